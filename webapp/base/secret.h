@@ -1,0 +1,33 @@
+// Tokens, passwords and secrets at rest, all through libsodium.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/context.h"
+
+// 256 random bits as 43 URL-safe characters.
+char *secret_token(Arena *arena);
+Bytes secret_random(Arena *arena, size_t size);
+
+// SHA-256 in hexadecimal: what the database keeps in place of a token.
+char *secret_digest(Arena *arena, Bytes bytes);
+
+// Takes the same time wherever the two differ. Empty text equals nothing.
+bool secret_equal(const char *left, const char *right);
+
+// Argon2id.
+char *secret_hash_password(Context *ctx, const char *password);
+
+// Takes as long with a NULL hash, so that the time does not tell whether a user exists.
+bool secret_check_password(const char *hash, const char *password);
+
+// Makes the key file that sealing needs, unless it is there.
+bool secret_make_key(Context *ctx);
+
+// Encrypts for the database, as text. The key is a file on the console's host, so a dump alone reveals nothing.
+char *secret_seal(Context *ctx, Bytes plain);
+
+// The result is followed by a NUL.
+bool secret_open(Context *ctx, const char *sealed, Bytes *plain);
+
+char *base64_encode(Arena *arena, Bytes bytes);
+bool base64_decode(Arena *arena, const char *text, Bytes *bytes);

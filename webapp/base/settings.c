@@ -1,0 +1,151 @@
+#include "base/settings.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/unicode.h"
+
+enum {
+    FILE_LIMIT = 64 * 1024
+};
+
+// A setting with a range is a number; any other is text.
+typedef struct {
+    const char *name;
+    size_t offset;
+    const char *preset;
+    int64_t least;
+    int64_t most;
+} Setting;
+
+#define FIELD(field) .name = #field, .offset = offsetof(Settings, field)
+
+static const Setting SETTINGS[] = {
+    {FIELD(database)},
+    {FIELD(public_url), .preset = "http://127.0.0.1:8080"},
+    {FIELD(share)},
+    {FIELD(runtime)},
+    {FIELD(cache)},
+    {FIELD(fastcgi)},
+    {FIELD(secret_key)},
+    {FIELD(web_workers), .preset = "4", .least = 1, .most = 256},
+    {FIELD(operations), .preset = "16", .least = 1, .most = 256},
+    {FIELD(parallel_nodes), .preset = "32", .least = 1, .most = 256},
+    {FIELD(lease_seconds), .preset = "20", .least = 2, .most = 3600},
+    {FIELD(session_hours), .preset = "168", .least = 1, .most = 8760},
+    {FIELD(sign_in_attempts), .preset = "10", .least = 1, .most = 1000},
+};
+
+static bool apply(Context *ctx, Settings *settings, const Setting *setting, const char *value, const char *source) {
+    void *field = (char *)settings + setting->offset;
+    if (!setting->most) {
+        *(const char **)field = text_or(value, NULL);
+        return true;
+    }
+    return text_to_int(value, setting->least, setting->most, field) ||
+           fail(ctx, ERROR_INVALID, "%s: %s must be a whole number from %" PRId64 " to %" PRId64, source, setting->name,
+                setting->least, setting->most);
+}
+
+static bool apply_line(Context *ctx, Settings *settings, const char *line, const char *source) {
+    const char *equals = strchr(line, '=');
+    if (!equals)
+        return fail(ctx, ERROR_INVALID, "%s: expected \"name = value\"", source);
+    const char *name = text_trim(ctx->arena, text_slice(ctx->arena, line, (size_t)(equals - line)));
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
+        if (text_equal(name, SETTINGS[i].name))
+            return apply(ctx, settings, &SETTINGS[i], text_trim(ctx->arena, equals + 1), source);
+    return fail(ctx, ERROR_INVALID, "%s: there is no setting \"%s\"", source, name);
+}
+
+static bool apply_file(Context *ctx, Settings *settings) {
+    const char *path = text_format(ctx->arena, "%s/drover.conf", settings->home);
+    Bytes content;
+    if (!file_exists(path))
+        return true;
+    if (!file_read(ctx, path, FILE_LIMIT, &content))
+        return false;
+    const char *text = unicode_from_file(ctx->arena, content);
+    if (!text)
+        return fail(ctx, ERROR_INVALID, "%s is not a text file", path);
+    TextList lines = text_split(ctx->arena, text, '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = unicode_tidy(ctx->arena, lines.items[i]);
+        const char *source = text_format(ctx->arena, "%s, line %zu", path, i + 1);
+        if (*line && *line != '#' && !apply_line(ctx, settings, line, source))
+            return false;
+    }
+    return true;
+}
+
+static bool apply_environment(Context *ctx, Settings *settings) {
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) {
+        char *variable = text_format(ctx->arena, "DROVER_%s", SETTINGS[i].name);
+        for (char *at = variable; *at; at++)
+            *at = (char)toupper((unsigned char)*at);
+        const char *value = text_copy(ctx->arena, getenv(variable));
+        if (!text_is_empty(value) && !apply(ctx, settings, &SETTINGS[i], value, variable))
+            return false;
+    }
+    return true;
+}
+
+static const char *user_folder(Arena *arena, const char *variable, const char *below_home) {
+    if (!text_is_empty(getenv(variable)))
+        return text_format(arena, "%s/drover", getenv(variable));
+    return text_format(arena, "%s/%s/drover", text_or(getenv("HOME"), ""), below_home);
+}
+
+static const char *absolute(Arena *arena, const char *path) {
+    char *resolved = realpath(*path == '/' || file_exists(path) ? path : ".", NULL);
+    arena_defer(arena, free, resolved);
+    if (!resolved)
+        return text_copy(arena, path);
+    return *path == '/' || file_exists(path) ? resolved : text_format(arena, "%s/%s", resolved, path);
+}
+
+// In a checkout the shipped files are in a folder above the executable.
+static const char *find_share(Arena *arena, const char *program) {
+    char *folder = text_copy(arena, program);
+    do
+        folder = dirname(folder);
+    while (strlen(folder) > 1 && !file_exists(text_format(arena, "%s/templates/node", folder)));
+    return strlen(folder) > 1 ? folder : "/usr/share/drover";
+}
+
+static void derive_defaults(Arena *arena, Settings *settings) {
+    settings->share = text_or(settings->share, find_share(arena, settings->program));
+    settings->runtime = text_or(settings->runtime, text_format(arena, "%s/run", settings->home));
+    settings->cache = text_or(settings->cache, user_folder(arena, "XDG_CACHE_HOME", ".cache"));
+    settings->fastcgi = text_or(settings->fastcgi, text_format(arena, "%s/fastcgi.sock", settings->runtime));
+    settings->secret_key = text_or(settings->secret_key, text_format(arena, "%s/secret.key", settings->home));
+    while (text_ends_with(settings->public_url, "/"))
+        settings->public_url = text_slice(arena, settings->public_url, strlen(settings->public_url) - 1);
+}
+
+const Settings *settings_load(Context *ctx) {
+    Arena *arena = ctx->arena;
+    Settings *settings = ARENA_NEW(arena, Settings);
+    settings->program = absolute(arena, "/proc/self/exe");
+    settings->home =
+        absolute(arena, text_or(getenv("DROVER_HOME"), user_folder(arena, "XDG_STATE_HOME", ".local/state")));
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
+        apply(ctx, settings, &SETTINGS[i], SETTINGS[i].preset, "default");
+    if (!apply_file(ctx, settings) || !apply_environment(ctx, settings))
+        return NULL;
+    derive_defaults(arena, settings);
+    return settings;
+}
+
+char *home_path(Context *ctx, const char *relative) {
+    return text_format(ctx->arena, "%s/%s", ctx->settings->home, relative);
+}
+
+char *share_path(Context *ctx, const char *relative) {
+    return text_format(ctx->arena, "%s/%s", ctx->settings->share, relative);
+}

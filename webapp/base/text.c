@@ -1,0 +1,143 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/buffer.h"
+
+static const char WHITE_SPACE[] = " \t\r\n\v\f";
+
+char *text_copy(Arena *arena, const char *text) {
+    return text ? text_slice(arena, text, strlen(text)) : NULL;
+}
+
+char *text_slice(Arena *arena, const char *start, size_t length) {
+    char *copy = arena_alloc(arena, length + 1, 1);
+    return length ? memcpy(copy, start, length) : copy;
+}
+
+char *text_vformat(Arena *arena, const char *format, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    size_t size = length < 0 ? 1 : (size_t)length + 1;
+    char *text = arena_alloc(arena, size, 1);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *text_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool text_is_empty(const char *text) {
+    return !text || !*text;
+}
+
+const char *text_or(const char *text, const char *fallback) {
+    return text_is_empty(text) ? fallback : text;
+}
+
+bool text_equal(const char *left, const char *right) {
+    return strcmp(text_or(left, ""), text_or(right, "")) == 0;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text_or(text, ""), prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix) {
+    text = text_or(text, "");
+    size_t length = strlen(text);
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+char *text_trim(Arena *arena, const char *text) {
+    text = text_or(text, "");
+    text += strspn(text, WHITE_SPACE);
+    size_t length = strlen(text);
+    while (length && strchr(WHITE_SPACE, text[length - 1]))
+        length--;
+    return text_slice(arena, text, length);
+}
+
+char *text_lower(Arena *arena, const char *text) {
+    char *lower = text_copy(arena, text_or(text, ""));
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
+TextList text_split(Arena *arena, const char *text, char separator) {
+    TextList pieces = {0};
+    if (text_is_empty(text))
+        return pieces;
+    for (;;) {
+        const char *end = strchrnul(text, separator);
+        text_list_add(arena, &pieces, text_slice(arena, text, (size_t)(end - text)));
+        if (!*end)
+            return pieces;
+        text = end + 1;
+    }
+}
+
+TextList text_words(Arena *arena, const char *text) {
+    TextList words = {0};
+    text = text_or(text, "");
+    for (text += strspn(text, WHITE_SPACE); *text; text += strspn(text, WHITE_SPACE)) {
+        size_t length = strcspn(text, WHITE_SPACE);
+        text_list_add(arena, &words, text_slice(arena, text, length));
+        text += length;
+    }
+    return words;
+}
+
+char *text_join(Arena *arena, TextList list, const char *separator) {
+    Buffer joined = {.arena = arena};
+    for (size_t i = 0; i < list.count; i++) {
+        buffer_add(&joined, i ? separator : "");
+        buffer_add(&joined, text_or(list.items[i], ""));
+    }
+    return joined.size ? joined.data : text_copy(arena, "");
+}
+
+void text_list_add(Arena *arena, TextList *list, const char *text) {
+    *LIST_PUSH(arena, list) = text;
+}
+
+bool text_list_has(TextList list, const char *text) {
+    return text_index(text, list.items, list.count) >= 0;
+}
+
+bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value) {
+    if (!text || !isdigit((unsigned char)text[*text == '-' || *text == '+']))
+        return false;
+    char *end;
+    errno = 0;
+    int64_t parsed = strtoll(text, &end, 10);
+    if (errno || *end || parsed < least || parsed > most)
+        return false;
+    *value = parsed;
+    return true;
+}
+
+int text_index(const char *text, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (names[i] && text_equal(text, names[i]))
+            return (int)i;
+    return -1;
+}
+
+char *text_count(Arena *arena, int64_t count, const char *singular) {
+    return text_format(arena, "%" PRId64 " %s%s", count, singular, count == 1 ? "" : "s");
+}

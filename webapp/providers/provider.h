@@ -1,0 +1,94 @@
+// A provider hands out machines and takes them back. It yields an address and a host key for each; all that follows
+// is the same SSH code for every provider. Every call is safe to repeat, also after the caller was killed in it.
+#pragma once
+
+#include "base/context.h"
+
+// How the console reaches a machine.
+typedef struct {
+    const char *host;
+    int port;
+    const char *user;
+    const char *host_key;      // "ssh-ed25519 AAAA...", to be pinned
+    const char *proxy_command; // for ssh's ProxyCommand, or NULL
+    bool proxy_passes_socket;  // ProxyUseFdpass
+} SshRoute;
+
+typedef struct {
+    const char *name; // the node's name in its cluster
+    int gpus;         // simulated ones, where the provider simulates
+    const char *gpu_model;
+    int gpu_memory_mib;
+
+    // Filled in by `acquire`.
+    const char *address; // where the cluster's other nodes reach it
+    SshRoute ssh;
+    const char *fault; // why it could not be acquired, released or rebooted; NULL on success
+} ProviderMachine;
+
+typedef struct {
+    Id id;
+    const char *mount_path;
+    bool read_only;
+} ProviderVolume;
+
+typedef struct {
+    const char *name;
+    const char *release; // "trixie", "bookworm"
+    TextList packages;
+} ProviderImage;
+
+// The cluster that machines are for.
+typedef struct {
+    Id cluster_id;
+    int64_t fence; // the caller's claim: a provider refuses one below the highest that it has seen for the cluster
+    ProviderImage image;
+    LIST_OF(ProviderVolume) volumes;
+    const char *console_key; // the public key that the console logs in with
+
+    // Filled in by `acquire`, for the nodes' firewalls.
+    TextList console_sources; // ranges that the console's connections come from
+    TextList gateway_sources; // ranges that published traffic comes from, its real source already checked
+} ProviderCluster;
+
+typedef struct {
+    const char *protocol; // "tcp", "udp", "icmp" or "any"
+    int first_port;
+    int last_port;
+    const char *source; // CIDR
+} ProviderRule;
+
+typedef LIST_OF(ProviderRule) ProviderRuleList;
+
+// Where people reach a login node's sshd.
+typedef struct {
+    const char *host;
+    int port;
+} ProviderEndpoint;
+
+// Calls on several machines work on them all at once, and fail if any `fault` is set.
+typedef struct {
+    const char *name;
+
+    // Called when a runner starts: brings back what should be running.
+    bool (*start)(Context *ctx);
+
+    // Returns when each machine accepts SSH, with the cluster's volumes attached where the provider attaches them.
+    bool (*acquire)(Context *ctx, ProviderCluster *cluster, ProviderMachine *machines, size_t count);
+
+    // Makes a machine reachable from outside as far as the rules allow. The endpoint stays the same when called again.
+    bool (*publish)(Context *ctx, const ProviderCluster *cluster, const ProviderMachine *machine,
+                    ProviderRuleList rules, ProviderEndpoint *endpoint);
+
+    // Returns when the machine accepts SSH again. It keeps its disk, address and host key.
+    bool (*reboot)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machine);
+
+    // Takes back these machines. Volumes keep their data.
+    bool (*release)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
+
+    // Takes back all that the cluster still has, also what a killed `acquire` never reported.
+    bool (*release_all)(Context *ctx, const ProviderCluster *cluster);
+} Provider;
+
+// NULL for an unknown name.
+const Provider *provider_named(const char *name);
