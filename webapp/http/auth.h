@@ -1,0 +1,17 @@
+// Who is asking, and whether they may.
+#pragma once
+
+#include "http/route.h"
+
+// Finds the user from the session's cookie or, in the API, from the bearer token alone. Signed out is no failure.
+bool auth_identify(Request *request);
+
+// Checks the route's access, and finds the request's project and cluster.
+bool auth_authorize(Request *request, const Route *route);
+
+// For a console POST, once its form is read.
+bool auth_check_csrf(Request *request);
+
+// Start and end the browser's session.
+bool auth_sign_in(Request *request, const User *user);
+bool auth_sign_out(Request *request);

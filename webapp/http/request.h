@@ -1,0 +1,80 @@
+// One request and its response.
+//
+// A handler either answers or fails its context. After a failure without an answer the dispatcher sends the error
+// page or the problem; a refused form fails and also answers, with the form again.
+#pragma once
+
+#include "base/json.h"
+#include "http/form.h"
+#include "model/cluster.h"
+#include "model/project.h"
+#include "model/session.h"
+
+enum {
+    REQUEST_BODY_LIMIT = 1024 * 1024
+};
+
+typedef struct {
+    int status; // 0 until answered
+    const char *content_type;
+    const char *location;
+    TextList headers; // "Name: value"
+    Bytes body;
+} Response;
+
+typedef struct {
+    Context *ctx;
+    Arena *arena;
+    const char *const *variables; // FastCGI's, as "NAME=value"
+    const char *method;           // HEAD arrives as GET
+    const char *path;             // still encoded
+    const char *target;           // the path and the query
+    Form query;
+    Bytes body;
+
+    // Set by the dispatcher before the handler runs.
+    Form parameters;        // the pattern's {names}
+    Form form;              // of a console POST
+    const json_t *json;     // of an API call: always an object, empty where there was no body
+    const User *user;       // NULL where signed out
+    const Session *session; // NULL in the API, and where signed out
+    const Project *project; // where the pattern has {project}
+    const Cluster *cluster; // where the pattern has {cluster}
+    const char *csrf_token; // for the hidden field of that name, which every form needs
+    bool dry_run;           // whatever the handler changes is rolled back
+
+    Response response;
+} Request;
+
+// A FastCGI variable such as "HTTP_ACCEPT", or NULL.
+const char *request_variable(const Request *request, const char *name);
+const char *request_cookie(const Request *request, const char *name);
+bool request_is_api(const Request *request);
+bool request_is_read(const Request *request);
+
+// A {name} of the pattern, decoded.
+const char *request_parameter(const Request *request, const char *name);
+
+// The same as an id. What is not one gives 0, which finds nothing.
+Id request_id_parameter(const Request *request, const char *name);
+
+// "/projects/NAME" or "/projects/NAME/clusters/NAME", followed by `rest`. The API's prefix is not included.
+const char *project_url(Arena *arena, const Project *project, const char *rest);
+const char *cluster_url(Arena *arena, const Project *project, const Cluster *cluster, const char *rest);
+
+int http_status_of(ErrorKind kind);
+const char *http_status_title(int status);
+
+void respond(Request *request, int status, const char *content_type, Bytes body);
+
+// 303. `notice` (may be NULL) is shown once, on the session's next page.
+void respond_redirect(Request *request, const char *url, const char *notice);
+
+// Line breaks in the value become spaces.
+void response_add_header(Request *request, const char *name, const char *value);
+
+// An empty value removes the cookie; an age of 0 keeps it until the browser closes.
+void response_set_cookie(Request *request, const char *name, const char *value, int64_t age_seconds);
+
+// The status line and headers, as FastCGI wants them.
+const char *response_head(const Request *request);

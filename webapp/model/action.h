@@ -1,0 +1,35 @@
+// The one table of which action is allowed in which status and for which role. Menus, pages and the API all ask it.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/project.h"
+
+// In the order of the Actions menu.
+typedef enum {
+    ACTION_CONNECT,
+    ACTION_RETRY,
+    ACTION_TERMINATE,
+    ACTION_DELETE,
+    ACTION_COUNT,
+} Action;
+
+typedef struct {
+    const char *name; // in URLs
+    const char *label;
+    Role role;
+    unsigned statuses;
+    const char *when; // "when the cluster is running", for the refusal
+    bool destructive;
+} ActionInfo;
+
+const ActionInfo *action_info(Action action);
+
+// False where the action is to be hidden.
+bool action_is_permitted(Action action, const Project *project);
+
+// Why the action is disabled just now, as a sentence; NULL where it is not.
+const char *action_obstacle(Arena *arena, Action action, const Cluster *cluster);
+
+// The start of every action, inside its transaction: locks the cluster, reads it afresh, and fails with
+// ERROR_FORBIDDEN or ERROR_CONFLICT where the table says no.
+Cluster *action_begin(Context *ctx, Action action, const Project *project, const Cluster *cluster);

@@ -1,0 +1,34 @@
+// A new cluster: the rules that the form and the API share.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/project.h"
+
+enum {
+    WORKER_LIMIT = 256,
+    CLUSTER_KEY_LIMIT = 50,
+    CLUSTER_MOUNT_LIMIT = 16,
+    CLUSTER_GROUP_LIMIT = 16
+};
+
+typedef struct {
+    const char *name;
+    const char *mount_path;
+} MountRequest;
+
+// Faults go to the fields of the same names; those of a mount to "volumes[0].name" and "volumes[0].mount_path".
+typedef struct {
+    const char *name;
+    const char *image; // empty for the default
+    const char *plan;
+    int64_t workers;
+    TextList ssh_keys;
+    LIST_OF(MountRequest) volumes;
+    TextList security_groups;
+} ClusterRequest;
+
+// "training-cluster-<timestamp>".
+const char *cluster_suggest_name(Context *ctx);
+
+// Checks every field, also after one has failed. Then stores the cluster with its nodes and queues its creation.
+Cluster *cluster_create(Context *ctx, const Project *project, const ClusterRequest *request, Id *operation_id);

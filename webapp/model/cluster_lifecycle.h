@@ -1,0 +1,17 @@
+// Retry, Terminate and Delete. Each gives the id of the operation that it queued, or 0.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/operation.h"
+#include "model/project.h"
+
+// Runs the creation of a Failed cluster again.
+Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster);
+
+// These two override whatever is under way.
+Id cluster_terminate(Context *ctx, const Project *project, const Cluster *cluster);
+Id cluster_delete(Context *ctx, const Project *project, const Cluster *cluster);
+
+// Only a cluster's newest operation can be retried, and only where it failed or was cancelled.
+bool operation_is_retryable(const Operation *operation);
+Id operation_retry(Context *ctx, const Project *project, const Operation *operation);

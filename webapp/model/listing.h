@@ -1,0 +1,27 @@
+// Which part of a long list is wanted. Lists are searched, sorted and cut in SQL.
+#pragma once
+
+#include "base/context.h"
+
+enum {
+    LISTING_SIZE_LIMIT = 500,
+    LISTING_SEARCH_LIMIT = 200
+};
+
+typedef struct {
+    const char *search; // NULL for everything
+    const char *sort;   // a name that the list documents; NULL for its usual order
+    bool descending;
+    int64_t offset;
+    int64_t limit; // 0 for all
+} Listing;
+
+typedef struct {
+    const char *name;
+    const char *column; // SQL
+} SortKey;
+
+// " order by COLUMN [desc], TIE_BREAK" for the key that the listing names, or " order by USUAL" where it names none.
+// An unknown name fails the field "sort".
+const char *listing_order(Context *ctx, const Listing *listing, const SortKey *keys, size_t count, const char *usual,
+                          const char *tie_break);

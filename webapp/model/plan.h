@@ -1,0 +1,29 @@
+// The shapes of worker that are on offer.
+#pragma once
+
+#include "base/context.h"
+
+typedef struct {
+    Id id;
+    const char *name;
+    const char *title;
+    Id site_id;
+    const char *site;
+    const char *provider;
+    int cpus;
+    int64_t memory_mib;
+    int gpus;
+    const char *gpu_model;
+    const char *gpu_type; // Slurm's name for the model
+    int gpu_memory_mib;
+    bool simulated; // the GPUs are; say so wherever they show
+    int64_t free_nodes;
+} Plan;
+
+typedef LIST_OF(Plan) PlanList;
+
+PlanList plan_list(Context *ctx);
+Plan *plan_get(Context *ctx, Id id);
+
+// Holds the plan's inventory still until the transaction ends. NULL, without failing, for an unknown name.
+Plan *plan_lock(Context *ctx, const char *name);

@@ -1,0 +1,34 @@
+// People who sign in to the console.
+#pragma once
+
+#include "base/context.h"
+#include "db/db.h"
+
+enum {
+    PASSWORD_LEAST = 10,
+    PASSWORD_LIMIT = 200,
+    PASSWORD_LINK_DAYS = 3
+};
+
+typedef struct {
+    Id id;
+    const char *name;
+    bool is_operator;
+    bool has_password;
+} User;
+
+// For the model's own queries, where `users` is `u`.
+#define USER_COLUMNS "u.id as user_id, u.name as user_name, u.is_operator, u.password_hash is not null as has_password"
+User *user_from_row(Row row);
+
+// Fails with ERROR_NOT_FOUND, also for a disabled user.
+User *user_find(Context *ctx, const char *name);
+
+// A URL that sets the user's password once. It replaces any earlier link.
+const char *password_link_create(Context *ctx, const User *user);
+
+// Whose link this is. Fails with ERROR_NOT_FOUND for one that is unknown, used or expired.
+User *password_link_find(Context *ctx, const char *token);
+
+// Fields: "password", "confirmation". Uses up the link and ends the user's sessions.
+User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation);
