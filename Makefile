@@ -1,18 +1,100 @@
-BUILD ?= build
+# make            build build/drover
+# make run        start the console in the foreground (DROVER_HOME, DROVER_PORT)
+# make stop       end the console and its local nodes
+# make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
+# make lint       run the linters; FILES="a.c b.sh" limits them
+# make format     format the C files; FILES works here too
+# make bench      run the benchmarks
+# make clean      remove what was built
+#
+# Each target installs the Debian packages that it lacks. docs/development.md has the rest.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
+
 LIBRARIES := libpq jansson libsodium libcurl fcgi
-CPPFLAGS += -D_GNU_SOURCE -Iwebapp -isystem /usr/include/ClearSilver $(shell pkg-config --cflags $(LIBRARIES))
-CFLAGS ?= -O2 -g
-CFLAGS += -std=c17 -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LDLIBS += -lneo_cs -lneo_utl $(shell pkg-config --libs $(LIBRARIES))
+# The shell asks pkg-config, because on a fresh machine it is installed after this file is read.
+CPPFLAGS += -D_GNU_SOURCE -Iwebapp -isystem /usr/include/ClearSilver $$(pkg-config --cflags $(LIBRARIES))
+LDLIBS += -lneo_cs -lneo_utl $$(pkg-config --libs $(LIBRARIES))
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+LDFLAGS ?= -Wl,-z,relro,-z,now
+LANGUAGE_FLAGS := -std=c17 -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+SANITIZER_FLAGS := -Og -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SAY = $(if $(V),,@echo '$(1)' &&)
 
-SOURCES := $(shell find webapp -name '*.c')
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+SOURCES := $(sort $(shell find webapp -name '*.c'))
+TEST_SOURCES := $(sort $(shell find tests/unit -name '*.c'))
+OBJECTS := $(SOURCES:%.c=build/obj/%.o)
+SANITIZED_OBJECTS := $(SOURCES:%.c=build/sanitized/%.o)
+TEST_OBJECTS := $(TEST_SOURCES:%.c=build/sanitized/%.o)
 
-$(BUILD)/drover: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+.PHONY: all run stop test lint format bench clean
+.DELETE_ON_ERROR:
+.SECONDARY: $(TEST_OBJECTS)
 
-$(BUILD)/obj/%.o: %.c
+all: build/drover
+
+run: build/drover | packages-run
+	@exec conf/dev/run
+
+stop: build/drover
+	@exec conf/dev/stop
+
+test: | packages-test
+	@exec tests/run $(SUITE)
+
+test-%: | packages-test
+	@exec tests/run $*
+
+lint: | packages-test
+	@FILES='$(FILES)' exec tests/run lint
+
+format: | packages-test
+	@clang-format -i $(or $(FILES),$(shell find webapp tests -name '*.[ch]'))
+
+bench: build/drover | packages-test
+	@exec tests/bench/run $(BENCH)
+
+clean:
+	rm -rf build node_modules
+
+# One install for all the goals, so that the user is asked once.
+.PHONY: packages packages-run packages-test
+packages-run packages-test: packages
+packages:
+	@conf/dev/install-packages build $(if $(filter run,$(MAKECMDGOALS)),run) \
+		$(if $(filter test test-% lint format bench,$(MAKECMDGOALS)),run test)
+
+node_modules/.package-lock.json: package-lock.json | packages
+	npm ci --ignore-scripts --no-audit --no-fund
+
+build/drover: $(OBJECTS)
+	$(call SAY,link $@) $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+build/obj/%.o: %.c | packages
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call SAY,compile $<) $(CC) $(CPPFLAGS) $(LANGUAGE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+# What tests run: the same program, and each unit test, under AddressSanitizer and UndefinedBehaviorSanitizer.
+build/sanitized/drover: $(SANITIZED_OBJECTS)
+	$(call SAY,link $@) $(CC) $(SANITIZER_FLAGS) -o $@ $^ $(LDLIBS)
+
+build/sanitized/libdrover.a: $(filter-out %/webapp/main.o %_test.o,$(SANITIZED_OBJECTS) $(TEST_OBJECTS))
+	@rm -f $@ && $(AR) rcs --thin $@ $^
+
+build/sanitized/tests/%_test: build/sanitized/tests/%_test.o build/sanitized/libdrover.a
+	$(call SAY,link $@) $(CC) $(SANITIZER_FLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+
+build/sanitized/%.o: %.c | packages
+	@mkdir -p $(@D)
+	$(call SAY,compile $< (sanitized)) $(CC) $(CPPFLAGS) -Itests/unit $(LANGUAGE_FLAGS) $(SANITIZER_FLAGS) \
+		-MMD -MP -c -o $@ $<
+
+# The object is newer than the stamp whenever the file or one of its headers has changed.
+build/tidy/%.passed: build/sanitized/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit -std=c17 -fno-caret-diagnostics && touch $@
+
+-include $(patsubst %.o,%.d,$(OBJECTS) $(SANITIZED_OBJECTS) $(TEST_OBJECTS))

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# What all the development scripts share.
+
+checkout=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+export PATH=$PATH:/usr/sbin:/sbin
+
+# The executable to run; tests put the sanitized build here.
+drover() {
+    "${DROVER_PROGRAM:-$checkout/build/drover}" "$@"
+}
+
+say() {
+    printf '%s\n' "$*"
+}
+
+die() {
+    say "$*" >&2
+    exit 1
+}
+
+# wait_until SECONDS COMMAND...: repeats the command until it succeeds.
+wait_until() {
+    local deadline=$((SECONDS + $1))
+    until "${@:2}"; do
+        if ((SECONDS > deadline)); then
+            say "Waited $1 s in vain for: ${*:2}" >&2
+            return 1
+        fi
+        sleep 0.05
+    done
+}
+
+# A process that has ended but is not yet reaped counts as gone.
+process_gone() {
+    ! grep -qs '^State:.[^ZX]' "/proc/$1/status"
+}
+
+port_taken() {
+    [[ $(ss --no-header --listening --tcp --numeric "sport = :$1") ]]
+}
