@@ -1,0 +1,115 @@
+// What specs import in place of @playwright/test. The tests of a file share one console.
+//
+//   page    a signed-out page; paths are relative to the console
+//   admin   the same page, signed in as `admin`
+//   drover  the console: url, home, folder (for scratch files), password, run(), sql() and api()
+//
+// A test fails if a page throws or breaks the Content-Security-Policy.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+import { test as base, expect } from '@playwright/test';
+
+const CHECKOUT = fileURLToPath(new URL('../../..', import.meta.url));
+const PROGRAM = process.env.DROVER_PROGRAM ?? `${CHECKOUT}build/drover`;
+
+function output(program, args, env = {}) {
+  return execFileSync(program, args, { encoding: 'utf8', env: { ...process.env, ...env } }).trim();
+}
+
+function consoleScript(...args) {
+  return output(`${CHECKOUT}tests/support/console`, args);
+}
+
+class Console {
+  password = 'correct horse battery staple';
+
+  constructor(folder) {
+    this.folder = folder;
+    this.home = `${folder}/home`;
+    this.url = readFileSync(`${folder}/url`, 'utf8').trim();
+    this.token = this.run('token', 'create', '--user', 'admin');
+  }
+
+  /** Runs a `drover` command in this home, and gives its output. */
+  run(...args) {
+    return output(PROGRAM, args, { DROVER_HOME: this.home });
+  }
+
+  /** Gives the rows bare, columns split by "|". */
+  sql(statements) {
+    const [, database] = /^database = (.*)$/m.exec(readFileSync(`${this.home}/drover.conf`, 'utf8'));
+    return output('psql', ['-XqAt', '--set=ON_ERROR_STOP=1', '--command', statements, database]);
+  }
+
+  /** Calls the API of the project `default` as the admin, and gives the answer's JSON. A refusal throws. */
+  async api(method, path, data) {
+    const response = await fetch(`${this.url}/api/v1/projects/default${path}`, {
+      method,
+      headers: { Authorization: `Bearer ${this.token}`, ...(data && { 'Content-Type': 'application/json' }) },
+      body: data && JSON.stringify(data),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path} gave ${response.status}: ${text}`);
+    return text && JSON.parse(text);
+  }
+
+  /** Signs the page in, setting the user's password through the one-time link if there is none. */
+  async signIn(page, user = 'admin') {
+    const link = this.run('password-link', '--user', user, '--if-unset');
+    if (link) {
+      await page.goto(link);
+      await submitPassword(page, this.password);
+      await page.context().clearCookies();
+    }
+    await page.goto('/sign-in');
+    await page.locator('input[name="name"]').fill(user);
+    await submitPassword(page, this.password);
+  }
+}
+
+async function submitPassword(page, password) {
+  const start = new URL(page.url()).pathname;
+  const fields = page.locator('input[type="password"]');
+  for (const field of await fields.all()) await field.fill(password);
+  await fields.last().press('Enter');
+  await page.waitForURL((url) => url.pathname !== start);
+}
+
+export const test = base.extend({
+  drover: [
+    async ({}, use) => {
+      const folder = consoleScript('new');
+      try {
+        consoleScript('start', folder);
+        await use(new Console(folder));
+      } finally {
+        consoleScript('remove', folder);
+      }
+    },
+    { scope: 'worker', timeout: 900_000 },
+  ],
+
+  baseURL: ({ drover }, use) => use(drover.url),
+
+  page: async ({ page, drover }, use, testInfo) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => {
+      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+    });
+    await use(page);
+    if (testInfo.status !== testInfo.expectedStatus) {
+      await testInfo.attach('the end of the console log', { body: output('tail', ['-n', '30', `${drover.folder}/log`]) });
+    }
+    expect(faults).toEqual([]);
+  },
+
+  admin: async ({ page, drover }, use) => {
+    await drover.signIn(page);
+    await use(page);
+  },
+});
+
+export { expect };
