@@ -22,7 +22,7 @@ cluster_json() {
 
 # submit_cluster NAME [JSON]: adds the key "laptop" if need be, and sets `operation`.
 submit_cluster() {
-    [[ -e $CONSOLE/laptop.key ]] || add_key
+    [[ -e $CONSOLE/laptop.key ]] || add_key laptop
     api POST /clusters "$(cluster_json "$@")"
     assert_code 202
     # shellcheck disable=SC2034

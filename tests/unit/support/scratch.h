@@ -8,6 +8,11 @@
 
 #include <cmocka.h>
 
+// cmocka's `fail()` would hide Drover's, so include this header in place of cmocka's, and use `fail_msg`.
+#undef fail
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
+
 #include "base/context.h"
 
 #define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_set_up, scratch_tear_down)
