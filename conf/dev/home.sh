@@ -5,7 +5,7 @@
 home_locate() {
     home=${DROVER_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/drover}
     home=$(readlink -m -- "${home/#\~\//$HOME/}")
-    runtime=/tmp/drover-$EUID-$(sha256sum <<<"$home" | cut -c1-12)
+    runtime=/tmp/drover-$(sha256sum <<<"$home" | cut -c1-12)
     export DROVER_HOME=$home
 }
 
