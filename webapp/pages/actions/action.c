@@ -1,0 +1,70 @@
+#include "pages/actions/action.h"
+
+#include "pages/tables.h"
+
+typedef struct {
+    const char *icon;
+    const char *details_label; // where the details page words it differently
+} ActionLook;
+
+static const ActionLook LOOKS[ACTION_COUNT] = {
+    [ACTION_CONNECT] = {"square-terminal", NULL},
+    [ACTION_RETRY] = {"rotate-ccw", NULL},
+    [ACTION_TERMINATE] = {"power", NULL},
+    [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
+};
+
+static const char *details_url(const Request *request) {
+    return cluster_url(request->arena, request->project, request->cluster, "/details");
+}
+
+static void fill_item(Request *request, View *item, Action action, bool on_details_page) {
+    const ActionInfo *info = action_info(action);
+    view_set(item, "label", text_or(on_details_page ? LOOKS[action].details_label : NULL, info->label));
+    view_set(item, "icon", LOOKS[action].icon);
+    view_format(item, "url", "%s%s", cluster_url(request->arena, request->project, request->cluster, "/actions/"),
+                info->name);
+    view_set(item, "obstacle", action_obstacle(request->arena, action, request->cluster));
+    view_set_flag(item, "destructive", info->destructive);
+}
+
+void action_add_menu(Request *request, View *view, bool on_details_page) {
+    View *by_name = view_child(view, "action");
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (!action_is_permitted(action, request->project))
+            continue;
+        fill_item(request, view_append(view, "actions"), action, on_details_page);
+        fill_item(request, view_child(by_name, action_info(action)->name), action, on_details_page);
+    }
+}
+
+View *cluster_dialog_view(Request *request) {
+    View *view = dialog_view(request, NAV_CLUSTERS, details_url(request));
+    view_set(view, "cluster.name", request->cluster->name);
+    return view;
+}
+
+View *action_dialog_view(Request *request, Action action) {
+    if (!project_require_role(request->ctx, request->project, action_info(action)->role))
+        return NULL;
+    View *view = cluster_dialog_view(request);
+    const char *obstacle = action_obstacle(request->arena, action, request->cluster);
+    view_set(view, "dialog.obstacle", obstacle);
+    view_set_flag(view, "dialog.blocked", obstacle != NULL);
+    return view;
+}
+
+void action_finish(Request *request, const char *notice) {
+    respond_redirect(request, dialog_back_url(request, details_url(request)), notice);
+}
+
+static void show_menu(Request *request) {
+    View *view = cluster_dialog_view(request);
+    action_add_menu(request, view, false);
+    frame_send(request, "console/actions/menu.cs", view);
+}
+
+const Route action_menu_routes[] = {
+    {"GET", CLUSTER_PATH "/actions", show_menu, ACCESS_VIEWER, 0},
+    {0},
+};

@@ -1,0 +1,65 @@
+#include "model/action.h"
+#include "model/security_group.h"
+#include "model/volume.h"
+#include "pages/cluster/tab.h"
+#include "pages/kit/present.h"
+#include "pages/tables.h"
+
+static void add_found(View *view, const char *label, const char *version) {
+    View *item = view_append(view, "found");
+    view_set(item, "label", label);
+    view_set(item, "version", version);
+}
+
+static void add_cluster(View *view, const Cluster *cluster) {
+    view_set(view, "image", cluster->image);
+    add_found(view, "Slurm", cluster->found_slurm);
+    add_found(view, "Driver", cluster->found_driver);
+    add_found(view, "CUDA", cluster->found_cuda);
+    add_found(view, "NCCL", cluster->found_nccl);
+    view_set_int(view, "workers", cluster->workers);
+    view_set(view, "created_by", cluster->created_by);
+    view_set_time(view, "created_at", cluster->created_at);
+    view_set_time(view, "terminated_at", cluster->terminated_at);
+}
+
+static void add_connection(Request *request, View *view) {
+    const Cluster *cluster = request->cluster;
+    view_set_texts(view, "keys", cluster_key_names(request->ctx, cluster->id));
+    if (!action_obstacle(request->arena, ACTION_CONNECT, cluster))
+        view_set(view, "ssh_command", cluster_ssh_command(request->arena, cluster));
+
+    SecurityGroupList groups = security_groups_of_cluster(request->ctx, cluster->id);
+    TextList names = {0};
+    for (size_t i = 0; i < groups.count; i++)
+        text_list_add(request->arena, &names, groups.items[i].name);
+    view_set_texts(view, "security_groups", names);
+
+    MountList mounts = mounts_of_cluster(request->ctx, cluster->id);
+    for (size_t i = 0; i < mounts.count; i++) {
+        View *item = view_append(view, "mounts");
+        view_set(item, "volume", mounts.items[i].volume.name);
+        view_set(item, "path", mounts.items[i].path);
+    }
+}
+
+static void show_details(Request *request) {
+    const Plan *plan = plan_get(request->ctx, request->cluster->plan_id);
+    View *view = plan ? tab_view(request, TAB_DETAILS) : NULL;
+    if (!view)
+        return;
+    add_cluster(view_child(view, "cluster"), request->cluster);
+    present_plan(request->arena, view_child(view, "plan"), plan);
+    add_connection(request, view);
+    frame_send(request, "console/cluster/details.cs", view);
+}
+
+static void redirect_to_details(Request *request) {
+    respond_redirect(request, cluster_url(request->arena, request->project, request->cluster, "/details"), NULL);
+}
+
+const Route details_tab_routes[] = {
+    {"GET", CLUSTER_PATH, redirect_to_details, ACCESS_VIEWER, 0},
+    {"GET", CLUSTER_PATH "/details", show_details, ACCESS_VIEWER, 0},
+    {0},
+};

@@ -1,0 +1,13 @@
+// What every tab of a cluster's page shares: the header, the newest operation's banner and the row of tabs.
+#pragma once
+
+#include "pages/kit/frame.h"
+
+// In the order of the row.
+typedef enum {
+    TAB_DETAILS,
+    TAB_COUNT,
+} Tab;
+
+// The view for a tab to add to. NULL where the cluster's status closes the tab; it has then answered, saying so.
+View *tab_view(Request *request, Tab tab);

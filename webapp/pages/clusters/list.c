@@ -1,0 +1,57 @@
+#include "model/action.h"
+#include "pages/kit/frame.h"
+#include "pages/kit/present.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+enum {
+    USUAL_ROWS = 25
+};
+
+static const Column COLUMNS[] = {
+    {"Cluster Name", "name", NULL},       {"Created By", "created_by", NULL}, {"Plan", "plan", NULL},
+    {"No of Nodes", "workers", "number"}, {"Created At", "created_at", NULL}, {"Connect", NULL, "center"},
+    {"Status", "status", NULL},           {"Actions", NULL, "center"},
+};
+
+// A row only links to its Actions menu, so the list costs the same however many actions there are.
+static void add_row(Request *request, View *view, const Cluster *cluster) {
+    View *row = view_append(view, "clusters");
+    view_set(row, "name", cluster->name);
+    view_set(row, "url", cluster_url(request->arena, request->project, cluster, ""));
+    view_set(row, "created_by", cluster->created_by);
+    view_set(row, "plan", cluster->plan);
+    view_set_flag(row, "simulated", cluster->simulated);
+    view_set_int(row, "workers", cluster->workers);
+    view_set_time(row, "created_at", cluster->created_at);
+    view_set(row, "connect_obstacle", action_obstacle(request->arena, ACTION_CONNECT, cluster));
+    present_status(row, cluster->status);
+}
+
+static void show_list(Request *request) {
+    Listing listing;
+    if (!listing_from_query(request, USUAL_ROWS, &listing))
+        return;
+    int64_t total = 0;
+    ClusterList clusters = cluster_list(request->ctx, request->project->id, &listing, &total);
+    if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
+        return;
+
+    View *view = frame_view(request, NAV_CLUSTERS);
+    for (size_t i = 0; i < clusters.count; i++) {
+        add_row(request, view, &clusters.items[i]);
+        view_set_flag(view, "changing", status_info(clusters.items[i].status)->changing);
+    }
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
+    table_add_search(request, view, &listing, total);
+    table_add_pager(request, view, &listing, total);
+    view_set_flag(view, "may_connect", action_is_permitted(ACTION_CONNECT, request->project));
+    if (request->project->role >= ROLE_ADMIN)
+        view_set(view, "create_url", project_url(request->arena, request->project, "/create-cluster"));
+    frame_send(request, "console/clusters/list.cs", view);
+}
+
+const Route cluster_list_routes[] = {
+    {"GET", PROJECT_PATH "/clusters", show_list, ACCESS_VIEWER, 0},
+    {0},
+};

@@ -1,0 +1,58 @@
+#include "model/volume.h"
+#include "pages/create/section.h"
+
+static const char *path_field_name(Arena *arena, const char *volume) {
+    return text_format(arena, "mount_path.%s", volume);
+}
+
+static void read_storage(CreateForm *form, const Form *sent) {
+    Arena *arena = form->request->arena;
+    TextList names = form_texts(arena, sent, "volumes");
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = form_text(arena, sent, path_field_name(arena, names.items[i]));
+        *LIST_PUSH(arena, &form->wanted.volumes) = (MountRequest){names.items[i], path};
+    }
+}
+
+static const char *mount_fault(const CreateForm *form, size_t index, const char *part) {
+    Context *ctx = form->request->ctx;
+    return error_in_field(&ctx->error, text_format(ctx->arena, "volumes[%zu].%s", index, part));
+}
+
+static const char *plans_at_site(const CreateForm *form, Id site_id) {
+    Arena *arena = form->request->arena;
+    TextList names = {0};
+    for (size_t i = 0; i < form->plans.count; i++)
+        if (form->plans.items[i].site_id == site_id)
+            text_list_add(arena, &names, form->plans.items[i].name);
+    return text_join(arena, names, " ");
+}
+
+static void add_volume(const CreateForm *form, View *field, const Volume *volume, bool preselected) {
+    Request *request = form->request;
+    size_t index = 0;
+    while (index < form->wanted.volumes.count && !text_equal(form->wanted.volumes.items[index].name, volume->name))
+        index++;
+    View *choice = field_add_choice(field, volume->name, preselected || index < form->wanted.volumes.count);
+    view_set(choice, "kind", volume_kind_label(volume->kind));
+    view_set(choice, "site", volume->site);
+    view_set(choice, "plans", plans_at_site(form, volume->site_id));
+    view_set_flag(choice, "read_only", volume_is_read_only(volume));
+
+    const char *name = path_field_name(request->arena, volume->name);
+    const char *sent = form_raw(&request->form, name);
+    field_fill(view_child(choice, "path"), name, sent ? sent : text_format(request->arena, "/%s", volume->name),
+               mount_fault(form, index, "mount_path"));
+}
+
+static void show_storage(const CreateForm *form, View *view) {
+    VolumeList volumes = volume_list(form->request->ctx, form->request->project->id);
+    View *field = field_add(form->request, view, "volumes", NULL);
+    for (size_t i = 0; i < volumes.count; i++)
+        add_volume(form, field, &volumes.items[i], form->untouched && volumes.count == 1);
+    // A volume that was refused may no longer have a row, so its fault goes under the list.
+    for (size_t i = 0; i < form->wanted.volumes.count; i++)
+        view_set(field, "error", mount_fault(form, i, "name"));
+}
+
+const CreateSection storage_section = {read_storage, show_storage};

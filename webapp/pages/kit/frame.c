@@ -1,0 +1,65 @@
+#include "pages/kit/frame.h"
+
+typedef struct {
+    const char *group;
+    const char *label;
+    const char *icon;
+    const char *path; // below the project
+    Role role;
+} NavInfo;
+
+static const NavInfo NAVIGATION[NAV_NONE] = {
+    [NAV_CLUSTERS] = {"PRODUCTS", "Training Cluster", "server", "/clusters", ROLE_VIEWER},
+    [NAV_SSH_KEYS] = {"RESOURCES", "SSH Keys", "key-round", "/ssh-keys", ROLE_VIEWER},
+};
+
+static void add_navigation(Arena *arena, View *frame, const Project *project, NavEntry current) {
+    const char *title = NULL;
+    View *group = NULL;
+    for (size_t i = 0; i < COUNT_OF(NAVIGATION); i++) {
+        const NavInfo *info = &NAVIGATION[i];
+        if (project->role < info->role)
+            continue;
+        if (!group || !text_equal(title, info->group)) {
+            title = info->group;
+            group = view_append(frame, "groups");
+            view_set(group, "title", title);
+        }
+        View *entry = view_append(group, "entries");
+        view_set(entry, "label", info->label);
+        view_set(entry, "icon", info->icon);
+        view_set(entry, "url", project_url(arena, project, info->path));
+        view_set_flag(entry, "current", i == current);
+    }
+}
+
+static void add_projects(Arena *arena, View *frame, ProjectList projects, const Project *chosen) {
+    for (size_t i = 0; i < projects.count; i++) {
+        View *item = view_append(frame, "projects");
+        view_set(item, "label", projects.items[i].name);
+        view_set(item, "url", project_url(arena, &projects.items[i], NAVIGATION[NAV_CLUSTERS].path));
+        view_set_flag(item, "current", projects.items[i].id == chosen->id);
+    }
+}
+
+View *frame_view(Request *request, NavEntry current) {
+    View *view = view_new(request->arena);
+    View *frame = view_child(view, "frame");
+    view_set(frame, "user", request->user->name);
+    view_set(frame, "here", request->target);
+
+    ProjectList projects = project_list(request->ctx, request->user);
+    const Project *project = request->project ? request->project : projects.items;
+    if (!project)
+        return view;
+    view_set(frame, "project", project->name);
+    view_set(frame, "role", role_name(project->role));
+    add_projects(request->arena, frame, projects, project);
+    add_navigation(request->arena, frame, project, current);
+    return view;
+}
+
+void frame_send(Request *request, const char *template_path, View *view) {
+    if (!failed_fatally(request->ctx))
+        page_send(request, template_path, view);
+}

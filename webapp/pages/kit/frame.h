@@ -1,0 +1,17 @@
+// What surrounds every signed-in page: the sidebar, the project selector and the user's menu.
+#pragma once
+
+#include "http/page.h"
+
+// The sidebar's entries, in order.
+typedef enum {
+    NAV_CLUSTERS,
+    NAV_SSH_KEYS,
+    NAV_NONE,
+} NavEntry;
+
+// A view with `frame` filled in and `current` marked in the sidebar. A page outside any project shows the user's first.
+View *frame_view(Request *request, NavEntry current);
+
+// `page_send`, unless the context has failed fatally: what was read cannot be trusted, so the error page follows.
+void frame_send(Request *request, const char *template_path, View *view);

@@ -1,0 +1,12 @@
+// The model's things as the templates show them, wherever they appear.
+#pragma once
+
+#include "base/template.h"
+#include "model/plan.h"
+#include "model/status.h"
+
+// Sets `status`, for the macro `status_pill`.
+void present_status(View *view, ClusterStatus status);
+
+// Sets `name`, `title`, `cpus`, `memory` and, where it has GPUs, `gpus`, `gpu_model`, `gpu_memory` and `simulated`.
+void present_plan(Arena *arena, View *view, const Plan *plan);
