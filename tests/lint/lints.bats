@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# The project's own lints find what they are for.
+
+bats_require_minimum_version 1.5.0
+load ../http/support/all
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    ln -s "$BATS_TEST_DIRNAME/.." tests
+    unset FILES
+}
+
+# lint CHECK PATH CONTENT: runs the check over a tree that holds this one file.
+lint() {
+    mkdir -p "$(dirname "$2")"
+    printf '%s\n' "$3" >"$2"
+    FILES=$2 tests/lint/support/run-check "tests/lint/$1.check"
+}
+
+@test "the template lint names the line of each way to raw output or inline code" {
+    local faults=(
+        '<?cs uvar:a ?>' '<?cs alt:a ?>' '<?cs name:a ?>' '<?cs lvar:a ?>' '<?cs evar:a ?>' '<?cs linclude:a ?>'
+        '<?cs escape:"none" ?>' '<?cs var:a + url_escape(b) ?>' '<?cs include:"a.cs" ?>' '<?CS  uvar:a ?>'
+        '<a href=<?cs var:a ?>>' "<a href='<?cs var:a ?>'>" '<a <?cs var:a ?>>' '<<?cs var:a ?>>' '<a onclick="f()">'
+        '<p style="color: red">' '<style>' '<script>'
+    )
+    run -1 lint templates templates/console/a.cs "$(printf '%s\n' "${faults[@]}")"
+    assert_equal "$(grep '^templates' <<<"$output" | cut -d : -f 2 | sort -nu)" "$(seq ${#faults[@]})"
+}
+
+@test "the template lint accepts quoted variables, conditions in tags and scripts from files" {
+    lint templates templates/console/a.cs '<?cs include!"console/parts/head.cs" ?><?cs # a > b ?>
+        <input value="<?cs var:a ?> on=1 style=2"<?cs if:b == "x" ?> checked<?cs /if ?>>
+        <script type="module" src="/static/a.js"></script>'
+}
+
+@test "includes that point the wrong way and SQL outside the model are refused" {
+    lint layers webapp/pages/a.c '#include "model/cluster.h"'
+    run -1 lint layers webapp/pages/a.c '#include "runner/runner.h"'
+    assert_contains "$output" 'webapp/pages/a.c:1: pages may include only'
+    run -1 lint layers webapp/api/a.c 'db_run(ctx, "select 1", NO_PARAMS);'
+    assert_contains "$output" 'SQL belongs in model'
+}
+
+@test "a banned function is refused, and a longer name that ends like it is not" {
+    lint banned-functions webapp/base/a.c 'secret_random(arena, 8); // not random'
+    run -1 lint banned-functions webapp/base/a.c 'strcpy(to, from);'
+    assert_contains "$output" 'webapp/base/a.c:1: '
+}
