@@ -54,10 +54,10 @@ runs_a_job() {
     assert_equal "$(sql 'select count(*) from users where password_hash is not null')" 0
 
     open_form "${link#"$URL"}"
-    post_form /set-password "token=${link#*=}" "password=$PASSWORD" "confirm=$PASSWORD"
+    post_form /set-password "token=${link#*=}" "password=$PASSWORD" "confirmation=$PASSWORD"
     assert_code 303
     BROWSER_NAME=second open_form /sign-in
-    BROWSER_NAME=second post_form /set-password "token=${link#*=}" 'password=another password' 'confirm=another password'
+    BROWSER_NAME=second post_form /set-password "token=${link#*=}" 'password=another password' 'confirmation=another password'
     refute assert_code 303
     sign_in
     refute grep -r -- "${link#*=}" "$DROVER_HOME/logs/"

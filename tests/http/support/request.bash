@@ -27,7 +27,13 @@ api() {
     local path=$2 data=()
     [[ $path == /api/* ]] || path=/api/v1/projects/default$path
     [[ ! ${3:-} ]] || data=(--header 'Content-Type: application/json' --data-binary "$3")
-    request "$path" --request "$1" --header "Authorization: Bearer $TOKEN" "${data[@]}" "${@:4}"
+    request "$path" --request "$1" --header "Authorization: Bearer $TOKEN" "${data[@]}" "${@:4}" || return
+    printf '%s\t%s\t%s\t%s\n' "$1" "$path" "$code" "${body//[$'\t\n']/ }" >>"$CONSOLE/api-answers"
+}
+
+# Holds every answer that `api` has had in this file against docs/openapi.yaml.
+assert_answers_match_openapi() {
+    node "$checkout/tests/http/support/openapi.js" answers "$CONSOLE/api-answers"
 }
 
 # json FILTER: jq over the last answer.
@@ -87,7 +93,7 @@ set_password() {
     local link
     link=$(drover password-link --user "${1:-admin}")
     open_form "/${link#http://*/}"
-    post_form /set-password "token=${link#*token=}" "password=$PASSWORD" "confirm=$PASSWORD"
+    post_form /set-password "token=${link#*token=}" "password=$PASSWORD" "confirmation=$PASSWORD"
     assert_code 303
 }
 
