@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Signing in, CSRF, roles and projects.
-# shellcheck disable=SC2154
 
 load support/all
 

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What every API call has in common: refusals, lists, dry runs, repeated submits and its description.
-# shellcheck disable=SC2154
 
 load support/all
 
@@ -35,10 +34,9 @@ assert_fault() {
 }
 
 @test "the OpenAPI file is valid, and has exactly the API routes of the route table" {
-    described=$(node "$BATS_TEST_DIRNAME/support/openapi.js" routes)
-    [[ $described ]]
+    node "$BATS_TEST_DIRNAME/support/openapi.js" routes >"$BATS_TEST_TMPDIR/described"
     diff <(drover routes | awk '$2 ~ /^\/api\// { print $1, $2 }' | sed 's/{[^}]*}/{}/g' | sort) \
-        <(sed 's/{[^}]*}/{}/g' <<<"$described" | sort)
+        <(sed 's/{[^}]*}/{}/g' "$BATS_TEST_TMPDIR/described" | sort)
 }
 
 @test "a key is taken as it was pasted, and has ssh-keygen's fingerprint" {

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # nginx's part: headers, static files, and the limits on size and rate.
-# shellcheck disable=SC2154
 
 load support/all
 

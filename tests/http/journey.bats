@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # From a key to a Slurm job to Terminate, with curl alone: through the forms and through the API, on both images.
-# shellcheck disable=SC2154
 
 load support/all
 

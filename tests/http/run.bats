@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # `make run` and `make stop`: starting, stopping and surviving.
-# shellcheck disable=SC2030,SC2031,SC2154
 
 bats_require_minimum_version 1.5.0
 load support/all
