@@ -6,5 +6,5 @@
 // Tries what a node needs. A failure says why, and how to allow it.
 bool check_host(Context *ctx);
 
-// Where the host's tools are looked up, whatever the user's PATH.
+// Where programs are looked up, on the host and in nodes, whatever the user's PATH.
 #define SYSTEM_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"

@@ -1,0 +1,214 @@
+// `drover local ...`
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/settings.h"
+#include "base/unicode.h"
+#include "providers/local/check.h"
+#include "providers/local/child.h"
+#include "providers/local/ids.h"
+#include "providers/local/keeper.h"
+#include "providers/local/local.h"
+#include "providers/local/network.h"
+#include "providers/local/node.h"
+#include "providers/local/presence.h"
+#include "providers/local/work.h"
+
+enum {
+    REQUEST_LIMIT = 16 * 1024 * 1024,
+    USAGE_ERROR = 2,
+    CANNOT_RUN = 127,
+    SIGNAL_EXIT = 128,
+};
+
+// Gives the exit code.
+typedef int Command(Context *ctx, char **arguments);
+
+static int exit_code(bool done) {
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int check(Context *ctx, char **arguments) {
+    (void)arguments;
+    return exit_code(check_host(ctx) && puts("Local nodes can run on this host.") >= 0);
+}
+
+static int stop(Context *ctx, char **arguments) {
+    (void)arguments;
+    return exit_code(keeper_stop(ctx));
+}
+
+static bool empty_folder(Context *ctx, const void *folder) {
+    TextList names;
+    return (chdir(folder) == 0 || fail_errno(ctx, "Cannot enter %s", (const char *)folder)) &&
+           folder_list(ctx, ".", &names) && (!names.count || (ids_enter(ctx) && ids_remove(ctx, names)));
+}
+
+static int wipe(Context *ctx, char **arguments) {
+    (void)arguments;
+    const char *folder = home_path(ctx, "local");
+    return exit_code(!file_exists(folder) || (keeper_stop(ctx) && child_run(ctx, empty_folder, folder) &&
+                                              (rmdir(folder) == 0 || fail_errno(ctx, "Cannot delete %s", folder))));
+}
+
+static void print_cluster(Arena *arena, const LocalCluster *cluster) {
+    for (size_t i = 0; i < cluster->nodes.count; i++) {
+        const LocalNode *node = &cluster->nodes.items[i];
+        pid_t pid = presence_find(presence_path(arena, cluster->id, node->name, "node")).holder;
+        printf("%-8" PRId64 " %-20s %-12s %-8s %s\n", cluster->id, node->name, network_address(arena, node->number),
+               pid ? text_format(arena, "%d", pid) : "stopped",
+               node->endpoint.host ? text_format(arena, "%s:%d", node->endpoint.host, node->endpoint.port) : "-");
+    }
+}
+
+static int list(Context *ctx, char **arguments) {
+    (void)arguments;
+    ClusterIds ids = {0};
+    printf("%-8s %-20s %-12s %-8s %s\n", "CLUSTER", "NODE", "ADDRESS", "PID", "ENDPOINT");
+    if (chdir(home_path(ctx, "local")) != 0)
+        return EXIT_SUCCESS;
+    // This process stays in the host's pid namespace, so the kernel tells it the holders of locks by the host's pids.
+    if ((keeper_is_running(ctx) && !keeper_join(ctx)) || !record_list(ctx, &ids))
+        return EXIT_FAILURE;
+    for (size_t i = 0; i < ids.count; i++) {
+        LocalCluster cluster;
+        if (record_load(ctx, ids.items[i], &cluster))
+            print_cluster(ctx->arena, &cluster);
+    }
+    return exit_code(!failed(ctx));
+}
+
+static bool parse_cluster_id(Context *ctx, const char *text, Id *id) {
+    return text_to_int(text, 1, INT64_MAX, id) ||
+           fail(ctx, ERROR_INVALID, "\"%s\" is not a cluster's id; see `drover local list`", text);
+}
+
+// A pid namespace takes in only the children of a process that joins it. The child gets false; the
+// parent gets true once the child has ended, with its exit code in `code`.
+static bool hand_over_to_child(Context *ctx, int *code) {
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0)
+        return false;
+    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+        *code = exit_code(fail_errno(ctx, "Cannot start a process"));
+    else
+        *code = WIFSIGNALED(status) ? SIGNAL_EXIT + WTERMSIG(status) : WEXITSTATUS(status);
+    return true;
+}
+
+static int enter(Context *ctx, char **arguments) {
+    Id cluster_id;
+    int code = EXIT_FAILURE;
+    if (!parse_cluster_id(ctx, arguments[0], &cluster_id) || !keeper_join(ctx) || hand_over_to_child(ctx, &code))
+        return code;
+    int init = child_watch(node_pid(ctx->arena, cluster_id, arguments[1]));
+    if (init < 0)
+        return exit_code(fail(ctx, ERROR_NOT_FOUND, "No node %s runs in cluster %s; see `drover local list`",
+                              arguments[1], arguments[0]));
+    if (!ids_become_root(ctx) || setns(init, NODE_NAMESPACES) != 0)
+        return exit_code(fail_errno(ctx, "Cannot enter %s", arguments[1]));
+    const char *terminal = text_copy(ctx->arena, text_or(getenv("TERM"), "dumb"));
+    clearenv();
+    setenv("PATH", SYSTEM_PATH, true);
+    setenv("HOME", "/root", true);
+    setenv("TERM", terminal, true);
+    closefrom(STDERR_FILENO + 1);
+    if (hand_over_to_child(ctx, &code))
+        return code;
+    child_exec(ctx, (const char *const *)&arguments[2]);
+    return CANNOT_RUN;
+}
+
+static int keeper(Context *ctx, char **arguments) {
+    (void)arguments;
+    return exit_code(keeper_start(ctx));
+}
+
+static bool answer_request(Context *ctx, const void *action) {
+    Bytes text;
+    const json_t *json = file_read(ctx, "/dev/stdin", REQUEST_LIMIT, &text) ? json_parse(ctx, text) : NULL;
+    if (!json)
+        return false;
+    LocalCluster request = record_from_json(ctx->arena, json);
+    work_perform(ctx, action, &request);
+    Error error = error_take(ctx);
+    json_t *answer = record_to_json(ctx->arena, &request);
+    if (error.message) {
+        json_object_set_new(answer, "error", json_text(unicode_scrub(ctx->arena, bytes_of(error.message))));
+        json_object_set_new(answer, "stale", json_boolean(error.kind == ERROR_UNAVAILABLE));
+    }
+    return puts(json_print(ctx->arena, answer)) >= 0;
+}
+
+static int work(Context *ctx, char **arguments) {
+    // A change is finished even if the runner is killed in it; the cluster's lock makes the next one wait.
+    prctl(PR_SET_PDEATHSIG, 0);
+    return exit_code(keeper_join(ctx) && child_run(ctx, answer_request, arguments[0]));
+}
+
+static bool pass_socket(Context *ctx, int connection) {
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof connection)] = {0};
+    struct iovec byte = {.iov_base = "", .iov_len = 1};
+    struct msghdr message = {
+        .msg_iov = &byte, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    *header =
+        (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof connection), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &connection, sizeof connection);
+    return sendmsg(STDOUT_FILENO, &message, 0) == 1 || fail_errno(ctx, "Cannot pass the connection to ssh");
+}
+
+// ssh's ProxyCommand, with ProxyUseFdpass.
+static int connect_to_node(Context *ctx, char **arguments) {
+    Id cluster_id;
+    int64_t number;
+    if (!text_to_int(arguments[1], NETWORK_FIRST_NODE, NETWORK_LAST_NODE, &number))
+        return exit_code(fail(ctx, ERROR_INVALID, "\"%s\" is not a node's number", arguments[1]));
+    if (!parse_cluster_id(ctx, arguments[0], &cluster_id) || !keeper_join(ctx) || !network_enter(ctx, cluster_id))
+        return EXIT_FAILURE;
+    int connection = network_connect(ctx, NETWORK_CONSOLE, (int)number, SSH_PORT);
+    return exit_code(connection >= 0 && pass_socket(ctx, connection));
+}
+
+static const struct {
+    const char *name;
+    Command *run;
+    int arguments;
+    bool takes_more;
+    const char *help; // none for those that only Drover runs
+} COMMANDS[] = {
+    {"check", check, 0, false, "check                          say whether local nodes can run on this host"},
+    {"list", list, 0, false, "list                           show this home's nodes"},
+    {"enter", enter, 3, true, "enter CLUSTER NODE COMMAND...  run a command as a node's root"},
+    {"stop", stop, 0, false, "stop                           end the nodes and keep their disks"},
+    {"wipe", wipe, 0, false, "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
+    {"keeper", keeper, 0, false, NULL},
+    {"work", work, 1, false, NULL},
+    {"connect", connect_to_node, 2, false, NULL},
+};
+
+int local_command(Context *ctx, int argc, char **argv) {
+    setenv("PATH", SYSTEM_PATH, true);
+    umask(022);
+    int given = argc - 2;
+    for (size_t i = 0; given >= 0 && i < COUNT_OF(COMMANDS); i++)
+        if (text_equal(argv[1], COMMANDS[i].name) &&
+            (given == COMMANDS[i].arguments || (given > COMMANDS[i].arguments && COMMANDS[i].takes_more)))
+            return COMMANDS[i].run(ctx, argv + 2);
+    fputs("Usage:\n", stderr);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (COMMANDS[i].help)
+            fprintf(stderr, "  drover local %s\n", COMMANDS[i].help);
+    return USAGE_ERROR;
+}

@@ -1,0 +1,97 @@
+#include "providers/local/disk.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/process.h"
+
+enum {
+    KEY_LIMIT = 4096
+};
+
+static const char PUBLIC_KEY[] = "host_key.pub";
+
+typedef struct {
+    int tree; // a mount that is attached nowhere yet
+    const char *target;
+} Attachment;
+
+typedef LIST_OF(Attachment) Attachments;
+
+// Only before the first boot, while nothing in the state folder is of the node's making.
+static bool make_host_key(Context *ctx, const char *folder) {
+    const char *kept = text_format(ctx->arena, "%s/%s", folder, PUBLIC_KEY);
+    const char *key = text_format(ctx->arena, "%s/state/ssh_host_ed25519_key", folder);
+    if (file_exists(kept))
+        return true;
+    unlink(key);
+    Process keygen = {.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key)};
+    return process_run(ctx, &keygen) && (rename(text_format(ctx->arena, "%s.pub", key), kept) == 0 ||
+                                         fail_errno(ctx, "Cannot keep the node's host key"));
+}
+
+const char *disk_host_key(Context *ctx, Id cluster_id, const char *node) {
+    const char *path = text_format(ctx->arena, "%s/%s", record_node_path(ctx->arena, cluster_id, node), PUBLIC_KEY);
+    Bytes key;
+    return file_read(ctx, path, KEY_LIMIT, &key) ? text_trim(ctx->arena, key.data) : NULL;
+}
+
+static bool prepare(Context *ctx, Attachments *attachments, const char *source, const char *target, bool read_only) {
+    if (!folder_make(ctx, source, 0755))
+        return false;
+    struct mount_attr attributes = {.attr_set = read_only ? MOUNT_ATTR_RDONLY : 0, .propagation = MS_PRIVATE};
+    int tree = open_tree(AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC);
+    *LIST_PUSH(ctx->arena, attachments) = (Attachment){tree, target};
+    return (tree >= 0 && mount_setattr(tree, "", AT_EMPTY_PATH, &attributes, sizeof attributes) == 0) ||
+           fail_errno(ctx, "Cannot open %s", source);
+}
+
+static bool mount_overlay(Context *ctx, const char *folder, int image) {
+    if (chdir(folder) != 0)
+        return fail_errno(ctx, "Cannot enter %s", folder);
+    // By descriptor, since a comma or colon in the cache's path would end the option.
+    const char *options =
+        text_format(ctx->arena, "userxattr,lowerdir=/proc/self/fd/%d,upperdir=disk,workdir=work", image);
+    return folder_make(ctx, "disk", 0755) && folder_make(ctx, "work", 0755) && folder_make(ctx, "root", 0755) &&
+           ((mount("overlay", "root", "overlay", 0, options) == 0 && mount(NULL, "root", NULL, MS_SHARED, NULL) == 0 &&
+             chdir("root") == 0) ||
+            fail_errno(ctx, "Cannot mount the node's disk (the state folder must be on a local file system such as "
+                            "ext4, XFS or Btrfs)"));
+}
+
+// The node's root may have put links on the way to a target. Under chroot they cannot lead to the host's files.
+static bool attach_all(Context *ctx, Attachments attachments) {
+    int host_root = open("/", O_PATH | O_CLOEXEC);
+    int node_root = open(".", O_PATH | O_CLOEXEC);
+    if (host_root < 0 || node_root < 0 || chroot(".") != 0)
+        return fail_errno(ctx, "Cannot enter the node's disk");
+    for (size_t i = 0; i < attachments.count; i++) {
+        const Attachment *attachment = &attachments.items[i];
+        if (!folder_make(ctx, attachment->target, 0755) ||
+            move_mount(attachment->tree, "", AT_FDCWD, attachment->target,
+                       MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) != 0)
+            return fail_errno(ctx, "Cannot mount %s", attachment->target);
+        close(attachment->tree);
+    }
+    return (fchdir(host_root) == 0 && chroot(".") == 0 && fchdir(node_root) == 0 && close(host_root) == 0 &&
+            close(node_root) == 0) ||
+           fail_errno(ctx, "Cannot leave the node's disk");
+}
+
+bool disk_mount(Context *ctx, const LocalCluster *cluster, const LocalNode *node, int image) {
+    const char *folder = record_node_path(ctx->arena, cluster->id, node->name);
+    Attachments attachments = {0};
+    if (!prepare(ctx, &attachments, text_format(ctx->arena, "%s/state", folder), "/var/lib/drover", false))
+        return false;
+    for (size_t i = 0; i < cluster->volumes.count; i++) {
+        const ProviderVolume *volume = &cluster->volumes.items[i];
+        const char *source = text_format(ctx->arena, "volumes/%" PRId64, volume->id);
+        if (!prepare(ctx, &attachments, source, volume->mount_path, volume->read_only))
+            return false;
+    }
+    return make_host_key(ctx, folder) && mount_overlay(ctx, folder, image) && attach_all(ctx, attachments);
+}

@@ -1,0 +1,11 @@
+// A node's files: an overlay on its image, its state folder, and the cluster's volumes.
+#pragma once
+
+#include "providers/local/record.h"
+
+// For the nodes' root, in a mount namespace of its own: makes what is missing, mounts it all, and changes directory to
+// the node's root. `image` is a descriptor for the image's folder. Mounts added there later reach the running node.
+bool disk_mount(Context *ctx, const LocalCluster *cluster, const LocalNode *node, int image);
+
+// "ssh-ed25519 AAAA...", from a copy that the node cannot reach.
+const char *disk_host_key(Context *ctx, Id cluster_id, const char *node);

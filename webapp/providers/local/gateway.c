@@ -1,0 +1,149 @@
+#include "providers/local/gateway.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "providers/local/child.h"
+#include "providers/local/network.h"
+#include "providers/local/node.h"
+#include "providers/local/ports.h"
+#include "providers/local/presence.h"
+#include "providers/local/relay.h"
+
+enum {
+    SSH_PORT_TRIES = 100,
+    MOST_CONNECTIONS = 1000,
+    CLOSE_MS = 10 * SECOND_MS,
+};
+
+typedef struct {
+    Id cluster_id;
+    const LocalNode *node;
+    PortPairs ports;
+    struct pollfd *listeners; // one for each of `ports`
+    int connections;
+} Gateway;
+
+// -1 also where a program listens on that port of all addresses, and would otherwise answer in the node's place.
+static int listen_on(const char *host, int port) {
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr = {inet_addr(host)}};
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener < 0 ||
+        (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+         setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
+         bind(listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0))
+        return listener;
+    close(listener);
+    return -1;
+}
+
+bool gateway_choose_endpoint(Context *ctx, ProviderEndpoint *endpoint) {
+    // 127.0.x.x is left to the host, and no part is 0 or 255, which some tools take for a network.
+    const unsigned char *random = (const unsigned char *)secret_random(ctx->arena, 3).data;
+    const char *host =
+        text_format(ctx->arena, "127.%d.%d.%d", 1 + random[0] % 254, 1 + random[1] % 254, 1 + random[2] % 254);
+    for (int port = PORTS_FIRST_FOR_SSH; port < PORTS_FIRST_FOR_SSH + SSH_PORT_TRIES; port++) {
+        int trial = listen_on(host, port);
+        if (trial >= 0) {
+            close(trial);
+            *endpoint = (ProviderEndpoint){host, port};
+            return true;
+        }
+    }
+    return fail_errno(ctx, "Cannot listen on %s at any port from %d", host, PORTS_FIRST_FOR_SSH);
+}
+
+static bool listen_on_all(Context *ctx, Gateway *gateway) {
+    const char *host = gateway->node->endpoint.host;
+    gateway->ports = ports_published(ctx->arena, gateway->node->rules, gateway->node->endpoint.port);
+    gateway->listeners = ARENA_ARRAY(ctx->arena, struct pollfd, gateway->ports.count);
+    for (size_t i = 0; i < gateway->ports.count; i++) {
+        PortPair pair = gateway->ports.items[i];
+        gateway->listeners[i] = (struct pollfd){.fd = listen_on(host, pair.outside), .events = POLLIN};
+        if (gateway->listeners[i].fd >= 0)
+            continue;
+        if (pair.inside == SSH_PORT)
+            return fail_errno(ctx, "Cannot publish %s at %s:%d; end the program on this host that has that port",
+                              gateway->node->name, host, pair.outside);
+        log_error("%s:%d is not published, because a program on this host has that port", host, pair.outside);
+    }
+    return true;
+}
+
+static _Noreturn void serve_client(Context *ctx, const Gateway *gateway, int client, int port) {
+    for (size_t i = 0; i < gateway->ports.count; i++)
+        if (gateway->listeners[i].fd >= 0)
+            close(gateway->listeners[i].fd);
+    int init = child_watch(node_pid(ctx->arena, gateway->cluster_id, gateway->node->name));
+    int node = init >= 0 && network_enter(ctx, gateway->cluster_id)
+                   ? network_connect(ctx, NETWORK_GATEWAY, gateway->node->number, port)
+                   : -1;
+    if (node >= 0)
+        relay_run(client, node, init);
+    _exit(EXIT_SUCCESS);
+}
+
+static void admit(Context *ctx, Gateway *gateway, int listener, int port) {
+    struct sockaddr_in from = {0};
+    int client = accept(listener, (struct sockaddr *)&from, &(socklen_t){sizeof from});
+    if (client < 0)
+        return;
+    if (gateway->connections < MOST_CONNECTIONS && ports_allow(gateway->node->rules, port, from.sin_addr)) {
+        pid_t relay = fork();
+        if (relay == 0)
+            serve_client(ctx, gateway, client, port);
+        gateway->connections += relay > 0;
+    }
+    close(client);
+}
+
+static void interrupt(int signal_number) {
+    (void)signal_number;
+}
+
+static bool serve(Context *ctx, const void *argument) {
+    Gateway gateway = *(const Gateway *)argument;
+    log_set_process("gateway");
+    if (!child_detach(ctx, "keeper.log"))
+        return false;
+    int claim = presence_claim(ctx, presence_path(ctx->arena, gateway.cluster_id, gateway.node->name, "gateway"));
+    if (claim < 0 || !listen_on_all(ctx, &gateway))
+        return false;
+    child_ready();
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    while (poll(gateway.listeners, gateway.ports.count, -1) >= 0 || errno == EINTR) {
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            gateway.connections--;
+        for (size_t i = 0; i < gateway.ports.count; i++)
+            if (gateway.listeners[i].revents)
+                admit(ctx, &gateway, gateway.listeners[i].fd, gateway.ports.items[i].inside);
+    }
+    return fail_errno(ctx, "The gateway cannot wait for clients");
+}
+
+static pid_t gateway_pid(Arena *arena, Id cluster_id, const char *node) {
+    return presence_find(presence_path(arena, cluster_id, node, "gateway")).holder;
+}
+
+bool gateway_open(Context *ctx, Id cluster_id, const LocalNode *node) {
+    return !node->endpoint.host || gateway_pid(ctx->arena, cluster_id, node->name) ||
+           child_run(ctx, serve, &(Gateway){.cluster_id = cluster_id, .node = node});
+}
+
+void gateway_close(Context *ctx, Id cluster_id, const char *node) {
+    int gateway = child_watch(gateway_pid(ctx->arena, cluster_id, node));
+    if (gateway < 0)
+        return;
+    child_signal(gateway, SIGKILL);
+    child_ends_by(gateway, clock_ticks_ms() + CLOSE_MS);
+    close(gateway);
+}

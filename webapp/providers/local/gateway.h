@@ -1,0 +1,14 @@
+// A published node's door: a process in the host's network that listens on the node's own loopback address, and relays
+// the clients that its rules allow.
+#pragma once
+
+#include "providers/local/record.h"
+
+// A random loopback address, and the first port for SSH that no program of the host has taken on all addresses.
+bool gateway_choose_endpoint(Context *ctx, ProviderEndpoint *endpoint);
+
+// Does nothing where the node is not published or its gateway runs.
+bool gateway_open(Context *ctx, Id cluster_id, const LocalNode *node);
+
+// Connections that are under way go on until the node ends.
+void gateway_close(Context *ctx, Id cluster_id, const char *node);

@@ -1,0 +1,49 @@
+// What the provider knows of a cluster. One shape serves its file on disk, a request to change it, and the answer.
+// Paths here and in the modules that run among the keeper's namespaces are relative to `$DROVER_HOME/local`.
+#pragma once
+
+#include "base/json.h"
+#include "providers/provider.h"
+
+typedef struct {
+    const char *name;
+    int number; // its place in the cluster's network
+    int gpus;
+    const char *image;         // the folder that its disk lies over
+    ProviderEndpoint endpoint; // no host until it is published
+    ProviderRuleList rules;
+
+    // Only in an answer.
+    const char *host_key;
+    const char *fault;
+} LocalNode;
+
+typedef LIST_OF(LocalNode) LocalNodeList;
+
+typedef struct {
+    Id id;
+    int64_t fence;
+    const char *console_key;
+    LIST_OF(ProviderVolume) volumes;
+    LocalNodeList nodes;
+} LocalCluster;
+
+json_t *record_to_json(Arena *arena, const LocalCluster *cluster);
+LocalCluster record_from_json(Arena *arena, const json_t *json);
+
+// The clusters that have a record.
+typedef LIST_OF(Id) ClusterIds;
+bool record_list(Context *ctx, ClusterIds *ids);
+
+// An unknown cluster is an empty one.
+bool record_load(Context *ctx, Id id, LocalCluster *cluster);
+bool record_save(Context *ctx, const LocalCluster *cluster);
+
+// NULL where the cluster has no such node.
+LocalNode *record_node(const LocalCluster *cluster, const char *name);
+
+bool record_same_rules(Arena *arena, ProviderRuleList left, ProviderRuleList right);
+
+// A file of the cluster, and the folder with a node's disk.
+const char *record_path(Arena *arena, Id id, const char *name);
+const char *record_node_path(Arena *arena, Id id, const char *node);

@@ -1,0 +1,207 @@
+#include "providers/local/work.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "providers/local/child.h"
+#include "providers/local/gateway.h"
+#include "providers/local/ids.h"
+#include "providers/local/keeper.h"
+#include "providers/local/network.h"
+#include "providers/local/node.h"
+
+enum {
+    LONGEST_NAME = 63
+};
+
+typedef bool Action(Context *ctx, LocalCluster *cluster, LocalCluster *request);
+
+// A name becomes a host name and a folder.
+static bool check_name(Context *ctx, const char *name) {
+    size_t length = name ? strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-") : 0;
+    return (length && length <= LONGEST_NAME && !name[length]) ||
+           fail(ctx, ERROR_INVALID, "\"%s\" cannot name a node: use up to %d lower-case letters, digits and hyphens",
+                text_or(name, ""), LONGEST_NAME);
+}
+
+static bool add_node(Context *ctx, LocalCluster *cluster, const LocalNode *wanted) {
+    bool taken[NETWORK_LAST_NODE + 1] = {false};
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        taken[(size_t)cluster->nodes.items[i].number % COUNT_OF(taken)] = true;
+    for (int number = NETWORK_FIRST_NODE; number <= NETWORK_LAST_NODE; number++)
+        if (!taken[number]) {
+            *LIST_PUSH(ctx->arena, &cluster->nodes) =
+                (LocalNode){.name = wanted->name, .number = number, .gpus = wanted->gpus, .image = wanted->image};
+            return true;
+        }
+    return fail(ctx, ERROR_CONFLICT, "A local cluster has room for %d nodes",
+                NETWORK_LAST_NODE - NETWORK_FIRST_NODE + 1);
+}
+
+// Replaces the request's nodes with the cluster's own of those names.
+static bool look_up(Context *ctx, const LocalCluster *cluster, LocalCluster *request) {
+    for (size_t i = 0; i < request->nodes.count; i++) {
+        const LocalNode *node = record_node(cluster, request->nodes.items[i].name);
+        if (!node)
+            return fail(ctx, ERROR_NOT_FOUND, "The cluster has no machine for %s", request->nodes.items[i].name);
+        request->nodes.items[i] = *node;
+    }
+    return true;
+}
+
+// Ends the nodes that have a folder and no record, and deletes their disks. So a release that was cut short is
+// finished by the next change, and a new node never boots from what is left of an old one.
+static bool sweep(Context *ctx, const LocalCluster *cluster) {
+    const char *folder = record_path(ctx->arena, cluster->id, "nodes");
+    TextList names = {0};
+    if (file_exists(folder) && !folder_list(ctx, folder, &names))
+        return false;
+    LocalNodeList strays = {0};
+    TextList disks = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (!record_node(cluster, names.items[i])) {
+            gateway_close(ctx, cluster->id, names.items[i]);
+            LIST_PUSH(ctx->arena, &strays)->name = names.items[i];
+            text_list_add(ctx->arena, &disks, record_node_path(ctx->arena, cluster->id, names.items[i]));
+        }
+    // Volumes are mounted only in a node's own namespaces, so no path from here leads into one.
+    return node_halt_all(ctx, cluster->id, strays, 0) && ids_remove(ctx, disks);
+}
+
+static bool bring_up(Context *ctx, const LocalCluster *cluster, LocalNodeList nodes) {
+    node_boot_all(ctx, cluster, nodes);
+    for (size_t i = 0; i < nodes.count && !failed(ctx); i++)
+        if (!nodes.items[i].fault && !gateway_open(ctx, cluster->id, &nodes.items[i]))
+            nodes.items[i].fault = error_take(ctx).message;
+    for (size_t i = 0; i < nodes.count; i++)
+        if (nodes.items[i].fault)
+            return fail(ctx, ERROR_EXTERNAL, "%s: %s", nodes.items[i].name, nodes.items[i].fault);
+    return !failed(ctx);
+}
+
+static bool acquire(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    if (!sweep(ctx, cluster))
+        return false;
+    cluster->console_key = request->console_key;
+    cluster->volumes = request->volumes;
+    for (size_t i = 0; i < request->nodes.count; i++) {
+        const LocalNode *wanted = &request->nodes.items[i];
+        if (!check_name(ctx, wanted->name) || (!record_node(cluster, wanted->name) && !add_node(ctx, cluster, wanted)))
+            return false;
+        // The same image may have been built again under another name, after the cache was emptied.
+        if (!file_exists(record_node(cluster, wanted->name)->image))
+            record_node(cluster, wanted->name)->image = wanted->image;
+    }
+    return record_save(ctx, cluster) && look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
+}
+
+static bool publish(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    ProviderRuleList rules = request->nodes.items[0].rules;
+    if (!look_up(ctx, cluster, request))
+        return false;
+    LocalNode *node = record_node(cluster, request->nodes.items[0].name);
+    if (!node->endpoint.host && !gateway_choose_endpoint(ctx, &node->endpoint))
+        return false;
+    if (!record_same_rules(ctx->arena, node->rules, rules))
+        gateway_close(ctx, cluster->id, node->name);
+    node->rules = rules;
+    request->nodes.items[0] = *node;
+    return record_save(ctx, cluster) && gateway_open(ctx, cluster->id, node);
+}
+
+static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return look_up(ctx, cluster, request) && record_save(ctx, cluster) &&
+           node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) && bring_up(ctx, cluster, request->nodes);
+}
+
+static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    LocalNodeList kept = {0};
+    for (size_t i = 0; i < cluster->nodes.count; i++)
+        if (!record_node(request, cluster->nodes.items[i].name))
+            *LIST_PUSH(ctx->arena, &kept) = cluster->nodes.items[i];
+    cluster->nodes = kept;
+    if (!record_save(ctx, cluster) || !sweep(ctx, cluster))
+        return false;
+    if (!kept.count)
+        network_remove(ctx, cluster->id);
+    return true;
+}
+
+// The record stays, for its fence.
+static bool release_all(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    request->nodes = cluster->nodes;
+    return release(ctx, cluster, request);
+}
+
+static bool restore(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    (void)request;
+    return sweep(ctx, cluster) && bring_up(ctx, cluster, cluster->nodes);
+}
+
+static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
+    if (fence < cluster->fence)
+        return fail(ctx, ERROR_UNAVAILABLE, "A newer operation has taken over this cluster's machines");
+    cluster->fence = fence;
+    return true;
+}
+
+static bool perform_locked(Context *ctx, Action *action, LocalCluster *request) {
+    const char *path = record_path(ctx->arena, request->id, "lock");
+    if (!folder_make(ctx, record_path(ctx->arena, request->id, "nodes"), 0700))
+        return false;
+    // This kind of lock does not pass to the processes that the action leaves running.
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock < 0)
+        return fail_errno(ctx, "Cannot open %s", path);
+    LocalCluster cluster;
+    bool done =
+        (fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0 || fail_errno(ctx, "Cannot lock %s", path)) &&
+        record_load(ctx, request->id, &cluster) && (action == restore || pass_fence(ctx, &cluster, request->fence)) &&
+        action(ctx, &cluster, request);
+    close(lock);
+    return done;
+}
+
+static bool restore_one(Context *ctx, const void *id) {
+    return perform_locked(ctx, restore, &(LocalCluster){.id = *(const Id *)id});
+}
+
+// Side by side, so that a cluster that does not boot keeps no other waiting.
+static bool restore_all(Context *ctx) {
+    ClusterIds ids = {0};
+    if (!record_list(ctx, &ids))
+        return false;
+    Child *children = ARENA_ARRAY(ctx->arena, Child, ids.count);
+    for (size_t i = 0; i < ids.count; i++) {
+        LocalCluster cluster;
+        TextList disks = {0};
+        if (record_load(ctx, ids.items[i], &cluster) &&
+            (cluster.nodes.count ||
+             (folder_list(ctx, record_path(ctx->arena, cluster.id, "nodes"), &disks) && disks.count)))
+            children[i] = child_start(ctx, restore_one, &ids.items[i]);
+    }
+    for (size_t i = 0; i < ids.count; i++)
+        if (children[i].pid)
+            child_await(ctx, children[i]);
+    return !failed(ctx);
+}
+
+static const struct {
+    const char *name;
+    Action *perform;
+    size_t least_nodes;
+} ACTIONS[] = {
+    {"acquire", acquire, 0}, {"publish", publish, 1},         {"reboot", reboot, 1},
+    {"release", release, 0}, {"release_all", release_all, 0},
+};
+
+bool work_perform(Context *ctx, const char *action, LocalCluster *request) {
+    if (text_equal(action, "start"))
+        return restore_all(ctx);
+    for (size_t i = 0; i < COUNT_OF(ACTIONS); i++)
+        if (text_equal(action, ACTIONS[i].name) && request->id > 0 && request->nodes.count >= ACTIONS[i].least_nodes)
+            return perform_locked(ctx, ACTIONS[i].perform, request);
+    return fail(ctx, ERROR_MALFORMED, "The local provider cannot \"%s\" that", action);
+}

@@ -1,0 +1,8 @@
+// The provider's changes, as `drover local work ACTION` makes them among the keeper's namespaces. Each holds its
+// cluster's lock, checks the fence, writes down what should be, and then makes it so.
+#pragma once
+
+#include "providers/local/record.h"
+
+// `request` names the nodes to act on, and they come back filled in. The actions are those of a Provider.
+bool work_perform(Context *ctx, const char *action, LocalCluster *request);
