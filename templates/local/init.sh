@@ -1,7 +1,7 @@
 #!/bin/sh
-# Process 1 of a local node, at every boot: init.sh NAME CONSOLE_KEY READY_SOCKET
+# Process 1 of a local node, at every boot: init.sh NAME CONSOLE_KEY
 # A failure here does not end the boot: a node with a damaged or full disk is mended over SSH.
-name=$1 console_key=$2 ready_socket=$3
+name=$1 console_key=$2
 
 mkdir -p /etc/ssh/drover/console_keys /etc/ssh/sshd_config.d /run/sshd
 mkdir -m 1777 /run/lock
@@ -10,6 +10,5 @@ echo "$name" >/etc/hostname
 [ -e /etc/resolv.conf ] || true >/etc/resolv.conf
 echo "$console_key" >/etc/ssh/drover/console_keys/root
 echo 'Include /run/local/sshd.conf' >/etc/ssh/sshd_config.d/90-local-node.conf
-echo "@$ready_socket" >/run/local/ready-socket
 
 exec s6-svscan /run/service

@@ -2,8 +2,7 @@
 # The sshd service of a local node.
 
 # sshd reports on this socket once it listens, which is what a boot waits for.
-read -r NOTIFY_SOCKET </run/local/ready-socket
-export NOTIFY_SOCKET
+export NOTIFY_SOCKET=/run/local/ready
 
 # All users arrive from the gateway's address, so one user's failed logins would lock out the rest. Penalties came with
 # OpenSSH 9.8, as did sshd-session, and older releases refuse the option.

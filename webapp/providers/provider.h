@@ -69,6 +69,7 @@ typedef struct {
 // Calls on several machines work on them all at once, and fail if any `fault` is set.
 typedef struct {
     const char *name;
+    bool simulates_hardware; // machines are not what the plan says, and have no cgroups of their own
 
     // Called when a runner starts: brings back what should be running.
     bool (*start)(Context *ctx);

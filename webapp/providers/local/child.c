@@ -6,10 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/pidfd.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/log.h"
 
 // A report is empty, or this mark, or the text of a failure.
 static const char READY[] = "\n";
@@ -70,7 +72,9 @@ bool child_run(Context *ctx, ChildTask *task, const void *argument) {
     return child_await(ctx, child_start(ctx, task, argument));
 }
 
-bool child_detach(Context *ctx, const char *log_path) {
+bool child_detach(Context *ctx, const char *name, const char *log_path) {
+    prctl(PR_SET_NAME, name);
+    log_set_process(name);
     int nothing = open("/dev/null", O_RDONLY);
     int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND, 0600);
     if (nothing < 0 || log < 0 || setsid() < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(log, STDOUT_FILENO) < 0 ||

@@ -21,8 +21,8 @@ bool child_await(Context *ctx, Child child);
 
 bool child_run(Context *ctx, ChildTask *task, const void *argument);
 
-// For a task that stays: takes a session of its own, closes what it inherited, and appends its output to a file.
-bool child_detach(Context *ctx, const char *log_path);
+// For a task that stays: takes a name and a session of its own, closes what it inherited, and logs to a file.
+bool child_detach(Context *ctx, const char *name, const char *log_path);
 
 // For a task that stays: lets the parent go on.
 void child_ready(void);

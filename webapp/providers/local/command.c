@@ -1,5 +1,5 @@
 // `drover local ...`
-#include <fcntl.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -36,6 +36,14 @@ typedef int Command(Context *ctx, char **arguments);
 
 static int exit_code(bool done) {
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+// A process that joined the keeper cannot see itself in /proc, which the handlers of a normal exit may need.
+static _Noreturn void leave(Context *ctx, int code) {
+    if (failed(ctx))
+        fprintf(stderr, "%s\n", ctx->error.message);
+    fflush(NULL);
+    _exit(code);
 }
 
 static int check(Context *ctx, char **arguments) {
@@ -186,26 +194,32 @@ static const struct {
     Command *run;
     int arguments;
     bool takes_more;
+    bool joins_keeper;
     const char *help; // none for those that only Drover runs
 } COMMANDS[] = {
-    {"check", check, 0, false, "check                          say whether local nodes can run on this host"},
-    {"list", list, 0, false, "list                           show this home's nodes"},
-    {"enter", enter, 3, true, "enter CLUSTER NODE COMMAND...  run a command as a node's root"},
-    {"stop", stop, 0, false, "stop                           end the nodes and keep their disks"},
-    {"wipe", wipe, 0, false, "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
-    {"keeper", keeper, 0, false, NULL},
-    {"work", work, 1, false, NULL},
-    {"connect", connect_to_node, 2, false, NULL},
+    {"check", check, 0, false, false, "check                          say whether local nodes can run on this host"},
+    {"list", list, 0, false, true, "list                           show this home's nodes"},
+    {"enter", enter, 3, true, true, "enter CLUSTER NODE COMMAND...  run a command as a node's root"},
+    {"stop", stop, 0, false, false, "stop                           end the nodes and keep their disks"},
+    {"wipe", wipe, 0, false, false, "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
+    {"keeper", keeper, 0, false, false, NULL},
+    {"work", work, 1, false, true, NULL},
+    {"connect", connect_to_node, 2, false, true, NULL},
 };
 
 int local_command(Context *ctx, int argc, char **argv) {
     setenv("PATH", SYSTEM_PATH, true);
     umask(022);
     int given = argc - 2;
-    for (size_t i = 0; given >= 0 && i < COUNT_OF(COMMANDS); i++)
-        if (text_equal(argv[1], COMMANDS[i].name) &&
-            (given == COMMANDS[i].arguments || (given > COMMANDS[i].arguments && COMMANDS[i].takes_more)))
-            return COMMANDS[i].run(ctx, argv + 2);
+    for (size_t i = 0; given >= 0 && i < COUNT_OF(COMMANDS); i++) {
+        if (!text_equal(argv[1], COMMANDS[i].name) || given < COMMANDS[i].arguments ||
+            (given > COMMANDS[i].arguments && !COMMANDS[i].takes_more))
+            continue;
+        int code = COMMANDS[i].run(ctx, argv + 2);
+        if (COMMANDS[i].joins_keeper)
+            leave(ctx, code);
+        return code;
+    }
     fputs("Usage:\n", stderr);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         if (COMMANDS[i].help)

@@ -11,7 +11,9 @@
 
 #include "base/log.h"
 #include "base/secret.h"
+#include "base/settings.h"
 #include "providers/local/child.h"
+#include "providers/local/keeper.h"
 #include "providers/local/network.h"
 #include "providers/local/node.h"
 #include "providers/local/ports.h"
@@ -112,8 +114,7 @@ static void interrupt(int signal_number) {
 
 static bool serve(Context *ctx, const void *argument) {
     Gateway gateway = *(const Gateway *)argument;
-    log_set_process("gateway");
-    if (!child_detach(ctx, "keeper.log"))
+    if (!child_detach(ctx, "drover-gateway", home_path(ctx, KEEPER_LOG)))
         return false;
     int claim = presence_claim(ctx, presence_path(ctx->arena, gateway.cluster_id, gateway.node->name, "gateway"));
     if (claim < 0 || !listen_on_all(ctx, &gateway))

@@ -5,8 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -143,8 +145,14 @@ static bool add_files(Context *ctx, TextList contents) {
     return true;
 }
 
-bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, TextList contents) {
-    if (!mount_system(ctx) || !add_devices(ctx, node->gpus) || !add_files(ctx, contents))
+static bool add_ready_socket(Context *ctx, int ready) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "/run/local/ready"};
+    return bind(ready, (struct sockaddr *)&address, sizeof address) == 0 ||
+           fail_errno(ctx, "Cannot make %s", address.sun_path);
+}
+
+bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, TextList contents, int ready) {
+    if (!mount_system(ctx) || !add_devices(ctx, node->gpus) || !add_files(ctx, contents) || !add_ready_socket(ctx, ready))
         return false;
     if (sethostname(node->name, strlen(node->name)) != 0 || setsid() < 0 || !freopen("/dev/null", "r", stdin))
         return fail_errno(ctx, "Cannot name the node");
@@ -152,7 +160,7 @@ bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, 
         signal(number, SIG_DFL);
     closefrom(STDERR_FILENO + 1);
     const char *script = file_path(ctx->arena, 0);
-    execve(script, (char *const *)ARGUMENTS(script, node->name, text_or(cluster->console_key, ""), READY_SOCKET),
+    execve(script, (char *const *)ARGUMENTS(script, node->name, text_or(cluster->console_key, "")),
            (char *const *)ARGUMENTS("PATH=" SYSTEM_PATH));
     return fail_errno(ctx, "Cannot run the node's shell");
 }

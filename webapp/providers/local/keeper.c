@@ -135,7 +135,7 @@ static bool await_turn(Context *ctx, int lock, pid_t *keeper) {
 // Stays outside the pid namespace. Its wait ends only when the last process in there has, and so does the lock.
 static bool hold(Context *ctx, const void *unused) {
     (void)unused;
-    if (!child_detach(ctx, "keeper.log"))
+    if (!child_detach(ctx, "drover-keeper", home_path(ctx, KEEPER_LOG)))
         return false;
     int lock = open(home_path(ctx, LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     pid_t rival = 0;
@@ -159,9 +159,8 @@ static bool enter_folder(Context *ctx) {
 }
 
 bool keeper_start(Context *ctx) {
-    log_set_process("keeper");
     return check_host(ctx) && ids_make_private_folder(ctx, home_path(ctx, "local")) && ids_store(ctx) &&
-           enter_folder(ctx) && folder_make(ctx, "run", 0700) && child_run(ctx, hold, NULL);
+           folder_make(ctx, home_path(ctx, "logs"), 0700) && enter_folder(ctx) && folder_make(ctx, "run", 0700) && child_run(ctx, hold, NULL);
 }
 
 bool keeper_stop(Context *ctx) {

@@ -9,6 +9,9 @@ enum {
     SHUTDOWN_MS = 10 * SECOND_MS
 };
 
+// For the keeper and the gateways, relative to the home.
+#define KEEPER_LOG "logs/local.log"
+
 bool keeper_is_running(Context *ctx);
 
 // Returns once a keeper runs, detached. It is a fork of the caller, who should therefore be a fresh process.

@@ -161,6 +161,7 @@ static bool release_all(Context *ctx, const ProviderCluster *cluster) {
 
 const Provider LOCAL_PROVIDER = {
     .name = "local",
+    .simulates_hardware = true,
     .start = start,
     .acquire = acquire,
     .publish = publish,

@@ -1,5 +1,6 @@
 #include "providers/local/node.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/keyctl.h>
 #include <poll.h>
@@ -9,7 +10,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,27 +47,24 @@ static const char *log_path(Arena *arena, Id cluster_id, const char *name) {
 }
 
 // The process waits for a byte on `go`, since it has neither ids nor a network yet.
-static pid_t spawn_init(Context *ctx, const Boot *boot, const int go[2]) {
+static pid_t spawn_init(Context *ctx, const Boot *boot, const int go[2], int ready) {
     pid_t pid = (pid_t)syscall(SYS_clone, NODE_NAMESPACES | SIGCHLD, NULL, NULL, NULL, NULL);
     if (pid != 0)
         return pid;
     char byte;
     close(go[1]);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && read(go[0], &byte, 1) == 1 &&
-        !init_run(ctx, boot->cluster, boot->node, boot->files))
+        !init_run(ctx, boot->cluster, boot->node, boot->files, ready))
         dprintf(STDERR_FILENO, "%s\n", ctx->error.message);
     _exit(EXIT_FAILURE);
 }
 
-static bool release_and_await_sshd(Context *ctx, pid_t init, int go) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "\0" READY_SOCKET};
-    struct pollfd watches[] = {{.fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0), .events = POLLIN},
-                               {.fd = child_watch(init), .events = POLLIN}};
-    socklen_t size = offsetof(struct sockaddr_un, sun_path) + sizeof READY_SOCKET;
-    if (watches[0].fd < 0 || bind(watches[0].fd, (struct sockaddr *)&address, size) != 0 || write(go, "", 1) != 1)
+static bool release_and_await_sshd(Context *ctx, pid_t init, int go, int ready) {
+    struct pollfd watches[] = {{.fd = ready, .events = POLLIN}, {.fd = child_watch(init), .events = POLLIN}};
+    if (write(go, "", 1) != 1)
         return fail_errno(ctx, "Cannot start the node");
     poll(watches, COUNT_OF(watches), BOOT_MS);
-    close(watches[0].fd);
+    close(ready);
     if (watches[1].revents)
         return fail(ctx, ERROR_EXTERNAL, "The node ended while booting");
     return watches[0].revents ||
@@ -92,18 +89,19 @@ static bool supervise(Context *ctx, const void *argument) {
     const char *log = log_path(ctx->arena, cluster_id, boot->node->name);
     signal(SIGTERM, SIG_IGN); // the node gets that one itself, and needs time
     unlink(log);
-    if (!folder_make(ctx, record_node_path(ctx->arena, cluster_id, boot->node->name), 0700) || !child_detach(ctx, log))
+    if (!folder_make(ctx, record_node_path(ctx->arena, cluster_id, boot->node->name), 0700) || !child_detach(ctx, "drover-node", log))
         return false;
     int claim = presence_claim(ctx, node_presence(ctx->arena, cluster_id, boot->node->name));
     int home = open(".", O_PATH | O_CLOEXEC);
     if (claim < 0 || !prepare_disk(ctx, boot))
         return false;
     int go[2];
-    pid_t init = pipe2(go, O_CLOEXEC) == 0 ? spawn_init(ctx, boot, go) : -1;
+    int ready = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    pid_t init = ready >= 0 && pipe2(go, O_CLOEXEC) == 0 ? spawn_init(ctx, boot, go, ready) : -1;
     if (init < 0 || home < 0 || fchdir(home) != 0)
         return fail_errno(ctx, "Cannot make the node's namespaces");
     if (ids_map_node(ctx, init) && network_attach(ctx, cluster_id, boot->node->number, init) &&
-        release_and_await_sshd(ctx, init, go[1]) && presence_announce(ctx, claim, init))
+        release_and_await_sshd(ctx, init, go[1], ready) && presence_announce(ctx, claim, init))
         child_ready();
     else
         kill(init, SIGKILL);
