@@ -6,6 +6,7 @@ export NOTIFY_SOCKET=/run/local/ready
 
 # All users arrive from the gateway's address, so one user's failed logins would lock out the rest. Penalties came with
 # OpenSSH 9.8, as did sshd-session, and older releases refuse the option.
-[ ! -e /usr/lib/openssh/sshd-session ] || set -- -o PerSourcePenalties=no
+set -- -D -e
+[ ! -e /usr/lib/openssh/sshd-session ] || set -- "$@" -o PerSourcePenalties=no
 
-exec /usr/sbin/sshd -D -e "$@"
+exec /usr/sbin/sshd "$@"

@@ -23,7 +23,7 @@
 #include "providers/local/presence.h"
 
 enum {
-    BOOT_MS = 2 * MINUTE_MS,
+    BOOT_MS = MINUTE_MS,
     KILL_MS = 2 * MINUTE_MS,
     QUOTED_LOG_BYTES = 1000,
 };
