@@ -38,11 +38,16 @@ char *secret_token(Arena *arena) {
     return encode(arena, secret_random(arena, TOKEN_BYTES), sodium_base64_VARIANT_URLSAFE_NO_PADDING);
 }
 
-char *secret_digest(Arena *arena, Bytes bytes) {
-    unsigned char digest[crypto_hash_sha256_BYTES];
+Bytes secret_sha256(Arena *arena, Bytes bytes) {
+    unsigned char *digest = arena_alloc(arena, crypto_hash_sha256_BYTES, 1);
     crypto_hash_sha256(digest, (const unsigned char *)bytes.data, bytes.size);
-    size_t size = sizeof digest * 2 + 1;
-    return sodium_bin2hex(arena_alloc(arena, size, 1), size, digest, sizeof digest);
+    return (Bytes){(const char *)digest, crypto_hash_sha256_BYTES};
+}
+
+char *secret_digest(Arena *arena, Bytes bytes) {
+    Bytes digest = secret_sha256(arena, bytes);
+    size_t size = digest.size * 2 + 1;
+    return sodium_bin2hex(arena_alloc(arena, size, 1), size, (const unsigned char *)digest.data, digest.size);
 }
 
 bool secret_equal(const char *left, const char *right) {

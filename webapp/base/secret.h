@@ -8,6 +8,8 @@
 char *secret_token(Arena *arena);
 Bytes secret_random(Arena *arena, size_t size);
 
+Bytes secret_sha256(Arena *arena, Bytes bytes);
+
 // SHA-256 in hexadecimal: what the database keeps in place of a token.
 char *secret_digest(Arena *arena, Bytes bytes);
 

@@ -1,7 +1,7 @@
 // Which part of a long list is wanted. Lists are searched, sorted and cut in SQL.
 #pragma once
 
-#include "base/context.h"
+#include "db/db.h"
 
 enum {
     LISTING_SIZE_LIMIT = 500,
@@ -25,3 +25,6 @@ typedef struct {
 // An unknown name fails the field "sort".
 const char *listing_order(Context *ctx, const Listing *listing, const SortKey *keys, size_t count, const char *usual,
                           const char *tie_break);
+
+// Runs the query with the listing's limit and offset added.
+Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbParams params);

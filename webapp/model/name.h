@@ -14,3 +14,6 @@ bool name_check(Context *ctx, const char *field, const char *what, const char *n
 
 // For free text on one line, of at most `limit` characters. Required too.
 bool label_check(Context *ctx, const char *field, const char *what, const char *label, size_t limit);
+
+// An unknown name as a message may repeat it: in quotes, cut short, and never a pasted private key.
+const char *name_quote(Arena *arena, const char *name);

@@ -1,0 +1,181 @@
+#include "model/cluster_create.h"
+
+#include <inttypes.h>
+
+#include "base/secret.h"
+#include "model/audit.h"
+#include "model/image.h"
+#include "model/mount_path.h"
+#include "model/name.h"
+#include "model/node.h"
+#include "model/operation.h"
+#include "model/plan.h"
+#include "model/security_group.h"
+#include "model/volume.h"
+
+enum {
+    MUNGE_KEY_BYTES = 128
+};
+
+const char *cluster_suggest_name(Context *ctx) {
+    return text_format(ctx->arena, "training-cluster-%" PRId64, ctx->now / SECOND_MS);
+}
+
+static void check_name(Context *ctx, Id project_id, const char *name) {
+    if (!name_check(ctx, "name", "Cluster name", name))
+        return;
+    db_lock(ctx, text_format(ctx->arena, "cluster %" PRId64 "/%s", project_id, name));
+    if (db_exists(ctx, "select from clusters where project_id = $1 and name = $2 and status <> 'deleted'",
+                  PARAMS(DB_INT(project_id), name)))
+        fail_field(ctx, "name", "This project already has a cluster named %s", name);
+}
+
+static const Plan *check_plan(Context *ctx, const ClusterRequest *request) {
+    const Plan *plan = text_is_empty(request->plan) ? NULL : plan_lock(ctx, request->plan);
+    if (text_is_empty(request->plan))
+        fail_field(ctx, "plan", "Please select a plan configuration");
+    else if (!plan)
+        fail_field(ctx, "plan", "There is no such plan. Please select a plan configuration");
+    else if (!plan->free_nodes)
+        fail_field(ctx, "plan", "Inventory not available: every %s node is in use. Choose another plan", plan->name);
+
+    if (request->workers < 1)
+        fail_field(ctx, "workers", "Node count cannot be less than 1");
+    else if (plan && plan->free_nodes && request->workers > plan->free_nodes)
+        fail_field(ctx, "workers", "Inventory not available: %s has only %s", plan->name,
+                   text_count(ctx->arena, plan->free_nodes, "free node"));
+    else if (request->workers > WORKER_LIMIT)
+        fail_field(ctx, "workers", "A cluster may have at most %d workers", WORKER_LIMIT);
+    return plan;
+}
+
+// `known` are those of the wanted names that exist.
+static void check_all_known(Context *ctx, const char *field, const char *what, TextList wanted, TextList known) {
+    for (size_t i = 0; i < wanted.count; i++)
+        if (!text_list_has(known, wanted.items[i]))
+            fail_field(ctx, field, "This project has no %s named %s", what, name_quote(ctx->arena, wanted.items[i]));
+}
+
+static void check_keys(Context *ctx, Id project_id, TextList names) {
+    if (!names.count)
+        fail_field(ctx, "ssh_keys", "Please select at least one SSH key");
+    else if (names.count > CLUSTER_KEY_LIMIT)
+        fail_field(ctx, "ssh_keys", "Select at most %d SSH keys", CLUSTER_KEY_LIMIT);
+    else
+        check_all_known(ctx, "ssh_keys", "SSH key", names,
+                        db_texts(ctx,
+                                 "select name from ssh_keys where project_id = $1 and name = any($2) for key share",
+                                 PARAMS(DB_INT(project_id), db_array(ctx->arena, names))));
+}
+
+static void check_groups(Context *ctx, Id project_id, TextList names) {
+    const char *field = "security_groups";
+    if (!names.count) {
+        fail_field(ctx, field, "Please select a Security Group");
+        return;
+    }
+    if (names.count > CLUSTER_GROUP_LIMIT) {
+        fail_field(ctx, field, "Select at most %d security groups", CLUSTER_GROUP_LIMIT);
+        return;
+    }
+    check_all_known(ctx, field, "security group", names,
+                    db_texts(ctx, "select name from security_groups where project_id = $1 and name = any($2) for share",
+                             PARAMS(DB_INT(project_id), db_array(ctx->arena, names))));
+    SecurityGroupList groups = security_group_list(ctx, project_id);
+    for (size_t i = 0; i < groups.count; i++)
+        if (groups.items[i].allows_ssh && text_list_has(names, groups.items[i].name))
+            return;
+    fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
+}
+
+static void check_volume(Context *ctx, const char *field, const char *name, VolumeList granted, const Plan *plan) {
+    const Volume *volume = NULL;
+    for (size_t i = 0; i < granted.count; i++)
+        if (text_equal(granted.items[i].name, name))
+            volume = &granted.items[i];
+    if (text_is_empty(name))
+        fail_field(ctx, field, "Please select a volume");
+    else if (!volume)
+        fail_field(ctx, field, "This project has no volume named %s", name_quote(ctx->arena, name));
+    else if (plan && volume->site_id != plan->site_id)
+        fail_field(ctx, field, "%s is at the site %s, but this plan's machines are at %s", name, volume->site,
+                   plan->site);
+}
+
+static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan) {
+    if (!request->volumes.count)
+        fail_field(ctx, "volumes", "Please select at least one storage (PFS, SFS, or Dataset)");
+    if (request->volumes.count > CLUSTER_MOUNT_LIMIT) {
+        fail_field(ctx, "volumes", "A cluster may mount at most %d volumes", CLUSTER_MOUNT_LIMIT);
+        return;
+    }
+    VolumeList granted = volume_list(ctx, project_id);
+    TextList names = {0};
+    TextList paths = {0};
+    for (size_t i = 0; i < request->volumes.count; i++) {
+        const MountRequest *mount = &request->volumes.items[i];
+        const char *field = text_format(ctx->arena, "volumes[%zu].name", i);
+        check_volume(ctx, field, mount->name, granted, plan);
+        if (text_list_has(names, mount->name))
+            fail_field(ctx, field, "This volume is already chosen");
+        text_list_add(ctx->arena, &names, text_or(mount->name, ""));
+        if (mount_path_check(ctx, text_format(ctx->arena, "volumes[%zu].mount_path", i), mount->mount_path, paths))
+            text_list_add(ctx->arena, &paths, mount->mount_path);
+    }
+}
+
+static void attach_choices(Context *ctx, Id project_id, Id id, const ClusterRequest *request) {
+    db_run(ctx,
+           "insert into cluster_ssh_keys (cluster_id, key_id, name)"
+           " select $1, id, name from ssh_keys where project_id = $2 and name = any($3)",
+           PARAMS(DB_INT(id), DB_INT(project_id), db_array(ctx->arena, request->ssh_keys)));
+    db_run(ctx,
+           "insert into cluster_security_groups (cluster_id, group_id, name)"
+           " select $1, id, name from security_groups where project_id = $2 and name = any($3)",
+           PARAMS(DB_INT(id), DB_INT(project_id), db_array(ctx->arena, request->security_groups)));
+    for (size_t i = 0; i < request->volumes.count; i++)
+        db_run(ctx,
+               "insert into cluster_volumes (cluster_id, volume_id, name, mount_path)"
+               " select $1, id, name, $3 from volumes where name = $2",
+               PARAMS(DB_INT(id), request->volumes.items[i].name, request->volumes.items[i].mount_path));
+}
+
+static Id store(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan, const Image *image) {
+    const char *munge_key = secret_seal(ctx, secret_random(ctx->arena, MUNGE_KEY_BYTES));
+    Id id = db_int(ctx,
+                   "insert into clusters (project_id, name, status, plan_id, image_id, workers, sealed_munge_key,"
+                   " created_by, created_at) values ($1, $2, 'creating', $3, $4, $5, $6, $7, $8) returning id",
+                   PARAMS(DB_INT(project_id), request->name, DB_INT(plan->id), DB_INT(image->id),
+                          DB_INT(request->workers), munge_key, DB_INT(ctx->actor.user_id), DB_TIME(ctx->now)));
+    attach_choices(ctx, project_id, id, request);
+    nodes_add_for_new_cluster(ctx, id, (int)request->workers);
+    audit_record(ctx, project_id, "cluster.create", request->name,
+                 text_format(ctx->arena, "%s of %s, image %s", text_count(ctx->arena, request->workers, "worker"),
+                             plan->name, image->name));
+    return id;
+}
+
+Cluster *cluster_create(Context *ctx, const Project *project, const ClusterRequest *request, Id *operation_id) {
+    if (!project_require_role(ctx, project, ROLE_ADMIN))
+        return NULL;
+    db_begin(ctx);
+    check_name(ctx, project->id, request->name);
+    const Image *image = image_named(ctx, request->image);
+    if (!image)
+        fail_field(ctx, "image", "There is no such image version");
+    const Plan *plan = check_plan(ctx, request);
+    check_keys(ctx, project->id, request->ssh_keys);
+    check_mounts(ctx, project->id, request, plan);
+    check_groups(ctx, project->id, request->security_groups);
+
+    Id id = 0;
+    if (plan && image && !failed(ctx)) {
+        id = store(ctx, project->id, request, plan, image);
+        *operation_id = operation_queue(ctx, &(OperationRequest){.kind = "create",
+                                                                 .title = "Create cluster",
+                                                                 .project_id = project->id,
+                                                                 .cluster_id = id,
+                                                                 .cancellable = true});
+    }
+    return db_end(ctx) ? cluster_get(ctx, id) : NULL;
+}

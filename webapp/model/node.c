@@ -1,0 +1,33 @@
+#include "model/node.h"
+
+#include "db/db.h"
+
+bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers) {
+    db_run(ctx,
+           "insert into nodes (cluster_id, name, is_controller, is_login)"
+           " values ($1, 'controller', true, false), ($1, 'login', false, true)",
+           PARAMS(DB_INT(cluster_id)));
+    return db_run(ctx,
+                  "insert into nodes (cluster_id, name, is_worker)"
+                  " select $1, 'worker-' || number, true from generate_series(1, $2::integer) number",
+                  PARAMS(DB_INT(cluster_id), DB_INT(workers)));
+}
+
+NodeList nodes_of_cluster(Context *ctx, Id cluster_id) {
+    Rows rows = db_query(ctx, "select * from nodes where cluster_id = $1 order by id", PARAMS(DB_INT(cluster_id)));
+    NodeList nodes = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &nodes) = (Node){
+            .id = row_int(row, "id"),
+            .name = row_text(row, "name"),
+            .roles = (row_bool(row, "is_controller") ? NODE_CONTROLLER : 0U) |
+                     (row_bool(row, "is_login") ? NODE_LOGIN : 0U) | (row_bool(row, "is_worker") ? NODE_WORKER : 0U),
+            .address = row_text(row, "address"),
+            .ssh_route = row_text(row, "ssh_route"),
+            .joined_at = row_time(row, "joined_at"),
+            .released_at = row_time(row, "released_at"),
+        };
+    }
+    return nodes;
+}

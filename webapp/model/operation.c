@@ -1,0 +1,148 @@
+#include "model/operation.h"
+
+#include "model/audit.h"
+
+static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
+
+#define SELECT_OPERATIONS                                                                                              \
+    "select o.*, c.name as cluster, u.name as requester,"                                                              \
+    "  o.id = (select max(id) from operations where cluster_id = o.cluster_id) as newest"                              \
+    " from operations o left join clusters c on c.id = o.cluster_id left join users u on u.id = o.requested_by"
+
+const char *operation_state_name(OperationState state) {
+    return STATE_NAMES[state];
+}
+
+bool operation_is_finished(const Operation *operation) {
+    return operation->state >= OPERATION_SUCCEEDED;
+}
+
+Id operation_queue(Context *ctx, const OperationRequest *request) {
+    Id id = db_int(ctx,
+                   "insert into operations (project_id, cluster_id, kind, title, parameters, cancellable, requested_by,"
+                   " created_at) values ($1, $2, $3, $4, $5, $6, $7, $8) returning id",
+                   PARAMS(DB_ID(request->project_id), DB_ID(request->cluster_id), request->kind, request->title,
+                          request->parameters ? json_print(ctx->arena, request->parameters) : "{}",
+                          DB_BOOL(request->cancellable), DB_ID(ctx->actor.user_id), DB_TIME(ctx->now)));
+    return db_notify(ctx, OPERATION_CHANNEL, "") ? id : 0;
+}
+
+static OperationList operations_from_rows(Rows rows) {
+    OperationList operations = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(rows.arena, &operations) = (Operation){
+            .id = row_int(row, "id"),
+            .project_id = row_int(row, "project_id"),
+            .cluster_id = row_int(row, "cluster_id"),
+            .cluster = row_text(row, "cluster"),
+            .kind = row_text(row, "kind"),
+            .title = row_text(row, "title"),
+            .parameters = row_text(row, "parameters"),
+            .state = (OperationState)text_index(row_text(row, "state"), STATE_NAMES, COUNT_OF(STATE_NAMES)),
+            .cancellable = row_bool(row, "cancellable"),
+            .cancel_requested = row_bool(row, "cancel_requested"),
+            .newest = row_bool(row, "newest"),
+            .error = row_text(row, "error"),
+            .advice = row_text(row, "advice"),
+            .requested_by = row_text(row, "requester"),
+            .created_at = row_time(row, "created_at"),
+            .started_at = row_time(row, "started_at"),
+            .finished_at = row_time(row, "finished_at"),
+        };
+    }
+    return operations;
+}
+
+static Operation *read_operation(Context *ctx, const char *sql, DbParams params) {
+    OperationList operations = operations_from_rows(db_query(ctx, sql, params));
+    if (!operations.count)
+        fail(ctx, ERROR_NOT_FOUND, "There is no such operation in this project");
+    return operations.items;
+}
+
+Operation *operation_get(Context *ctx, Id id) {
+    return read_operation(ctx, SELECT_OPERATIONS " where o.id = $1", PARAMS(DB_INT(id)));
+}
+
+Operation *operation_find(Context *ctx, Id project_id, Id id) {
+    return read_operation(ctx, SELECT_OPERATIONS " where o.id = $1 and o.project_id = $2",
+                          PARAMS(DB_INT(id), DB_INT(project_id)));
+}
+
+static OperationList read_newest_first(Context *ctx, Id cluster_id, const Listing *listing) {
+    return operations_from_rows(listing_query(
+        ctx, listing, SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id))));
+}
+
+OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
+    *total = db_int(ctx, "select count(*) from operations where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+    return read_newest_first(ctx, cluster_id, listing);
+}
+
+Operation *operation_newest(Context *ctx, Id cluster_id) {
+    return read_newest_first(ctx, cluster_id, &(Listing){.limit = 1}).items;
+}
+
+static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {
+    Rows rows = db_query(ctx,
+                         "select node, exit_code, output from step_outputs where operation_id = $1 and position = $2"
+                         " order by exit_code = 0, node like 'worker-%', length(node), node",
+                         PARAMS(DB_INT(operation_id), DB_INT(position)));
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &step->outputs) =
+            (StepOutput){row_text(row, "node"), (int)row_int(row, "exit_code"), row_text(row, "output")};
+    }
+}
+
+StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs) {
+    Rows rows = db_query(ctx,
+                         "select s.*, (select count(*) from step_outputs where operation_id = s.operation_id"
+                         "  and position = s.position and node <> '' and exit_code = 0) as nodes_done"
+                         " from operation_steps s where s.operation_id = $1 order by s.position",
+                         PARAMS(DB_INT(operation_id)));
+    StepRecordList steps = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        StepRecord *step = LIST_PUSH(ctx->arena, &steps);
+        *step = (StepRecord){
+            .name = row_text(row, "name"),
+            .title = row_text(row, "title"),
+            .state = row_text(row, "state"),
+            .nodes_total = (int)row_int(row, "nodes_total"),
+            .nodes_done = (int)row_int(row, "nodes_done"),
+            .started_at = row_time(row, "started_at"),
+            .finished_at = row_time(row, "finished_at"),
+        };
+        if (with_outputs && step->started_at)
+            read_outputs(ctx, operation_id, row_int(row, "position"), step);
+    }
+    return steps;
+}
+
+bool operation_cancel(Context *ctx, const Operation *operation) {
+    if (!operation->cancellable && !operation_is_finished(operation))
+        return fail(ctx, ERROR_CONFLICT, "\"%s\" cannot be cancelled", operation->title);
+    db_begin(ctx);
+    if (!db_change(
+            ctx,
+            "update operations set cancel_requested = true where id = $1 and state in ('queued', 'running', 'waiting')",
+            PARAMS(DB_INT(operation->id))))
+        fail(ctx, ERROR_CONFLICT, "\"%s\" has already finished", operation->title);
+    audit_record(ctx, operation->project_id, "operation.cancel", text_or(operation->cluster, ""), operation->title);
+    db_notify(ctx, OPERATION_CHANNEL, "");
+    return db_end(ctx);
+}
+
+bool operation_override_all(Context *ctx, Id cluster_id, const char *reason) {
+    return db_run(ctx,
+                  "with ended as (update operations set state = 'cancelled', fence = null, lease_until = null,"
+                  "  error = $2, finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
+                  "  returning id)"
+                  " update operation_steps set state = case state when 'pending' then 'skipped' else 'cancelled' end,"
+                  "  finished_at = case when state <> 'pending' then $3 end"
+                  " where operation_id in (select id from ended) and state in ('pending', 'running', 'waiting')",
+                  PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now))) &&
+           db_notify(ctx, OPERATION_CHANNEL, "");
+}

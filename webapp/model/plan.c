@@ -1,0 +1,51 @@
+#include "model/plan.h"
+
+#include "db/db.h"
+
+#define SELECT_PLANS                                                                                                   \
+    "select p.*, s.name as site, s.provider, greatest(0, coalesce(p.node_limit, 0) -"                                  \
+    "  (select coalesce(sum(c.workers), 0) from clusters c"                                                            \
+    "   where c.plan_id = p.id and c.status not in ('terminated', 'deleted'))) as free_nodes"                          \
+    " from plans p join sites s on s.id = p.site_id"
+
+static PlanList read_plans(Context *ctx, const char *sql, DbParams params) {
+    Rows rows = db_query(ctx, sql, params);
+    PlanList plans = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &plans) = (Plan){
+            .id = row_int(row, "id"),
+            .name = row_text(row, "name"),
+            .title = row_text(row, "title"),
+            .site_id = row_int(row, "site_id"),
+            .site = row_text(row, "site"),
+            .provider = row_text(row, "provider"),
+            .cpus = (int)row_int(row, "cpus"),
+            .memory_mib = row_int(row, "memory_mib"),
+            .gpus = (int)row_int(row, "gpus"),
+            .gpu_model = row_text(row, "gpu_model"),
+            .gpu_type = row_text(row, "gpu_type"),
+            .gpu_memory_mib = (int)row_int(row, "gpu_memory_mib"),
+            .simulated = row_bool(row, "simulated"),
+            .free_nodes = row_int(row, "free_nodes"),
+        };
+    }
+    return plans;
+}
+
+PlanList plan_list(Context *ctx) {
+    return read_plans(ctx, SELECT_PLANS " order by p.gpus desc, p.name", NO_PARAMS);
+}
+
+Plan *plan_get(Context *ctx, Id id) {
+    PlanList plans = read_plans(ctx, SELECT_PLANS " where p.id = $1", PARAMS(DB_INT(id)));
+    if (!plans.count)
+        fail(ctx, ERROR_NOT_FOUND, "There is no such plan");
+    return plans.items;
+}
+
+Plan *plan_lock(Context *ctx, const char *name) {
+    // Two statements: only one that starts after the lock is won counts the clusters of its last holder.
+    Id id = db_int(ctx, "select id from plans where name = $1 for no key update", PARAMS(name));
+    return id ? plan_get(ctx, id) : NULL;
+}

@@ -1,0 +1,75 @@
+#include "model/user.h"
+
+#include "base/secret.h"
+#include "base/settings.h"
+#include "base/unicode.h"
+#include "model/audit.h"
+
+User *user_from_row(Row row) {
+    User *user = ARENA_NEW(row.arena, User);
+    *user = (User){
+        .id = row_int(row, "user_id"),
+        .name = row_text(row, "user_name"),
+        .is_operator = row_bool(row, "is_operator"),
+        .has_password = row_bool(row, "has_password"),
+    };
+    return user;
+}
+
+User *user_find(Context *ctx, const char *name) {
+    Row row;
+    if (db_find(ctx, "select " USER_COLUMNS " from users u where name = $1 and disabled_at is null", PARAMS(name),
+                &row))
+        return user_from_row(row);
+    fail(ctx, ERROR_NOT_FOUND, "There is no user \"%s\"", name);
+    return NULL;
+}
+
+const char *password_link_create(Context *ctx, const User *user) {
+    const char *token = secret_token(ctx->arena);
+    db_begin(ctx);
+    db_run(ctx,
+           "insert into password_links (token_digest, user_id, expires_at) values ($1, $2, $3)"
+           " on conflict (user_id) do update set token_digest = $1, expires_at = $3",
+           PARAMS(secret_digest(ctx->arena, bytes_of(token)), DB_INT(user->id),
+                  DB_TIME(ctx->now + (Time)PASSWORD_LINK_DAYS * DAY_MS)));
+    audit_record(ctx, 0, "user.password_link", user->name, NULL);
+    return db_end(ctx) ? text_format(ctx->arena, "%s/set-password?token=%s", ctx->settings->public_url, token) : NULL;
+}
+
+User *password_link_find(Context *ctx, const char *token) {
+    Row row;
+    if (db_find(ctx,
+                "select " USER_COLUMNS " from password_links l join users u on u.id = l.user_id"
+                " where l.token_digest = $1 and l.expires_at > $2 and u.disabled_at is null for update of l",
+                PARAMS(secret_digest(ctx->arena, bytes_of(token)), DB_TIME(ctx->now)), &row))
+        return user_from_row(row);
+    fail(ctx, ERROR_NOT_FOUND,
+         "This link has been used, has expired or was replaced. An operator can make a new one with "
+         "\"drover password-link --user NAME\".");
+    return NULL;
+}
+
+static bool check_new_password(Context *ctx, const char *password, const char *confirmation) {
+    size_t length = unicode_length(password);
+    if (length < PASSWORD_LEAST || length > PASSWORD_LIMIT)
+        return fail_field(ctx, "password", "Use %d to %d characters", PASSWORD_LEAST, PASSWORD_LIMIT);
+    return text_equal(password, confirmation) || fail_field(ctx, "confirmation", "The two passwords differ");
+}
+
+User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation) {
+    db_begin(ctx);
+    User *user = password_link_find(ctx, token);
+    if (user && check_new_password(ctx, password, confirmation)) {
+        ctx->actor.user_id = user->id;
+        ctx->actor.name = user->name;
+        db_run(ctx, "update users set password_hash = $2 where id = $1",
+               PARAMS(DB_INT(user->id), secret_hash_password(ctx, password)));
+        db_run(ctx, "delete from password_links where user_id = $1", PARAMS(DB_INT(user->id)));
+        db_run(ctx, "delete from sessions where user_id = $1", PARAMS(DB_INT(user->id)));
+        db_run(ctx, "delete from sign_in_failures where name_digest = $1",
+               PARAMS(secret_digest(ctx->arena, bytes_of(user->name))));
+        audit_record(ctx, 0, "user.set_password", user->name, NULL);
+    }
+    return db_end(ctx) ? user : NULL;
+}
