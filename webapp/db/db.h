@@ -50,6 +50,8 @@ typedef struct {
 Db *db_open(const char *connection_string, const char *name);
 void db_close(Db *db);
 
+bool db_ping(Context *ctx);
+
 // In a forked child: lets go of the parent's connection without ending it. The next use connects anew.
 void db_after_fork(Db *db);
 

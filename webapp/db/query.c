@@ -163,6 +163,10 @@ int64_t db_change(Context *ctx, const char *sql, DbParams params) {
     return result ? strtoll(PQcmdTuples(result), NULL, 10) : 0;
 }
 
+bool db_ping(Context *ctx) {
+    return db_run(ctx, "select", NO_PARAMS);
+}
+
 bool db_lock(Context *ctx, const char *name) {
     return db_run(ctx, "select pg_advisory_xact_lock(hashtextextended($1, 0))", PARAMS(name));
 }

@@ -6,8 +6,14 @@
 // Finds the user from the session's cookie or, in the API, from the bearer token alone. Signed out is no failure.
 bool auth_identify(Request *request);
 
-// Checks the route's access, and finds the request's project and cluster.
+// Checks the route's access, and finds the request's project.
 bool auth_authorize(Request *request, const Route *route);
+
+// Finds the pattern's {cluster}, if it has one, in that project.
+bool auth_find_cluster(Request *request);
+
+// For the hidden field `csrf_token`, which every form needs.
+const char *auth_csrf_token(Request *request);
 
 // For a console POST, once its form is read.
 bool auth_check_csrf(Request *request);

@@ -40,7 +40,7 @@ typedef struct {
     const Session *session; // NULL in the API, and where signed out
     const Project *project; // where the pattern has {project}
     const Cluster *cluster; // where the pattern has {cluster}
-    const char *csrf_token; // for the hidden field of that name, which every form needs
+    const char *csrf_token; // what a form must send; see `auth_csrf_token`
     bool dry_run;           // whatever the handler changes is rolled back
 
     Response response;

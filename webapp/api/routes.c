@@ -1,0 +1,16 @@
+#include "api/routes.h"
+
+extern const Route api_catalog_routes[];
+extern const Route api_cluster_action_routes[];
+extern const Route api_cluster_create_routes[];
+extern const Route api_cluster_routes[];
+extern const Route api_operation_routes[];
+extern const Route api_project_routes[];
+extern const Route api_security_group_routes[];
+extern const Route api_ssh_key_routes[];
+extern const Route api_volume_routes[];
+
+const Route *const api_tables[] = {
+    api_cluster_routes, api_cluster_create_routes, api_cluster_action_routes, api_operation_routes, api_ssh_key_routes,
+    api_catalog_routes, api_volume_routes,         api_security_group_routes, api_project_routes,   NULL,
+};

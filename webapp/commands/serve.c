@@ -1,0 +1,80 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "api/routes.h"
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/template.h"
+#include "commands/commands.h"
+#include "commands/options.h"
+#include "commands/supervisor.h"
+#include "db/migrate.h"
+#include "http/server.h"
+#include "model/setup.h"
+#include "pages/routes.h"
+#include "runner/runner.h"
+
+static const Site SITE = {.page_tables = page_tables, .api_tables = api_tables, .show_error_page = page_show_error};
+
+static const Option NO_OPTIONS[] = {{0}};
+
+typedef struct {
+    const Settings *settings;
+    int listener; // -1 without web workers
+} Shared;
+
+static int run_web_worker(void *argument) {
+    const Shared *shared = argument;
+    return server_work(shared->settings, shared->listener, &SITE);
+}
+
+static int run_runner(void *argument) {
+    const Shared *shared = argument;
+    if (shared->listener >= 0)
+        close(shared->listener);
+    return runner_main(shared->settings);
+}
+
+static bool prepare_database(Context *ctx) {
+    return db_migrate(ctx) && setup_first_start(ctx);
+}
+
+int command_serve(Context *ctx, int argc, char **argv) {
+    const char *role = NULL;
+    options_read(ctx, argc, argv, (Option[]){{"role", &role, NULL}, {0}});
+    bool web = !role || text_equal(role, "web");
+    bool runner = !role || text_equal(role, "runner");
+    if (!web && !runner)
+        fail(ctx, ERROR_MALFORMED, "--role must be web or runner");
+    if (failed(ctx) || !prepare_database(ctx) || !template_load_all(ctx, "console") || !template_load_all(ctx, "node"))
+        return EXIT_FAILURE;
+    db_close(ctx->db);
+    ctx->db = NULL;
+
+    Shared shared = {.settings = ctx->settings, .listener = web ? server_listen(ctx) : -1};
+    if (failed(ctx))
+        return EXIT_FAILURE;
+    LIST_OF(Service) services = {0};
+    for (int64_t i = 0; web && i < ctx->settings->web_workers; i++)
+        *LIST_PUSH(ctx->arena, &services) = (Service){"web", run_web_worker, &shared};
+    if (runner)
+        *LIST_PUSH(ctx->arena, &services) = (Service){"runner", run_runner, &shared};
+    log_info("serving as %s", text_or(role, "web and runner"));
+    supervisor_run(ctx, services.items, services.count);
+    log_info("stopped");
+    return EXIT_SUCCESS;
+}
+
+int command_migrate(Context *ctx, int argc, char **argv) {
+    return options_read(ctx, argc, argv, NO_OPTIONS) && prepare_database(ctx) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_routes(Context *ctx, int argc, char **argv) {
+    if (!options_read(ctx, argc, argv, NO_OPTIONS))
+        return EXIT_FAILURE;
+    RouteList routes = site_routes(ctx->arena, &SITE);
+    for (size_t i = 0; i < routes.count; i++)
+        printf("%s %s %s\n", routes.items[i]->method, routes.items[i]->pattern, access_name(routes.items[i]->access));
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,86 @@
+#include "http/form.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/unicode.h"
+#include "http/multipart.h"
+#include "http/url.h"
+
+bool form_add(Context *ctx, Form *form, Bytes name, Bytes value, const char *file_name) {
+    if (form->count >= FORM_FIELD_LIMIT)
+        return fail(ctx, ERROR_TOO_LARGE, "A form may have at most %d fields", FORM_FIELD_LIMIT);
+    if (name.size > FORM_NAME_LIMIT)
+        return fail(ctx, ERROR_TOO_LARGE, "A field's name may have at most %d bytes", FORM_NAME_LIMIT);
+    if (!unicode_is_valid(name))
+        return fail(ctx, ERROR_MALFORMED, "A field's name is not UTF-8 text");
+    const char *copied_name = text_slice(ctx->arena, name.data, name.size);
+    if (!file_name && !unicode_is_valid(value))
+        return fail(ctx, ERROR_MALFORMED, "The field \"%s\" is not UTF-8 text, or holds a NUL character", copied_name);
+    *LIST_PUSH(ctx->arena, form) =
+        (FormField){copied_name, {text_slice(ctx->arena, value.data, value.size), value.size}, file_name};
+    return true;
+}
+
+bool form_parse_query(Context *ctx, Bytes query, Form *form) {
+    for (size_t at = 0; at < query.size;) {
+        const char *pair = query.data + at;
+        const char *end = memchr(pair, '&', query.size - at);
+        size_t size = end ? (size_t)(end - pair) : query.size - at;
+        at += size + 1;
+        if (!size)
+            continue;
+        const char *equals = memchr(pair, '=', size);
+        Bytes name = {pair, equals ? (size_t)(equals - pair) : size};
+        Bytes value = equals ? (Bytes){equals + 1, size - name.size - 1} : bytes_of("");
+        if (!form_add(ctx, form, url_decode(ctx->arena, name, true), url_decode(ctx->arena, value, true), NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool has_media_type(const char *content_type, const char *type) {
+    size_t length = strlen(type);
+    return strncasecmp(content_type, type, length) == 0 &&
+           (!content_type[length] || strchr("; ", content_type[length]));
+}
+
+bool form_parse_body(Context *ctx, const char *content_type, Bytes body, Form *form) {
+    content_type = text_or(content_type, "");
+    if (has_media_type(content_type, "multipart/form-data"))
+        return multipart_parse(ctx, content_type, body, form);
+    if (!body.size || has_media_type(content_type, "application/x-www-form-urlencoded"))
+        return form_parse_query(ctx, body, form);
+    return fail(ctx, ERROR_MALFORMED,
+                "A form must be sent as application/x-www-form-urlencoded or multipart/form-data");
+}
+
+const char *form_raw(const Form *form, const char *name) {
+    for (size_t i = 0; i < form->count; i++)
+        if (!form->items[i].file_name && text_equal(form->items[i].name, name))
+            return form->items[i].value.data;
+    return NULL;
+}
+
+const char *form_text(Arena *arena, const Form *form, const char *name) {
+    return unicode_tidy(arena, form_raw(form, name));
+}
+
+TextList form_texts(Arena *arena, const Form *form, const char *name) {
+    TextList texts = {0};
+    for (size_t i = 0; i < form->count; i++) {
+        if (form->items[i].file_name || !text_equal(form->items[i].name, name))
+            continue;
+        const char *text = unicode_tidy(arena, form->items[i].value.data);
+        if (*text)
+            text_list_add(arena, &texts, text);
+    }
+    return texts;
+}
+
+const FormField *form_file(const Form *form, const char *name) {
+    for (size_t i = 0; i < form->count; i++)
+        if (!text_is_empty(form->items[i].file_name) && text_equal(form->items[i].name, name))
+            return &form->items[i];
+    return NULL;
+}
