@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "http/health.h"
 #include "http/url.h"
 
 static void add_tables(Arena *arena, RouteList *routes, const Route *const *tables) {
@@ -12,6 +13,7 @@ static void add_tables(Arena *arena, RouteList *routes, const Route *const *tabl
 
 RouteList site_routes(Arena *arena, const Site *site) {
     RouteList routes = {0};
+    add_tables(arena, &routes, (const Route *const[]){health_routes, NULL});
     add_tables(arena, &routes, site->page_tables);
     add_tables(arena, &routes, site->api_tables);
     return routes;
@@ -45,15 +47,15 @@ static bool pattern_fits(Context *ctx, const char *pattern, const char *path, Fo
 
 const Route *route_match(Request *request, const Site *site, TextList *allowed) {
     Context *ctx = request->ctx;
-    for (const Route *const *table = request_is_api(request) ? site->api_tables : site->page_tables; *table; table++) {
-        for (const Route *route = *table; route->pattern; route++) {
-            if (!pattern_fits(ctx, route->pattern, request->path, NULL))
-                continue;
-            if (text_equal(route->method, request->method))
-                return pattern_fits(ctx, route->pattern, request->path, &request->parameters) ? route : NULL;
-            if (!text_list_has(*allowed, route->method))
-                text_list_add(request->arena, allowed, route->method);
-        }
+    RouteList routes = site_routes(request->arena, site);
+    for (size_t i = 0; i < routes.count; i++) {
+        const Route *route = routes.items[i];
+        if (!pattern_fits(ctx, route->pattern, request->path, NULL))
+            continue;
+        if (text_equal(route->method, request->method))
+            return pattern_fits(ctx, route->pattern, request->path, &request->parameters) ? route : NULL;
+        if (!text_list_has(*allowed, route->method))
+            text_list_add(request->arena, allowed, route->method);
     }
     if (allowed->count)
         fail(ctx, ERROR_NOT_FOUND, "This address takes only %s", text_join(request->arena, *allowed, ", "));
