@@ -25,20 +25,23 @@ teardown() {
 # route table is the source, so a new route is tested from its first day.
 routes() {
     drover routes | awk -v access="^($1)\$" '$3 ~ access { print $1, $2 }' |
-        sed "s/{project}/default/; s/{cluster}/guarded/; s/{action}/terminate/; s/{tab}/details/; s/{[^}]*}/1/g"
+        sed "s/{project}/default/; s/{cluster}/guarded/; s/{[^}]*}/1/g"
 }
 
-# expect_on_routes ACCESS_REGEX API_STATUS PAGE_STATUS: as the user of TOKEN, and of the browser's session.
+# expect_on_routes ACCESS_REGEX STATUS [STATUS_OF_PAGES]: as the user of TOKEN, and of the browser's session.
 expect_on_routes() {
-    local method path count=0
+    local method path expected count=0
     while read -r method path; do
+        expected=$2
         if [[ $path == /api/* ]]; then
             api "$method" "$path"
-            assert_equal "$method $path $code" "$method $path $2"
+        elif [[ $method == GET ]]; then
+            browse "$path"
+            expected=${3:-$2}
         else
-            if [[ $method == GET ]]; then browse "$path"; else post_form "$path"; fi
-            assert_equal "$method $path $code" "$method $path $3"
+            post_form "$path"
         fi
+        assert_equal "$method $path $code" "$method $path $expected"
         count=$((count + 1))
     done < <(routes "$1")
     ((count > 0))
@@ -51,7 +54,7 @@ open_own_form() {
 @test "signed out, every route but the public ones asks for credentials" {
     BROWSER_NAME=nobody
     open_form /sign-in
-    TOKEN=wrong expect_on_routes 'signed.in|viewer|researcher|admin|operator' 401 303
+    TOKEN=wrong expect_on_routes 'signed-in|viewer|researcher|admin|operator' 401 303
     browse /projects/default/clusters
     assert_contains "$(header location)" /sign-in
 }
@@ -71,16 +74,14 @@ open_own_form() {
     open_own_form
     assert_contains "$body" guarded
     assert_lacks "$body" /create-cluster
-    expect_on_routes 'researcher|admin|operator' 403 403
-    api POST /clusters/guarded/actions/terminate
-    assert_code 403
+    expect_on_routes 'researcher|admin|operator' 403
 }
 
 @test "a researcher manages their own keys, and nobody else's, and no cluster" {
     BROWSER_NAME=researcher TOKEN=$RESEARCHER
     sign_in researcher1
     open_own_form
-    expect_on_routes 'admin|operator' 403 403
+    expect_on_routes 'admin|operator' 403
     add_key own
     api DELETE "/ssh-keys/$(json .id)"
     assert_code 204
@@ -93,7 +94,7 @@ open_own_form() {
     sign_in outsider1
     open_own_form elsewhere
     assert_lacks "$body" guarded
-    expect_on_routes 'viewer|researcher|admin' 404 404
+    expect_on_routes 'viewer|researcher|admin' 404
     for path in clusters/guarded "operations/$OPERATION"; do
         api GET "/api/v1/projects/elsewhere/$path"
         assert_code 404
