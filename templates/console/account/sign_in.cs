@@ -1,0 +1,15 @@
+<?cs include!:"console/parts/kit.cs" ?><?cs call:door_open("Sign in") ?>
+<form class="stack" method="post" action="/sign-in">
+  <h1>Sign in</h1>
+  <input type="hidden" name="csrf_token" value="<?cs var:csrf_token ?>">
+  <input type="hidden" name="next" value="<?cs var:next ?>">
+  <?cs call:form_failure() ?>
+  <?cs call:field_open(form.name, "User name", "") ?>
+  <input type="text"<?cs call:field_attributes(form.name) ?> value="<?cs var:form.name.value ?>" autocomplete="username"
+         autocapitalize="none" spellcheck="false" required autofocus>
+  <?cs call:field_close(form.name, "") ?>
+  <?cs call:password_field(form.password, "Password", "current-password", "") ?>
+  <button type="submit" class="button primary">Sign in</button>
+  <p class="hint">No password yet, or lost it? Ask your operator for a one-time link.</p>
+</form>
+<?cs call:door_close() ?>

@@ -1,0 +1,26 @@
+<?cs include!:"console/parts/kit.cs" ?>
+<?cs def:command(command_id, caption, command_text) ?>
+  <div class="field">
+    <p class="caption"><?cs var:caption ?></p>
+    <?cs call:copy_row(command_id, command_text, command_text) ?>
+  </div>
+<?cs /def ?>
+<?cs call:dialog_open("Use Shell to run freeform commands", "wide") ?>
+<div class="dialog-body">
+  <?cs if:?dialog.obstacle ?>
+    <?cs call:banner("amber", "triangle-alert", dialog.obstacle) ?>
+  <?cs elif:!?ssh_command ?>
+    <?cs call:banner("amber", "triangle-alert", "The login node has no address yet.") ?>
+  <?cs else ?>
+    <?cs call:command("connect-ssh", "Log in to " + cluster.name + " with one of its SSH keys", ssh_command) ?>
+    <p class="hint">At the first login, check that SSH shows this host key:<br>
+      <code id="connect-fingerprint"><?cs call:or_dash(fingerprint) ?></code></p>
+    <h2 class="divider">Then, on the login node</h2>
+    <?cs call:command("connect-sinfo", "List partitions and the state of their nodes", "sinfo") ?>
+    <?cs call:command("connect-nodes", "Show every node in detail", "scontrol show nodes") ?>
+    <?cs call:command("connect-sbatch", "Submit a batch job", "sbatch <PATH OF SCRIPT>") ?>
+    <?cs call:command("connect-sstat", "See what a running job uses", "sstat -j <Job ID>") ?>
+    <?cs call:command("connect-job", "Show a job in detail", "scontrol show job <Job ID>") ?>
+  <?cs /if ?>
+</div>
+<?cs call:dialog_close() ?>

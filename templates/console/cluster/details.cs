@@ -1,0 +1,65 @@
+<?cs include!:"console/cluster/parts/tab.cs" ?><?cs call:tab_open() ?>
+
+<?cs call:fold_open("Cluster Details") ?>
+<dl class="facts">
+  <?cs call:fact("Cluster Name", cluster.name) ?>
+  <div><dt>Status</dt><dd><?cs var:status.label ?> <small><?cs var:status.meaning ?></small></dd></div>
+  <div><dt>Number of Nodes</dt><dd><?cs var:cluster.workers ?> <small>Workers, besides the controller and login node</small></dd></div>
+  <div>
+    <dt>Image Version</dt>
+    <dd>
+      <?cs var:cluster.image ?>
+      <small class="versions">
+        <?cs each:found = cluster.found ?><span><?cs var:found.label ?> <?cs call:or_dash(found.version) ?></span> <?cs /each ?>
+        <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
+      </small>
+    </dd>
+  </div>
+  <?cs call:fact("Created By", cluster.created_by) ?>
+  <div><dt>Created At</dt><dd><?cs call:time(cluster.created_at) ?></dd></div>
+  <?cs if:?cluster.terminated_at ?><div><dt>Terminated At</dt><dd><?cs call:time(cluster.terminated_at) ?></dd></div><?cs /if ?>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Plan Details") ?>
+<dl class="facts">
+  <div><dt>Plan Name</dt><dd><?cs var:plan.name ?> <small><?cs var:plan.title ?></small></dd></div>
+  <div>
+    <dt>CPU / Memory</dt>
+    <dd><?cs var:plan.cpus ?> vCPUs / <?cs call:or_dash(plan.memory) ?> <small>Each worker</small></dd>
+  </div>
+  <div>
+    <dt>GPUs</dt>
+    <dd>
+      <?cs if:?plan.gpus ?>
+        <?cs var:plan.gpus ?> × <?cs var:plan.gpu_model ?> <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
+        <small>Each worker</small>
+      <?cs else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+  <?cs call:fact("Plan Type", "On-Demand") ?>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Connection Details") ?>
+<dl class="facts">
+  <div><dt>SSH Keys</dt><dd><?cs call:chips(keys, "key-round") ?></dd></div>
+  <div><dt>Security Group</dt><dd><?cs call:chips(security_groups, "shield") ?></dd></div>
+  <div>
+    <dt>Storage</dt>
+    <dd>
+      <?cs each:mount = mounts ?><p><?cs var:mount.volume ?> at <code><?cs var:mount.path ?></code></p><?cs /each ?>
+      <?cs if:!?mounts ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+  <div class="whole-row">
+    <dt>SSH Command</dt>
+    <dd>
+      <?cs if:?ssh_command ?><?cs call:copy_row("ssh-command", ssh_command, "SSH command") ?><?cs
+      else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:tab_close() ?>

@@ -1,0 +1,63 @@
+<?cs def:operation_buttons(subject) ?>
+  <?cs if:?subject.retry_url ?>
+    <form method="post" action="<?cs var:subject.retry_url ?>">
+      <?cs call:form_tokens() ?>
+      <input type="hidden" name="back" value="<?cs if:?dialog ?><?cs var:dialog.back_url ?><?cs else ?><?cs var:frame.here ?><?cs /if ?>">
+      <button type="submit" class="button primary"><?cs call:icon("rotate-ccw") ?>Retry</button>
+    </form>
+  <?cs /if ?>
+  <?cs if:?subject.cancel_url ?><?cs call:dialog_button(subject.cancel_url, "Cancel", "ban", "") ?><?cs /if ?>
+  <?cs if:?subject.cancelling ?><span class="muted">Cancelling…</span><?cs /if ?>
+<?cs /def ?>
+
+<?cs def:step_outputs(of_step, all_url) ?>
+  <?cs each:output = of_step.outputs ?>
+    <figure class="output">
+      <figcaption>
+        <b><?cs if:?output.node ?><?cs var:output.node ?><?cs else ?>Console<?cs /if ?></b>
+        <?cs if:?output.exit_code ?><span>exit code <?cs var:output.exit_code ?></span><?cs /if ?>
+      </figcaption>
+      <pre tabindex="0"><samp><?cs if:?output.text ?><?cs var:output.text ?><?cs else ?>(no output)<?cs /if ?></samp></pre>
+    </figure>
+  <?cs /each ?>
+  <?cs if:?of_step.more ?>
+    <p><a href="<?cs var:all_url ?>" data-dialog>Show the output of <?cs var:of_step.more ?></a></p>
+  <?cs /if ?>
+<?cs /def ?>
+
+<?cs def:progress_banner(running) ?>
+  <?cs call:banner_open("amber", running.state.icon) ?>
+  <div class="banner-row">
+    <p>
+      <strong><?cs var:running.title ?></strong>
+      <span role="status">
+        <?cs if:?running.step ?>
+          Step <?cs var:running.step.number ?> of <?cs var:running.step.total ?>: <?cs var:running.step.title ?>
+        <?cs else ?><?cs var:running.state.label ?><?cs /if ?>
+      </span>
+      <?cs if:?running.step.nodes ?>(<?cs var:running.step.nodes ?>)<?cs /if ?>
+    </p>
+    <div class="buttons">
+      <?cs call:dialog_button(running.url, "View steps", "list-checks", "") ?>
+      <?cs call:operation_buttons(running) ?>
+    </div>
+  </div>
+  <progress aria-label="Steps done"<?cs if:?running.step ?> value="<?cs var:running.step.done ?>"
+            max="<?cs var:running.step.total ?>"<?cs /if ?>></progress>
+  <?cs call:banner_close() ?>
+<?cs /def ?>
+
+<?cs def:failure_banner(ended) ?>
+  <?cs call:banner_open("red", "circle-x") ?>
+  <p><strong><?cs var:ended.title ?> <?cs if:?ended.cancelled ?>was cancelled<?cs else ?>failed<?cs /if ?><?cs
+    if:?ended.step ?> at step <?cs var:ended.step.number ?> of <?cs var:ended.step.total ?>: <?cs var:ended.step.title ?><?cs
+    /if ?></strong></p>
+  <?cs if:?ended.error ?><p><?cs var:ended.error ?></p><?cs /if ?>
+  <?cs call:step_outputs(ended.step, ended.url) ?>
+  <?cs if:?ended.advice ?><p><b>What to do:</b> <?cs var:ended.advice ?></p><?cs /if ?>
+  <div class="buttons">
+    <?cs call:operation_buttons(ended) ?>
+    <?cs call:dialog_button(ended.url, "View steps", "list-checks", "") ?>
+  </div>
+  <?cs call:banner_close() ?>
+<?cs /def ?>

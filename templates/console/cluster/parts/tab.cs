@@ -1,0 +1,33 @@
+<?cs include!:"console/parts/kit.cs" ?><?cs include!:"console/cluster/parts/operation.cs" ?>
+<?cs # A tab's content goes between these two. ?>
+<?cs def:tab_open() ?><?cs call:page_open(cluster.name) ?>
+<div class="crumbs">
+  <?cs call:back_link(list_url, "Training Clusters") ?>
+  <button type="button" class="button quiet" popovertarget="switcher">Select Training Cluster<?cs
+    call:icon("chevrons-up-down") ?></button>
+  <?cs call:link_menu("switcher", switcher) ?>
+</div>
+<div class="page-header" id="cluster-header" data-live<?cs if:?changing ?> data-poll="1000"<?cs /if ?>>
+  <div class="title-row">
+    <h1><?cs var:cluster.name ?></h1>
+    <span role="status"><?cs call:status_pill(status) ?></span>
+  </div>
+  <div class="buttons">
+    <?cs call:refresh_button() ?>
+    <?cs call:action_button(action.connect) ?>
+    <?cs call:dialog_button(activity_url, "Activity", "history", "") ?>
+    <?cs if:?actions ?>
+      <button type="button" class="button" id="actions-button" popovertarget="actions-menu">Actions<?cs
+        call:icon("chevron-down") ?></button>
+      <div class="menu" id="actions-menu" popover><?cs call:action_items(actions) ?></div>
+    <?cs /if ?>
+  </div>
+</div>
+<div id="cluster-banner" data-live><?cs
+  if:?operation.finished ?><?cs call:failure_banner(operation) ?><?cs
+  elif:?operation ?><?cs call:progress_banner(operation) ?><?cs /if
+?></div>
+<?cs call:tab_row(tabs, "Cluster") ?>
+<div class="stack" id="cluster-tab" data-live>
+<?cs /def ?>
+<?cs def:tab_close() ?></div><?cs call:page_close() ?><?cs /def ?>

@@ -1,0 +1,33 @@
+<?cs include!:"console/parts/kit.cs" ?><?cs call:page_open("Manage Training Clusters") ?>
+<?cs call:header_open("Manage Training Clusters", "Slurm clusters with a login node, GPU workers and shared storage.") ?>
+  <?cs call:refresh_button() ?>
+  <?cs if:?create_url ?><?cs call:link_button(create_url, "Create Training Cluster", "plus", "primary") ?><?cs /if ?>
+<?cs call:header_close() ?>
+<div class="card">
+  <?cs if:?clusters || ?table.search.clear_url ?>
+    <div class="toolbar"><?cs call:table_search("Search clusters") ?></div>
+  <?cs /if ?>
+  <div id="clusters" data-live<?cs if:?changing ?> data-poll="2000"<?cs /if ?>>
+    <?cs if:?clusters ?>
+      <?cs call:table_open("Training clusters") ?>
+      <?cs each:row = clusters ?><?cs include!:"console/clusters/parts/row.cs" ?><?cs /each ?>
+      <?cs call:table_close() ?>
+      <?cs call:table_pager("page-sizes") ?>
+    <?cs elif:?table.search.clear_url ?>
+      <?cs call:empty_open("search-x", "No cluster matches") ?>
+      <p>Search looks at the name, creator, plan and status.</p>
+      <?cs call:link_button(table.search.clear_url, "Clear search", "x", "") ?>
+      <?cs call:empty_close() ?>
+    <?cs else ?>
+      <?cs call:empty_open("server", "No training clusters yet") ?>
+      <?cs if:?create_url ?>
+        <p>Choose a plan, a key and a volume, and Drover sets up a Slurm cluster that takes jobs over SSH.</p>
+        <?cs call:link_button(create_url, "Create your first cluster", "plus", "") ?>
+      <?cs else ?>
+        <p>Clusters show here once an admin of this project creates one.</p>
+      <?cs /if ?>
+      <?cs call:empty_close() ?>
+    <?cs /if ?>
+  </div>
+</div>
+<?cs call:page_close() ?>

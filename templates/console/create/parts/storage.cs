@@ -1,0 +1,30 @@
+<?cs call:section_open("section-storage", "Storage", "hard-drive") ?>
+<?cs call:choices_open(form.volumes, "Volumes", "Please select at least one storage (PFS, SFS, or Dataset)") ?>
+<div class="choice-list">
+  <?cs each:volume = form.volumes.choices ?>
+    <fieldset class="choice-with-field" data-shown-by="plan" data-shown-for="<?cs var:volume.plans ?>">
+      <legend class="visually-hidden">Volume <?cs var:volume.value ?></legend>
+      <label class="choice">
+        <input type="checkbox"<?cs call:choice_attributes(form.volumes, volume) ?>>
+        <span>
+          <strong><?cs var:volume.value ?></strong>
+          <small><?cs var:volume.kind ?> · <?cs if:?volume.read_only ?>read-only<?cs else ?>read-write<?cs /if ?>
+            · site <?cs var:volume.site ?></small>
+        </span>
+      </label>
+      <fieldset data-shown-by="volumes" data-shown-for="<?cs var:volume.value ?>">
+        <legend class="visually-hidden">Where to mount <?cs var:volume.value ?></legend>
+        <?cs call:field_open(volume.path, "Mount Path", "Mount path is required") ?>
+        <input type="text" class="mono"<?cs call:field_attributes(volume.path) ?> value="<?cs var:volume.path.value ?>"
+               required pattern="\s*(/[^\/\s]+)+\s*" autocomplete="off" autocapitalize="none" spellcheck="false"
+               data-mismatch="Start with / and name a folder, with single slashes, no trailing slash and no spaces">
+        <?cs call:field_close(volume.path, "") ?>
+      </fieldset>
+    </fieldset>
+  <?cs /each ?>
+</div>
+<?cs if:!?form.volumes.choices ?>
+  <?cs call:banner("amber", "triangle-alert", "This project has no volume. Ask an operator to grant it one.") ?>
+<?cs /if ?>
+<?cs call:choices_close(form.volumes, "Mounted at the same path on the login node and every worker. Files on a volume outlive the cluster.") ?>
+<?cs call:section_close() ?>

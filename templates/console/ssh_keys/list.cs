@@ -1,0 +1,31 @@
+<?cs include!:"console/parts/kit.cs" ?><?cs call:page_open("SSH Keys") ?>
+<?cs call:header_open("SSH Keys", "Public keys that this project's clusters can accept for root on the login node.") ?>
+  <?cs if:?add_url ?><?cs call:dialog_button(add_url, "Add SSH Key", "plus", "primary") ?><?cs /if ?>
+<?cs call:header_close() ?>
+<div class="card">
+  <?cs if:?keys ?>
+    <?cs call:table_open("SSH keys") ?>
+    <?cs each:key = keys ?>
+      <tr>
+        <th scope="row"><?cs var:key.name ?></th>
+        <td><code><?cs var:key.fingerprint ?></code> <small><?cs var:key.type ?></small></td>
+        <td><?cs call:chips(key.clusters, "server") ?></td>
+        <td><?cs call:or_dash(key.owner) ?></td>
+        <td><?cs call:time(key.created_at) ?></td>
+        <td class="center">
+          <?cs if:?key.delete_url ?>
+            <a class="button quiet square" href="<?cs var:key.delete_url ?>" aria-label="Delete <?cs var:key.name ?>"
+               title="Delete" data-dialog><?cs call:icon("trash-2") ?></a>
+          <?cs /if ?>
+        </td>
+      </tr>
+    <?cs /each ?>
+    <?cs call:table_close() ?>
+  <?cs else ?>
+    <?cs call:empty_open("key-round", "No SSH keys yet") ?>
+    <p>A cluster needs at least one key. The private half never leaves your computer.</p>
+    <?cs if:?add_url ?><?cs call:dialog_button(add_url, "Add your first key", "plus", "") ?><?cs /if ?>
+    <?cs call:empty_close() ?>
+  <?cs /if ?>
+</div>
+<?cs call:page_close() ?>
