@@ -1,7 +1,7 @@
-<?cs include!:"console/parts/kit.cs" ?><?cs call:form_dialog_open("Delete Training Cluster", "") ?>
+<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Delete Training Cluster", "") ?>
 <p>Delete <strong><?cs var:cluster.name ?></strong>?</p>
 <ul class="effects">
-  <?cs if:!?terminated ?><?cs include!:"console/actions/parts/ending.cs" ?><?cs /if ?>
+  <?cs if:!?terminated ?><?cs include!"console/actions/parts/ending.cs" ?><?cs /if ?>
   <li class="lost"><?cs call:icon("triangle-alert") ?>The cluster and its activity leave the list.</li>
   <li><?cs call:icon("circle-check") ?>Files on its volumes and its entries in the audit log are kept.</li>
 </ul>

@@ -1,7 +1,7 @@
-<?cs include!:"console/parts/kit.cs" ?><?cs call:form_dialog_open("Terminate Cluster", "") ?>
+<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Terminate Cluster", "") ?>
 <p>Terminate <strong><?cs var:cluster.name ?></strong>? It cannot be started again.</p>
 <ul class="effects">
-  <?cs include!:"console/actions/parts/ending.cs" ?>
+  <?cs include!"console/actions/parts/ending.cs" ?>
   <li><?cs call:icon("circle-check") ?>Files on its volumes are kept.</li>
   <li><?cs call:icon("circle-check") ?>The cluster stays in the list, with its activity.</li>
 </ul>

@@ -1,4 +1,4 @@
-<?cs include!:"console/cluster/parts/tab.cs" ?><?cs call:tab_open() ?>
+<?cs include!"console/cluster/parts/tab.cs" ?><?cs call:tab_open() ?>
 
 <?cs call:fold_open("Cluster Details") ?>
 <dl class="facts">

@@ -1,16 +1,14 @@
-<?cs include!:"console/parts/kit.cs" ?><?cs call:page_open("Manage Training Clusters") ?>
+<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Manage Training Clusters") ?>
 <?cs call:header_open("Manage Training Clusters", "Slurm clusters with a login node, GPU workers and shared storage.") ?>
   <?cs call:refresh_button() ?>
   <?cs if:?create_url ?><?cs call:link_button(create_url, "Create Training Cluster", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>
 <div class="card">
-  <?cs if:?clusters || ?table.search.clear_url ?>
-    <div class="toolbar"><?cs call:table_search("Search clusters") ?></div>
-  <?cs /if ?>
+  <div class="toolbar"><?cs call:table_search("Search clusters") ?></div>
   <div id="clusters" data-live<?cs if:?changing ?> data-poll="2000"<?cs /if ?>>
     <?cs if:?clusters ?>
       <?cs call:table_open("Training clusters") ?>
-      <?cs each:row = clusters ?><?cs include!:"console/clusters/parts/row.cs" ?><?cs /each ?>
+      <?cs each:row = clusters ?><?cs include!"console/clusters/parts/row.cs" ?><?cs /each ?>
       <?cs call:table_close() ?>
       <?cs call:table_pager("page-sizes") ?>
     <?cs elif:?table.search.clear_url ?>

@@ -1,4 +1,4 @@
-<?cs include!:"console/parts/kit.cs" ?><?cs include!:"console/ssh_keys/parts/fields.cs" ?>
+<?cs include!"console/parts/kit.cs" ?><?cs include!"console/ssh_keys/parts/fields.cs" ?>
 <?cs def:section_open(section_id, section_title, section_icon) ?>
   <section class="card" id="<?cs var:section_id ?>">
     <h2 class="card-title"><?cs call:icon(section_icon) ?><?cs var:section_title ?></h2>
@@ -19,20 +19,20 @@
     <?cs if:?error.fields ?>
       <?cs call:banner("red", "circle-alert", "Nothing was created. Correct the marked fields and submit again.") ?>
     <?cs /if ?>
-    <?cs include!:"console/create/parts/name.cs" ?>
-    <?cs include!:"console/create/parts/image.cs" ?>
-    <?cs include!:"console/create/parts/plan.cs" ?>
-    <?cs include!:"console/create/parts/access.cs" ?>
-    <?cs include!:"console/create/parts/storage.cs" ?>
+    <?cs include!"console/create/parts/name.cs" ?>
+    <?cs include!"console/create/parts/image.cs" ?>
+    <?cs include!"console/create/parts/plan.cs" ?>
+    <?cs include!"console/create/parts/access.cs" ?>
+    <?cs include!"console/create/parts/storage.cs" ?>
     <details class="card fold" id="section-advanced"<?cs if:?form.security_groups.error ?> open<?cs /if ?>>
       <summary>
         <h2><?cs call:icon("sliders-horizontal") ?>Advanced Settings</h2><?cs call:icon("chevron-down") ?>
       </summary>
       <div class="card-body stack">
-        <?cs include!:"console/create/parts/security_group.cs" ?>
+        <?cs include!"console/create/parts/security_group.cs" ?>
       </div>
     </details>
   </div>
-  <?cs include!:"console/create/parts/summary.cs" ?>
+  <?cs include!"console/create/parts/summary.cs" ?>
 </form>
 <?cs call:page_close() ?>

@@ -1,7 +1,7 @@
 <?cs # Every page starts by including this. docs/console-components.md describes the macros.
-?><?cs include!:"console/parts/basics.cs"
-?><?cs include!:"console/parts/menus.cs"
-?><?cs include!:"console/parts/fields.cs"
-?><?cs include!:"console/parts/tables.cs"
-?><?cs include!:"console/parts/frame.cs"
-?><?cs include!:"console/parts/dialogs.cs" ?>
+?><?cs include!"console/parts/basics.cs"
+?><?cs include!"console/parts/menus.cs"
+?><?cs include!"console/parts/fields.cs"
+?><?cs include!"console/parts/tables.cs"
+?><?cs include!"console/parts/frame.cs"
+?><?cs include!"console/parts/dialogs.cs" ?>

@@ -1,0 +1,13 @@
+// Every page works without scripts. These add comfort, driven by the data attributes in docs/console-components.md.
+import './copy.js';
+import './dialog.js';
+import './form-controls.js';
+import './form-validation.js';
+import './live.js';
+import './menu.js';
+import './notice.js';
+import './time.js';
+
+import { announceContent } from './dom.js';
+
+announceContent(document.body);

@@ -1,0 +1,90 @@
+// Controls that depend on others, steppers, and buttons that update one section of a form.
+import { all, announceContent, on, onContent, whileBusy } from './dom.js';
+import { showToast } from './notice.js';
+import { errorMessage, postForm } from './request.js';
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string | undefined} name
+ */
+function valuesOf(form, name) {
+  return new FormData(form).getAll(name ?? '').map(String);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} group a fieldset or an optgroup
+ */
+function showOrHide(form, group) {
+  const { shownBy, shownFor = '' } = group.dataset;
+  const values = valuesOf(form, shownBy);
+  const undecided = values.length === 0 && form.querySelector(`[type="radio"][name="${shownBy}"]`);
+  group.hidden = !undecided && !values.some((value) => shownFor.split(' ').includes(value));
+  group.toggleAttribute('disabled', group.hidden);
+}
+
+/** @param {HTMLFormElement} form */
+function syncDependents(form) {
+  for (const group of all(form, '[data-shown-by]')) showOrHide(form, group);
+  for (const select of form.querySelectorAll('select')) {
+    if (select.querySelector('[hidden] > :checked')) {
+      select.selectedIndex = [...select.options].findIndex((option) => !option.closest('[hidden]'));
+    }
+  }
+  for (const input of all(form, '[data-max-from]')) {
+    const most = form.querySelector(`[name="${input.dataset.maxFrom}"]:checked`)?.getAttribute('data-max');
+    if (most) input.setAttribute('max', most);
+  }
+  for (const hint of all(form, '[data-shown-when-single]')) {
+    hint.hidden = valuesOf(form, hint.dataset.shownWhenSingle).length !== 1;
+  }
+  for (const mirror of all(form, '[data-mirror]')) {
+    mirror.textContent = valuesOf(form, mirror.dataset.mirror).join(', ') || '—';
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} button
+ */
+async function updateSection(form, button) {
+  const answer = await postForm(form, button);
+  if (!answer) return;
+  const id = button.dataset.updates ?? '';
+  const section = answer.page.getElementById(id);
+  if (!section) {
+    showToast(errorMessage(answer.page) ?? 'You are signed out. Sign in again in another tab, then reload this page.');
+    return;
+  }
+  // The token that was just sent is used up.
+  const token = answer.page.querySelector('[name="submit_token"]');
+  if (token) form.querySelector('[name="submit_token"]')?.replaceWith(token);
+  document.getElementById(id)?.replaceWith(section);
+  announceContent(form);
+  const places = ['[aria-invalid]', `#${button.id}`, 'summary'].flatMap((selector) => all(section, selector));
+  places.find((place) => place.checkVisibility())?.focus();
+}
+
+onContent((root) => {
+  for (const form of [root, ...all(root, 'form')]) if (form instanceof HTMLFormElement) syncDependents(form);
+});
+
+on('input', 'form', (form) => form instanceof HTMLFormElement && syncDependents(form));
+
+on('click', '[data-step]', (button) => {
+  const input = button.parentElement?.querySelector('input');
+  input?.stepUp(Number(button.dataset.step));
+  input?.dispatchEvent(new Event('input', { bubbles: true }));
+});
+
+on('click', '[data-updates]', (button, event) => {
+  const form = button.closest('form');
+  event.preventDefault();
+  return form && whileBusy(button, () => updateSection(form, button));
+});
+
+on('keydown', '[data-enter-presses]', (group, event) => {
+  if (event.key !== 'Enter' || !(event.target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  document.getElementById(group.dataset.enterPresses ?? '')?.click();
+});
