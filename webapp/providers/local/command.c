@@ -124,7 +124,8 @@ static int enter(Context *ctx, char **arguments) {
     if (init < 0)
         return exit_code(fail(ctx, ERROR_NOT_FOUND, "No node %s runs in cluster %s; see `drover local list`",
                               arguments[1], arguments[0]));
-    if (!ids_become_root(ctx) || setns(init, NODE_NAMESPACES) != 0)
+    // Not dumpable, so that the node's root cannot read this process's memory before it runs the command.
+    if (!ids_become_root(ctx) || prctl(PR_SET_DUMPABLE, 0) != 0 || setns(init, NODE_NAMESPACES) != 0)
         return exit_code(fail_errno(ctx, "Cannot enter %s", arguments[1]));
     const char *terminal = text_copy(ctx->arena, text_or(getenv("TERM"), "dumb"));
     clearenv();
@@ -201,7 +202,8 @@ static const struct {
     {"list", list, 0, false, true, "list                           show this home's nodes"},
     {"enter", enter, 3, true, true, "enter CLUSTER NODE COMMAND...  run a command as a node's root"},
     {"stop", stop, 0, false, false, "stop                           end the nodes and keep their disks"},
-    {"wipe", wipe, 0, false, false, "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
+    {"wipe", wipe, 0, false, false,
+     "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
     {"keeper", keeper, 0, false, false, NULL},
     {"work", work, 1, false, true, NULL},
     {"connect", connect_to_node, 2, false, true, NULL},

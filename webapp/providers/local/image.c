@@ -65,6 +65,7 @@ static bool bootstrap(Context *ctx, const void *argument) {
     const Build *build = argument;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGPIPE, SIG_DFL);
+    setenv("HOME", "/nonexistent", true); // dpkg would read the user's own settings
     if (dup2(build->archive[1], STDOUT_FILENO) < 0)
         return fail_errno(ctx, "Cannot start mmdebstrap");
     return child_exec(

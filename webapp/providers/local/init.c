@@ -152,7 +152,8 @@ static bool add_ready_socket(Context *ctx, int ready) {
 }
 
 bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, TextList contents, int ready) {
-    if (!mount_system(ctx) || !add_devices(ctx, node->gpus) || !add_files(ctx, contents) || !add_ready_socket(ctx, ready))
+    if (!mount_system(ctx) || !add_devices(ctx, node->gpus) || !add_files(ctx, contents) ||
+        !add_ready_socket(ctx, ready))
         return false;
     if (sethostname(node->name, strlen(node->name)) != 0 || setsid() < 0 || !freopen("/dev/null", "r", stdin))
         return fail_errno(ctx, "Cannot name the node");

@@ -160,7 +160,8 @@ static bool enter_folder(Context *ctx) {
 
 bool keeper_start(Context *ctx) {
     return check_host(ctx) && ids_make_private_folder(ctx, home_path(ctx, "local")) && ids_store(ctx) &&
-           folder_make(ctx, home_path(ctx, "logs"), 0700) && enter_folder(ctx) && folder_make(ctx, "run", 0700) && child_run(ctx, hold, NULL);
+           folder_make(ctx, home_path(ctx, "logs"), 0700) && enter_folder(ctx) && folder_make(ctx, "run", 0700) &&
+           child_run(ctx, hold, NULL);
 }
 
 bool keeper_stop(Context *ctx) {

@@ -8,5 +8,6 @@ extern const Provider LOCAL_PROVIDER;
 // `drover local ...`, where argv[0] is "local". Gives the exit code; the caller prints the context's failure.
 int local_command(Context *ctx, int argc, char **argv);
 
-// Builds the image unless the cache has it, with progress on standard error. Safe to interrupt and to run twice at once.
+// Builds the image unless the cache has it, with progress on standard error. Safe to interrupt and to run twice at
+// once.
 bool local_build_image(Context *ctx, const ProviderImage *image);

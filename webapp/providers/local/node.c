@@ -89,7 +89,8 @@ static bool supervise(Context *ctx, const void *argument) {
     const char *log = log_path(ctx->arena, cluster_id, boot->node->name);
     signal(SIGTERM, SIG_IGN); // the node gets that one itself, and needs time
     unlink(log);
-    if (!folder_make(ctx, record_node_path(ctx->arena, cluster_id, boot->node->name), 0700) || !child_detach(ctx, "drover-node", log))
+    if (!folder_make(ctx, record_node_path(ctx->arena, cluster_id, boot->node->name), 0700) ||
+        !child_detach(ctx, "drover-node", log))
         return false;
     int claim = presence_claim(ctx, node_presence(ctx->arena, cluster_id, boot->node->name));
     int home = open(".", O_PATH | O_CLOEXEC);
