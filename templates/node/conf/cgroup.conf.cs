@@ -1,0 +1,7 @@
+# Drover writes this file; changes to it are lost.
+<?cs if:!?simulated ?>ConstrainCores=yes
+ConstrainDevices=yes
+ConstrainRAMSpace=yes
+<?cs elif:?can_disable_cgroups ?>CgroupPlugin=disabled
+<?cs else ?>CgroupPlugin=cgroup/v1
+<?cs /if ?>

@@ -1,0 +1,2 @@
+<?cs each:node = nodes ?><?cs var:node.address ?> <?cs var:node.name ?>
+<?cs /each ?>

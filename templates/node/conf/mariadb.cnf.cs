@@ -1,0 +1,20 @@
+# Drover writes this file; changes to it are lost.
+[mariadbd]
+user = slurm
+datadir = /var/lib/drover/mariadb
+socket = /run/drover-mariadb/socket
+pid-file = /run/drover-mariadb/pid
+skip-networking
+innodb_lock_wait_timeout = 900
+innodb_stats_persistent = 0
+max_allowed_packet = 16M
+<?cs if:?simulated ?>
+# Many such nodes share one host, its memory and its slots for asynchronous I/O.
+innodb_buffer_pool_size = 64M
+innodb_log_file_size = 16M
+innodb_undo_tablespaces = 0
+innodb_use_native_aio = 0
+<?cs else ?>
+innodb_buffer_pool_size = 1G
+innodb_log_file_size = 256M
+<?cs /if ?>

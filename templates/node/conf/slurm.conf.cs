@@ -1,0 +1,52 @@
+# Drover writes this file; changes to it are lost.
+ClusterName=<?cs var:cluster_name ?>
+SlurmctldHost=<?cs var:controller.hostname ?>(<?cs var:controller.address ?>)
+SlurmUser=slurm
+AuthType=auth/munge
+StateSaveLocation=/var/lib/drover/slurmctld
+SlurmdSpoolDir=/var/lib/drover/slurmd/spool
+SlurmctldPidFile=/run/slurm/slurmctld.pid
+SlurmdPidFile=/run/slurmd.pid
+SlurmctldLogFile=/var/log/slurm/slurmctld.log
+SlurmdLogFile=/var/log/slurm/slurmd.log
+SrunPortRange=<?cs var:srun_ports ?>
+MailProg=/bin/true
+MpiDefault=none
+PropagateResourceLimitsExcept=MEMLOCK
+
+# Workers are dynamic and fetch this file, so they come and go without a restart.
+SlurmctldParameters=enable_configless
+MaxNodeCount=<?cs var:node_limit ?>
+TreeWidth=65533
+# A node that stopped answering comes back by itself; one that a person set down does not.
+ReturnToService=1
+# A GPU server can take a quarter of an hour to boot.
+ResumeTimeout=1800
+
+# Room for 100,000 jobs in the queue, beside those that have just ended.
+MaxJobCount=200000
+MaxArraySize=100001
+SchedulerType=sched/backfill
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+DefMemPerCPU=<?cs var:memory_per_cpu ?>
+GresTypes=gpu
+<?cs if:?simulated ?>
+# The nodes claim their plan's hardware, and have no cgroups of their own.
+SlurmdParameters=config_overrides
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+<?cs else ?>
+ProctrackType=proctrack/cgroup
+TaskPlugin=task/cgroup,task/affinity
+<?cs /if ?>
+JobAcctGatherType=jobacct_gather/linux
+AccountingStorageType=accounting_storage/slurmdbd
+AccountingStorageHost=<?cs var:controller.address ?>
+AccountingStorageEnforce=associations,limits,qos
+AccountingStorageTRES=gres/gpu
+AccountingStoreFlags=job_comment
+
+# slurmctld dies at its start if a partition names a dynamic node that it does not know. Use ALL, or a NodeSet over the
+# feature that each worker has under its own name.
+PartitionName=main Nodes=ALL Default=YES MaxTime=UNLIMITED State=UP

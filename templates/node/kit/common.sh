@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# What every step and service starts with. It prefers bash's builtins, since a fork on each of many nodes adds up.
+set -euo pipefail
+shopt -s nullglob
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+
+STATE=/var/lib/drover
+LOGS=/var/log/drover
+
+# The last line of a failed script is what the console shows as the cause.
+die() {
+    echo "$*" >&2
+    exit 1
+}
+
+# A sleep without a process: it reads a pipe that nothing is ever written to.
+nap() {
+    [[ -v silence ]] || exec {silence}<> <(:)
+    read -rt "$1" -u "$silence" _ || true
+}
+
+# wait_until SECONDS COMMAND...: false if the command never succeeded. It looks often at first, then less so.
+wait_until() {
+    local deadline=$((SECONDS + $1)) eager_until=$((SECONDS + 5)) pause
+    shift
+    until "$@"; do
+        ((SECONDS < deadline)) || return 1
+        ((SECONDS < eager_until)) && pause=0.02 || pause=0.25
+        nap "$pause"
+    done
+}
+
+is_listening() {
+    [[ -n $(ss -Hltn "sport = $1") ]]
+}
+
+# differs SOURCE TARGET
+differs() {
+    [[ ! -e $2 ]] || ! cmp -s "$1" "$2"
+}
+
+# put SOURCE TARGET [MODE [OWNER]]: readers see the old content or the new, and an equal file is left alone.
+put() {
+    differs "$1" "$2" || return 0
+    install -D -m "${3:-644}" -o "${4:-root}" "$1" "$2.drover-new"
+    mv -f "$2.drover-new" "$2"
+}
+
+# put_block SOURCE TARGET: keeps SOURCE at the top of a file whose other lines belong to somebody else. It writes in
+# place, because /etc/hosts may be a mount.
+put_block() {
+    local begin='# Drover writes these lines; changes to them are lost.' end='# End of the lines that Drover writes.'
+    local old='' new
+    [[ ! -e $2 ]] || old=$(<"$2")
+    new=$old
+    [[ $old != *"$begin"*"$end"* ]] || new=${old%%"$begin"*}${old##*"$end"}
+    new=${new#$'\n'}
+    new=$begin$'\n'$(<"$1")$'\n'$end${new:+$'\n'}$new
+    [[ $new == "$old" ]] || printf '%s\n' "$new" >"$2"
+}
+
+# For a service's own script: sends all further output to its log.
+log_as() {
+    exec >>"$LOGS/$1.log" 2>&1 </dev/null
+    cd "$STATE"
+}
+
+# exec_as USER COMMAND...
+exec_as() {
+    exec setpriv --reuid "$1" --regid "$1" --init-groups "${@:2}"
+}

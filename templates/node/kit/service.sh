@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Drover's services on a node. Each is a script in kit/services that stays in the foreground. A back end supervises
+# them, and offers supervisor_install, supervisor_start NAME... and supervisor_stop NAME.
+# shellcheck source=common.sh
+. "${BASH_SOURCE[0]%/*}/common.sh"
+
+if [[ -d /run/systemd/system ]]; then
+    # shellcheck source=supervisor-systemd.sh
+    . "${BASH_SOURCE[0]%/*}/supervisor-systemd.sh"
+else
+    # shellcheck source=supervisor-s6.sh
+    . "${BASH_SOURCE[0]%/*}/supervisor-s6.sh"
+fi
+
+# service_put NAME SOURCE TARGET [MODE [OWNER]]: `put` for a file that the service reads only at its start. The mark
+# comes first, so that a step which is cut short still owes the restart when it is repeated.
+service_put() {
+    differs "$2" "$3" || return 0
+    [[ ! -e $STATE/enabled/$1 ]] || : >"$STATE/outdated/$1"
+    put "${@:2}"
+}
+
+# service_ensure NAME...: they run from now on, and after every boot. One that runs with its present files is left alone.
+service_ensure() {
+    local name
+    for name; do
+        [[ -e $STATE/enabled/$name ]] || : >"$STATE/enabled/$name"
+        [[ -e $STATE/outdated/$name ]] || continue
+        echo "Restarting $name, whose files have changed"
+        supervisor_stop "$name"
+        rm "$STATE/outdated/$name"
+    done
+    supervisor_start "$@"
+}
+
+# service_await NAME SECONDS COMMAND...: ends the step with the service's log unless the command succeeds in time.
+service_await() {
+    wait_until "${@:2}" && return
+    echo "The end of $LOGS/$1.log:"
+    tail -n 25 "$LOGS/$1.log" || true
+    die "$1 was not ready after $2 s"
+}

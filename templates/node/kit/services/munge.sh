@@ -1,0 +1,7 @@
+#!/bin/bash
+# shellcheck source=../common.sh
+. /var/lib/drover/kit/common.sh
+log_as munge
+
+install -d -o munge -g munge /run/munge
+exec_as munge munged --foreground --num-threads=4 --key-file="$STATE/munge/munge.key"

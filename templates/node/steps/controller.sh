@@ -1,0 +1,52 @@
+#!/bin/bash
+# Starts slurmctld, and keeps users' jobs off the workers that have yet to pass their test.
+# shellcheck source=../kit/service.sh
+. kit/service.sh
+
+install_configuration() {
+    local file
+    [[ -d $STATE/slurmctld ]] || install -d -m 700 -o slurm -g slurm "$STATE/slurmctld"
+    for file in slurm.conf gres.conf cgroup.conf; do
+        differs "$file" "/etc/slurm/$file" || continue
+        [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
+        put "$file" "/etc/slurm/$file"
+    done
+}
+
+controller_answers() {
+    is_listening 6817 && [[ $(scontrol ping 2>&1) == *' is UP'* ]]
+}
+
+# A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
+# future node, and reserved for root.
+reserve_new_workers() {
+    local name definition known names=() commands=() list
+    known=$(scontrol --future --oneliner show nodes)
+    while read -r name definition; do
+        names+=("$name")
+        [[ $known == *"NodeName=$name "* ]] || commands+=("create NodeName=$name State=FUTURE $definition")
+    done <new-workers
+    ((${#names[@]})) || return 0
+    printf -v list '%s,' "${names[@]}"
+    list="ReservationName=$(<reservation) Nodes=${list%,}"
+    if [[ $(scontrol --oneliner show reservations) == *"ReservationName=$(<reservation) "* ]]; then
+        commands+=("update $list")
+    else
+        commands+=("create $list Users=root StartTime=now Duration=UNLIMITED Flags=IGNORE_JOBS")
+    fi
+    printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "The new workers could not be reserved for their test"
+}
+
+install_configuration
+service_ensure slurmctld
+version=$(slurmctld -V)
+echo "slurm: ${version##* }"
+service_await mariadb 60 test -S /run/drover-mariadb/socket
+service_await slurmdbd 60 is_listening 6819
+service_await slurmctld 60 controller_answers
+if [[ -e $STATE/outdated/configuration ]]; then
+    scontrol reconfigure
+    service_await slurmctld 60 controller_answers
+    rm "$STATE/outdated/configuration"
+fi
+reserve_new_workers

@@ -1,0 +1,10 @@
+#!/bin/bash
+# Gives the login node root's keys and what Slurm's commands need.
+# shellcheck source=../kit/common.sh
+. kit/common.sh
+
+# On a node that is the controller too, the next step must see for itself whether slurm.conf changes.
+[[ -e is-controller ]] || put slurm.conf /etc/slurm/slurm.conf
+umask 077
+[[ -d /root/.ssh ]] || mkdir /root/.ssh
+put_block authorized_keys /root/.ssh/authorized_keys

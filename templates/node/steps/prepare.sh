@@ -1,0 +1,53 @@
+#!/bin/bash
+# What every node needs: the kit, names, the firewall and munge. The controller's accounting starts here too, as it
+# takes longest. Lines of the form "name: value" are read by the console.
+# shellcheck source=../kit/service.sh
+. kit/service.sh
+
+install_kit() {
+    mkdir -p "$LOGS" "$STATE"/{enabled,outdated}
+    if [[ ! -d $STATE/kit ]] || ! diff -rq kit "$STATE/kit" >/dev/null; then
+        # A script that is running goes on reading its old file.
+        cp -r --remove-destination kit "$STATE/"
+    fi
+    supervisor_install
+}
+
+secure_network() {
+    put hosts "$STATE/hosts"
+    put_block hosts /etc/hosts
+    nft -f firewall.nft || die "The firewall could not be set up"
+    put firewall.nft "$STATE/firewall.nft"
+    [[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"
+}
+
+report_gpus() {
+    local banner nccl
+    banner=$(timeout 20 nvidia-smi 2>/dev/null) || return 0
+    [[ ! $banner =~ Driver\ Version:\ ([0-9.]+) ]] || echo "driver: ${BASH_REMATCH[1]}"
+    [[ ! $banner =~ CUDA\ Version:\ ([0-9.]+) ]] || echo "cuda: ${BASH_REMATCH[1]}"
+    nccl=$(dpkg-query -W -f '${Version}' libnccl2 2>/dev/null) || return 0
+    [[ ! $nccl =~ ^[0-9.]+ ]] || echo "nccl: ${BASH_REMATCH[0]}"
+}
+
+for program in munged nft ss logrotate; do
+    command -v "$program" >/dev/null || die "$program is not installed"
+done
+install_kit
+secure_network
+service_put munge munge.key "$STATE/munge/munge.key" 400 munge
+services=(munge logrotate)
+if [[ -e is-controller ]]; then
+    service_put mariadb mariadb.cnf "$STATE/mariadb.cnf"
+    service_put slurmdbd slurmdbd.conf /etc/slurm/slurmdbd.conf 600 slurm
+    services=(mariadb slurmdbd "${services[@]}")
+fi
+service_ensure "${services[@]}"
+
+echo "hostname: ${HOSTNAME%%.*}"
+if [[ -e is-worker && ! -e is-simulated ]]; then
+    hardware=$(slurmd -C)
+    echo "hardware: ${hardware%%$'\n'*}"
+    report_gpus
+fi
+service_await munge 20 test -S /run/munge/munge.socket.2

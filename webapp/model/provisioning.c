@@ -1,0 +1,58 @@
+#include "model/provisioning.h"
+
+#include "base/secret.h"
+#include "db/db.h"
+
+bool provisioning_munge_key(Context *ctx, Id cluster_id, Bytes *key) {
+    Row row;
+    if (!db_find(ctx, "select sealed_munge_key from clusters where id = $1 and sealed_munge_key is not null",
+                 PARAMS(DB_INT(cluster_id)), &row))
+        return fail(ctx, ERROR_CONFLICT, "The cluster has ended, and its munge key is gone");
+    return secret_open(ctx, row_text(row, "sealed_munge_key"), key);
+}
+
+bool provisioning_sources(Context *ctx, Id cluster_id, TextList *console, TextList *gateway) {
+    *console = db_texts(ctx, "select unnest(console_sources) from clusters where id = $1", PARAMS(DB_INT(cluster_id)));
+    *gateway = db_texts(ctx, "select unnest(gateway_sources) from clusters where id = $1", PARAMS(DB_INT(cluster_id)));
+    return !failed(ctx);
+}
+
+bool provisioning_set_sources(Context *ctx, Id cluster_id, TextList console, TextList gateway) {
+    return db_run(ctx, "update clusters set console_sources = $2, gateway_sources = $3 where id = $1",
+                  PARAMS(DB_INT(cluster_id), db_array(ctx->arena, console), db_array(ctx->arena, gateway)));
+}
+
+bool provisioning_set_endpoint(Context *ctx, Id cluster_id, const char *host, int port, const char *fingerprint) {
+    return db_run(ctx, "update clusters set ssh_host = $2, ssh_port = $3, host_key_fingerprint = $4 where id = $1",
+                  PARAMS(DB_INT(cluster_id), host, DB_INT(port), fingerprint));
+}
+
+bool provisioning_set_versions(Context *ctx, Id cluster_id, FoundVersions versions) {
+    return db_run(ctx,
+                  "update clusters set found_slurm = coalesce($2, found_slurm),"
+                  " found_driver = coalesce($3, found_driver), found_cuda = coalesce($4, found_cuda),"
+                  " found_nccl = coalesce($5, found_nccl) where id = $1",
+                  PARAMS(DB_INT(cluster_id), versions.slurm, versions.driver, versions.cuda, versions.nccl));
+}
+
+bool provisioning_set_machine(Context *ctx, Id node_id, const char *address, const char *ssh_route) {
+    return db_run(ctx, "update nodes set address = host($2::inet), ssh_route = $3 where id = $1",
+                  PARAMS(DB_INT(node_id), address, ssh_route));
+}
+
+NodeFacts provisioning_node_facts(Context *ctx, Id node_id) {
+    Row row;
+    if (!db_find(ctx, "select hostname, hardware from nodes where id = $1", PARAMS(DB_INT(node_id)), &row))
+        return (NodeFacts){0};
+    return (NodeFacts){.hostname = row_text(row, "hostname"), .hardware = row_text(row, "hardware")};
+}
+
+bool provisioning_set_node_facts(Context *ctx, Id node_id, NodeFacts facts) {
+    return db_run(ctx, "update nodes set hostname = $2, hardware = $3 where id = $1",
+                  PARAMS(DB_INT(node_id), facts.hostname, facts.hardware));
+}
+
+bool provisioning_set_joined(Context *ctx, Id node_id) {
+    return db_run(ctx, "update nodes set joined_at = coalesce(joined_at, now()) where id = $1",
+                  PARAMS(DB_INT(node_id)));
+}

@@ -1,0 +1,89 @@
+#include "model/queue.h"
+
+#include "base/settings.h"
+#include "db/db.h"
+
+#define LEASE_FROM_NOW(seconds) "now() + make_interval(secs => " seconds ")"
+
+static const char CLAIM_NEXT[] =
+    "with next as ("
+    "  select id from operations o"
+    "  where state in ('queued', 'running', 'waiting') and case"
+    "    when state = 'running' then fence is null or resume_after <= now()"
+    "      and (lease_until <= now() or claimant not in (select pid from pg_stat_activity))"
+    "    else (state = 'queued' or wake_at <= now() or cancel_requested) and not exists ("
+    "      select from operations other where other.cluster_id = o.cluster_id"
+    "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued' and other.id < o.id))"
+    "    end"
+    "  order by id limit 1 for update skip locked)"
+    "update operations set state = 'running', fence = nextval('fences'), claimant = pg_backend_pid(),"
+    "  interruptions = interruptions + (state = 'running' and fence is not null)::integer,"
+    "  resume_after = now() + make_interval(secs => interruptions),"
+    "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = " LEASE_FROM_NOW("$1") " "
+    "where id = (select id from next) returning id, fence, interruptions, cancel_requested";
+
+// Requests lock a cluster and then its operations; the same order here keeps the two from a deadlock.
+static const char CLAIM_HOLDS[] =
+    "with cluster as ("
+    "  select from clusters where id = (select cluster_id from operations where id = $1) for no key update)"
+    "select 1 from operations where id = $1 and fence = $2 and (select count(*) from cluster) >= 0 for share";
+
+bool queue_claim(Context *ctx, Claim *claim) {
+    Row row;
+    db_begin(ctx);
+    // Two runners must not give one cluster's turn to two operations.
+    db_lock(ctx, "queue");
+    bool found = db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds)), &row);
+    if (found)
+        *claim = (Claim){.operation_id = row_int(row, "id"),
+                         .fence = row_int(row, "fence"),
+                         .interruptions = (int)row_int(row, "interruptions"),
+                         .cancel_requested = row_bool(row, "cancel_requested")};
+    return db_end(ctx) && found;
+}
+
+bool queue_renew(Context *ctx, Claim *claim) {
+    Row row;
+    if (!db_find(ctx,
+                 "update operations set claimant = pg_backend_pid(), lease_until = " LEASE_FROM_NOW("$3") " "
+                 "where id = $1 and fence = $2 returning cancel_requested",
+                 PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_INT(ctx->settings->lease_seconds)), &row))
+        return false;
+    claim->cancel_requested = row_bool(row, "cancel_requested");
+    return true;
+}
+
+bool queue_hand_back(Context *ctx, const Claim *claim) {
+    return db_run(ctx, "update operations set fence = null, lease_until = null where id = $1 and fence = $2",
+                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence))) &&
+           db_notify(ctx, OPERATION_CHANNEL, "");
+}
+
+bool queue_abandon(Context *ctx, const Claim *claim) {
+    return db_run(ctx, "update operations set lease_until = now() where id = $1 and fence = $2",
+                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence)));
+}
+
+void queue_fence(Context *ctx, const Claim *claim) {
+    db_set_fence(ctx->db, CLAIM_HOLDS, claim->operation_id, claim->fence);
+}
+
+bool queue_wait(Context *ctx, const Claim *claim, Time wake_at) {
+    db_begin(ctx);
+    db_run(ctx,
+           "update operations set state = 'waiting', wake_at = $3, fence = null, lease_until = null, interruptions = 0 "
+           "where id = $1 and fence = $2",
+           PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_TIME(wake_at)));
+    db_notify(ctx, OPERATION_CHANNEL, "");
+    return db_end(ctx);
+}
+
+bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice) {
+    db_begin(ctx);
+    db_run(ctx,
+           "update operations set state = $3, error = $4, advice = $5, finished_at = now(), fence = null, "
+           "lease_until = null where id = $1 and fence = $2",
+           PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), operation_state_name(state), error, advice));
+    db_notify(ctx, OPERATION_CHANNEL, "");
+    return db_end(ctx);
+}

@@ -1,0 +1,34 @@
+// Operations as a runner sees them: who works on which.
+//
+// A claim has a fence, a number that is higher than that of every earlier claim. It is lost when its lease runs out, or
+// as soon as its runner's connection to Postgres is gone. An operation whose claim is lost stays "running", and so keeps
+// its cluster's turn, until a runner claims it again.
+#pragma once
+
+#include "model/operation.h"
+
+typedef struct {
+    Id operation_id;
+    int64_t fence;
+    int interruptions; // claims lost since the last step that finished
+    bool cancel_requested;
+} Claim;
+
+// Takes the oldest operation whose turn it is. False where there is none, and on failure.
+bool queue_claim(Context *ctx, Claim *claim);
+
+// Extends the lease, and brings `cancel_requested` up to date. False where the claim is lost, and on failure.
+bool queue_renew(Context *ctx, Claim *claim);
+
+// Both free the operation for the next claim at once, unless it has ended. Only abandoning counts as an interruption.
+bool queue_hand_back(Context *ctx, const Claim *claim);
+bool queue_abandon(Context *ctx, const Claim *claim);
+
+// From now on, this connection's writes fail with ERROR_UNAVAILABLE unless the claim still holds.
+void queue_fence(Context *ctx, const Claim *claim);
+
+// Gives up the claim and the cluster's turn until `wake_at`.
+bool queue_wait(Context *ctx, const Claim *claim, Time wake_at);
+
+// Ends the operation, and with it the claim. `error` and `advice` may be NULL.
+bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice);

@@ -1,0 +1,29 @@
+// A cluster as it should be, with the machines that it has so far.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/image.h"
+#include "model/node.h"
+#include "model/plan.h"
+#include "model/volume.h"
+#include "providers/provider.h"
+
+typedef struct {
+    const Cluster *cluster;
+    const Plan *plan;
+    const Image *image;
+    const Provider *provider;
+    MountList mounts;
+
+    // Without the released ones. A node may be in several lists.
+    NodeList nodes;
+    NodeList workers;
+    NodeList new_workers; // no test job has run on them
+    NodeList controller;  // these two have one node each, until the cluster ends
+    NodeList login;
+} Blueprint;
+
+const Blueprint *blueprint_load(Context *ctx, Id cluster_id);
+
+// The rules of all its security groups.
+ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint);

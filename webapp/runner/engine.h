@@ -1,0 +1,54 @@
+// Performs one claimed operation: a list of named steps, each safe to repeat.
+//
+// The process may be killed at any moment, and the next claim starts at the first step that has not succeeded. So a
+// step hands nothing to a later one except through the database.
+#pragma once
+
+#include "model/queue.h"
+#include "model/step_log.h"
+#include "runner/blueprint.h"
+
+enum {
+    ENGINE_INTERRUPTION_LIMIT = 5 // crashes in one step, after which the operation fails
+};
+
+// What a step works with.
+typedef struct {
+    Context *ctx;
+    const Claim *claim;
+    const Operation *operation;
+    const Blueprint *blueprint; // read afresh for each step; NULL for an operation without a cluster
+    StepPlace place;
+
+    // Set by `run_blame` and `run_wait`.
+    const char *culprits;
+    const char *advice;
+    Time wake_at;
+} Run;
+
+typedef struct {
+    const char *name;
+    const char *title;
+    bool (*perform)(Run *run);
+} Step;
+
+typedef struct {
+    const char *name; // as in `operations.kind`
+    const Step *steps;
+    size_t step_count;
+    const char *advice; // for a failure that has none of its own
+
+    // Each may be NULL, gets the cluster's id, and runs in the transaction that ends the operation.
+    bool (*succeeded)(Context *ctx, Id cluster_id);
+    bool (*stopped)(Context *ctx, Id cluster_id); // failed or cancelled
+} Kind;
+
+// True where the operation ended, in whatever state, or began to wait. A NULL kind fails it. False where the claim or
+// the database was lost.
+bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation, const Kind *kind);
+
+// Fails the step because of these nodes. `advice` may be NULL. Returns false.
+bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice);
+
+// For a step to return: the operation gives up its turn, and does this step again after the time. Returns true.
+bool run_wait(Run *run, int64_t milliseconds);

@@ -1,0 +1,102 @@
+#include "runner/machines.h"
+
+#include "db/db.h"
+#include "model/provisioning.h"
+#include "model/public_key.h"
+#include "runner/ssh.h"
+
+static bool describe_cluster(Run *run, ProviderCluster *cluster) {
+    const Blueprint *blueprint = run->blueprint;
+    const Image *image = blueprint->image;
+    *cluster = (ProviderCluster){.cluster_id = blueprint->cluster->id,
+                                 .fence = run->claim->fence,
+                                 .image = {image->name, image->release, image->packages},
+                                 .console_key = ssh_console_key(run->ctx)};
+    for (size_t i = 0; i < blueprint->mounts.count; i++) {
+        const Mount *mount = &blueprint->mounts.items[i];
+        *LIST_PUSH(run->ctx->arena, &cluster->volumes) =
+            (ProviderVolume){mount->volume.id, mount->path, volume_is_read_only(&mount->volume)};
+    }
+    return !failed(run->ctx);
+}
+
+static ProviderMachine describe_machine(const Plan *plan, const Node *node) {
+    if (!(node->roles & NODE_WORKER))
+        return (ProviderMachine){.name = node->name};
+    return (ProviderMachine){
+        .name = node->name, .gpus = plan->gpus, .gpu_model = plan->gpu_model, .gpu_memory_mib = plan->gpu_memory_mib};
+}
+
+// Puts the failure down to the machines that have a fault, if any has. Returns false.
+static bool blame_machines(Run *run, const ProviderMachine *machines, size_t count) {
+    Context *ctx = run->ctx;
+    TextList culprits = {0};
+    const char *cause = NULL;
+    for (size_t i = 0; i < count && !failed_fatally(ctx); i++) {
+        if (!machines[i].fault)
+            continue;
+        error_take(ctx);
+        cause = cause ? cause : machines[i].fault;
+        text_list_add(ctx->arena, &culprits, machines[i].name);
+        step_log_output(ctx, run->place, machines[i].name, 1, bytes_of(machines[i].fault));
+    }
+    return cause && run_blame(run, culprits, cause, NULL);
+}
+
+// A shared connection would go on leading to the machine that a node had before.
+static void close_outdated_connections(Context *ctx, NodeList nodes, const ProviderMachine *machines) {
+    NodeList moved = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        SshRoute known;
+        if (!nodes.items[i].ssh_route || !ssh_route_of(ctx, &nodes.items[i], &known) ||
+            !text_equal(ssh_route_print(ctx->arena, &known), ssh_route_print(ctx->arena, &machines[i].ssh)))
+            *LIST_PUSH(ctx->arena, &moved) = nodes.items[i];
+    }
+    ssh_close(ctx, moved);
+}
+
+bool machines_acquire(Run *run) {
+    Context *ctx = run->ctx;
+    NodeList nodes = run->blueprint->nodes;
+    ProviderCluster cluster;
+    ProviderMachine *machines = ARENA_ARRAY(ctx->arena, ProviderMachine, nodes.count);
+    for (size_t i = 0; i < nodes.count; i++)
+        machines[i] = describe_machine(run->blueprint->plan, &nodes.items[i]);
+    if (!describe_cluster(run, &cluster) || !step_log_expect_nodes(ctx, run->place, nodes.count))
+        return false;
+    if (!run->blueprint->provider->acquire(ctx, &cluster, machines, nodes.count))
+        return blame_machines(run, machines, nodes.count);
+    close_outdated_connections(ctx, nodes, machines);
+    db_begin(ctx);
+    provisioning_set_sources(ctx, cluster.cluster_id, cluster.console_sources, cluster.gateway_sources);
+    for (size_t i = 0; i < nodes.count; i++) {
+        provisioning_set_machine(ctx, nodes.items[i].id, machines[i].address,
+                                 ssh_route_print(ctx->arena, &machines[i].ssh));
+        step_log_output(ctx, run->place, machines[i].name, 0,
+                        bytes_of(text_format(ctx->arena, "address: %s\n", machines[i].address)));
+    }
+    return db_end(ctx);
+}
+
+bool machines_publish_login(Run *run) {
+    Context *ctx = run->ctx;
+    const Node *login = run->blueprint->login.items;
+    ProviderMachine machine = describe_machine(run->blueprint->plan, login);
+    machine.address = login->address;
+    ProviderRuleList rules = blueprint_rules(ctx, run->blueprint);
+    ProviderCluster cluster;
+    ProviderEndpoint endpoint;
+    PublicKey host_key;
+    return describe_cluster(run, &cluster) && ssh_route_of(ctx, login, &machine.ssh) &&
+           public_key_parse(ctx, "host_key", machine.ssh.host_key, &host_key) &&
+           run->blueprint->provider->publish(ctx, &cluster, &machine, rules, &endpoint) &&
+           provisioning_set_endpoint(ctx, cluster.cluster_id, endpoint.host, endpoint.port, host_key.fingerprint);
+}
+
+bool machines_release_all(Run *run) {
+    ProviderCluster cluster;
+    if (run->blueprint->cluster->terminated_at)
+        return true;
+    ssh_close(run->ctx, run->blueprint->nodes);
+    return describe_cluster(run, &cluster) && run->blueprint->provider->release_all(run->ctx, &cluster);
+}

@@ -1,0 +1,111 @@
+#include "runner/node_conf.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/cluster_create.h"
+#include "model/provisioning.h"
+
+// srun listens on these, and the firewall keeps them to the cluster.
+#define SRUN_PORTS "61000-64999"
+
+enum {
+    FIRST_SLURM_WITHOUT_CGROUPS = 24, // CgroupPlugin=disabled came with 24.05
+    JOBS_MEMORY_PERCENT = 90,         // a machine has less than its plan says, and its system needs some
+};
+
+static void set_gpus(View *view, const Plan *plan) {
+    view_set(view, "gpu_type", plan->gpu_type);
+    if (plan->gpus == 1)
+        view_set(view, "gpu_devices", "/dev/nvidia0");
+    if (plan->gpus > 1)
+        view_format(view, "gpu_devices", "/dev/nvidia[0-%d]", plan->gpus - 1);
+}
+
+View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
+    View *view = view_new(ctx->arena);
+    const Plan *plan = blueprint->plan;
+    const Node *controller = blueprint->controller.items;
+    // A cluster's own name may be longer than Slurm allows.
+    view_format(view, "cluster_name", "drover%" PRId64, blueprint->cluster->id);
+    view_set(view, "controller.hostname", provisioning_node_facts(ctx, controller->id).hostname);
+    view_set(view, "controller.address", controller->address);
+    view_set(view, "srun_ports", SRUN_PORTS);
+    view_set_int(view, "node_limit", 2 * (int64_t)WORKER_LIMIT);
+    view_set_int(view, "memory_per_cpu", plan->memory_mib * JOBS_MEMORY_PERCENT / 100 / plan->cpus);
+    view_set_flag(view, "simulated", blueprint->provider->simulates_hardware);
+    view_set_flag(view, "can_disable_cgroups",
+                  strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
+    set_gpus(view, plan);
+    for (size_t i = 0; i < blueprint->nodes.count; i++) {
+        View *node = view_append(view, "nodes");
+        view_set(node, "name", blueprint->nodes.items[i].name);
+        view_set(node, "address", blueprint->nodes.items[i].address);
+    }
+    return view;
+}
+
+static const char *family_of(const char *source) {
+    return strchr(source, ':') ? "ip6" : "ip";
+}
+
+static void add_peers(Arena *arena, View *view, TextList sources, const char *family) {
+    TextList matching = {0};
+    for (size_t i = 0; i < sources.count; i++)
+        if (text_equal(family_of(sources.items[i]), family))
+            text_list_add(arena, &matching, sources.items[i]);
+    if (!matching.count)
+        return;
+    View *peer = view_append(view, "peers");
+    view_set(peer, "family", family);
+    view_set(peer, "sources", text_join(arena, matching, ", "));
+}
+
+static void add_rule(View *view, const ProviderRule *rule, const char *source) {
+    View *item = view_append(view, "rules");
+    view_set(item, "family", family_of(source));
+    view_set(item, "source", source);
+    view_set_flag(item, "icmp", text_equal(rule->protocol, "icmp"));
+    bool any = text_equal(rule->protocol, "any");
+    if (text_equal(rule->protocol, "icmp") || (any && rule->first_port == 1 && rule->last_port == UINT16_MAX))
+        return;
+    view_set(item, "protocol", any ? "{ tcp, udp }" : rule->protocol);
+    if (rule->first_port == rule->last_port)
+        view_set_int(item, "ports", rule->first_port);
+    else
+        view_format(item, "ports", "%d-%d", rule->first_port, rule->last_port);
+}
+
+View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login) {
+    View *view = view_new(ctx->arena);
+    TextList peers;
+    TextList gateways;
+    provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        text_list_add(ctx->arena, &peers, blueprint->nodes.items[i].address);
+    add_peers(ctx->arena, view, peers, "ip");
+    add_peers(ctx->arena, view, peers, "ip6");
+    view_set(view, "srun_ports", SRUN_PORTS);
+    ProviderRuleList rules = is_login ? blueprint_rules(ctx, blueprint) : (ProviderRuleList){0};
+    for (size_t i = 0; i < rules.count; i++) {
+        add_rule(view, &rules.items[i], rules.items[i].source);
+        for (size_t g = 0; g < gateways.count; g++)
+            add_rule(view, &rules.items[i], gateways.items[g]);
+    }
+    return view;
+}
+
+const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const Node *worker) {
+    const Plan *plan = blueprint->plan;
+    Buffer definition = {.arena = ctx->arena};
+    if (blueprint->provider->simulates_hardware)
+        buffer_format(&definition, "CPUs=%d RealMemory=%" PRId64, plan->cpus, plan->memory_mib);
+    else
+        buffer_add(&definition, provisioning_node_facts(ctx, worker->id).hardware);
+    if (plan->gpus)
+        buffer_format(&definition, " Gres=gpu:%s%s%d", text_or(plan->gpu_type, ""), plan->gpu_type ? ":" : "",
+                      plan->gpus);
+    buffer_format(&definition, " Features=%s", worker->name);
+    return buffer_text(&definition);
+}

@@ -1,0 +1,26 @@
+// Terminate and Delete, which differ only in what becomes of the record.
+#include "model/cluster_outcome.h"
+#include "runner/kinds.h"
+#include "runner/machines.h"
+
+static const Step STEPS[] = {
+    {"release", "Release the machines", machines_release_all},
+};
+
+const Kind KIND_TERMINATE = {
+    .name = "terminate",
+    .steps = STEPS,
+    .step_count = COUNT_OF(STEPS),
+    .advice = "The cluster may still hold machines. Mend the cause, then terminate it again.",
+    .succeeded = cluster_mark_terminated,
+    .stopped = cluster_mark_unreleased,
+};
+
+const Kind KIND_DELETE = {
+    .name = "delete",
+    .steps = STEPS,
+    .step_count = COUNT_OF(STEPS),
+    .advice = "The cluster may still hold machines. Mend the cause, then delete it again.",
+    .succeeded = cluster_mark_deleted,
+    .stopped = cluster_mark_unreleased,
+};

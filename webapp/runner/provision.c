@@ -1,0 +1,167 @@
+#include "runner/provision.h"
+
+#include <string.h>
+
+#include "db/db.h"
+#include "model/cluster_outcome.h"
+#include "model/provisioning.h"
+#include "model/ssh_key.h"
+#include "runner/machines.h"
+#include "runner/node_conf.h"
+#include "runner/step_script.h"
+#include "slurm/hardware.h"
+
+#define TEST_RESERVATION "drover-test"
+
+enum {
+    STEP_SECONDS = 120,
+    SLOW_STEP_SECONDS = 300,
+    WORD_LIMIT = 63,
+};
+
+// Nodes are untrusted: NULL unless the report is one short word.
+static const char *reported_word(Arena *arena, const ScriptCall *call, const char *name) {
+    static const char ALLOWED[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+    const char *word = script_reported(arena, call, name);
+    return !text_is_empty(word) && strlen(word) <= WORD_LIMIT && !word[strspn(word, ALLOWED)] ? word : NULL;
+}
+
+static bool record_report(Run *run, const ScriptCall *call) {
+    Context *ctx = run->ctx;
+    Arena *arena = ctx->arena;
+    bool real_worker = call->node->roles & NODE_WORKER && !run->blueprint->provider->simulates_hardware;
+    NodeFacts facts = {reported_word(arena, call, "hostname"),
+                       slurm_hardware_from_report(arena, script_reported(arena, call, "hardware"))};
+    if (!facts.hostname || (real_worker && !facts.hardware)) {
+        TextList culprits = {0};
+        text_list_add(arena, &culprits, call->node->name);
+        return run_blame(run, culprits,
+                         facts.hostname ? "slurmd -C did not give its CPUs and memory"
+                                        : "Its hostname is not 1 to 63 letters, digits, hyphens and underscores",
+                         NULL);
+    }
+    if (real_worker)
+        provisioning_set_versions(ctx, run->blueprint->cluster->id,
+                                  (FoundVersions){.driver = reported_word(arena, call, "driver"),
+                                                  .cuda = reported_word(arena, call, "cuda"),
+                                                  .nccl = reported_word(arena, call, "nccl")});
+    return provisioning_set_node_facts(ctx, call->node->id, facts);
+}
+
+static void add_role_files(Context *ctx, ScriptCall *call, View *cluster, View *firewall) {
+    unsigned roles = call->node->roles;
+    bundle_add_template(ctx, &call->files, "firewall.nft", firewall);
+    bundle_add_flag(&call->files, "is-worker", roles & NODE_WORKER);
+    bundle_add_flag(&call->files, "is-controller", roles & NODE_CONTROLLER);
+    if (roles & NODE_CONTROLLER) {
+        bundle_add_template(ctx, &call->files, "mariadb.cnf", cluster);
+        bundle_add_template(ctx, &call->files, "slurmdbd.conf", cluster);
+    }
+}
+
+bool provision_prepare(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    Bytes munge_key;
+    if (!provisioning_munge_key(ctx, blueprint->cluster->id, &munge_key))
+        return false;
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    View *closed = node_conf_firewall(ctx, blueprint, false);
+    View *opened = node_conf_firewall(ctx, blueprint, true);
+    Script script = step_script(run, "steps/prepare.sh", STEP_SECONDS);
+    bundle_add(&script.files, "munge.key", munge_key);
+    bundle_add_flag(&script.files, "is-simulated", blueprint->provider->simulates_hardware);
+    bundle_add_template(ctx, &script.files, "hosts", cluster);
+    ScriptCalls calls = script_calls(ctx->arena, blueprint->nodes);
+    for (size_t i = 0; i < calls.count; i++)
+        add_role_files(ctx, &calls.items[i], cluster, calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
+    if (!step_script_run(run, &script, calls))
+        return false;
+    db_begin(ctx);
+    for (size_t i = 0; i < calls.count && !failed(ctx); i++)
+        record_report(run, &calls.items[i]);
+    return db_end(ctx);
+}
+
+bool provision_login(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    SshKeyList keys = ssh_keys_of_cluster(ctx, blueprint->cluster->id);
+    TextList lines = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        text_list_add(ctx->arena, &lines, keys.items[i].public_key);
+    Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
+    bundle_add_lines(&script.files, "authorized_keys", lines);
+    bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
+    bundle_add_template(ctx, &script.files, "slurm.conf", node_conf_cluster(ctx, blueprint));
+    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && machines_publish_login(run);
+}
+
+bool provision_controller(Run *run) {
+    static const char *const FILES[] = {"slurm.conf", "gres.conf", "cgroup.conf"};
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    Script script = step_script(run, "steps/controller.sh", SLOW_STEP_SECONDS);
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    for (size_t i = 0; i < COUNT_OF(FILES); i++)
+        bundle_add_template(ctx, &script.files, FILES[i], cluster);
+    TextList lines = {0};
+    for (size_t i = 0; i < blueprint->new_workers.count; i++) {
+        const Node *worker = &blueprint->new_workers.items[i];
+        text_list_add(ctx->arena, &lines,
+                      text_format(ctx->arena, "%s %s", worker->name, node_conf_definition(ctx, blueprint, worker)));
+    }
+    bundle_add_lines(&script.files, "new-workers", lines);
+    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
+    ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
+    return step_script_run(run, &script, calls) &&
+           provisioning_set_versions(ctx, blueprint->cluster->id,
+                                     (FoundVersions){.slurm = reported_word(ctx->arena, calls.items, "slurm")}) &&
+           cluster_mark_initializing(ctx, blueprint->cluster->id);
+}
+
+bool provision_join(Run *run) {
+    const Blueprint *blueprint = run->blueprint;
+    Script script = step_script(run, "steps/join.sh", STEP_SECONDS);
+    bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
+    ScriptCalls calls = script_calls(run->ctx->arena, blueprint->workers);
+    for (size_t i = 0; i < calls.count; i++) {
+        ScriptCall *call = &calls.items[i];
+        bundle_add_value(&call->files, "slurmd/name", "%s", call->node->name);
+        bundle_add_value(&call->files, "slurmd/definition", "%s",
+                         node_conf_definition(run->ctx, blueprint, call->node));
+    }
+    return step_script_run(run, &script, calls);
+}
+
+bool provision_test(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    NodeList workers = blueprint->new_workers;
+    if (!workers.count)
+        return true;
+    TextList names = {0};
+    TextList paths = {0};
+    for (size_t i = 0; i < workers.count; i++)
+        text_list_add(ctx->arena, &names, workers.items[i].name);
+    for (size_t i = 0; i < blueprint->mounts.count; i++)
+        text_list_add(ctx->arena, &paths, blueprint->mounts.items[i].path);
+    Script script = step_script(run, "steps/test.sh", SLOW_STEP_SECONDS);
+    bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
+    bundle_add_lines(&script.files, "workers", names);
+    bundle_add_lines(&script.files, "mounts", paths);
+    bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
+    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
+    if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
+        return false;
+    db_begin(ctx);
+    for (size_t i = 0; i < workers.count; i++)
+        provisioning_set_joined(ctx, workers.items[i].id);
+    return db_end(ctx);
+}
+
+bool provision_admit(Run *run) {
+    Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
+    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
+}

@@ -1,0 +1,109 @@
+#include "runner/script.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/process.h"
+#include "base/settings.h"
+#include "runner/ssh.h"
+
+// From templates/node/enter.sh, timeout and ssh.
+enum {
+    EXIT_STALE = 120,
+    EXIT_LOCKED_OUT = 121,
+    EXIT_TIMED_OUT = 124,
+    EXIT_SSH = 255,
+};
+
+enum {
+    CONNECTING_SECONDS = 30
+};
+
+typedef struct {
+    ScriptCall *call;
+    ScriptEnded *ended;
+    void *listener;
+} Delivery;
+
+ScriptCalls script_calls(Arena *arena, NodeList nodes) {
+    ScriptCalls calls = {ARENA_ARRAY(arena, ScriptCall, nodes.count), nodes.count};
+    for (size_t i = 0; i < nodes.count; i++)
+        calls.items[i] = (ScriptCall){.node = &nodes.items[i], .files = {.arena = arena}};
+    return calls;
+}
+
+static ScriptOutcome outcome_of(const Process *process) {
+    switch (process->timed_out ? EXIT_TIMED_OUT : process->exit_code) {
+    case 0:
+        return SCRIPT_SUCCEEDED;
+    case EXIT_STALE:
+        return SCRIPT_STALE;
+    case EXIT_LOCKED_OUT:
+        return SCRIPT_LOCKED_OUT;
+    case EXIT_TIMED_OUT:
+        return SCRIPT_TIMED_OUT;
+    case EXIT_SSH:
+        return strstr(process->output.data, "Host key verification failed") ? SCRIPT_WRONG_HOST_KEY
+                                                                            : SCRIPT_UNREACHABLE;
+    default:
+        return SCRIPT_FAILED;
+    }
+}
+
+static bool deliver(Context *ctx, Process *process) {
+    const Delivery *delivery = process->tag;
+    delivery->call->outcome = outcome_of(process);
+    delivery->call->exit_code = process->timed_out ? EXIT_TIMED_OUT : process->exit_code;
+    delivery->call->output = process->output;
+    return !delivery->ended || delivery->ended(ctx, delivery->call, delivery->listener);
+}
+
+// What every node reads first: enter.sh, and the start of the archive that it unpacks.
+static bool add_common_input(Context *ctx, Buffer *input, const Script *script) {
+    Bytes enter;
+    if (!bundle_read_shipped(ctx, "enter.sh", &enter))
+        return false;
+    buffer_add_bytes(input, enter.data, enter.size);
+    bundle_add_value(input, "seconds", "%d", script->seconds);
+    if (script->fence)
+        bundle_add_value(input, "fence", "%" PRId64, script->fence);
+    buffer_add_bytes(input, buffer_text(&script->files), script->files.size);
+    return bundle_add_shipped(ctx, input, "script.sh", script->path) && bundle_add_shipped(ctx, input, "kit", "kit");
+}
+
+static Bytes input_for(Arena *arena, const Buffer *common, const ScriptCall *call) {
+    Buffer input = {.arena = arena};
+    buffer_add_bytes(&input, common->data, common->size);
+    buffer_add_bytes(&input, buffer_text(&call->files), call->files.size);
+    bundle_close(&input);
+    return buffer_bytes(&input);
+}
+
+bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnded *ended, void *listener) {
+    Buffer common = {.arena = ctx->arena};
+    if (failed(ctx) || !add_common_input(ctx, &common, script))
+        return false;
+    // A fenced script may wait for the lock as long as it may run.
+    int64_t seconds = CONNECTING_SECONDS + (script->fence ? 2 : 1) * (int64_t)script->seconds;
+    Process *processes = ARENA_ARRAY(ctx->arena, Process, calls.count);
+    Delivery *deliveries = ARENA_ARRAY(ctx->arena, Delivery, calls.count);
+    for (size_t i = 0; i < calls.count; i++) {
+        deliveries[i] = (Delivery){&calls.items[i], ended, listener};
+        processes[i] = (Process){.arguments = ssh_arguments(ctx, calls.items[i].node, "bash -s"),
+                                 .input = input_for(ctx->arena, &common, &calls.items[i]),
+                                 .timeout_ms = seconds * SECOND_MS,
+                                 .output_limit = script->output_limit,
+                                 .merge_errors = true,
+                                 .tag = &deliveries[i]};
+    }
+    return !failed(ctx) && process_run_all(ctx, processes, calls.count, (size_t)ctx->settings->parallel_nodes, deliver);
+}
+
+const char *script_reported(Arena *arena, const ScriptCall *call, const char *name) {
+    const char *prefix = text_format(arena, "%s: ", name);
+    TextList lines = text_split(arena, call->output.data, '\n');
+    for (size_t i = lines.count; i-- > 0;)
+        if (text_starts_with(lines.items[i], prefix))
+            return lines.items[i] + strlen(prefix);
+    return NULL;
+}

@@ -1,0 +1,11 @@
+// A script as the work of a step.
+#pragma once
+
+#include "runner/engine.h"
+#include "runner/script.h"
+
+// A script that changes nodes under the operation's claim, with no files yet.
+Script step_script(const Run *run, const char *path, int seconds);
+
+// Records each node's output as it ends. Lets all finish, and then fails the step if any failed, naming it and why.
+bool step_script_run(Run *run, const Script *script, ScriptCalls calls);
