@@ -19,8 +19,9 @@ static const char CLAIM_NEXT[] =
     "update operations set state = 'running', fence = nextval('fences'), claimant = pg_backend_pid(),"
     "  interruptions = interruptions + (state = 'running' and fence is not null)::integer,"
     "  resume_after = now() + make_interval(secs => interruptions),"
-    "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = " LEASE_FROM_NOW("$1") " "
-    "where id = (select id from next) returning id, fence, interruptions, cancel_requested";
+    "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = " LEASE_FROM_NOW(
+        "$1") " "
+              "where id = (select id from next) returning id, fence, interruptions, cancel_requested";
 
 // Requests lock a cluster and then its operations; the same order here keeps the two from a deadlock.
 static const char CLAIM_HOLDS[] =
@@ -45,8 +46,9 @@ bool queue_claim(Context *ctx, Claim *claim) {
 bool queue_renew(Context *ctx, Claim *claim) {
     Row row;
     if (!db_find(ctx,
-                 "update operations set claimant = pg_backend_pid(), lease_until = " LEASE_FROM_NOW("$3") " "
-                 "where id = $1 and fence = $2 returning cancel_requested",
+                 "update operations set claimant = pg_backend_pid(), lease_until = " LEASE_FROM_NOW(
+                     "$3") " "
+                           "where id = $1 and fence = $2 returning cancel_requested",
                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_INT(ctx->settings->lease_seconds)), &row))
         return false;
     claim->cancel_requested = row_bool(row, "cancel_requested");

@@ -1,8 +1,8 @@
 // Operations as a runner sees them: who works on which.
 //
 // A claim has a fence, a number that is higher than that of every earlier claim. It is lost when its lease runs out, or
-// as soon as its runner's connection to Postgres is gone. An operation whose claim is lost stays "running", and so keeps
-// its cluster's turn, until a runner claims it again.
+// as soon as its runner's connection to Postgres is gone. An operation whose claim is lost stays "running", and so
+// keeps its cluster's turn, until a runner claims it again.
 #pragma once
 
 #include "model/operation.h"

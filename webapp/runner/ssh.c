@@ -42,11 +42,10 @@ static const char *const OPTIONS[] = {
 static bool make_private_key(Context *ctx, const char *path) {
     const char *draft = text_format(ctx->arena, "%s.%d", path, getpid());
     Bytes key;
-    bool made =
-        folder_make(ctx, home_path(ctx, "ssh"), 0700) &&
-        process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C",
-                                                           "drover-console", "-f", draft)}) &&
-        file_read(ctx, draft, KEY_FILE_LIMIT, &key) && file_write_once(ctx, path, key, 0600);
+    bool made = folder_make(ctx, home_path(ctx, "ssh"), 0700) &&
+                process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C",
+                                                                   "drover-console", "-f", draft)}) &&
+                file_read(ctx, draft, KEY_FILE_LIMIT, &key) && file_write_once(ctx, path, key, 0600);
     unlink(draft);
     unlink(text_format(ctx->arena, "%s.pub", draft));
     return made;

@@ -12,8 +12,9 @@ static const struct {
     const char *advice;
 } FAULTS[] = {
     [SCRIPT_FAILED] = {NULL, true, NULL},
-    [SCRIPT_TIMED_OUT] = {"It did not finish within its time limit", false,
-                          "See the step's output for how far it came, and check the node's load and disks. Then retry."},
+    [SCRIPT_TIMED_OUT] =
+        {"It did not finish within its time limit", false,
+         "See the step's output for how far it came, and check the node's load and disks. Then retry."},
     [SCRIPT_UNREACHABLE] = {"SSH did not reach the node", true,
                             "Check that the machine is up and that its sshd accepts the console's key. Then retry."},
     [SCRIPT_WRONG_HOST_KEY] = {"Its SSH host key is not the one on record, so nothing was sent to it", false,

@@ -7,8 +7,12 @@ static const struct {
     const char *key;
     bool required;
 } COUNTS[] = {
-    {"CPUs=", true},            {"Boards=", false},         {"SocketsPerBoard=", false},
-    {"CoresPerSocket=", false}, {"ThreadsPerCore=", false}, {"RealMemory=", true},
+    {"CPUs=", true},
+    {"Boards=", false},
+    {"SocketsPerBoard=", false},
+    {"CoresPerSocket=", false},
+    {"ThreadsPerCore=", false},
+    {"RealMemory=", true},
 };
 
 static const char *value_of(TextList words, const char *key) {
