@@ -1,0 +1,52 @@
+#include "support/scratch.h"
+
+#include "base/files.h"
+#include "base/settings.h"
+#include "base/template.h"
+
+// Parsed templates are kept by name, so each test uses its own.
+static const char *render(Context *ctx, const char *path, const char *source, View *view) {
+    Settings *settings = ARENA_NEW(ctx->arena, Settings);
+    *settings = *ctx->settings;
+    settings->share = settings->home;
+    ctx->settings = settings;
+    assert_true(folder_make(ctx, home_path(ctx, "templates/console"), 0700));
+    assert_true(file_write(ctx, home_path(ctx, text_format(ctx->arena, "templates/%s", path)), bytes_of(source), 0600));
+    return template_render(ctx, path, view);
+}
+
+static void escapes_in_the_console_only(void **state) {
+    Context *ctx = *state;
+    View *view = view_new(ctx->arena);
+    view_set(view, "text", "<a b=\"c\">'&");
+    const char *source = "<?cs def:show(value) ?><?cs var:value ?><?cs /def ?><?cs call:show(text) ?>";
+    assert_string_equal(render(ctx, "console/escape.cs", source, view), "&lt;a b=&quot;c&quot;&gt;&#39;&amp;");
+    assert_string_equal(render(ctx, "plain.cs", source, view), "<a b=\"c\">'&");
+}
+
+static void keeps_nothing_from_the_last_request(void **state) {
+    Context *ctx = *state;
+    View *view = view_new(ctx->arena);
+    view_set(view, "text", "0");
+    const char *source = "<?cs if:?text ?><?cs set:seen = 1 ?><?cs /if ?>[<?cs var:seen ?>]";
+    assert_string_equal(render(ctx, "console/state.cs", source, view), "[1]");
+    assert_string_equal(template_render(ctx, "console/state.cs", view_new(ctx->arena)), "[]");
+}
+
+static void lists_items_in_order(void **state) {
+    Context *ctx = *state;
+    View *view = view_new(ctx->arena);
+    for (int i = 0; i < 12; i++)
+        view_set_int(view_append(view, "rows"), "n", i);
+    assert_string_equal(render(ctx, "console/list.cs", "<?cs each:row = rows ?><?cs var:row.n ?> <?cs /each ?>", view),
+                        "0 1 2 3 4 5 6 7 8 9 10 11 ");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(escapes_in_the_console_only),
+        SCRATCH_TEST(keeps_nothing_from_the_last_request),
+        SCRATCH_TEST(lists_items_in_order),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
