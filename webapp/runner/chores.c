@@ -4,7 +4,7 @@
 #include "model/plan.h"
 #include "model/setup.h"
 #include "providers/provider.h"
-#include "runner/child.h"
+#include "runner/forked.h"
 
 enum {
     ONCE = -1,
@@ -63,16 +63,16 @@ void chores_tend(Context *ctx, Chores *chores) {
     for (size_t i = 0; i < COUNT_OF(CHORES); i++) {
         ChoreState *state = &chores->states[i];
         bool succeeded;
-        if (state->pid && child_has_ended(state->pid, &succeeded))
+        if (state->pid && forked_has_ended(state->pid, &succeeded))
             *state = (ChoreState){.due = next_due(&CHORES[i], succeeded)};
         // Every chore needs the database.
         if (!state->pid && !failed(ctx) && clock_ticks_ms() >= state->due)
-            state->pid = child_start(ctx, CHORES[i].name, perform, &CHORES[i]);
+            state->pid = forked_start(ctx, CHORES[i].name, perform, &CHORES[i]);
     }
 }
 
 void chores_stop(Chores *chores) {
     for (size_t i = 0; i < COUNT_OF(CHORES); i++)
         if (chores->states[i].pid)
-            child_kill(chores->states[i].pid);
+            forked_kill(chores->states[i].pid);
 }

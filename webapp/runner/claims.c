@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "base/settings.h"
-#include "runner/child.h"
+#include "runner/forked.h"
 #include "runner/kinds.h"
 
 typedef struct {
@@ -31,14 +31,14 @@ static bool perform(Context *ctx, const void *argument) {
 }
 
 static void hand_back(Context *ctx, Slot *slot) {
-    child_kill(slot->pid);
+    forked_kill(slot->pid);
     slot->pid = 0;
     queue_hand_back(ctx, &slot->claim);
 }
 
 static void tend(Context *ctx, Slot *slot) {
     bool succeeded;
-    if (child_has_ended(slot->pid, &succeeded)) {
+    if (forked_has_ended(slot->pid, &succeeded)) {
         slot->pid = 0;
         if (!succeeded)
             queue_abandon(ctx, &slot->claim);
@@ -65,7 +65,7 @@ void claims_tend(Context *ctx, Claims *claims) {
         if (!queue_claim(ctx, &slot->claim))
             return;
         log_info("operation %" PRId64 ": claimed with fence %" PRId64, slot->claim.operation_id, slot->claim.fence);
-        slot->pid = child_start(ctx, "drover-op", perform, &slot->claim);
+        slot->pid = forked_start(ctx, "drover-op", perform, &slot->claim);
         if (!slot->pid)
             queue_abandon(ctx, &slot->claim);
     }

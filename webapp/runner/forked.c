@@ -1,4 +1,4 @@
-#include "runner/child.h"
+#include "runner/forked.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,7 +12,7 @@
 #include "base/process.h"
 #include "db/db.h"
 
-pid_t child_start(const Context *ctx, const char *name, ChildWork *work, const void *argument) {
+pid_t forked_start(const Context *ctx, const char *name, ForkedWork *work, const void *argument) {
     pid_t pid = process_fork(SIGKILL);
     if (pid < 0)
         log_error("cannot start %s: %s", name, strerror(errno));
@@ -30,7 +30,7 @@ pid_t child_start(const Context *ctx, const char *name, ChildWork *work, const v
     _exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-bool child_has_ended(pid_t pid, bool *succeeded) {
+bool forked_has_ended(pid_t pid, bool *succeeded) {
     int status = 0;
     if (waitpid(pid, &status, WNOHANG) == 0)
         return false;
@@ -40,7 +40,7 @@ bool child_has_ended(pid_t pid, bool *succeeded) {
     return true;
 }
 
-void child_kill(pid_t pid) {
+void forked_kill(pid_t pid) {
     kill(pid, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
 }
