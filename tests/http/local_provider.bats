@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2034 # `body` is for the helpers of request.bash
 # Local nodes: what they cannot reach, who can reach them, and what they survive.
 
 load support/all
