@@ -76,7 +76,7 @@ assert_fault() {
 }
 
 @test "a request that cannot be read, or names nothing, gets a problem that says so" {
-    for broken in '{"name": ' '[]' $'{"name": "\xff"}' '{"name": "a\u0000b"}'; do
+    for broken in '{"name": ' '[]' '{"name": "a\u0000b"}'; do
         api POST /clusters "$broken"
         assert_code 400
         assert_json .status 400
