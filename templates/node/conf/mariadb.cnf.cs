@@ -5,6 +5,8 @@ datadir = /var/lib/drover/mariadb
 socket = /run/drover-mariadb/socket
 pid-file = /run/drover-mariadb/pid
 skip-networking
+# Or MariaDB 11 spends seconds of every start on making a certificate.
+skip-ssl
 innodb_lock_wait_timeout = 900
 innodb_stats_persistent = 0
 max_allowed_packet = 16M
@@ -14,6 +16,10 @@ innodb_buffer_pool_size = 64M
 innodb_log_file_size = 16M
 innodb_undo_tablespaces = 0
 innodb_use_native_aio = 0
+# Making Slurm's tables is mostly waiting for the disk. A power cut may lose the last second, and damages nothing.
+innodb_flush_log_at_trx_commit = 2
+loose-innodb_log_file_buffering = ON
+loose-innodb_file_per_table = 0
 <?cs else ?>
 innodb_buffer_pool_size = 1G
 innodb_log_file_size = 256M

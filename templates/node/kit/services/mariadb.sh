@@ -13,7 +13,7 @@ make_database() {
     install -d -m 700 -o slurm -g slurm mariadb.new
     cat kit/accounting.sql "${schema[0]}" "${schema[0]%.sql}_data.sql" |
         mariadbd --no-defaults --user=slurm --datadir="$STATE/mariadb.new" --bootstrap --skip-innodb \
-            --default-storage-engine=aria --debug-no-sync
+            --skip-ssl --default-storage-engine=aria --debug-no-sync
     sync mariadb.new mariadb.new/* mariadb.new/*/*
     mv mariadb.new mariadb
 }
