@@ -10,7 +10,17 @@ extern const Route api_security_group_routes[];
 extern const Route api_ssh_key_routes[];
 extern const Route api_volume_routes[];
 
+// clang-format off
 const Route *const api_tables[] = {
-    api_cluster_routes, api_cluster_create_routes, api_cluster_action_routes, api_operation_routes, api_ssh_key_routes,
-    api_catalog_routes, api_volume_routes,         api_security_group_routes, api_project_routes,   NULL,
+    api_catalog_routes,
+    api_cluster_action_routes,
+    api_cluster_create_routes,
+    api_cluster_routes,
+    api_operation_routes,
+    api_project_routes,
+    api_security_group_routes,
+    api_ssh_key_routes,
+    api_volume_routes,
+    NULL,
 };
+// clang-format on

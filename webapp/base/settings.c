@@ -33,6 +33,7 @@ static const Setting SETTINGS[] = {
     {FIELD(cache)},
     {FIELD(fastcgi)},
     {FIELD(secret_key)},
+    {FIELD(operator_ranges)},
     {FIELD(web_workers), .preset = "4", .least = 1, .most = 256},
     {FIELD(operations), .preset = "16", .least = 1, .most = 256},
     {FIELD(parallel_nodes), .preset = "32", .least = 1, .most = 256},

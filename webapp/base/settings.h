@@ -7,19 +7,20 @@ typedef struct Settings {
     const char *home;    // the state folder, absolute
     const char *program; // this executable, absolute
 
-    const char *database;     // a libpq connection string
-    const char *public_url;   // how people reach the console, without a trailing slash
-    const char *share;        // holds templates/, static/, sql/, conf/ and docs/
-    const char *runtime;      // a private folder with a short path, for sockets
-    const char *cache;        // built node images, which homes share
-    const char *fastcgi;      // where web workers listen: a socket's path, or host:port
-    const char *secret_key;   // the file with the key that seals secrets in the database
-    int64_t web_workers;      // processes that answer requests
-    int64_t operations;       // how many one runner works on at once
-    int64_t parallel_nodes;   // how many nodes a step reaches at once
-    int64_t lease_seconds;    // how long a silent runner keeps its claims
-    int64_t session_hours;    // how long a sign-in lasts
-    int64_t sign_in_attempts; // failed sign-ins for one name from one address in 15 minutes
+    const char *database;        // a libpq connection string
+    const char *public_url;      // how people reach the console, without a trailing slash
+    const char *share;           // holds templates/, static/, sql/, conf/ and docs/
+    const char *runtime;         // a private folder with a short path, for sockets
+    const char *cache;           // built node images, which homes share
+    const char *fastcgi;         // where web workers listen: a socket's path, or host:port
+    const char *secret_key;      // the file with the key that seals secrets in the database
+    int64_t web_workers;         // processes that answer requests
+    int64_t operations;          // how many one runner works on at once
+    int64_t parallel_nodes;      // how many nodes a step reaches at once
+    int64_t lease_seconds;       // how long a silent runner keeps its claims
+    int64_t session_hours;       // how long a sign-in lasts
+    int64_t sign_in_attempts;    // failed sign-ins for one name from one address in 15 minutes
+    const char *operator_ranges; // addresses that no security group can cut off, separated by spaces or commas
 } Settings;
 
 // The settings live in the context's arena. A missing file is no failure; an unknown name or a bad value is.

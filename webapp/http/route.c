@@ -45,18 +45,30 @@ static bool pattern_fits(Context *ctx, const char *pattern, const char *path, Fo
     return !*pattern && !*path;
 }
 
+// Of two patterns that fit one path, the one with a word where the other first has a {name}.
+static bool is_more_exact(const char *pattern, const char *other) {
+    while (*pattern && *pattern == *other) {
+        pattern++;
+        other++;
+    }
+    return *other == '{';
+}
+
 const Route *route_match(Request *request, const Site *site, TextList *allowed) {
     Context *ctx = request->ctx;
+    const Route *best = NULL;
     RouteList routes = site_routes(request->arena, site);
     for (size_t i = 0; i < routes.count; i++) {
         const Route *route = routes.items[i];
         if (!pattern_fits(ctx, route->pattern, request->path, NULL))
             continue;
-        if (text_equal(route->method, request->method))
-            return pattern_fits(ctx, route->pattern, request->path, &request->parameters) ? route : NULL;
+        if (text_equal(route->method, request->method) && (!best || is_more_exact(route->pattern, best->pattern)))
+            best = route;
         if (!text_list_has(*allowed, route->method))
             text_list_add(request->arena, allowed, route->method);
     }
+    if (best)
+        return pattern_fits(ctx, best->pattern, request->path, &request->parameters) ? best : NULL;
     if (allowed->count)
         fail(ctx, ERROR_NOT_FOUND, "This address takes only %s", text_join(request->arena, *allowed, ", "));
     fail(ctx, ERROR_NOT_FOUND, "There is nothing at this address");

@@ -44,7 +44,7 @@ typedef LIST_OF(const Route *) RouteList;
 RouteList site_routes(Arena *arena, const Site *site);
 const char *access_name(Access access);
 
-// The first route whose method and pattern fit; it fills in the request's parameters. Fails with ERROR_NOT_FOUND,
+// The most exact route whose method and pattern fit; it fills in the request's parameters. Fails with ERROR_NOT_FOUND,
 // and then `allowed` lists the methods that the path does have.
 const Route *route_match(Request *request, const Site *site, TextList *allowed);
 

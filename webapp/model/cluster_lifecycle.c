@@ -15,12 +15,7 @@ typedef struct {
 static Id begin_transition(Context *ctx, const Project *project, const Cluster *cluster, const Transition *transition) {
     Id operation_id = 0;
     db_begin(ctx);
-    // Operations are locked before their cluster, in the order in which a runner's writes take them. A refusal
-    // below rolls this back.
-    if (transition->overrides)
-        operation_override_all(ctx, cluster->id, transition->overrides);
     if (action_begin(ctx, transition->action, project, cluster)) {
-        // Again, for one that was queued before the cluster's lock was won.
         if (transition->overrides)
             operation_override_all(ctx, cluster->id, transition->overrides);
         cluster_set_status(ctx, cluster->id, transition->status);

@@ -3,10 +3,8 @@
 #include "db/db.h"
 
 #define SELECT_PLANS                                                                                                   \
-    "select p.*, s.name as site, s.provider, greatest(0, coalesce(p.node_limit, 0) -"                                  \
-    "  (select coalesce(sum(c.workers), 0) from clusters c"                                                            \
-    "   where c.plan_id = p.id and c.status not in ('terminated', 'deleted'))) as free_nodes"                          \
-    " from plans p join sites s on s.id = p.site_id"
+    "select p.*, s.name as site, s.provider, i.free_nodes from plans p join sites s on s.id = p.site_id"               \
+    " join plan_inventory i on i.plan_id = p.id"
 
 static PlanList read_plans(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);

@@ -1,28 +1,46 @@
 #include "pages/routes.h"
 
-#include "pages/tables.h"
+extern const Route set_password_routes[];
+extern const Route sign_in_routes[];
+extern const Route action_menu_routes[];
+extern const Route connect_routes[];
+extern const Route delete_routes[];
+extern const Route retry_routes[];
+extern const Route terminate_routes[];
+extern const Route activity_routes[];
+extern const Route activity_cancel_routes[];
+extern const Route details_tab_routes[];
+extern const Route cluster_list_routes[];
+extern const Route create_form_routes[];
+extern const Route home_routes[];
+extern const Route ssh_key_add_routes[];
+extern const Route ssh_key_delete_routes[];
+extern const Route ssh_key_list_routes[];
 
+// clang-format off
 const Route *const page_tables[] = {
-    home_routes,
-    sign_in_routes,
     set_password_routes,
-
-    ssh_key_list_routes,
-    ssh_key_add_routes,
-    ssh_key_delete_routes,
-
-    cluster_list_routes,
-    create_form_routes,
-
-    details_tab_routes,
-    activity_routes,
-    activity_cancel_routes,
+    sign_in_routes,
 
     action_menu_routes,
     connect_routes,
+    delete_routes,
     retry_routes,
     terminate_routes,
-    delete_routes,
 
+    activity_routes,
+    activity_cancel_routes,
+    details_tab_routes,
+
+    cluster_list_routes,
+
+    create_form_routes,
+
+    home_routes,
+
+    ssh_key_add_routes,
+    ssh_key_delete_routes,
+    ssh_key_list_routes,
     NULL,
 };
+// clang-format on

@@ -1,10 +1,16 @@
 #include "runner/kinds.h"
 
+extern const Kind KIND_CREATE;
+extern const Kind KIND_TERMINATE;
+extern const Kind KIND_DELETE;
+
+// clang-format off
 static const Kind *const KINDS[] = {
     &KIND_CREATE,
     &KIND_TERMINATE,
     &KIND_DELETE,
 };
+// clang-format on
 
 const Kind *kind_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(KINDS); i++)

@@ -3,9 +3,5 @@
 
 #include "runner/engine.h"
 
-extern const Kind KIND_CREATE;
-extern const Kind KIND_TERMINATE;
-extern const Kind KIND_DELETE;
-
 // NULL for an unknown name.
 const Kind *kind_named(const char *name);

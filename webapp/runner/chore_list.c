@@ -1,0 +1,13 @@
+#include "runner/chores.h"
+
+extern const Chore CHORE_START_PROVIDERS;
+extern const Chore CHORE_SWEEP;
+
+// clang-format off
+const Chore *const CHORES[] = {
+    &CHORE_START_PROVIDERS,
+    &CHORE_SWEEP,
+};
+// clang-format on
+
+const size_t CHORE_COUNT = COUNT_OF(CHORES);
