@@ -8,12 +8,13 @@ const validator = new HtmlValidate({ extends: ['html-validate:standard'] });
 async function expectValidHtml(page, url) {
   const report = await validator.validateString(await (await page.request.get(url)).text());
   const faults = report.results.flatMap(({ messages }) => messages.map(({ selector, message }) => `${selector}: ${message}`));
-  expect(faults, url).toEqual([]);
+  expect.soft(faults, url).toEqual([]);
 }
 
 async function expectAccessible(page, name) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), name).toEqual([]);
+  // Preloading copies the styles inline, which the Content-Security-Policy forbids.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ preload: false }).analyze();
+  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), name).toEqual([]);
 }
 
 async function photograph(page, name) {
@@ -43,7 +44,7 @@ export async function inspect(page, name) {
   await page.setViewportSize({ width: 380, height: 760 });
   await expectAccessible(page, `${name}, dark and narrow`);
   await photograph(page, `${name}-narrow`);
-  expect(await page.locator('html').evaluate((html) => html.scrollWidth), name).toBeLessThanOrEqual(380);
+  expect.soft(await page.locator('html').evaluate((html) => html.scrollWidth), name).toBeLessThanOrEqual(380);
   await page.setViewportSize(usual);
   await page.emulateMedia({ colorScheme: 'light' });
 }
