@@ -50,22 +50,6 @@ use_cluster() {
     "${ssh[@]}" "sbatch --output /dev/null --wrap 'sleep 600'"
 }
 
-# The host's ids of all the processes on the cluster's nodes.
-node_pids() {
-    local node namespace
-    for node in $(sql "select name from nodes where cluster_id = $(cluster_id "$1")"); do
-        namespace=$(on_node "$1" "$node" stat --dereference --format %i /proc/1/ns/pid)
-        ps -e -o pid=,pidns= | awk -v namespace="$namespace" '$2 == namespace { print $1 }'
-    done
-}
-
-assert_all_gone() {
-    (($# > 10))
-    for pid; do
-        process_gone "$pid" || fail "still running: $(ps -o pid=,args= -p "$pid")"
-    done
-}
-
 # through_the_forms NAME IMAGE SLURM_VERSION
 through_the_forms() {
     local name=$1 cluster=$PAGES/clusters/$1 command pids

@@ -77,11 +77,9 @@ runs_a_job() {
 
 @test "Ctrl-C stops the servers, a job runs on, and the next start finds it" {
     job=$(on_login steady 'sbatch --parsable --output /dev/null --wrap "sleep 600"')
-    pids=$(server_pids)
+    mapfile -t pids < <(server_pids)
     stop_console INT
-    for pid in $pids; do
-        process_gone "$pid"
-    done
+    assert_all_gone "${pids[@]}"
     assert_contains "$(<"$CONSOLE/log")" 'Drover has stopped'
 
     resume_console
@@ -166,9 +164,9 @@ runs_a_job() {
 
 @test "make stop ends the nodes too, and the next start boots them from their disks" {
     on_login steady 'echo kept > /root/note'
+    mapfile -t pids < <(node_pids steady && server_pids)
     "$checkout/conf/dev/stop"
-    process_gone "$(<"$CONSOLE/pid")" || wait_until 10 process_gone "$(<"$CONSOLE/pid")"
-    refute pgrep --full "$(readlink "$DROVER_HOME")"
+    assert_all_gone "${pids[@]}"
 
     resume_console
     wait_until 120 runs_a_job steady
@@ -182,4 +180,5 @@ runs_a_job() {
         exec setpriv --ambient-caps -all --inh-caps -all "$@"' - "$checkout/tests/support/console" start "$OTHER"
     URL=$(<"$OTHER/url") is_healthy
     assert_contains "$(<"$OTHER/log")" 'Local clusters cannot start on this machine yet'
+    assert_contains "$(<"$OTHER/log")" user.max_user_namespaces
 }

@@ -87,3 +87,21 @@ on_login() {
 on_node() {
     drover local enter "$(cluster_id "$1")" "${@:2}"
 }
+
+# The host's ids of all the processes on the cluster's nodes.
+node_pids() {
+    local node namespace
+    for node in $(sql "select name from nodes where cluster_id = $(cluster_id "$1")"); do
+        namespace=$(on_node "$1" "$node" stat --dereference --format %i /proc/1/ns/pid)
+        ps -e -o pid=,pidns= | awk -v namespace="$namespace" '$2 == namespace { print $1 }'
+    done
+}
+
+# assert_all_gone PID...
+assert_all_gone() {
+    local pid
+    (($#)) || fail 'expected some processes to look for'
+    for pid; do
+        process_gone "$pid" || fail "still running: $(ps -o pid=,args= -p "$pid")"
+    done
+}
