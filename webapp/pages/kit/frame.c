@@ -4,13 +4,22 @@ typedef struct {
     const char *group;
     const char *label;
     const char *icon;
-    const char *path; // below the project
+    const char *path; // below the project, except for an operator's entries
     Role role;
 } NavInfo;
 
 static const NavInfo NAVIGATION[NAV_NONE] = {
     [NAV_CLUSTERS] = {"PRODUCTS", "Training Cluster", "server", "/clusters", ROLE_VIEWER},
     [NAV_SSH_KEYS] = {"RESOURCES", "SSH Keys", "key-round", "/ssh-keys", ROLE_VIEWER},
+    [NAV_VOLUMES] = {"RESOURCES", "Volumes", "hard-drive", "/volumes", ROLE_VIEWER},
+    [NAV_SECURITY_GROUPS] = {"RESOURCES", "Security Groups", "shield", "/security-groups", ROLE_VIEWER},
+    [NAV_PRIVATE_CLUSTERS] = {"RESOURCES", "Private Clusters", "lock", "/private-clusters", ROLE_VIEWER},
+    [NAV_BILLING] = {"PROJECT", "Usage & Billing", "wallet", "/billing", ROLE_VIEWER},
+    [NAV_AUDIT_LOG] = {"PROJECT", "Audit Log", "scroll-text", "/audit-log", ROLE_ADMIN},
+    [NAV_SETTINGS] = {"PROJECT", "Settings", "settings", "/settings", ROLE_VIEWER},
+    [NAV_MACHINES] = {"OPERATOR", "Machines", "cpu", "/machines", ROLE_OPERATOR},
+    [NAV_CATALOG] = {"OPERATOR", "Catalog", "library", "/catalog", ROLE_OPERATOR},
+    [NAV_PEOPLE] = {"OPERATOR", "People", "users", "/people", ROLE_OPERATOR},
 };
 
 static void add_navigation(Arena *arena, View *frame, const Project *project, NavEntry current) {
@@ -28,7 +37,7 @@ static void add_navigation(Arena *arena, View *frame, const Project *project, Na
         View *entry = view_append(group, "entries");
         view_set(entry, "label", info->label);
         view_set(entry, "icon", info->icon);
-        view_set(entry, "url", project_url(arena, project, info->path));
+        view_set(entry, "url", info->role == ROLE_OPERATOR ? info->path : project_url(arena, project, info->path));
         view_set_flag(entry, "current", i == current);
     }
 }

@@ -3,10 +3,20 @@
 
 #include "http/page.h"
 
-// The sidebar's entries, in order.
+// The sidebar's entries, in order. Each is shown only to those whose role may open it.
 typedef enum {
     NAV_CLUSTERS,
     NAV_SSH_KEYS,
+    NAV_VOLUMES,
+    NAV_SECURITY_GROUPS,
+    NAV_PRIVATE_CLUSTERS,
+    NAV_BILLING,
+    NAV_AUDIT_LOG,
+    NAV_SETTINGS,
+    // Outside any project:
+    NAV_MACHINES,
+    NAV_CATALOG,
+    NAV_PEOPLE,
     NAV_NONE,
 } NavEntry;
 
