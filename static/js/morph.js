@@ -1,12 +1,12 @@
 // Makes an element match fresh markup by changing only what differs, so that focus, a selection, an open menu and a
-// scroll position all survive. Elements are matched by id, or else by their order.
+// scroll position all survive. Elements are matched by id or href, or else by their order.
 
 // These belong to the user or to a script, not to the server.
 const KEPT_ATTRIBUTES = new Set(['open', 'aria-busy', 'aria-expanded', 'data-copied']);
 
 /** @param {Node} node */
 function keyOf(node) {
-  return `${node.nodeName}#${node instanceof Element ? node.getAttribute('id') : ''}`;
+  return `${node.nodeName}#${node instanceof Element ? (node.getAttribute('id') ?? node.getAttribute('href')) : ''}`;
 }
 
 /**
@@ -22,6 +22,12 @@ function morphAttributes(shown, fresh) {
   }
 }
 
+/** @param {Node} node */
+function isInUse(node) {
+  const openMenu = node instanceof Element && node.querySelector('[aria-expanded="true"], :popover-open');
+  return Boolean(openMenu) || node.contains(document.activeElement);
+}
+
 /**
  * Moving a node takes its focus away, so the others move round the one that has it.
  * @param {Element} parent
@@ -30,8 +36,7 @@ function morphAttributes(shown, fresh) {
 function arrange(parent, children) {
   let next = parent.firstChild;
   for (const child of children) {
-    const inUse = child.contains(document.activeElement) || (child instanceof Element && child.querySelector('[aria-expanded="true"]'));
-    if (child === next || inUse) next = child.nextSibling;
+    if (child === next || isInUse(child)) next = child.nextSibling;
     else parent.insertBefore(child, next);
   }
 }

@@ -19,7 +19,7 @@
     <?cs call:command("connect-sinfo", "List partitions and the state of their nodes", "sinfo") ?>
     <?cs call:command("connect-nodes", "Show every node in detail", "scontrol show nodes") ?>
     <?cs call:command("connect-sbatch", "Submit a batch job", "sbatch <PATH OF SCRIPT>") ?>
-    <?cs call:command("connect-sstat", "See what a running job uses", "sstat -j <Job ID>") ?>
+    <?cs call:command("connect-sstat", "See what a running job uses (for the batch script itself, add .batch to the id)", "sstat -j <Job ID>") ?>
     <?cs call:command("connect-job", "Show a job in detail", "scontrol show job <Job ID>") ?>
   <?cs /if ?>
 </div>

@@ -11,7 +11,7 @@
       <?cs var:cluster.image ?>
       <small class="versions">
         <?cs each:found = cluster.found ?><span><?cs var:found.label ?> <?cs call:or_dash(found.version) ?></span> <?cs /each ?>
-        <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
+        <?cs if:?plan.simulated && ?cluster.has_driver ?><?cs call:simulated_tag() ?><?cs /if ?>
       </small>
     </dd>
   </div>

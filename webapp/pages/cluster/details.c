@@ -17,6 +17,7 @@ static void add_cluster(View *view, const Cluster *cluster) {
     add_found(view, "Driver", cluster->found_driver);
     add_found(view, "CUDA", cluster->found_cuda);
     add_found(view, "NCCL", cluster->found_nccl);
+    view_set_flag(view, "has_driver", !text_is_empty(cluster->found_driver));
     view_set_int(view, "workers", cluster->workers);
     view_set(view, "created_by", cluster->created_by);
     view_set_time(view, "created_at", cluster->created_at);

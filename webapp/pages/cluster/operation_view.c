@@ -82,7 +82,7 @@ static void fill_step(Request *request, View *view, const StepRecord *step) {
     set_state(view, step->state);
     set_duration(request, view, step->started_at, step->finished_at, text_equal(step->state, "running"));
     view_set_flag(view, "failed", text_equal(step->state, "failed"));
-    if (step->nodes_total > 0)
+    if (step->nodes_total > 1)
         view_format(view, "nodes", "%d of %s", step->nodes_done, text_count(request->arena, step->nodes_total, "node"));
 }
 

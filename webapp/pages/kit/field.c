@@ -2,7 +2,7 @@
 
 #include "model/public_key.h"
 
-static const char PRIVATE_KEY_REMOVED[] = "This held a private key, which was removed. Never share a private key.";
+static const char PRIVATE_KEY_REMOVED[] = "That was a private key. It was not stored; share only the .pub file";
 
 void field_fill(View *field, const char *name, const char *value, const char *error) {
     bool secret = !text_is_empty(value) && public_key_is_private(value);

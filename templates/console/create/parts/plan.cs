@@ -5,11 +5,8 @@
     <label class="choice plan-card">
       <input type="radio"<?cs call:choice_attributes(form.plan, plan) ?> data-max="<?cs var:plan.most ?>">
       <span>
-        <strong><?cs var:plan.name ?></strong>
-        <small>
-          <?cs if:?plan.gpus ?><?cs var:plan.gpu_model ?><?cs else ?><?cs var:plan.title ?><?cs /if ?>
-          <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
-        </small>
+        <strong><?cs var:plan.name ?></strong> <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
+        <small><?cs if:?plan.gpus ?><?cs var:plan.gpu_model ?><?cs else ?><?cs var:plan.title ?><?cs /if ?></small>
       </span>
       <span class="plan-shape">
         <span><b><?cs call:or_dash(plan.gpus) ?></b> GPUs</span>

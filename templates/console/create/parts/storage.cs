@@ -26,5 +26,5 @@
 <?cs if:!?form.volumes.choices ?>
   <?cs call:banner("amber", "triangle-alert", "This project has no volume. Ask an operator to grant it one.") ?>
 <?cs /if ?>
-<?cs call:choices_close(form.volumes, "Mounted at the same path on the login node and every worker. Files on a volume outlive the cluster.") ?>
+<?cs call:choices_close(form.volumes, "Mounted on the login node and every worker. Files on a volume outlive the cluster.") ?>
 <?cs call:section_close() ?>
