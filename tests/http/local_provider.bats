@@ -56,11 +56,8 @@ keeper_pid() {
 }
 
 descendants() {
-    local child
-    for child in $(pgrep --parent "$1"); do
-        say "$child"
-        descendants "$child"
-    done
+    ps -e -o pid=,ppid= | awk -v top="$1" '{ parent[$1] = $2 }
+        END { for (pid in parent) for (up = pid; up in parent; up = parent[up]) if (parent[up] == top) print pid }'
 }
 
 all_gone() {
@@ -201,8 +198,9 @@ all_nodes_run() {
     before=$(identities)
     on_login open 'echo kept >/root/note'
     mapfile -t pids < <(descendants "$(keeper_pid)")
+    id=$(cluster_id open)
     stop_console
-    assert_equal "$(drover local enter "$(drover local list | awk '$2 == "worker-2" { print $1 }')" worker-2 hostname)" worker-2
+    assert_equal "$(drover local enter "$id" worker-2 hostname)" worker-2
 
     drover local stop
     all_gone "${pids[@]}"
@@ -217,6 +215,7 @@ all_nodes_run() {
     before=$(identities)
     keeper=$(keeper_pid)
     mapfile -t pids < <(descendants "$keeper")
+    ((${#pids[@]} > 20))
     kill -KILL "$keeper"
     wait_until 60 all_gone "${pids[@]}"
 
