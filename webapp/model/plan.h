@@ -18,12 +18,18 @@ typedef struct {
     int gpu_memory_mib;
     bool simulated; // the GPUs are; say so wherever they show
     int64_t free_nodes;
+    int64_t hourly_price; // of one node, in the unit of money.h
+    LIST_OF(int) terms;   // the commitments on offer, in months, shortest first
 } Plan;
 
 typedef LIST_OF(Plan) PlanList;
 
 PlanList plan_list(Context *ctx);
+
+// Also finds one that was removed.
 Plan *plan_get(Context *ctx, Id id);
 
-// Holds the plan's inventory still until the transaction ends. NULL, without failing, for an unknown name.
+bool plan_offers_term(const Plan *plan, int months);
+
+// Holds the plan and its inventory still until the transaction ends. NULL, without failing, for an unknown name.
 Plan *plan_lock(Context *ctx, const char *name);

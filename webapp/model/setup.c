@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "model/catalog.h"
 #include "model/project.h"
+#include "model/volume_health.h"
 
 // A new key would not open what the lost one sealed, and would hide the loss until a cluster needs its secrets.
 static bool ensure_secret_key(Context *ctx) {
@@ -25,6 +26,12 @@ static void add_first_data(Context *ctx) {
            "  select id, 'shared', 'sfs' from sites where name = 'local' returning id)"
            " insert into volume_grants (project_id, volume_id) select $1, id from made",
            PARAMS(DB_INT(project_create(ctx, "default"))));
+    // Not left to the runner, so that the very first create can choose it.
+    const Volume *shared = volume_find(ctx, 0, "shared");
+    if (shared) {
+        VolumeHealth health = volume_inspect_folder(ctx, shared);
+        volume_record_health(ctx, shared, &health);
+    }
 }
 
 bool setup_first_start(Context *ctx) {
