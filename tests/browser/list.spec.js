@@ -4,6 +4,7 @@ import { expect, test } from './support/fixtures.js';
 import { inspect } from './support/inspect.js';
 
 const LIST = '/projects/default/clusters';
+const LONG_NAME = 'training-cluster-for-the-large-model-of-the-spring';
 const NAMES = Array.from({ length: 12 }, (_, index) => `run-${String(index + 1).padStart(2, '0')}`);
 
 function row(page, name) {
@@ -60,15 +61,16 @@ test('search, sort and paging work together and live in the URL', async ({ admin
 
 test('the table updates itself under an open menu, and keeps the focus', async ({ admin: page, drover }) => {
   await page.getByRole('link', { name: 'Actions for run-11' }).press('Enter');
-  await expect(page.getByRole('button', { name: /^Retry/ })).toContainText('Retry is available when');
+  await expect(page.getByRole('button', { name: /^Retry/ })).toContainText('Available when creation has failed');
   await page.keyboard.press('ArrowUp');
   const item = page.getByRole('link', { name: 'Delete Training Cluster' });
   await expect(item).toBeFocused();
   setStatus(drover, 'run-12', 'running');
-  await submitCluster(drover, 'newcomer');
-  await expect(row(page, 'newcomer')).toBeVisible();
+  await submitCluster(drover, LONG_NAME);
+  await expect(row(page, LONG_NAME)).toBeVisible();
   await expect(statusPill(row(page, 'run-12'))).toHaveText('Running');
   await expect(item).toBeFocused();
+  await expect(page.getByRole('link', { name: 'Actions for run-11' })).toBeInViewport({ ratio: 1 });
   await inspect(page, 'list-menu');
   await page.keyboard.press('Escape');
   await expect(page.getByRole('link', { name: 'Actions for run-11' })).toBeFocused();

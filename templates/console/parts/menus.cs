@@ -13,7 +13,8 @@
   <?cs each:entry = action_list ?>
     <?cs if:?entry.obstacle ?>
       <button type="button" class="menu-item<?cs if:?entry.destructive ?> destructive<?cs /if ?>" aria-disabled="true">
-        <?cs call:icon(entry.icon) ?><span><?cs var:entry.label ?> <small><?cs var:entry.obstacle ?></small></span>
+        <?cs call:icon(entry.icon) ?><span><?cs var:entry.label ?> <small><?cs
+          if:?entry.brief_obstacle ?><?cs var:entry.brief_obstacle ?><?cs else ?><?cs var:entry.obstacle ?><?cs /if ?></small></span>
       </button>
     <?cs else ?>
       <a class="menu-item<?cs if:?entry.destructive ?> destructive<?cs /if ?>" href="<?cs var:entry.url ?>" data-dialog>

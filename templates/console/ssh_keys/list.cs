@@ -9,9 +9,9 @@
       <tr>
         <th scope="row"><?cs var:key.name ?></th>
         <td><code><?cs var:key.fingerprint ?></code> <small><?cs var:key.type ?></small></td>
-        <td><?cs call:chips(key.clusters, "server") ?></td>
-        <td><?cs call:or_dash(key.owner) ?></td>
-        <td><?cs call:time(key.created_at) ?></td>
+        <td class="secondary"><?cs call:chips(key.clusters, "server") ?></td>
+        <td class="secondary"><?cs call:or_dash(key.owner) ?></td>
+        <td class="secondary"><?cs call:time(key.created_at) ?></td>
         <td class="center">
           <?cs if:?key.delete_url ?>
             <a class="button quiet square" href="<?cs var:key.delete_url ?>" aria-label="Delete <?cs var:key.name ?>"

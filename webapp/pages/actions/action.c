@@ -25,6 +25,8 @@ static void fill_item(Request *request, View *item, Action action, bool on_detai
     view_format(item, "url", "%s%s", cluster_url(request->arena, request->project, request->cluster, "/actions/"),
                 info->name);
     view_set(item, "obstacle", action_obstacle(request->arena, action, request->cluster));
+    if (!(info->statuses & IN_STATUS(request->cluster->status)))
+        view_format(item, "brief_obstacle", "Available %s", info->when);
     view_set_flag(item, "destructive", info->destructive);
 }
 

@@ -9,9 +9,14 @@ enum {
 };
 
 static const Column COLUMNS[] = {
-    {"Cluster Name", "name", NULL},       {"Created By", "created_by", NULL}, {"Plan", "plan", NULL},
-    {"No of Nodes", "workers", "number"}, {"Created At", "created_at", NULL}, {"Connect", NULL, "center"},
-    {"Status", "status", NULL},           {"Actions", NULL, "center"},
+    {"Cluster Name", "name", NULL},
+    {"Created By", "created_by", "secondary"},
+    {"Plan", "plan", "secondary"},
+    {"No of Nodes", "workers", "number secondary"},
+    {"Created At", "created_at", "secondary"},
+    {"Connect", NULL, "center secondary"},
+    {"Status", "status", NULL},
+    {"Actions", NULL, "center"},
 };
 
 // A row only links to its Actions menu, so the list costs the same however many actions there are.

@@ -7,7 +7,7 @@
 typedef struct {
     const char *label;
     const char *sort;  // the listing's name for it; NULL where the column does not sort
-    const char *style; // "number", "center" or NULL; the cells take the same class
+    const char *style; // any of "number", "center" and "secondary" (not on phones); the cells take the same classes
 } Column;
 
 // Adds `table.columns`. `listing` is NULL for a table that does not sort.

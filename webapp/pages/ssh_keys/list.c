@@ -6,8 +6,12 @@
 #include "pages/tables.h"
 
 static const Column COLUMNS[] = {
-    {.label = "Name"},     {.label = "Fingerprint"}, {.label = "Used By"},
-    {.label = "Added By"}, {.label = "Added At"},    {.label = "Actions", .style = "center"},
+    {.label = "Name"},
+    {.label = "Fingerprint"},
+    {.label = "Used By", .style = "secondary"},
+    {.label = "Added By", .style = "secondary"},
+    {.label = "Added At", .style = "secondary"},
+    {.label = "Actions", .style = "center"},
 };
 
 static void add_row(Request *request, View *view, const SshKey *key) {
