@@ -4,9 +4,11 @@
 checkout=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 export PATH=$PATH:/usr/sbin:/sbin
 
-# The executable to run; tests put the sanitized build here.
+# Tests name the sanitized build here.
+DROVER_PROGRAM=${DROVER_PROGRAM:-$checkout/build/drover}
+
 drover() {
-    "${DROVER_PROGRAM:-$checkout/build/drover}" "$@"
+    "$DROVER_PROGRAM" "$@"
 }
 
 say() {

@@ -14,6 +14,9 @@ home_make() {
     [[ -O $home ]] || die "$home belongs to another user. Name a folder of your own in DROVER_HOME."
     [[ -O $runtime && ! -L $runtime ]] || die "$runtime belongs to another user. Remove it, or use another DROVER_HOME."
     chmod 700 "$runtime"
+    # systemd clears old files out of /tmp, but not out of a locked folder.
+    exec 5<"$runtime"
+    flock --shared 5
 }
 
 # The lock is on descriptor 9, which whatever outlives the caller must close.
