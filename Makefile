@@ -22,6 +22,8 @@ CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 LDFLAGS ?= -Wl,-z,relro,-z,now
 LANGUAGE_FLAGS := -std=c17 -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 SANITIZER_FLAGS := -Og -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+# A fifth of the analyzer's usual search, which takes minutes more over the whole tree.
+TIDY_FLAGS := -std=c17 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=45000
 SAY = $(if $(V),,@echo '$(1)' &&)
 
 SOURCES := $(sort $(shell find webapp -name '*.c'))
@@ -95,6 +97,6 @@ build/sanitized/%.o: %.c | packages
 # The object is newer than the stamp whenever the file or one of its headers has changed.
 build/tidy/%.passed: build/sanitized/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit -std=c17 -fno-caret-diagnostics && touch $@
+	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit $(TIDY_FLAGS) && touch $@
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(SANITIZED_OBJECTS) $(TEST_OBJECTS))

@@ -91,12 +91,12 @@ runs_a_job() {
 }
 
 @test "what kill -9 leaves behind does not block the next start" {
-    pids=$(server_pids)
+    mapfile -t pids < <(server_pids)
     kill -STOP "$(<"$CONSOLE/pid")"
     kill -KILL "$(service_pid nginx)" "$(service_pid postgres)" "$(service_pid drover)" "$(<"$CONSOLE/pid")"
     wait_until 30 process_gone "$(<"$CONSOLE/pid")"
     resume_console
-    for pid in $pids; do
+    for pid in "${pids[@]}"; do
         wait_until 30 process_gone "$pid"
     done
     assert_equal "$(cluster_status steady)" Running
