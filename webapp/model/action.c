@@ -1,16 +1,25 @@
 #include "model/action.h"
 
+#include "model/billing.h"
+
 #define HAS_MACHINES                                                                                                   \
     (IN_STATUS(STATUS_CREATING) | IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING) | IN_STATUS(STATUS_FAILED))
 
+#define OF_TYPE(type) (1U << (type))
+
 static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_CONNECT] = {"connect", "Connect", ROLE_VIEWER, IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING),
-                        "while the login node is up", false},
-    [ACTION_RETRY] = {"retry", "Retry", ROLE_ADMIN, IN_STATUS(STATUS_FAILED), "when creation has failed", false},
-    [ACTION_TERMINATE] = {"terminate", "Terminate Cluster", ROLE_ADMIN, HAS_MACHINES, "until the cluster is shut down",
-                          true},
+                        .when = "while the login node is up"},
+    [ACTION_RETRY] = {"retry", "Retry", ROLE_ADMIN, IN_STATUS(STATUS_FAILED), .when = "when creation has failed"},
+    [ACTION_COMMIT] = {"commit", "Convert to Committed", ROLE_ADMIN, IN_STATUS(STATUS_RUNNING),
+                       .when = "when the cluster is running", .plan_types = OF_TYPE(PLAN_ON_DEMAND),
+                       .for_whom = "for On-Demand clusters only"},
+    [ACTION_CLONE] = {"clone", "Clone Cluster", ROLE_ADMIN, HAS_MACHINES | IN_STATUS(STATUS_TERMINATED),
+                      .when = "except while the cluster is shutting down"},
+    [ACTION_TERMINATE] = {"terminate", "Terminate Cluster", ROLE_ADMIN, HAS_MACHINES,
+                          .when = "until the cluster is shut down", .destructive = true},
     [ACTION_DELETE] = {"delete", "Delete Training Cluster", ROLE_ADMIN, HAS_MACHINES | IN_STATUS(STATUS_TERMINATED),
-                       "except while the cluster is shutting down", true},
+                       .when = "except while the cluster is shutting down", .destructive = true},
 };
 
 const ActionInfo *action_info(Action action) {
@@ -29,11 +38,28 @@ const char *action_obstacle(Arena *arena, Action action, const Cluster *cluster)
                        status_info(cluster->status)->label);
 }
 
+const char *action_condition(Context *ctx, Action action, const Cluster *cluster) {
+    const ActionInfo *info = &ACTIONS[action];
+    if (!(info->statuses & IN_STATUS(cluster->status)))
+        return info->when;
+    bool excluded = info->plan_types && !(info->plan_types & OF_TYPE(billing_of_cluster(ctx, cluster).type));
+    return excluded ? info->for_whom : NULL;
+}
+
+const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) {
+    const char *obstacle = action_obstacle(ctx->arena, action, cluster);
+    const char *condition = obstacle ? NULL : action_condition(ctx, action, cluster);
+    if (!condition)
+        return obstacle;
+    return text_format(ctx->arena, "%s is available %s. Its plan type is %s.", ACTIONS[action].label, condition,
+                       plan_type_label(billing_of_cluster(ctx, cluster).type));
+}
+
 Cluster *action_begin(Context *ctx, Action action, const Project *project, const Cluster *cluster) {
     if (!project_require_role(ctx, project, ACTIONS[action].role))
         return NULL;
     Cluster *locked = cluster_lock(ctx, cluster->id);
-    const char *obstacle = locked ? action_obstacle(ctx->arena, action, locked) : NULL;
+    const char *obstacle = locked ? action_refusal(ctx, action, locked) : NULL;
     if (!obstacle)
         return locked;
     fail(ctx, ERROR_CONFLICT, "%s", obstacle);

@@ -1,4 +1,5 @@
-// The one table of which action is allowed in which status and for which role. Menus, pages and the API all ask it.
+// The one table of which action is allowed in which status, for which role and plan type. Menus, pages and the API all
+// ask it.
 #pragma once
 
 #include "model/cluster.h"
@@ -8,6 +9,8 @@
 typedef enum {
     ACTION_CONNECT,
     ACTION_RETRY,
+    ACTION_COMMIT,
+    ACTION_CLONE,
     ACTION_TERMINATE,
     ACTION_DELETE,
     ACTION_COUNT,
@@ -20,6 +23,8 @@ typedef struct {
     unsigned statuses;
     const char *when; // "when the cluster is running", for the refusal
     bool destructive;
+    unsigned plan_types;  // 0 for all
+    const char *for_whom; // "for On-Demand clusters only", for the refusal
 } ActionInfo;
 
 const ActionInfo *action_info(Action action);
@@ -27,7 +32,13 @@ const ActionInfo *action_info(Action action);
 // False where the action is to be hidden.
 bool action_is_permitted(Action action, const Project *project);
 
+// When the action would be available, such as "when the cluster is running"; NULL where it is available now.
+const char *action_condition(Context *ctx, Action action, const Cluster *cluster);
+
 // Why the action is disabled just now, as a sentence; NULL where it is not.
+const char *action_refusal(Context *ctx, Action action, const Cluster *cluster);
+
+// The same for an action that depends on the status alone.
 const char *action_obstacle(Arena *arena, Action action, const Cluster *cluster);
 
 // The start of every action, inside its transaction: locks the cluster, reads it afresh, and fails with

@@ -70,6 +70,9 @@ bool billing_stop(Context *ctx, const Cluster *cluster);
 // committed cluster is refused with ERROR_CONFLICT.
 bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers);
 
+// Charges an On-Demand cluster's whole term now. Fields: "term", "credit". People do it through `cluster_commit`.
+bool billing_commit(Context *ctx, const Cluster *cluster, const Term *term);
+
 // How a cluster is billed now, or was when it ended.
 typedef struct {
     PlanType type;
@@ -77,7 +80,7 @@ typedef struct {
     const char *private_cluster; // where on one
     Money node_hourly;           // less a term's savings; 0 on a private cluster
     Money hourly;                // for all the workers
-    Money prepaid;               // for the whole term
+    Money prepaid;               // for the whole term; 0 until creation has succeeded
     Time ends_at;                // when the term or the private cluster ends, and On-Demand follows; or 0
 } ClusterBilling;
 

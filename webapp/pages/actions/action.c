@@ -1,5 +1,7 @@
 #include "pages/actions/action.h"
 
+#include "model/billing.h"
+#include "model/credit.h"
 #include "pages/tables.h"
 
 typedef struct {
@@ -10,6 +12,8 @@ typedef struct {
 static const ActionLook LOOKS[ACTION_COUNT] = {
     [ACTION_CONNECT] = {"square-terminal", NULL},
     [ACTION_RETRY] = {"rotate-ccw", NULL},
+    [ACTION_COMMIT] = {"calendar-check", NULL},
+    [ACTION_CLONE] = {"copy", NULL},
     [ACTION_TERMINATE] = {"power", NULL},
     [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
 };
@@ -24,9 +28,10 @@ static void fill_item(Request *request, View *item, Action action, bool on_detai
     view_set(item, "icon", LOOKS[action].icon);
     view_format(item, "url", "%s%s", cluster_url(request->arena, request->project, request->cluster, "/actions/"),
                 info->name);
-    view_set(item, "obstacle", action_obstacle(request->arena, action, request->cluster));
-    if (!(info->statuses & IN_STATUS(request->cluster->status)))
-        view_format(item, "brief_obstacle", "Available %s", info->when);
+    view_set(item, "obstacle", action_refusal(request->ctx, action, request->cluster));
+    const char *condition = action_condition(request->ctx, action, request->cluster);
+    if (condition)
+        view_format(item, "brief_obstacle", "Available %s", condition);
     view_set_flag(item, "destructive", info->destructive);
 }
 
@@ -50,10 +55,21 @@ View *action_dialog_view(Request *request, Action action) {
     if (!project_require_role(request->ctx, request->project, action_info(action)->role))
         return NULL;
     View *view = cluster_dialog_view(request);
-    const char *obstacle = action_obstacle(request->arena, action, request->cluster);
+    const char *obstacle = action_refusal(request->ctx, action, request->cluster);
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
     return view;
+}
+
+void action_add_end_of_billing(Request *request, View *view) {
+    ClusterBilling billing = billing_of_cluster(request->ctx, request->cluster);
+    view_set(view, "billing.private_cluster", billing.private_cluster);
+    view_set_flag(view, "billing.hourly", billing.type == PLAN_ON_DEMAND && request->cluster->status == STATUS_RUNNING);
+    if (!billing.term || !billing.ends_at || request->cluster->status != STATUS_RUNNING)
+        return;
+    view_set(view, "billing.term", billing.term->label);
+    view_set(view, "billing.prepaid", money_format(request->arena, billing.prepaid, currency_get(request->ctx)));
+    view_set_time(view, "billing.ends_at", billing.ends_at);
 }
 
 void action_finish(Request *request, const char *notice) {

@@ -4,8 +4,10 @@
 
 static void show_dialog(Request *request) {
     View *view = action_dialog_view(request, ACTION_TERMINATE);
-    if (view)
-        frame_send(request, "console/actions/terminate.cs", view);
+    if (!view)
+        return;
+    action_add_end_of_billing(request, view);
+    frame_send(request, "console/actions/terminate.cs", view);
 }
 
 static void terminate(Request *request) {
