@@ -143,6 +143,8 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
 
 @test "a step that fails on a node keeps that node's output" {
     on_node lab worker-2 mv /usr/sbin/slurmd /usr/sbin/slurmd.away
+    # From here on, this node's name in Slurm is not its hostname.
+    on_node lab worker-1 hostname rack7
     retry
     assert_fails_with '"Join the workers" failed on worker-2: slurmd is not installed'
     assert_equal "$(sql "select node, exit_code, output from step_outputs
@@ -255,8 +257,12 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     # Local nodes share the host's uptime, so Slurm does not see their boot; this is what it does where it sees one.
     on_node lab login scontrol update NodeName=worker-1 State=DOWN Reason='Node unexpectedly rebooted'
     on_node lab login scontrol update NodeName=worker-2 State=DOWN Reason=by-hand
+    # As if the controller had stopped before it saved the end of the test's reservation.
+    on_node lab login scontrol create ReservationName=drover-test Nodes=ALL Users=root StartTime=now Duration=UNLIMITED \
+        Flags=IGNORE_JOBS,MAINT
     is_saved() {
-        on_node lab controller sh -c 'cd /var/lib/drover/slurmctld && grep -q by-hand node_state && grep -q gpu:8 job_state'
+        on_node lab controller sh -c 'cd /var/lib/drover/slurmctld && grep -q by-hand node_state && grep -q gpu:8 job_state &&
+            grep -q drover-test resv_state'
     }
     wait_until 60 is_saved
     operations=$(sql 'select count(*) from operations')
@@ -290,9 +296,18 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     assert_equal "$(sql 'select count(*) from nodes where released_at is null')" 0
 }
 
-@test "a CPU plan has no GPUs, and Delete finishes though a node is unreachable" {
-    create_cluster plain '{"plan": "local-cpu", "workers": 1}'
+@test "one machine may be controller and login node, and a CPU plan has no GPUs" {
+    kill -STOP "$(runner_pid)"
+    submit_cluster plain '{"plan": "local-cpu", "workers": 1}'
+    sql "delete from nodes where name = 'login' and address is null;
+         update nodes set is_login = true where name = 'controller' and address is null"
+    kill -CONT "$(runner_pid)"
+    wait_for_status plain Running
+    assert_equal "$(on_login plain 'hostname; srun hostname')" $'controller\nworker-1'
     assert_equal "$(on_login plain 'sinfo --noheader --format=%G')" '(null)'
+}
+
+@test "Delete finishes though a node is unreachable" {
     on_node plain worker-1 ip link set eth0 down
     api DELETE /clusters/plain
     assert_code 202

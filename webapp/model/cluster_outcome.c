@@ -23,11 +23,6 @@ bool cluster_mark_failed(Context *ctx, Id id) {
     return move_creation(ctx, id, STATUS_FAILED);
 }
 
-bool cluster_mark_unreleased(Context *ctx, Id id) {
-    const Cluster *cluster = cluster_get(ctx, id);
-    return cluster && cluster_set_status(ctx, id, cluster->terminated_at ? STATUS_TERMINATED : STATUS_FAILED);
-}
-
 static bool end(Context *ctx, Id id, ClusterStatus status) {
     db_begin(ctx);
     db_run(ctx,

@@ -8,9 +8,6 @@ bool cluster_mark_initializing(Context *ctx, Id id);
 bool cluster_mark_running(Context *ctx, Id id);
 bool cluster_mark_failed(Context *ctx, Id id);
 
-// The machines could not be given back. The cluster is Failed, from where it can be terminated or deleted again.
-bool cluster_mark_unreleased(Context *ctx, Id id);
-
 // The machines are given back: forgets the cluster's secrets and addresses.
 bool cluster_mark_terminated(Context *ctx, Id id);
 bool cluster_mark_deleted(Context *ctx, Id id);

@@ -11,8 +11,6 @@
 #include "runner/step_script.h"
 #include "slurm/hardware.h"
 
-#define TEST_RESERVATION "drover-test"
-
 enum {
     STEP_SECONDS = 120,
     SLOW_STEP_SECONDS = 300,
@@ -112,7 +110,6 @@ bool provision_controller(Run *run) {
                       text_format(ctx->arena, "%s %s", worker->name, node_conf_definition(ctx, blueprint, worker)));
     }
     bundle_add_lines(&script.files, "new-workers", lines);
-    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
     return step_script_run(run, &script, calls) &&
            provisioning_set_versions(ctx, blueprint->cluster->id,
@@ -127,6 +124,7 @@ bool provision_join(Run *run) {
     ScriptCalls calls = script_calls(run->ctx->arena, blueprint->workers);
     for (size_t i = 0; i < calls.count; i++) {
         ScriptCall *call = &calls.items[i];
+        bundle_add_flag(&call->files, "is-new", !call->node->joined_at);
         bundle_add_value(&call->files, "slurmd/name", "%s", call->node->name);
         bundle_add_value(&call->files, "slurmd/definition", "%s",
                          node_conf_definition(run->ctx, blueprint, call->node));
@@ -151,7 +149,6 @@ bool provision_test(Run *run) {
     bundle_add_lines(&script.files, "workers", names);
     bundle_add_lines(&script.files, "mounts", paths);
     bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
-    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
     if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
         return false;
     db_begin(ctx);
@@ -162,6 +159,5 @@ bool provision_test(Run *run) {
 
 bool provision_admit(Run *run) {
     Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
-    bundle_add_value(&script.files, "reservation", TEST_RESERVATION);
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }

@@ -34,6 +34,11 @@ is_listening() {
     [[ -n $(ss -Hltn "sport = $1") ]]
 }
 
+# On the controller itself.
+controller_answers() {
+    is_listening 6817 && [[ $(scontrol ping 2>&1) == *' is UP'* ]]
+}
+
 # differs SOURCE TARGET
 differs() {
     [[ ! -e $2 ]] || ! cmp -s "$1" "$2"
@@ -63,6 +68,16 @@ put_block() {
 log_as() {
     exec >>"$LOGS/$1.log" 2>&1 </dev/null
     cd "$STATE"
+}
+
+# For a service's background helper: `wait_until`, but the helper ends if the service does, or time runs out.
+wait_while_serving() {
+    wait_until "$1" serving_and "${@:2}" || exit 0
+}
+
+serving_and() {
+    [[ -d /proc/$$ ]] || exit 0
+    "$@"
 }
 
 # exec_as USER COMMAND...

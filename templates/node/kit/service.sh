@@ -26,7 +26,7 @@ service_ensure() {
     for name; do
         [[ -e $STATE/enabled/$name ]] || : >"$STATE/enabled/$name"
         [[ -e $STATE/outdated/$name ]] || continue
-        echo "Restarting $name, whose files have changed"
+        echo "Restarting $name"
         supervisor_stop "$name"
         rm "$STATE/outdated/$name"
     done

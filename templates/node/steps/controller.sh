@@ -2,6 +2,8 @@
 # Starts slurmctld, and keeps users' jobs off the workers that have yet to pass their test.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
+# shellcheck source=../kit/reservation.sh
+. kit/reservation.sh
 
 install_configuration() {
     local file
@@ -11,10 +13,6 @@ install_configuration() {
         [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
         put "$file" "/etc/slurm/$file"
     done
-}
-
-controller_answers() {
-    is_listening 6817 && [[ $(scontrol ping 2>&1) == *' is UP'* ]]
 }
 
 # A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
@@ -28,8 +26,9 @@ reserve_new_workers() {
     done <new-workers
     ((${#names[@]})) || return 0
     printf -v list '%s,' "${names[@]}"
-    list="ReservationName=$(<reservation) Nodes=${list%,}"
-    if [[ $(scontrol --oneliner show reservations) == *"ReservationName=$(<reservation) "* ]]; then
+    list="ReservationName=$RESERVATION Nodes=${list%,}"
+    [[ ! -e $STATE/admitted ]] || rm "$STATE/admitted"
+    if reservation_is_in "$(scontrol --oneliner show reservations)"; then
         commands+=("update $list")
     else
         commands+=("create $list Users=root StartTime=now Duration=UNLIMITED Flags=IGNORE_JOBS")

@@ -10,6 +10,8 @@ else
     for file in slurmd/*; do
         service_put slurmd "$file" "$STATE/$file"
     done
+    # On a retry the controller may have forgotten a new worker, which has no job to lose.
+    [[ ! -e is-new ]] || : >"$STATE/outdated/slurmd"
 fi
 service_ensure slurmd
 service_await slurmd 60 is_listening 6818

@@ -2,6 +2,8 @@
 # Runs one job across the new workers, from the login node, as a user would.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
+# shellcheck source=../kit/reservation.sh
+. kit/reservation.sh
 
 mapfile -t workers <workers
 printf -v list '%s,' "${workers[@]}"
@@ -25,13 +27,13 @@ all_ready() {
 }
 
 # A test that was cut short may still hold the workers.
-scancel --user=root --reservation="$(<reservation)" --name=drover-test
+scancel --user=root --reservation="$RESERVATION" --name=drover-test
 if ! wait_until 30 all_ready; then
     sinfo --Node --nodes="$list" --format='%N %T %E' || true
     die "Not ready for a job: ${missing[*]}"
 fi
 
-options=(--job-name=drover-test --reservation="$(<reservation)" --nodelist="$list" --nodes="${#workers[@]}"
+options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
     --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
 mapfile -t mounts <mounts

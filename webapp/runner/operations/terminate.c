@@ -11,16 +11,14 @@ const Kind KIND_TERMINATE = {
     .name = "terminate",
     .steps = STEPS,
     .step_count = COUNT_OF(STEPS),
-    .advice = "The cluster may still hold machines. Mend the cause, then terminate it again.",
+    .advice = "The cluster may still hold machines. Mend the cause, then retry.",
     .succeeded = cluster_mark_terminated,
-    .stopped = cluster_mark_unreleased,
 };
 
 const Kind KIND_DELETE = {
     .name = "delete",
     .steps = STEPS,
     .step_count = COUNT_OF(STEPS),
-    .advice = "The cluster may still hold machines. Mend the cause, then delete it again.",
+    .advice = "The cluster may still hold machines. Mend the cause, then retry.",
     .succeeded = cluster_mark_deleted,
-    .stopped = cluster_mark_unreleased,
 };

@@ -14,11 +14,11 @@ is_registered() {
 # Slurm keeps a node down after a boot that it did not ask for. ReturnToService=2 would mend that, but would also revive
 # nodes that a person set down; so the node takes back just this one reason, which Slurm never puts over a person's.
 return_after_boot() {
-    wait_until 120 is_registered 2>/dev/null || return 0
+    wait_while_serving 120 is_registered 2>/dev/null
     [[ $record != *'Reason=Node unexpectedly rebooted'* ]] || scontrol update "NodeName=$name" State=RESUME
 }
 
-controller_answers() {
+controller_is_reachable() {
     (exec 3<>"/dev/tcp/$controller/6817") 2>/dev/null
 }
 
@@ -26,7 +26,7 @@ wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.
-    wait_until 300 controller_answers || die "The controller does not answer"
+    wait_until 300 controller_is_reachable || die "The controller does not answer"
     return_after_boot &
 fi
 : >slurmd/has-run
