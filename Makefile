@@ -97,6 +97,7 @@ build/sanitized/%.o: %.c | packages
 # The object is newer than the stamp whenever the file or one of its headers has changed.
 build/tidy/%.passed: build/sanitized/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit $(TIDY_FLAGS) && touch $@
+	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit $(TIDY_FLAGS) \
+		$(if $(filter-out webapp/base/context tests/%,$*),-include tests/lint/support/analyzer.h) && touch $@
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(SANITIZED_OBJECTS) $(TEST_OBJECTS))
