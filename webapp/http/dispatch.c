@@ -5,6 +5,7 @@
 #include "http/auth.h"
 #include "http/repeat.h"
 #include "http/route.h"
+#include "http/server.h"
 #include "http/url.h"
 
 static bool read_json(Request *request) {
@@ -33,6 +34,8 @@ static bool read_dry_run(Request *request) {
 }
 
 static bool read_submit(Request *request, const Route *route) {
+    if (!server_read_large_body(request, route))
+        return false;
     if (request_is_api(request))
         return read_dry_run(request) && ((route->flags & ROUTE_RAW_BODY) || read_json(request));
     return form_parse_body(request->ctx, request_variable(request, "CONTENT_TYPE"), request->body, &request->form) &&

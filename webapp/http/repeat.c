@@ -12,13 +12,12 @@ static const char *digest_of(const Request *request) {
     buffer_format(&meaning, "%s %s\n", request->method, request->path);
     for (size_t i = 0; i < request->form.count; i++) {
         const FormField *field = &request->form.items[i];
-        buffer_format(&meaning, "%s %zu ", field->name, field->value.size);
-        buffer_add_bytes(&meaning, field->value.data, field->value.size);
+        buffer_format(&meaning, "%s %s\n", field->name, secret_digest(request->arena, field->value));
     }
     if (request->json)
         buffer_add(&meaning, json_print(request->arena, request->json));
     else if (request_is_api(request))
-        buffer_add_bytes(&meaning, request->body.data, request->body.size);
+        buffer_add(&meaning, secret_digest(request->arena, request->body));
     return secret_digest(request->arena, buffer_bytes(&meaning));
 }
 

@@ -11,7 +11,8 @@
 #include "model/session.h"
 
 enum {
-    REQUEST_BODY_LIMIT = 1024 * 1024
+    REQUEST_BODY_LIMIT = 1024 * 1024,
+    REQUEST_LARGE_BODY_LIMIT = 257 * 1024 * 1024, // a file of 256 MiB, and the form around it
 };
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     const char *target;           // the path and the query
     Form query;
     Bytes body;
+    struct FCGX_Stream *unread_body; // one past the usual limit waits here until its sender is authorised
 
     // Set by the dispatcher before the handler runs.
     Form parameters;        // the pattern's {names}

@@ -20,6 +20,7 @@ typedef enum {
 enum {
     ROUTE_NO_TRANSACTION = 1U, // for a route that must write even when it fails
     ROUTE_RAW_BODY = 2U,       // an API route whose body is not JSON
+    ROUTE_LARGE_BODY = 4U,     // up to REQUEST_LARGE_BODY_LIMIT; it needs a location in conf/nginx/site.conf too
 };
 
 typedef void Handler(Request *request);

@@ -59,18 +59,25 @@ static const char *printable_variable(const Request *request, const char *name) 
     return unicode_scrub(request->arena, bytes_of(request_variable(request, name)));
 }
 
-static void read_body(Request *request, FCGX_Stream *input) {
+// False where it is past the limit, and then nothing is read.
+static bool read_body(Request *request, FCGX_Stream *input, int64_t limit) {
     int64_t size = 0;
     const char *length = request_variable(request, "CONTENT_LENGTH");
-    if (!text_is_empty(length) && !text_to_int(length, 0, REQUEST_BODY_LIMIT, &size)) {
-        fail(request->ctx, ERROR_TOO_LARGE, "A request may be at most %d KiB", REQUEST_BODY_LIMIT / 1024);
-        return;
-    }
+    if (!text_is_empty(length) && !text_to_int(length, 0, limit, &size))
+        return false;
     char *body = arena_alloc(request->arena, (size_t)size + 1, 1);
     if (FCGX_GetStr(body, (int)size, input) == size)
         request->body = (Bytes){body, (size_t)size};
     else
         fail(request->ctx, ERROR_MALFORMED, "The request's body is cut off");
+    return true;
+}
+
+bool server_read_large_body(Request *request, const Route *route) {
+    int limit = route->flags & ROUTE_LARGE_BODY ? REQUEST_LARGE_BODY_LIMIT : REQUEST_BODY_LIMIT;
+    if (request->unread_body && !read_body(request, request->unread_body, limit))
+        fail(request->ctx, ERROR_TOO_LARGE, "A request may be at most %d KiB", limit / 1024);
+    return !failed(request->ctx);
 }
 
 static void read_request(Request *request, FCGX_Stream *input) {
@@ -86,7 +93,8 @@ static void read_request(Request *request, FCGX_Stream *input) {
     const char *query = strchrnul(request->target, '?');
     request->path = text_slice(request->arena, request->target, (size_t)(query - request->target));
     form_parse_query(ctx, bytes_of(*query ? query + 1 : ""), &request->query);
-    read_body(request, input);
+    if (!read_body(request, input, REQUEST_BODY_LIMIT))
+        request->unread_body = input;
 }
 
 static void answer(FCGX_Request *exchange, Context *ctx, const Site *site) {

@@ -1,10 +1,12 @@
 #include "runner/chores.h"
 
+extern const Chore CHORE_BILLING;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_SWEEP;
 
 // clang-format off
 const Chore *const CHORES[] = {
+    &CHORE_BILLING,
     &CHORE_START_PROVIDERS,
     &CHORE_SWEEP,
 };
