@@ -271,9 +271,9 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     resume_console
 
     states_are() { [[ $(on_node lab login sinfo --noheader --Node --format='%t %E' 2>&1) == "$1" ]]; }
-    wait_until 180 states_are $'idle none\ndown by-hand'
+    wait_until 90 states_are $'idle none\ndown by-hand'
     on_node lab login sh -c "scontrol update NodeName=worker-2 State=RESUME && scontrol release $job"
-    wait_until 180 job_is "$job" COMPLETED
+    wait_until 90 job_is "$job" COMPLETED
     on_node lab controller nft list table inet drover
     assert_equal "$(sql 'select count(*) from operations')" "$operations"
 }
