@@ -71,6 +71,7 @@ const char *ssh_route_print(Arena *arena, const SshRoute *route) {
 }
 
 bool ssh_route_of(Context *ctx, const Node *node, SshRoute *route) {
+    *route = (SshRoute){0};
     if (!node->ssh_route)
         return fail(ctx, ERROR_CONFLICT, "%s has no machine", node->name);
     const json_t *tree = json_parse(ctx, bytes_of(node->ssh_route));
