@@ -14,11 +14,15 @@ const char *role_name(Role role) {
     return ROLE_NAMES[role];
 }
 
+int role_named(const char *name) {
+    return text_index(name, ROLE_NAMES, COUNT_OF(ROLE_NAMES));
+}
+
 static Project project_from_row(Row row) {
     return (Project){
         .id = row_int(row, "id"),
         .name = row_text(row, "name"),
-        .role = (Role)text_index(row_text(row, "role"), ROLE_NAMES, COUNT_OF(ROLE_NAMES)),
+        .role = (Role)role_named(row_text(row, "role")),
     };
 }
 

@@ -22,6 +22,9 @@ typedef LIST_OF(Project) ProjectList;
 // "viewer", "researcher", "admin", "operator".
 const char *role_name(Role role);
 
+// -1 for any other word.
+int role_named(const char *name);
+
 // Fails with ERROR_NOT_FOUND in the same words whether the project is missing or closed to the user.
 Project *project_find(Context *ctx, const User *user, const char *name);
 ProjectList project_list(Context *ctx, const User *user);

@@ -29,7 +29,8 @@ static bool count_attempt(Context *ctx, const char *name_digest, const char *add
     return db_end(ctx);
 }
 
-User *session_check_password(Context *ctx, const char *name, const char *password) {
+// NULL, without failing, for a wrong name or password.
+static User *try_password(Context *ctx, const char *name, const char *password) {
     name = text_lower(ctx->arena, name);
     const char *name_digest = secret_digest(ctx->arena, bytes_of(name));
     const char *address = text_or(ctx->actor.address, "");
@@ -43,11 +44,23 @@ User *session_check_password(Context *ctx, const char *name, const char *passwor
         !secret_check_password(known ? row_text(row, "password_hash") : NULL, text_or(password, ""))) {
         if (known)
             audit_record(ctx, 0, "user.sign_in_failed", name, NULL);
-        fail_field(ctx, "password", "Wrong user name or password");
         return NULL;
     }
     db_run(ctx, "delete from sign_in_failures where name_digest = $1 and address = $2", PARAMS(name_digest, address));
     return failed(ctx) ? NULL : user_from_row(row);
+}
+
+User *session_check_password(Context *ctx, const char *name, const char *password) {
+    User *user = try_password(ctx, name, password);
+    if (!user && !failed(ctx))
+        fail_field(ctx, "password", "Wrong user name or password");
+    return user;
+}
+
+bool session_confirm_password(Context *ctx, const User *user, const char *password) {
+    if (!try_password(ctx, user->name, password) && !failed(ctx))
+        fail_field(ctx, "old_password", "This is not your present password");
+    return !failed(ctx);
 }
 
 const char *session_start(Context *ctx, const User *user) {
@@ -81,7 +94,10 @@ Session *session_find(Context *ctx, const char *token) {
 }
 
 bool session_end(Context *ctx, const Session *session) {
-    return db_run(ctx, "delete from sessions where id = $1", PARAMS(DB_INT(session->id)));
+    db_begin(ctx);
+    if (db_change(ctx, "delete from sessions where id = $1", PARAMS(DB_INT(session->id))))
+        audit_record(ctx, 0, "user.sign_out", session->user->name, NULL);
+    return db_end(ctx);
 }
 
 bool session_set_notice(Context *ctx, const Session *session, const char *notice) {

@@ -14,6 +14,9 @@ typedef struct {
 // outside a transaction: a failure must be counted, not rolled back.
 User *session_check_password(Context *ctx, const char *name, const char *password);
 
+// The same for somebody who is signed in, counted with their sign-ins. Field: "old_password".
+bool session_confirm_password(Context *ctx, const User *user, const char *password);
+
 // Gives the token for the cookie.
 const char *session_start(Context *ctx, const User *user);
 

@@ -28,6 +28,8 @@ User *user_find(Context *ctx, const char *name) {
 const char *password_link_create(Context *ctx, const User *user) {
     const char *token = secret_token(ctx->arena);
     db_begin(ctx);
+    if (!db_change(ctx, "update users set invited_to = null where id = $1 and disabled_at is null", PARAMS(DB_INT(user->id))))
+        fail(ctx, ERROR_CONFLICT, "%s is disabled. Enable them first.", user->name);
     db_run(ctx,
            "insert into password_links (token_digest, user_id, expires_at) values ($1, $2, $3)"
            " on conflict (user_id) do update set token_digest = $1, expires_at = $3",
@@ -41,11 +43,11 @@ User *password_link_find(Context *ctx, const char *token) {
     Row row;
     if (db_find(ctx,
                 "select " USER_COLUMNS " from password_links l join users u on u.id = l.user_id"
-                " where l.token_digest = $1 and l.expires_at > $2 and u.disabled_at is null for update of l",
+                " where l.token_digest = $1 and l.expires_at > $2 and u.disabled_at is null for no key update of u, l",
                 PARAMS(secret_digest(ctx->arena, bytes_of(token)), DB_TIME(ctx->now)), &row))
         return user_from_row(row);
     fail(ctx, ERROR_NOT_FOUND,
-         "This link has been used, has expired or was replaced. An operator can make a new one with "
+         "This link has been used, has expired or was replaced. An operator can make a new one under People, or with "
          "\"drover password-link --user NAME\".");
     return NULL;
 }
@@ -57,19 +59,33 @@ static bool check_new_password(Context *ctx, const char *password, const char *c
     return text_equal(password, confirmation) || fail_field(ctx, "confirmation", "The two passwords differ");
 }
 
+static void store_password(Context *ctx, const User *user, Id kept_session, const char *password) {
+    const char *id = DB_INT(user->id);
+    db_run(ctx, "update users set password_hash = $2, invited_to = null where id = $1",
+           PARAMS(id, secret_hash_password(ctx, password)));
+    db_run(ctx, "delete from password_links where user_id = $1", PARAMS(id));
+    db_run(ctx, "delete from sessions where user_id = $1 and id <> $2", PARAMS(id, DB_INT(kept_session)));
+    db_run(ctx, "delete from sign_in_failures where name_digest = $1",
+           PARAMS(secret_digest(ctx->arena, bytes_of(user->name))));
+}
+
 User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation) {
     db_begin(ctx);
     User *user = password_link_find(ctx, token);
     if (user && check_new_password(ctx, password, confirmation)) {
         ctx->actor.user_id = user->id;
         ctx->actor.name = user->name;
-        db_run(ctx, "update users set password_hash = $2 where id = $1",
-               PARAMS(DB_INT(user->id), secret_hash_password(ctx, password)));
-        db_run(ctx, "delete from password_links where user_id = $1", PARAMS(DB_INT(user->id)));
-        db_run(ctx, "delete from sessions where user_id = $1", PARAMS(DB_INT(user->id)));
-        db_run(ctx, "delete from sign_in_failures where name_digest = $1",
-               PARAMS(secret_digest(ctx->arena, bytes_of(user->name))));
+        store_password(ctx, user, 0, password);
         audit_record(ctx, 0, "user.set_password", user->name, NULL);
     }
     return db_end(ctx) ? user : NULL;
+}
+
+bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password, const char *confirmation) {
+    if (!check_new_password(ctx, password, confirmation))
+        return false;
+    db_begin(ctx);
+    store_password(ctx, user, kept_session, password);
+    audit_record(ctx, 0, "user.change_password", user->name, NULL);
+    return db_end(ctx);
 }

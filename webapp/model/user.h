@@ -24,7 +24,7 @@ User *user_from_row(Row row);
 // Fails with ERROR_NOT_FOUND, also for a disabled user.
 User *user_find(Context *ctx, const char *name);
 
-// A URL that sets the user's password once. It replaces any earlier link.
+// A URL that sets the user's password once. It replaces any earlier link. ERROR_CONFLICT for a disabled user.
 const char *password_link_create(Context *ctx, const User *user);
 
 // Whose link this is. Fails with ERROR_NOT_FOUND for one that is unknown, used or expired.
@@ -32,3 +32,6 @@ User *password_link_find(Context *ctx, const char *token);
 
 // Fields: "password", "confirmation". Uses up the link and ends the user's sessions.
 User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation);
+
+// Fields as above. Ends any link, and every session but `kept_session` (0 for none). The caller checks the old one.
+bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password, const char *confirmation);

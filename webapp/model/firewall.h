@@ -1,0 +1,39 @@
+// How a change of rules reaches the live clusters, and how far it has come.
+//
+// Each change raises a number on the cluster. The operation "firewall" reads that number, then the rules, and records
+// the number once the login node has them. So a cluster never shows as applied what it has not been sent.
+#pragma once
+
+#include "base/context.h"
+
+typedef enum {
+    FIREWALL_UNOPENED, // creation has not opened the login node yet, and will do so with the newest rules
+    FIREWALL_APPLYING,
+    FIREWALL_APPLIED,
+    FIREWALL_FAILED,
+} FirewallState;
+
+typedef struct {
+    Id cluster_id;
+    const char *cluster;
+    bool is_local; // its ports are published on the console's host
+    FirewallState state;
+    Id operation_id;   // the newest that concerns its rules; 0 for none
+    const char *error; // of that operation
+} Firewall;
+
+typedef LIST_OF(Firewall) FirewallList;
+
+// "unopened", "applying", "applied", "failed".
+const char *firewall_state_name(FirewallState state);
+
+// Of the live clusters that use the group, by name.
+FirewallList firewall_list(Context *ctx, Id group_id);
+
+// Locks those clusters, and sees to it that an operation which has yet to read the rules is queued for each. Call it
+// in the transaction that changes the rules.
+bool firewall_change(Context *ctx, Id group_id);
+
+// For the runner, before it reads the rules and after it has applied them.
+int64_t firewall_wanted(Context *ctx, Id cluster_id);
+bool firewall_set_applied(Context *ctx, Id cluster_id, int64_t wanted);

@@ -1,0 +1,42 @@
+// Brings a changed set of security rules to the login node, the only one that they concern. It restarts nothing.
+#include "model/firewall.h"
+#include "model/provisioning.h"
+#include "runner/kinds.h"
+#include "runner/machines.h"
+#include "runner/node_conf.h"
+#include "runner/step_script.h"
+
+enum {
+    STEP_SECONDS = 60
+};
+
+static bool rewrite_firewall(Run *run) {
+    Context *ctx = run->ctx;
+    Script script = step_script(run, "steps/firewall.sh", STEP_SECONDS);
+    bundle_add_template(ctx, &script.files, "firewall.nft", node_conf_firewall(ctx, run->blueprint, true));
+    return step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->login));
+}
+
+// One step, so that a resumed operation cannot pair a newer number with older rules. What a failed creation has not
+// set up yet is left to its retry.
+static bool apply_rules(Run *run) {
+    Context *ctx = run->ctx;
+    const Cluster *cluster = run->blueprint->cluster;
+    const Node *login = run->blueprint->login.items;
+    int64_t wanted = firewall_wanted(ctx, cluster->id);
+    bool is_prepared = login && provisioning_node_facts(ctx, login->id).hostname;
+    if (is_prepared && !(rewrite_firewall(run) && (!cluster->ssh_host || machines_publish_login(run))))
+        return false;
+    return firewall_set_applied(ctx, cluster->id, wanted);
+}
+
+static const Step STEPS[] = {
+    {"rules", "Rewrite the login node's firewall", apply_rules},
+};
+
+const Kind KIND_FIREWALL = {
+    .name = "firewall",
+    .steps = STEPS,
+    .step_count = COUNT_OF(STEPS),
+    .advice = "The earlier rules may still be in force. Mend the cause, then retry.",
+};
