@@ -79,7 +79,8 @@ static void add_rule(Request *request) {
     Input input = input_of(request);
     bool is_number = json_is_integer(json_object_get(request->json, "ports"));
     SecurityRuleText text = {.protocol = input_text(&input, "protocol"), .source = input_text(&input, "source")};
-    text.ports = is_number ? text_copy(request->arena, DB_INT(input_int(&input, "ports", 0))) : input_text(&input, "ports");
+    text.ports =
+        is_number ? text_copy(request->arena, DB_INT(input_int(&input, "ports", 0))) : input_text(&input, "ports");
     input_finish(&input);
     const SecurityRule *rule = security_group_add_rule(request->ctx, group, &text);
     if (rule)
@@ -88,7 +89,8 @@ static void add_rule(Request *request) {
 
 static void remove_rule(Request *request) {
     const SecurityGroup *group = group_of(request);
-    const SecurityRule *rule = group ? security_group_rule(request->ctx, group, request_id_parameter(request, "id")) : NULL;
+    const SecurityRule *rule =
+        group ? security_group_rule(request->ctx, group, request_id_parameter(request, "id")) : NULL;
     if (rule && security_group_remove_rule(request->ctx, group, rule))
         reply_done(request);
 }

@@ -12,9 +12,12 @@ ApiTokenList api_token_list(Context *ctx, const User *user) {
     ApiTokenList tokens = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
-        *LIST_PUSH(ctx->arena, &tokens) = (ApiToken){.id = row_int(row, "id"), .name = row_text(row, "name"),
-            .created_at = row_time(row, "created_at"), .expires_at = row_time(row, "expires_at"),
-            .last_used_at = row_time(row, "last_used_at"), .is_expired = row_bool(row, "is_expired")};
+        *LIST_PUSH(ctx->arena, &tokens) = (ApiToken){.id = row_int(row, "id"),
+                                                     .name = row_text(row, "name"),
+                                                     .created_at = row_time(row, "created_at"),
+                                                     .expires_at = row_time(row, "expires_at"),
+                                                     .last_used_at = row_time(row, "last_used_at"),
+                                                     .is_expired = row_bool(row, "is_expired")};
     }
     return tokens;
 }

@@ -22,10 +22,10 @@ static const char *read_bound(Context *ctx, const char *field, const char *text,
 }
 
 AuditEntryList audit_log_list(Context *ctx, const AuditFilter *filter, const Listing *listing, int64_t *total) {
-    DbParams params =
-        PARAMS(DB_ID(filter->project_id), text_or(filter->actor, NULL), text_or(filter->action, NULL),
-               read_bound(ctx, "from", filter->from, "00:00:00"), read_bound(ctx, "until", filter->until, "23:59:59.999"),
-               listing->search ? db_containing(ctx->arena, listing->search) : NULL);
+    DbParams params = PARAMS(DB_ID(filter->project_id), text_or(filter->actor, NULL), text_or(filter->action, NULL),
+                             read_bound(ctx, "from", filter->from, "00:00:00"),
+                             read_bound(ctx, "until", filter->until, "23:59:59.999"),
+                             listing->search ? db_containing(ctx->arena, listing->search) : NULL);
     AuditEntryList entries = {0};
     *total = 0;
     if (failed(ctx))

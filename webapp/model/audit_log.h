@@ -19,7 +19,7 @@ typedef LIST_OF(AuditEntry) AuditEntryList;
 
 // Each text may be empty, and is also the name of its field.
 typedef struct {
-    Id project_id;      // 0 for everything
+    Id project_id; // 0 for everything
     const char *actor;
     const char *action; // "cluster.create", or "cluster" for all of its kind
     const char *from;   // an RFC 3339 time, or a day in UTC

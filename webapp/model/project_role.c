@@ -49,7 +49,8 @@ static void grant(Context *ctx, const Project *project, const Person *person, co
     if (obstacle)
         fail_field(ctx, "name", "%s", obstacle);
     else if (!db_change(
-                 ctx, "insert into project_roles (project_id, user_id, role) values ($1, $2, $3) on conflict do nothing",
+                 ctx,
+                 "insert into project_roles (project_id, user_id, role) values ($1, $2, $3) on conflict do nothing",
                  PARAMS(DB_INT(project->id), DB_INT(person->user.id), role)))
         fail_field(ctx, "name", "%s is already in this project", person->user.name);
     audit_record(ctx, project->id, "project.add_person", person->user.name, role);

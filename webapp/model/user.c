@@ -28,7 +28,8 @@ User *user_find(Context *ctx, const char *name) {
 const char *password_link_create(Context *ctx, const User *user) {
     const char *token = secret_token(ctx->arena);
     db_begin(ctx);
-    if (!db_change(ctx, "update users set invited_to = null where id = $1 and disabled_at is null", PARAMS(DB_INT(user->id))))
+    if (!db_change(ctx, "update users set invited_to = null where id = $1 and disabled_at is null",
+                   PARAMS(DB_INT(user->id))))
         fail(ctx, ERROR_CONFLICT, "%s is disabled. Enable them first.", user->name);
     db_run(ctx,
            "insert into password_links (token_digest, user_id, expires_at) values ($1, $2, $3)"
@@ -81,7 +82,8 @@ User *password_link_use(Context *ctx, const char *token, const char *password, c
     return db_end(ctx) ? user : NULL;
 }
 
-bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password, const char *confirmation) {
+bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password,
+                          const char *confirmation) {
     if (!check_new_password(ctx, password, confirmation))
         return false;
     db_begin(ctx);

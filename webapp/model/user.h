@@ -34,4 +34,5 @@ User *password_link_find(Context *ctx, const char *token);
 User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation);
 
 // Fields as above. Ends any link, and every session but `kept_session` (0 for none). The caller checks the old one.
-bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password, const char *confirmation);
+bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password,
+                          const char *confirmation);

@@ -39,6 +39,7 @@
     </button>
     <form class="menu" id="user-menu" method="post" action="/sign-out" popover>
       <input type="hidden" name="csrf_token" value="<?cs var:csrf_token ?>">
+      <a class="menu-item" href="/account"><?cs call:icon("user") ?><span>Password and API tokens</span></a>
       <button type="submit" class="menu-item"><?cs call:icon("log-out") ?><span>Sign out</span></button>
     </form>
   </div>

@@ -20,6 +20,8 @@ static const NavInfo NAVIGATION[NAV_NONE] = {
     [NAV_MACHINES] = {"OPERATOR", "Machines", "cpu", "/machines", ROLE_OPERATOR},
     [NAV_CATALOG] = {"OPERATOR", "Catalog", "library", "/catalog", ROLE_OPERATOR},
     [NAV_PEOPLE] = {"OPERATOR", "People", "users", "/people", ROLE_OPERATOR},
+    [NAV_PROJECTS] = {"OPERATOR", "Projects", "folder", "/projects", ROLE_OPERATOR},
+    [NAV_FULL_AUDIT_LOG] = {"OPERATOR", "Full Audit Log", "history", "/audit-log", ROLE_OPERATOR},
 };
 
 static void add_navigation(Arena *arena, View *frame, const Project *project, NavEntry current) {
@@ -42,11 +44,17 @@ static void add_navigation(Arena *arena, View *frame, const Project *project, Na
     }
 }
 
-static void add_projects(Arena *arena, View *frame, ProjectList projects, const Project *chosen) {
+// Choosing another project stays in the same part of the console, where the role there allows.
+static const char *path_in(const Project *project, NavEntry current) {
+    bool stays = current < NAV_MACHINES && project->role >= NAVIGATION[current].role;
+    return NAVIGATION[stays ? current : NAV_CLUSTERS].path;
+}
+
+static void add_projects(Arena *arena, View *frame, ProjectList projects, const Project *chosen, NavEntry current) {
     for (size_t i = 0; i < projects.count; i++) {
         View *item = view_append(frame, "projects");
         view_set(item, "label", projects.items[i].name);
-        view_set(item, "url", project_url(arena, &projects.items[i], NAVIGATION[NAV_CLUSTERS].path));
+        view_set(item, "url", project_url(arena, &projects.items[i], path_in(&projects.items[i], current)));
         view_set_flag(item, "current", projects.items[i].id == chosen->id);
     }
 }
@@ -63,7 +71,7 @@ View *frame_view(Request *request, NavEntry current) {
         return view;
     view_set(frame, "project", project->name);
     view_set(frame, "role", role_name(project->role));
-    add_projects(request->arena, frame, projects, project);
+    add_projects(request->arena, frame, projects, project, current);
     add_navigation(request->arena, frame, project, current);
     return view;
 }

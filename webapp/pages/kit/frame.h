@@ -17,6 +17,8 @@ typedef enum {
     NAV_MACHINES,
     NAV_CATALOG,
     NAV_PEOPLE,
+    NAV_PROJECTS,
+    NAV_FULL_AUDIT_LOG,
     NAV_NONE,
 } NavEntry;
 
