@@ -275,6 +275,7 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     on_node lab login sh -c "scontrol update NodeName=worker-2 State=RESUME && scontrol release $job"
     wait_until 90 job_is "$job" COMPLETED
     on_node lab controller nft list table inet drover
+    on_node lab login srun --constraint=worker-1 true
     assert_equal "$(sql 'select count(*) from operations')" "$operations"
 }
 

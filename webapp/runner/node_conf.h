@@ -11,4 +11,5 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint);
 View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login);
 
 // A worker in slurm.conf's words, without its name: "CPUs=64 RealMemory=524288 Gres=gpu:h100:8 Features=worker-1".
+// The features come last.
 const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const Node *worker);

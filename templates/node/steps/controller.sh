@@ -15,15 +15,34 @@ install_configuration() {
     done
 }
 
-# A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
-# future node, and reserved for root.
-reserve_new_workers() {
-    local name definition known names=() commands=() list
+# Fills `names`, and `commands` with what makes those workers known. Each `create` takes 0.2 s on Slurm 22.05, so equal
+# machines share one and get their features afterwards. But only a `create` makes partitions look at features again, so
+# the last worker has one of its own.
+plan_creation() {
+    local name definition known hardware last=() updates=()
+    local -A groups=()
     known=$(scontrol --future --oneliner show nodes)
     while read -r name definition; do
         names+=("$name")
-        [[ $known == *"NodeName=$name "* ]] || commands+=("create NodeName=$name State=FUTURE $definition")
+        if ((${#names[@]} == $1)); then
+            [[ $known == *"NodeName=$name "* ]] || last=("create NodeName=$name State=FUTURE $definition")
+            continue
+        fi
+        hardware=${definition% Features=*}
+        [[ $known == *"NodeName=$name "* ]] || groups[$hardware]+=,$name
+        updates+=("update NodeName=$name AvailableFeatures=${definition##*=} ActiveFeatures=${definition##*=}")
     done <new-workers
+    for hardware in "${!groups[@]}"; do
+        commands+=("create NodeName=${groups[$hardware]#,} State=FUTURE $hardware")
+    done
+    commands+=("${updates[@]}" "${last[@]}")
+}
+
+# A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
+# future node, and reserved for root.
+reserve_new_workers() {
+    local names=() commands=() list
+    plan_creation "$(wc -l <new-workers)"
     ((${#names[@]})) || return 0
     printf -v list '%s,' "${names[@]}"
     list="ReservationName=$RESERVATION Nodes=${list%,}"
