@@ -11,8 +11,7 @@
 #define SELECT_MACHINES                                                                                                \
     "select m.*, machine_route(m) as route, s.name as site, p.name as plan, n.name as node, n.cluster_id,"             \
     " c.name as cluster, (select name from projects where id = c.project_id) as project,"                              \
-    " exists (select from operations where id = m.check_id and state in ('queued', 'running')) as checking"            \
-    FROM_MACHINES
+    " exists (select from operations where id = m.check_id and state in ('queued', 'running')) as checking" FROM_MACHINES
 #define WHERE_FILTERED                                                                                                 \
     " where $1 in ('', m.state) and $2 in ('', s.name) and $3 in ('', coalesce(p.name, '" MACHINE_SERVICE "'))"        \
     " and concat_ws(' ', m.name, m.address, m.switch_label, m.gpu_model, c.name) ilike $4"

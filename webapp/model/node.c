@@ -1,16 +1,22 @@
 #include "model/node.h"
 
 #include "db/db.h"
+#include "model/machine_use.h"
 
 bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers) {
+    db_begin(ctx);
+    bool one_head = machines_free_for_service(ctx, cluster_id) == 1;
+    db_run(ctx, "insert into nodes (cluster_id, name, is_controller, is_login) values ($1, 'controller', true, $2)",
+           PARAMS(DB_INT(cluster_id), DB_BOOL(one_head)));
+    if (!one_head)
+        db_run(ctx, "insert into nodes (cluster_id, name, is_login) values ($1, 'login', true)",
+               PARAMS(DB_INT(cluster_id)));
     db_run(ctx,
-           "insert into nodes (cluster_id, name, is_controller, is_login)"
-           " values ($1, 'controller', true, false), ($1, 'login', false, true)",
-           PARAMS(DB_INT(cluster_id)));
-    return db_run(ctx,
-                  "insert into nodes (cluster_id, name, is_worker)"
-                  " select $1, 'worker-' || number, true from generate_series(1, $2::integer) number",
-                  PARAMS(DB_INT(cluster_id), DB_INT(workers)));
+           "insert into nodes (cluster_id, name, is_worker)"
+           " select $1, 'worker-' || number, true from generate_series(1, $2::integer) number",
+           PARAMS(DB_INT(cluster_id), DB_INT(workers)));
+    machines_assign(ctx, cluster_id, "plan");
+    return db_end(ctx);
 }
 
 NodeList nodes_of_cluster(Context *ctx, Id cluster_id) {

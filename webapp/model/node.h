@@ -22,7 +22,8 @@ typedef struct {
 
 typedef LIST_OF(Node) NodeList;
 
-// Adds "controller", "login" and "worker-1" to "worker-N".
+// Adds "controller", "login" and "worker-1" to "worker-N". At a pool site each gets its machine, or the field "plan"
+// fails; where just one service machine is free, "controller" is the login node too.
 bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers);
 
 // In the order in which they were added; released ones too.

@@ -5,13 +5,14 @@
 #include "base/context.h"
 
 // How the console reaches a machine.
-typedef struct {
+typedef struct SshRoute {
     const char *host;
     int port;
     const char *user;
-    const char *host_key;      // "ssh-ed25519 AAAA...", to be pinned
-    const char *proxy_command; // for ssh's ProxyCommand, or NULL
-    bool proxy_passes_socket;  // ProxyUseFdpass
+    const char *host_key;        // "ssh-ed25519 AAAA...", to be pinned
+    const char *proxy_command;   // for ssh's ProxyCommand, or NULL
+    bool proxy_passes_socket;    // ProxyUseFdpass
+    const struct SshRoute *jump; // the host to go through, or NULL
 } SshRoute;
 
 typedef struct {

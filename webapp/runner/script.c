@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/process.h"
-#include "base/settings.h"
+#include "model/machine_check.h"
 #include "runner/ssh.h"
 
 // From templates/node/enter.sh, timeout and ssh.
@@ -79,6 +79,18 @@ static Bytes input_for(Arena *arena, const Buffer *common, const ScriptCall *cal
     return buffer_bytes(&input);
 }
 
+// Has the machines' keys looked at, so that an operator is asked about one that changed. Behind a shared connection, a
+// jump host's changed key looks like silence.
+static bool suspect_keys(Context *ctx, ScriptCalls calls) {
+    for (size_t i = 0; i < calls.count && ctx->db; i++) {
+        const ScriptCall *call = &calls.items[i];
+        bool in_doubt = call->outcome == SCRIPT_UNREACHABLE && ssh_has_jump(ctx, call->node);
+        if (in_doubt || call->outcome == SCRIPT_WRONG_HOST_KEY)
+            machine_suspect_key(ctx, call->node->id, in_doubt);
+    }
+    return !failed(ctx);
+}
+
 bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnded *ended, void *listener) {
     Buffer common = {.arena = ctx->arena};
     if (failed(ctx) || !add_common_input(ctx, &common, script))
@@ -86,17 +98,23 @@ bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnd
     // A fenced script may wait for the lock as long as it may run.
     int64_t seconds = CONNECTING_SECONDS + (script->fence ? 2 : 1) * (int64_t)script->seconds;
     Process *processes = ARENA_ARRAY(ctx->arena, Process, calls.count);
+    const char *const *(*arguments)(Context *, const Node *, const char *) =
+        script->own_connection ? ssh_arguments_unshared : ssh_arguments;
+    bool through_jump = false;
     Delivery *deliveries = ARENA_ARRAY(ctx->arena, Delivery, calls.count);
     for (size_t i = 0; i < calls.count; i++) {
+        through_jump = through_jump || ssh_has_jump(ctx, calls.items[i].node);
         deliveries[i] = (Delivery){&calls.items[i], ended, listener};
-        processes[i] = (Process){.arguments = ssh_arguments(ctx, calls.items[i].node, "bash -s"),
+        processes[i] = (Process){.arguments = arguments(ctx, calls.items[i].node, "bash -s"),
                                  .input = input_for(ctx->arena, &common, &calls.items[i]),
                                  .timeout_ms = seconds * SECOND_MS,
                                  .output_limit = script->output_limit,
                                  .merge_errors = true,
                                  .tag = &deliveries[i]};
     }
-    return !failed(ctx) && process_run_all(ctx, processes, calls.count, (size_t)ctx->settings->parallel_nodes, deliver);
+    size_t at_once = ssh_at_once(ctx, through_jump && script->own_connection);
+    return !failed(ctx) && process_run_all(ctx, processes, calls.count, at_once, deliver) &&
+           (script->own_connection || suspect_keys(ctx, calls));
 }
 
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name) {

@@ -1,4 +1,4 @@
-// Runs one of the scripts in templates/node as root on many nodes at once. It needs no operation and no database.
+// Runs one of the scripts in templates/node as root on many nodes at once. It needs no operation.
 //
 // The script starts in a private folder that holds its files and templates/node/kit, and is gone afterwards.
 #pragma once
@@ -14,6 +14,7 @@ typedef struct {
     int64_t fence;
     Buffer files;        // a bundle, for all the nodes
     size_t output_limit; // 0 is PROCESS_OUTPUT_LIMIT
+    bool own_connection; // not the shared one, which would hide that logging in no longer works
 } Script;
 
 typedef enum {
