@@ -12,7 +12,13 @@ static void take_plain_action(Request *request, PlainAction *action) {
 }
 
 static void retry_creation(Request *request) {
-    take_plain_action(request, cluster_retry);
+    Input input = input_of(request);
+    RetryRequest wanted = {0};
+    wanted.lifecycle_script = input_raw(&input, "lifecycle_script");
+    wanted.rerun_lifecycle_script = input_bool(&input, "rerun_lifecycle_script", false);
+    if (input_finish(&input))
+        api_reply_with_cluster(request, request->cluster->id,
+                               cluster_retry(request->ctx, request->project, request->cluster, &wanted));
 }
 
 static void terminate_cluster(Request *request) {

@@ -2,6 +2,7 @@
 #include "api/clusters.h"
 #include "api/input.h"
 #include "api/routes.h"
+#include "model/term.h"
 
 static void read_mounts(Input *input, ClusterRequest *wanted) {
     for (size_t i = 0, count = input_count(input, "volumes"); i < count; i++) {
@@ -13,16 +14,25 @@ static void read_mounts(Input *input, ClusterRequest *wanted) {
     }
 }
 
+// A name, or a number of months.
+static const char *read_term(Input *input) {
+    text_list_add(input->ctx->arena, &input->read, "term");
+    return term_text_in_json(input->ctx->arena, json_object_get(input->object, "term"));
+}
+
 static void create_cluster(Request *request) {
     Input input = input_of(request);
     ClusterRequest wanted = {0};
     wanted.name = input_text(&input, "name");
     wanted.image = input_text(&input, "image");
     wanted.plan = input_text(&input, "plan");
+    wanted.private_cluster = input_text(&input, "private_cluster");
+    wanted.term = read_term(&input);
     wanted.workers = input_int(&input, "workers", 0);
     wanted.ssh_keys = input_texts(&input, "ssh_keys");
     read_mounts(&input, &wanted);
     wanted.security_groups = input_texts(&input, "security_groups");
+    wanted.lifecycle_script = input_raw(&input, "lifecycle_script");
     input_finish(&input);
 
     // Also after a fault above, so that one answer names them all.

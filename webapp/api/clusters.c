@@ -4,6 +4,9 @@
 #include "api/routes.h"
 #include "http/listing_query.h"
 #include "model/action.h"
+#include "model/billing.h"
+#include "model/credit.h"
+#include "model/lifecycle_script.h"
 #include "model/security_group.h"
 #include "model/volume.h"
 
@@ -47,10 +50,19 @@ static json_t *groups_of(Context *ctx, const Cluster *cluster) {
     return names;
 }
 
+static json_t *billing_of(Context *ctx, const Cluster *cluster) {
+    ClusterBilling billing = billing_of_cluster(ctx, cluster);
+    return json_pack("{s:s, s:s?, s:s?, s:s, s:o, s:o, s:o, s:o}", "plan_type", plan_type_name(billing.type), "term",
+                     billing.term ? billing.term->name : NULL, "private_cluster", billing.private_cluster, "currency",
+                     currency_get(ctx), "node_hourly", json_money(ctx->arena, billing.node_hourly), "hourly",
+                     json_money(ctx->arena, billing.hourly), "prepaid", json_money(ctx->arena, billing.prepaid),
+                     "ends_at", json_time(billing.ends_at));
+}
+
 static json_t *actions_of(Request *request, const Cluster *cluster) {
     json_t *names = json_array();
     for (Action action = 0; action < ACTION_COUNT; action++)
-        if (action_is_permitted(action, request->project) && !action_obstacle(request->arena, action, cluster))
+        if (action_is_permitted(action, request->project) && !action_refusal(request->ctx, action, cluster))
             json_array_append_new(names, json_text(action_info(action)->name));
     return names;
 }
@@ -61,6 +73,8 @@ json_t *api_cluster_in_full(Request *request, const Cluster *cluster) {
     json_object_set_new(object, "ssh_keys", json_texts(cluster_key_names(ctx, cluster->id)));
     json_object_set_new(object, "volumes", mounts_of(ctx, cluster));
     json_object_set_new(object, "security_groups", groups_of(ctx, cluster));
+    json_object_set_new(object, "billing", billing_of(ctx, cluster));
+    json_object_set_new(object, "has_lifecycle_script", json_boolean(lifecycle_script_exists(ctx, cluster->id)));
     json_object_set_new(object, "versions",
                         json_pack("{s:s?, s:s?, s:s?, s:s?}", "slurm", cluster->found_slurm, "driver",
                                   cluster->found_driver, "cuda", cluster->found_cuda, "nccl", cluster->found_nccl));

@@ -4,13 +4,15 @@
 
 #include "base/secret.h"
 #include "model/audit.h"
+#include "model/billing.h"
 #include "model/image.h"
+#include "model/lifecycle_script.h"
 #include "model/mount_path.h"
 #include "model/name.h"
 #include "model/node.h"
 #include "model/operation.h"
-#include "model/plan.h"
 #include "model/security_group.h"
+#include "model/user_script.h"
 #include "model/volume.h"
 
 enum {
@@ -30,23 +32,29 @@ static void check_name(Context *ctx, Id project_id, const char *name) {
         fail_field(ctx, "name", "This project already has a cluster named %s", name);
 }
 
-static const Plan *check_plan(Context *ctx, const ClusterRequest *request) {
-    const Plan *plan = text_is_empty(request->plan) ? NULL : plan_lock(ctx, request->plan);
-    if (text_is_empty(request->plan))
-        fail_field(ctx, "plan", "Please select a plan configuration");
-    else if (!plan)
-        fail_field(ctx, "plan", "There is no such plan. Please select a plan configuration");
-    else if (!plan->free_nodes)
-        fail_field(ctx, "plan", "Inventory not available: every %s node is in use. Choose another plan", plan->name);
-
-    if (request->workers < 1)
-        fail_field(ctx, "workers", "Node count cannot be less than 1");
-    else if (plan && plan->free_nodes && request->workers > plan->free_nodes)
-        fail_field(ctx, "workers", "Inventory not available: %s has only %s", plan->name,
-                   text_count(ctx->arena, plan->free_nodes, "free node"));
-    else if (request->workers > WORKER_LIMIT)
+static Order check_order(Context *ctx, Id project_id, const ClusterRequest *request) {
+    bool too_many = request->workers > WORKER_LIMIT;
+    if (too_many)
         fail_field(ctx, "workers", "A cluster may have at most %d workers", WORKER_LIMIT);
-    return plan;
+    return billing_check_order(ctx, &(OrderRequest){.project_id = project_id,
+                                                    .plan = request->plan,
+                                                    .workers = too_many ? 1 : request->workers,
+                                                    .term = request->term,
+                                                    .private_cluster = request->private_cluster});
+}
+
+static const Image *check_image(Context *ctx, const char *name, const Plan *plan) {
+    if (text_is_empty(name)) {
+        const Image *usual = plan ? image_default_for(ctx, plan) : NULL;
+        if (plan && !usual)
+            fail_field(ctx, "image", "No image suits the plan %s. Ask an operator to add one", plan->name);
+        return usual;
+    }
+    const Image *image = image_named(ctx, name);
+    const char *obstacle = image && plan ? image_obstacle(ctx->arena, image, plan) : NULL;
+    if (!image || obstacle)
+        fail_field(ctx, "image", "%s", text_or(obstacle, "There is no such image version"));
+    return image;
 }
 
 // `known` are those of the wanted names that exist.
@@ -88,20 +96,6 @@ static void check_groups(Context *ctx, Id project_id, TextList names) {
     fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
 }
 
-static void check_volume(Context *ctx, const char *field, const char *name, VolumeList granted, const Plan *plan) {
-    const Volume *volume = NULL;
-    for (size_t i = 0; i < granted.count; i++)
-        if (text_equal(granted.items[i].name, name))
-            volume = &granted.items[i];
-    if (text_is_empty(name))
-        fail_field(ctx, field, "Please select a volume");
-    else if (!volume)
-        fail_field(ctx, field, "This project has no volume named %s", name_quote(ctx->arena, name));
-    else if (plan && volume->site_id != plan->site_id)
-        fail_field(ctx, field, "%s is at the site %s, but this plan's machines are at %s", name, volume->site,
-                   plan->site);
-}
-
 static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan) {
     if (!request->volumes.count)
         fail_field(ctx, "volumes", "Please select at least one storage (PFS, SFS, or Dataset)");
@@ -109,13 +103,12 @@ static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *requ
         fail_field(ctx, "volumes", "A cluster may mount at most %d volumes", CLUSTER_MOUNT_LIMIT);
         return;
     }
-    VolumeList granted = volume_list(ctx, project_id);
     TextList names = {0};
     TextList paths = {0};
     for (size_t i = 0; i < request->volumes.count; i++) {
         const MountRequest *mount = &request->volumes.items[i];
         const char *field = text_format(ctx->arena, "volumes[%zu].name", i);
-        check_volume(ctx, field, mount->name, granted, plan);
+        volume_choose(ctx, field, project_id, mount->name, plan);
         if (text_list_has(names, mount->name))
             fail_field(ctx, field, "This volume is already chosen");
         text_list_add(ctx->arena, &names, text_or(mount->name, ""));
@@ -140,7 +133,8 @@ static void attach_choices(Context *ctx, Id project_id, Id id, const ClusterRequ
                PARAMS(DB_INT(id), request->volumes.items[i].name, request->volumes.items[i].mount_path));
 }
 
-static Id store(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan, const Image *image) {
+static Id store(Context *ctx, Id project_id, const ClusterRequest *request, const Order *order, const Image *image) {
+    const Plan *plan = order->plan;
     const char *munge_key = secret_seal(ctx, secret_random(ctx->arena, MUNGE_KEY_BYTES));
     Id id = db_int(ctx,
                    "insert into clusters (project_id, name, status, plan_id, image_id, workers, sealed_munge_key,"
@@ -148,6 +142,7 @@ static Id store(Context *ctx, Id project_id, const ClusterRequest *request, cons
                    PARAMS(DB_INT(project_id), request->name, DB_INT(plan->id), DB_INT(image->id),
                           DB_INT(request->workers), munge_key, DB_INT(ctx->actor.user_id), DB_TIME(ctx->now)));
     attach_choices(ctx, project_id, id, request);
+    billing_open(ctx, id, order);
     nodes_add_for_new_cluster(ctx, id, (int)request->workers);
     audit_record(ctx, project_id, "cluster.create", request->name,
                  text_format(ctx->arena, "%s of %s, image %s", text_count(ctx->arena, request->workers, "worker"),
@@ -160,17 +155,17 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
         return NULL;
     db_begin(ctx);
     check_name(ctx, project->id, request->name);
-    const Image *image = image_named(ctx, request->image);
-    if (!image)
-        fail_field(ctx, "image", "There is no such image version");
-    const Plan *plan = check_plan(ctx, request);
+    Order order = check_order(ctx, project->id, request);
+    const Image *image = check_image(ctx, request->image, order.plan);
     check_keys(ctx, project->id, request->ssh_keys);
-    check_mounts(ctx, project->id, request, plan);
+    check_mounts(ctx, project->id, request, order.plan);
     check_groups(ctx, project->id, request->security_groups);
+    const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
 
     Id id = 0;
-    if (plan && image && !failed(ctx)) {
-        id = store(ctx, project->id, request, plan, image);
+    if (order.plan && image && !failed(ctx)) {
+        id = store(ctx, project->id, request, &order, image);
+        lifecycle_script_store(ctx, id, script);
         *operation_id = operation_queue(ctx, &(OperationRequest){.kind = "create",
                                                                  .title = "Create cluster",
                                                                  .project_id = project->id,

@@ -16,15 +16,19 @@ typedef struct {
     const char *mount_path;
 } MountRequest;
 
-// Faults go to the fields of the same names; those of a mount to "volumes[0].name" and "volumes[0].mount_path".
+// Faults go to the fields of the same names; those of a mount to "volumes[0].name" and "volumes[0].mount_path", and
+// too little credit to "credit".
 typedef struct {
     const char *name;
-    const char *image; // empty for the default
-    const char *plan;
+    const char *image; // empty for the newest that suits the plan
+    const char *plan;  // may be empty on a private cluster
+    const char *private_cluster;
+    const char *term; // as `term_parse` reads it
     int64_t workers;
     TextList ssh_keys;
     LIST_OF(MountRequest) volumes;
     TextList security_groups;
+    const char *lifecycle_script;
 } ClusterRequest;
 
 // "training-cluster-<timestamp>".

@@ -2,6 +2,9 @@
 
 #include "model/action.h"
 #include "model/audit.h"
+#include "model/billing.h"
+#include "model/lifecycle_script.h"
+#include "model/user_script.h"
 
 // An action that gives the cluster a new status and queues the operation that will make it true.
 typedef struct {
@@ -10,12 +13,14 @@ typedef struct {
     const char *kind;
     const char *title;
     const char *overrides; // why other operations end; NULL where they do not
+    bool (*bill)(Context *ctx, const Cluster *cluster);
 } Transition;
 
 static Id begin_transition(Context *ctx, const Project *project, const Cluster *cluster, const Transition *transition) {
     Id operation_id = 0;
     db_begin(ctx);
-    if (action_begin(ctx, transition->action, project, cluster)) {
+    const Cluster *locked = action_begin(ctx, transition->action, project, cluster);
+    if (locked && transition->bill(ctx, locked)) {
         if (transition->overrides)
             operation_override_all(ctx, cluster->id, transition->overrides);
         cluster_set_status(ctx, cluster->id, transition->status);
@@ -30,21 +35,39 @@ static Id begin_transition(Context *ctx, const Project *project, const Cluster *
     return db_end(ctx) ? operation_id : 0;
 }
 
-Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster) {
-    static const Transition RETRY = {ACTION_RETRY, STATUS_CREATING, "create", "Retry creation", NULL};
-    return begin_transition(ctx, project, cluster, &RETRY);
+static void correct_script(Context *ctx, const Project *project, const Cluster *cluster, const char *text) {
+    const char *script = user_script_check(ctx, "lifecycle_script", text);
+    if (!script || text_equal(script, lifecycle_script_read(ctx, project, cluster->id)))
+        return;
+    lifecycle_script_store(ctx, cluster->id, script);
+    audit_record(ctx, project->id, "cluster.lifecycle_script", cluster->name, *script ? "Corrected" : "Removed");
+}
+
+Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, const RetryRequest *request) {
+    static const Transition RETRY = {ACTION_RETRY, STATUS_CREATING, "create", "Retry creation", NULL, billing_reopen};
+    db_begin(ctx);
+    Id operation_id = begin_transition(ctx, project, cluster, &RETRY);
+    if (operation_id && request->lifecycle_script)
+        correct_script(ctx, project, cluster, request->lifecycle_script);
+    if (operation_id && request->rerun_lifecycle_script)
+        lifecycle_script_forget_runs(ctx, cluster->id);
+    return db_end(ctx) ? operation_id : 0;
 }
 
 Id cluster_terminate(Context *ctx, const Project *project, const Cluster *cluster) {
     static const Transition TERMINATE = {ACTION_TERMINATE, STATUS_TERMINATING, "terminate", "Terminate cluster",
-                                         "Stopped because the cluster was terminated"};
+                                         "Stopped because the cluster was terminated", billing_stop};
     return begin_transition(ctx, project, cluster, &TERMINATE);
 }
 
 Id cluster_delete(Context *ctx, const Project *project, const Cluster *cluster) {
     static const Transition DELETE = {ACTION_DELETE, STATUS_DELETING, "delete", "Delete cluster",
-                                      "Stopped because the cluster was deleted"};
-    return begin_transition(ctx, project, cluster, &DELETE);
+                                      "Stopped because the cluster was deleted", billing_stop};
+    db_begin(ctx);
+    Id operation_id = begin_transition(ctx, project, cluster, &DELETE);
+    if (operation_id)
+        lifecycle_script_store(ctx, cluster->id, "");
+    return db_end(ctx) ? operation_id : 0;
 }
 
 bool operation_is_retryable(const Operation *operation) {
@@ -73,7 +96,7 @@ Id operation_retry(Context *ctx, const Project *project, const Operation *operat
     if (!cluster || !operation || !operation_is_retryable(operation))
         fail(ctx, ERROR_CONFLICT, "Only a cluster's newest operation can be retried, after it failed or was cancelled");
     else if (text_equal(operation->kind, "create"))
-        operation_id = cluster_retry(ctx, project, cluster);
+        operation_id = cluster_retry(ctx, project, cluster, &(RetryRequest){0});
     else
         operation_id = queue_again(ctx, operation);
     return db_end(ctx) ? operation_id : 0;

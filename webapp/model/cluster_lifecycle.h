@@ -5,8 +5,13 @@
 #include "model/operation.h"
 #include "model/project.h"
 
+typedef struct {
+    const char *lifecycle_script; // the field of its faults too; NULL keeps the script, and empty text removes it
+    bool rerun_lifecycle_script;  // also on the nodes where it has succeeded
+} RetryRequest;
+
 // Runs the creation of a Failed cluster again.
-Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster);
+Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, const RetryRequest *request);
 
 // These two override whatever is under way.
 Id cluster_terminate(Context *ctx, const Project *project, const Cluster *cluster);

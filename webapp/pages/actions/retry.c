@@ -9,7 +9,7 @@ static void show_dialog(Request *request) {
 }
 
 static void retry(Request *request) {
-    if (cluster_retry(request->ctx, request->project, request->cluster))
+    if (cluster_retry(request->ctx, request->project, request->cluster, &(RetryRequest){0}))
         action_finish(request, NULL);
     else
         show_dialog(request);

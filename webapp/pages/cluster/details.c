@@ -27,7 +27,7 @@ static void add_cluster(View *view, const Cluster *cluster) {
 static void add_connection(Request *request, View *view) {
     const Cluster *cluster = request->cluster;
     view_set_texts(view, "keys", cluster_key_names(request->ctx, cluster->id));
-    if (!action_obstacle(request->arena, ACTION_CONNECT, cluster))
+    if (!action_refusal(request->ctx, ACTION_CONNECT, cluster))
         view_set(view, "ssh_command", cluster_ssh_command(request->arena, cluster));
 
     SecurityGroupList groups = security_groups_of_cluster(request->ctx, cluster->id);

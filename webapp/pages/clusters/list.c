@@ -29,7 +29,7 @@ static void add_row(Request *request, View *view, const Cluster *cluster) {
     view_set_flag(row, "simulated", cluster->simulated);
     view_set_int(row, "workers", cluster->workers);
     view_set_time(row, "created_at", cluster->created_at);
-    view_set(row, "connect_obstacle", action_obstacle(request->arena, ACTION_CONNECT, cluster));
+    view_set(row, "connect_obstacle", action_refusal(request->ctx, ACTION_CONNECT, cluster));
     present_status(row, cluster->status);
 }
 

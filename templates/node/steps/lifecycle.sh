@@ -1,0 +1,53 @@
+#!/bin/bash
+# Runs the cluster's lifecycle script, unless it has already succeeded on this node.
+# shellcheck source=../kit/common.sh
+. kit/common.sh
+
+folder=$STATE/lifecycle
+log=$LOGS/lifecycle.log
+limit=$(<limit)
+
+# Its output goes to a file. So a daemon that it leaves behind holds no connection open, and the script runs to its end
+# even if the console goes away.
+run_script() {
+    local facts=("DROVER_CLUSTER=$(<cluster)" "DROVER_NODE=$(<node)" "DROVER_ROLES=$(<roles)")
+    env --ignore-environment --chdir=/root "${facts[@]}" PATH="$PATH" HOME=/root USER=root LOGNAME=root LANG=C.UTF-8 \
+        DEBIAN_FRONTEND=noninteractive PYTHONUNBUFFERED=1 \
+        setsid --wait timeout --kill-after=10 "$limit" "$folder/script" </dev/null >>"$log" 2>&1
+}
+
+show_output() {
+    local output
+    output=$(tail -c 30000 "$log" | tr -d '\0')
+    [[ -z $output ]] || printf '%s\n' "$output"
+}
+
+if ! differs mark "$folder/succeeded"; then
+    echo "The lifecycle script has already succeeded on this node."
+    exit
+fi
+
+read -r interpreter _ < <(head -n 1 lifecycle | cut -c 3-)
+[[ -x $interpreter ]] || die "Line 1 of the lifecycle script names $interpreter, which this node does not have"
+install -d -m 700 "$folder"
+install -m 700 lifecycle "$folder/script"
+install -m 600 /dev/null "$log"
+
+status=0
+started=$SECONDS
+run_script || status=$?
+if ((status == 0)); then
+    put mark "$folder/succeeded"
+    sync "$folder/succeeded" "$folder"
+fi
+rm -f "$folder/script"
+show_output
+((status != 0)) || exit 0
+
+((SECONDS - started < limit)) || die "The lifecycle script was stopped at its time limit of $limit seconds"
+echo "The lifecycle script exited with code $status"
+# The console reads these codes as faults of the connection or of the step itself.
+case $status in
+120 | 121 | 124 | 255) exit 1 ;;
+*) exit "$status" ;;
+esac
