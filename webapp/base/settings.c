@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cidr.h"
 #include "base/files.h"
 #include "base/unicode.h"
 
@@ -129,6 +130,13 @@ static void derive_defaults(Arena *arena, Settings *settings) {
         settings->public_url = text_slice(arena, settings->public_url, strlen(settings->public_url) - 1);
 }
 
+static bool check_ranges(Context *ctx, const Settings *settings) {
+    TextList ranges;
+    const char *bad = cidr_read_list(ctx->arena, settings->operator_ranges, &ranges);
+    return !bad ||
+           fail(ctx, ERROR_INVALID, "operator_ranges: \"%s\" is no address, nor a range such as 192.0.2.0/24", bad);
+}
+
 const Settings *settings_load(Context *ctx) {
     Arena *arena = ctx->arena;
     Settings *settings = ARENA_NEW(arena, Settings);
@@ -137,7 +145,7 @@ const Settings *settings_load(Context *ctx) {
         absolute(arena, text_or(getenv("DROVER_HOME"), user_folder(arena, "XDG_STATE_HOME", ".local/state")));
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         apply(ctx, settings, &SETTINGS[i], SETTINGS[i].preset, "default");
-    if (!apply_file(ctx, settings) || !apply_environment(ctx, settings))
+    if (!apply_file(ctx, settings) || !apply_environment(ctx, settings) || !check_ranges(ctx, settings))
         return NULL;
     derive_defaults(arena, settings);
     return settings;

@@ -6,10 +6,6 @@
 #include "commands/options.h"
 #include "model/api_token.h"
 
-enum {
-    TOKEN_DAYS_LIMIT = 3650
-};
-
 static const User *named_user(Context *ctx, const char *name) {
     if (name)
         return user_find(ctx, name);
@@ -41,8 +37,8 @@ int command_token(Context *ctx, int argc, char **argv) {
     else
         options_read(ctx, argc - 1, argv + 1,
                      (Option[]){{"user", &name, NULL}, {"name", &label, NULL}, {"days", &days_text, NULL}, {0}});
-    if (days_text && !text_to_int(days_text, 1, TOKEN_DAYS_LIMIT, &days))
-        fail(ctx, ERROR_MALFORMED, "--days must be a whole number from 1 to %d", TOKEN_DAYS_LIMIT);
+    if (days_text && !text_to_int(days_text, 1, API_TOKEN_DAYS_LIMIT, &days))
+        fail(ctx, ERROR_MALFORMED, "--days must be a whole number from 1 to %d", API_TOKEN_DAYS_LIMIT);
     const User *user = failed(ctx) ? NULL : named_user(ctx, name);
     return user ? print_line(api_token_create(ctx, user, label, days ? ctx->now + days * DAY_MS : 0)) : EXIT_FAILURE;
 }

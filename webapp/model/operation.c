@@ -4,9 +4,13 @@
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
 
+// Rules that are applied to a cluster in the making must hide neither its creation's progress nor its failure.
+#define NEWEST_OF_C                                                                                                    \
+    "(select max(id) from operations where cluster_id = c.id and (kind <> 'firewall' or c.status = 'running'))"
+
 #define SELECT_OPERATIONS                                                                                              \
     "select o.*, c.name as cluster, u.name as requester,"                                                              \
-    "  o.id = (select max(id) from operations where cluster_id = o.cluster_id) as newest"                              \
+    "  o.id = " NEWEST_OF_C " as newest"                                                                               \
     " from operations o left join clusters c on c.id = o.cluster_id left join users u on u.id = o.requested_by"
 
 const char *operation_state_name(OperationState state) {
@@ -70,18 +74,15 @@ Operation *operation_find(Context *ctx, Id project_id, Id id) {
                           PARAMS(DB_INT(id), DB_INT(project_id)));
 }
 
-static OperationList read_newest_first(Context *ctx, Id cluster_id, const Listing *listing) {
+OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
+    *total = db_int(ctx, "select count(*) from operations where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
     return operations_from_rows(listing_query(
         ctx, listing, SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id))));
 }
 
-OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
-    *total = db_int(ctx, "select count(*) from operations where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
-    return read_newest_first(ctx, cluster_id, listing);
-}
-
 Operation *operation_newest(Context *ctx, Id cluster_id) {
-    return read_newest_first(ctx, cluster_id, &(Listing){.limit = 1}).items;
+    Rows rows = db_query(ctx, SELECT_OPERATIONS " where c.id = $1 and o.id = " NEWEST_OF_C, PARAMS(DB_INT(cluster_id)));
+    return operations_from_rows(rows).items;
 }
 
 static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {

@@ -32,13 +32,11 @@ const Blueprint *blueprint_load(Context *ctx, Id cluster_id) {
 
 ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint) {
     ProviderRuleList rules = {0};
-    SecurityGroupList groups = security_groups_of_cluster(ctx, blueprint->cluster->id);
-    for (size_t g = 0; g < groups.count; g++) {
-        for (size_t i = 0; i < groups.items[g].rules.count; i++) {
-            const SecurityRule *rule = &groups.items[g].rules.items[i];
-            *LIST_PUSH(ctx->arena, &rules) =
-                (ProviderRule){rule->protocol, rule->first_port, rule->last_port, rule->source};
-        }
+    SecurityRuleList wanted = security_rules_of_cluster(ctx, blueprint->cluster->id);
+    for (size_t i = 0; i < wanted.count; i++) {
+        const SecurityRule *rule = &wanted.items[i];
+        *LIST_PUSH(ctx->arena, &rules) =
+            (ProviderRule){rule->protocol, rule->first_port, rule->last_port, rule->source};
     }
     return rules;
 }

@@ -25,5 +25,5 @@ typedef struct {
 
 const Blueprint *blueprint_load(Context *ctx, Id cluster_id);
 
-// The rules of all its security groups.
+// The rules of all its security groups, and SSH from the operator's ranges.
 ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint);
