@@ -144,8 +144,10 @@ static bool fail_headless(Context *ctx, const char *field, const CsvColumn *colu
         if (columns[i].required)
             text_list_add(ctx->arena, &required, all.items[i]);
     }
-    return fail_field(ctx, field, "The file needs a row of headings with: %s. The headings that Drover reads are: %s",
-                      text_join(ctx->arena, required, ", "), text_join(ctx->arena, all, ", "));
+    const char *needed =
+        required.count ? text_format(ctx->arena, " with %s", text_join(ctx->arena, required, ", ")) : "";
+    return fail_field(ctx, field, "The file needs a row of headings%s. Those that Drover reads are: %s", needed,
+                      text_join(ctx->arena, all, ", "));
 }
 
 static bool check_heading(const Heading *heading, CsvTable *table) {

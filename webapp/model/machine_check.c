@@ -12,12 +12,6 @@ enum {
     DIGEST_LENGTH = 43
 };
 
-static TextList id_of(Arena *arena, Id id) {
-    TextList ids = {0};
-    text_list_add(arena, &ids, text_format(arena, "%" PRId64, id));
-    return ids;
-}
-
 bool machines_queue_check(Context *ctx, TextList ids) {
     db_begin(ctx);
     Id check = operation_queue(ctx, &(OperationRequest){.kind = "preflight", .title = "Check machines"});
@@ -26,9 +20,15 @@ bool machines_queue_check(Context *ctx, TextList ids) {
     return db_end(ctx);
 }
 
+bool machine_queue_check(Context *ctx, Id id) {
+    TextList ids = {0};
+    text_list_add(ctx->arena, &ids, text_format(ctx->arena, "%" PRId64, id));
+    return machines_queue_check(ctx, ids);
+}
+
 bool machine_check_again(Context *ctx, const Machine *machine) {
     db_begin(ctx);
-    machines_queue_check(ctx, id_of(ctx->arena, machine->id));
+    machine_queue_check(ctx, machine->id);
     audit_record(ctx, 0, "machine.check", machine->name, NULL);
     return db_end(ctx);
 }
@@ -38,7 +38,7 @@ bool machine_suspect_key(Context *ctx, Id node_id, bool in_doubt) {
     if (!machine || machine->offered_key || machine->checking ||
         (in_doubt && machine->checked_at > clock_now() - 5 * (Time)MINUTE_MS))
         return !failed(ctx);
-    return machines_queue_check(ctx, id_of(ctx->arena, machine->id));
+    return machine_queue_check(ctx, machine->id);
 }
 
 static void record_hardware(Context *ctx, Id id, const MachineHardware *found) {
@@ -73,7 +73,13 @@ bool machine_record_check(Context *ctx, const Machine *machine) {
     return db_end(ctx);
 }
 
-// A cluster that has the machine goes on with the new key.
+bool machine_pass_route_on(Context *ctx, Id id) {
+    return db_run(ctx,
+                  "update nodes n set ssh_route = machine_route(m) from machines m"
+                  " where m.id = $1 and n.id = m.node_id and n.ssh_route is not null",
+                  PARAMS(DB_INT(id)));
+}
+
 static void pin_offered_key(Context *ctx, const Machine *machine) {
     const char *fingerprint = machine_key_fingerprint(ctx, machine->offered_key);
     db_run(ctx,
@@ -83,10 +89,7 @@ static void pin_offered_key(Context *ctx, const Machine *machine) {
            PARAMS(DB_INT(machine->id), machine->offered_key));
     db_run(ctx, "update machines set offered_key = null, passed = null, findings = '[]' where id = $1",
            PARAMS(DB_INT(machine->id)));
-    db_run(ctx,
-           "update nodes n set ssh_route = machine_route(m) from machines m"
-           " where m.id = $1 and n.id = m.node_id and n.ssh_route is not null",
-           PARAMS(DB_INT(machine->id)));
+    machine_pass_route_on(ctx, machine->id);
     if (!machine->offered_by_jump)
         db_run(ctx,
                "update clusters set host_key_fingerprint = $2 where host_key_fingerprint is not null"

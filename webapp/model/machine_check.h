@@ -5,6 +5,10 @@
 
 // Queues one operation that checks all these machines, given by id, and outdates any check under way.
 bool machines_queue_check(Context *ctx, TextList ids);
+bool machine_queue_check(Context *ctx, Id id);
+
+// After a change of route or key: the cluster that has the machine goes on with the new one.
+bool machine_pass_route_on(Context *ctx, Id id);
 
 // An operator's request.
 bool machine_check_again(Context *ctx, const Machine *machine);
