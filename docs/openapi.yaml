@@ -35,6 +35,20 @@ paths:
                 allOf: [$ref: "#/components/schemas/Page"]
                 properties: { items: { type: array, items: { $ref: "#/components/schemas/Project" } } }
         default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createProject
+      summary: Create a project (operators)
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ProjectRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/Project" } } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /api/v1/projects/{project}/clusters:
     parameters: [$ref: "#/components/parameters/project"]
@@ -300,6 +314,588 @@ paths:
                 allOf: [$ref: "#/components/schemas/Page"]
                 properties: { items: { type: array, items: { $ref: "#/components/schemas/SecurityGroup" } } }
         default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createSecurityGroup
+      summary: Create a security group without rules
+      tags: [Security groups]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SecurityGroupRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/SecurityGroup" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/people:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listProjectPeople
+      summary: List the project's people
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/ProjectPerson" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addProjectPerson
+      summary: Add a person to the project, or invite a new one
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ProjectPersonRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProjectPerson" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/people/{user}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/user"]
+    patch:
+      operationId: changeRole
+      summary: Change a person's role
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/RoleRequest" } } }
+      responses:
+        "200":
+          description: As it now stands
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProjectPerson" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeProjectPerson
+      summary: Remove a person from the project
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/people/{user}/link:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/user"]
+    post:
+      operationId: renewInvitation
+      summary: Replace the link of an open invitation that this project's admins made
+      tags: [Projects]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/ProjectPerson" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/audit-log:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listProjectAuditLog
+      summary: List the project's changes, newest first (admins)
+      tags: [Audit log]
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/auditActor"
+        - $ref: "#/components/parameters/auditAction"
+        - $ref: "#/components/parameters/auditFrom"
+        - $ref: "#/components/parameters/auditUntil"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/audit-log:
+    get:
+      operationId: listAuditLog
+      summary: List every change, newest first (operators)
+      tags: [Audit log]
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/auditActor"
+        - $ref: "#/components/parameters/auditAction"
+        - $ref: "#/components/parameters/auditFrom"
+        - $ref: "#/components/parameters/auditUntil"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/people:
+    get:
+      operationId: listPeople
+      summary: List everybody (operators)
+      tags: [People]
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createPerson
+      summary: Create a person with a one-time link (operators)
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PersonRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/people/{user}:
+    parameters: [$ref: "#/components/parameters/user"]
+    get:
+      operationId: getPerson
+      summary: Read a person (operators)
+      tags: [People]
+      responses:
+        "200":
+          description: As it now stands
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: changePerson
+      summary: Disable, enable, promote or demote a person (operators)
+      description: Disabling ends their sessions, tokens and link. 409 where no active operator would be left.
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PersonChange" } } }
+      responses:
+        "200":
+          description: As it now stands
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/people/{user}/link:
+    parameters: [$ref: "#/components/parameters/user"]
+    post:
+      operationId: createPasswordLink
+      summary: Make a one-time link that sets a person's password (operators)
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/account:
+    get:
+      operationId: getAccount
+      summary: Tell whose token this is
+      tags: [Account]
+      responses:
+        "200":
+          description: As it now stands
+          content: { application/json: { schema: { $ref: "#/components/schemas/Account" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/account/password:
+    post:
+      operationId: changePassword
+      summary: Change the caller's password, and end their console sessions
+      description: A wrong old password counts as a failed sign-in. Idempotency-Key has no effect here.
+      tags: [Account]
+      parameters: [$ref: "#/components/parameters/dryRun"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PasswordChange" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/account/tokens:
+    get:
+      operationId: listTokens
+      summary: List the caller's tokens
+      tags: [Account]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/ApiToken" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createToken
+      summary: Create a token
+      tags: [Account]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/ApiTokenRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/ApiToken" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/account/tokens/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      operationId: revokeToken
+      summary: Revoke a token
+      tags: [Account]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/security-groups/{group}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/group"]
+    get:
+      operationId: getSecurityGroup
+      summary: Read a security group, and how far its rules have reached each cluster
+      tags: [Security groups]
+      responses:
+        "200":
+          description: As it now stands
+          content: { application/json: { schema: { $ref: "#/components/schemas/SecurityGroup" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteSecurityGroup
+      summary: Delete a security group that no live cluster uses
+      tags: [Security groups]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/security-groups/{group}/apply:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/group"]
+    post:
+      operationId: applySecurityGroup
+      summary: Send the rules to the group's clusters again
+      tags: [Security groups]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202":
+          description: Queued
+          content: { application/json: { schema: { $ref: "#/components/schemas/SecurityGroup" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/security-groups/{group}/rules:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/group"]
+    post:
+      operationId: addSecurityRule
+      summary: Add a rule
+      description: An operation brings it to each live cluster; the group's `clusters` tell when.
+      tags: [Security groups]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SecurityRuleRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/SecurityRule" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/security-groups/{group}/rules/{id}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/group"
+      - $ref: "#/components/parameters/id"
+    delete:
+      operationId: removeSecurityRule
+      summary: Remove a rule
+      description: 409 for a live cluster's last rule for port 22.
+      tags: [Security groups]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/billing:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: getBilling
+      summary: Read the project's credit and commitments
+      tags: [Billing]
+      responses:
+        "200":
+          description: As of now
+          content: { application/json: { schema: { $ref: "#/components/schemas/Billing" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/billing/charges:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listCharges
+      summary: List charges by month and cluster
+      tags: [Billing]
+      parameters:
+        - { name: month, in: query, description: "One month of UTC, such as 2030-01", schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Charge" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/billing/ledger:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listLedger
+      summary: List the ledger, newest first
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/LedgerEntry" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/commit:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: commitCluster
+      summary: Convert a running On-Demand cluster to a committed plan
+      description: The whole term is charged at once, and never refunded. The operation has already succeeded.
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [term]
+              properties:
+                term:
+                  type: [string, integer]
+                  description: 1-month, 3-month, 6-month, 1-year, 2-year or 3-year; or a number of months.
+      responses:
+        "200": { $ref: "#/components/responses/ClusterDryRun" }
+        "202": { $ref: "#/components/responses/ClusterAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/private-clusters:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listPrivateClusters
+      summary: List the project's Private Clusters
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/PrivateCluster" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/credit:
+    post:
+      operationId: grantCredit
+      summary: Grant a project credit, or correct it (operators)
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project, amount]
+              properties:
+                project: { type: string }
+                amount: { $ref: "#/components/schemas/MoneyInput" }
+                note: { type: string, maxLength: 200, description: A negative amount needs one. }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: The project's credit afterwards
+          content: { application/json: { schema: { $ref: "#/components/schemas/Billing" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/currency:
+    get:
+      operationId: getCurrency
+      summary: Read the currency
+      tags: [Billing]
+      responses:
+        "200":
+          description: The currency
+          content: { application/json: { schema: { $ref: "#/components/schemas/Currency" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: setCurrency
+      summary: Set the currency (operators)
+      description: It relabels every amount, and converts none.
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [currency]
+              properties:
+                currency: { type: string, minLength: 3, maxLength: 3 }
+      responses:
+        "200":
+          description: The currency
+          content: { application/json: { schema: { $ref: "#/components/schemas/Currency" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/private-clusters:
+    post:
+      operationId: reservePrivateCluster
+      summary: Reserve nodes for a project (operators)
+      description: Without `hourly_price`, a node costs the plan's present price.
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project, name, plan, nodes]
+              properties:
+                project: { type: string }
+                name: { type: string, maxLength: 50 }
+                plan: { type: string }
+                nodes: { type: integer, minimum: 1, maximum: 4096 }
+                hourly_price: { $ref: "#/components/schemas/MoneyInput" }
+                ends_at: { type: [string, "null"], description: "A day (its start, in UTC) or an RFC 3339 time. Null is no end." }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: The reservation
+          content: { application/json: { schema: { $ref: "#/components/schemas/PrivateCluster" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/private-clusters/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    patch:
+      operationId: changePrivateCluster
+      summary: Change its size, price or end (operators)
+      description: What is left out stays as it is. It cannot shrink below what its clusters use.
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                nodes: { type: integer, minimum: 1, maximum: 4096 }
+                hourly_price: { $ref: "#/components/schemas/MoneyInput" }
+                ends_at: { type: [string, "null"], description: "A day (its start, in UTC) or an RFC 3339 time. Null is no end." }
+      responses:
+        "200":
+          description: The reservation
+          content: { application/json: { schema: { $ref: "#/components/schemas/PrivateCluster" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: endPrivateCluster
+      summary: End it now, unless a cluster uses it (operators)
+      tags: [Billing]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Ended }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/logs:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: readLog
+      summary: Read the end of a node's log, or of the provisioning output
+      description: "`offset` counts back from the end, and `next` leads to older lines. Within a page the oldest is first."
+      tags: [Logs]
+      parameters:
+        - { name: node, in: query, description: "Without it, the provisioning output of all nodes.", schema: { type: string } }
+        - { name: log, in: query, schema: { enum: [slurmctld, slurmdbd, mariadb, slurmd, sshd, munge, provisioning] } }
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties:
+                  log: { type: string }
+                  read_at: { $ref: "#/components/schemas/Time" }
+                  fault: { type: [string, "null"], description: Why the last attempt to read the node failed. }
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [at, node, text]
+                      properties:
+                        at: { $ref: "#/components/schemas/Time" }
+                        node: { type: [string, "null"] }
+                        text: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
 
 components:
   securitySchemes:
@@ -315,6 +911,12 @@ components:
     order: { name: order, in: query, schema: { enum: [asc, desc], default: asc } }
     dryRun: { name: dry_run, in: query, schema: { type: boolean, default: false } }
     idempotencyKey: { name: Idempotency-Key, in: header, schema: { type: string, maxLength: 255 } }
+    user: { name: user, in: path, required: true, schema: { type: string } }
+    group: { name: group, in: path, required: true, schema: { type: string } }
+    auditActor: { name: actor, in: query, schema: { type: string } }
+    auditAction: { name: action, in: query, description: An action or its first part, schema: { type: string } }
+    auditFrom: { name: from, in: query, description: A time or a day in UTC, schema: { type: string } }
+    auditUntil: { name: until, in: query, description: A time or a whole day in UTC, schema: { type: string } }
 
   responses:
     Problem:
@@ -521,19 +1123,200 @@ components:
         read_only: { type: boolean }
     SecurityGroup:
       type: object
-      required: [name, description, allows_ssh, rules]
+      required: [name, description, allows_ssh, rules, clusters]
       properties:
         name: { type: string }
         description: { type: string }
         allows_ssh: { type: boolean }
-        rules:
-          type: array
-          items:
-            type: object
-            required: [id, protocol, first_port, last_port, source]
-            properties:
-              id: { type: integer }
-              protocol: { enum: [tcp, udp, icmp, any] }
-              first_port: { type: integer }
-              last_port: { type: integer }
-              source: { type: string, examples: [192.0.2.0/24] }
+        rules: { type: array, items: { $ref: "#/components/schemas/SecurityRule" } }
+        clusters: { type: array, items: { $ref: "#/components/schemas/SecurityGroupUse" } }
+    ProjectRequest:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 50 }
+    ProjectPerson:
+      type: object
+      required: [name, role, state]
+      properties:
+        name: { type: string }
+        role: { enum: [viewer, researcher, admin] }
+        state: { enum: [active, invited, disabled] }
+        link: { type: string, description: Only in the answer that makes it }
+    ProjectPersonRequest:
+      type: object
+      required: [name, role]
+      properties:
+        name: { type: string, maxLength: 50 }
+        role: { enum: [viewer, researcher, admin] }
+        invite: { type: boolean, default: false, description: Makes a new account and its link }
+    RoleRequest:
+      type: object
+      required: [role]
+      properties:
+        role: { enum: [viewer, researcher, admin] }
+    Person:
+      type: object
+      required: [name, state, operator, created_at, link_expires_at]
+      properties:
+        name: { type: string }
+        state: { enum: [active, invited, disabled] }
+        operator: { type: boolean }
+        created_at: { type: string }
+        link_expires_at: { type: [string, "null"] }
+        link: { type: string, description: Only in the answer that makes it }
+    PersonRequest:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 50 }
+        operator: { type: boolean, default: false }
+    PersonChange:
+      type: object
+      properties:
+        disabled: { type: boolean }
+        operator: { type: boolean }
+    Account:
+      type: object
+      required: [name, operator]
+      properties:
+        name: { type: string }
+        operator: { type: boolean }
+    PasswordChange:
+      type: object
+      required: [old_password, password]
+      properties:
+        old_password: { type: string }
+        password: { type: string, minLength: 10, maxLength: 200 }
+    ApiToken:
+      type: object
+      required: [id, name, created_at, expires_at, last_used_at, expired]
+      properties:
+        id: { type: integer }
+        name: { type: string }
+        created_at: { type: string }
+        expires_at: { type: [string, "null"] }
+        last_used_at: { type: [string, "null"] }
+        expired: { type: boolean }
+        token: { type: string, description: Only in the answer that makes it }
+    ApiTokenRequest:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 100 }
+        days: { type: integer, minimum: 1, maximum: 3650, default: 90 }
+    AuditEntry:
+      type: object
+      required: [id, at, project, actor, action, subject, detail, address, request_id]
+      properties:
+        id: { type: integer }
+        at: { type: string }
+        project: { type: [string, "null"] }
+        actor: { type: string }
+        action: { type: string }
+        subject: { type: string }
+        detail: { type: [string, "null"] }
+        address: { type: [string, "null"] }
+        request_id: { type: [string, "null"] }
+    SecurityGroupUse:
+      type: object
+      required: [name, rules, operation]
+      properties:
+        name: { type: string }
+        rules: { enum: [unopened, applying, applied, failed] }
+        operation: { type: [integer, "null"] }
+    SecurityGroupRequest:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 50 }
+        description: { type: string, maxLength: 200 }
+    SecurityRule:
+      type: object
+      required: [id, protocol, first_port, last_port, source]
+      properties:
+        id: { type: integer }
+        protocol: { enum: [tcp, udp, icmp, any] }
+        first_port: { type: integer }
+        last_port: { type: integer }
+        source: { type: string, examples: [192.0.2.0/24] }
+    SecurityRuleRequest:
+      type: object
+      required: [protocol, source]
+      properties:
+        protocol: { enum: [tcp, udp, icmp, any] }
+        ports: { type: [string, integer], description: For tcp and udp, examples: [22, 8000-8100, all] }
+        source: { type: string, maxLength: 100, examples: [192.0.2.7, "2001:db8::/32"] }
+    Money: { type: string, pattern: '^-?[0-9]+\.[0-9]{2,4}$', description: 'An exact decimal, such as "12.50".' }
+    MoneyInput:
+      type: [string, number]
+      description: A decimal of up to 40 characters, best as a string. A price has at most 4 decimals, an amount 2.
+    Currency:
+      type: object
+      required: [currency]
+      properties:
+        currency: { type: string }
+    Billing:
+      type: object
+      required: [currency, as_of, balance, set_aside, available, burn_rate, hours_left, warning, commitments]
+      properties:
+        currency: { type: string }
+        as_of: { $ref: "#/components/schemas/Time" }
+        balance: { $ref: "#/components/schemas/Money" }
+        set_aside: { $ref: "#/components/schemas/Money" }
+        available: { $ref: "#/components/schemas/Money" }
+        burn_rate: { $ref: "#/components/schemas/Money" }
+        hours_left: { type: [integer, "null"], description: Null where nothing is charged by the hour. }
+        warning: { type: [string, "null"] }
+        commitments: { type: array, items: { $ref: "#/components/schemas/Commitment" } }
+    Commitment:
+      type: object
+      required: [cluster, plan, workers, term, prepaid, starts_at, ends_at]
+      properties:
+        cluster: { type: string }
+        plan: { type: string }
+        workers: { type: integer }
+        term: { type: string }
+        prepaid: { $ref: "#/components/schemas/Money" }
+        starts_at: { $ref: "#/components/schemas/Time" }
+        ends_at: { $ref: "#/components/schemas/Time" }
+    Charge:
+      type: object
+      required: [month, name, type, plan, deleted, hourly_charges, term_charges, amount]
+      properties:
+        month: { type: string }
+        name: { type: string }
+        type: { enum: [cluster, private-cluster] }
+        plan: { type: string }
+        deleted: { type: boolean }
+        hourly_charges: { $ref: "#/components/schemas/Money" }
+        term_charges: { $ref: "#/components/schemas/Money" }
+        amount: { $ref: "#/components/schemas/Money" }
+    LedgerEntry:
+      type: object
+      required: [id, kind, subject, description, actor, amount, starts_at, ends_at]
+      properties:
+        id: { type: [integer, "null"], description: Null for a charge that is not posted yet. }
+        kind: { enum: [grant, correction, on-demand, committed, reservation] }
+        subject: { type: [string, "null"] }
+        description: { type: [string, "null"] }
+        actor: { type: [string, "null"] }
+        amount: { $ref: "#/components/schemas/Money" }
+        starts_at: { $ref: "#/components/schemas/Time" }
+        ends_at: { $ref: "#/components/schemas/Time" }
+    PrivateCluster:
+      type: object
+      required: [id, name, plan, simulated, nodes, used_nodes, free_nodes, hourly_price, hourly_total, created_at, ends_at, clusters]
+      properties:
+        id: { type: integer }
+        name: { type: string }
+        plan: { type: string }
+        simulated: { type: boolean }
+        nodes: { type: integer }
+        used_nodes: { type: integer }
+        free_nodes: { type: integer }
+        hourly_price: { $ref: "#/components/schemas/Money" }
+        hourly_total: { $ref: "#/components/schemas/Money" }
+        created_at: { $ref: "#/components/schemas/Time" }
+        ends_at: { $ref: "#/components/schemas/Time" }
+        clusters: { type: array, items: { type: string } }

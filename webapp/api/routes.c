@@ -1,10 +1,13 @@
 #include "api/routes.h"
 
+extern const Route api_account_routes[];
+extern const Route api_audit_log_routes[];
 extern const Route api_catalog_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
 extern const Route api_operation_routes[];
+extern const Route api_people_routes[];
 extern const Route api_project_routes[];
 extern const Route api_security_group_routes[];
 extern const Route api_ssh_key_routes[];
@@ -12,11 +15,14 @@ extern const Route api_volume_routes[];
 
 // clang-format off
 const Route *const api_tables[] = {
+    api_account_routes,
+    api_audit_log_routes,
     api_catalog_routes,
     api_cluster_action_routes,
     api_cluster_create_routes,
     api_cluster_routes,
     api_operation_routes,
+    api_people_routes,
     api_project_routes,
     api_security_group_routes,
     api_ssh_key_routes,

@@ -1,5 +1,6 @@
 #include "pages/routes.h"
 
+extern const Route own_account_routes[];
 extern const Route set_password_routes[];
 extern const Route sign_in_routes[];
 extern const Route action_menu_routes[];
@@ -7,18 +8,27 @@ extern const Route connect_routes[];
 extern const Route delete_routes[];
 extern const Route retry_routes[];
 extern const Route terminate_routes[];
+extern const Route audit_log_routes[];
 extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
 extern const Route cluster_list_routes[];
 extern const Route create_form_routes[];
 extern const Route home_routes[];
+extern const Route people_action_routes[];
+extern const Route people_list_routes[];
+extern const Route project_list_routes[];
+extern const Route project_settings_routes[];
+extern const Route security_group_routes[];
+extern const Route security_group_list_routes[];
+extern const Route security_rule_routes[];
 extern const Route ssh_key_add_routes[];
 extern const Route ssh_key_delete_routes[];
 extern const Route ssh_key_list_routes[];
 
 // clang-format off
 const Route *const page_tables[] = {
+    own_account_routes,
     set_password_routes,
     sign_in_routes,
 
@@ -27,6 +37,8 @@ const Route *const page_tables[] = {
     delete_routes,
     retry_routes,
     terminate_routes,
+
+    audit_log_routes,
 
     activity_routes,
     activity_cancel_routes,
@@ -37,6 +49,16 @@ const Route *const page_tables[] = {
     create_form_routes,
 
     home_routes,
+
+    people_action_routes,
+    people_list_routes,
+
+    project_list_routes,
+    project_settings_routes,
+
+    security_group_routes,
+    security_group_list_routes,
+    security_rule_routes,
 
     ssh_key_add_routes,
     ssh_key_delete_routes,

@@ -3,12 +3,14 @@
 extern const Chore CHORE_BILLING;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_SWEEP;
+extern const Chore CHORE_CONSOLE_KEY;
 
 // clang-format off
 const Chore *const CHORES[] = {
     &CHORE_BILLING,
     &CHORE_START_PROVIDERS,
     &CHORE_SWEEP,
+    &CHORE_CONSOLE_KEY,
 };
 // clang-format on
 

@@ -1,12 +1,16 @@
 #include "runner/kinds.h"
 
 extern const Kind KIND_CREATE;
+extern const Kind KIND_FIREWALL;
+extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
 
 // clang-format off
 static const Kind *const KINDS[] = {
     &KIND_CREATE,
+    &KIND_FIREWALL,
+    &KIND_PREFLIGHT,
     &KIND_TERMINATE,
     &KIND_DELETE,
 };
