@@ -897,6 +897,198 @@ paths:
                         text: { type: string }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/console-key:
+    get:
+      operationId: getConsoleKey
+      summary: Read the public key to install on machines
+      tags: [Machines]
+      responses:
+        "200":
+          description: One line for authorized_keys
+          content:
+            application/json:
+              schema: { type: object, required: [public_key], properties: { public_key: { type: string } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines:
+    get:
+      operationId: listMachines
+      summary: List the registered machines
+      tags: [Machines]
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/MachineState" } }
+        - { name: site, in: query, schema: { type: string } }
+        - { name: plan, in: query, description: "A plan's name, or `service`", schema: { type: string } }
+        - { name: sort, in: query, schema: { enum: [name, site, plan, state] } }
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Machine" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: registerMachines
+      summary: Register one machine or a hostlist
+      description: All or none. Read a machine until `checking` is false to learn what preflight found.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { allOf: [$ref: "#/components/schemas/MachineRequest"], required: [address, plan] }
+      responses:
+        "200": { $ref: "#/components/responses/Registration" }
+        "201": { $ref: "#/components/responses/Registration" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machine-imports:
+    post:
+      operationId: importMachines
+      summary: Register the machines of a CSV file
+      description: All or none. `dry_run` gives a preview. The other query parameters fill empty cells.
+      tags: [Machines]
+      parameters:
+        - { name: site, in: query, schema: { type: string } }
+        - { name: plan, in: query, schema: { type: string } }
+        - { name: user, in: query, schema: { type: string } }
+        - { name: port, in: query, schema: { type: integer } }
+        - { name: jump_host, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { text/csv: { schema: { type: string, maxLength: 524288 } } }
+      responses:
+        "200": { $ref: "#/components/responses/Registration" }
+        "201": { $ref: "#/components/responses/Registration" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machine-keys:
+    post:
+      operationId: acceptHostKeys
+      summary: Accept the host keys that several machines offer, all or none
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [keys]
+              properties:
+                keys:
+                  type: array
+                  items:
+                    type: object
+                    required: [machine, fingerprint]
+                    properties: { machine: { type: string }, fingerprint: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Accepted }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}:
+    parameters: [$ref: "#/components/parameters/machine"]
+    get:
+      operationId: getMachine
+      summary: Read a machine, with its hardware and findings
+      tags: [Machines]
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editMachine
+      summary: Change a machine
+      description: Missing fields stay, and null clears one. The machine is checked again.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MachineRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeMachine
+      summary: Forget a machine that is not in use
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Removed }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/accept-key:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: acceptHostKey
+      summary: Accept the key on offer by naming its fingerprint
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [fingerprint], properties: { fingerprint: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/check:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: checkMachine
+      summary: Run preflight again
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/maintenance:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: beginMaintenance
+      summary: Keep the machine from new clusters
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [reason], properties: { reason: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: endMaintenance
+      summary: End maintenance
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/mark-clean:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: markMachineClean
+      summary: State that a held machine was cleaned by hand
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/Machine" }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -917,6 +1109,7 @@ components:
     auditAction: { name: action, in: query, description: An action or its first part, schema: { type: string } }
     auditFrom: { name: from, in: query, description: A time or a day in UTC, schema: { type: string } }
     auditUntil: { name: until, in: query, description: A time or a whole day in UTC, schema: { type: string } }
+    machine: { name: machine, in: path, required: true, schema: { type: string } }
 
   responses:
     Problem:
@@ -938,6 +1131,19 @@ components:
       content:
         application/json:
           schema: { allOf: [$ref: "#/components/schemas/Cluster", $ref: "#/components/schemas/Accepted"] }
+    Machine:
+      description: The machine as it now stands
+      content: { application/json: { schema: { $ref: "#/components/schemas/Machine" } } }
+    Registration:
+      description: The new machines; after a dry run, as they would be
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [items, ignored_columns]
+            properties:
+              items: { type: array, items: { $ref: "#/components/schemas/Machine" } }
+              ignored_columns: { type: array, items: { type: string } }
 
   schemas:
     Time: { type: [string, "null"], format: date-time }
@@ -1320,3 +1526,72 @@ components:
         created_at: { $ref: "#/components/schemas/Time" }
         ends_at: { $ref: "#/components/schemas/Time" }
         clusters: { type: array, items: { type: string } }
+    MachineState: { enum: [free, in_use, maintenance, held, unaccepted, unchecked, failing] }
+    MachineRequest:
+      type: object
+      properties:
+        address: { type: string, description: "[user@]host[:port]; at registration also a hostlist" }
+        name: { type: [string, "null"], description: The address where it is missing }
+        port: { type: integer, default: 22 }
+        user: { type: string, default: root }
+        jump_host: { type: [string, "null"], description: "[user@]host[:port]" }
+        site: { type: string, description: The plan's where it is missing }
+        plan: { type: string, description: "A plan's name, or `service`" }
+        switch: { type: [string, "null"] }
+        node_address: { type: [string, "null"], description: The IP address that other nodes use }
+        fingerprint: { type: [string, "null"], description: A host key with this fingerprint is accepted unasked }
+        jump_fingerprint: { type: [string, "null"] }
+        allow_console_host:
+          type: boolean
+          description: Accepts that a cluster's root on the console's own host can reach every other cluster
+    Machine:
+      type: object
+      required: [name, state, address, port, user, site, plan, offered_key, checking, findings, hardware]
+      properties:
+        name: { type: string }
+        state: { $ref: "#/components/schemas/MachineState" }
+        address: { type: string }
+        port: { type: integer }
+        user: { type: string }
+        jump_host: { type: [string, "null"] }
+        site: { type: string }
+        plan: { type: string }
+        switch: { type: [string, "null"] }
+        node_address: { type: [string, "null"], description: As given or else as discovered }
+        allow_console_host: { type: boolean }
+        fingerprint: { type: [string, "null"], description: Of the accepted host key }
+        jump_fingerprint: { type: [string, "null"] }
+        offered_key:
+          type: [object, "null"]
+          properties: { fingerprint: { type: string }, of: { enum: [machine, jump_host] }, changed: { type: boolean } }
+        project: { type: [string, "null"] }
+        cluster: { type: [string, "null"] }
+        node: { type: [string, "null"] }
+        maintenance_reason: { type: [string, "null"] }
+        held_reason: { type: [string, "null"] }
+        checking: { type: boolean }
+        checked_at: { $ref: "#/components/schemas/Time" }
+        findings:
+          type: array
+          items:
+            type: object
+            required: [check, severity, fault, fix]
+            properties:
+              check: { type: string }
+              severity: { enum: [error, warning] }
+              fault: { type: string }
+              fix: { type: string }
+        hardware:
+          type: [object, "null"]
+          properties:
+            hostname: { type: [string, "null"] }
+            os: { type: [string, "null"] }
+            release: { type: [string, "null"] }
+            cpus: { type: [integer, "null"] }
+            memory_mib: { type: [integer, "null"] }
+            gpus: { type: [integer, "null"], description: Null where they could not be counted }
+            gpu_model: { type: [string, "null"] }
+            gpu_memory_mib: { type: [integer, "null"] }
+            gpu_driver: { type: [string, "null"] }
+            rdma_devices: { type: array, items: { type: string } }
+            confines_jobs: { type: boolean }

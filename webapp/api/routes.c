@@ -6,6 +6,7 @@ extern const Route api_catalog_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
+extern const Route api_machine_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_people_routes[];
 extern const Route api_project_routes[];
@@ -21,6 +22,7 @@ const Route *const api_tables[] = {
     api_cluster_action_routes,
     api_cluster_create_routes,
     api_cluster_routes,
+    api_machine_routes,
     api_operation_routes,
     api_people_routes,
     api_project_routes,
