@@ -231,13 +231,20 @@ PrivateCluster *private_cluster_change(Context *ctx, Id id, const PrivateCluster
     return db_end(ctx) ? private_cluster_get(ctx, id) : NULL;
 }
 
+const char *private_cluster_obstacle_to_end(Arena *arena, const PrivateCluster *reserved) {
+    if (!reserved->used_nodes)
+        return NULL;
+    return text_format(arena, "%s cannot end while these clusters use it: %s. Terminate them first.", reserved->name,
+                       text_join(arena, reserved->clusters, ", "));
+}
+
 bool private_cluster_end(Context *ctx, Id id) {
     db_begin(ctx);
     const Plan *plan = NULL;
     const PrivateCluster *reserved = lock(ctx, id, &plan);
-    if (reserved && reserved->used_nodes) {
-        fail(ctx, ERROR_CONFLICT, "%s cannot end while these clusters use it: %s. Terminate them first.", reserved->name,
-             text_join(ctx->arena, reserved->clusters, ", "));
+    const char *obstacle = reserved ? private_cluster_obstacle_to_end(ctx->arena, reserved) : NULL;
+    if (obstacle) {
+        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     } else if (reserved) {
         Meter meter = meter_of(reserved);
         db_run(ctx, "update private_clusters set ends_at = $2, released = true where id = $1",

@@ -48,3 +48,6 @@ typedef struct {
 PrivateCluster *private_cluster_reserve(Context *ctx, Id project_id, const PrivateClusterRequest *request);
 PrivateCluster *private_cluster_change(Context *ctx, Id id, const PrivateClusterRequest *request);
 bool private_cluster_end(Context *ctx, Id id);
+
+// Why it cannot be ended now, as a sentence; NULL where it can.
+const char *private_cluster_obstacle_to_end(Arena *arena, const PrivateCluster *reserved);
