@@ -1,26 +1,31 @@
 #include "model/cluster_outcome.h"
 
 #include "db/db.h"
-#include "model/cluster.h"
+#include "model/billing.h"
 
-static bool move_creation(Context *ctx, Id id, ClusterStatus status) {
+typedef bool BillingChange(Context *ctx, const Cluster *cluster);
+
+static bool move_creation(Context *ctx, Id id, ClusterStatus status, BillingChange *change_billing) {
     db_begin(ctx);
     const Cluster *cluster = cluster_lock(ctx, id);
-    if (cluster && (cluster->status == STATUS_CREATING || cluster->status == STATUS_INITIALIZING))
+    if (cluster && (cluster->status == STATUS_CREATING || cluster->status == STATUS_INITIALIZING)) {
         cluster_set_status(ctx, id, status);
+        if (change_billing)
+            change_billing(ctx, cluster);
+    }
     return db_end(ctx);
 }
 
 bool cluster_mark_initializing(Context *ctx, Id id) {
-    return move_creation(ctx, id, STATUS_INITIALIZING);
+    return move_creation(ctx, id, STATUS_INITIALIZING, NULL);
 }
 
 bool cluster_mark_running(Context *ctx, Id id) {
-    return move_creation(ctx, id, STATUS_RUNNING);
+    return move_creation(ctx, id, STATUS_RUNNING, billing_confirm);
 }
 
 bool cluster_mark_failed(Context *ctx, Id id) {
-    return move_creation(ctx, id, STATUS_FAILED);
+    return move_creation(ctx, id, STATUS_FAILED, billing_stop);
 }
 
 static bool end(Context *ctx, Id id, ClusterStatus status) {
