@@ -1,0 +1,65 @@
+-- Two projects that have one of everything. All that belongs to the first is named "marked", and what only operators
+-- may see is named "restricted". A user's API token and session cookie are both "secret-" and their name.
+insert into projects (name) values ('marked'), ('other');
+insert into users (name, is_operator) values
+    ('marked-viewer', false), ('marked-researcher', false), ('marked-admin', false), ('marked-person', false),
+    ('other-admin', false), ('other-person', false), ('operator1', true), ('restricted-person', false);
+insert into project_roles (project_id, user_id, role)
+    select p.id, u.id, replace(split_part(u.name, '-', 2), 'person', 'viewer')
+    from projects p join users u on u.name like p.name || '-%';
+insert into api_tokens (token_digest, user_id, name, last_used_at)
+    select encode(sha256(('secret-' || name)::bytea), 'hex'), id, 'matrix', now() + '1 day' from users;
+insert into api_tokens (token_digest, user_id, name) select 'none', id, 'restricted-token' from users where name = 'operator1';
+insert into sessions (token_digest, user_id, csrf_token, expires_at)
+    select encode(sha256(('secret-' || name)::bytea), 'hex'), id, 'csrf', now() + '1 day' from users;
+insert into sites (name, title, provider) values ('racks', 'Racks', 'pool');
+insert into machines (name, site_id, address, port, ssh_user, allow_console_host, created_at)
+    select 'restricted-machine', id, '127.0.0.1', 1, 'root', false, now() from sites where name = 'racks';
+insert into image_files (image_id, name, size, sha256, added_at) select min(id), 'extra.deb', 0, '', now() from images;
+
+create temporary view owners as
+    select p.id as project_id, p.name || '-' as prefix, u.id as user_id, plans.id as plan_id, plans.site_id
+    from projects p join users u on u.name = p.name || '-admin', plans where plans.name = 'local-cpu';
+insert into ssh_keys (project_id, owner_id, name, public_key, fingerprint)
+    select project_id, user_id, prefix || 'key', 'ssh-ed25519 ' || prefix || 'text', prefix || 'print' from owners;
+insert into security_groups (project_id, name, description) select project_id, prefix || 'group', prefix || 'text' from owners;
+insert into security_rules (group_id, protocol, first_port, last_port, source)
+    select id, 'tcp', 80, 80, '192.0.2.0/24' from security_groups join owners using (project_id);
+insert into volumes (site_id, name, kind, owner_id) select site_id, prefix || 'volume', 'sfs', project_id from owners;
+insert into volume_grants (project_id, volume_id) select owner_id, id from volumes where owner_id is not null;
+insert into private_clusters (project_id, plan_id, name, nodes, hourly_price, created_at)
+    select project_id, plan_id, prefix || 'reservation', 1, 0, now() from owners;
+insert into ledger (project_id, kind, amount, starts_at, note) select project_id, 'grant', 100, now(), prefix || 'note' from owners;
+insert into audit_log (at, project_id, actor, action, subject)
+    select now(), project_id, prefix || 'admin', 'cluster.create', prefix || 'subject' from owners
+    union all select now(), null, 'operator1', 'user.create', 'restricted-subject';
+insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at, ssh_host, ssh_port)
+    select project_id, prefix || 'cluster', 'running', plan_id, (select min(id) from images), 1, user_id, now(),
+        prefix || 'host', 22 from owners;
+insert into nodes (cluster_id, name, is_controller, is_login, is_worker)
+    select id, prefix || 'node', true, true, true from clusters join owners using (project_id);
+insert into operations (project_id, cluster_id, kind, title, state, cancellable, error, created_at)
+    select project_id, id, 'firewall', prefix || 'operation', 'failed', true, prefix || 'error', now()
+    from clusters join owners using (project_id);
+
+-- What stands for a {parameter}, by the path segment before it: {id} takes the id, and any other the name.
+select json_agg(things) from (
+    select 'projects' as segment, id, name from projects
+    union all select 'people', id, name from users where name like '%-person'
+    union all select 'tokens', id, name from api_tokens where name like 'restricted%'
+    union all select 'ssh-keys', id, name from ssh_keys
+    union all select 'security-groups', id, name from security_groups
+    union all select 'rules', r.id, g.name from security_rules r join security_groups g on g.id = r.group_id
+    union all select 'volumes', id, name from volumes where owner_id is not null
+    union all select 'private-clusters', id, name from private_clusters
+    union all select 'clusters', id, name from clusters
+    union all select 'nodes', id, name from nodes
+    union all select segment, id, title from operations, unnest('{operations,activity}'::text[]) segment
+        where cluster_id is not null
+    union all select 'machines', id, name from machines
+    union all select 'sites', id, name from sites
+    union all select 'plans', id, name from plans
+    union all select 'image-families', id, name from image_families
+    union all select 'images', id, name from images where id = (select min(id) from images)
+    union all select 'files', id, name from image_files
+) things;
