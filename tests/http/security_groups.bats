@@ -133,6 +133,23 @@ answers() {
     assert_code 204
 }
 
+@test "a change of rules hides neither a failed creation nor its Retry" {
+    creation=$(sql "with made as (
+            insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)
+            select project_id, 'stalled', 'failed', plan_id, image_id, 1, created_by, now() from clusters returning *),
+        used as (insert into cluster_security_groups select made.id, g.id, g.name from made, security_groups g)
+        insert into operations (project_id, cluster_id, kind, title, state, cancellable, error, created_at)
+        select project_id, id, 'create', 'Create', 'failed', true, 'No machine came up', now() from made returning id")
+    add_rule ssh 443 ::/0
+    api GET /security-groups/ssh
+    assert_json '.clusters[0].rules' unopened
+    wait_for_operation "$(json '.clusters[0].operation')"
+    sign_in
+    browse /projects/default/clusters/stalled/details
+    assert_contains "$body" 'No machine came up'
+    assert_contains "$body" "/activity/$creation/retry"
+}
+
 @test "an operator range that is none is named at start" {
     DROVER_OPERATOR_RANGES='10.0.0.0/8 office' run drover routes
     assert_contains "$status $output" '1 '

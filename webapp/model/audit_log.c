@@ -15,8 +15,11 @@ static const char *read_bound(Context *ctx, const char *field, const char *text,
         return NULL;
     bool is_day = strlen(text) == strlen("2026-01-31");
     Time time = 0;
-    if (clock_parse(is_day ? text_format(ctx->arena, "%sT%sZ", text, time_of_day) : text, &time))
-        return clock_iso(ctx->arena, time > 0 ? time : 1);
+    bool is_time = clock_parse(is_day ? text_format(ctx->arena, "%sT%sZ", text, time_of_day) : text, &time);
+    const char *bound = clock_iso(ctx->arena, time > 0 ? time : 1);
+    // A day that does not exist comes back as another.
+    if (is_time && (!is_day || time <= 0 || text_starts_with(bound, text)))
+        return bound;
     fail_field(ctx, field, "%s must be a day such as 2026-01-31, or a time such as 2026-01-31T09:00:00Z", field);
     return NULL;
 }

@@ -58,6 +58,8 @@ User *session_check_password(Context *ctx, const char *name, const char *passwor
 }
 
 bool session_confirm_password(Context *ctx, const User *user, const char *password) {
+    if (text_is_empty(password))
+        return fail_field(ctx, "old_password", "Your present password is required");
     if (!try_password(ctx, user->name, password) && !failed(ctx))
         fail_field(ctx, "old_password", "This is not your present password");
     return !failed(ctx);
