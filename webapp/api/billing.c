@@ -1,5 +1,5 @@
-#include "api/clusters.h"
 #include "api/billing_input.h"
+#include "api/clusters.h"
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
@@ -12,11 +12,11 @@ static json_t *commitments_to_json(Context *ctx, Id project_id) {
     json_t *items = json_array();
     for (size_t i = 0; i < commitments.count; i++) {
         const Commitment *item = &commitments.items[i];
-        json_array_append_new(items, json_pack("{s:s, s:s, s:I, s:s, s:o, s:o, s:o}", "cluster", item->cluster, "plan",
-                                               item->plan, "workers", (json_int_t)item->workers, "term",
-                                               item->term->name, "prepaid", json_money(ctx->arena, item->prepaid),
-                                               "starts_at", json_time(item->starts_at), "ends_at",
-                                               json_time(item->ends_at)));
+        json_array_append_new(items,
+                              json_pack("{s:s, s:s, s:I, s:s, s:o, s:o, s:o}", "cluster", item->cluster, "plan",
+                                        item->plan, "workers", (json_int_t)item->workers, "term", item->term->name,
+                                        "prepaid", json_money(ctx->arena, item->prepaid), "starts_at",
+                                        json_time(item->starts_at), "ends_at", json_time(item->ends_at)));
     }
     return items;
 }
@@ -30,7 +30,8 @@ static json_t *billing_to_json(Context *ctx, Id project_id) {
     json_object_set_new(object, "set_aside", json_money(ctx->arena, credit.set_aside));
     json_object_set_new(object, "available", json_money(ctx->arena, credit.available));
     json_object_set_new(object, "burn_rate", json_money(ctx->arena, credit.burn_rate));
-    json_object_set_new(object, "hours_left", credit.lasts_ms < 0 ? json_null() : json_integer(credit.lasts_ms / HOUR_MS));
+    json_object_set_new(object, "hours_left",
+                        credit.lasts_ms < 0 ? json_null() : json_integer(credit.lasts_ms / HOUR_MS));
     json_object_set_new(object, "warning", json_text(credit_warning(ctx->arena, &credit)));
     json_object_set_new(object, "commitments", commitments_to_json(ctx, project_id));
     return object;
@@ -47,22 +48,21 @@ static void list_charges(Request *request) {
     json_t *items = json_array();
     for (size_t i = 0; i < charges.count; i++) {
         const Charge *charge = &charges.items[i];
-        json_array_append_new(items,
-                              json_pack("{s:s, s:s, s:s, s:s, s:b, s:o, s:o, s:o}", "month", charge->month, "name",
-                                        charge->name, "type", charge->cluster_id ? "cluster" : "private-cluster",
-                                        "plan", charge->plan, "deleted", charge->deleted, "hourly_charges",
-                                        json_money(arena, charge->hourly_charges), "term_charges",
-                                        json_money(arena, charge->term_charges), "amount",
-                                        json_money(arena, charge->hourly_charges + charge->term_charges)));
+        json_array_append_new(
+            items, json_pack("{s:s, s:s, s:s, s:s, s:b, s:o, s:o, s:o}", "month", charge->month, "name", charge->name,
+                             "type", charge->cluster_id ? "cluster" : "private-cluster", "plan", charge->plan,
+                             "deleted", charge->deleted, "hourly_charges", json_money(arena, charge->hourly_charges),
+                             "term_charges", json_money(arena, charge->term_charges), "amount",
+                             json_money(arena, charge->hourly_charges + charge->term_charges)));
     }
     reply_list(request, items);
 }
 
 static json_t *entry_to_json(Arena *arena, const LedgerEntry *entry) {
     return json_pack("{s:o, s:s, s:s?, s:s?, s:s?, s:o, s:o, s:o}", "id", json_int_or_null(entry->id), "kind",
-                     ledger_kind_name(entry->kind), "subject", entry->subject, "description", entry->description, "actor", entry->actor,
-                     "amount", json_money(arena, entry->amount), "starts_at", json_time(entry->starts_at), "ends_at",
-                     json_time(entry->ends_at));
+                     ledger_kind_name(entry->kind), "subject", entry->subject, "description", entry->description,
+                     "actor", entry->actor, "amount", json_money(arena, entry->amount), "starts_at",
+                     json_time(entry->starts_at), "ends_at", json_time(entry->ends_at));
 }
 
 static void list_ledger(Request *request) {

@@ -30,14 +30,6 @@ bool action_is_permitted(Action action, const Project *project) {
     return project->role >= ACTIONS[action].role;
 }
 
-const char *action_obstacle(Arena *arena, Action action, const Cluster *cluster) {
-    const ActionInfo *info = &ACTIONS[action];
-    if (info->statuses & IN_STATUS(cluster->status))
-        return NULL;
-    return text_format(arena, "%s is available %s. Its status is %s.", info->label, info->when,
-                       status_info(cluster->status)->label);
-}
-
 const char *action_condition(Context *ctx, Action action, const Cluster *cluster) {
     const ActionInfo *info = &ACTIONS[action];
     if (!(info->statuses & IN_STATUS(cluster->status)))
@@ -47,11 +39,14 @@ const char *action_condition(Context *ctx, Action action, const Cluster *cluster
 }
 
 const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) {
-    const char *obstacle = action_obstacle(ctx->arena, action, cluster);
-    const char *condition = obstacle ? NULL : action_condition(ctx, action, cluster);
+    const ActionInfo *info = &ACTIONS[action];
+    const char *condition = action_condition(ctx, action, cluster);
     if (!condition)
-        return obstacle;
-    return text_format(ctx->arena, "%s is available %s. Its plan type is %s.", ACTIONS[action].label, condition,
+        return NULL;
+    if (condition == info->when)
+        return text_format(ctx->arena, "%s is available %s. Its status is %s.", info->label, condition,
+                           status_info(cluster->status)->label);
+    return text_format(ctx->arena, "%s is available %s. Its plan type is %s.", info->label, condition,
                        plan_type_label(billing_of_cluster(ctx, cluster).type));
 }
 

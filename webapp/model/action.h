@@ -38,9 +38,6 @@ const char *action_condition(Context *ctx, Action action, const Cluster *cluster
 // Why the action is disabled just now, as a sentence; NULL where it is not.
 const char *action_refusal(Context *ctx, Action action, const Cluster *cluster);
 
-// The same for an action that depends on the status alone.
-const char *action_obstacle(Arena *arena, Action action, const Cluster *cluster);
-
 // The start of every action, inside its transaction: locks the cluster, reads it afresh, and fails with
 // ERROR_FORBIDDEN or ERROR_CONFLICT where the table says no.
 Cluster *action_begin(Context *ctx, Action action, const Project *project, const Cluster *cluster);

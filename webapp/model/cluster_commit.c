@@ -17,9 +17,8 @@ static Id record(Context *ctx, const Cluster *cluster) {
     ClusterBilling billing = billing_of_cluster(ctx, cluster);
     if (!billing.term)
         return 0;
-    const char *summary =
-        text_format(ctx->arena, "%s for %s", billing.term->label,
-                    money_format(ctx->arena, billing.prepaid, currency_get(ctx)));
+    const char *summary = text_format(ctx->arena, "%s for %s", billing.term->label,
+                                      money_format(ctx->arena, billing.prepaid, currency_get(ctx)));
     audit_record(ctx, cluster->project_id, "cluster.commit", cluster->name, summary);
     Id id = operation_queue(ctx, &(OperationRequest){.kind = "commit",
                                                      .title = "Convert to committed plan",

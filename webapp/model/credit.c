@@ -47,10 +47,9 @@ const char *credit_warning(Arena *arena, const Credit *credit) {
     if (!credit->low)
         return NULL;
     const char *balance = money_format(arena, credit->balance, credit->currency);
-    const char *state = credit->balance <= 0
-                            ? text_format(arena, "Credit is used up: the balance is %s.", balance)
-                            : text_format(arena, "Credit is low: %s will not cover the next %d hours.", balance,
-                                          LOW_CREDIT_HOURS);
+    const char *state = credit->balance <= 0 ? text_format(arena, "Credit is used up: the balance is %s.", balance)
+                                             : text_format(arena, "Credit is low: %s will not cover the next %d hours.",
+                                                           balance, LOW_CREDIT_HOURS);
     return text_format(arena, "%s Clusters keep running and are still charged. Ask an operator for more.", state);
 }
 
@@ -64,8 +63,9 @@ bool credit_require(Context *ctx, Id project_id, Money needed, const char *purpo
     const char *set_aside = credit.set_aside ? text_format(arena, " once %s is set aside for its other clusters",
                                                            money_format(arena, credit.set_aside, credit.currency))
                                              : "";
-    return fail_field(ctx, "credit", "Not enough credit. %s needs %s, and the project has %s%s. Ask an operator for more",
-                      purpose, money_format(arena, needed, credit.currency),
+    return fail_field(ctx, "credit",
+                      "Not enough credit. %s needs %s, and the project has %s%s. Ask an operator for more", purpose,
+                      money_format(arena, needed, credit.currency),
                       money_format(arena, credit.available, credit.currency), set_aside);
 }
 

@@ -70,8 +70,9 @@ bool ledger_settle(Context *ctx, Id project_id) {
 }
 
 bool ledger_settle_all(Context *ctx) {
-    Rows projects = db_query(
-        ctx, "select distinct project_id from meters where posted_until is distinct from ends_at order by 1", NO_PARAMS);
+    Rows projects =
+        db_query(ctx, "select distinct project_id from meters where posted_until is distinct from ends_at order by 1",
+                 NO_PARAMS);
     for (size_t i = 0; i < projects.count && !failed(ctx); i++)
         ledger_settle(ctx, row_int(rows_at(projects, i), "project_id"));
     return !failed(ctx);

@@ -198,7 +198,8 @@ static const PrivateCluster *lock(Context *ctx, Id id, const Plan **plan) {
 
 // Its clusters turn On-Demand when it ends.
 static void move_end_of_clusters(Context *ctx, const PrivateCluster *reserved) {
-    Rows clusters = db_query(ctx, "select id from clusters where private_cluster_id = $1", PARAMS(DB_INT(reserved->id)));
+    Rows clusters =
+        db_query(ctx, "select id from clusters where private_cluster_id = $1", PARAMS(DB_INT(reserved->id)));
     for (size_t i = 0; i < clusters.count; i++) {
         Meter meter;
         if (!meter_of_cluster(ctx, row_int(rows_at(clusters, i), "id"), &meter) || meter.stopped)
@@ -209,10 +210,11 @@ static void move_end_of_clusters(Context *ctx, const PrivateCluster *reserved) {
 }
 
 static void apply_change(Context *ctx, const PrivateCluster *before, const PrivateCluster *after) {
-    if (!db_change(ctx,
-                   "update private_clusters set nodes = $2, hourly_price = $3, ends_at = $4"
-                   " where id = $1 and (nodes, hourly_price, ends_at) is distinct from ($2, $3, $4)",
-                   PARAMS(DB_INT(after->id), DB_INT(after->nodes), DB_INT(after->node_hourly), DB_TIME(after->ends_at))))
+    if (!db_change(
+            ctx,
+            "update private_clusters set nodes = $2, hourly_price = $3, ends_at = $4"
+            " where id = $1 and (nodes, hourly_price, ends_at) is distinct from ($2, $3, $4)",
+            PARAMS(DB_INT(after->id), DB_INT(after->nodes), DB_INT(after->node_hourly), DB_TIME(after->ends_at))))
         return;
     bill_and_record(ctx, after, "private-cluster.change");
     if (after->ends_at != before->ends_at)

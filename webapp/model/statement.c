@@ -62,7 +62,8 @@ MonthTotalList statement_months(Context *ctx, Id project_id) {
 static bool check_month(Context *ctx, const char *month) {
     Time start = 0;
     return text_is_empty(month) ||
-           (strlen(month) == strlen("YYYY-MM") && clock_parse(text_format(ctx->arena, "%s-01T00:00:00", month), &start)) ||
+           (strlen(month) == strlen("YYYY-MM") &&
+            clock_parse(text_format(ctx->arena, "%s-01T00:00:00", month), &start)) ||
            fail_field(ctx, "month", "A month is written like 2030-01");
 }
 

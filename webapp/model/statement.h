@@ -17,7 +17,7 @@ typedef enum {
 const char *ledger_kind_name(LedgerKind kind);
 
 typedef struct {
-    Id id;               // 0 for a charge that is not posted yet
+    Id id; // 0 for a charge that is not posted yet
     LedgerKind kind;
     const char *subject; // the cluster or Private Cluster; NULL for credit
     const char *description;

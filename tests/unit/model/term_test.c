@@ -5,9 +5,16 @@
 static void a_term_has_many_spellings(void **state) {
     Context *ctx = *state;
     static const char *const CASES[][2] = {
-        {"1", "1-month"}, {"1m", "1-month"}, {"3-month", "3-month"},           {"6 Months", "6-month"},
-        {"12", "1-year"}, {"1y", "1-year"},  {"2 Year Savings Plan", "2-year"}, {"36_months", "3-year"},
-        {"", "none"},     {"On-Demand", "none"},
+        {"1", "1-month"},
+        {"1m", "1-month"},
+        {"3-month", "3-month"},
+        {"6 Months", "6-month"},
+        {"12", "1-year"},
+        {"1y", "1-year"},
+        {"2 Year Savings Plan", "2-year"},
+        {"36_months", "3-year"},
+        {"", "none"},
+        {"On-Demand", "none"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         const Term *term = NULL;

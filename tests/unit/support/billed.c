@@ -44,11 +44,12 @@ const Cluster *billed_submit(Context *ctx, const char *name, OrderRequest order)
     Order checked = billing_check_order(ctx, &order);
     Id id = 0;
     if (!failed(ctx)) {
-        id = db_int(ctx,
-                    "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)"
-                    " select $1, $2, 'creating', $3, min(id), $4, $5, $6 from images returning id",
-                    PARAMS(DB_INT(order.project_id), name, DB_INT(checked.plan->id), DB_INT(order.workers),
-                           DB_INT(ctx->actor.user_id), DB_TIME(ctx->now)));
+        id =
+            db_int(ctx,
+                   "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)"
+                   " select $1, $2, 'creating', $3, min(id), $4, $5, $6 from images returning id",
+                   PARAMS(DB_INT(order.project_id), name, DB_INT(checked.plan->id), DB_INT(order.workers),
+                          DB_INT(ctx->actor.user_id), DB_TIME(ctx->now)));
         billing_open(ctx, id, &checked);
     }
     return db_end(ctx) ? cluster_get(ctx, id) : NULL;

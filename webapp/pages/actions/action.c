@@ -10,12 +10,9 @@ typedef struct {
 } ActionLook;
 
 static const ActionLook LOOKS[ACTION_COUNT] = {
-    [ACTION_CONNECT] = {"square-terminal", NULL},
-    [ACTION_RETRY] = {"rotate-ccw", NULL},
-    [ACTION_COMMIT] = {"calendar-check", NULL},
-    [ACTION_CLONE] = {"copy", NULL},
-    [ACTION_TERMINATE] = {"power", NULL},
-    [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
+    [ACTION_CONNECT] = {"square-terminal", NULL}, [ACTION_RETRY] = {"rotate-ccw", NULL},
+    [ACTION_COMMIT] = {"calendar-check", NULL},   [ACTION_CLONE] = {"copy", NULL},
+    [ACTION_TERMINATE] = {"power", NULL},         [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
 };
 
 static const char *details_url(const Request *request) {

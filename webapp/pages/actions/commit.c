@@ -31,7 +31,8 @@ static void show_dialog(Request *request) {
         view_set_flag(view, "dialog.blocked", true);
     }
     view_set(view, "workers", text_count(request->arena, request->cluster->workers, "worker"));
-    view_set(view, "hourly", money_format(ctx->arena, billing_of_cluster(ctx, request->cluster).hourly, credit.currency));
+    view_set(view, "hourly",
+             money_format(ctx->arena, billing_of_cluster(ctx, request->cluster).hourly, credit.currency));
     view_set(view, "balance", money_format(request->arena, credit.balance, credit.currency));
     view_set(view, "credit_error", error_in_field(&ctx->error, "credit"));
     frame_send(request, "console/actions/commit.cs", view);

@@ -5,11 +5,8 @@
 #include "pages/tables.h"
 
 static const Column COMMITMENT_COLUMNS[] = {
-    {.label = "Cluster"},
-    {.label = "Term", .style = "secondary"},
-    {.label = "Workers", .style = "secondary"},
-    {.label = "Ends At"},
-    {.label = "Charged", .style = "number"},
+    {.label = "Cluster"}, {.label = "Term", .style = "secondary"}, {.label = "Workers", .style = "secondary"},
+    {.label = "Ends At"}, {.label = "Charged", .style = "number"},
 };
 
 static const Column MONTH_COLUMNS[] = {{.label = "Month"}, {.label = "Total", .style = "number"}};

@@ -27,8 +27,9 @@ static void grant(Request *request) {
         return;
     }
     Credit credit = credit_of(request->ctx, request->project->id);
-    respond_redirect(request, dialog_back_url(request, billing_url(request)),
-                     text_format(arena, "The balance is now %s.", money_format(arena, credit.balance, credit.currency)));
+    respond_redirect(
+        request, dialog_back_url(request, billing_url(request)),
+        text_format(arena, "The balance is now %s.", money_format(arena, credit.balance, credit.currency)));
 }
 
 static void show_currency(Request *request) {

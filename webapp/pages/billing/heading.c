@@ -27,7 +27,8 @@ static void add_credit(Context *ctx, View *view, Id project_id) {
     view_set(view, "available", money_format(ctx->arena, credit.available, NULL));
     view_set(view, "set_aside", money_format(ctx->arena, credit.set_aside, credit.currency));
     view_set(view, "burn_rate", money_format(ctx->arena, credit.burn_rate, NULL));
-    view_set(view, "daily", money_format(ctx->arena, money_scale(credit.burn_rate, DAY_MS, HOUR_MS, MONEY_CENT), credit.currency));
+    view_set(view, "daily",
+             money_format(ctx->arena, money_scale(credit.burn_rate, DAY_MS, HOUR_MS, MONEY_CENT), credit.currency));
     view_set(view, "lasts", lasts(ctx->arena, credit.lasts_ms));
     view_set(view, "warning", credit_warning(ctx->arena, &credit));
     view_set_time(view, "as_of", ctx->now);

@@ -16,11 +16,8 @@ static const Column COLUMNS[] = {
 };
 
 static const char *const KIND_LABELS[] = {
-    [LEDGER_GRANT] = "Credit granted",
-    [LEDGER_CORRECTION] = "Correction",
-    [LEDGER_ON_DEMAND] = "On-Demand",
-    [LEDGER_COMMITTED] = "Committed",
-    [LEDGER_RESERVATION] = "Private Cluster",
+    [LEDGER_GRANT] = "Credit granted", [LEDGER_CORRECTION] = "Correction",       [LEDGER_ON_DEMAND] = "On-Demand",
+    [LEDGER_COMMITTED] = "Committed",  [LEDGER_RESERVATION] = "Private Cluster",
 };
 
 static void add_entry(Arena *arena, View *row, const LedgerEntry *entry) {
