@@ -6,6 +6,7 @@ import './form-validation.js';
 import './live.js';
 import './menu.js';
 import './notice.js';
+import './snapshot.js';
 import './time.js';
 
 import { announceContent } from './dom.js';

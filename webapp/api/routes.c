@@ -2,6 +2,7 @@
 
 extern const Route api_account_routes[];
 extern const Route api_audit_log_routes[];
+extern const Route api_billing_routes[];
 extern const Route api_catalog_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_create_routes[];
@@ -9,8 +10,10 @@ extern const Route api_cluster_routes[];
 extern const Route api_machine_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_people_routes[];
+extern const Route api_private_cluster_routes[];
 extern const Route api_project_routes[];
 extern const Route api_security_group_routes[];
+extern const Route api_snapshot_routes[];
 extern const Route api_ssh_key_routes[];
 extern const Route api_volume_routes[];
 
@@ -18,6 +21,7 @@ extern const Route api_volume_routes[];
 const Route *const api_tables[] = {
     api_account_routes,
     api_audit_log_routes,
+    api_billing_routes,
     api_catalog_routes,
     api_cluster_action_routes,
     api_cluster_create_routes,
@@ -25,8 +29,10 @@ const Route *const api_tables[] = {
     api_machine_routes,
     api_operation_routes,
     api_people_routes,
+    api_private_cluster_routes,
     api_project_routes,
     api_security_group_routes,
+    api_snapshot_routes,
     api_ssh_key_routes,
     api_volume_routes,
     NULL,

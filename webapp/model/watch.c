@@ -12,6 +12,11 @@ static bool note(Context *ctx, Id cluster_id, bool refresh) {
            db_notify(ctx, WATCH_CHANNEL, "");
 }
 
+bool watch_covers(ClusterStatus status) {
+    return status == STATUS_CREATING || status == STATUS_INITIALIZING || status == STATUS_RUNNING ||
+           status == STATUS_FAILED;
+}
+
 bool watch_note_viewer(Context *ctx, Id cluster_id) {
     // Most views only read.
     return db_exists(ctx,

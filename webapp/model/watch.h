@@ -17,6 +17,9 @@ typedef struct {
 
 typedef LIST_OF(WatchedCluster) WatchedClusterList;
 
+// Whether the collector watches a cluster in this status.
+bool watch_covers(ClusterStatus status);
+
 // For every page and call that shows a snapshot: keeps the collector at its quick pace for a minute.
 bool watch_note_viewer(Context *ctx, Id cluster_id);
 

@@ -4,19 +4,26 @@ extern const Route own_account_routes[];
 extern const Route set_password_routes[];
 extern const Route sign_in_routes[];
 extern const Route action_menu_routes[];
+extern const Route commit_routes[];
 extern const Route connect_routes[];
 extern const Route delete_routes[];
 extern const Route retry_routes[];
 extern const Route terminate_routes[];
 extern const Route audit_log_routes[];
+extern const Route billing_charges_routes[];
+extern const Route billing_credit_routes[];
+extern const Route billing_ledger_routes[];
 extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
+extern const Route snapshot_routes[];
 extern const Route cluster_list_routes[];
 extern const Route create_form_routes[];
 extern const Route home_routes[];
 extern const Route people_action_routes[];
 extern const Route people_list_routes[];
+extern const Route private_cluster_dialog_routes[];
+extern const Route private_cluster_list_routes[];
 extern const Route project_list_routes[];
 extern const Route project_settings_routes[];
 extern const Route security_group_routes[];
@@ -33,6 +40,7 @@ const Route *const page_tables[] = {
     sign_in_routes,
 
     action_menu_routes,
+    commit_routes,
     connect_routes,
     delete_routes,
     retry_routes,
@@ -40,9 +48,14 @@ const Route *const page_tables[] = {
 
     audit_log_routes,
 
+    billing_charges_routes,
+    billing_credit_routes,
+    billing_ledger_routes,
+
     activity_routes,
     activity_cancel_routes,
     details_tab_routes,
+    snapshot_routes,
 
     cluster_list_routes,
 
@@ -52,6 +65,9 @@ const Route *const page_tables[] = {
 
     people_action_routes,
     people_list_routes,
+
+    private_cluster_dialog_routes,
+    private_cluster_list_routes,
 
     project_list_routes,
     project_settings_routes,

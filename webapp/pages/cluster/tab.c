@@ -1,10 +1,13 @@
 #include "pages/cluster/tab.h"
 
+#include "model/watch.h"
 #include "pages/actions/action.h"
 #include "pages/cluster/operation_view.h"
+#include "pages/cluster/snapshot_view.h"
 #include "pages/kit/present.h"
 
 #define EVERY_STATUS (~0U)
+#define RUNNING IN_STATUS(STATUS_RUNNING)
 
 enum {
     SWITCHER_LIMIT = 50
@@ -15,10 +18,18 @@ typedef struct {
     const char *label;
     unsigned statuses;
     const char *closed; // what it says in any other status
+    bool watched;       // it shows what the collector brings, and Refresh asks for more
+    bool dated;         // it starts with the age of the controller's snapshot
 } TabInfo;
 
 static const TabInfo TABS[TAB_COUNT] = {
-    [TAB_DETAILS] = {"details", "Details", EVERY_STATUS, NULL},
+    [TAB_DETAILS] = {"details", "Details", EVERY_STATUS, NULL, false, false},
+    [TAB_OVERVIEW] = {"overview", "Cluster Overview", RUNNING,
+                      "Cluster overview is available when the cluster is running.", true, true},
+    [TAB_NODES] = {"nodes", "Nodes", RUNNING | IN_STATUS(STATUS_INITIALIZING),
+                   "Nodes are available when the cluster is running.", true, true},
+    [TAB_JOBS] = {"jobs", "Jobs", RUNNING, "Jobs are available when the cluster is running.", true, true},
+    [TAB_LOGS] = {"logs", "Logs", EVERY_STATUS, NULL, true, false},
 };
 
 static const char *tab_url(const Request *request, const Cluster *cluster, Tab tab) {
@@ -55,6 +66,17 @@ static void add_banner(Request *request, View *view) {
     view_set_flag(view, "changing", !operation_is_finished(newest));
 }
 
+static void add_snapshot(Request *request, View *view, const TabInfo *tab) {
+    ClusterStatus status = request->cluster->status;
+    if (status == STATUS_RUNNING || status == STATUS_INITIALIZING)
+        snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
+    if (!tab->watched || !watch_covers(status) || !(tab->statuses & IN_STATUS(status)))
+        return;
+    watch_note_viewer(request->ctx, request->cluster->id);
+    view_set(view, "refresh_url", snapshot_refresh_url(request));
+    view_set_flag(view, "dated", tab->dated);
+}
+
 View *tab_view(Request *request, Tab tab) {
     const Cluster *cluster = request->cluster;
     View *view = frame_view(request, NAV_CLUSTERS);
@@ -67,6 +89,7 @@ View *tab_view(Request *request, Tab tab) {
     add_switcher(request, view, tab);
     add_banner(request, view);
     add_tabs(request, view, tab);
+    add_snapshot(request, view, &TABS[tab]);
     if (TABS[tab].statuses & IN_STATUS(cluster->status))
         return view;
     view_set(view, "closed", TABS[tab].closed);

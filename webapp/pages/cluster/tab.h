@@ -6,8 +6,13 @@
 // In the order of the row.
 typedef enum {
     TAB_DETAILS,
+    TAB_OVERVIEW,
+    TAB_NODES,
+    TAB_JOBS,
+    TAB_LOGS,
     TAB_COUNT,
 } Tab;
 
 // The view for a tab to add to. NULL where the cluster's status closes the tab; it has then answered, saying so.
+// For a tab that shows snapshots it notes the viewer, and adds their age.
 View *tab_view(Request *request, Tab tab);

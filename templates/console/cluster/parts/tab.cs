@@ -1,4 +1,5 @@
 <?cs include!"console/parts/kit.cs" ?><?cs include!"console/cluster/parts/operation.cs" ?>
+<?cs include!"console/cluster/parts/snapshot.cs" ?>
 <?cs # A tab's content goes between these two. ?>
 <?cs def:tab_open() ?><?cs call:page_open(cluster.name) ?>
 <div class="crumbs">
@@ -11,9 +12,10 @@
   <div class="title-row">
     <h1><?cs var:cluster.name ?></h1>
     <span role="status"><?cs call:status_pill(status) ?></span>
+    <?cs call:trouble_pill(snapshot.trouble) ?>
   </div>
   <div class="buttons">
-    <?cs call:refresh_button() ?>
+    <?cs if:?refresh_url ?><?cs call:fresh_button(refresh_url) ?><?cs else ?><?cs call:refresh_button() ?><?cs /if ?>
     <?cs call:action_button(action.connect) ?>
     <?cs call:dialog_button(activity_url, "Activity", "history", "") ?>
     <?cs if:?actions ?>
@@ -29,5 +31,6 @@
 ?></div>
 <?cs call:tab_row(tabs, "Cluster") ?>
 <div class="stack" id="cluster-tab" data-live>
+<div id="snapshot"<?cs if:!?dated ?> hidden<?cs /if ?>><?cs if:?dated ?><?cs call:snapshot_note(snapshot) ?><?cs /if ?></div>
 <?cs /def ?>
 <?cs def:tab_close() ?></div><?cs call:page_close() ?><?cs /def ?>

@@ -1,0 +1,34 @@
+// How well jobs use the GPUs that they hold.
+#pragma once
+
+#include "base/context.h"
+
+enum {
+    JOB_IDLE_MS = 15 * MINUTE_MS,
+    GPU_BUSY_PERCENT = 5, // a GPU below this is idle
+};
+
+// One GPU whose utilisation is known.
+typedef struct {
+    int index;
+    double utilisation; // per cent
+    int64_t memory_mib; // negative where it is unknown
+} JobGpuReading;
+
+typedef struct {
+    bool known;
+    double utilisation; // now; negative unless it runs and all its nodes report
+    double mean_utilisation;
+    int64_t peak_memory_mib; // of one GPU; 0 where it is unknown
+    Time idle_since;         // set once all its GPUs have been idle for JOB_IDLE_MS
+} JobGpuUse;
+
+// Credits a node's readings, taken at the context's time, to the jobs that hold those GPUs. It writes nothing for a
+// node without GPU jobs. Readings more than two minutes apart leave a gap, which counts as neither busy nor idle.
+bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count);
+
+// Of the run that started then, on `node_count` nodes.
+JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const char *job_id, Time started_at, int node_count);
+
+// The ids of the running jobs, among `job_ids`, that have `idle_since`.
+TextList job_gpu_use_idle(Context *ctx, Id cluster_id, TextList job_ids);

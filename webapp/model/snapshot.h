@@ -1,0 +1,27 @@
+// How old the collector's copy of Slurm's state is, and whether Slurm still answers.
+#pragma once
+
+#include "base/context.h"
+
+enum {
+    SNAPSHOT_FRESH_MS = 5 * SECOND_MS
+};
+
+typedef enum {
+    SOURCE_CONTROLLER, // the queue, nodes and partitions
+    SOURCE_ACCOUNTING, // finished jobs and limits
+} SnapshotSource;
+
+typedef struct {
+    Time taken_at; // of the last good data; 0 where there never was any
+    int64_t age_ms;
+    const char *trouble; // "Controller not answering"; NULL while it answers
+    const char *fault;   // what the failed query said
+    bool awaited;        // it is stale, or somebody has asked for a newer one: look again shortly
+} Snapshot;
+
+// Whoever shows one also calls `watch_note_viewer`.
+Snapshot snapshot_get(Context *ctx, Id cluster_id, SnapshotSource source);
+
+// For the collector. `asked_at` is when it put the question. With a fault, the last good data stays.
+bool snapshot_record(Context *ctx, Id cluster_id, SnapshotSource source, Time asked_at, const char *fault);

@@ -1,0 +1,90 @@
+#include "pages/cluster/snapshot_view.h"
+
+#include <inttypes.h>
+
+#include "http/url.h"
+#include "model/watch.h"
+#include "pages/kit/dialog.h"
+#include "pages/tables.h"
+
+enum {
+    QUICK_POLL_MS = 700,
+    SLOW_POLL_MS = 5 * SECOND_MS, // for data so old that no collector can be at work
+    OVERDUE_MS = 2 * MINUTE_MS,
+    PATIENCE_MS = 10 * SECOND_MS,
+};
+
+Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSource source) {
+    Snapshot snapshot = snapshot_get(request->ctx, request->cluster->id, source);
+    View *shown = view_child(view, name);
+    int64_t whole_seconds = snapshot.age_ms / SECOND_MS * SECOND_MS;
+    if (snapshot.taken_at)
+        view_set(shown, "age", whole_seconds ? clock_duration(request->arena, whole_seconds) : "under 1 s");
+    view_set_time(shown, "taken_at", snapshot.taken_at);
+    view_set(shown, "trouble", snapshot.trouble);
+    view_set(shown, "fault", snapshot.fault);
+    if (snapshot.awaited)
+        view_set_int(shown, "poll", snapshot.age_ms > OVERDUE_MS ? SLOW_POLL_MS : QUICK_POLL_MS);
+    return snapshot;
+}
+
+static const char *url_leading_back(const Request *request, const char *rest, const char *back_url) {
+    return url_with(request->arena, cluster_url(request->arena, request->project, request->cluster, rest), &(Form){0},
+                    "back", back_url);
+}
+
+const char *snapshot_refresh_url(const Request *request) {
+    return url_leading_back(request, "/refresh", request->target);
+}
+
+void snapshot_await_task(Request *request, const Task *task, const char *back_url) {
+    const char *rest = text_format(request->arena, "/tasks/%" PRId64, task->id);
+    respond_redirect(request, url_leading_back(request, rest, back_url), NULL);
+}
+
+static const char *usual_back_url(const Request *request) {
+    return cluster_url(request->arena, request->project, request->cluster, "/overview");
+}
+
+// It reloads itself by a header, so it needs no script.
+static void send_waiting_page(Request *request, const char *error) {
+    View *view = dialog_view(request, NAV_CLUSTERS, usual_back_url(request));
+    view_set(view, "cluster.name", request->cluster->name);
+    view_set(view, "task_error", error);
+    if (!error)
+        response_add_header(request, "Refresh", "1");
+    frame_send(request, "console/cluster/waiting.cs", view);
+}
+
+static void go_back_when_fresh(Request *request, Time since) {
+    if (request->ctx->now < since + PATIENCE_MS && watch_covers(request->cluster->status) &&
+        snapshot_get(request->ctx, request->cluster->id, SOURCE_CONTROLLER).awaited)
+        send_waiting_page(request, NULL);
+    else
+        respond_redirect(request, dialog_back_url(request, usual_back_url(request)), NULL);
+}
+
+static void refresh(Request *request) {
+    int64_t since;
+    if (text_to_int(form_raw(&request->query, "since"), 1, request->ctx->now + PATIENCE_MS, &since))
+        go_back_when_fresh(request, since);
+    else if (watch_ask_refresh(request->ctx, request->cluster->id))
+        respond_redirect(request,
+                         url_with(request->arena, request->path, &request->query, "since",
+                                  text_format(request->arena, "%" PRId64, request->ctx->now)),
+                         NULL);
+}
+
+static void await_task(Request *request) {
+    const Task *task = task_find(request->ctx, request->cluster->id, request_id_parameter(request, "id"));
+    if (task && task->finished && !task->error)
+        go_back_when_fresh(request, task->finished_at);
+    else if (task)
+        send_waiting_page(request, task->error);
+}
+
+const Route snapshot_routes[] = {
+    {"GET", CLUSTER_PATH "/refresh", refresh, ACCESS_VIEWER, 0},
+    {"GET", CLUSTER_PATH "/tasks/{id}", await_task, ACCESS_ADMIN, 0},
+    {0},
+};

@@ -1,0 +1,17 @@
+// The age of what a page shows, for the macros in cluster/parts/snapshot.cs.
+#pragma once
+
+#include "base/template.h"
+#include "http/request.h"
+#include "model/snapshot.h"
+#include "model/task.h"
+
+// Sets `age`, `taken_at`, `trouble`, `fault` and `poll` in the view's child `name`.
+Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSource source);
+
+// Where Refresh leads on a page that shows snapshots.
+const char *snapshot_refresh_url(const Request *request);
+
+// For a POST that has started a task: leads to a page that waits for it, shows its failure, and otherwise goes on to
+// `back_url` once a snapshot has come that shows its effect.
+void snapshot_await_task(Request *request, const Task *task, const char *back_url);
