@@ -1089,6 +1089,36 @@ paths:
         "200": { $ref: "#/components/responses/Machine" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/clusters/{cluster}/refresh:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: refreshCluster
+      summary: Ask for fresh snapshots
+      description: They have come once `snapshot.awaited` is false in the calls that read them.
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202":
+          description: Asked for
+          content: { application/json: { schema: { type: object } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/tasks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getTask
+      summary: Poll a short task. Tasks are kept for ten minutes
+      tags: [Operations]
+      responses:
+        "200":
+          description: The task
+          content: { application/json: { schema: { $ref: "#/components/schemas/Task" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -1144,6 +1174,11 @@ components:
             properties:
               items: { type: array, items: { $ref: "#/components/schemas/Machine" } }
               ignored_columns: { type: array, items: { type: string } }
+    TaskAccepted:
+      description: Started; poll the task
+      content:
+        application/json:
+          schema: { type: object, required: [task], properties: { task: { type: integer } } }
 
   schemas:
     Time: { type: [string, "null"], format: date-time }
@@ -1595,3 +1630,23 @@ components:
             gpu_driver: { type: [string, "null"] }
             rdma_devices: { type: array, items: { type: string } }
             confines_jobs: { type: boolean }
+    Snapshot:
+      type: object
+      required: [taken_at, age_seconds, answering, fault, awaited]
+      properties:
+        taken_at: { $ref: "#/components/schemas/Time" }
+        age_seconds: { type: [integer, "null"] }
+        answering: { type: [boolean, "null"], description: "If false, the data is the last that was good." }
+        fault: { type: [string, "null"] }
+        awaited: { type: boolean, description: "A newer one is on its way: ask again shortly." }
+    Task:
+      type: object
+      required: [id, state, node, output, error, created_at, finished_at]
+      properties:
+        id: { type: integer }
+        state: { enum: [queued, running, succeeded, failed] }
+        node: { type: string }
+        output: { type: [string, "null"] }
+        error: { type: [string, "null"] }
+        created_at: { $ref: "#/components/schemas/Time" }
+        finished_at: { $ref: "#/components/schemas/Time" }
