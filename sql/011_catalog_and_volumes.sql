@@ -16,8 +16,11 @@ alter table image_families
     add retired_at timestamptz;
 create unique index image_families_by_name on image_families (name) where retired_at is null;
 
+create sequence image_positions as integer start 1000;
+
 alter table images
     drop constraint images_name_key,
+    alter position set default nextval('image_positions'),
     add os text not null default 'debian', -- ID in os-release
     add providers text[] not null default '{local,pool}',
     add gpu boolean not null default false,

@@ -18,7 +18,9 @@ static bool ensure_secret_key(Context *ctx) {
 
 static void add_first_data(Context *ctx) {
     const json_t *catalog = catalog_read_shipped(ctx);
-    if (!catalog || !catalog_import(ctx, catalog))
+    if (catalog)
+        catalog_import(ctx, catalog);
+    if (failed(ctx))
         return;
     db_run(ctx, "insert into users (name, is_operator) values ('admin', true)", NO_PARAMS);
     db_run(ctx,
