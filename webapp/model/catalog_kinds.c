@@ -115,7 +115,8 @@ static void refuse_all(const CatalogDraft *draft, const char *const *keys, const
 
 static void check_site(const CatalogDraft *draft) {
     if (text_equal(json_get_text(draft->values, "provider"), "local"))
-        refuse_all(draft, KEYS("package_mirror", "power_cycle_command", "reimage_command"), "Only a pool site has this");
+        refuse_all(draft, KEYS("package_mirror", "power_cycle_command", "reimage_command"),
+                   "Only a pool site has this");
 }
 
 static void check_local_image(const CatalogDraft *draft) {
@@ -135,8 +136,9 @@ static void check_image(const CatalogDraft *draft) {
     json_t *alternatives = json_object_get(draft->values, "alternatives");
     for (void *at = json_object_iter(alternatives); at; at = json_object_iter_next(alternatives, at))
         if (!text_list_has(packages, json_object_iter_key(at)))
-            fault(draft, "alternatives",
-                  text_format(arena, "The version has no package named %s", name_quote(arena, json_object_iter_key(at))));
+            fault(
+                draft, "alternatives",
+                text_format(arena, "The version has no package named %s", name_quote(arena, json_object_iter_key(at))));
 }
 
 static void check_local_plan(const CatalogDraft *draft) {
@@ -223,7 +225,8 @@ const CatalogKind CATALOG_PLANS = {
     .field_count = COUNT_OF(PLAN_FIELDS),
     .order = "e.name",
     .dependents = LIVE_CLUSTERS " and c.plan_id = $1"
-                                " union all select 'private cluster ' || name from private_clusters where plan_id = $1",
+                                " union all select 'private cluster ' || name from private_clusters"
+                                " where plan_id = $1 and not released",
     .holders = "select 'machine ' || name from machines where plan_id = $1",
     .check = check_plan,
 };

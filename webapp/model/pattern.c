@@ -14,5 +14,6 @@ bool pattern_check(Context *ctx, const char *field, const char *what, const Patt
         return fail(ctx, ERROR_INTERNAL, "The pattern %s does not compile", pattern->expression);
     bool matches = regexec(&compiled, text, 0, NULL, 0) == 0;
     regfree(&compiled);
-    return matches || fail_field(ctx, field, "Invalid %s %s: use %s", what, name_quote(ctx->arena, text), pattern->rule);
+    return matches ||
+           fail_field(ctx, field, "Invalid %s %s: use %s", what, name_quote(ctx->arena, text), pattern->rule);
 }

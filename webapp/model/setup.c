@@ -4,6 +4,7 @@
 #include "base/secret.h"
 #include "base/settings.h"
 #include "model/catalog.h"
+#include "model/credit.h"
 #include "model/project.h"
 #include "model/volume_health.h"
 
@@ -23,11 +24,13 @@ static void add_first_data(Context *ctx) {
     if (failed(ctx))
         return;
     db_run(ctx, "insert into users (name, is_operator) values ('admin', true)", NO_PARAMS);
+    Id project_id = project_create(ctx, "default");
+    credit_grant_first(ctx, project_id);
     db_run(ctx,
            "with made as (insert into volumes (site_id, name, kind)"
            "  select id, 'shared', 'sfs' from sites where name = 'local' returning id)"
            " insert into volume_grants (project_id, volume_id) select $1, id from made",
-           PARAMS(DB_INT(project_create(ctx, "default"))));
+           PARAMS(DB_INT(project_id)));
     // Not left to the runner, so that the very first create can choose it.
     const Volume *shared = volume_find(ctx, 0, "shared");
     if (shared) {

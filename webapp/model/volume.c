@@ -16,6 +16,12 @@ const char *volume_kind_name(VolumeKind kind) {
     return KIND_NAMES[kind];
 }
 
+bool volume_kind_named(const char *name, VolumeKind *kind) {
+    int index = text_index(name, KIND_NAMES, COUNT_OF(KIND_NAMES));
+    *kind = index < 0 ? VOLUME_SFS : (VolumeKind)index;
+    return index >= 0;
+}
+
 const char *volume_kind_label(VolumeKind kind) {
     return KIND_LABELS[kind];
 }
@@ -41,11 +47,12 @@ static VolumeHealth health_from_row(Row row) {
 }
 
 static Volume volume_from_row(Row row) {
-    int kind = text_index(row_text(row, "kind"), KIND_NAMES, COUNT_OF(KIND_NAMES));
+    VolumeKind kind;
+    volume_kind_named(row_text(row, "kind"), &kind);
     return (Volume){
         .id = row_int(row, "id"),
         .name = row_text(row, "name"),
-        .kind = kind < 0 ? VOLUME_SFS : (VolumeKind)kind,
+        .kind = kind,
         .site_id = row_int(row, "site_id"),
         .site = row_text(row, "site"),
         .local = row_bool(row, "local"),

@@ -60,6 +60,7 @@ typedef LIST_OF(Mount) MountList;
 
 // "pfs", "sfs", "dataset".
 const char *volume_kind_name(VolumeKind kind);
+bool volume_kind_named(const char *name, VolumeKind *kind);
 
 // "Parallel File System", "Shared File System", "Dataset Storage".
 const char *volume_kind_label(VolumeKind kind);

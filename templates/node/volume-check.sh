@@ -1,0 +1,49 @@
+#!/bin/bash
+# Tries a volume's source on a machine, and writes nothing to it. The trial mount lives in a mount namespace of its
+# own, so nobody else on the machine sees it. Files: source, and perhaps type, options and read_only.
+# shellcheck source=templates/node/kit/common.sh
+. kit/common.sh
+
+source=$(<source)
+
+# A file server that hangs must not hang the check.
+briefly() {
+    timeout --kill-after=2 "$@"
+}
+
+inspect() {
+    local space flags
+    space=$(briefly 8 stat -f -c '%S %b %f %a' -- "$1") || die "It is not there, or does not answer"
+    [[ -d $1 ]] || die "It is not a folder"
+    local block total free available
+    read -r block total free available <<<"$space"
+    echo "size: $((block * total))"
+    echo "used: $((block * (total - free)))"
+    [[ ! -e read_only ]] || return 0
+    flags=$(findmnt -no OPTIONS -T "$1" | tail -n 1)
+    [[ ,$flags, != *,ro,* ]] || die "It is read-only on the machine. Only a dataset may be."
+    ((total == 0 || available > 0)) || die "It is full"
+}
+
+try_mount() {
+    local type options=() status=0
+    type=$(<type)
+    [[ ! -e options ]] || options+=(-o "$(<options)")
+    [[ ! -e read_only ]] || options+=(-o ro)
+    point=$(mktemp -d /run/drover-volume.XXXXXX)
+    trap 'umount --lazy "$point" 2>/dev/null || true; rmdir "$point"' EXIT
+    # Into a file, since the daemon of a FUSE mount would hold a pipe open.
+    briefly 15 mount -t "$type" "${options[@]}" --source "$source" --target "$point" >complaint 2>&1 || status=$?
+    ((status != 124 && status != 137)) || die "The mount did not finish in 15 seconds. Is the file server reachable?"
+    ((status == 0)) || die "$(grep -v -m 1 'dmesg(1)' complaint | sed "s|$point: ||")" \
+        "(Check the export, and that the machine has the client for $type.)"
+    inspect "$point"
+}
+
+if [[ ! -e type ]]; then
+    inspect "$source"
+elif [[ ${1-} == alone ]]; then
+    try_mount
+else
+    exec unshare --mount --propagation private bash "$0" alone
+fi
