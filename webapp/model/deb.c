@@ -8,7 +8,7 @@
 enum {
     HEADER_SIZE = 60,
     SIZE_OFFSET = 48,
-    SIZE_WIDTH = 10,
+    SIZE_DIGITS = 10,
 };
 
 static const char SIGNATURE[] = "!<arch>\n";
@@ -23,7 +23,7 @@ const char *deb_fault(Arena *arena, Bytes content) {
         if (at + HEADER_SIZE > content.size)
             return "is cut off";
         const char *header = content.data + at;
-        if (!text_to_int(text_trim(arena, text_slice(arena, header + SIZE_OFFSET, SIZE_WIDTH)), 1, INT64_MAX, &size))
+        if (!text_to_int(text_trim(arena, text_slice(arena, header + SIZE_OFFSET, SIZE_DIGITS)), 1, INT64_MAX, &size))
             return "is damaged";
         if ((size_t)size > content.size - at - HEADER_SIZE)
             return "is cut off";
