@@ -1,0 +1,55 @@
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/machines/machine_view.h"
+#include "pages/tables.h"
+
+enum {
+    USUAL_ROWS = 50
+};
+
+static const Column COLUMNS[] = {
+    {"Machine", "name", NULL},       {"Site", "site", "secondary"},  {"Plan", "plan", "secondary"},
+    {"Hardware", NULL, "secondary"}, {"Cluster", NULL, "secondary"}, {"State", "state", NULL},
+};
+
+static void add_filters(Request *request, View *view, MachineFilter filter) {
+    MachineRequest chosen = {.values = {[MACHINE_FIELD_SITE] = filter.site, [MACHINE_FIELD_PLAN] = filter.plan}};
+    machine_form_add(request, view, &chosen);
+    View *states = field_add(request, view, "state", filter.state);
+    for (MachineState state = 0; state < MACHINE_STATE_COUNT; state++) {
+        const MachineStateInfo *info = machine_state_info(state);
+        view_set(field_add_choice(states, info->name, text_equal(info->name, filter.state)), "label", info->label);
+    }
+    view_set_flag(view, "filtered", *filter.state || *filter.site || *filter.plan);
+}
+
+static void show_list(Request *request) {
+    Arena *arena = request->arena;
+    Listing listing;
+    if (!listing_from_query(request, USUAL_ROWS, &listing))
+        return;
+    MachineFilter filter = {form_text(arena, &request->query, "state"), form_text(arena, &request->query, "site"),
+                            form_text(arena, &request->query, "plan")};
+    int64_t total = 0;
+    MachineList machines = machine_list(request->ctx, filter, &listing, &total);
+    if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
+        return;
+
+    View *view = frame_view(request, NAV_MACHINES);
+    for (size_t i = 0; i < machines.count; i++) {
+        machine_view_fill(request, view_append(view, "machines"), &machines.items[i]);
+        view_set_flag(view, "changing", machines.items[i].checking);
+    }
+    size_t offers = machines_offering_keys(request->ctx).count;
+    view_set(view, "offers", offers ? text_count(arena, (int64_t)offers, "machine") : NULL);
+    add_filters(request, view, filter);
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
+    table_add_search(request, view, &listing, total);
+    table_add_pager(request, view, &listing, total);
+    frame_send(request, "console/machines/list.cs", view);
+}
+
+const Route machine_list_routes[] = {
+    {"GET", MACHINES_PATH, show_list, ACCESS_OPERATOR, 0},
+    {0},
+};

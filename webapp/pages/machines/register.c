@@ -1,0 +1,91 @@
+// The three ways to register machines. Each handler serves both the page and its form.
+#include "base/unicode.h"
+#include "model/console_key.h"
+#include "model/machine_register.h"
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/machines/machine_view.h"
+#include "pages/tables.h"
+
+#define ONE_PATH "/register-machines"
+#define HOSTLIST_PATH ONE_PATH "/hostlist"
+#define CSV_PATH ONE_PATH "/csv"
+
+static const struct {
+    const char *url;
+    const char *label;
+} WAYS[] = {{ONE_PATH, "One Machine"}, {HOSTLIST_PATH, "Hostlist"}, {CSV_PATH, "CSV File"}};
+
+static const Column PREVIEW_COLUMNS[] = {
+    {.label = "Machine"}, {.label = "SSH"},    {.label = "Jump Host"},    {.label = "Site"},
+    {.label = "Plan"},    {.label = "Switch"}, {.label = "Node Address"},
+};
+
+static View *register_view(Request *request, const MachineRequest *values) {
+    View *view = frame_view(request, NAV_MACHINES);
+    for (size_t i = 0; i < COUNT_OF(WAYS); i++) {
+        View *tab = view_append(view, "ways");
+        view_set(tab, "url", WAYS[i].url);
+        view_set(tab, "label", WAYS[i].label);
+        view_set_flag(tab, "current", text_equal(request->path, WAYS[i].url));
+    }
+    view_set(view, "action", request->path);
+    view_set(view, "console_key", console_key_public(request->ctx));
+    machine_form_add(request, view, values);
+    return view;
+}
+
+static void finish(Request *request, MachineList machines) {
+    respond_redirect(
+        request, machines.count == 1 ? machine_url(request->arena, machines.items) : MACHINES_PATH,
+        text_format(request->arena, "Registered %s.", text_count(request->arena, (int64_t)machines.count, "machine")));
+}
+
+static void register_typed(Request *request) {
+    MachineRequest values = machine_form_read(request);
+    Registration done = request_is_read(request) ? (Registration){0} : machines_register(request->ctx, &values);
+    if (done.machines.count) {
+        finish(request, done.machines);
+        return;
+    }
+    View *view = register_view(request, &values);
+    view_set_flag(view, "is_hostlist", text_equal(request->path, HOSTLIST_PATH));
+    frame_send(request, "console/machines/register.cs", view);
+}
+
+static void add_preview(Request *request, View *view, Registration preview) {
+    for (size_t i = 0; i < preview.machines.count; i++)
+        machine_view_fill(request, view_append(view, "preview"), &preview.machines.items[i]);
+    view_set(view, "preview_count", text_count(request->arena, (int64_t)preview.machines.count, "Machine"));
+    view_set(view, "ignored", text_join(request->arena, preview.ignored_columns, ", "));
+    table_add_columns(request, view, PREVIEW_COLUMNS, COUNT_OF(PREVIEW_COLUMNS), NULL);
+}
+
+// An upload comes back as text in the form, where it can be corrected.
+static void register_csv(Request *request) {
+    MachineRequest defaults = machine_form_read(request);
+    const FormField *upload = form_file(&request->form, "upload");
+    Bytes file = upload ? upload->value : bytes_of(form_raw(&request->form, "file"));
+    bool confirmed = form_raw(&request->form, "confirmed") != NULL;
+    Registration done =
+        request_is_read(request) ? (Registration){0} : machines_import(request->ctx, file, &defaults, !confirmed);
+    if (confirmed && done.machines.count) {
+        finish(request, done.machines);
+        return;
+    }
+    View *view = register_view(request, &defaults);
+    field_add(request, view, "file", file.size ? unicode_from_file(request->arena, file) : NULL);
+    field_add(request, view, "upload", NULL);
+    add_preview(request, view, done);
+    frame_send(request, "console/machines/import.cs", view);
+}
+
+const Route machine_register_routes[] = {
+    {"GET", ONE_PATH, register_typed, ACCESS_OPERATOR, 0},
+    {"POST", ONE_PATH, register_typed, ACCESS_OPERATOR, 0},
+    {"GET", HOSTLIST_PATH, register_typed, ACCESS_OPERATOR, 0},
+    {"POST", HOSTLIST_PATH, register_typed, ACCESS_OPERATOR, 0},
+    {"GET", CSV_PATH, register_csv, ACCESS_OPERATOR, 0},
+    {"POST", CSV_PATH, register_csv, ACCESS_OPERATOR, 0},
+    {0},
+};
