@@ -3,16 +3,21 @@
 
 load support/all
 
-runner_is_alone() {
-    [[ $(sql "select count(*) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()
-              and state <> 'idle'") == 0 ]] && ! pgrep --parent "$RUNNER" --runstates R,S,D >/dev/null
+# signal_tree SIGNAL PID
+signal_tree() {
+    local child
+    kill "-$1" "$2" 2>/dev/null || return 0
+    for child in $(pgrep --parent "$2"); do
+        signal_tree "$1" "$child"
+    done
 }
 
-# The runner is paused, so that whatever changes is a request's doing.
+# The runner and its chores are paused between transactions, so that whatever changes is a request's doing.
 pause_runner() {
-    kill -CONT "$RUNNER"
-    kill -STOP "$RUNNER"
-    runner_is_alone
+    signal_tree CONT "$RUNNER"
+    signal_tree STOP "$RUNNER"
+    [[ $(sql "select count(*) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()
+              and backend_type = 'client backend' and state <> 'idle'") == 0 ]]
 }
 
 setup_file() {
@@ -27,8 +32,8 @@ setup_file() {
 
 teardown_file() {
     if [[ ${RUNNER:-} ]]; then
-        sql "update operations set state = 'cancelled'; update machines set maintenance_reason = 'not real'"
-        kill -CONT "$RUNNER"
+        sql "update operations set state = 'cancelled'; update clusters set status = 'terminated'"
+        signal_tree CONT "$RUNNER"
     fi
     remove_console
 }
