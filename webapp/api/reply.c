@@ -29,10 +29,14 @@ void reply_accepted(Request *request, Id operation_id, json_t *body) {
     reply(request, 202, body);
 }
 
-void reply_page(Request *request, json_t *items, const Listing *listing, int64_t total) {
+json_t *json_page(const Request *request, json_t *items, const Listing *listing, int64_t total) {
     int64_t end = listing->offset + listing->limit;
     const char *next = end < total ? listing_url_at(request, end) : NULL;
-    reply(request, 200, json_pack("{s:o, s:I, s:s?}", "items", items, "total", (json_int_t)total, "next", next));
+    return json_pack("{s:o, s:I, s:s?}", "items", items, "total", (json_int_t)total, "next", next);
+}
+
+void reply_page(Request *request, json_t *items, const Listing *listing, int64_t total) {
+    reply(request, 200, json_page(request, items, listing, total));
 }
 
 void reply_list(Request *request, json_t *items) {

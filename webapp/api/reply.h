@@ -20,6 +20,9 @@ void reply_accepted(Request *request, Id operation_id, json_t *body);
 // One page of a longer list, with `total` and `next`.
 void reply_page(Request *request, json_t *items, const Listing *listing, int64_t total);
 
+// The same as a body, for a list that has more to say.
+json_t *json_page(const Request *request, json_t *items, const Listing *listing, int64_t total);
+
 // A list that is short enough to be read whole; it is cut to the query's `limit` and `offset` here.
 void reply_list(Request *request, json_t *items);
 
