@@ -1,7 +1,7 @@
 #!/bin/sh
-# Process 1 of a local node, at every boot: init.sh NAME CONSOLE_KEY
+# Process 1 of a local node, at every boot: init.sh NAME CONSOLE_KEY 'GPUS MIB MODEL'
 # A failure here does not end the boot: a node with a damaged or full disk is mended over SSH.
-name=$1 console_key=$2
+name=$1 console_key=$2 gpus=$3
 
 mkdir -p /etc/ssh/drover/console_keys /etc/ssh/sshd_config.d /run/sshd
 mkdir -m 1777 /run/lock
@@ -10,5 +10,9 @@ echo "$name" >/etc/hostname
 [ -e /etc/resolv.conf ] || true >/etc/resolv.conf
 echo "$console_key" >/etc/ssh/drover/console_keys/root
 echo 'Include /run/local/sshd.conf' >/etc/ssh/sshd_config.d/90-local-node.conf
+if [ -e /dev/nvidia0 ]; then
+    printf '%s\n' "$gpus" >/run/local/gpu/shape
+    ln -sf /run/local/gpu/bin/* /usr/local/bin/
+fi
 
 exec s6-svscan /run/service

@@ -35,6 +35,7 @@ static const Setting SETTINGS[] = {
     {FIELD(fastcgi)},
     {FIELD(secret_key)},
     {FIELD(operator_ranges)},
+    {FIELD(hardware_xids)},
     {FIELD(web_workers), .preset = "4", .least = 1, .most = 256},
     {FIELD(operations), .preset = "16", .least = 1, .most = 256},
     {FIELD(parallel_nodes), .preset = "32", .least = 1, .most = 256},

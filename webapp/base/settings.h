@@ -21,6 +21,7 @@ typedef struct Settings {
     int64_t session_hours;       // how long a sign-in lasts
     int64_t sign_in_attempts;    // failed sign-ins for one name from one address in 15 minutes
     const char *operator_ranges; // addresses that no security group can cut off, separated by spaces or commas
+    const char *hardware_xids;   // XIDs that drain a node, beside those that always do
 } Settings;
 
 // The settings live in the context's arena. A missing file is no failure; an unknown name or a bad value is.

@@ -64,6 +64,9 @@ static const struct {
     {"sshd.conf", "/run/local", "sshd.conf", 0644},
     {"sshd.sh", "/run/service/sshd", "run", 0755},
     {"boot.sh", "/run/service/boot", "run", 0755},
+    {"gpu/nvidia-smi.sh", "/run/local/gpu/bin", "nvidia-smi", 0755},
+    {"gpu/dmesg.sh", "/run/local/gpu/bin", "dmesg", 0755},
+    {"gpu/simulate-gpu-fault.sh", "/run/local/gpu/bin", "simulate-gpu-fault", 0755},
 };
 
 bool init_read_files(Context *ctx, TextList *contents) {
@@ -161,7 +164,9 @@ bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, 
         signal(number, SIG_DFL);
     closefrom(STDERR_FILENO + 1);
     const char *script = file_path(ctx->arena, 0);
-    execve(script, (char *const *)ARGUMENTS(script, node->name, text_or(cluster->console_key, "")),
+    const char *gpus =
+        text_format(ctx->arena, "%d %d %s", node->gpus, node->gpu_memory_mib, text_or(node->gpu_model, "GPU"));
+    execve(script, (char *const *)ARGUMENTS(script, node->name, text_or(cluster->console_key, ""), gpus),
            (char *const *)ARGUMENTS("PATH=" SYSTEM_PATH));
     return fail_errno(ctx, "Cannot run the node's shell");
 }

@@ -71,7 +71,10 @@ static LocalCluster request_for(Arena *arena, const ProviderCluster *cluster, co
     for (size_t i = 0; i < cluster->volumes.count; i++)
         *LIST_PUSH(arena, &request.volumes) = cluster->volumes.items[i];
     for (size_t i = 0; i < count; i++)
-        *LIST_PUSH(arena, &request.nodes) = (LocalNode){.name = machines[i].name, .gpus = machines[i].gpus};
+        *LIST_PUSH(arena, &request.nodes) = (LocalNode){.name = machines[i].name,
+                                                        .gpus = machines[i].gpus,
+                                                        .gpu_model = machines[i].gpu_model,
+                                                        .gpu_memory_mib = machines[i].gpu_memory_mib};
     return request;
 }
 

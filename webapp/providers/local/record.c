@@ -14,7 +14,7 @@ static json_t *rules_to_json(ProviderRuleList rules) {
     json_t *items = json_array();
     for (size_t i = 0; i < rules.count; i++) {
         const ProviderRule *rule = &rules.items[i];
-        json_array_append_new(items, json_pack("{ss* si si ss*}", "protocol", rule->protocol, "first_port",
+        json_array_append_new(items, json_pack("{ss* si si ss* si ss*}", "protocol", rule->protocol, "first_port",
                                                rule->first_port, "last_port", rule->last_port, "source", rule->source));
     }
     return items;
@@ -22,8 +22,9 @@ static json_t *rules_to_json(ProviderRuleList rules) {
 
 static json_t *node_to_json(const LocalNode *node) {
     return json_pack("{ss* si si ss* ss* si so ss* ss*}", "name", node->name, "number", node->number, "gpus",
-                     node->gpus, "image", node->image, "host", node->endpoint.host, "port", node->endpoint.port,
-                     "rules", rules_to_json(node->rules), "host_key", node->host_key, "fault", node->fault);
+                     node->gpus, "gpu_model", node->gpu_model, "gpu_memory_mib", node->gpu_memory_mib, "image",
+                     node->image, "host", node->endpoint.host, "port", node->endpoint.port, "rules",
+                     rules_to_json(node->rules), "host_key", node->host_key, "fault", node->fault);
 }
 
 json_t *record_to_json(Arena *arena, const LocalCluster *cluster) {
@@ -46,6 +47,8 @@ static LocalNode node_from_json(Arena *arena, const json_t *json) {
         .name = json_get_text(json, "name"),
         .number = (int)json_get_int(json, "number"),
         .gpus = (int)json_get_int(json, "gpus"),
+        .gpu_model = json_get_text(json, "gpu_model"),
+        .gpu_memory_mib = (int)json_get_int(json, "gpu_memory_mib"),
         .image = json_get_text(json, "image"),
         .endpoint = {json_get_text(json, "host"), (int)json_get_int(json, "port")},
         .host_key = json_get_text(json, "host_key"),

@@ -9,6 +9,8 @@ typedef struct {
     const char *name;
     int number; // its place in the cluster's network
     int gpus;
+    const char *gpu_model;
+    int gpu_memory_mib;
     const char *image;         // the folder that its disk lies over
     ProviderEndpoint endpoint; // no host until it is published
     ProviderRuleList rules;

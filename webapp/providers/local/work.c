@@ -32,8 +32,12 @@ static bool add_node(Context *ctx, LocalCluster *cluster, const LocalNode *wante
         taken[(size_t)cluster->nodes.items[i].number % COUNT_OF(taken)] = true;
     for (int number = NETWORK_FIRST_NODE; number <= NETWORK_LAST_NODE; number++)
         if (!taken[number]) {
-            *LIST_PUSH(ctx->arena, &cluster->nodes) =
-                (LocalNode){.name = wanted->name, .number = number, .gpus = wanted->gpus, .image = wanted->image};
+            *LIST_PUSH(ctx->arena, &cluster->nodes) = (LocalNode){.name = wanted->name,
+                                                                  .number = number,
+                                                                  .gpus = wanted->gpus,
+                                                                  .gpu_model = wanted->gpu_model,
+                                                                  .gpu_memory_mib = wanted->gpu_memory_mib,
+                                                                  .image = wanted->image};
             return true;
         }
     return fail(ctx, ERROR_CONFLICT, "A local cluster has room for %d nodes",

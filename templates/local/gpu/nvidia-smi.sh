@@ -1,0 +1,78 @@
+#!/bin/bash
+# Stands in for nvidia-smi on a node with simulated GPUs. A GPU is busy while a process of a Slurm job has it, unless
+# that job has SIMULATED_GPU_LOAD=0. Like the real one it answers -L and --query-gpu; anything else gives the table.
+shopt -s nullglob
+read -r count memory model </run/local/gpu/shape
+declare -a load=()
+declare -A values
+
+has_fault() {
+    [[ -e /run/local/gpu/$1 || -e /var/lib/drover/simulated-gpu/$1 ]]
+}
+
+# Only root sees other users' jobs.
+read_load() {
+    local entry process gpu
+    local -A devices percent
+    while IFS= read -rd '' entry; do
+        process=${entry%%:*}
+        case $entry in
+        *:CUDA_VISIBLE_DEVICES=*) devices[$process]=${entry#*=} ;;
+        *:SIMULATED_GPU_LOAD=*) percent[$process]=${entry#*=} ;;
+        esac
+    done < <(grep -sazHE '^(CUDA_VISIBLE_DEVICES=[0-9]{1,2}(,[0-9]{1,2})*|SIMULATED_GPU_LOAD=([0-9]{1,2}|100))$' /proc/[0-9]*/environ)
+    for process in "${!devices[@]}"; do
+        for gpu in ${devices[$process]//,/ }; do
+            load[10#$gpu]=$((10#${percent[$process]:-$((88 + (EPOCHSECONDS / 7 + 10#$gpu * 5) % 12))}))
+        done
+    done
+}
+
+describe() {
+    local busy=${load[$1]:-0} bus uuid
+    printf -v bus '00000000:%02X:00.0' $((0x18 + $1 * 3))
+    printf -v uuid 'GPU-simulated-%s-%d' "$HOSTNAME" "$1"
+    values=([index]=$1 [uuid]=$uuid [pci.bus_id]=$bus [name]="$model (simulated)" [count]=$count
+        [utilization.gpu]="$busy %" [memory.total]="$memory MiB" [memory.used]="$((memory * busy * 8 / 1000)) MiB"
+        [temperature.gpu]=$((31 + $1 % 4 + busy * 2 / 5)) [power.draw]="$((70 + busy * 6)).00 W")
+}
+
+print_query() {
+    local field value line=
+    for field in ${query//,/ }; do
+        value=${values[$field]:-[N/A]}
+        [[ $format != *nounits* || ! $value =~ ^([0-9.]+)\ (%|MiB|W)$ ]] || value=${BASH_REMATCH[1]}
+        line+="${line:+, }$value"
+    done
+    echo "$line"
+}
+
+print_listed() {
+    echo "GPU ${values[index]}: ${values[name]} (UUID: ${values[uuid]})"
+}
+
+print_row() {
+    printf '%3s  %-16s  %4s C  %9s  %9s / %-10s  %5s  %s\n' "${values[index]}" "${values[pci.bus_id]}" \
+        "${values[temperature.gpu]}" "${values[power.draw]}" "${values[memory.used]}" "${values[memory.total]}" \
+        "${values[utilization.gpu]}" "${values[name]}"
+}
+
+query='' format='' print=print_row
+for argument; do
+    case $argument in
+    --query-gpu=*) query=${argument#*=} print=print_query ;;
+    --format=*) format=$argument ;;
+    -L | --list-gpus) print=print_listed ;;
+    esac
+done
+
+while has_fault hang; do sleep 1; done
+read_load
+[[ $print != print_query || $format == *noheader* ]] || echo "${query//,/, }"
+[[ $print != print_row ]] || printf 'These GPUs are simulated by Drover: Slurm schedules them, and nothing computes on them.\n\n%s\n' \
+    'GPU  Bus               Temp.       Power     Memory                Load  Name'
+for ((gpu = 0; gpu < count; gpu++)); do
+    has_fault "lost-$gpu" && continue
+    describe "$gpu"
+    "$print"
+done

@@ -1,0 +1,117 @@
+#include "gpu/dcgm.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+
+static const char PREFIX[] = "DCGM_FI_DEV_";
+
+enum {
+    UTILISATION,
+    USED,
+    FREE,
+    RESERVED,
+    TEMPERATURE,
+    POWER,
+    REMAP_FAILURE,
+    METRIC_COUNT
+};
+
+static const char *const METRICS[METRIC_COUNT] = {"GPU_UTIL", "FB_USED",     "FB_FREE",          "FB_RESERVED",
+                                                  "GPU_TEMP", "POWER_USAGE", "ROW_REMAP_FAILURE"};
+
+typedef struct {
+    const char *gpu;
+    const char *uuid;
+    const char *model;
+    const char *bus;
+    const char *instance;
+    const char *value;
+} Series;
+
+// A GPU that several pods or jobs share has each series several times, so an instance's memory is added only once.
+typedef struct {
+    TextList counted;
+    int memory[METRIC_COUNT];
+    bool has[METRIC_COUNT];
+} Sums;
+
+static void keep_label(Series *series, const char *name, const char *value) {
+    static const char *const NAMES[] = {"gpu", "UUID", "modelName", "pci_bus_id", "GPU_I_ID"};
+    const char **places[] = {&series->gpu, &series->uuid, &series->model, &series->bus, &series->instance};
+    int index = text_index(name, NAMES, COUNT_OF(NAMES));
+    if (index >= 0)
+        *places[index] = value;
+}
+
+// `at` is just past the opening brace of: NAME{label="value",...} NUMBER [TIME]
+static bool read_series(Arena *arena, const char *at, Series *series) {
+    for (at += strspn(at, ", "); *at && *at != '}'; at += strspn(at, ", ")) {
+        size_t name_length = strcspn(at, "=");
+        const char *name = text_slice(arena, at, name_length);
+        if (!text_starts_with(at + name_length, "=\""))
+            return false;
+        Buffer value = {.arena = arena};
+        for (at += name_length + 2; *at && *at != '"'; at++) {
+            at += *at == '\\' && at[1];
+            buffer_add_char(&value, *at);
+        }
+        at += *at == '"';
+        keep_label(series, name, buffer_text(&value));
+    }
+    TextList words = text_words(arena, *at ? at + 1 : "");
+    series->value = words.count ? words.items[0] : NULL;
+    return words.count > 0;
+}
+
+static void add_memory(Arena *arena, Sums *sums, int metric, const Series *series) {
+    enum {
+        COUNTED_LIMIT = 32
+    }; // three metrics of at most eight instances
+    const char *key = text_format(arena, "%d %s", metric, text_or(series->instance, ""));
+    int mib = gpu_number(series->value, GPU_MOST_MIB);
+    if (mib == GPU_NO_DATA || sums->counted.count >= COUNTED_LIMIT || text_list_has(sums->counted, key))
+        return;
+    text_list_add(arena, &sums->counted, key);
+    sums->memory[metric] += mib;
+    sums->has[metric] = true;
+}
+
+static void apply(Arena *arena, Gpu *gpu, Sums *sums, int metric, const Series *series) {
+    gpu->bus = gpu_bus(arena, series->bus);
+    gpu->uuid = gpu_label(arena, series->uuid);
+    gpu->model = gpu_label(arena, series->model);
+    if (metric == UTILISATION)
+        gpu->utilisation = gpu_number(series->value, GPU_MOST_PERCENT);
+    else if (metric == TEMPERATURE)
+        gpu->temperature = gpu_number(series->value, GPU_MOST_CELSIUS);
+    else if (metric == POWER)
+        gpu->power_watts = gpu_number(series->value, GPU_MOST_WATTS);
+    else if (metric == REMAP_FAILURE)
+        gpu->fault = gpu_number(series->value, 1) == 1 ? "failed to remap a row of memory" : gpu->fault;
+    else
+        add_memory(arena, sums, metric, series);
+    gpu->memory_used_mib = sums->has[USED] ? sums->memory[USED] : GPU_NO_DATA;
+    if (sums->has[USED] && sums->has[FREE])
+        gpu->memory_total_mib = sums->memory[USED] + sums->memory[FREE] + sums->memory[RESERVED];
+}
+
+GpuList dcgm_parse(Arena *arena, const char *text) {
+    GpuList gpus = {0};
+    Sums *sums = ARENA_ARRAY(arena, Sums, GPU_LIMIT);
+    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        const char *brace = memchr(line, '{', (size_t)(end - line));
+        if (!brace || !text_starts_with(line, PREFIX))
+            continue;
+        const char *name = line + strlen(PREFIX);
+        int metric = text_index(text_slice(arena, name, (size_t)(brace - name)), METRICS, METRIC_COUNT);
+        Series series = {0};
+        if (metric < 0 || !read_series(arena, text_slice(arena, brace + 1, (size_t)(end - brace - 1)), &series))
+            continue;
+        Gpu *gpu = gpu_at(arena, &gpus, series.gpu);
+        if (gpu)
+            apply(arena, gpu, &sums[gpu->index], metric, &series);
+    }
+    return gpus;
+}

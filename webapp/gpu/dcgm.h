@@ -1,0 +1,9 @@
+// What dcgm-exporter serves at /metrics.
+//
+// Its XID gauge is left unread: it keeps its last value for ever and misses events, so the kernel log is the authority.
+#pragma once
+
+#include "gpu/gpu.h"
+
+// The MIG instances of a GPU count as that one GPU, with their memory added up.
+GpuList dcgm_parse(Arena *arena, const char *text);
