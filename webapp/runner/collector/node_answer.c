@@ -1,0 +1,143 @@
+#include "runner/collector/node_answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gpu/smi.h"
+
+enum {
+    BOOT_LIMIT = 80,
+    XIDS_AN_ANSWER = 200,
+    TICK_MS = 10,
+    KIB = 1024
+};
+
+static const int64_t MOST = INT64_C(1) << 40; // keeps sums and products of a node's numbers from overflowing
+static const Space NO_SPACE = {-1, -1};
+
+static TextList lines_of_kind(Arena *arena, TextList lines, const char *kind) {
+    const char *prefix = text_format(arena, "%s ", kind);
+    TextList found = {0};
+    for (size_t i = 0; i < lines.count; i++)
+        if (text_starts_with(lines.items[i], prefix))
+            text_list_add(arena, &found, lines.items[i] + strlen(prefix));
+    return found;
+}
+
+static TextList words_of_kind(Arena *arena, TextList lines, const char *kind) {
+    TextList found = lines_of_kind(arena, lines, kind);
+    return text_words(arena, found.count ? found.items[0] : NULL);
+}
+
+static int64_t number_at(TextList words, size_t index) {
+    int64_t number;
+    return index < words.count && text_to_int(words.items[index], 0, MOST, &number) ? number : -1;
+}
+
+static int64_t milliseconds_at(TextList words, size_t index) {
+    double seconds = index < words.count ? strtod(words.items[index], NULL) : -1;
+    return seconds >= 0 && seconds < (double)MOST ? (int64_t)(seconds * SECOND_MS) : -1;
+}
+
+// The block size, all blocks, and those that are free.
+static Space space_of(TextList words) {
+    int64_t size = number_at(words, 0);
+    int64_t total = number_at(words, 1);
+    int64_t available = number_at(words, 2);
+    if (size < 1 || size > (int64_t)KIB * KIB * 4 || available < 0 || total < available)
+        return NO_SPACE;
+    return (Space){(total - available) * size / KIB / KIB, total * size / KIB / KIB};
+}
+
+static int cpu_percent(TextList words, CpuTicks *last) {
+    enum {
+        IDLE = 3,
+        WAITING = 4,
+        COUNTED = 8
+    };
+    CpuTicks now = {0};
+    for (size_t i = 0; i < COUNTED && number_at(words, i) >= 0; i++) {
+        now.total += number_at(words, i);
+        now.busy += i == IDLE || i == WAITING ? 0 : number_at(words, i);
+    }
+    int64_t total = now.total - last->total;
+    int64_t busy = now.busy - last->busy;
+    bool comparable = last->total && total > 0 && busy >= 0 && busy <= total;
+    *last = now;
+    return comparable ? (int)((busy * 100 + total / 2) / total) : -1;
+}
+
+// The node read its clock at some time between the question and the answer, so only a bound on its offset is known.
+static int64_t least_offset(const NodeQuestion *question, Time began, Time ended) {
+    if (ended > question->heard_at)
+        return ended - question->heard_at;
+    return began < question->asked_at ? began - question->asked_at : 0;
+}
+
+static void read_mounts(Arena *arena, const NodeQuestion *question, TextList lines, NodeReading *reading) {
+    for (size_t i = 0; i < question->mount_paths.count; i++) {
+        const char *path = question->mount_paths.items[i];
+        TextList words = words_of_kind(arena, lines, text_format(arena, "mount:%s", path));
+        Space space = space_of(words);
+        const char *fault = text_list_has(words, "hangs")       ? "does not answer"
+                            : text_list_has(words, "unmounted") ? "is not mounted"
+                                                                : "cannot be read";
+        *LIST_PUSH(arena, &reading->mounts) = (MountReading){path, space.total_mib < 0 ? fault : NULL, space};
+    }
+}
+
+static void read_gpus(Arena *arena, const NodeQuestion *question, TextList lines, NodeReading *reading) {
+    TextList logged = lines_of_kind(arena, lines, "xid");
+    for (size_t i = 0; i < logged.count && i < XIDS_AN_ANSWER; i++) {
+        Xid xid;
+        if (xid_parse(arena, logged.items[i], &xid))
+            *LIST_PUSH(arena, &reading->xids) = xid;
+    }
+    reading->gpu_source = question->scraped ? "dcgm-exporter" : "nvidia-smi";
+    if (question->scraped) {
+        reading->gpus = *question->scraped;
+        return;
+    }
+    if (lines_of_kind(arena, lines, "smi-hangs").count) {
+        reading->gpu_fault = "nvidia-smi hangs";
+        return;
+    }
+    TextList complaints = {0};
+    reading->gpus = smi_parse(arena, lines_of_kind(arena, lines, "smi"), &complaints);
+    if (!reading->gpus.count)
+        reading->gpu_fault =
+            text_format(arena, "nvidia-smi finds no GPU: %s",
+                        text_or(gpu_label(arena, complaints.count ? complaints.items[0] : NULL), "it says nothing"));
+}
+
+bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *text, CpuTicks *ticks,
+                       NodeReading *reading) {
+    TextList lines = text_split(arena, text, '\n');
+    TextList boot = words_of_kind(arena, lines, "boot");
+    Time began = milliseconds_at(words_of_kind(arena, lines, "began"), 0);
+    Time ended = milliseconds_at(words_of_kind(arena, lines, "ended"), 0);
+    int64_t uptime = milliseconds_at(boot, 2);
+    if (began < 0 || ended < 0 || uptime < 0 || number_at(boot, 1) < 0 || strlen(boot.items[0]) > BOOT_LIMIT ||
+        boot.items[0][strspn(boot.items[0], "0123456789abcdef-")])
+        return false;
+
+    *reading = (NodeReading){
+        .boot = boot.items[0], .clock_offset_ms = least_offset(question, began, ended), .memory = NO_SPACE};
+    reading->kernel_started_at = began - reading->clock_offset_ms - uptime;
+    Time booted_at = reading->kernel_started_at + number_at(boot, 1) * TICK_MS;
+    reading->booted_at = booted_at > 0 && booted_at <= question->heard_at ? booted_at : 0;
+    reading->cpu_percent = cpu_percent(words_of_kind(arena, lines, "cpu"), ticks);
+    int64_t total = number_at(words_of_kind(arena, lines, "memory-total"), 0);
+    int64_t available = number_at(words_of_kind(arena, lines, "memory-available"), 0);
+    if (available >= 0 && available <= total)
+        reading->memory = (Space){(total - available) / KIB, total / KIB};
+    reading->disk = space_of(words_of_kind(arena, lines, "disk"));
+    read_mounts(arena, question, lines, reading);
+    if (question->has_gpus)
+        read_gpus(arena, question, lines, reading);
+    return true;
+}
+
+bool node_answer_has_exporter(const char *text) {
+    return strstr(text, "\nexporter listens\n") != NULL;
+}

@@ -1,0 +1,15 @@
+// A command on a node, with a socket for its standard input and output.
+#pragma once
+
+#include <sys/types.h>
+
+#include "model/node.h"
+
+typedef struct {
+    pid_t pid; // of ssh
+    int socket;
+} Tunnel;
+
+// `command` is a constant. With `with_errors`, ssh's complaints come out of the socket too.
+bool tunnel_open(Context *ctx, const Node *node, const char *command, bool with_errors, Tunnel *tunnel);
+void tunnel_close(const Tunnel *tunnel);
