@@ -113,6 +113,17 @@ paths:
       summary: Run the creation of a Failed cluster again
       tags: [Clusters]
       parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                lifecycle_script: { type: string, description: Replaces the script; empty text removes it. }
+                rerun_lifecycle_script:
+                  type: boolean
+                  default: false
+                  description: Runs the script also on the nodes where it has succeeded.
       responses:
         "200": { $ref: "#/components/responses/ClusterDryRun" }
         "202": { $ref: "#/components/responses/ClusterAccepted" }
@@ -296,6 +307,20 @@ paths:
               schema:
                 allOf: [$ref: "#/components/schemas/Page"]
                 properties: { items: { type: array, items: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createVolume
+      summary: Create a volume
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VolumeRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
         default: { $ref: "#/components/responses/Problem" }
 
   /api/v1/projects/{project}/security-groups:
@@ -1119,6 +1144,505 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Task" } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/sites:
+    get:
+      operationId: listCatalogSiteEntries
+      summary: List sites (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/CatalogSite" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addCatalogSite
+      summary: Add a site (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogSite" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogSite" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/sites/{name}:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getCatalogSite
+      summary: Read a site (operators)
+      tags: [Catalog]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogSite" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editCatalogSite
+      summary: Change the given fields of a site (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogSite" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogSite" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeCatalogSite
+      summary: Remove a site that nothing uses (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/image-families:
+    get:
+      operationId: listCatalogFamilyEntries
+      summary: List image families (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/CatalogFamily" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addCatalogFamily
+      summary: Add an image family (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFamily" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFamily" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/image-families/{name}:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getCatalogFamily
+      summary: Read an image family (operators)
+      tags: [Catalog]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFamily" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editCatalogFamily
+      summary: Change the given fields of an image family (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFamily" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFamily" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeCatalogFamily
+      summary: Remove an image family that nothing uses (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/images:
+    get:
+      operationId: listCatalogImageEntries
+      summary: List image versions (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/CatalogImage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addCatalogImage
+      summary: Add an image version (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImage" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/images/{name}:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getCatalogImage
+      summary: Read an image version (operators)
+      tags: [Catalog]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editCatalogImage
+      summary: Change the given fields of an image version (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImage" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeCatalogImage
+      summary: Remove an image version that nothing uses (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/plans:
+    get:
+      operationId: listCatalogPlanEntries
+      summary: List plans (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/CatalogPlan" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addCatalogPlan
+      summary: Add a plan (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogPlan" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogPlan" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/plans/{name}:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getCatalogPlan
+      summary: Read a plan (operators)
+      tags: [Catalog]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogPlan" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editCatalogPlan
+      summary: Change the given fields of a plan (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogPlan" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogPlan" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeCatalogPlan
+      summary: Remove a plan that nothing uses (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/images/{name}/files:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: listImageFiles
+      summary: List a version's .deb files (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/ImageFile" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/images/{name}/files/{file}:
+    parameters: [$ref: "#/components/parameters/entryName", $ref: "#/components/parameters/fileName"]
+    put:
+      operationId: putImageFile
+      summary: Add or replace a .deb file of up to 256 MiB (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/vnd.debian.binary-package: {} }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/ImageFile" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: removeImageFile
+      summary: Remove a .deb file (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/catalog:
+    get:
+      operationId: exportCatalog
+      summary: Export the catalog file (operators)
+      tags: [Catalog]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFile" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: importCatalog
+      summary: Load a catalog file, all or nothing (operators)
+      tags: [Catalog]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CatalogFile" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/CatalogImport" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/volumes/{name}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getVolume
+      summary: Read a volume
+      tags: [Volumes]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteVolume
+      summary: Delete a volume that is not mounted, keeping its files
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/VolumeDeleted" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/volumes/{name}/check:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/entryName"]
+    post:
+      operationId: checkVolume
+      summary: Ask for a health check, and poll until check_pending is false
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202":
+          description: Asked for
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/volumes:
+    get:
+      operationId: listAllVolumes
+      summary: List all volumes (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createAnyVolume
+      summary: Create a volume (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VolumeRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/volumes/{name}:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    get:
+      operationId: getAnyVolume
+      summary: Read a volume (operators)
+      tags: [Volumes]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteAnyVolume
+      summary: Delete a volume that is not mounted, keeping its files (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/VolumeDeleted" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: editVolume
+      summary: Change a volume's source or its projects (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/VolumeChange" } } }
+      responses:
+        "200":
+          description: Done
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/volumes/{name}/check:
+    parameters: [$ref: "#/components/parameters/entryName"]
+    post:
+      operationId: checkAnyVolume
+      summary: Ask for a health check, and poll until check_pending is false (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202":
+          description: Asked for
+          content: { application/json: { schema: { $ref: "#/components/schemas/Volume" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/volumes/{name}/grant:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/entryName"]
+    put:
+      operationId: grantVolume
+      summary: Grant a volume to the project (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: revokeVolume
+      summary: Revoke it, unless the project has it mounted (operators)
+      tags: [Volumes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/clone:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getClone
+      summary: Get the request that would create a cluster like this one (admins)
+      description: It creates nothing. Post `request` to the project's clusters to do that.
+      tags: [Clusters]
+      responses:
+        "200":
+          description: The request, and what is missing from it
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [request, notes]
+                properties:
+                  request:
+                    type: object
+                    required: [name, workers, ssh_keys, volumes, security_groups]
+                    description: A ClusterRequest with a free name, less whatever can no longer be chosen.
+                  notes: { type: array, items: { type: string }, description: What could not be carried over. }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/lifecycle-script:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getLifecycleScript
+      summary: Read a cluster's lifecycle script (admins)
+      tags: [Clusters]
+      responses:
+        "200":
+          description: The script as the nodes get it; null where there is none
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [lifecycle_script]
+                properties: { lifecycle_script: { type: [string, "null"] } }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -1140,6 +1664,8 @@ components:
     auditFrom: { name: from, in: query, description: A time or a day in UTC, schema: { type: string } }
     auditUntil: { name: until, in: query, description: A time or a whole day in UTC, schema: { type: string } }
     machine: { name: machine, in: path, required: true, schema: { type: string } }
+    entryName: { name: name, in: path, required: true, schema: { type: string } }
+    fileName: { name: file, in: path, required: true, schema: { type: string } }
 
   responses:
     Problem:
@@ -1225,11 +1751,16 @@ components:
         mount_path: { type: string, maxLength: 200, examples: [/shared] }
     ClusterRequest:
       type: object
-      required: [name, plan, workers, ssh_keys, volumes, security_groups]
+      required: [name, workers, ssh_keys, volumes, security_groups]
       properties:
         name: { type: string, maxLength: 50, pattern: "^[a-z]([a-z0-9-]*[a-z0-9])?$" }
-        image: { type: string, description: A version's name. Without it the default image is used. }
-        plan: { type: string }
+        image: { type: string, description: "A version's name. Without it, the first that suits the plan." }
+        plan: { type: string, description: Required unless `private_cluster` is given. }
+        private_cluster: { type: string, description: Takes the workers from this reserved capacity. }
+        term:
+          type: [string, integer]
+          description: '"on-demand" (the default), or a term that the plan offers, by name or in months.'
+          examples: [3-month, 12]
         workers: { type: integer, minimum: 1, maximum: 256 }
         ssh_keys: { type: array, minItems: 1, maxItems: 50, items: { type: string } }
         volumes: { type: array, minItems: 1, maxItems: 16, items: { $ref: "#/components/schemas/Mount" } }
@@ -1239,14 +1770,18 @@ components:
           maxItems: 16
           items: { type: string }
           description: One of them must let TCP 22 in.
+        lifecycle_script:
+          type: string
+          description: Runs once as root on every node. Line 1 is a shebang. At most 64 KiB.
     ClusterInBrief:
       type: object
-      required: [name, status, plan, simulated_gpus, image, workers, ssh, created_by, created_at]
+      required: [name, status, plan, private_cluster, simulated_gpus, image, workers, ssh, created_by, created_at]
       properties:
         name: { type: string }
         status:
           enum: [Creating, Initializing Worker Nodes, Running, Failed, Terminating, Deleting, Terminated]
         plan: { type: string }
+        private_cluster: { type: [string, "null"] }
         simulated_gpus: { type: boolean }
         image: { type: string }
         workers: { type: integer }
@@ -1266,11 +1801,25 @@ components:
     Cluster:
       allOf: [$ref: "#/components/schemas/ClusterInBrief"]
       type: object
-      required: [ssh_keys, volumes, security_groups, versions, actions]
+      required: [ssh_keys, volumes, security_groups, billing, has_lifecycle_script, versions, actions]
       properties:
         ssh_keys: { type: array, items: { type: string } }
         volumes: { type: array, items: { $ref: "#/components/schemas/Mount" } }
         security_groups: { type: array, items: { type: string } }
+        billing:
+          type: object
+          description: How it is billed now, or was when it ended.
+          required: [plan_type, term, private_cluster, currency, node_hourly, hourly, prepaid, ends_at]
+          properties:
+            plan_type: { enum: [on-demand, committed, private-cluster] }
+            term: { type: [string, "null"] }
+            private_cluster: { type: [string, "null"] }
+            currency: { type: string }
+            node_hourly: { $ref: "#/components/schemas/Money" }
+            hourly: { $ref: "#/components/schemas/Money" }
+            prepaid: { $ref: "#/components/schemas/Money" }
+            ends_at: { $ref: "#/components/schemas/Time" }
+        has_lifecycle_script: { type: boolean }
         versions:
           type: object
           description: What was found on the nodes; null where nothing was.
@@ -1333,7 +1882,7 @@ components:
         clusters: { type: array, items: { type: string } }
     Plan:
       type: object
-      required: [name, title, site, cpus, memory_mib, gpus, simulated_gpus, free_nodes]
+      required: [name, title, site, cpus, memory_mib, gpus, simulated_gpus, free_nodes, hourly_price, terms]
       properties:
         name: { type: string }
         title: { type: string }
@@ -1345,23 +1894,39 @@ components:
         gpu_memory_mib: { type: [integer, "null"] }
         simulated_gpus: { type: boolean }
         free_nodes: { type: integer }
+        hourly_price: { type: string }
+        terms: { type: array, items: { type: integer } }
     Image:
       type: object
-      required: [name, family, release, slurm_version, latest]
+      required: [name, family, os, release, slurm_version, providers, gpu, untested, latest]
       properties:
         name: { type: string }
         family: { type: string }
+        os: { enum: [debian, ubuntu] }
         release: { type: string }
         slurm_version: { type: string }
+        providers: { type: array, items: { type: string } }
+        gpu: { type: boolean }
+        untested: { type: boolean }
         latest: { type: boolean }
     Volume:
       type: object
-      required: [name, kind, site, read_only]
+      description: Only operators get the fields from mount_type on.
+      required: [name, kind, site, read_only, health, mounts]
       properties:
         name: { type: string }
         kind: { enum: [pfs, sfs, dataset] }
         site: { type: string }
         read_only: { type: boolean }
+        health: { $ref: "#/components/schemas/VolumeHealth" }
+        mounts: { type: array, items: { $ref: "#/components/schemas/VolumeMount" } }
+        mount_type: { type: [string, "null"] }
+        source: { type: [string, "null"] }
+        mount_options: { type: [string, "null"] }
+        folder: { type: [string, "null"] }
+        checked_on: { type: [string, "null"] }
+        projects: { type: array, items: { type: string } }
+        export_to: { type: array, items: { type: string } }
     SecurityGroup:
       type: object
       required: [name, description, allows_ssh, rules, clusters]
@@ -1650,3 +2215,136 @@ components:
         error: { type: [string, "null"] }
         created_at: { $ref: "#/components/schemas/Time" }
         finished_at: { $ref: "#/components/schemas/Time" }
+    CatalogSite:
+      type: object
+      description: Adding one needs name, title and provider. docs/catalog.md has the rules.
+      properties:
+        name: { type: string }
+        title: { type: string }
+        provider: { enum: [pool, local] }
+        package_mirror: { type: [string, "null"] }
+        power_cycle_command: { type: [string, "null"] }
+        reimage_command: { type: [string, "null"] }
+        command_seconds: { type: integer }
+        used_by: { type: array, items: { type: string }, readOnly: true }
+    CatalogFamily:
+      type: object
+      description: Adding one needs name, title and description. docs/catalog.md has the rules.
+      properties:
+        name: { type: string }
+        title: { type: string }
+        description: { type: string }
+        used_by: { type: array, items: { type: string }, readOnly: true }
+    CatalogImage:
+      type: object
+      description: Adding one needs the fields from name to packages. docs/catalog.md has the rules.
+      properties:
+        name: { type: string }
+        family: { type: string }
+        providers: { type: array, items: { type: string } }
+        os: { enum: [debian, ubuntu] }
+        release: { type: string }
+        slurm_version: { type: string }
+        packages: { type: array, items: { type: string } }
+        gpu: { type: boolean }
+        alternatives: { type: object, additionalProperties: { type: array, items: { type: string } } }
+        setup_script: { type: [string, "null"] }
+        untested: { type: boolean }
+        notes: { type: [string, "null"] }
+        used_by: { type: array, items: { type: string }, readOnly: true }
+    CatalogPlan:
+      type: object
+      description: Adding one needs the fields from name to memory_mib. docs/catalog.md has the rules.
+      properties:
+        name: { type: string }
+        site: { type: string }
+        title: { type: string }
+        cpus: { type: integer }
+        memory_mib: { type: integer }
+        gpus: { type: integer }
+        gpu_model: { type: [string, "null"] }
+        gpu_type: { type: [string, "null"] }
+        gpu_memory_mib: { type: [integer, "null"] }
+        hourly_price: { type: string }
+        node_limit: { type: [integer, "null"] }
+        simulated: { type: boolean }
+        terms: { type: array, items: { type: integer } }
+        used_by: { type: array, items: { type: string }, readOnly: true }
+    CatalogFileFamily:
+      type: object
+      required: [name, title, description]
+      properties:
+        name: { type: string }
+        title: { type: string }
+        description: { type: string }
+        versions: { type: array, items: { $ref: "#/components/schemas/CatalogImage" } }
+    CatalogFile:
+      type: object
+      properties:
+        sites: { type: array, items: { $ref: "#/components/schemas/CatalogSite" } }
+        image_families: { type: array, items: { $ref: "#/components/schemas/CatalogFileFamily" } }
+        plans: { type: array, items: { $ref: "#/components/schemas/CatalogPlan" } }
+    CatalogChange:
+      type: object
+      required: [kind, name, added, changed]
+      properties:
+        kind: { type: string }
+        name: { type: string }
+        added: { type: boolean }
+        changed: { type: array, items: { type: string } }
+    CatalogImport:
+      type: object
+      required: [changes, unchanged]
+      properties:
+        changes: { type: array, items: { $ref: "#/components/schemas/CatalogChange" } }
+        unchanged: { type: integer }
+        dry_run: { type: boolean }
+    ImageFile:
+      type: object
+      required: [name, size, sha256, added_at]
+      properties:
+        name: { type: string }
+        size: { type: integer }
+        sha256: { type: string }
+        added_at: { type: string }
+    VolumeHealth:
+      type: object
+      required: [state, check_pending]
+      properties:
+        state: { enum: [unchecked, healthy, unhealthy] }
+        cause: { type: [string, "null"] }
+        checked_at: { type: [string, "null"] }
+        check_pending: { type: boolean }
+        size_bytes: { type: [integer, "null"] }
+        used_bytes: { type: [integer, "null"] }
+    VolumeMount:
+      type: object
+      required: [project, cluster, mount_path]
+      properties:
+        project: { type: string }
+        cluster: { type: string }
+        mount_path: { type: string }
+    VolumeRequest:
+      type: object
+      description: Only operators may send the fields from mount_type on.
+      required: [name, site, kind]
+      properties:
+        name: { type: string }
+        site: { type: string }
+        kind: { enum: [pfs, sfs, dataset] }
+        mount_type: { type: [string, "null"] }
+        source: { type: [string, "null"] }
+        mount_options: { type: [string, "null"] }
+        projects: { type: array, items: { type: string } }
+    VolumeChange:
+      type: object
+      properties:
+        mount_type: { type: [string, "null"] }
+        source: { type: [string, "null"] }
+        mount_options: { type: [string, "null"] }
+        projects: { type: array, items: { type: string } }
+    VolumeDeleted:
+      type: object
+      required: [files]
+      properties:
+        files: { type: string }

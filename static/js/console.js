@@ -7,6 +7,7 @@ import './live.js';
 import './menu.js';
 import './notice.js';
 import './snapshot.js';
+import './submit-on-change.js';
 import './time.js';
 
 import { announceContent } from './dom.js';

@@ -4,9 +4,11 @@ extern const Route api_account_routes[];
 extern const Route api_audit_log_routes[];
 extern const Route api_billing_routes[];
 extern const Route api_catalog_routes[];
+extern const Route api_catalog_entry_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
+extern const Route api_log_routes[];
 extern const Route api_machine_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_people_routes[];
@@ -23,9 +25,11 @@ const Route *const api_tables[] = {
     api_audit_log_routes,
     api_billing_routes,
     api_catalog_routes,
+    api_catalog_entry_routes,
     api_cluster_action_routes,
     api_cluster_create_routes,
     api_cluster_routes,
+    api_log_routes,
     api_machine_routes,
     api_operation_routes,
     api_people_routes,

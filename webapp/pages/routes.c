@@ -16,10 +16,16 @@ extern const Route billing_ledger_routes[];
 extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
+extern const Route logs_tab_routes[];
 extern const Route snapshot_routes[];
 extern const Route cluster_list_routes[];
 extern const Route create_form_routes[];
 extern const Route home_routes[];
+extern const Route machine_details_routes[];
+extern const Route machine_key_routes[];
+extern const Route machine_list_routes[];
+extern const Route machine_manage_routes[];
+extern const Route machine_register_routes[];
 extern const Route people_action_routes[];
 extern const Route people_list_routes[];
 extern const Route private_cluster_dialog_routes[];
@@ -55,6 +61,7 @@ const Route *const page_tables[] = {
     activity_routes,
     activity_cancel_routes,
     details_tab_routes,
+    logs_tab_routes,
     snapshot_routes,
 
     cluster_list_routes,
@@ -62,6 +69,12 @@ const Route *const page_tables[] = {
     create_form_routes,
 
     home_routes,
+
+    machine_details_routes,
+    machine_key_routes,
+    machine_list_routes,
+    machine_manage_routes,
+    machine_register_routes,
 
     people_action_routes,
     people_list_routes,

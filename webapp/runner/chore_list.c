@@ -1,20 +1,28 @@
 #include "runner/chores.h"
 
 extern const Chore CHORE_BILLING;
+extern const Chore CHORE_COLLECT_LOGS;
+extern const Chore CHORE_SWEEP_LOGS;
+extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_SWEEP;
 extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
+extern const Chore CHORE_CHECK_VOLUMES;
 
 // clang-format off
 const Chore *const CHORES[] = {
     &CHORE_BILLING,
+    &CHORE_COLLECT_LOGS,
+    &CHORE_SWEEP_LOGS,
+    &CHORE_COLLECT_NODES,
     &CHORE_START_PROVIDERS,
     &CHORE_SWEEP,
     &CHORE_CONSOLE_KEY,
     &CHORE_TASKS,
     &CHORE_SWEEP_TASKS,
+    &CHORE_CHECK_VOLUMES,
 };
 // clang-format on
 
