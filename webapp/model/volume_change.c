@@ -249,10 +249,21 @@ bool volume_is_deletable_by(Context *ctx, const Project *project, const Volume *
            (project->role >= ROLE_ADMIN && volume->owner_id == project->id && volume_projects(ctx, volume).count == 1);
 }
 
-static void delete_unmounted(Context *ctx, const Volume *volume) {
+bool volume_require_deletable(Context *ctx, const Project *project, const Volume *volume) {
+    return volume_is_deletable_by(ctx, project, volume) ||
+           fail(ctx, ERROR_FORBIDDEN, "Only an operator can delete a volume that an operator made or shared.");
+}
+
+const char *volume_delete_obstacle(Context *ctx, const Volume *volume) {
     const char *clusters = mounted_by(ctx, 0, volume);
-    if (clusters) {
-        fail(ctx, ERROR_CONFLICT, "%s cannot be deleted while it is mounted by %s.", volume->name, clusters);
+    return clusters ? text_format(ctx->arena, "%s cannot be deleted while it is mounted by %s.", volume->name, clusters)
+                    : NULL;
+}
+
+static void delete_unmounted(Context *ctx, const Volume *volume) {
+    const char *obstacle = volume_delete_obstacle(ctx, volume);
+    if (obstacle) {
+        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
         return;
     }
     const char *fate = volume_fate(ctx, volume);
@@ -266,10 +277,8 @@ static void delete_unmounted(Context *ctx, const Volume *volume) {
 
 bool volume_delete(Context *ctx, const Project *project, const Volume *volume) {
     db_begin(ctx);
-    if (lock(ctx, volume) && volume_is_deletable_by(ctx, project, volume))
+    if (lock(ctx, volume) && volume_require_deletable(ctx, project, volume))
         delete_unmounted(ctx, volume);
-    else
-        fail(ctx, ERROR_FORBIDDEN, "Only an operator can delete a volume that an operator made or shared.");
     return db_end(ctx);
 }
 

@@ -52,8 +52,12 @@ bool volume_set_grant(Context *ctx, const Volume *volume, const Project *project
 
 // An admin may delete only what the project made and has to itself.
 bool volume_is_deletable_by(Context *ctx, const Project *project, const Volume *volume);
+bool volume_require_deletable(Context *ctx, const Project *project, const Volume *volume);
 
-// Removes no file. ERROR_CONFLICT while a live cluster has it mounted.
+// Names the live clusters that have it mounted; NULL where there are none.
+const char *volume_delete_obstacle(Context *ctx, const Volume *volume);
+
+// Removes no file. ERROR_CONFLICT at an obstacle.
 bool volume_delete(Context *ctx, const Project *project, const Volume *volume);
 
 // A sentence that tells where its files are once it is deleted.

@@ -1,0 +1,42 @@
+<?cs include!"console/parts/kit.cs" ?><?cs include!"console/catalog/parts/catalog.cs" ?>
+<?cs call:catalog_open() ?>
+  <?cs call:dialog_button("/catalog/image-families/new", "Add Family", "plus", "") ?>
+  <?cs if:?families ?><?cs call:dialog_button("/catalog/images/new", "Add Version", "plus", "primary") ?><?cs /if ?>
+<?cs call:catalog_tabs() ?>
+<?cs each:family = families ?>
+  <div class="card">
+    <div class="card-title family-title">
+      <div><h2><?cs var:family.title ?> <span class="tag"><?cs var:family.name ?></span></h2><small><?cs var:family.description ?></small></div>
+      <?cs call:entry_buttons(family) ?>
+    </div>
+    <?cs if:?family.versions ?>
+      <?cs call:table_open("Versions of " + family.name) ?>
+      <?cs each:version = family.versions ?>
+        <tr>
+          <th scope="row">
+            <?cs var:version.name ?>
+            <?cs if:?version.latest ?><span class="tag">Latest</span><?cs /if ?>
+            <?cs if:?version.gpu ?><span class="tag">GPU</span><?cs /if ?>
+            <?cs if:?version.untested ?><span class="tag" title="Nobody has run this version yet">untested</span><?cs /if ?>
+            <small class="below remark"><?cs var:version.notes ?></small>
+          </th>
+          <td><?cs var:version.system ?></td>
+          <td><?cs var:version.slurm ?></td>
+          <td><?cs var:version.providers ?></td>
+          <td>
+            <?cs var:version.contents ?>
+            <?cs if:?version.files_url ?><small><a href="<?cs var:version.files_url ?>"><?cs var:version.files ?></a></small><?cs /if ?>
+          </td>
+          <td class="center"><?cs call:entry_buttons(version) ?></td>
+        </tr>
+      <?cs /each ?>
+      <?cs call:table_close() ?>
+    <?cs else ?><p class="card-body muted">No versions yet.</p><?cs /if ?>
+  </div>
+<?cs /each ?>
+<?cs if:!?families ?>
+  <div class="card">
+    <?cs call:empty_open("layers", "No images yet") ?><p>Add a family, and then its versions.</p><?cs call:empty_close() ?>
+  </div>
+<?cs /if ?>
+<?cs call:page_close() ?>

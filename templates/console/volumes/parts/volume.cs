@@ -1,0 +1,23 @@
+<?cs def:volume_health(checked) ?>
+  <?cs call:pill(checked.health) ?>
+  <?cs if:?checked.checking ?><small data-poll="2000">Checking…</small>
+  <?cs elif:?checked.checked_at.iso ?><small><?cs call:time(checked.checked_at) ?></small><?cs /if ?>
+<?cs /def ?>
+
+<?cs def:volume_uses(mounted) ?>
+  <?cs each:use = mounted.uses ?>
+    <div><a href="<?cs var:use.url ?>"><?cs if:?use.project ?><?cs var:use.project ?>/<?cs /if ?><?cs var:use.cluster ?></a>
+      at <code><?cs var:use.path ?></code></div>
+  <?cs /each ?>
+  <?cs if:!?mounted.uses ?><?cs call:no_data() ?><?cs /if ?>
+<?cs /def ?>
+
+<?cs def:source_fields() ?>
+  <?cs call:text_field(form.mount_type, "Mount type", "", "What mount -t takes: nfs, lustre, fuse.sshfs. Leave it empty for a path that is already on the machines.") ?>
+  <?cs call:text_field(form.source, "Source", "", "Like files:/export/data, or the path.") ?>
+  <?cs call:text_field(form.mount_options, "Mount options", "", "Like vers=4.2,nconnect=8. Root on a cluster's nodes can read them.") ?>
+<?cs /def ?>
+
+<?cs def:projects_field() ?>
+  <?cs call:boxes_field(form.projects, "Granted to", "", "These projects' clusters may mount it.") ?>
+<?cs /def ?>

@@ -1,0 +1,78 @@
+// An image's .deb files. It is a page and not a dialog, since an upload may take longer than scripts wait.
+#include "http/url.h"
+#include "model/image_file.h"
+#include "pages/kit/dialog.h"
+#include "pages/kit/field.h"
+#include "pages/kit/size.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+static const Column COLUMNS[] = {
+    {.label = "File"},
+    {.label = "Size", .style = "number"},
+    {.label = "Added At"},
+    {.label = "Actions", .style = "center"},
+};
+
+static const char *page_url(Request *request) {
+    return text_format(request->arena, "/catalog/images/%s/files",
+                       url_encode(request->arena, request_parameter(request, "name")));
+}
+
+static void show_files(Request *request) {
+    const CatalogEntry *image = catalog_entry_find(request->ctx, &CATALOG_IMAGES, request_parameter(request, "name"));
+    if (!image)
+        return;
+    View *view = frame_view(request, NAV_CATALOG);
+    view_set(view, "name", image->name);
+    view_set(view, "url", page_url(request));
+    view_set(view, "obstacle", image_file_obstacle(request->ctx, image));
+    view_format(view, "limits", "Up to %d files of %s each. A file of the same name is replaced.",
+                IMAGE_FILE_COUNT_LIMIT, size_text(request->arena, IMAGE_FILE_LIMIT));
+    ImageFileList files = image_file_list(request->ctx, image->id);
+    for (size_t i = 0; i < files.count; i++) {
+        const ImageFile *file = &files.items[i];
+        View *row = view_append(view, "files");
+        view_set(row, "name", file->name);
+        view_set(row, "sha256", file->sha256);
+        view_set(row, "size", size_text(request->arena, file->size));
+        view_set_time(row, "added_at", file->added_at);
+        view_format(row, "remove_url", "%s/%s/remove", page_url(request), url_encode(request->arena, file->name));
+    }
+    field_add(request, view, "file", NULL);
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    frame_send(request, "console/catalog/files.cs", view);
+}
+
+static void add_file(Request *request) {
+    const FormField *file = form_file(&request->form, "file");
+    if (!file)
+        fail_field(request->ctx, "file", "Please choose a .deb file");
+    if (file && image_file_add(request->ctx, request_parameter(request, "name"), file->file_name, file->value))
+        respond_redirect(request, page_url(request), text_format(request->arena, "Added %s.", file->file_name));
+    else
+        show_files(request);
+}
+
+static void confirm_removal(Request *request) {
+    View *view = dialog_view(request, NAV_CATALOG, page_url(request));
+    view_set(view, "name", request_parameter(request, "name"));
+    view_set(view, "file", request_parameter(request, "file"));
+    frame_send(request, "console/catalog/remove_file.cs", view);
+}
+
+static void remove_file(Request *request) {
+    const char *file = request_parameter(request, "file");
+    if (image_file_remove(request->ctx, request_parameter(request, "name"), file))
+        respond_redirect(request, page_url(request), text_format(request->arena, "Removed %s.", file));
+    else
+        confirm_removal(request);
+}
+
+const Route catalog_file_routes[] = {
+    {"GET", "/catalog/images/{name}/files", show_files, ACCESS_OPERATOR, 0},
+    {"POST", "/catalog/images/{name}/files", add_file, ACCESS_OPERATOR, ROUTE_LARGE_BODY},
+    {"GET", "/catalog/images/{name}/files/{file}/remove", confirm_removal, ACCESS_OPERATOR, 0},
+    {"POST", "/catalog/images/{name}/files/{file}/remove", remove_file, ACCESS_OPERATOR, 0},
+    {0},
+};

@@ -1,0 +1,66 @@
+// The catalog file: its export, and its import by way of a preview.
+#include "base/unicode.h"
+#include "model/catalog.h"
+#include "pages/kit/field.h"
+#include "pages/kit/frame.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+static const Column COLUMNS[] = {{.label = "Entry"}, {.label = "Kind"}, {.label = "Change"}};
+
+static void export_catalog(Request *request) {
+    const char *text = catalog_export(request->ctx);
+    if (!text)
+        return;
+    response_add_header(request, "Content-Disposition", "attachment; filename=\"catalog.json\"");
+    respond(request, 200, "application/json", bytes_of(text));
+}
+
+static View *import_view(Request *request, const char *text) {
+    View *view = frame_view(request, NAV_CATALOG);
+    field_add(request, view, "text", text);
+    field_add(request, view, "upload", NULL);
+    return view;
+}
+
+static void show_form(Request *request) {
+    frame_send(request, "console/catalog/import.cs", import_view(request, NULL));
+}
+
+static void add_preview(Request *request, View *view, const CatalogImport *import) {
+    view_set_int(view, "unchanged", import->unchanged);
+    for (size_t i = 0; i < import->changes.count; i++) {
+        const CatalogChange *change = &import->changes.items[i];
+        View *row = view_append(view, "changes");
+        view_set(row, "name", change->name);
+        view_set(row, "kind", change->kind->label);
+        view_set(row, "changed", text_join(request->arena, change->changes, "; "));
+    }
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+}
+
+static void import_catalog(Request *request) {
+    const FormField *file = form_file(&request->form, "upload");
+    Bytes content = file ? file->value : bytes_of(form_raw(&request->form, "text"));
+    const json_t *catalog = catalog_parse(request->ctx, content);
+    CatalogImport import = catalog ? catalog_import(request->ctx, catalog) : (CatalogImport){0};
+    if (!failed(request->ctx) && text_equal(form_raw(&request->form, "intent"), "apply")) {
+        respond_redirect(request, "/catalog",
+                         text_format(request->arena, "Loaded the file: %s.",
+                                     text_count(request->arena, (int64_t)import.changes.count, "change")));
+        return;
+    }
+    // The preview is the import itself, undone.
+    request->dry_run = true;
+    View *view = import_view(request, unicode_from_file(request->arena, content));
+    if (!failed(request->ctx))
+        add_preview(request, view, &import);
+    frame_send(request, "console/catalog/import.cs", view);
+}
+
+const Route catalog_import_routes[] = {
+    {"GET", "/catalog/export", export_catalog, ACCESS_OPERATOR, 0},
+    {"GET", "/catalog/import", show_form, ACCESS_OPERATOR, 0},
+    {"POST", "/catalog/import", import_catalog, ACCESS_OPERATOR, 0},
+    {0},
+};
