@@ -120,8 +120,8 @@ static const struct {
     EntryLoader *load;
 } PARTS[] = {
     {"sites", &CATALOG_SITES, load_entry},
+    {"plans", &CATALOG_PLANS, load_entry}, // before images, since a create locks them in this order too
     {"image_families", &CATALOG_FAMILIES, load_family},
-    {"plans", &CATALOG_PLANS, load_entry},
 };
 
 CatalogImport catalog_import(Context *ctx, const json_t *catalog) {
