@@ -34,7 +34,7 @@
       <tr>
         <td><?cs call:time(entry.at) ?></td>
         <td><?cs var:entry.actor ?></td>
-        <td><code><?cs var:entry.action ?></code></td>
+        <td><code class="audit-action"><?cs var:entry.action ?></code></td>
         <td class="long-text"><?cs call:or_dash(entry.subject) ?><?cs if:?entry.detail ?> <small><?cs var:entry.detail ?></small><?cs /if ?></td>
         <td class="secondary"><?cs call:or_dash(entry.address) ?></td>
         <?cs if:?is_whole ?><td><?cs call:or_dash(entry.project) ?></td><?cs /if ?>

@@ -1,5 +1,5 @@
 <?cs include!"console/parts/kit.cs" ?><?cs call:page_open(group.name) ?>
-<div class="crumbs"><?cs call:back_link(list_url, "Security Groups") ?></div>
+<?cs call:back_link(list_url, "Security Groups") ?>
 <?cs call:header_open(group.name, group.description) ?>
   <?cs if:?add_url ?>
     <?cs call:dialog_button(delete_url, "Delete", "trash-2", "") ?>
