@@ -13,6 +13,10 @@ extern const Route audit_log_routes[];
 extern const Route billing_charges_routes[];
 extern const Route billing_credit_routes[];
 extern const Route billing_ledger_routes[];
+extern const Route catalog_entry_routes[];
+extern const Route catalog_file_routes[];
+extern const Route catalog_import_routes[];
+extern const Route catalog_list_routes[];
 extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
@@ -38,6 +42,8 @@ extern const Route security_rule_routes[];
 extern const Route ssh_key_add_routes[];
 extern const Route ssh_key_delete_routes[];
 extern const Route ssh_key_list_routes[];
+extern const Route volume_dialog_routes[];
+extern const Route volume_list_routes[];
 
 // clang-format off
 const Route *const page_tables[] = {
@@ -57,6 +63,11 @@ const Route *const page_tables[] = {
     billing_charges_routes,
     billing_credit_routes,
     billing_ledger_routes,
+
+    catalog_entry_routes,
+    catalog_file_routes,
+    catalog_import_routes,
+    catalog_list_routes,
 
     activity_routes,
     activity_cancel_routes,
@@ -92,6 +103,9 @@ const Route *const page_tables[] = {
     ssh_key_add_routes,
     ssh_key_delete_routes,
     ssh_key_list_routes,
+
+    volume_dialog_routes,
+    volume_list_routes,
     NULL,
 };
 // clang-format on
