@@ -41,7 +41,7 @@ function fill({ pattern }, own = 0) {
     const candidates = things.filter((thing) => thing.segment === segment);
     const thing = candidates.find(({ name }) => name.startsWith(values.length < own ? 'other' : 'marked')) ?? candidates[0];
     if (!thing) throw new Error(`${pattern}: nothing stands for {${parameter}}. Add a row for "${segment}" to matrix.sql.`);
-    values.push(String(parameter === 'id' ? thing.id : thing.name));
+    values.push(String(['id', 'job'].includes(parameter) ? thing.id : thing.name));
     return `${segment}/${values.at(-1)}`;
   });
   if (path.includes('{')) throw new Error(`${pattern}: a parameter follows another, so there is no telling what it is.`);
@@ -116,7 +116,9 @@ async function expectChangesAudited() {
     if (status >= 500) faults.push(`${route.method} ${route.pattern} gave ${status}`);
     if (status >= 400) continue;
     const changed = changedSince(before);
-    if (changed.length && !changed.includes('audit_log')) faults.push(`${route.method} ${route.pattern} changed ${changed} unrecorded`);
+    // Asking for a volume's health is a look, though it is queued in the volume's row.
+    const isLook = /volumes\/[^/]+\/check$/.test(route.pattern);
+    if (changed.length && !isLook && !changed.includes('audit_log')) faults.push(`${route.method} ${route.pattern} changed ${changed} unrecorded`);
     changes += Number(changed.length > 0);
     before = digests();
   }

@@ -41,8 +41,13 @@ insert into nodes (cluster_id, name, is_controller, is_login, is_worker)
 insert into operations (project_id, cluster_id, kind, title, state, cancellable, error, created_at)
     select project_id, id, 'firewall', prefix || 'operation', 'failed', true, prefix || 'error', now()
     from clusters join owners using (project_id);
+insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, state, error, created_at, deadline)
+    select cluster_id, id, name, '{}', 1, false, 'failed', name || '-error', now(), now() from nodes;
+insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, submitted_at)
+    select id, (700 + id)::text, prefix || 'job', prefix || 'login', 'main', 'RUNNING', 0, now()
+    from clusters join owners using (project_id);
 
--- What stands for a {parameter}, by the path segment before it: {id} takes the id, and any other the name.
+-- What stands for a {parameter}, by the path segment before it: {id} and {job} take the id, and any other the name.
 select json_agg(things) from (
     select 'projects' as segment, id, name from projects
     union all select 'people', id, name from users where name like '%-person'
@@ -56,6 +61,8 @@ select json_agg(things) from (
     union all select 'nodes', id, name from nodes
     union all select segment, id, title from operations, unnest('{operations,activity}'::text[]) segment
         where cluster_id is not null
+    union all select 'tasks', id, script from tasks
+    union all select 'jobs', id::bigint, name from live_jobs
     union all select 'machines', id, name from machines
     union all select 'sites', id, name from sites
     union all select 'plans', id, name from plans
