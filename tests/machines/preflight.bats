@@ -1,0 +1,160 @@
+# shellcheck disable=SC2154 # the helpers set code and body
+# Registration and preflight on real machines: `front` is the jump host, and `back` is reached through it, by sudo.
+load support/all
+
+setup_file() {
+    start_lab
+    start_console
+    boot_machines front back
+    hide_behind_jump_host back
+    api POST /api/v1/sites '{"name": "lab", "title": "Lab", "provider": "pool"}'
+    assert_code 201
+    api POST /api/v1/plans '{"name": "small", "site": "lab", "title": "Small", "cpus": 1, "memory_mib": 256}'
+    assert_code 201
+}
+teardown_file() { remove_console; }
+teardown() { show_console_log; }
+
+is_checked() {
+    api GET "/api/v1/machines/$1"
+    [[ $(json .checking) == false ]]
+}
+
+# settled METHOD NAME PATH [JSON]: a change to a machine, and the check that follows it.
+settled() {
+    api "$1" "/api/v1/machines/$2$3" "${4:-}"
+    assert_code 200
+    wait_until 120 is_checked "$2"
+}
+
+register() {
+    api POST /api/v1/machines "$(jq --arg name "$1" --arg address "$(machine_address "$2")" \
+        '{$name, $address, site: "lab", plan: "small"} + .' <<<"$3")"
+    assert_code 201
+    wait_until 120 is_checked "$1"
+}
+
+accept_key() {
+    settled POST "$1" /accept-key "{\"fingerprint\": \"$(machine_fingerprint "$2")\"}"
+}
+
+# assert_finding CHECK SEVERITY TEXT
+assert_finding() {
+    local found
+    found=$(json ".findings[] | select(.check == \"$1\" and .severity == \"$2\") | .fault + \" \" + .fix")
+    [[ $found == *"$3"* ]] || fail "expected the $2 $1 to say '$3' in: $(json .findings)"
+}
+
+logins() {
+    on_machine "$1" journalctl --quiet --unit ssh | grep -c 'Accepted publickey' || true
+}
+
+change_host_key() {
+    on_machine "$1" sh -c 'cd /etc/ssh && rm ssh_host_ed25519_key* &&
+        ssh-keygen -q -t ed25519 -N "" -f ssh_host_ed25519_key && systemctl restart ssh'
+}
+
+@test "nothing logs in before the host key is accepted, and only its own fingerprint accepts it" {
+    wait_until 60 test -f "$DROVER_HOME/ssh/console_key"
+    api GET /api/v1/console-key
+    authorize front root "$(json .public_key)"
+    register front front '{}'
+    assert_json .state unaccepted
+    assert_json .offered_key.fingerprint "$(machine_fingerprint front)"
+    api POST /api/v1/machines/front/accept-key "{\"fingerprint\": \"$(machine_fingerprint back)\"}"
+    assert_code 422
+    assert_equal "$(logins front)" 0
+
+    accept_key front front
+    assert_json .state free
+    assert_json .hardware.cpus "$(on_machine front nproc)"
+    assert_json .hardware.release "$MACHINE_RELEASE"
+    assert_json .node_address "$(machine_address front)"
+    assert_finding names warning 'front resolves its own name, front, to 127.0.1.1'
+    (($(logins front) > 0))
+}
+
+@test "through a jump host, both keys are pinned, and a missing key or sudo is named" {
+    local jump key
+    jump=root@$(machine_address front)
+    api GET /api/v1/console-key
+    key=$(json .public_key)
+    register back back "{\"user\": \"ops\", \"fingerprint\": \"$(machine_fingerprint back)\"}"
+    assert_finding reachability error 'back does not answer over SSH'
+
+    settled PATCH back '' "{\"jump_host\": \"$jump\"}"
+    assert_json .offered_key.of jump_host
+    accept_key back front
+    assert_json .fingerprint "$(machine_fingerprint back)"
+    assert_finding login error authorized_keys
+
+    authorize back ops "$key"
+    on_machine back mv /etc/sudoers.d/ops /etc/ops
+    settled POST back /check
+    assert_finding sudo error NOPASSWD
+
+    on_machine back mv /etc/ops /etc/sudoers.d/ops
+    settled POST back /check
+    assert_json .state free
+    assert_json .node_address "$(machine_address back)"
+}
+
+@test "one machine registered twice is caught" {
+    register again front "{\"jump_host\": \"$(machine_address front)\", \"fingerprint\": \"$(machine_fingerprint front)\",
+        \"jump_fingerprint\": \"$(machine_fingerprint front)\"}"
+    assert_finding duplicate error 'again has the same host key or machine id as front'
+    api DELETE /api/v1/machines/again
+    assert_code 204
+}
+
+@test "each fault of a machine is named with its fix, and a Slurm of its own is left alone" {
+    on_machine back bash -e <<'EOT'
+useradd --system --uid 901 slurm 2>/dev/null
+useradd --uid 20001 researcher1
+printf '#!/bin/sh\nexec /bin/date --date "+10 minutes" "$@"\n' >/usr/local/bin/date
+echo own >/usr/local/sbin/slurmd
+chmod +x /usr/local/bin/date
+mount -t tmpfs -o size=1m full /var/log
+systemd-run --quiet --unit squatter systemd-socket-activate --listen 6818 true
+until ss -Hltn | grep -q :6818; do :; done
+EOT
+    settled POST back /check
+    assert_json .state failing
+    assert_finding uids error 'back has the user slurm with uid 901'
+    assert_finding uids error 'researcher1 (20001)'
+    assert_finding clock error 'back has a clock that is 10 minutes ahead'
+    assert_finding disk error 'back has a full disk'
+    assert_finding ports error 'port 6818 in use by systemd-socket'
+    assert_finding slurm error 'did not install: /usr/local/sbin/slurmd'
+    assert_equal "$(on_machine back cat /usr/local/sbin/slurmd)" own
+    api GET /api/v1/plans/small
+    assert_json .free_nodes 1
+
+    on_machine back sh -ec 'userdel slurm; userdel researcher1; umount /var/log; systemctl stop squatter
+        rm /usr/local/bin/date /usr/local/sbin/slurmd'
+    settled POST back /check
+    assert_json .state free
+}
+
+@test "a changed key of a machine or its jump host stops logins and asks" {
+    local before
+    change_host_key back
+    before=$(logins back)
+    settled POST back /check
+    assert_json .state unaccepted
+    assert_json .offered_key.changed true
+    assert_finding host_key error 'The key has changed'
+    assert_equal "$(logins back)" "$before"
+    accept_key back back
+    assert_json .state free
+
+    change_host_key front
+    settled POST back /check
+    assert_finding host_key error "The jump host of back offers the host key $(machine_fingerprint front)"
+    accept_key back front
+    assert_json .state free
+}
+
+@test "the answers match the API's description" {
+    assert_answers_match_openapi
+}
