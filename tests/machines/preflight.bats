@@ -7,31 +7,23 @@ setup_file() {
     start_console
     boot_machines front back
     hide_behind_jump_host back
-    api POST /api/v1/sites '{"name": "lab", "title": "Lab", "provider": "pool"}'
-    assert_code 201
-    api POST /api/v1/plans '{"name": "small", "site": "lab", "title": "Small", "cpus": 1, "memory_mib": 256}'
-    assert_code 201
+    add_site
 }
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
-
-is_checked() {
-    api GET "/api/v1/machines/$1"
-    [[ $(json .checking) == false ]]
-}
 
 # settled METHOD NAME PATH [JSON]: a change to a machine, and the check that follows it.
 settled() {
     api "$1" "/api/v1/machines/$2$3" "${4:-}"
     assert_code 200
-    wait_until 120 is_checked "$2"
+    wait_until 120 machine_is_settled "$2"
 }
 
 register() {
     api POST /api/v1/machines "$(jq --arg name "$1" --arg address "$(machine_address "$2")" \
-        '{$name, $address, site: "lab", plan: "small"} + .' <<<"$3")"
+        '{$name, $address, site: "lab", plan: "lab-cpu"} + .' <<<"$3")"
     assert_code 201
-    wait_until 120 is_checked "$1"
+    wait_until 120 machine_is_settled "$1"
 }
 
 accept_key() {
@@ -56,8 +48,7 @@ change_host_key() {
 
 @test "nothing logs in before the host key is accepted, and only its own fingerprint accepts it" {
     wait_until 60 test -f "$DROVER_HOME/ssh/console_key"
-    api GET /api/v1/console-key
-    authorize front root "$(json .public_key)"
+    trust_console front
     register front front '{}'
     assert_json .state unaccepted
     assert_json .offered_key.fingerprint "$(machine_fingerprint front)"
@@ -75,10 +66,8 @@ change_host_key() {
 }
 
 @test "through a jump host, both keys are pinned, and a missing key or sudo is named" {
-    local jump key
+    local jump
     jump=root@$(machine_address front)
-    api GET /api/v1/console-key
-    key=$(json .public_key)
     register back back "{\"user\": \"ops\", \"fingerprint\": \"$(machine_fingerprint back)\"}"
     assert_finding reachability error 'back does not answer over SSH'
 
@@ -88,7 +77,7 @@ change_host_key() {
     assert_json .fingerprint "$(machine_fingerprint back)"
     assert_finding login error authorized_keys
 
-    authorize back ops "$key"
+    trust_console back ops
     on_machine back mv /etc/sudoers.d/ops /etc/ops
     settled POST back /check
     assert_finding sudo error NOPASSWD
@@ -127,7 +116,7 @@ EOT
     assert_finding ports error 'port 6818 in use by systemd-socket'
     assert_finding slurm error 'did not install: /usr/local/sbin/slurmd'
     assert_equal "$(on_machine back cat /usr/local/sbin/slurmd)" own
-    api GET /api/v1/plans/small
+    api GET /api/v1/plans/lab-cpu
     assert_json .free_nodes 1
 
     on_machine back sh -ec 'userdel slurm; userdel researcher1; umount /var/log; systemctl stop squatter
