@@ -113,8 +113,7 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
 }
 
 @test "nodes that SSH cannot reach fail the creation, which names them and the step" {
-    mkdir -m 700 "$DROVER_HOME/ssh"
-    ssh-keygen -q -t ed25519 -N '' -f "$DROVER_HOME/ssh/console_key"
+    wait_until 30 test -f "$DROVER_HOME/ssh/console_key"
     chmod 644 "$DROVER_HOME/ssh/console_key" # ssh does not use a key that others can read
     submit_cluster lab "${RUNNER_TEST_IMAGE:+{\"image\": \"$RUNNER_TEST_IMAGE\"\}}"
     assert_fails_with 'Set up names, firewall and munge' 'controller and 3 other nodes' 'SSH did not reach the node'
