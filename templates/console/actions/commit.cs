@@ -9,8 +9,9 @@
       <label class="choice">
         <input type="radio"<?cs call:choice_attributes(form.term, term) ?> required>
         <span>
-          <strong><?cs var:term.label ?></strong> <span class="pill green"><?cs var:term.savings ?></span>
-          <small><b><?cs var:term.due ?></b> now, which is <?cs var:term.hourly ?> an hour</small>
+          <strong><?cs var:term.label ?></strong>
+          <small><b class="term-savings"><?cs var:term.savings ?></b>: <?cs var:term.hourly ?> an hour</small>
+          <small><b><?cs var:term.due ?></b> now</small>
           <small>Until <?cs call:time(term.ends_at) ?></small>
         </span>
       </label>
