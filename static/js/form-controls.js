@@ -13,7 +13,7 @@ function valuesOf(form, name) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {HTMLElement} group a fieldset or an optgroup
+ * @param {HTMLElement} group a fieldset, an optgroup, an option or a note
  */
 function showOrHide(form, group) {
   const { shownBy, shownFor = '' } = group.dataset;
@@ -23,23 +23,51 @@ function showOrHide(form, group) {
   group.toggleAttribute('disabled', group.hidden);
 }
 
+/**
+ * Moves each choice that is now hidden to the first that is not. True if any moved.
+ * @param {HTMLFormElement} form
+ */
+function moveHiddenChoices(form) {
+  let moved = false;
+  for (const group of all(form, '[data-keeps-choice]:not(:has(:checked:enabled))')) {
+    const first = group.querySelector(':enabled[type="radio"]');
+    if (first instanceof HTMLInputElement) moved = first.checked = true;
+  }
+  // One kind at a time, since a radio button may decide which options there are.
+  if (moved) return true;
+  for (const select of form.querySelectorAll('select')) {
+    const shown = [...select.options].filter((option) => !option.closest('[hidden]'));
+    if (shown[0] && !shown.some((option) => option.selected)) moved = shown[0].selected = true;
+  }
+  return moved;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string | undefined} name
+ */
+function labelsOf(form, name) {
+  const [labelled] = all(form, `[name="${name}"][data-label]:checked:enabled`);
+  return labelled?.dataset.label ?? valuesOf(form, name).join(', ');
+}
+
 /** @param {HTMLFormElement} form */
 function syncDependents(form) {
-  for (const group of all(form, '[data-shown-by]')) showOrHide(form, group);
-  for (const select of form.querySelectorAll('select')) {
-    if (select.querySelector('[hidden] > :checked')) {
-      select.selectedIndex = [...select.options].findIndex((option) => !option.closest('[hidden]'));
-    }
-  }
+  // The plan's tab comes after the image that depends on it, so the first pass may have read a choice that it then hid.
+  const showOrHideAll = () => all(form, '[data-shown-by]').forEach((group) => showOrHide(form, group));
+  showOrHideAll();
+  do showOrHideAll();
+  while (moveHiddenChoices(form));
   for (const input of all(form, '[data-max-from]')) {
-    const most = form.querySelector(`[name="${input.dataset.maxFrom}"]:checked`)?.getAttribute('data-max');
+    const most = form.querySelector(`[name="${input.dataset.maxFrom}"]:checked:enabled`)?.getAttribute('data-max');
     if (most) input.setAttribute('max', most);
+    else input.removeAttribute('max');
   }
   for (const hint of all(form, '[data-shown-when-single]')) {
     hint.hidden = valuesOf(form, hint.dataset.shownWhenSingle).length !== 1;
   }
   for (const mirror of all(form, '[data-mirror]')) {
-    mirror.textContent = valuesOf(form, mirror.dataset.mirror).join(', ') || '—';
+    mirror.textContent = labelsOf(form, mirror.dataset.mirror) || '—';
   }
 }
 

@@ -44,7 +44,8 @@ function review(form) {
 
 /** @param {HTMLElement} field */
 function goTo(field) {
-  field.closest('details')?.setAttribute('open', '');
+  for (const fold of all(document, 'details')) if (fold.contains(field)) fold.setAttribute('open', '');
+  field.scrollIntoView({ block: 'nearest' });
   controlsOf(field)[0]?.focus();
 }
 

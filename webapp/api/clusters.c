@@ -23,6 +23,7 @@ static json_t *cluster_in_brief(Arena *arena, const Cluster *cluster) {
     json_object_set_new(object, "name", json_text(cluster->name));
     json_object_set_new(object, "status", json_text(status_info(cluster->status)->label));
     json_object_set_new(object, "plan", json_text(cluster->plan));
+    json_object_set_new(object, "private_cluster", json_text(cluster->private_cluster));
     json_object_set_new(object, "simulated_gpus", json_boolean(cluster->simulated));
     json_object_set_new(object, "image", json_text(cluster->image));
     json_object_set_new(object, "workers", json_integer(cluster->workers));

@@ -7,7 +7,9 @@
 #define CLUSTER_COLUMNS                                                                                                \
     "c.id, c.project_id, c.name, c.status, c.workers, c.plan_id, p.name as plan, p.simulated, c.image_id,"             \
     " i.name as image, u.name as created_by, c.created_at, c.terminated_at, c.ssh_host, c.ssh_port,"                   \
-    " c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl"
+    " c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl,"                              \
+    " (select r.name from private_clusters r where r.id = c.private_cluster_id"                                        \
+    "  and (not r.released or c.terminated_at <= r.ends_at)) as private_cluster"
 
 // Left joins, which Postgres drops from a query that uses nothing of them.
 #define CLUSTER_TABLES                                                                                                 \
@@ -33,6 +35,7 @@ static ClusterList clusters_from_rows(Rows rows) {
             .workers = (int)row_int(row, "workers"),
             .plan_id = row_int(row, "plan_id"),
             .plan = row_text(row, "plan"),
+            .private_cluster = row_text(row, "private_cluster"),
             .simulated = row_bool(row, "simulated"),
             .image_id = row_int(row, "image_id"),
             .image = row_text(row, "image"),
@@ -70,6 +73,10 @@ Cluster *cluster_get(Context *ctx, Id id) {
 Cluster *cluster_lock(Context *ctx, Id id) {
     db_run(ctx, "select from clusters where id = $1 for no key update", PARAMS(DB_INT(id)));
     return cluster_get(ctx, id);
+}
+
+bool cluster_name_is_taken(Context *ctx, Id project_id, const char *name) {
+    return db_exists(ctx, "select from clusters c" IN_PROJECT " and c.name = $2", PARAMS(DB_INT(project_id), name));
 }
 
 static const char *statuses_matching(Arena *arena, const char *search) {

@@ -12,7 +12,8 @@ typedef struct {
     int workers;
     Id plan_id;
     const char *plan;
-    bool simulated; // the plan's GPUs are
+    const char *private_cluster; // that it is on, or was when it ended; or NULL
+    bool simulated;              // the plan's GPUs are
     Id image_id;
     const char *image;
     const char *created_by;
@@ -37,6 +38,8 @@ Cluster *cluster_get(Context *ctx, Id id);
 
 // Reads the cluster afresh, and keeps others from changing it until the transaction ends.
 Cluster *cluster_lock(Context *ctx, Id id);
+
+bool cluster_name_is_taken(Context *ctx, Id project_id, const char *name);
 
 // Searches name, creator, plan and status. Sorts by "name", "created_by", "plan", "workers", "created_at" or
 // "status"; the newest is first otherwise.

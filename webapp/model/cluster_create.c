@@ -27,8 +27,7 @@ static void check_name(Context *ctx, Id project_id, const char *name) {
     if (!name_check(ctx, "name", "Cluster name", name))
         return;
     db_lock(ctx, text_format(ctx->arena, "cluster %" PRId64 "/%s", project_id, name));
-    if (db_exists(ctx, "select from clusters where project_id = $1 and name = $2 and status <> 'deleted'",
-                  PARAMS(DB_INT(project_id), name)))
+    if (cluster_name_is_taken(ctx, project_id, name))
         fail_field(ctx, "name", "This project already has a cluster named %s", name);
 }
 

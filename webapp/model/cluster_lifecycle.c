@@ -55,14 +55,19 @@ Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, c
 }
 
 Id cluster_terminate(Context *ctx, const Project *project, const Cluster *cluster) {
-    static const Transition TERMINATE = {ACTION_TERMINATE, STATUS_TERMINATING, "terminate", "Terminate cluster",
-                                         "Stopped because the cluster was terminated", billing_stop};
+    static const Transition TERMINATE = {ACTION_TERMINATE,
+                                         STATUS_TERMINATING,
+                                         "terminate",
+                                         "Terminate cluster",
+                                         "Stopped because the cluster was terminated",
+                                         billing_stop};
     return begin_transition(ctx, project, cluster, &TERMINATE);
 }
 
 Id cluster_delete(Context *ctx, const Project *project, const Cluster *cluster) {
-    static const Transition DELETE = {ACTION_DELETE, STATUS_DELETING, "delete", "Delete cluster",
-                                      "Stopped because the cluster was deleted", billing_stop};
+    static const Transition DELETE = {
+        ACTION_DELETE, STATUS_DELETING, "delete", "Delete cluster", "Stopped because the cluster was deleted",
+        billing_stop};
     db_begin(ctx);
     Id operation_id = begin_transition(ctx, project, cluster, &DELETE);
     if (operation_id)

@@ -133,5 +133,6 @@ const char *user_script_check_file(Context *ctx, const char *field, const char *
     if (!usual_shebang(ctx->arena, file_name))
         return refuse(ctx, field, INVALID_FILE);
     bool blank = !content.size || as_text(ctx->arena, content);
-    return refuse(ctx, field, text_format(ctx->arena, "%s. This one is %s", INVALID_FILE, blank ? "empty" : "not text"));
+    return refuse(ctx, field,
+                  text_format(ctx->arena, "%s. This one is %s", INVALID_FILE, blank ? "empty" : "not text"));
 }

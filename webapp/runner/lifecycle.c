@@ -40,7 +40,9 @@ bool lifecycle_run(Run *run) {
     }
     if (step_script_run(run, &script, calls))
         return true;
-    run->advice = text_or(run->advice, "Read the script's output, then retry: Retry lets you correct the script. Nodes "
-                                       "where it has succeeded do not run it again.");
+    run->advice =
+        text_or(run->advice,
+                "Read the script's output, then retry. Retry in the Actions menu lets you correct the script. Nodes "
+                "where it has succeeded do not run it again.");
     return false;
 }

@@ -15,6 +15,7 @@
       </small>
     </dd>
   </div>
+  <?cs if:?has_script ?><div><dt>Lifecycle Script</dt><dd>Set <small>Its output is under Activity</small></dd></div><?cs /if ?>
   <?cs call:fact("Created By", cluster.created_by) ?>
   <div><dt>Created At</dt><dd><?cs call:time(cluster.created_at) ?></dd></div>
   <?cs if:?cluster.terminated_at ?><div><dt>Terminated At</dt><dd><?cs call:time(cluster.terminated_at) ?></dd></div><?cs /if ?>
@@ -37,7 +38,25 @@
       <?cs else ?><?cs call:no_data() ?><?cs /if ?>
     </dd>
   </div>
-  <?cs call:fact("Plan Type", "On-Demand") ?>
+  <div><dt>Plan Type</dt><dd><?cs var:billing.type ?><?cs if:?billing.term ?> <small><?cs var:billing.term ?></small><?cs /if ?></dd></div>
+  <div>
+    <dt>Price</dt>
+    <dd>
+      <?cs if:?billing.private_cluster ?>No rate of its own <small>The Private Cluster is billed as one reservation</small>
+      <?cs else ?>
+        <?cs var:billing.hourly ?> per hour
+        <small><?cs var:billing.node_hourly ?> a worker<?cs if:?billing.prepaid ?>; <?cs var:billing.prepaid ?> was charged for the term<?cs
+          /if ?><?cs if:?billing.stopped ?>. Nothing is being charged<?cs /if ?></small>
+      <?cs /if ?>
+    </dd>
+  </div>
+  <?cs call:fact("Private Cluster Name", billing.private_cluster) ?>
+  <?cs if:?billing.ends_at.iso ?>
+    <div>
+      <dt><?cs if:?billing.term ?>Term Ends<?cs else ?>Reservation Ends<?cs /if ?></dt>
+      <dd><?cs call:time(billing.ends_at) ?> <small>Billing is On-Demand from then</small></dd>
+    </div>
+  <?cs /if ?>
 </dl>
 <?cs call:fold_close() ?>
 

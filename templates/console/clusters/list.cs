@@ -3,6 +3,11 @@
   <?cs call:refresh_button() ?>
   <?cs if:?create_url ?><?cs call:link_button(create_url, "Create Training Cluster", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>
+<div id="credit-warning" data-live><?cs if:?credit_warning ?>
+  <?cs call:banner_open("amber", "wallet") ?>
+  <p><?cs var:credit_warning ?> <a href="<?cs var:billing_url ?>">See usage and billing</a></p>
+  <?cs call:banner_close() ?>
+<?cs /if ?></div>
 <div class="card">
   <div class="toolbar"><?cs call:table_search("Search clusters") ?></div>
   <div id="clusters" data-live<?cs if:?changing ?> data-poll="2000"<?cs /if ?>>

@@ -1,15 +1,33 @@
 #include "model/cluster_lifecycle.h"
+#include "model/lifecycle_script.h"
 #include "pages/actions/action.h"
+#include "pages/kit/script_field.h"
 #include "pages/tables.h"
+
+static void add_script(Request *request, View *view) {
+    const char *script = form_raw(&request->form, "lifecycle_script");
+    if (!script && !lifecycle_script_exists(request->ctx, request->cluster->id))
+        return;
+    script_field_add(request, view, "lifecycle_script",
+                     script ? script : lifecycle_script_read(request->ctx, request->project, request->cluster->id));
+    field_add_sent(request, view, "rerun_lifecycle_script");
+    view_set_flag(view, "has_script", true);
+}
 
 static void show_dialog(Request *request) {
     View *view = action_dialog_view(request, ACTION_RETRY);
-    if (view)
-        frame_send(request, "console/actions/retry.cs", view);
+    if (!view)
+        return;
+    add_script(request, view);
+    frame_send(request, "console/actions/retry.cs", view);
 }
 
 static void retry(Request *request) {
-    if (cluster_retry(request->ctx, request->project, request->cluster, &(RetryRequest){0}))
+    RetryRequest wanted = {
+        .lifecycle_script = form_raw(&request->form, "lifecycle_script"),
+        .rerun_lifecycle_script = text_equal(form_raw(&request->form, "rerun_lifecycle_script"), "yes"),
+    };
+    if (cluster_retry(request->ctx, request->project, request->cluster, &wanted))
         action_finish(request, NULL);
     else
         show_dialog(request);

@@ -1,4 +1,7 @@
 #include "model/action.h"
+#include "model/billing.h"
+#include "model/credit.h"
+#include "model/lifecycle_script.h"
 #include "model/security_group.h"
 #include "model/volume.h"
 #include "pages/cluster/tab.h"
@@ -22,6 +25,20 @@ static void add_cluster(View *view, const Cluster *cluster) {
     view_set(view, "created_by", cluster->created_by);
     view_set_time(view, "created_at", cluster->created_at);
     view_set_time(view, "terminated_at", cluster->terminated_at);
+}
+
+static void add_billing(Request *request, View *view) {
+    ClusterBilling billing = billing_of_cluster(request->ctx, request->cluster);
+    const char *currency = currency_get(request->ctx);
+    view_set(view, "type", plan_type_label(billing.type));
+    view_set(view, "term", billing.term ? billing.term->label : NULL);
+    view_set(view, "private_cluster", billing.private_cluster);
+    view_set_time(view, "ends_at", billing.ends_at);
+    view_set(view, "hourly", money_format(request->arena, billing.hourly, currency));
+    view_set(view, "node_hourly", money_format(request->arena, billing.node_hourly, currency));
+    if (billing.prepaid)
+        view_set(view, "prepaid", money_format(request->arena, billing.prepaid, currency));
+    view_set_flag(view, "stopped", request->cluster->status == STATUS_FAILED || request->cluster->terminated_at);
 }
 
 static void add_connection(Request *request, View *view) {
@@ -51,6 +68,8 @@ static void show_details(Request *request) {
         return;
     add_cluster(view_child(view, "cluster"), request->cluster);
     present_plan(request->arena, view_child(view, "plan"), plan);
+    add_billing(request, view_child(view, "billing"));
+    view_set_flag(view, "has_script", lifecycle_script_exists(request->ctx, request->cluster->id));
     add_connection(request, view);
     frame_send(request, "console/cluster/details.cs", view);
 }

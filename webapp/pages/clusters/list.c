@@ -1,4 +1,5 @@
 #include "model/action.h"
+#include "model/credit.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/present.h"
 #include "pages/kit/table.h"
@@ -26,11 +27,18 @@ static void add_row(Request *request, View *view, const Cluster *cluster) {
     view_set(row, "url", cluster_url(request->arena, request->project, cluster, ""));
     view_set(row, "created_by", cluster->created_by);
     view_set(row, "plan", cluster->plan);
+    view_set_flag(row, "private", cluster->private_cluster != NULL);
     view_set_flag(row, "simulated", cluster->simulated);
     view_set_int(row, "workers", cluster->workers);
     view_set_time(row, "created_at", cluster->created_at);
     view_set(row, "connect_obstacle", action_refusal(request->ctx, ACTION_CONNECT, cluster));
     present_status(row, cluster->status);
+}
+
+static void add_credit_warning(Request *request, View *view) {
+    Credit credit = credit_of(request->ctx, request->project->id);
+    view_set(view, "credit_warning", credit_warning(request->arena, &credit));
+    view_set(view, "billing_url", project_url(request->arena, request->project, "/billing"));
 }
 
 static void show_list(Request *request) {
@@ -50,6 +58,7 @@ static void show_list(Request *request) {
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
     table_add_search(request, view, &listing, total);
     table_add_pager(request, view, &listing, total);
+    add_credit_warning(request, view);
     view_set_flag(view, "may_connect", action_is_permitted(ACTION_CONNECT, request->project));
     if (request->project->role >= ROLE_ADMIN)
         view_set(view, "create_url", project_url(request->arena, request->project, "/create-cluster"));

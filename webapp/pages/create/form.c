@@ -1,33 +1,55 @@
+#include "model/cluster_clone.h"
+#include "model/user_script.h"
 #include "pages/create/section.h"
 #include "pages/kit/frame.h"
 #include "pages/tables.h"
 
 static const CreateSection *const SECTIONS[] = {
-    &name_section, &image_section, &plan_section, &access_section, &storage_section, &security_group_section,
+    &name_section,   &image_section,   &plan_section,           &pricing_section,
+    &access_section, &storage_section, &security_group_section, &lifecycle_section,
 };
 
 static CreateForm start_form(Request *request) {
-    return (CreateForm){
-        .request = request,
-        .untouched = request_is_read(request),
-        .plans = plan_list(request->ctx),
-        .keys = ssh_key_list(request->ctx, request->project->id),
-    };
+    CreateForm form = {.request = request, .keys = ssh_key_list(request->ctx, request->project->id)};
+    offers_load(&form);
+    return form;
+}
+
+static View *form_view(const CreateForm *form) {
+    Request *request = form->request;
+    View *view = frame_view(request, NAV_CLUSTERS);
+    view_set(view, "url", project_url(request->arena, request->project, "/create-cluster"));
+    view_set(view, "project_url", project_url(request->arena, request->project, ""));
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        SECTIONS[i]->show(form, view);
+    return view;
 }
 
 static void send_form(const CreateForm *form) {
-    Request *request = form->request;
-    View *view = frame_view(request, NAV_CLUSTERS);
-    view_set(view, "url", request->path);
-    view_set(view, "list_url", project_url(request->arena, request->project, "/clusters"));
-    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
-        SECTIONS[i]->show(form, view);
-    frame_send(request, "console/create/form.cs", view);
+    frame_send(form->request, "console/create/form.cs", form_view(form));
 }
 
+// The query may choose the plan, workers and term. That is also how the page asks for a new total.
 static void show_form(Request *request) {
     CreateForm form = start_form(request);
+    form.untouched = true;
+    plan_section.read(&form, &request->query);
+    pricing_section.read(&form, &request->query);
+    if (!form_raw(&request->query, "workers"))
+        form.wanted.workers = 1;
     send_form(&form);
+}
+
+static void show_clone(Request *request) {
+    const ClusterClone *clone = cluster_clone(request->ctx, request->project, request->cluster);
+    if (!clone)
+        return;
+    CreateForm form = start_form(request);
+    form.wanted = clone->request;
+    View *view = form_view(&form);
+    view_set(view, "clone.source", request->cluster->name);
+    view_set_texts(view, "clone.notes", clone->notes);
+    frame_send(request, "console/create/form.cs", view);
 }
 
 static void create(CreateForm *form) {
@@ -37,6 +59,8 @@ static void create(CreateForm *form) {
         send_form(form);
         return;
     }
+    if (form->upload_fault)
+        fail_field(request->ctx, "lifecycle_file", "%s", form->upload_fault);
     Id operation_id = 0;
     const Cluster *cluster = cluster_create(request->ctx, request->project, &form->wanted, &operation_id);
     if (cluster)
@@ -59,11 +83,14 @@ static void submit_form(Request *request) {
         form.key_added = true;
         form.keys = ssh_key_list(request->ctx, request->project->id);
     }
+    if (text_equal(intent, "load-script"))
+        user_script_check(request->ctx, "lifecycle_script", form.wanted.lifecycle_script);
     send_form(&form);
 }
 
 const Route create_form_routes[] = {
     {"GET", PROJECT_PATH "/create-cluster", show_form, ACCESS_ADMIN, 0},
     {"POST", PROJECT_PATH "/create-cluster", submit_form, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/actions/clone", show_clone, ACCESS_ADMIN, 0},
     {0},
 };

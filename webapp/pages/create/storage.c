@@ -19,30 +19,40 @@ static const char *mount_fault(const CreateForm *form, size_t index, const char 
     return error_in_field(&ctx->error, text_format(ctx->arena, "volumes[%zu].%s", index, part));
 }
 
-static const char *plans_at_site(const CreateForm *form, Id site_id) {
-    Arena *arena = form->request->arena;
-    TextList names = {0};
-    for (size_t i = 0; i < form->plans.count; i++)
-        if (form->plans.items[i].site_id == site_id)
-            text_list_add(arena, &names, form->plans.items[i].name);
-    return text_join(arena, names, " ");
+static bool can_mount(Arena *arena, const Offer *offer, const void *volume) {
+    return !volume_obstacle(arena, volume, offer->plan);
 }
 
-static void add_volume(const CreateForm *form, View *field, const Volume *volume, bool preselected) {
-    Request *request = form->request;
+// The number of wanted volumes, where this is none of them.
+static size_t place_among_wanted(const CreateForm *form, const Volume *volume) {
     size_t index = 0;
     while (index < form->wanted.volumes.count && !text_equal(form->wanted.volumes.items[index].name, volume->name))
         index++;
-    View *choice = field_add_choice(field, volume->name, preselected || index < form->wanted.volumes.count);
+    return index;
+}
+
+static void add_path(const CreateForm *form, View *choice, const Volume *volume) {
+    Request *request = form->request;
+    size_t index = place_among_wanted(form, volume);
+    const char *name = path_field_name(request->arena, volume->name);
+    const char *path = form_raw(&request->form, name);
+    if (!path)
+        path = index < form->wanted.volumes.count ? form->wanted.volumes.items[index].mount_path
+                                                  : text_format(request->arena, "/%s", volume->name);
+    field_fill(view_child(choice, "path"), name, path, mount_fault(form, index, "mount_path"));
+}
+
+static void add_volume(const CreateForm *form, View *field, const Volume *volume, bool preselected) {
+    TextList suited = offers_suiting(form, can_mount, volume);
+    if (!suited.count)
+        return;
+    bool wanted = preselected || place_among_wanted(form, volume) < form->wanted.volumes.count;
+    View *choice = field_add_choice(field, volume->name, wanted);
     view_set(choice, "kind", volume_kind_label(volume->kind));
     view_set(choice, "site", volume->site);
-    view_set(choice, "plans", plans_at_site(form, volume->site_id));
     view_set_flag(choice, "read_only", volume_is_read_only(volume));
-
-    const char *name = path_field_name(request->arena, volume->name);
-    const char *sent = form_raw(&request->form, name);
-    field_fill(view_child(choice, "path"), name, sent ? sent : text_format(request->arena, "/%s", volume->name),
-               mount_fault(form, index, "mount_path"));
+    offers_restrict(form, choice, suited);
+    add_path(form, choice, volume);
 }
 
 static void show_storage(const CreateForm *form, View *view) {

@@ -1,7 +1,7 @@
 <tr id="cluster-<?cs var:row.name ?>">
 <th scope="row"><a href="<?cs var:row.url ?>/details"><?cs var:row.name ?></a></th>
 <td class="secondary"><?cs call:or_dash(row.created_by) ?></td>
-<td class="secondary"><?cs var:row.plan ?><?cs if:?row.simulated ?> <?cs call:simulated_tag() ?><?cs /if ?></td>
+<td class="secondary"><?cs var:row.plan ?><?cs if:?row.private ?> (Private Cluster)<?cs /if ?><?cs if:?row.simulated ?> <?cs call:simulated_tag() ?><?cs /if ?></td>
 <td class="number secondary"><?cs var:row.workers ?></td>
 <td class="secondary"><?cs call:time(row.created_at) ?></td>
 <td class="center secondary"><?cs if:!?may_connect ?><?cs call:no_data() ?><?cs elif:?row.connect_obstacle ?>

@@ -1,12 +1,15 @@
 <?cs call:section_open("section-image", "Image", "disc-3") ?>
 <fieldset class="field js-only">
   <legend>Family</legend>
-  <div class="choice-cards">
+  <div class="choice-cards" data-keeps-choice>
     <?cs each:family = form.image.families ?>
-      <label class="choice">
-        <input type="radio" name="image_family" value="<?cs var:family.value ?>"<?cs if:?family.chosen ?> checked<?cs /if ?>>
-        <span><strong><?cs var:family.title ?></strong> <small><?cs var:family.description ?></small></span>
-      </label>
+      <fieldset<?cs call:for_offers(family) ?>>
+        <legend class="visually-hidden">Image family</legend>
+        <label class="choice">
+          <input type="radio" name="image_family" value="<?cs var:family.value ?>"<?cs if:?family.chosen ?> checked<?cs /if ?>>
+          <span><strong><?cs var:family.title ?></strong> <small><?cs var:family.description ?></small></span>
+        </label>
+      </fieldset>
     <?cs /each ?>
   </div>
 </fieldset>
@@ -16,8 +19,8 @@
     <?cs each:family = form.image.families ?>
       <optgroup label="<?cs var:family.title ?>" data-shown-by="image_family" data-shown-for="<?cs var:family.value ?>">
         <?cs each:version = family.choices ?>
-          <option value="<?cs var:version.value ?>"<?cs if:?version.chosen ?> selected<?cs /if ?>><?cs
-            var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?></option>
+          <option value="<?cs var:version.value ?>"<?cs call:for_offers(version) ?><?cs if:?version.chosen ?> selected<?cs /if ?>><?cs
+            var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?></option>
         <?cs /each ?>
       </optgroup>
     <?cs /each ?>
@@ -26,5 +29,12 @@
           formaction="<?cs var:url ?>#section-image" data-updates="section-image" aria-label="Refresh images"
           title="Refresh images"><?cs call:icon("refresh-cw") ?></button>
 </div>
-<?cs call:field_close(form.image, "") ?>
+<?cs call:field_close(form.image, "Only images that suit the chosen plan are offered.") ?>
+<?cs each:family = form.image.families ?><?cs each:version = family.choices ?><?cs if:?version.untested || ?version.notes ?>
+  <div data-shown-by="image" data-shown-for="<?cs var:version.value ?>"<?cs if:!?version.chosen ?> hidden<?cs /if ?>>
+    <?cs if:?version.untested ?>
+      <?cs call:banner("amber", "triangle-alert", version.value + " is untested: nobody has run it yet. " + version.notes) ?>
+    <?cs else ?><?cs call:banner("blue", "info", version.notes) ?><?cs /if ?>
+  </div>
+<?cs /if ?><?cs /each ?><?cs /each ?>
 <?cs call:section_close() ?>

@@ -2,7 +2,7 @@
 <?cs call:choices_open(form.volumes, "Volumes", "Please select at least one storage (PFS, SFS, or Dataset)") ?>
 <div class="choice-list">
   <?cs each:volume = form.volumes.choices ?>
-    <fieldset class="choice-with-field" data-shown-by="plan" data-shown-for="<?cs var:volume.plans ?>">
+    <fieldset class="choice-with-field"<?cs call:for_offers(volume) ?>>
       <legend class="visually-hidden">Volume <?cs var:volume.value ?></legend>
       <label class="choice">
         <input type="checkbox"<?cs call:choice_attributes(form.volumes, volume) ?>>
@@ -23,8 +23,8 @@
     </fieldset>
   <?cs /each ?>
 </div>
-<?cs if:!?form.volumes.choices ?>
-  <?cs call:banner("amber", "triangle-alert", "This project has no volume. Ask an operator to grant it one.") ?>
-<?cs /if ?>
 <?cs call:choices_close(form.volumes, "Mounted on the login node and every worker. Files on a volume outlive the cluster.") ?>
+<p class="hint">Only healthy volumes at the plan's site are offered. The <a href="<?cs var:project_url ?>/volumes"
+  target="_blank" rel="noopener">Volumes page</a> has them all.</p>
+<?cs call:banner("blue", "info", "Members' homes and cached containers need a read-write volume: a Parallel or a Shared File System.") ?>
 <?cs call:section_close() ?>

@@ -9,6 +9,7 @@
       <?cs call:summary_row("Image", "image") ?>
       <?cs call:summary_row("Plan", "plan") ?>
       <?cs call:summary_row("Workers", "workers") ?>
+      <?cs call:summary_row("Pricing", "term") ?>
       <?cs call:summary_row("SSH Keys", "ssh_keys") ?>
       <?cs call:summary_row("Storage", "volumes") ?>
       <?cs call:summary_row("Security Group", "security_groups") ?>
