@@ -72,7 +72,7 @@ test('a newcomer signs in, adds a key and watches a cluster come up', async ({ p
   await expect(page.getByRole('button', { name: 'Connect' })).toBeDisabled();
   holdBeforeStep(drover, 'test');
   await expect(statusPill(page)).toHaveText('Initializing Worker Nodes', { timeout: 240_000 });
-  await expect(page.getByText(/Step 6 of \d+/)).toBeVisible();
+  await expect(page.getByText(/Run a test job/)).toBeVisible();
   await page.getByRole('link', { name: 'Activity' }).click();
   await expect(page.getByRole('dialog').getByText('In progress')).toBeVisible();
   holdBeforeStep(drover, null);
