@@ -100,7 +100,7 @@ static void edit_volume(Request *request) {
 
 static void check_volume(Request *request) {
     const Volume *volume = volume_of(request);
-    if (volume && volume_request_check(request->ctx, volume))
+    if (volume && volume_request_check(request->ctx, volume_scope(request->project), volume))
         reply_volume(request, 202);
 }
 

@@ -8,6 +8,7 @@
 #include "model/name.h"
 #include "model/public_key.h"
 #include "model/term.h"
+#include "model/user_script.h"
 
 typedef struct {
     Context *ctx;
@@ -59,15 +60,9 @@ static json_t *read_line(const Reading *reading, const json_t *value) {
 }
 
 static json_t *read_script(const Reading *reading, const json_t *value) {
-    Arena *arena = reading->ctx->arena;
-    const char *text = json_is_string(value) ? unicode_from_file(arena, bytes_of(json_string_value(value))) : NULL;
-    if (!text)
-        return refuse(reading, "be text");
-    if (strlen(text) > CATALOG_SCRIPT_LIMIT)
-        return refuse(reading, text_format(arena, "have at most %d KiB", CATALOG_SCRIPT_LIMIT / 1024));
-    if (public_key_is_private(text))
-        return refuse(reading, "not hold a private key");
-    return text_starts_with(text, "#!") ? json_text(text) : refuse(reading, "have a shebang on line 1, like #!/bin/sh");
+    if (!json_is_string(value))
+        return refuse(reading, "be text in quotes");
+    return json_text(user_script_check(reading->ctx, reading->path, json_string_value(value)));
 }
 
 static json_t *read_number(const Reading *reading, const json_t *value) {

@@ -5,7 +5,6 @@
 #include "model/pattern.h"
 
 enum {
-    CATALOG_SCRIPT_LIMIT = 32 * 1024,
     CATALOG_LIST_LIMIT = 500,
 };
 

@@ -212,7 +212,7 @@ static void store_source(Context *ctx, const Volume *volume) {
     if (clusters)
         fail(ctx, ERROR_CONFLICT, "The source cannot be changed while it is mounted by %s.", clusters);
     audit_record(ctx, 0, "volume.update", volume->name, source->source);
-    volume_request_check(ctx, volume);
+    volume_request_check(ctx, 0, volume);
 }
 
 bool volume_set_source(Context *ctx, const Volume *volume, VolumeSource source) {

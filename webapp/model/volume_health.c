@@ -8,6 +8,7 @@
 
 #include "base/settings.h"
 #include "db/db.h"
+#include "model/audit.h"
 
 const char *volume_folder(Context *ctx, const Volume *volume) {
     return home_path(ctx, text_format(ctx->arena, "local/volumes/%" PRId64, volume->id));
@@ -52,7 +53,8 @@ VolumeHealth volume_inspect_folder(Context *ctx, const Volume *volume) {
     };
 }
 
-bool volume_request_check(Context *ctx, const Volume *volume) {
+bool volume_request_check(Context *ctx, Id project_id, const Volume *volume) {
+    audit_record(ctx, project_id, "volume.check", volume->name, NULL);
     db_run(ctx, "update volumes set checks_requested = checks_requested + 1 where id = $1", PARAMS(DB_INT(volume->id)));
     return db_notify(ctx, VOLUME_CHANNEL, "");
 }

@@ -17,7 +17,8 @@ const char *volume_folder(Context *ctx, const Volume *volume);
 // Looks at a local volume's folder, on this host.
 VolumeHealth volume_inspect_folder(Context *ctx, const Volume *volume);
 
-bool volume_request_check(Context *ctx, const Volume *volume);
+// `project_id` is for the audit log, and may be 0.
+bool volume_request_check(Context *ctx, Id project_id, const Volume *volume);
 
 // Those that were asked for, then those whose last check is old.
 VolumeList volume_list_due(Context *ctx);

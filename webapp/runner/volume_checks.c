@@ -58,8 +58,7 @@ static int64_t reported_bytes(Arena *arena, const ScriptCall *call, const char *
 
 // False where the machine could not be asked, which says nothing about the volume.
 static bool inspect_on(Context *ctx, const Volume *volume, const Machine *machine, VolumeHealth *health) {
-    Node node = {
-        .id = machine->node_id, .name = text_or(machine->node, machine->name), .ssh_route = machine->ssh_route};
+    Node node = preflight_node_of(machine);
     ScriptCalls calls = script_calls(ctx->arena, (NodeList){&node, 1, 1});
     Script script = script_for(ctx->arena, volume);
     const ScriptCall *call = calls.items;

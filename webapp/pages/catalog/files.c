@@ -1,7 +1,7 @@
 // An image's .deb files. It is a page and not a dialog, since an upload may take longer than scripts wait.
 #include "http/url.h"
 #include "model/image_file.h"
-#include "pages/kit/dialog.h"
+#include "pages/kit/confirm.h"
 #include "pages/kit/field.h"
 #include "pages/kit/size.h"
 #include "pages/kit/table.h"
@@ -55,10 +55,14 @@ static void add_file(Request *request) {
 }
 
 static void confirm_removal(Request *request) {
-    View *view = dialog_view(request, NAV_CATALOG, page_url(request));
-    view_set(view, "name", request_parameter(request, "name"));
-    view_set(view, "file", request_parameter(request, "file"));
-    frame_send(request, "console/catalog/remove_file.cs", view);
+    const char *question = text_format(request->arena, "Remove %s from %s?", request_parameter(request, "file"),
+                                       request_parameter(request, "name"));
+    confirm_send(request, NAV_CATALOG, page_url(request),
+                 &(Confirmation){.title = "Remove File",
+                                 .question = question,
+                                 .effect = "Drover keeps no other copy of it.",
+                                 .button = "Remove",
+                                 .is_destructive = true});
 }
 
 static void remove_file(Request *request) {

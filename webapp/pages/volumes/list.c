@@ -107,7 +107,7 @@ static void show_details(Request *request) {
 
 static void check_volume(Request *request) {
     const Volume *volume = volumes_find(request);
-    if (volume && volume_request_check(request->ctx, volume))
+    if (volume && volume_request_check(request->ctx, volume_scope(request->project), volume))
         respond_redirect(request, volumes_url(request, text_format(request->arena, "/%s/details", volume->name)), NULL);
 }
 
