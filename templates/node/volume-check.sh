@@ -1,6 +1,6 @@
 #!/bin/bash
 # Tries a volume's source on a machine, and writes nothing to it. The trial mount lives in a mount namespace of its
-# own, so nobody else on the machine sees it. Files: source, and perhaps type, options and read_only.
+# own, so nobody else on the machine sees it. Files: source, mount_type, options, read_only.
 # shellcheck source=templates/node/kit/common.sh
 . kit/common.sh
 
@@ -27,7 +27,7 @@ inspect() {
 
 try_mount() {
     local type options=() status=0
-    type=$(<type)
+    type=$(<mount_type)
     [[ ! -e options ]] || options+=(-o "$(<options)")
     [[ ! -e read_only ]] || options+=(-o ro)
     point=$(mktemp -d /run/drover-volume.XXXXXX)
@@ -40,7 +40,7 @@ try_mount() {
     inspect "$point"
 }
 
-if [[ ! -e type ]]; then
+if [[ ! -e mount_type ]]; then
     inspect "$source"
 elif [[ ${1-} == alone ]]; then
     try_mount

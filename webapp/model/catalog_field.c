@@ -67,6 +67,8 @@ static json_t *read_script(const Reading *reading, const json_t *value) {
 
 static json_t *read_number(const Reading *reading, const json_t *value) {
     const CatalogField *field = reading->field;
+    if (json_is_string(value))
+        value = catalog_field_from_text(reading->ctx->arena, field, json_string_value(value));
     double number = json_number_value(value);
     if (json_is_number(value) && number >= (double)field->least && number <= (double)field->most &&
         number == (double)(int64_t)number)

@@ -35,7 +35,7 @@ static Script script_for(Arena *arena, const Volume *volume) {
     Script script = {.path = "volume-check.sh", .seconds = CHECK_SECONDS, .files = {.arena = arena}};
     bundle_add_value(&script.files, "source", "%s", volume->source.source);
     if (volume->source.type)
-        bundle_add_value(&script.files, "type", "%s", volume->source.type);
+        bundle_add_value(&script.files, "mount_type", "%s", volume->source.type);
     if (volume->source.options)
         bundle_add_value(&script.files, "options", "%s", volume->source.options);
     bundle_add_flag(&script.files, "read_only", volume_is_read_only(volume));

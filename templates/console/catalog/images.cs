@@ -27,7 +27,7 @@
             <?cs var:version.contents ?>
             <?cs if:?version.files_url ?><small><a href="<?cs var:version.files_url ?>"><?cs var:version.files ?></a></small><?cs /if ?>
           </td>
-          <td class="center"><?cs call:entry_buttons(version) ?></td>
+          <td class="center entry-actions"><?cs call:entry_buttons(version) ?></td>
         </tr>
       <?cs /each ?>
       <?cs call:table_close() ?>

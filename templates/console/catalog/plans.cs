@@ -17,7 +17,7 @@
         <td class="number"><?cs var:plan.price ?></td>
         <td><?cs call:or_dash(plan.terms) ?></td>
         <td class="number"><?cs var:plan.free ?></td>
-        <td class="center"><?cs call:entry_buttons(plan) ?></td>
+        <td class="center entry-actions"><?cs call:entry_buttons(plan) ?></td>
       </tr>
     <?cs /each ?>
     <?cs call:table_close() ?>

@@ -9,7 +9,7 @@
         <td><?cs var:site.provider ?></td>
         <td><?cs call:or_dash(site.mirror) ?></td>
         <td><?cs call:chips(site.commands, "terminal") ?></td>
-        <td class="center"><?cs call:entry_buttons(site) ?></td>
+        <td class="center entry-actions"><?cs call:entry_buttons(site) ?></td>
       </tr>
     <?cs /each ?>
     <?cs call:table_close() ?>

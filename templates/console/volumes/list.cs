@@ -17,7 +17,7 @@
         <td><?cs call:volume_health(volume) ?><small class="remark"><?cs var:volume.cause ?></small></td>
         <td><?cs call:or_dash(volume.space) ?><?cs if:?volume.space ?><small>on its file system</small><?cs /if ?></td>
         <td><?cs call:volume_uses(volume) ?></td>
-        <td class="center">
+        <td class="center entry-actions">
           <?cs call:row_button(volume.edit_url, "Edit", volume.name, "pencil") ?>
           <?cs call:row_button(volume.delete_url, "Delete", volume.name, "trash-2") ?>
         </td>

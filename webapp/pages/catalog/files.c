@@ -27,8 +27,8 @@ static void show_files(Request *request) {
     view_set(view, "name", image->name);
     view_set(view, "url", page_url(request));
     view_set(view, "obstacle", image_file_obstacle(request->ctx, image));
-    view_format(view, "limits", "Up to %d files of %s each. A file of the same name is replaced.",
-                IMAGE_FILE_COUNT_LIMIT, size_text(request->arena, IMAGE_FILE_LIMIT));
+    view_format(view, "limits", "Up to %d files of %d MiB each. A file of the same name is replaced.",
+                IMAGE_FILE_COUNT_LIMIT, IMAGE_FILE_LIMIT / 1024 / 1024);
     ImageFileList files = image_file_list(request->ctx, image->id);
     for (size_t i = 0; i < files.count; i++) {
         const ImageFile *file = &files.items[i];
