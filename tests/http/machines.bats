@@ -70,14 +70,14 @@ EOT
 }
 
 @test "a CSV is previewed, and registered whole or not at all" {
-    local good='\xEF\xBB\xBFRack A\r\nHostname;IP Address;Plan;Owner\r\nhead1;127.0.2.1;Service;x\r\n;;;\r\nhead2;127.0.2.2;;y\r\n'
-    import '?site=lab&plan=service&port=1' "${good}head3;127.0.2.1;;\r\nhead4;127.0.2.4;big;"
+    local good='\xEF\xBB\xBFRack A\r\nHostname;IP Address;Site;Plan;Owner\r\nhead1;127.0.2.1:1;lab;Service;x\r\n;;;\r\nhead2;127.0.2.2:1;lab;service;y\r\n'
+    import '' "${good}head3;127.0.2.1:1;;small\r\nhead4;127.0.2.4:1;;big;"
     assert_fault file 'Line 6, address: 127.0.2.1 is listed twice'
     assert_fault file 'Line 7, plan: There is no plan named "big"'
-    import '?site=lab&plan=service&port=1&dry_run=true' "$good"
+    import '?dry_run=true' "$good"
     assert_json '[.items[].name, .ignored_columns[]]' '["head1","head2","Owner"]'
     assert_equal "$(sql 'select count(*) from machines')" 3
-    import '?site=lab&plan=service&port=1' "$good"
+    import '' "$good"
     assert_code 201
 }
 
@@ -90,8 +90,8 @@ EOT
     sql "update machines set passed = true, os_release = 'bookworm' where plan_id is not null"
     api POST /api/v1/machines/gpu03/maintenance '{"reason": "New fan"}'
     assert_json .state maintenance
-    api GET /api/v1/plans/small
-    assert_json .free_nodes 2
+    api GET /plans
+    assert_json '.items[] | select(.name == "small") | .free_nodes' 2
     create early 1
     assert_fault plan 'Other free machines run bookworm'
     sql "update machines set os_release = 'trixie'"
@@ -110,8 +110,8 @@ EOT
     assert_equal "$(sort "$BATS_TEST_TMPDIR/codes" | xargs)" '202 422 422 422'
     assert_equal "$(sql 'select m.name, n.name, is_login from nodes n left join machines m on m.node_id = n.id order by n.id' | xargs)" \
         'head1|controller|t gpu01|worker-1|f'
-    api GET /api/v1/plans/small
-    assert_json .free_nodes 1
+    api GET /plans
+    assert_json '.items[] | select(.name == "small") | .free_nodes' 1
 }
 
 @test "a machine in use keeps its place, and a free one is checked again after a change" {

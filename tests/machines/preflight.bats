@@ -116,8 +116,8 @@ EOT
     assert_finding ports error 'port 6818 in use by systemd-socket'
     assert_finding slurm error 'did not install: /usr/local/sbin/slurmd'
     assert_equal "$(on_machine back cat /usr/local/sbin/slurmd)" own
-    api GET /api/v1/plans/lab-cpu
-    assert_json .free_nodes 1
+    api GET /plans
+    assert_json '.items[] | select(.name == "lab-cpu") | .free_nodes' 1
 
     on_machine back sh -ec 'userdel slurm; userdel researcher1; umount /var/log; systemctl stop squatter
         rm /usr/local/bin/date /usr/local/sbin/slurmd'

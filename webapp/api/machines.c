@@ -121,10 +121,7 @@ static void register_machines(Request *request) {
 }
 
 static void import_machines(Request *request) {
-    MachineRequest defaults = {0};
-    for (MachineField field = 0; field < MACHINE_FIELD_COUNT; field++)
-        defaults.values[field] = form_text(request->arena, &request->query, MACHINE_FIELD_NAMES[field]);
-    reply_with_registration(request, machines_import(request->ctx, request->body, &defaults, false));
+    reply_with_registration(request, machines_import(request->ctx, request->body, &(MachineRequest){0}, false));
 }
 
 static void get_machine(Request *request) {
