@@ -26,7 +26,7 @@
       <?cs call:table_open("Machines") ?>
       <?cs each:row = machines ?>
         <tr id="machine-<?cs var:row.name ?>">
-          <th scope="row"><a href="<?cs var:row.url ?>"><?cs var:row.name ?></a><small><?cs var:row.ssh ?></small></th>
+          <th scope="row"><div><a href="<?cs var:row.url ?>"><?cs var:row.name ?></a></div><small><?cs var:row.ssh ?></small></th>
           <td class="secondary"><?cs var:row.site ?><small><?cs var:row.switch ?></small></td>
           <td class="secondary"><?cs var:row.plan ?></td>
           <td class="secondary">
@@ -36,7 +36,7 @@
             <?cs else ?><?cs call:no_data() ?><?cs /if ?>
           </td>
           <td class="secondary">
-            <?cs if:?row.cluster ?><a href="<?cs var:row.cluster_url ?>"><?cs var:row.cluster ?></a><small><?cs var:row.node ?></small>
+            <?cs if:?row.cluster ?><div><a href="<?cs var:row.cluster_url ?>"><?cs var:row.cluster ?></a></div><small><?cs var:row.node ?></small>
             <?cs else ?><?cs call:no_data() ?><?cs /if ?>
           </td>
           <td>
