@@ -62,7 +62,7 @@ static bool read_record(Reader *reader, Record *record) {
     while (*reader->at && !record->cells.count) {
         record->line = reader->line;
         size_t filled = 0;
-        if (reader->at[0] == '#' && reader->at[1] == ' ')
+        if (text_starts_with(reader->at, "# ") || text_starts_with(reader->at, "```")) // a fence, pasted from a chat
             reader->at += strcspn(reader->at, "\n");
         do {
             const char *cell = read_cell(reader);

@@ -26,6 +26,7 @@ static void reads_what_spreadsheets_save(void **state) {
         {"Members of the lab\n\nLOGIN\tother\tnote\t\n\t\t\n a \t1\tx\t\n", "5:a/x"},
         {"login,note\n\"a\", \"say \"\"x\"\",\ntwice\"\nb\n", "2:a/say \"x\",\ntwice 4:b/"},
         {"# a comment, too\nlogin\ra\rlogin\rb", "3:a/ 5:b/"},
+        {"```csv\nlogin\na\n```\n", "3:a/"},
         {"login,note\na,caf\xE9\n", "2:a/café"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
