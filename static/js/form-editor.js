@@ -28,6 +28,13 @@ export async function mountEditor(area) {
     if (language.get(editor.state) !== wantedMode()) editor.dispatch({ effects: language.reconfigure(wantedMode()) });
   };
 
+  // Left to itself, a browser that types over coloured text makes inline styles, which the page's policy forbids.
+  const typeOverSelection = (/** @type {InputEvent} */ { inputType, data }) => {
+    if (inputType !== 'insertText' || data === null || editor.state.selection.main.empty) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  };
+
   const host = document.createElement('div');
   area.after(host);
   const root = host.attachShadow({ mode: 'open' });
@@ -48,6 +55,7 @@ export async function mountEditor(area) {
       cm.EditorView.lineWrapping,
       cm.EditorView.theme(THEME),
       cm.EditorView.contentAttributes.of({ 'aria-label': area.labels[0]?.textContent ?? '', tabindex: '0' }),
+      cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       cm.EditorView.updateListener.of((/** @type {{ docChanged: boolean }} */ update) => update.docChanged && copyToField()),
     ],
   });

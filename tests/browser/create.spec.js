@@ -124,7 +124,8 @@ test('the Retry dialog corrects the script', async ({ admin: page, drover }) => 
   await page.getByRole('link', { name: 'Retry' }).click();
   await expect(page.locator('.cm-content')).toBeFocused();
   await inspect(page, 'retry');
-  await editor(page).fill('#!/bin/sh\ntrue');
+  await page.keyboard.press('Control+A');
+  await page.keyboard.type('#!/bin/sh\ntrue');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect(page.getByRole('dialog')).toHaveCount(0);
   expect(await drover.api('GET', '/clusters/whole/lifecycle-script')).toEqual({ lifecycle_script: '#!/bin/sh\ntrue\n' });
