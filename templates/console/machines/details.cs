@@ -68,8 +68,8 @@
     <?cs call:fact("Host Name", machine.hardware.hostname) ?>
     <?cs call:fact("Node Address", machine.node_address) ?>
     <?cs call:fact("Switch Label", machine.switch) ?>
-    <?cs call:fact("Host Key", machine.fingerprint) ?>
-    <div><dt>Jump Host</dt><dd><?cs call:or_dash(machine.jump) ?> <small><?cs var:machine.jump_fingerprint ?></small></dd></div>
+    <div><dt>Host Key</dt><dd class="mono"><?cs call:or_dash(machine.fingerprint) ?></dd></div>
+    <div><dt>Jump Host</dt><dd><?cs call:or_dash(machine.jump) ?> <small class="mono"><?cs var:machine.jump_fingerprint ?></small></dd></div>
     <div><dt>Registered At</dt><dd><?cs call:time(machine.created_at) ?></dd></div>
   </dl>
   <?cs call:fold_close() ?>
