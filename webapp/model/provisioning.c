@@ -56,3 +56,54 @@ bool provisioning_set_joined(Context *ctx, Id node_id) {
     return db_run(ctx, "update nodes set joined_at = coalesce(joined_at, now()) where id = $1",
                   PARAMS(DB_INT(node_id)));
 }
+
+bool provisioning_forget_joins(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "update nodes set joined_at = null where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+}
+
+NodeDevices provisioning_devices(Context *ctx, Id node_id) {
+    Row row;
+    if (!db_find(ctx, "select other_addresses, gpu_numbers from nodes where id = $1", PARAMS(DB_INT(node_id)), &row))
+        return (NodeDevices){0};
+    return (NodeDevices){row_texts(row, "other_addresses"), row_texts(row, "gpu_numbers")};
+}
+
+bool provisioning_set_devices(Context *ctx, Id node_id, NodeDevices devices) {
+    return db_run(
+        ctx, "update nodes set other_addresses = $2, gpu_numbers = $3 where id = $1",
+        PARAMS(DB_INT(node_id), db_array(ctx->arena, devices.addresses), db_array(ctx->arena, devices.gpu_numbers)));
+}
+
+TextList provisioning_peer_addresses(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select distinct host(peer) from nodes, unnest(other_addresses || address::inet) peer"
+                    " where cluster_id = $1 and released_at is null and peer is not null order by 1",
+                    PARAMS(DB_INT(cluster_id)));
+}
+
+Confinement provisioning_confinement(Context *ctx, Id cluster_id) {
+    Row row;
+    if (!db_find(ctx, "select confines_jobs from clusters where id = $1 and confines_jobs is not null",
+                 PARAMS(DB_INT(cluster_id)), &row))
+        return CONFINEMENT_UNKNOWN;
+    return row_bool(row, "confines_jobs") ? CONFINEMENT_CGROUPS : CONFINEMENT_NONE;
+}
+
+bool provisioning_set_confinement(Context *ctx, Id cluster_id, bool confines_jobs) {
+    return db_run(ctx, "update clusters set confines_jobs = $2 where id = $1",
+                  PARAMS(DB_INT(cluster_id), DB_BOOL(confines_jobs)));
+}
+
+bool provisioning_is_on_pool(Context *ctx, Id cluster_id) {
+    return db_exists(ctx,
+                     "select from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id"
+                     " where c.id = $1 and s.provider = 'pool'",
+                     PARAMS(DB_INT(cluster_id)));
+}
+
+bool provisioning_is_retried_creation(Context *ctx, Id operation_id) {
+    return db_exists(ctx,
+                     "select from operations o join operations earlier using (cluster_id, kind)"
+                     " where o.id = $1 and kind = 'create' and earlier.id < o.id",
+                     PARAMS(DB_INT(operation_id)));
+}

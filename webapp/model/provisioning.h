@@ -10,6 +10,12 @@ typedef struct {
     const char *hardware; // in slurm.conf's words: "CPUs=64 RealMemory=515000"
 } NodeFacts;
 
+// Of a registered machine, likewise.
+typedef struct {
+    TextList addresses;   // on all its interfaces
+    TextList gpu_numbers; // N of each /dev/nvidiaN
+} NodeDevices;
+
 // NULL leaves what is stored.
 typedef struct {
     const char *slurm;
@@ -36,3 +42,26 @@ bool provisioning_set_node_facts(Context *ctx, Id node_id, NodeFacts facts);
 
 // The test job has run on this worker.
 bool provisioning_set_joined(Context *ctx, Id node_id);
+
+// For a controller that starts afresh: every worker is new to it.
+bool provisioning_forget_joins(Context *ctx, Id cluster_id);
+
+NodeDevices provisioning_devices(Context *ctx, Id node_id);
+bool provisioning_set_devices(Context *ctx, Id node_id, NodeDevices devices);
+
+// Every address of the cluster's nodes, each once: MPI and NCCL use whichever network is fastest.
+TextList provisioning_peer_addresses(Context *ctx, Id cluster_id);
+
+typedef enum {
+    CONFINEMENT_UNKNOWN, // until the cluster has its machines
+    CONFINEMENT_NONE,
+    CONFINEMENT_CGROUPS, // jobs are held to their CPUs, memory and GPUs
+} Confinement;
+
+Confinement provisioning_confinement(Context *ctx, Id cluster_id);
+bool provisioning_set_confinement(Context *ctx, Id cluster_id, bool confines_jobs);
+
+bool provisioning_is_on_pool(Context *ctx, Id cluster_id);
+
+// The operation creates a cluster, and is not the first to try.
+bool provisioning_is_retried_creation(Context *ctx, Id operation_id);

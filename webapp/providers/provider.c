@@ -2,7 +2,8 @@
 
 #include "providers/local/local.h"
 
-static const Provider *const PROVIDERS[] = {&LOCAL_PROVIDER};
+static const Provider POOL_PROVIDER = {.name = "pool", .has_registered_machines = true};
+static const Provider *const PROVIDERS[] = {&LOCAL_PROVIDER, &POOL_PROVIDER};
 
 const Provider *provider_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(PROVIDERS); i++)

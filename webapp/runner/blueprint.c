@@ -23,6 +23,7 @@ const Blueprint *blueprint_load(Context *ctx, Id cluster_id) {
     if (!(blueprint->provider = provider_named(blueprint->plan->provider)))
         fail(ctx, ERROR_EXTERNAL, "This runner has no provider named %s", blueprint->plan->provider);
     blueprint->mounts = mounts_of_cluster(ctx, cluster_id);
+    blueprint->machines = machines_of_cluster(ctx, cluster_id);
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
     for (size_t i = 0; i < nodes.count; i++)
         if (!nodes.items[i].released_at)
@@ -39,4 +40,18 @@ ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint) {
             (ProviderRule){rule->protocol, rule->first_port, rule->last_port, rule->source};
     }
     return rules;
+}
+
+const Node *blueprint_node(const Blueprint *blueprint, Id node_id) {
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        if (blueprint->nodes.items[i].id == node_id)
+            return &blueprint->nodes.items[i];
+    return NULL;
+}
+
+const Machine *blueprint_machine(const Blueprint *blueprint, const Node *node) {
+    for (size_t i = 0; i < blueprint->machines.count; i++)
+        if (blueprint->machines.items[i].node_id == node->id)
+            return &blueprint->machines.items[i];
+    return NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "model/cluster.h"
 #include "model/image.h"
+#include "model/machine.h"
 #include "model/node.h"
 #include "model/plan.h"
 #include "model/volume.h"
@@ -14,6 +15,7 @@ typedef struct {
     const Image *image;
     const Provider *provider;
     MountList mounts;
+    MachineList machines; // the registered ones
 
     // Without the released ones. A node may be in several lists.
     NodeList nodes;
@@ -27,3 +29,7 @@ const Blueprint *blueprint_load(Context *ctx, Id cluster_id);
 
 // The rules of all its security groups, and SSH from the operator's ranges.
 ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint);
+
+// NULL where the cluster has no such node, and where the node has no registered machine.
+const Node *blueprint_node(const Blueprint *blueprint, Id node_id);
+const Machine *blueprint_machine(const Blueprint *blueprint, const Node *node);

@@ -46,13 +46,17 @@ static bool finish_failed_step(Run *run, const Kind *kind, const Step *step) {
     return finish(run, kind, OPERATION_FAILED, text_format(ctx->arena, "\"%s\" failed: %s", step->title, cause));
 }
 
+static bool is_omitted(const Run *run, const Kind *kind, size_t position) {
+    return kind->omits && kind->omits(run->ctx, run->operation->cluster_id, &kind->steps[position]);
+}
+
 // Gives the position of the first step that is still to be done.
 static size_t declare_steps(Run *run, const Kind *kind) {
     size_t first = kind->step_count;
     db_begin(run->ctx);
     for (size_t i = kind->step_count; i-- > 0;)
-        if (step_log_declare(run->ctx, (StepPlace){run->operation->id, (int)i}, kind->steps[i].name,
-                             kind->steps[i].title))
+        if (!is_omitted(run, kind, i) && step_log_declare(run->ctx, (StepPlace){run->operation->id, (int)i},
+                                                          kind->steps[i].name, kind->steps[i].title))
             first = i;
     db_end(run->ctx);
     return first;
@@ -90,6 +94,8 @@ bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation
     if (claim->cancel_requested && first < kind->step_count)
         return finish(&run, kind, OPERATION_CANCELLED, NULL);
     for (size_t i = first; i < kind->step_count; i++) {
+        if (is_omitted(&run, kind, i))
+            continue;
         run.place = (StepPlace){operation->id, (int)i};
         if (!perform_step(&run, &kind->steps[i], claim->interruptions >= ENGINE_INTERRUPTION_LIMIT))
             return finish_failed_step(&run, kind, &kind->steps[i]);

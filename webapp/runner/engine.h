@@ -38,6 +38,9 @@ typedef struct {
     size_t step_count;
     const char *advice; // for a failure that has none of its own
 
+    // True for a step that this cluster has no use for, which is then neither listed nor done. May be NULL.
+    bool (*omits)(Context *ctx, Id cluster_id, const Step *step);
+
     // Each may be NULL, gets the cluster's id, and runs in the transaction that ends the operation.
     bool (*succeeded)(Context *ctx, Id cluster_id);
     bool (*stopped)(Context *ctx, Id cluster_id); // failed or cancelled

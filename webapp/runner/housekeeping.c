@@ -10,7 +10,7 @@ static bool start_providers(Context *ctx) {
     TextList started = {0};
     for (size_t i = 0; i < plans.count; i++) {
         const Provider *provider = provider_named(plans.items[i].provider);
-        if (!provider || text_list_has(started, provider->name))
+        if (!provider || !provider->start || text_list_has(started, provider->name))
             continue;
         text_list_add(ctx->arena, &started, provider->name);
         if (!provider->start(ctx))

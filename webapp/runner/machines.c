@@ -3,6 +3,7 @@
 #include "db/db.h"
 #include "model/provisioning.h"
 #include "model/public_key.h"
+#include "runner/pool.h"
 #include "runner/ssh.h"
 
 static bool describe_cluster(Run *run, ProviderCluster *cluster) {
@@ -56,6 +57,8 @@ static void close_outdated_connections(Context *ctx, NodeList nodes, const Provi
 }
 
 bool machines_acquire(Run *run) {
+    if (run->blueprint->provider->has_registered_machines)
+        return pool_acquire(run);
     Context *ctx = run->ctx;
     NodeList nodes = run->blueprint->nodes;
     ProviderCluster cluster;
@@ -68,6 +71,7 @@ bool machines_acquire(Run *run) {
         return blame_machines(run, machines, nodes.count);
     close_outdated_connections(ctx, nodes, machines);
     db_begin(ctx);
+    provisioning_set_confinement(ctx, cluster.cluster_id, !run->blueprint->provider->simulates_hardware);
     provisioning_set_sources(ctx, cluster.cluster_id, cluster.console_sources, cluster.gateway_sources);
     for (size_t i = 0; i < nodes.count; i++) {
         provisioning_set_machine(ctx, nodes.items[i].id, machines[i].address,
@@ -78,19 +82,27 @@ bool machines_acquire(Run *run) {
     return db_end(ctx);
 }
 
+// A registered machine is reached at its own address, behind the firewall that it has already.
+static bool publish(Run *run, const ProviderMachine *machine, ProviderEndpoint *endpoint) {
+    const Provider *provider = run->blueprint->provider;
+    ProviderCluster cluster;
+    *endpoint = (ProviderEndpoint){machine->ssh.host, machine->ssh.port};
+    return provider->has_registered_machines ||
+           (describe_cluster(run, &cluster) &&
+            provider->publish(run->ctx, &cluster, machine, blueprint_rules(run->ctx, run->blueprint), endpoint));
+}
+
 bool machines_publish_login(Run *run) {
     Context *ctx = run->ctx;
     const Node *login = run->blueprint->login.items;
     ProviderMachine machine = describe_machine(run->blueprint->plan, login);
     machine.address = login->address;
-    ProviderRuleList rules = blueprint_rules(ctx, run->blueprint);
-    ProviderCluster cluster;
     ProviderEndpoint endpoint;
     PublicKey host_key;
-    return describe_cluster(run, &cluster) && ssh_route_of(ctx, login, &machine.ssh) &&
-           public_key_parse(ctx, "host_key", machine.ssh.host_key, &host_key) &&
-           run->blueprint->provider->publish(ctx, &cluster, &machine, rules, &endpoint) &&
-           provisioning_set_endpoint(ctx, cluster.cluster_id, endpoint.host, endpoint.port, host_key.fingerprint);
+    return ssh_route_of(ctx, login, &machine.ssh) &&
+           public_key_parse(ctx, "host_key", machine.ssh.host_key, &host_key) && publish(run, &machine, &endpoint) &&
+           provisioning_set_endpoint(ctx, run->blueprint->cluster->id, endpoint.host, endpoint.port,
+                                     host_key.fingerprint);
 }
 
 bool machines_release_all(Run *run) {
@@ -98,5 +110,7 @@ bool machines_release_all(Run *run) {
     if (run->blueprint->cluster->terminated_at)
         return true;
     ssh_close(run->ctx, run->blueprint->nodes);
+    if (run->blueprint->provider->has_registered_machines)
+        return pool_release(run, run->blueprint->machines);
     return describe_cluster(run, &cluster) && run->blueprint->provider->release_all(run->ctx, &cluster);
 }

@@ -6,22 +6,16 @@
 
 #include "model/cluster_create.h"
 #include "model/provisioning.h"
+#include "runner/slurm_layout.h"
 
 // srun listens on these, and the firewall keeps them to the cluster.
 #define SRUN_PORTS "61000-64999"
 
 enum {
+    SSH_PORT = 22,
     FIRST_SLURM_WITHOUT_CGROUPS = 24, // CgroupPlugin=disabled came with 24.05
     JOBS_MEMORY_PERCENT = 90,         // a machine has less than its plan says, and its system needs some
 };
-
-static void set_gpus(View *view, const Plan *plan) {
-    view_set(view, "gpu_type", plan->gpu_type);
-    if (plan->gpus == 1)
-        view_set(view, "gpu_devices", "/dev/nvidia0");
-    if (plan->gpus > 1)
-        view_format(view, "gpu_devices", "/dev/nvidia[0-%d]", plan->gpus - 1);
-}
 
 View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     View *view = view_new(ctx->arena);
@@ -37,7 +31,11 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set_flag(view, "simulated", blueprint->provider->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
-    set_gpus(view, plan);
+    view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
+    if (plan->gpus && plan->cpus >= plan->gpus && !blueprint->provider->simulates_hardware)
+        view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
+    layout_set_gpus(ctx, view, blueprint);
+    layout_set_switches(ctx->arena, view, blueprint);
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         View *node = view_append(view, "nodes");
         view_set(node, "name", blueprint->nodes.items[i].name);
@@ -68,6 +66,9 @@ static void add_rule(View *view, const ProviderRule *rule, const char *source) {
     view_set(item, "source", source);
     view_set_flag(item, "icmp", text_equal(rule->protocol, "icmp"));
     bool any = text_equal(rule->protocol, "any");
+    view_set_flag(item, "opens_ssh",
+                  (any || text_equal(rule->protocol, "tcp")) && rule->first_port <= SSH_PORT &&
+                      rule->last_port >= SSH_PORT);
     if (text_equal(rule->protocol, "icmp") || (any && rule->first_port == 1 && rule->last_port == UINT16_MAX))
         return;
     view_set(item, "protocol", any ? "{ tcp, udp }" : rule->protocol);
@@ -82,11 +83,17 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
     TextList peers;
     TextList gateways;
     provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
-    for (size_t i = 0; i < blueprint->nodes.count; i++)
-        text_list_add(ctx->arena, &peers, blueprint->nodes.items[i].address);
+    TextList addresses = provisioning_peer_addresses(ctx, blueprint->cluster->id);
+    for (size_t i = 0; i < addresses.count; i++)
+        text_list_add(ctx->arena, &peers, addresses.items[i]);
     add_peers(ctx->arena, view, peers, "ip");
     add_peers(ctx->arena, view, peers, "ip6");
     view_set(view, "srun_ports", SRUN_PORTS);
+    view_set_flag(view, "is_login", is_login);
+    view_set_flag(view, "registered", blueprint->provider->has_registered_machines);
+    for (size_t i = 0; i < blueprint->mounts.count; i++)
+        if (text_equal(blueprint->mounts.items[i].volume.source.type, "lustre"))
+            view_set_flag(view, "has_lustre", true);
     ProviderRuleList rules = is_login ? blueprint_rules(ctx, blueprint) : (ProviderRuleList){0};
     for (size_t i = 0; i < rules.count; i++) {
         add_rule(view, &rules.items[i], rules.items[i].source);
@@ -107,5 +114,7 @@ const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const
         buffer_format(&definition, " Gres=gpu:%s%s%d", text_or(plan->gpu_type, ""), plan->gpu_type ? ":" : "",
                       plan->gpus);
     buffer_format(&definition, " Features=%s", worker->name);
+    if (layout_switch_of(blueprint, worker))
+        buffer_format(&definition, ",%s", layout_switch_of(blueprint, worker));
     return buffer_text(&definition);
 }

@@ -8,6 +8,7 @@
 #include "model/ssh_key.h"
 #include "runner/machines.h"
 #include "runner/node_conf.h"
+#include "runner/slurm_layout.h"
 #include "runner/step_script.h"
 #include "slurm/hardware.h"
 
@@ -91,12 +92,14 @@ bool provision_login(Run *run) {
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
     bundle_add_lines(&script.files, "authorized_keys", lines);
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
-    bundle_add_template(ctx, &script.files, "slurm.conf", node_conf_cluster(ctx, blueprint));
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    bundle_add_template(ctx, &script.files, "slurm.conf", cluster);
+    bundle_add_template(ctx, &script.files, "topology.conf", cluster);
     return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && machines_publish_login(run);
 }
 
 bool provision_controller(Run *run) {
-    static const char *const FILES[] = {"slurm.conf", "gres.conf", "cgroup.conf"};
+    static const char *const FILES[] = {"slurm.conf", "gres.conf", "cgroup.conf", "topology.conf", "hosts"};
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/controller.sh", SLOW_STEP_SECONDS);
@@ -148,6 +151,7 @@ bool provision_test(Run *run) {
     bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
     bundle_add_lines(&script.files, "workers", names);
     bundle_add_lines(&script.files, "mounts", paths);
+    bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
     bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
     if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
         return false;

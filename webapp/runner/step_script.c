@@ -34,7 +34,7 @@ static bool record(Context *ctx, const ScriptCall *call, void *run) {
     return step_log_output(ctx, ((Run *)run)->place, call->node->name, call->exit_code, call->output);
 }
 
-static const char *cause_of(Arena *arena, const ScriptCall *call) {
+const char *step_script_cause(Arena *arena, const ScriptCall *call) {
     const char *cause = FAULTS[call->outcome].cause;
     if (!FAULTS[call->outcome].quotes_output)
         return cause;
@@ -59,5 +59,5 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
         first = first ? first : &calls.items[i];
         text_list_add(ctx->arena, &culprits, calls.items[i].node->name);
     }
-    return !first || run_blame(run, culprits, cause_of(ctx->arena, first), FAULTS[first->outcome].advice);
+    return !first || run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
 }

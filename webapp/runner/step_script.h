@@ -9,3 +9,6 @@ Script step_script(const Run *run, const char *path, int seconds);
 
 // Records each node's output as it ends. Lets all finish, and then fails the step if any failed, naming it and why.
 bool step_script_run(Run *run, const Script *script, ScriptCalls calls);
+
+// Why the script did not succeed on the node, in a line.
+const char *step_script_cause(Arena *arena, const ScriptCall *call);

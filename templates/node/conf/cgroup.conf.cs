@@ -1,5 +1,5 @@
 # Drover writes this file; changes to it are lost.
-<?cs if:!?simulated ?>ConstrainCores=yes
+<?cs if:?confined ?>ConstrainCores=yes
 ConstrainDevices=yes
 ConstrainRAMSpace=yes
 <?cs elif:?can_disable_cgroups ?>CgroupPlugin=disabled

@@ -31,14 +31,21 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=<?cs var:memory_per_cpu ?>
 GresTypes=gpu
-<?cs if:?simulated ?>
+<?cs if:?cpus_per_gpu ?># A GPU brings its share of the CPUs, and they bring their share of the memory.
+DefCpuPerGPU=<?cs var:cpus_per_gpu ?>
+<?cs /if ?><?cs if:?switches ?>TopologyPlugin=topology/tree
+<?cs /if ?><?cs if:?simulated ?>
 # The nodes claim their plan's hardware, and have no cgroups of their own.
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
-<?cs else ?>
+<?cs elif:?confined ?>
 ProctrackType=proctrack/cgroup
 TaskPlugin=task/cgroup,task/affinity
+<?cs else ?>
+# A worker has no usable cgroups, so nothing holds a job to its CPUs, memory and GPUs.
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/affinity
 <?cs /if ?>
 JobAcctGatherType=jobacct_gather/linux
 AccountingStorageType=accounting_storage/slurmdbd

@@ -6,6 +6,8 @@ export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
 STATE=/var/lib/drover
 LOGS=/var/log/drover
+BLOCK_BEGIN='# Drover writes these lines; changes to them are lost.'
+BLOCK_END='# End of the lines that Drover writes.'
 
 # The last line of a failed script is what the console shows as the cause.
 die() {
@@ -51,17 +53,35 @@ put() {
     mv -f "$2.drover-new" "$2"
 }
 
+# Sets `old` to the file's content, and `rest` to that without Drover's block.
+read_around_block() {
+    old=''
+    [[ ! -e $1 ]] || old=$(<"$1")
+    rest=$old
+    [[ $old != *"$BLOCK_BEGIN"*"$BLOCK_END"* ]] || rest=${old%%"$BLOCK_BEGIN"*}${old##*"$BLOCK_END"}
+    rest=${rest#$'\n'}
+}
+
 # put_block SOURCE TARGET: keeps SOURCE at the top of a file whose other lines belong to somebody else. It writes in
 # place, because /etc/hosts may be a mount.
 put_block() {
-    local begin='# Drover writes these lines; changes to them are lost.' end='# End of the lines that Drover writes.'
-    local old='' new
-    [[ ! -e $2 ]] || old=$(<"$2")
-    new=$old
-    [[ $old != *"$begin"*"$end"* ]] || new=${old%%"$begin"*}${old##*"$end"}
-    new=${new#$'\n'}
-    new=$begin$'\n'$(<"$1")$'\n'$end${new:+$'\n'}$new
+    local old rest new
+    read_around_block "$2"
+    new=$BLOCK_BEGIN$'\n'$(<"$1")$'\n'$BLOCK_END${rest:+$'\n'}$rest
     [[ $new == "$old" ]] || printf '%s\n' "$new" >"$2"
+}
+
+remove_block() {
+    local old rest
+    read_around_block "$1"
+    [[ $rest == "$old" ]] || printf '%s' "$rest${rest:+$'\n'}" >"$1"
+}
+
+# The driver makes its device files only when they are first used, and a confined job could not have them made.
+make_gpu_devices() {
+    command -v nvidia-smi >/dev/null || return 0
+    timeout 120 nvidia-smi -L >/dev/null || true
+    ! command -v nvidia-modprobe >/dev/null || timeout 60 nvidia-modprobe --unified-memory --create-nvidia-device-file=0 || true
 }
 
 # For a service's own script: sends all further output to its log.

@@ -2,16 +2,13 @@
 # Services as instances of drover@.service. At boot drover-boot.service starts them, once the firewall stands.
 
 supervisor_install() {
-    local unit packaged=(munge.service slurmctld.service slurmd.service slurmdbd.service)
+    local unit
     for unit in drover@.service drover-boot.service; do
         differs "$STATE/kit/$unit" "/etc/systemd/system/$unit" || continue
         put "$STATE/kit/$unit" "/etc/systemd/system/$unit"
         systemctl daemon-reload
     done
-    systemctl is-enabled --quiet drover-boot.service && return
-    # The packages' own units would take the same sockets and ports.
-    systemctl mask --quiet --now "${packaged[@]}"
-    systemctl enable --quiet drover-boot.service
+    systemctl is-enabled --quiet drover-boot.service || systemctl enable --quiet drover-boot.service
 }
 
 supervisor_start() {

@@ -8,7 +8,7 @@
 install_configuration() {
     local file
     [[ -d $STATE/slurmctld ]] || install -d -m 700 -o slurm -g slurm "$STATE/slurmctld"
-    for file in slurm.conf gres.conf cgroup.conf; do
+    for file in slurm.conf gres.conf cgroup.conf topology.conf; do
         differs "$file" "/etc/slurm/$file" || continue
         [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
         put "$file" "/etc/slurm/$file"
@@ -36,6 +36,26 @@ plan_creation() {
         commands+=("create NodeName=${groups[$hardware]#,} State=FUTURE $hardware")
     done
     commands+=("${updates[@]}" "${last[@]}")
+}
+
+# Slurm would go on with the address and hardware of the machine that a new worker had before. It deletes no node that
+# is reserved or still has a job, so the reservation keeps only the others.
+forget_replaced_workers() {
+    local name known replaced='' others=''
+    [[ -e $STATE/known-hosts ]] && differs hosts "$STATE/known-hosts" || return 0
+    known=$(scontrol --future --oneliner show nodes)
+    while read -r name _; do
+        [[ $known == *"NodeName=$name "* ]] || continue
+        grep -qxF "$(grep " $name$" hosts)" "$STATE/known-hosts" && others+=,$name || replaced+=,$name
+    done <new-workers
+    [[ $replaced ]] || return 0
+    scontrol update "NodeName=${replaced#,}" State=DOWN Reason=replaced || true
+    if [[ $others ]]; then
+        scontrol update "ReservationName=$RESERVATION" "Nodes=${others#,}" || true
+    else
+        wait_until 30 reservation_end || die "$complaint"
+    fi
+    wait_until 60 scontrol delete "NodeName=${replaced#,}" 2>complaint || die "$(tail -n 1 complaint)"
 }
 
 # A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
@@ -67,4 +87,6 @@ if [[ -e $STATE/outdated/configuration ]]; then
     service_await slurmctld 60 controller_answers
     rm "$STATE/outdated/configuration"
 fi
+forget_replaced_workers
+put hosts "$STATE/known-hosts"
 reserve_new_workers

@@ -5,6 +5,7 @@
 
 # On a node that is the controller too, the next step must see for itself whether slurm.conf changes.
 [[ -e is-controller ]] || put slurm.conf /etc/slurm/slurm.conf
+[[ -e is-controller ]] || put topology.conf /etc/slurm/topology.conf
 umask 077
 [[ -d /root/.ssh ]] || mkdir /root/.ssh
 put_block authorized_keys /root/.ssh/authorized_keys

@@ -47,7 +47,10 @@ service_ensure "${services[@]}"
 echo "hostname: ${HOSTNAME%%.*}"
 if [[ -e is-worker && ! -e is-simulated ]]; then
     hardware=$(slurmd -C)
-    echo "hardware: ${hardware%%$'\n'*}"
+    hardware=${hardware%%$'\n'*}
+    # Some is left for the system. Slurm would also drain a node whose next kernel leaves it a little less.
+    [[ ! $hardware =~ RealMemory=([0-9]+) ]] || hardware=${hardware/"${BASH_REMATCH[0]}"/RealMemory=$((BASH_REMATCH[1] * 98 / 100))}
+    echo "hardware: $hardware"
     report_gpus
 fi
 service_await munge 20 test -S /run/munge/munge.socket.2

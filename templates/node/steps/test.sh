@@ -32,6 +32,11 @@ if ! wait_until 30 all_ready; then
     sinfo --Node --nodes="$list" --format='%N %T %E' || true
     die "Not ready for a job: ${missing[*]}"
 fi
+# Only then does Slurm find the new workers in topology.conf.
+if [[ -e has-topology ]]; then
+    scontrol reconfigure
+    wait_until 60 all_ready || die "Not ready for a job after Slurm read its topology: ${missing[*]}"
+fi
 
 options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
     --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)

@@ -34,3 +34,71 @@ wait_for_machine() {
     wait_until 180 machine_is_settled "$1"
     assert_json .state "$2"
 }
+
+volume_is_checked() {
+    api GET "/api/v1/volumes/$1"
+    [[ $(json .health.state) == healthy ]]
+}
+
+# add_volume NAME JSON: granted to the project "default"; returns when it may be mounted.
+add_volume() {
+    api POST /api/v1/volumes "$(jq -nc --arg name "$1" --argjson more "$2" \
+        '{$name, site: "lab", kind: "sfs", projects: ["default"]} + $more')"
+    assert_code 201
+    wait_until 120 volume_is_checked "$1" || fail "$body"
+}
+
+# The catalog's plain image for the machines' release.
+lab_image() {
+    jq -r --arg release "$MACHINE_RELEASE" 'first(.image_families[].versions[] | select(.release == $release and (.gpu | not)))' \
+        "$checkout/conf/catalog.json"
+}
+
+# lab_cluster [JSON]: for submit_cluster and create_cluster.
+lab_cluster() {
+    lab_image | jq -c --argjson more "${1:-null}" '{plan: "lab-cpu", image: .name, volumes: []} + $more'
+}
+
+# machine_of CLUSTER NODE
+machine_of() {
+    sql "select m.name from machines m join nodes n on n.id = m.node_id
+         where n.cluster_id = $(cluster_id "$1") and n.name = '$2'"
+}
+
+end_cluster() {
+    api POST "/clusters/$1/actions/terminate" '{}'
+    assert_code 202
+    wait_for_operation "$(json .operation)"
+}
+
+machine_work_has_ended() {
+    api GET "/api/v1/machines/$1/work"
+    [[ $(json .state) =~ ^(succeeded|failed)$ ]]
+}
+
+# machine_work NAME WORK [STATE]
+machine_work() {
+    api POST "/api/v1/machines/$1/$2" '{}'
+    assert_code 202
+    wait_until 180 machine_work_has_ended "$1"
+    assert_json .state "${3:-succeeded}"
+}
+
+# assert_released NAME...: the machine is free, and holds nothing of a cluster.
+assert_released() {
+    local name
+    for name; do
+        wait_for_machine "$name" free
+        assert_equal "$(on_machine "$name" find /etc /var/log /run /var/lib/drover -ipath '*drover*' -type f ! -name drover.lock |
+            sort | xargs)" '/var/lib/drover/fence /var/lib/drover/installed-packages'
+        assert_equal "$(on_machine "$name" nft list ruleset)" ''
+        refute on_machine "$name" grep -rsi drover.writes /etc/hosts /etc/slurm /root/.ssh
+        refute on_machine "$name" pgrep -l 'slurm|munge|mariadb|sshfs|sleep'
+    done
+}
+
+# For teardown.
+show_machine_logs() {
+    say '--- the end of the logs on the machines'
+    tail -n 5 "$LAB"/machines/*/root/var/log/drover/{boot,slurmd,slurmctld,volumes}.log 2>/dev/null || true
+}

@@ -1,6 +1,8 @@
 #!/bin/bash
 # shellcheck source=../common.sh
 . /var/lib/drover/kit/common.sh
+# shellcheck source=../volumes.sh
+. /var/lib/drover/kit/volumes.sh
 log_as slurmd
 
 name=$(<slurmd/name)
@@ -23,6 +25,8 @@ controller_is_reachable() {
 }
 
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
+wait_until 300 volumes_are_mounted || die "The volume at $missing is not mounted"
+[[ ! -e cluster ]] || make_gpu_devices
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.

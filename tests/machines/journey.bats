@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# A head node and two GPU servers, from registration through two clusters. The tests build on each other.
+# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
+load support/all
+
+# Slurm only needs device files, and the console only what nvidia-smi says.
+fit_gpus() {
+    local number
+    for number in "${@:2}"; do
+        echo "c /dev/nvidia$number 0666 - - - 1:3"
+    done >"$(machine_root "$1")/etc/tmpfiles.d/gpus.conf"
+    printf '%s\n' '#!/bin/sh' 'printf "Test GPU, 1024, 550.1\n%.0s" 1 2' >"$(machine_root "$1")/usr/bin/nvidia-smi"
+    chmod +x "$(machine_root "$1")/usr/bin/nvidia-smi"
+}
+
+add_image() {
+    local package=$CONSOLE/package
+    mkdir -p "$package"/{DEBIAN,opt}
+    echo 'from a .deb' >"$package/opt/lab-tool"
+    printf '%s\n' 'Package: lab-tool' 'Version: 1' 'Architecture: all' 'Maintainer: none' 'Description: a test' \
+        >"$package/DEBIAN/control"
+    dpkg-deb --build "$package" "$CONSOLE/lab-tool.deb"
+    api POST /api/v1/images "$(lab_image | jq -c '{name: "lab", family: "slurm", os, release, slurm_version, gpu: true,
+        providers: ["pool"], packages: (.packages + ["nvidia-driver"]), alternatives: {"nvidia-driver": ["/usr/bin/nvidia-smi"]},
+        setup_script: "#!/bin/sh\ncp /opt/lab-tool /opt/set-up\n"}')"
+    assert_code 201
+    request /api/v1/images/lab/files/lab-tool.deb --upload-file "$CONSOLE/lab-tool.deb" --header "Authorization: Bearer $TOKEN"
+    [[ $code == 20? ]] || fail "$body"
+}
+
+setup_file() {
+    local name
+    start_lab
+    for name in files head gpu1 gpu2; do
+        make_machine "$name"
+    done
+    fit_gpus gpu1 0 1
+    fit_gpus gpu2 1 3
+    printf '%s\n' 'Port 2222' 'PermitRootLogin no' >"$(machine_root head)/etc/ssh/sshd_config.d/lab.conf"
+    boot_machines files head gpu1 gpu2
+    share_files files head gpu1 gpu2
+    for name in head gpu1 gpu2; do
+        on_machine "$name" sh -c 'mkdir /srv/sets && echo sample >/srv/sets/data'
+    done
+    hide_behind_jump_host gpu2
+    start_console
+    add_site "{\"package_mirror\": \"http://$LAB_ADDRESS/site\"}"
+    api POST /api/v1/plans '{"name": "lab-gpu", "site": "lab", "title": "GPU server", "cpus": 2, "memory_mib": 1024,
+        "gpus": 2, "gpu_model": "Test GPU", "gpu_type": "test", "gpu_memory_mib": 1024}'
+    assert_code 201
+    add_image
+}
+
+teardown_file() { remove_console; }
+teardown() { show_console_log && show_machine_logs; }
+
+CLUSTER='{"plan": "lab-gpu", "image": "lab",
+    "volumes": [{"name": "work", "mount_path": "/shared/work"}, {"name": "sets", "mount_path": "/sets"}]}'
+
+# run_on_both FILE: a job on both workers, each of which writes its machine's name to the volume.
+run_on_both() {
+    on_login first "srun --nodes=2 --gres=gpu:2 sh -c 'hostname >/shared/work/$1.\$SLURM_NODEID'"
+    assert_equal "$(sort "$(machine_root files)/srv/$1".* | xargs)" 'gpu1 gpu2'
+}
+
+worker_is() {
+    [[ $(on_login first "sinfo --noheader --nodes=$1 --format='%t %E'") == "$2" ]]
+}
+
+@test "machines are registered directly, by sudo and through a jump host" {
+    trust_console files ops
+    register_machine head service '{"user": "ops", "port": 2222}'
+    register_machine gpu1 lab-gpu '{"switch": "leaf1"}'
+    register_machine gpu2 lab-gpu "$(jq -nc --arg jump_host "ops@$(machine_address files):22" \
+        --arg jump_fingerprint "$(machine_fingerprint files)" '$ARGS.named + {switch: "leaf2"}')"
+    wait_for_machine head free
+    wait_for_machine gpu1 free
+    wait_for_machine gpu2 free
+    add_volume work "{\"mount_type\": \"fuse.sshfs\", \"source\": \"root@$(machine_address files):/srv\"}"
+    add_volume sets '{"kind": "dataset", "source": "/srv/sets"}'
+}
+
+@test "a cluster runs a two-node job on a network volume" {
+    create_cluster first "$CLUSTER"
+    assert_json '.ssh | "\(.host):\(.port)"' "$(machine_address head):2222"
+    run_on_both before
+    assert_equal "$(on_login first 'srun cat /sets/data')" sample
+    assert_contains "$(on_login first 'srun touch /sets/new 2>&1')" 'Read-only file system'
+}
+
+@test "the image comes from the site's mirror, with its .deb and set-up script, and as each role needs it" {
+    assert_contains "$(<"$LAB/mirror.log")" '/site/pool/'
+    assert_lacks "$(<"$LAB/mirror.log")" '/debian/'
+    assert_equal "$(on_machine gpu2 cat /opt/set-up)" 'from a .deb'
+    refute on_machine gpu1 test -e /usr/sbin/slurmctld
+    assert_equal "$(on_machine head id -u munge) $(on_machine gpu1 id -u munge) $(on_machine gpu1 id -u slurm)" '64031 64031 64030'
+    assert_contains "$(on_machine gpu1 systemctl show drover@slurmd --property LimitMEMLOCK)" infinity
+    on_machine gpu1 logrotate --debug /var/lib/drover/kit/logrotate.conf
+}
+
+@test "Slurm knows the real GPU devices, their share of the CPUs, and the switches" {
+    assert_contains "$(on_login first 'cat /etc/slurm/gres.conf')" 'NodeName=worker-2 Name=gpu Type=test File=/dev/nvidia[1,3]'
+    assert_equal "$(on_login first 'srun --constraint=leaf2 --gpus=1 sh -c "echo \$(hostname) \$SLURM_STEP_GPUS"' | cut -d ' ' -f 1)" gpu2
+    assert_contains "$(on_login first 'scontrol show config')" DefCpuPerGPU=1
+    [[ $MACHINE_RELEASE == bookworm ]] || assert_contains "$(on_login first 'scontrol show topology leaf2')" Nodes=worker-2
+    assert_equal "$(sql 'select confines_jobs from clusters')" f
+}
+
+@test "the firewall closes Slurm to others, and leaves the operator's SSH open" {
+    on_machine files timeout 10 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/22"
+    refute on_machine files timeout 1 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/6818"
+}
+
+@test "a job outlives a restart of slurmd's unit" {
+    local job
+    job=$(on_login first 'sbatch --parsable --nodelist=worker-1 --chdir=/shared/work \
+        --wrap "touch started; until [ -e /tmp/go ]; do sleep 0.1; done; touch finished"')
+    wait_until 60 test -e "$(machine_root files)/srv/started"
+    on_machine gpu1 systemctl restart drover@slurmd
+    on_machine gpu1 touch /tmp/go
+    wait_until 60 on_login first "scontrol show job $job | grep -q JobState=COMPLETED"
+    test -e "$(machine_root files)/srv/finished"
+}
+
+@test "a worker takes no job while a volume is missing" {
+    on_machine gpu1 sh -c 'mv /etc/ssh/files.key /etc/ssh/away.key && umount /shared/work'
+    wait_until 60 worker_is worker-1 'drain Drover: a volume is not mounted'
+    on_machine gpu1 mv /etc/ssh/away.key /etc/ssh/files.key
+    wait_until 60 worker_is worker-1 'idle none'
+}
+
+@test "the cluster comes back after every machine reboots, with the console down" {
+    local login
+    login=$(machine_address head)
+    stop_console
+    reboot_machines files head gpu1 gpu2
+    ssh_options laptop
+    wait_until 120 ssh "${ssh_options[@]}" -p 2222 "root@$login" 'sbatch --nodes=2 --chdir=/shared/work --wrap "srun hostname >after"'
+    wait_until 120 grep -qs gpu1 "$(machine_root files)/srv/after"
+    resume_console
+    run_on_both later
+    assert_contains "$(on_machine head nft list tables)" drover
+}
+
+@test "Terminate removes what was added and what the tenants left, and keeps every file on the volumes" {
+    make_key smuggled
+    on_login first 'cat >>.ssh/authorized_keys' <"$CONSOLE/smuggled.key.pub"
+    on_login first 'setsid sleep 900 </dev/null >/dev/null 2>&1 & useradd --uid 20001 researcher1'
+    on_login first 'sbatch --chdir=/shared/work --wrap "setsid sleep 900 & while :; do date >>writing; sleep 0.1; done"'
+    wait_until 60 test -s "$(machine_root files)/srv/writing"
+    # The console has a way in of its own, and gets its old one back.
+    on_machine gpu1 rm /root/.ssh/authorized_keys
+    on_machine head systemd-run --unit operators-own tail -f /dev/null
+    end_cluster first
+    assert_released head gpu1 gpu2
+    refute on_machine head id researcher1
+    refute on_machine gpu1 test -e /shared
+    on_machine head systemctl is-active operators-own
+    assert_contains "$(on_machine head sshd -T)" 'permitrootlogin no'
+    assert_equal "$(on_machine gpu1 cat /srv/sets/data)" sample
+    assert_equal "$(cd "$(machine_root files)/srv" && echo before.* writing)" 'before.0 before.1 writing'
+    test -s "$(machine_root files)/srv/writing"
+}
+
+@test "a second cluster on the same machines refuses the first one's keys" {
+    add_key desktop
+    create_cluster second "$(jq -c '.ssh_keys = ["desktop"]' <<<"$CLUSTER")"
+    assert_equal "$(SSH_KEY=desktop on_login second 'srun --nodes=2 cat /shared/work/before.0 | wc -l')" 2
+    assert_contains "$(on_login second true 2>&1)" 'Permission denied'
+    assert_contains "$(SSH_KEY=smuggled on_login second true 2>&1)" 'Permission denied'
+    assert_equal "$(SSH_KEY=desktop on_login second 'sacct --noheader --allocations --name=wrap')" ''
+}

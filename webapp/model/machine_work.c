@@ -1,0 +1,97 @@
+#include "model/machine_work.h"
+
+#include <string.h>
+
+#include "db/db.h"
+#include "model/audit.h"
+#include "model/machine_use.h"
+#include "model/site.h"
+
+static const MachineWorkInfo WORK[] = {
+    [MACHINE_WORK_CLEAN] = {"clean", "Clean",
+                            "Drover ends the last cluster's processes, and removes its services, secrets, keys, mounts "
+                            "and firewall rules. Volumes keep their data.",
+                            "Its cleaning has not finished."},
+    [MACHINE_WORK_REBOOT] = {"reboot", "Reboot", "The machine shuts down in an orderly way and boots again.", NULL},
+    [MACHINE_WORK_POWER_CYCLE] =
+        {"power-cycle", "Power-cycle",
+         "The site's power-cycle command runs. What the machine has not written to disk is lost.", NULL},
+    [MACHINE_WORK_REIMAGE] = {"reimage", "Reimage",
+                              "The site's reimage command runs, and may erase the machine's disks. A new host key has "
+                              "to be accepted afterwards.",
+                              "Its reimaging has not finished."},
+};
+
+const MachineWorkInfo *machine_work_info(MachineWork work) {
+    return &WORK[work];
+}
+
+MachineWork machine_work_in_path(const char *path) {
+    const char *slash = strrchr(path, '/');
+    MachineWork work = 0;
+    while (work < MACHINE_WORK_COUNT && !text_equal(WORK[work].name, slash ? slash + 1 : path))
+        work++;
+    return work;
+}
+
+Operation *machine_work_newest(Context *ctx, Id machine_id) {
+    Id id =
+        db_int(ctx, "select work_id from machines where id = $1 and work_id is not null", PARAMS(DB_INT(machine_id)));
+    return id ? operation_get(ctx, id) : NULL;
+}
+
+Machine *machine_work_subject(Context *ctx, Id operation_id) {
+    return machine_get(ctx, db_int(ctx, "select id from machines where work_id = $1", PARAMS(DB_INT(operation_id))));
+}
+
+const char *machine_work_obstacle(Context *ctx, const Machine *machine, MachineWork work) {
+    const CatalogSite *site = site_get(ctx, machine->site_id);
+    const Operation *newest = machine_work_newest(ctx, machine->id);
+    bool by_command = work == MACHINE_WORK_POWER_CYCLE || work == MACHINE_WORK_REIMAGE;
+    if (by_command && !(site && (work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command)))
+        return text_format(ctx->arena, "The site %s has no %s command.", machine->site, WORK[work].name);
+    if (newest && !operation_is_finished(newest))
+        return text_format(ctx->arena, "\"%s\" is still under way.", newest->title);
+    // A machine that hangs in a cluster can only be brought back by its power.
+    if (machine->node_id && work != MACHINE_WORK_POWER_CYCLE)
+        return text_format(ctx->arena, "The cluster %s/%s is using it.", machine->project, machine->cluster);
+    if (!by_command && (!machine->ssh.host_key || machine->offered_key))
+        return "Its host key is not accepted.";
+    if (work == MACHINE_WORK_CLEAN && machine->state == MACHINE_FREE)
+        return "It is free, so there is nothing to clean.";
+    return NULL;
+}
+
+static Id begin_work(Context *ctx, const Machine *machine, MachineWork work) {
+    const MachineWorkInfo *info = &WORK[work];
+    const char *title = text_format(ctx->arena, "%s %s", info->label, machine->name);
+    Id id = operation_queue(ctx, &(OperationRequest){.kind = info->name, .title = title});
+    if (info->held_reason && !machine->held_reason)
+        machine_hold(ctx, machine->id, info->held_reason);
+    db_run(ctx, "update machines set work_id = $2, passed = null, revision = revision + 1 where id = $1",
+           PARAMS(DB_INT(machine->id), DB_ID(id)));
+    audit_record(ctx, 0, text_format(ctx->arena, "machine.%s", info->name), machine->name, "requested");
+    return id;
+}
+
+Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work) {
+    Id id = 0;
+    db_begin(ctx);
+    const Machine *machine = machine_lock(ctx, machine_id);
+    const char *obstacle = machine ? machine_work_obstacle(ctx, machine, work) : NULL;
+    if (obstacle)
+        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
+    else if (machine)
+        id = begin_work(ctx, machine, work);
+    return db_end(ctx) ? id : 0;
+}
+
+bool machine_work_after_release(Context *ctx, const Machine *machine) {
+    const CatalogSite *site = site_get(ctx, machine->site_id);
+    db_begin(ctx);
+    if (site && site->reimage_command)
+        begin_work(ctx, machine, MACHINE_WORK_REIMAGE);
+    else
+        machine_mark_clean(ctx, machine->id);
+    return db_end(ctx);
+}

@@ -1,0 +1,41 @@
+// What an operator can have the runner do to one registered machine. Each is an operation, and one runs at a time.
+#pragma once
+
+#include "model/machine.h"
+#include "model/operation.h"
+
+typedef enum {
+    MACHINE_WORK_CLEAN,
+    MACHINE_WORK_REBOOT,
+    MACHINE_WORK_POWER_CYCLE,
+    MACHINE_WORK_REIMAGE,
+    MACHINE_WORK_COUNT,
+} MachineWork;
+
+typedef struct {
+    const char *name; // in URLs, and as the operation's kind
+    const char *label;
+    const char *effect;
+    const char *held_reason; // NULL for work that leaves the machine's content alone
+} MachineWorkInfo;
+
+const MachineWorkInfo *machine_work_info(MachineWork work);
+
+// The work whose name ends the URL's path; MACHINE_WORK_COUNT for none.
+MachineWork machine_work_in_path(const char *path);
+
+// Why it cannot be done now, as a sentence; NULL where it can.
+const char *machine_work_obstacle(Context *ctx, const Machine *machine, MachineWork work);
+
+// Gives the operation's id. No cluster gets the machine in the meantime. Fails with ERROR_CONFLICT.
+Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work);
+
+// NULL, without failing, where there has been none.
+Operation *machine_work_newest(Context *ctx, Id machine_id);
+
+// The machine that the operation is for. Fails where it has been removed.
+Machine *machine_work_subject(Context *ctx, Id operation_id);
+
+// The machine's cluster has been cleaned off it. It is reimaged first if its site has a command for that, and else
+// free.
+bool machine_work_after_release(Context *ctx, const Machine *machine);

@@ -1,0 +1,170 @@
+// Cleaning, rebooting, power-cycling and reimaging one registered machine.
+#include "model/machine_work.h"
+
+#include "base/process.h"
+#include "db/db.h"
+#include "model/machine_check.h"
+#include "model/machine_use.h"
+#include "model/site.h"
+#include "runner/kinds.h"
+#include "runner/pool.h"
+#include "runner/preflight.h"
+
+enum {
+    RETURN_LIMIT_MS = 30 * MINUTE_MS,
+    EXIT_TIMED_OUT = 124
+};
+
+static Machine *subject(const Run *run) {
+    return machine_work_subject(run->ctx, run->operation->id);
+}
+
+// Queueing the work made the machine's last check void, so each way out asks for a new one.
+static bool check_again(Run *run, const Machine *machine) {
+    Error error = failed_fatally(run->ctx) ? (Error){0} : error_take(run->ctx);
+    machine_queue_check(run->ctx, machine->id);
+    return error.kind ? fail(run->ctx, error.kind, "%s", error.message) : !failed(run->ctx);
+}
+
+// An operator may have vouched for the machine in the meantime, and a cluster may have it by now.
+static Machine *held_subject(const Run *run) {
+    Machine *machine = subject(run);
+    if (!machine || machine->state == MACHINE_HELD)
+        return machine;
+    fail(run->ctx, ERROR_CONFLICT, "%s is no longer held, so it was left alone", machine->name);
+    return NULL;
+}
+
+static bool free_subject(Run *run) {
+    db_begin(run->ctx);
+    const Machine *machine = subject(run);
+    if (machine && (machine = machine_lock(run->ctx, machine->id)) && machine->state == MACHINE_HELD)
+        machine_mark_clean(run->ctx, machine->id);
+    if (machine)
+        machine_queue_check(run->ctx, machine->id);
+    return db_end(run->ctx);
+}
+
+static bool clean(Run *run) {
+    const Machine *machine = held_subject(run);
+    return machine && (pool_clean(run, machine) || check_again(run, machine));
+}
+
+static bool reboot(Run *run) {
+    const Machine *machine = subject(run);
+    if (!machine)
+        return false;
+    Node node = preflight_node_of(machine);
+    pool_reboot(run, &node);
+    return check_again(run, machine);
+}
+
+static TextList command_environment(Arena *arena, const Machine *machine) {
+    const char *const values[][2] = {
+        {"NAME", machine->name},
+        {"ADDRESS", machine->ssh.address},
+        {"PORT", text_format(arena, "%d", machine->ssh.port)},
+        {"USER", machine->ssh.user},
+        {"SITE", machine->site},
+        {"PLAN", machine->plan},
+    };
+    TextList environment = {0};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        text_list_add(arena, &environment, text_format(arena, "MACHINE_%s=%s", values[i][0], values[i][1]));
+    return environment;
+}
+
+static bool run_site_command(Run *run, const Machine *machine, MachineWork work) {
+    Context *ctx = run->ctx;
+    const CatalogSite *site = machine ? site_get(ctx, machine->site_id) : NULL;
+    if (!site)
+        return false;
+    const char *command = work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command;
+    if (!command) {
+        fail(ctx, ERROR_CONFLICT, "The site %s no longer has this command", site->name);
+        return check_again(run, machine);
+    }
+    Process process = {.arguments = ARGUMENTS("sh", "-c", command),
+                       .environment = command_environment(ctx->arena, machine),
+                       .timeout_ms = (int64_t)site->command_seconds * SECOND_MS,
+                       .merge_errors = true};
+    process_run_all(ctx, &process, 1, 1, NULL);
+    step_log_output(ctx, run->place, machine->name, process.timed_out ? EXIT_TIMED_OUT : process.exit_code,
+                    process.output);
+    if (process.timed_out)
+        fail(ctx, ERROR_EXTERNAL, "It was stopped at the site's time limit of %d s", site->command_seconds);
+    else if (process.exit_code)
+        fail(ctx, ERROR_EXTERNAL, "It exited with %d", process.exit_code);
+    return !failed(ctx) || check_again(run, machine);
+}
+
+static bool power_cycle(Run *run) {
+    return run_site_command(run, subject(run), MACHINE_WORK_POWER_CYCLE);
+}
+
+static bool reimage(Run *run) {
+    return run_site_command(run, held_subject(run), MACHINE_WORK_REIMAGE);
+}
+
+// A machine that shows a new host key has answered too; preflight leaves that key for an operator to accept.
+static bool await_answer(Run *run) {
+    Context *ctx = run->ctx;
+    Machine *machine = subject(run);
+    StepRecordList steps = operation_steps(ctx, run->operation->id, false);
+    if (!machine || !steps.count || !preflight_run(ctx, (MachineList){.items = machine, .count = 1}))
+        return false;
+    const Finding *error = preflight_error(machine);
+    if (!error || !text_equal(error->check, "reachability"))
+        return true;
+    int64_t waited = ctx->now - steps.items[0].finished_at;
+    return waited < RETURN_LIMIT_MS ? run_wait(run, SECOND_MS + waited / 20)
+                                    : fail(ctx, ERROR_EXTERNAL, "%s", error->fault);
+}
+
+static const Step CLEAN_STEPS[] = {
+    {"clean", "Remove what Drover added", clean},
+    {"free", "Free the machine", free_subject},
+};
+
+static const Step REBOOT_STEPS[] = {
+    {"reboot", "Reboot, and wait for the machine", reboot},
+};
+
+static const Step POWER_CYCLE_STEPS[] = {
+    {"command", "Run the power-cycle command", power_cycle},
+    {"answer", "Wait for the machine", await_answer},
+};
+
+static const Step REIMAGE_STEPS[] = {
+    {"command", "Run the reimage command", reimage},
+    {"answer", "Wait for the machine", await_answer},
+    {"free", "End its hold", free_subject},
+};
+
+const Kind KIND_CLEAN = {
+    .name = "clean",
+    .steps = CLEAN_STEPS,
+    .step_count = COUNT_OF(CLEAN_STEPS),
+    .advice = "The machine stays held. Mend the cause and clean it again, or reimage it.",
+};
+
+const Kind KIND_REBOOT = {
+    .name = "reboot",
+    .steps = REBOOT_STEPS,
+    .step_count = COUNT_OF(REBOOT_STEPS),
+    .advice = "Look at the machine's own console, or power-cycle it.",
+};
+
+const Kind KIND_POWER_CYCLE = {
+    .name = "power-cycle",
+    .steps = POWER_CYCLE_STEPS,
+    .step_count = COUNT_OF(POWER_CYCLE_STEPS),
+    .advice = "Read the command's output. The command and its time limit belong to the site, in the catalog.",
+};
+
+const Kind KIND_REIMAGE = {
+    .name = "reimage",
+    .steps = REIMAGE_STEPS,
+    .step_count = COUNT_OF(REIMAGE_STEPS),
+    .advice = "The machine stays held. Read the command's output, mend the cause and reimage it again.",
+};

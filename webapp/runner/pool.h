@@ -1,0 +1,26 @@
+// The pool provider's work, which needs the model and SSH: clusters on the operator's registered machines.
+#pragma once
+
+#include "model/machine.h"
+#include "runner/engine.h"
+
+// Preflight on the cluster's machines. When a creation is retried, free machines take the place of those that fail.
+bool pool_check(Run *run);
+
+// Records how each node is reached, and what its machine allows.
+bool pool_acquire(Run *run);
+
+// Installs the image, with its .deb files and set-up script, and gives the console a way in of its own.
+bool pool_install(Run *run);
+
+// Mounts the volumes, now and at every boot.
+bool pool_mount(Run *run);
+
+// Cleans the machines and frees them. One that cannot be cleaned is held, which is no failure.
+bool pool_release(Run *run, MachineList machines);
+
+// Cleans one machine that is not in use, and fails the step if it cannot.
+bool pool_clean(Run *run, const Machine *machine);
+
+// Returns when the machine answers from its next boot.
+bool pool_reboot(Run *run, const Node *node);

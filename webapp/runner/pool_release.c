@@ -1,0 +1,59 @@
+// Taking a cluster off registered machines.
+#include "db/db.h"
+#include "model/machine_use.h"
+#include "model/machine_work.h"
+#include "runner/pool.h"
+#include "runner/preflight.h"
+#include "runner/ssh.h"
+#include "runner/step_script.h"
+
+enum {
+    RELEASE_SECONDS = 300
+};
+
+// Over a connection of its own, which the ending of tenants' sessions then spares.
+static Script release_script(Run *run) {
+    Script script = step_script(run, "pool/release.sh", RELEASE_SECONDS);
+    script.own_connection = true;
+    bundle_add_shipped(run->ctx, &script.files, "pool", "pool");
+    bundle_add_value(&script.files, "console.pub", "%s", text_or(ssh_console_key(run->ctx), ""));
+    return script;
+}
+
+static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
+    const Run *run = listener;
+    db_begin(ctx);
+    step_log_output(ctx, run->place, call->node->name, call->exit_code, call->output);
+    const Machine *machine = machine_of_node(ctx, call->node->id);
+    if (machine && call->outcome == SCRIPT_SUCCEEDED)
+        machine_work_after_release(ctx, machine);
+    else if (machine)
+        machine_hold(ctx, machine->id,
+                     text_format(ctx->arena, "It could not be cleaned after %s/%s: %s", machine->project,
+                                 machine->cluster, step_script_cause(ctx->arena, call)));
+    return db_end(ctx);
+}
+
+bool pool_release(Run *run, MachineList machines) {
+    Context *ctx = run->ctx;
+    NodeList others = {0};
+    NodeList logins = {0};
+    for (size_t i = 0; i < machines.count; i++) {
+        const Node *node = blueprint_node(run->blueprint, machines.items[i].node_id);
+        if (node && node->ssh_route)
+            *LIST_PUSH(ctx->arena, node->roles & NODE_LOGIN ? &logins : &others) = *node;
+        else // nothing has been sent to it
+            machine_mark_clean(ctx, machines.items[i].id);
+    }
+    Script script = release_script(run);
+    // The login node comes last: it may be the others' jump host, and ends root's sessions.
+    return step_log_expect_nodes(ctx, run->place, others.count + logins.count) &&
+           script_run(ctx, &script, script_calls(ctx->arena, others), settle, run) &&
+           script_run(ctx, &script, script_calls(ctx->arena, logins), settle, run);
+}
+
+bool pool_clean(Run *run, const Machine *machine) {
+    Node node = preflight_node_of(machine);
+    Script script = release_script(run);
+    return step_script_run(run, &script, script_calls(run->ctx->arena, (NodeList){.items = &node, .count = 1}));
+}
