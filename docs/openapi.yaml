@@ -978,14 +978,9 @@ paths:
     post:
       operationId: importMachines
       summary: Register the machines of a CSV file
-      description: All or none. `dry_run` gives a preview. The other query parameters fill empty cells.
+      description: All or none. `dry_run` gives a preview.
       tags: [Machines]
       parameters:
-        - { name: site, in: query, schema: { type: string } }
-        - { name: plan, in: query, schema: { type: string } }
-        - { name: user, in: query, schema: { type: string } }
-        - { name: port, in: query, schema: { type: integer } }
-        - { name: jump_host, in: query, schema: { type: string } }
         - $ref: "#/components/parameters/dryRun"
         - $ref: "#/components/parameters/idempotencyKey"
       requestBody:
@@ -1643,6 +1638,197 @@ paths:
                 properties: { lifecycle_script: { type: [string, "null"] } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/machines/{machine}/work:
+    parameters: [$ref: "#/components/parameters/machine"]
+    get:
+      operationId: getMachineWork
+      summary: Read the machine's newest cleaning, reboot, power-cycle or reimage, with its output
+      tags: [Machines]
+      responses:
+        "200":
+          description: The operation
+          content: { application/json: { schema: { $ref: "#/components/schemas/Operation" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/clean:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: cleanMachine
+      summary: Remove what a cluster left on a machine that is not in use, and free it
+      description: Follow the operation at the machine's `work`.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/reboot:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: rebootMachine
+      summary: Reboot a machine that is not in use
+      description: Follow the operation at the machine's `work`.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/power-cycle:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: powerCycleMachine
+      summary: Run the site's power-cycle command, even if a cluster is using the machine
+      description: Follow the operation at the machine's `work`.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/machines/{machine}/reimage:
+    parameters: [$ref: "#/components/parameters/machine"]
+    post:
+      operationId: reimageMachine
+      summary: Run the site's reimage command on a machine that is not in use
+      description: Follow the operation at the machine's `work`.
+      tags: [Machines]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listNodes
+      summary: List the workers, with their state and health
+      tags: [Nodes]
+      parameters:
+        - { name: state, in: query, schema: { type: string, examples: [Idle] } }
+        - { name: health, in: query, schema: { type: string, examples: [XID Error] } }
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: One page; without `limit`, all
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Node" } }
+                  auto_drain: { type: boolean }
+                  snapshot: { $ref: "#/components/schemas/Snapshot" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/node"]
+    get:
+      operationId: getNode
+      summary: Read a worker, with each GPU, its jobs and its XID history
+      tags: [Nodes]
+      responses:
+        "200":
+          description: The worker
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/NodeInFull"
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}/drain:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/node"]
+    post:
+      operationId: drainNode
+      summary: Keep new jobs off a worker
+      tags: [Nodes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties: { reason: { type: string, maxLength: 200 } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}/resume:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/node"]
+    post:
+      operationId: resumeNode
+      summary: Return a worker to service
+      description: 409 while auto-drain holds it for a GPU fault.
+      tags: [Nodes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}/reboot:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/node"]
+    post:
+      operationId: rebootNode
+      summary: Drain, reboot and check a worker
+      description: By default it waits for jobs. With `now` they are requeued, or cancelled where they cannot be.
+      tags: [Nodes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties: { when: { enum: [wait, now], default: wait } }
+      responses:
+        "200":
+          description: Nothing has changed; the jobs that run there
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/DryRun"]
+                properties: { jobs: { type: array, items: { $ref: "#/components/schemas/NodeJob" } } }
+        "202":
+          description: Queued
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Accepted"]
+                properties: { jobs: { type: array, items: { $ref: "#/components/schemas/NodeJob" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/auto-drain:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    put:
+      operationId: setAutoDrain
+      summary: Switch the draining of workers with GPU faults on or off
+      tags: [Nodes]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [enabled]
+              properties: { enabled: { type: boolean } }
+      responses:
+        "200":
+          description: The setting
+          content:
+            application/json:
+              schema:
+                type: object
+                properties: { enabled: { type: boolean } }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -1666,6 +1852,7 @@ components:
     machine: { name: machine, in: path, required: true, schema: { type: string } }
     entryName: { name: name, in: path, required: true, schema: { type: string } }
     fileName: { name: file, in: path, required: true, schema: { type: string } }
+    node: { name: node, in: path, required: true, schema: { type: string } }
 
   responses:
     Problem:
@@ -2348,3 +2535,71 @@ components:
       required: [files]
       properties:
         files: { type: string }
+    GpuMetrics:
+      type: object
+      description: Null is no data. For a whole node, the mean utilisation, the highest temperature, and sums.
+      properties:
+        utilisation: { type: [integer, "null"] }
+        memory_used_mib: { type: [integer, "null"] }
+        memory_total_mib: { type: [integer, "null"] }
+        temperature: { type: [integer, "null"] }
+        power_watts: { type: [integer, "null"] }
+    Node:
+      type: object
+      required: [name, state, flags, reason, health]
+      properties:
+        name: { type: string }
+        state: { type: string, examples: [Idle, Allocated, Mixed, DOWN, UNKNOWN] }
+        flags: { type: array, items: { type: string }, examples: [[DRAIN, NOT_RESPONDING]] }
+        reason: { type: [string, "null"] }
+        health: { enum: [Healthy, XID Error, Missing GPU, GPU Error, Rebooting, Unavailable, No data] }
+        problem: { type: [string, "null"] }
+        gpus: { type: integer }
+        gpus_allocated: { type: [integer, "null"] }
+        simulated_gpus: { type: boolean }
+        gpu_source: { enum: [dcgm-exporter, nvidia-smi, null] }
+        gpu_metrics: { $ref: "#/components/schemas/GpuMetrics" }
+        cpu_percent: { type: [integer, "null"] }
+        memory_used_mib: { type: [integer, "null"] }
+        memory_total_mib: { type: [integer, "null"] }
+        disk_used_mib: { type: [integer, "null"] }
+        disk_total_mib: { type: [integer, "null"] }
+        clock_offset_ms: { type: [integer, "null"] }
+        booted_at: { $ref: "#/components/schemas/Time" }
+        read_at: { $ref: "#/components/schemas/Time" }
+    NodeJob:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: string }
+        user: { type: string }
+        gpu_indices: { type: array, items: { type: integer } }
+    NodeInFull:
+      allOf: [$ref: "#/components/schemas/Node"]
+      properties:
+        jobs: { type: array, items: { $ref: "#/components/schemas/NodeJob" } }
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+        devices:
+          type: array
+          items:
+            type: object
+            properties:
+              index: { type: integer }
+              present: { type: boolean }
+              bus: { type: [string, "null"] }
+              uuid: { type: [string, "null"] }
+              model: { type: [string, "null"] }
+              fault: { type: [string, "null"] }
+              metrics: { $ref: "#/components/schemas/GpuMetrics" }
+        xids:
+          type: array
+          items:
+            type: object
+            properties:
+              at: { $ref: "#/components/schemas/Time" }
+              xid: { type: integer }
+              gpu: { type: [integer, "null"] }
+              bus: { type: string }
+              severity: { enum: [application, warning, hardware] }
+              meaning: { type: [string, "null"] }
+              text: { type: string }

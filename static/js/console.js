@@ -2,6 +2,8 @@
 import './copy.js';
 import './dialog.js';
 import './form-controls.js';
+import './form-script.js';
+import './form-total.js';
 import './form-validation.js';
 import './live.js';
 import './menu.js';

@@ -6,6 +6,7 @@ extern const Route api_billing_routes[];
 extern const Route api_catalog_routes[];
 extern const Route api_catalog_entry_routes[];
 extern const Route api_cluster_action_routes[];
+extern const Route api_cluster_clone_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
 extern const Route api_log_routes[];
@@ -27,6 +28,7 @@ const Route *const api_tables[] = {
     api_catalog_routes,
     api_catalog_entry_routes,
     api_cluster_action_routes,
+    api_cluster_clone_routes,
     api_cluster_create_routes,
     api_cluster_routes,
     api_log_routes,

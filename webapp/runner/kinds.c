@@ -2,6 +2,10 @@
 
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
+extern const Kind KIND_CLEAN;
+extern const Kind KIND_REBOOT;
+extern const Kind KIND_POWER_CYCLE;
+extern const Kind KIND_REIMAGE;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
@@ -10,6 +14,10 @@ extern const Kind KIND_DELETE;
 static const Kind *const KINDS[] = {
     &KIND_CREATE,
     &KIND_FIREWALL,
+    &KIND_CLEAN,
+    &KIND_REBOOT,
+    &KIND_POWER_CYCLE,
+    &KIND_REIMAGE,
     &KIND_PREFLIGHT,
     &KIND_TERMINATE,
     &KIND_DELETE,
