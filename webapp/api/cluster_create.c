@@ -1,8 +1,8 @@
 #include "model/cluster_create.h"
+#include "api/billing_input.h"
 #include "api/clusters.h"
 #include "api/input.h"
 #include "api/routes.h"
-#include "model/term.h"
 
 static void read_mounts(Input *input, ClusterRequest *wanted) {
     for (size_t i = 0, count = input_count(input, "volumes"); i < count; i++) {
@@ -14,12 +14,6 @@ static void read_mounts(Input *input, ClusterRequest *wanted) {
     }
 }
 
-// A name, or a number of months.
-static const char *read_term(Input *input) {
-    text_list_add(input->ctx->arena, &input->read, "term");
-    return term_text_in_json(input->ctx->arena, json_object_get(input->object, "term"));
-}
-
 static void create_cluster(Request *request) {
     Input input = input_of(request);
     ClusterRequest wanted = {0};
@@ -27,7 +21,7 @@ static void create_cluster(Request *request) {
     wanted.image = input_text(&input, "image");
     wanted.plan = input_text(&input, "plan");
     wanted.private_cluster = input_text(&input, "private_cluster");
-    wanted.term = read_term(&input);
+    wanted.term = input_decimal(&input, "term");
     wanted.workers = input_int(&input, "workers", 0);
     wanted.ssh_keys = input_texts(&input, "ssh_keys");
     read_mounts(&input, &wanted);
