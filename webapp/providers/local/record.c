@@ -21,7 +21,7 @@ static json_t *rules_to_json(ProviderRuleList rules) {
 }
 
 static json_t *node_to_json(const LocalNode *node) {
-    return json_pack("{ss* si si ss* ss* si so ss* ss*}", "name", node->name, "number", node->number, "gpus",
+    return json_pack("{ss* si si ss* si ss* ss* si so ss* ss*}", "name", node->name, "number", node->number, "gpus",
                      node->gpus, "gpu_model", node->gpu_model, "gpu_memory_mib", node->gpu_memory_mib, "image",
                      node->image, "host", node->endpoint.host, "port", node->endpoint.port, "rules",
                      rules_to_json(node->rules), "host_key", node->host_key, "fault", node->fault);
