@@ -1,3 +1,5 @@
+#include "api/operations.h"
+
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
@@ -48,8 +50,7 @@ static void list_operations(Request *request) {
     reply_page(request, items, &listing, total);
 }
 
-static void get_operation(Request *request) {
-    const Operation *operation = operation_of(request);
+void reply_operation(Request *request, const Operation *operation) {
     if (!operation)
         return;
     StepRecordList steps = operation_steps(request->ctx, operation->id, true);
@@ -59,6 +60,10 @@ static void get_operation(Request *request) {
     json_t *object = operation_to_json(operation);
     json_object_set_new(object, "steps", items);
     reply(request, 200, object);
+}
+
+static void get_operation(Request *request) {
+    reply_operation(request, operation_of(request));
 }
 
 static void cancel_operation(Request *request) {

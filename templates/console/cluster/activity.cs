@@ -7,7 +7,7 @@
   <small class="step-time"><?cs var:line.duration ?></small>
 <?cs /def ?>
 
-<?cs call:dialog_open("Activity: " + cluster.name, "drawer") ?>
+<?cs call:dialog_open("Activity: " + subject, "drawer") ?>
 <div class="dialog-body" id="activity" data-live<?cs if:?changing ?> data-poll="1000"<?cs /if ?>>
   <?cs if:?all_url ?>
     <a class="back-link" href="<?cs var:all_url ?>" data-dialog><?cs call:icon("arrow-left") ?>All activity</a>

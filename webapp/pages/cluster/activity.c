@@ -25,6 +25,7 @@ static void show_all(Request *request) {
     View *view = cluster_dialog_view(request);
     for (size_t i = 0; i < operations.count; i++)
         add_operation(request, view, &operations.items[i], LISTED_OUTPUT_LIMIT);
+    view_set(view, "subject", request->cluster->name);
     if (total > USUAL_OPERATIONS || total > listing.limit)
         table_add_pager(request, view, &listing, total);
     frame_send(request, "console/cluster/activity.cs", view);
@@ -35,6 +36,7 @@ static void show_one(Request *request) {
     if (!operation)
         return;
     View *view = cluster_dialog_view(request);
+    view_set(view, "subject", request->cluster->name);
     view_set(view, "all_url", cluster_url(request->arena, request->project, request->cluster, "/activity"));
     add_operation(request, view, operation, SIZE_MAX);
     frame_send(request, "console/cluster/activity.cs", view);

@@ -54,10 +54,7 @@ static void set_duration(Request *request, View *view, Time start, Time end, boo
 
 static void fill_operation(Request *request, View *view, const Operation *operation) {
     bool finished = operation_is_finished(operation);
-    const char *activity_url = cluster_url(request->arena, request->project, request->cluster, "/activity");
-    const char *url = text_format(request->arena, "%s/%" PRId64, activity_url, operation->id);
     view_set_int(view, "id", operation->id);
-    view_set(view, "url", url);
     view_set(view, "title", operation->title);
     view_set(view, "requested_by", text_or(operation->requested_by, "Drover"));
     view_set_time(view, "created_at", operation->created_at);
@@ -69,6 +66,11 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     view_set_flag(view, "newest", operation->newest);
     set_state(view, operation_state_name(operation->state));
     set_duration(request, view, operation->started_at, operation->finished_at, !finished);
+    if (!operation->cluster_id)
+        return;
+    const char *activity_url = cluster_url(request->arena, request->project, request->cluster, "/activity");
+    const char *url = text_format(request->arena, "%s/%" PRId64, activity_url, operation->id);
+    view_set(view, "url", url);
     if (request->project->role < ROLE_ADMIN)
         return;
     if (operation_is_retryable(operation))
