@@ -29,6 +29,7 @@ runs_in() {
     submit_create_form "$LONG_NAME" --form "lifecycle_file=@$CONSOLE/setup.py"
     assert_code 303
     wait_for_status "$LONG_NAME" Running
+    assert_json .confines_jobs false
     assert_equal "$(runs_in "$LONG_NAME" python)" 'controller controller 0 é,login login 0 é,worker-1 worker 0 é'
 
     on_login "$LONG_NAME" 'srun --job-name=counted true'

@@ -7,6 +7,7 @@
 #include "model/billing.h"
 #include "model/credit.h"
 #include "model/lifecycle_script.h"
+#include "model/provisioning.h"
 #include "model/security_group.h"
 #include "model/volume.h"
 
@@ -60,6 +61,11 @@ static json_t *billing_of(Context *ctx, const Cluster *cluster) {
                      "ends_at", json_time(billing.ends_at));
 }
 
+static json_t *confinement_of(Context *ctx, const Cluster *cluster) {
+    Confinement confinement = provisioning_confinement(ctx, cluster->id);
+    return confinement == CONFINEMENT_UNKNOWN ? json_null() : json_boolean(confinement == CONFINEMENT_CGROUPS);
+}
+
 static json_t *actions_of(Request *request, const Cluster *cluster) {
     json_t *names = json_array();
     for (Action action = 0; action < ACTION_COUNT; action++)
@@ -76,6 +82,7 @@ json_t *api_cluster_in_full(Request *request, const Cluster *cluster) {
     json_object_set_new(object, "security_groups", groups_of(ctx, cluster));
     json_object_set_new(object, "billing", billing_of(ctx, cluster));
     json_object_set_new(object, "has_lifecycle_script", json_boolean(lifecycle_script_exists(ctx, cluster->id)));
+    json_object_set_new(object, "confines_jobs", confinement_of(ctx, cluster));
     json_object_set_new(object, "versions",
                         json_pack("{s:s?, s:s?, s:s?, s:s?}", "slurm", cluster->found_slurm, "driver",
                                   cluster->found_driver, "cuda", cluster->found_cuda, "nccl", cluster->found_nccl));

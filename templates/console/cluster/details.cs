@@ -15,6 +15,14 @@
       </small>
     </dd>
   </div>
+  <div>
+    <dt>Job Confinement</dt>
+    <dd>
+      <?cs if:?confined ?>By cgroups <small>Jobs are held to their CPUs, memory and GPUs</small>
+      <?cs elif:?unconfined ?>None <small>A worker has no usable cgroups, so jobs are not held to their CPUs, memory and GPUs</small>
+      <?cs else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
   <?cs if:?has_script ?><div><dt>Lifecycle Script</dt><dd>Set <small>Its output is under Activity</small></dd></div><?cs /if ?>
   <?cs call:fact("Created By", cluster.created_by) ?>
   <div><dt>Created At</dt><dd><?cs call:time(cluster.created_at) ?></dd></div>

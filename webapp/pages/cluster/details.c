@@ -2,6 +2,7 @@
 #include "model/billing.h"
 #include "model/credit.h"
 #include "model/lifecycle_script.h"
+#include "model/provisioning.h"
 #include "model/security_group.h"
 #include "model/volume.h"
 #include "pages/cluster/tab.h"
@@ -70,6 +71,9 @@ static void show_details(Request *request) {
     present_plan(request->arena, view_child(view, "plan"), plan);
     add_billing(request, view_child(view, "billing"));
     view_set_flag(view, "has_script", lifecycle_script_exists(request->ctx, request->cluster->id));
+    Confinement confinement = provisioning_confinement(request->ctx, request->cluster->id);
+    view_set_flag(view, "confined", confinement == CONFINEMENT_CGROUPS);
+    view_set_flag(view, "unconfined", confinement == CONFINEMENT_NONE);
     add_connection(request, view);
     frame_send(request, "console/cluster/details.cs", view);
 }
