@@ -2007,6 +2007,9 @@ components:
             prepaid: { $ref: "#/components/schemas/Money" }
             ends_at: { $ref: "#/components/schemas/Time" }
         has_lifecycle_script: { type: boolean }
+        confines_jobs:
+          type: [boolean, "null"]
+          description: Whether cgroups hold jobs to their CPUs, memory and GPUs. Null until it has its machines.
         versions:
           type: object
           description: What was found on the nodes; null where nothing was.
