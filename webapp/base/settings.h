@@ -22,6 +22,13 @@ typedef struct Settings {
     int64_t sign_in_attempts;    // failed sign-ins for one name from one address in 15 minutes
     const char *operator_ranges; // addresses that no security group can cut off, separated by spaces or commas
     const char *hardware_xids;   // XIDs that drain a node, beside those that always do
+    int64_t first_member_id;     // the range of members' user ids and groups' ids
+    int64_t last_member_id;
+    const char *smtp_url; // smtp://host:587 or smtps://host; NULL where there is no mail
+    const char *smtp_user;
+    const char *smtp_password;
+    const char *mail_from;
+    const char *webhook_ranges; // loopback, link-local and private ranges that webhooks may reach all the same
 } Settings;
 
 // The settings live in the context's arena. A missing file is no failure; an unknown name or a bad value is.

@@ -29,7 +29,15 @@ static const TabInfo TABS[TAB_COUNT] = {
     [TAB_NODES] = {"nodes", "Nodes", RUNNING | IN_STATUS(STATUS_INITIALIZING),
                    "Nodes are available when the cluster is running.", true, true},
     [TAB_JOBS] = {"jobs", "Jobs", RUNNING, "Jobs are available when the cluster is running.", true, true},
+    [TAB_MONITORING] = {"monitoring", "Monitoring", RUNNING, "Monitoring is available when the cluster is running.",
+                        true, false},
+    [TAB_ALERTS] = {"alerts", "Alerts", RUNNING, "Alerts are available when the cluster is running.", false, false},
     [TAB_LOGS] = {"logs", "Logs", EVERY_STATUS, NULL, true, false},
+    [TAB_VOLUMES] = {"volumes", "Volumes", RUNNING, "Volumes are available when the cluster is running.", true, false},
+    [TAB_NETWORK] = {"network", "Network & Security", RUNNING,
+                     "Network & Security is available when the cluster is running.", false, false},
+    [TAB_USERS] = {"users", "Login User Management", RUNNING,
+                   "Login User Management is available when the cluster is running.", false, false},
 };
 
 static const char *tab_url(const Request *request, const Cluster *cluster, Tab tab) {

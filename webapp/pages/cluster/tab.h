@@ -9,7 +9,12 @@ typedef enum {
     TAB_OVERVIEW,
     TAB_NODES,
     TAB_JOBS,
+    TAB_MONITORING,
+    TAB_ALERTS,
     TAB_LOGS,
+    TAB_VOLUMES,
+    TAB_NETWORK,
+    TAB_USERS,
     TAB_COUNT,
 } Tab;
 
