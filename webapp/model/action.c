@@ -7,13 +7,23 @@
 
 #define OF_TYPE(type) (1U << (type))
 
+#define WHILE_RUNNING ROLE_ADMIN, IN_STATUS(STATUS_RUNNING), .when = "when the cluster is running"
+
 static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_CONNECT] = {"connect", "Connect", ROLE_VIEWER, IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING),
                         .when = "while the login node is up"},
     [ACTION_RETRY] = {"retry", "Retry", ROLE_ADMIN, IN_STATUS(STATUS_FAILED), .when = "when creation has failed"},
-    [ACTION_COMMIT] = {"commit", "Convert to Committed", ROLE_ADMIN, IN_STATUS(STATUS_RUNNING),
-                       .when = "when the cluster is running", .plan_types = OF_TYPE(PLAN_ON_DEMAND),
+    [ACTION_UPDATE_SSH_KEYS] = {"update-ssh-keys", "Update SSH Keys", WHILE_RUNNING},
+    [ACTION_UPDATE_IMAGE] = {"update-image", "Update Image", WHILE_RUNNING},
+    [ACTION_CONFIGURE] = {"configure", "Slurm Configuration", WHILE_RUNNING},
+    [ACTION_SCALE] = {"scale", "Scale Cluster", WHILE_RUNNING, .plan_types = ~OF_TYPE(PLAN_COMMITTED),
+                      .for_whom = "for clusters that are not committed"},
+    [ACTION_COMMIT] = {"commit", "Convert to Committed", WHILE_RUNNING, .plan_types = OF_TYPE(PLAN_ON_DEMAND),
                        .for_whom = "for On-Demand clusters only"},
+    [ACTION_RESTART_WORKERS] = {"restart-workers", "Restart All Workers", WHILE_RUNNING},
+    [ACTION_RESTART_CLUSTER] = {"restart-cluster", "Restart Cluster", WHILE_RUNNING},
+    [ACTION_RESTART_LOGIN] = {"restart-login", "Restart Login Service", WHILE_RUNNING},
+    [ACTION_RECONFIGURE] = {"reconfigure", "Reconfigure Cluster", WHILE_RUNNING},
     [ACTION_CLONE] = {"clone", "Clone Cluster", ROLE_ADMIN, HAS_MACHINES | IN_STATUS(STATUS_TERMINATED),
                       .when = "except while the cluster is shutting down"},
     [ACTION_TERMINATE] = {"terminate", "Terminate Cluster", ROLE_ADMIN, HAS_MACHINES,

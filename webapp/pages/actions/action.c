@@ -10,9 +10,20 @@ typedef struct {
 } ActionLook;
 
 static const ActionLook LOOKS[ACTION_COUNT] = {
-    [ACTION_CONNECT] = {"square-terminal", NULL}, [ACTION_RETRY] = {"rotate-ccw", NULL},
-    [ACTION_COMMIT] = {"calendar-check", NULL},   [ACTION_CLONE] = {"copy", NULL},
-    [ACTION_TERMINATE] = {"power", NULL},         [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
+    [ACTION_CONNECT] = {"square-terminal", NULL},
+    [ACTION_RETRY] = {"rotate-ccw", NULL},
+    [ACTION_UPDATE_SSH_KEYS] = {"key-round", NULL},
+    [ACTION_UPDATE_IMAGE] = {"hard-drive-download", NULL},
+    [ACTION_CONFIGURE] = {"sliders-horizontal", NULL},
+    [ACTION_SCALE] = {"scaling", NULL},
+    [ACTION_RESTART_WORKERS] = {"rotate-cw", NULL},
+    [ACTION_RESTART_CLUSTER] = {"refresh-ccw-dot", NULL},
+    [ACTION_RESTART_LOGIN] = {"log-in", NULL},
+    [ACTION_RECONFIGURE] = {"wrench", NULL},
+    [ACTION_COMMIT] = {"calendar-check", NULL},
+    [ACTION_CLONE] = {"copy", NULL},
+    [ACTION_TERMINATE] = {"power", NULL},
+    [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
 };
 
 static const char *details_url(const Request *request) {
