@@ -14,7 +14,7 @@ static json_t *rules_to_json(ProviderRuleList rules) {
     json_t *items = json_array();
     for (size_t i = 0; i < rules.count; i++) {
         const ProviderRule *rule = &rules.items[i];
-        json_array_append_new(items, json_pack("{ss* si si ss* si ss*}", "protocol", rule->protocol, "first_port",
+        json_array_append_new(items, json_pack("{ss* si si ss*}", "protocol", rule->protocol, "first_port",
                                                rule->first_port, "last_port", rule->last_port, "source", rule->source));
     }
     return items;
