@@ -100,7 +100,7 @@ worker_is() {
 
 @test "Slurm knows the real GPU devices, their share of the CPUs, and the switches" {
     assert_contains "$(on_login first 'cat /etc/slurm/gres.conf')" 'NodeName=worker-2 Name=gpu Type=test File=/dev/nvidia[1,3]'
-    assert_equal "$(on_login first 'srun --constraint=leaf2 --gpus=1 sh -c "echo \$(hostname) \$SLURM_STEP_GPUS"' | cut -d ' ' -f 1)" gpu2
+    assert_equal "$(on_login first 'srun --constraint=leaf2 --gpus=1 hostname')" gpu2
     assert_contains "$(on_login first 'scontrol show config')" DefCpuPerGPU=1
     [[ $MACHINE_RELEASE == bookworm ]] || assert_contains "$(on_login first 'scontrol show topology leaf2')" Nodes=worker-2
     assert_equal "$(sql 'select confines_jobs from clusters')" f
@@ -109,6 +109,22 @@ worker_is() {
 @test "the firewall closes Slurm to others, and leaves the operator's SSH open" {
     on_machine files timeout 10 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/22"
     refute on_machine files timeout 1 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/6818"
+    # The group "ssh" names port 22, and opens the login node's real one. The console needs no group.
+    on_machine files timeout 10 bash -c "exec 3<>/dev/tcp/$(machine_address head)/2222"
+    assert_contains "$(on_machine head nft list table inet drover)" "ip saddr $LAB_ADDRESS tcp dport 2222 accept"
+}
+
+@test "a host key that changes in a running cluster is asked about, and jobs go on" {
+    on_machine gpu2 sh -c 'rm /etc/ssh/ssh_host_ed25519_key* && ssh-keygen -q -t ed25519 -N "" -f /etc/ssh/ssh_host_ed25519_key &&
+        systemctl restart ssh'
+    api POST /api/v1/machines/gpu2/check '{}'
+    wait_for_machine gpu2 in_use
+    assert_json .offered_key.fingerprint "$(machine_fingerprint gpu2)"
+    run_on_both meanwhile
+    # Terminate, further down, reaches it by the new key.
+    api POST /api/v1/machines/gpu2/accept-key "{\"fingerprint\": \"$(machine_fingerprint gpu2)\"}"
+    assert_code 200
+    wait_for_machine gpu2 in_use
 }
 
 @test "a job outlives a restart of slurmd's unit" {

@@ -78,11 +78,28 @@ static void add_rule(View *view, const ProviderRule *rule, const char *source) {
         view_format(item, "ports", "%d-%d", rule->first_port, rule->last_port);
 }
 
+// The console gets only SSH here, since its address may be that of a jump host which others use too.
+static void add_machine_needs(View *view, const Blueprint *blueprint, TextList consoles) {
+    view_set_flag(view, "registered", true);
+    for (size_t i = 0; i < consoles.count; i++) {
+        View *console = view_append(view, "consoles");
+        view_set(console, "family", family_of(consoles.items[i]));
+        view_set(console, "source", consoles.items[i]);
+    }
+    for (size_t i = 0; i < blueprint->mounts.count; i++)
+        if (text_equal(blueprint->mounts.items[i].volume.source.type, "lustre"))
+            view_set_flag(view, "has_lustre", true);
+}
+
 View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login) {
     View *view = view_new(ctx->arena);
     TextList peers;
     TextList gateways;
     provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
+    if (blueprint->provider->has_registered_machines) {
+        add_machine_needs(view, blueprint, peers);
+        peers = (TextList){0};
+    }
     TextList addresses = provisioning_peer_addresses(ctx, blueprint->cluster->id);
     for (size_t i = 0; i < addresses.count; i++)
         text_list_add(ctx->arena, &peers, addresses.items[i]);
@@ -90,10 +107,6 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
     add_peers(ctx->arena, view, peers, "ip6");
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_flag(view, "is_login", is_login);
-    view_set_flag(view, "registered", blueprint->provider->has_registered_machines);
-    for (size_t i = 0; i < blueprint->mounts.count; i++)
-        if (text_equal(blueprint->mounts.items[i].volume.source.type, "lustre"))
-            view_set_flag(view, "has_lustre", true);
     ProviderRuleList rules = is_login ? blueprint_rules(ctx, blueprint) : (ProviderRuleList){0};
     for (size_t i = 0; i < rules.count; i++) {
         add_rule(view, &rules.items[i], rules.items[i].source);

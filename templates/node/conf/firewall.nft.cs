@@ -12,9 +12,10 @@ table inet drover {
         # The machine's own needs: its leases, and its operator's SSH. On a login node the rules below decide on SSH.
         udp sport . udp dport { 67 . 68, 547 . 546 } accept
 <?cs if:!?is_login ?>        tcp dport $ssh_ports accept
-<?cs /if ?><?cs if:?has_lustre ?>        tcp dport 988 accept
+<?cs /if ?><?cs each:console = consoles ?>        <?cs var:console.family ?> saddr <?cs var:console.source ?> tcp dport $ssh_ports accept
+<?cs /each ?><?cs if:?has_lustre ?>        tcp dport 988 accept
 <?cs /if ?><?cs /if ?>
-        # The cluster's own nodes, and the console.
+        # The cluster's own nodes and, on a local node, the console.
 <?cs each:peer = peers ?>        <?cs var:peer.family ?> saddr { <?cs var:peer.sources ?> } accept
 <?cs /each ?>
         # Slurm is closed to all others, whatever a rule says.

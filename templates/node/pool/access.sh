@@ -60,7 +60,7 @@ restore_root_keys() {
     local earlier=$STATE/earlier-root-keys console
     remove_block "$ROOT_KEYS"
     [[ -e $earlier ]] || return 0
-    read -r _ console _ <console.pub
+    console=$(cut -d ' ' -f 2 console.pub)
     [[ -d ${ROOT_KEYS%/*} ]] || install -d -m 700 "${ROOT_KEYS%/*}"
     [[ -e $ROOT_KEYS ]] || install -m 600 /dev/null "$ROOT_KEYS"
     grep -vxFf "$earlier" "$ROOT_KEYS" | ssh-keygen -lf - 2>/dev/null | sed 's/^/Removed from root: /' || true

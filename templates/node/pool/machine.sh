@@ -5,6 +5,10 @@ PACKAGED_UNITS=(munge.service slurmctld.service slurmd.service slurmdbd.service)
 SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology}.conf)
 LIMITS_FILE=/etc/security/limits.d/drover.conf
 
+# Or a command that fails without a word would leave the operator with no cause.
+set -E
+trap '((BASH_SUBSHELL)) || echo "This failed: $BASH_COMMAND" >&2' ERR
+
 is_written_by_drover() {
     grep -qs '^# Drover writes this file' "$1"
 }

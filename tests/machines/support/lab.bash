@@ -12,7 +12,7 @@ start_lab() {
     mknod --mode 666 /run/lab-fuse c 10 229
     mkdir "$LAB/machines"
     ln -s "$DEBIAN/mirror" /run/lab-mirror
-    nginx -e "$LAB/mirror.log" -p "$LAB" -c "$checkout/tests/machines/support/mirror.conf" 3>&-
+    nginx -e "$LAB/mirror.log" -p "$LAB" -c "$checkout/tests/machines/support/mirror.conf" 3>&- 4>&-
     export MIRROR=http://$LAB_ADDRESS/debian
 }
 

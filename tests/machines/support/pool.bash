@@ -54,9 +54,9 @@ lab_image() {
         "$checkout/conf/catalog.json"
 }
 
-# lab_cluster [JSON]: for submit_cluster and create_cluster.
+# lab_cluster [JSON]: for submit_cluster and create_cluster. It needs a volume named "srv".
 lab_cluster() {
-    lab_image | jq -c --argjson more "${1:-null}" '{plan: "lab-cpu", image: .name, volumes: []} + $more'
+    lab_image | jq -c --argjson more "${1:-null}" '{plan: "lab-cpu", image: .name, volumes: [{name: "srv", mount_path: "/shared"}]} + $more'
 }
 
 # machine_of CLUSTER NODE
