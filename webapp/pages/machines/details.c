@@ -1,5 +1,6 @@
 #include "model/console_key.h"
 #include "model/machine_check.h"
+#include "model/machine_work.h"
 #include "pages/machines/machine_view.h"
 #include "pages/tables.h"
 
@@ -47,6 +48,25 @@ static void add_actions(Arena *arena, View *view, const Machine *machine) {
     }
 }
 
+static void add_work(Request *request, View *view, const Machine *machine) {
+    static const char *const ICONS[MACHINE_WORK_COUNT] = {"eraser", "rotate-ccw", "power", "hard-drive"};
+    const char *url = machine_url(request->arena, machine);
+    if (machine_work_newest(request->ctx, machine->id)) {
+        View *action = view_append(view, "actions");
+        view_format(action, "url", "%s/work", url);
+        view_set(action, "label", "Activity");
+        view_set(action, "icon", "history");
+    }
+    for (MachineWork work = 0; work < MACHINE_WORK_COUNT; work++) {
+        if (machine_work_obstacle(request->ctx, machine, work))
+            continue;
+        View *action = view_append(view, "actions");
+        view_format(action, "url", "%s/%s", url, machine_work_info(work)->name);
+        view_set(action, "label", machine_work_info(work)->label);
+        view_set(action, "icon", ICONS[work]);
+    }
+}
+
 static void add_findings(Request *request, View *view, FindingList findings) {
     for (size_t i = 0; i < findings.count; i++) {
         View *item = view_append(view, "findings");
@@ -70,6 +90,7 @@ static void show_machine(Request *request) {
     view_set_time(shown, "created_at", machine->created_at);
     view_format(shown, "accept_url", "%s/accept-key", machine_url(request->arena, machine));
     add_findings(request, view, machine->findings);
+    add_work(request, view, machine);
     add_actions(request->arena, view, machine);
     frame_send(request, "console/machines/details.cs", view);
 }

@@ -1,0 +1,31 @@
+#include "model/machine_work.h"
+
+#include "api/input.h"
+#include "api/operations.h"
+#include "api/reply.h"
+#include "api/routes.h"
+
+static void begin_work(Request *request) {
+    Input input = input_of(request);
+    const Machine *machine = machine_find(request->ctx, request_parameter(request, "machine"));
+    if (machine && input_finish(&input))
+        reply_accepted(request, machine_work_queue(request->ctx, machine->id, machine_work_in_path(request->path)),
+                       json_object());
+}
+
+static void get_work(Request *request) {
+    const Machine *machine = machine_find(request->ctx, request_parameter(request, "machine"));
+    const Operation *operation = machine ? machine_work_newest(request->ctx, machine->id) : NULL;
+    if (!operation)
+        fail(request->ctx, ERROR_NOT_FOUND, "This machine has not been cleaned, rebooted, power-cycled or reimaged.");
+    reply_operation(request, operation);
+}
+
+const Route api_machine_work_routes[] = {
+    {"GET", API "/machines/{machine}/work", get_work, ACCESS_OPERATOR, 0},
+    {"POST", API "/machines/{machine}/clean", begin_work, ACCESS_OPERATOR, 0},
+    {"POST", API "/machines/{machine}/reboot", begin_work, ACCESS_OPERATOR, 0},
+    {"POST", API "/machines/{machine}/power-cycle", begin_work, ACCESS_OPERATOR, 0},
+    {"POST", API "/machines/{machine}/reimage", begin_work, ACCESS_OPERATOR, 0},
+    {0},
+};
