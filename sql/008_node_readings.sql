@@ -56,3 +56,13 @@ create table xids (
     text text not null,
     unique (node_id, boot, uptime_us, bus, number)
 );
+
+alter table clusters add auto_drain boolean not null default true;
+
+-- A GPU fault for which Drover drains a worker. It ends with another boot that shows no fault.
+create table node_holds (
+    node_id bigint primary key references nodes,
+    boot text not null,
+    cause text not null,
+    jobs text[] not null -- that held the GPU
+);

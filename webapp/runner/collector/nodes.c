@@ -5,6 +5,7 @@
 #include "model/job_gpu_use.h"
 #include "model/plan.h"
 #include "model/volume.h"
+#include "model/worker_guard.h"
 #include "runner/chores.h"
 #include "runner/collector/collector.h"
 #include "runner/collector/node_answer.h"
@@ -107,8 +108,11 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
         node_reading_miss(ctx, watch->node->id, text_or(answer->fault, "Its answer cannot be understood"));
         return;
     }
-    if (node_reading_store(ctx, watch->node->id, &reading))
-        credit_jobs(ctx, watch, reading.gpus);
+    if (!node_reading_store(ctx, watch->node->id, &reading) || !(watch->node->roles & NODE_WORKER))
+        return;
+    credit_jobs(ctx, watch, reading.gpus);
+    if (watch->cluster->status == STATUS_RUNNING)
+        worker_guard(ctx, watch->cluster->id, watch->node->name);
 }
 
 static bool collect_nodes(Context *ctx) {

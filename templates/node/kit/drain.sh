@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Draining and resuming workers. Slurm keeps one reason for a node, and Drover knows its own by how they begin. It never
+# replaces or lifts any other.
+# shellcheck source=common.sh
+. "${BASH_SOURCE[0]%/*}/common.sh"
+
+# reason_of NODE: empty where it has none.
+reason_of() {
+    local reason
+    reason=$(sinfo --noheader --Node --nodes="$1" --format=%E) || die "The controller does not answer"
+    reason=${reason%%$'\n'*}
+    [[ -n $reason ]] || die "Slurm does not know $1"
+    [[ $reason == none ]] || echo "$reason"
+}
+
+# drain NODE REASON [BEGINNING]: where the node has no reason yet, or one that begins so. Slurm's note that a node does
+# not respond is nobody's decision, and gives way too.
+drain() {
+    local reason
+    reason=$(reason_of "$1")
+    if [[ -z $reason || $reason == 'Not responding' || $reason == "${3:-$2}"* ]]; then
+        scontrol update "NodeName=$1" State=DRAIN "Reason=$2"
+    else
+        echo "$1 is out of service already: $reason"
+    fi
+}
+
+# resume NODE BEGINNING: where its reason begins so.
+resume() {
+    local reason
+    reason=$(reason_of "$1")
+    if [[ -n $reason && $reason == "$2"* ]]; then
+        scontrol update "NodeName=$1" State=RESUME
+    elif [[ -n $reason ]]; then
+        echo "$1 stays out of service: $reason"
+    fi
+}
+
+# jobs_on NODES: the ids of the jobs that hold any of them.
+jobs_on() {
+    squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING,COMPLETING --format=%i
+}
+
+# evict NODES: requeues their jobs, and cancels those that cannot be requeued.
+evict() {
+    local jobs job
+    jobs=$(squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING --format=%A)
+    for job in $jobs; do
+        if [[ $(squeue --all --noheader --jobs="$job" --Format=JobID,Requeue | awk -v id="$job" '$1 == id { print $2 }') == 1 ]] &&
+            scontrol requeue "$job" 2>/dev/null; then
+            echo "Requeued job $job"
+        else
+            scancel "$job"
+            echo "Cancelled job $job, which cannot be requeued"
+        fi
+    done
+}

@@ -1,0 +1,94 @@
+// Reboot Node. Where it stops early, the guard in model/worker_guard.h lifts its drain.
+#include <inttypes.h>
+
+#include "model/watch.h"
+#include "model/worker_guard.h"
+#include "runner/kinds.h"
+#include "runner/machines.h"
+#include "runner/step_script.h"
+#include "runner/vacate.h"
+
+enum {
+    STEP_SECONDS = 180,
+    LOOK_AGAIN_MS = SECOND_MS,
+    CHECK_PATIENCE_MS = 3 * MINUTE_MS
+};
+
+static const char *parameter(const Run *run, const char *name) {
+    return json_get_text(json_parse(run->ctx, bytes_of(run->operation->parameters)), name);
+}
+
+static const Node *node_of(Run *run) {
+    NodeList workers = run->blueprint->workers;
+    for (size_t i = 0; i < workers.count; i++)
+        if (text_equal(workers.items[i].name, parameter(run, "node")))
+            return &workers.items[i];
+    fail(run->ctx, ERROR_CONFLICT, "The cluster no longer has this worker");
+    return NULL;
+}
+
+static TextList only(const Run *run, const char *name) {
+    TextList names = {0};
+    text_list_add(run->ctx->arena, &names, name);
+    return names;
+}
+
+static bool vacate(Run *run) {
+    const Node *node = node_of(run);
+    return node && vacate_workers(run, only(run, node->name), REASON_REBOOT, text_equal(parameter(run, "when"), "now"));
+}
+
+static bool reboot(Run *run) {
+    const Node *node = node_of(run);
+    return node && machines_reboot(run, node) && watch_ask_refresh(run->ctx, run->blueprint->cluster->id);
+}
+
+static Time step_time(Run *run, const char *name, bool end) {
+    StepRecordList steps = operation_steps(run->ctx, run->operation->id, false);
+    for (size_t i = 0; i < steps.count; i++)
+        if (text_equal(steps.items[i].name, name))
+            return end ? steps.items[i].finished_at : steps.items[i].started_at;
+    return 0;
+}
+
+// The check is the collector's first reading of the new boot.
+static bool check(Run *run) {
+    Context *ctx = run->ctx;
+    const Worker *worker = worker_find(ctx, run->blueprint->cluster->id, parameter(run, "node"));
+    if (!worker)
+        return false;
+    Time rebooted_at = step_time(run, "reboot", true);
+    bool read = worker->fresh && worker->read_at > rebooted_at;
+    if (read && worker->gpu_fault_is_certain)
+        return run_blame(run, only(run, worker->name), worker->gpu_fault,
+                         "The reboot did not mend it. Its hardware or driver needs attention.");
+    if (read && !worker->gpu_fault)
+        return true;
+    if (clock_now() - rebooted_at > CHECK_PATIENCE_MS)
+        return run_blame(run, only(run, worker->name), "It cannot be read since the reboot", NULL);
+    return watch_ask_refresh(ctx, run->blueprint->cluster->id) && run_wait(run, LOOK_AGAIN_MS);
+}
+
+static bool return_to_service(Run *run) {
+    Script script = step_script(run, "steps/return.sh", STEP_SECONDS);
+    bundle_add_value(&script.files, "node", "%s", parameter(run, "node"));
+    bundle_add_value(&script.files, "booted_seconds_ago", "%" PRId64,
+                     (clock_now() - step_time(run, "reboot", false)) / SECOND_MS + 2);
+    bundle_add_lines(&script.files, "lifts", text_split(run->ctx->arena, REASON_REBOOT "\n" REASON_GPU_FAULT, '\n'));
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller)) &&
+           watch_ask_refresh(run->ctx, run->blueprint->cluster->id);
+}
+
+static const Step STEPS[] = {
+    {"vacate", "Drain the worker and wait for its jobs", vacate},
+    {"reboot", "Reboot it", reboot},
+    {"check", "Check its GPUs", check},
+    {"return", "Return it to service", return_to_service},
+};
+
+const Kind KIND_REBOOT = {
+    .name = "reboot",
+    .steps = STEPS,
+    .step_count = COUNT_OF(STEPS),
+    .advice = "Read the step's output and the worker's logs, then retry.",
+};
