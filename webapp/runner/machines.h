@@ -11,3 +11,6 @@ bool machines_publish_login(Run *run);
 
 // Closes the connections and gives back every machine. It needs no node to answer.
 bool machines_release_all(Run *run);
+
+// Returns when the node accepts SSH again.
+bool machines_reboot(Run *run, const Node *node);
