@@ -11,6 +11,7 @@ extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
 extern const Route api_log_routes[];
 extern const Route api_machine_routes[];
+extern const Route api_node_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_people_routes[];
 extern const Route api_private_cluster_routes[];
@@ -33,6 +34,7 @@ const Route *const api_tables[] = {
     api_cluster_routes,
     api_log_routes,
     api_machine_routes,
+    api_node_routes,
     api_operation_routes,
     api_people_routes,
     api_private_cluster_routes,

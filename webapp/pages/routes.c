@@ -30,6 +30,9 @@ extern const Route machine_key_routes[];
 extern const Route machine_list_routes[];
 extern const Route machine_manage_routes[];
 extern const Route machine_register_routes[];
+extern const Route node_action_routes[];
+extern const Route node_drawer_routes[];
+extern const Route nodes_tab_routes[];
 extern const Route people_action_routes[];
 extern const Route people_list_routes[];
 extern const Route private_cluster_dialog_routes[];
@@ -86,6 +89,10 @@ const Route *const page_tables[] = {
     machine_list_routes,
     machine_manage_routes,
     machine_register_routes,
+
+    node_action_routes,
+    node_drawer_routes,
+    nodes_tab_routes,
 
     people_action_routes,
     people_list_routes,
