@@ -10,6 +10,7 @@ extern const Route api_cluster_clone_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
 extern const Route api_log_routes[];
+extern const Route api_machine_work_routes[];
 extern const Route api_machine_routes[];
 extern const Route api_node_routes[];
 extern const Route api_operation_routes[];
@@ -33,6 +34,7 @@ const Route *const api_tables[] = {
     api_cluster_create_routes,
     api_cluster_routes,
     api_log_routes,
+    api_machine_work_routes,
     api_machine_routes,
     api_node_routes,
     api_operation_routes,

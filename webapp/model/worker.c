@@ -15,7 +15,7 @@ static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error"
 static const char SELECT_WORKERS[] =
     "select n.id, n.name, p.gpus as gpus_planned, r.*, x.number as xid, x.gpu as xid_gpu, x.bus as xid_bus,"
     "  exists (select from operations o join operation_steps s on s.operation_id = o.id"
-    "   where o.cluster_id = c.id and o.state in ('running', 'waiting') and o.kind = 'reboot'"
+    "   where o.cluster_id = c.id and o.state in ('running', 'waiting') and o.kind = 'reboot-node'"
     "    and o.parameters ->> 'node' = n.name and s.name = 'reboot' and s.state <> 'pending') as rebooting"
     " from nodes n join clusters c on c.id = n.cluster_id join plans p on p.id = c.plan_id"
     " left join node_readings r on r.node_id = n.id left join lateral ("

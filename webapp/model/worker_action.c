@@ -12,7 +12,7 @@ enum {
 Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
     return db_int(ctx,
                   "select id from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
-                  " and kind = 'reboot' and parameters ->> 'node' = $2",
+                  " and kind = 'reboot-node' and parameters ->> 'node' = $2",
                   PARAMS(DB_INT(cluster_id), worker->name));
 }
 
@@ -89,7 +89,7 @@ Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, c
     if (begin(ctx, WORKER_REBOOT, project, cluster, worker, when))
         operation_id = operation_queue(
             ctx, &(OperationRequest){
-                     .kind = "reboot",
+                     .kind = "reboot-node",
                      .title = text_format(ctx->arena, "Reboot %s", worker->name),
                      .project_id = project->id,
                      .cluster_id = cluster->id,

@@ -30,6 +30,7 @@ extern const Route machine_key_routes[];
 extern const Route machine_list_routes[];
 extern const Route machine_manage_routes[];
 extern const Route machine_register_routes[];
+extern const Route machine_work_routes[];
 extern const Route node_action_routes[];
 extern const Route node_drawer_routes[];
 extern const Route nodes_tab_routes[];
@@ -89,6 +90,7 @@ const Route *const page_tables[] = {
     machine_list_routes,
     machine_manage_routes,
     machine_register_routes,
+    machine_work_routes,
 
     node_action_routes,
     node_drawer_routes,

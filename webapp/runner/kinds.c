@@ -7,7 +7,7 @@ extern const Kind KIND_REBOOT;
 extern const Kind KIND_POWER_CYCLE;
 extern const Kind KIND_REIMAGE;
 extern const Kind KIND_PREFLIGHT;
-extern const Kind KIND_REBOOT;
+extern const Kind KIND_REBOOT_NODE;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
 
@@ -20,7 +20,7 @@ static const Kind *const KINDS[] = {
     &KIND_POWER_CYCLE,
     &KIND_REIMAGE,
     &KIND_PREFLIGHT,
-    &KIND_REBOOT,
+    &KIND_REBOOT_NODE,
     &KIND_TERMINATE,
     &KIND_DELETE,
 };

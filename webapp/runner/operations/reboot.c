@@ -86,8 +86,8 @@ static const Step STEPS[] = {
     {"return", "Return it to service", return_to_service},
 };
 
-const Kind KIND_REBOOT = {
-    .name = "reboot",
+const Kind KIND_REBOOT_NODE = {
+    .name = "reboot-node",
     .steps = STEPS,
     .step_count = COUNT_OF(STEPS),
     .advice = "Read the step's output and the worker's logs, then retry.",
