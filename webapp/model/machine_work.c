@@ -12,7 +12,10 @@ static const MachineWorkInfo WORK[] = {
                             "Drover ends the last cluster's processes, and removes its services, secrets, keys, mounts "
                             "and firewall rules. Volumes keep their data.",
                             "Its cleaning has not finished."},
-    [MACHINE_WORK_REBOOT] = {"reboot", "Reboot", "The machine shuts down in an orderly way and boots again.", NULL},
+    [MACHINE_WORK_REBOOT] =
+        {"reboot", "Reboot",
+         "The machine shuts down in an orderly way and boots again. If it does not answer, the site's power-cycle command runs.",
+         NULL},
     [MACHINE_WORK_POWER_CYCLE] =
         {"power-cycle", "Power-cycle",
          "The site's power-cycle command runs. What the machine has not written to disk is lost.", NULL},

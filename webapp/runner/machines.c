@@ -105,6 +105,20 @@ bool machines_publish_login(Run *run) {
                                      host_key.fingerprint);
 }
 
+bool machines_reboot(Run *run, const Node *node) {
+    const Machine *registered = blueprint_machine(run->blueprint, node);
+    if (registered)
+        return pool_reboot(run, registered);
+    if (run->blueprint->provider->has_registered_machines)
+        return fail(run->ctx, ERROR_CONFLICT, "%s has no machine", node->name);
+    Node copy = *node;
+    ProviderCluster cluster;
+    ProviderMachine machine = describe_machine(run->blueprint->plan, node);
+    ssh_close(run->ctx, (NodeList){.items = &copy, .count = 1});
+    return describe_cluster(run, &cluster) &&
+           (run->blueprint->provider->reboot(run->ctx, &cluster, &machine) || blame_machines(run, &machine, 1));
+}
+
 bool machines_release_all(Run *run) {
     ProviderCluster cluster;
     if (run->blueprint->cluster->terminated_at)

@@ -4,13 +4,10 @@
 #include "model/machine_use.h"
 #include "model/provisioning.h"
 #include "runner/preflight.h"
-#include "runner/ssh.h"
 #include "runner/step_script.h"
 
 enum {
-    MOUNT_SECONDS = 300,
-    QUESTION_SECONDS = 20,
-    BOOT_LIMIT_MS = 30 * MINUTE_MS, // a GPU server can take a quarter of an hour
+    MOUNT_SECONDS = 300
 };
 
 // The machine's replacement, or NULL. A changed host key is for an operator to judge, so that machine stays.
@@ -104,32 +101,4 @@ bool pool_mount(Run *run) {
     Script script = step_script(run, "pool/mount.sh", MOUNT_SECONDS);
     bundle_add_lines(&script.files, "wanted", lines);
     return step_script_run(run, &script, script_calls(arena, run->blueprint->nodes));
-}
-
-// NULL while the machine does not answer.
-static const char *ask_boot(Context *ctx, NodeList machine) {
-    Script script = {.path = "pool/reboot.sh", .seconds = QUESTION_SECONDS, .own_connection = true};
-    ScriptCalls calls = script_calls(ctx->arena, machine);
-    return script_run(ctx, &script, calls, NULL, NULL) ? script_reported(ctx->arena, calls.items, "boot") : NULL;
-}
-
-bool pool_reboot(Run *run, const Node *node) {
-    Context *ctx = run->ctx;
-    NodeList machine = {0};
-    *LIST_PUSH(ctx->arena, &machine) = *node;
-    Script script = step_script(run, "pool/reboot.sh", QUESTION_SECONDS);
-    bundle_add_flag(&script.files, "now", true);
-    ScriptCalls calls = script_calls(ctx->arena, machine);
-    if (!step_script_run(run, &script, calls))
-        return false;
-    ssh_close(ctx, machine);
-    const char *before = script_reported(ctx->arena, calls.items, "boot");
-    int64_t started = clock_ticks_ms();
-    for (int64_t waited = 0; waited < BOOT_LIMIT_MS && !failed(ctx); waited = clock_ticks_ms() - started) {
-        clock_sleep(SECOND_MS + waited / 20);
-        const char *boot = ask_boot(ctx, machine);
-        if (boot && !text_equal(boot, before))
-            return true;
-    }
-    return fail(ctx, ERROR_EXTERNAL, "%s was not back after %s", node->name, clock_duration(ctx->arena, BOOT_LIMIT_MS));
 }

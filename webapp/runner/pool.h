@@ -1,8 +1,12 @@
 // The pool provider's work, which needs the model and SSH: clusters on the operator's registered machines.
 #pragma once
 
-#include "model/machine.h"
+#include "model/machine_work.h"
 #include "runner/engine.h"
+
+enum {
+    POOL_BOOT_LIMIT_MS = 30 * MINUTE_MS // a GPU server can take a quarter of an hour
+};
 
 // Preflight on the cluster's machines. When a creation is retried, free machines take the place of those that fail.
 bool pool_check(Run *run);
@@ -22,5 +26,8 @@ bool pool_release(Run *run, MachineList machines);
 // Cleans one machine that is not in use, and fails the step if it cannot.
 bool pool_clean(Run *run, const Machine *machine);
 
-// Returns when the machine answers from its next boot.
-bool pool_reboot(Run *run, const Node *node);
+// Returns when the machine answers from its next boot. One that SSH does not reach is power-cycled, if its site can.
+bool pool_reboot(Run *run, const Machine *machine);
+
+// Runs the site's power-cycle or reimage command, and records its output.
+bool pool_run_command(Run *run, const Machine *machine, MachineWork work);

@@ -78,7 +78,7 @@ report_slurm() {
     done < <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' munge slurmd slurmctld slurmdbd slurm-client 'slurm-smd*' |
         awk '$1 != "not-installed" && $1 != "config-files" { print $2 }')
     for program in {/usr,/usr/local,/opt/slurm*,/opt/munge*}/sbin/{slurmd,slurmctld,slurmdbd,munged}; do
-        [[ ! -e $program ]] || dpkg-query -S "$program" >/dev/null || say unpackaged "$program"
+        [[ ! -e $program ]] || dpkg-query -S "$(realpath "$program")" >/dev/null || say unpackaged "$program"
     done
 }
 

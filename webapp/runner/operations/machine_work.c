@@ -1,19 +1,12 @@
 // Cleaning, rebooting, power-cycling and reimaging one registered machine.
 #include "model/machine_work.h"
 
-#include "base/process.h"
 #include "db/db.h"
 #include "model/machine_check.h"
 #include "model/machine_use.h"
-#include "model/site.h"
 #include "runner/kinds.h"
 #include "runner/pool.h"
 #include "runner/preflight.h"
-
-enum {
-    RETURN_LIMIT_MS = 30 * MINUTE_MS,
-    EXIT_TIMED_OUT = 124
-};
 
 static Machine *subject(const Run *run) {
     return machine_work_subject(run->ctx, run->operation->id);
@@ -54,48 +47,12 @@ static bool reboot(Run *run) {
     const Machine *machine = subject(run);
     if (!machine)
         return false;
-    Node node = preflight_node_of(machine);
-    pool_reboot(run, &node);
+    pool_reboot(run, machine);
     return check_again(run, machine);
 }
 
-static TextList command_environment(Arena *arena, const Machine *machine) {
-    const char *const values[][2] = {
-        {"NAME", machine->name},
-        {"ADDRESS", machine->ssh.address},
-        {"PORT", text_format(arena, "%d", machine->ssh.port)},
-        {"USER", machine->ssh.user},
-        {"SITE", machine->site},
-        {"PLAN", machine->plan},
-    };
-    TextList environment = {0};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        text_list_add(arena, &environment, text_format(arena, "MACHINE_%s=%s", values[i][0], values[i][1]));
-    return environment;
-}
-
 static bool run_site_command(Run *run, const Machine *machine, MachineWork work) {
-    Context *ctx = run->ctx;
-    const CatalogSite *site = machine ? site_get(ctx, machine->site_id) : NULL;
-    if (!site)
-        return false;
-    const char *command = work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command;
-    if (!command) {
-        fail(ctx, ERROR_CONFLICT, "The site %s no longer has this command", site->name);
-        return check_again(run, machine);
-    }
-    Process process = {.arguments = ARGUMENTS("sh", "-c", command),
-                       .environment = command_environment(ctx->arena, machine),
-                       .timeout_ms = (int64_t)site->command_seconds * SECOND_MS,
-                       .merge_errors = true};
-    process_run_all(ctx, &process, 1, 1, NULL);
-    step_log_output(ctx, run->place, machine->name, process.timed_out ? EXIT_TIMED_OUT : process.exit_code,
-                    process.output);
-    if (process.timed_out)
-        fail(ctx, ERROR_EXTERNAL, "It was stopped at the site's time limit of %d s", site->command_seconds);
-    else if (process.exit_code)
-        fail(ctx, ERROR_EXTERNAL, "It exited with %d", process.exit_code);
-    return !failed(ctx) || check_again(run, machine);
+    return machine && (pool_run_command(run, machine, work) || check_again(run, machine));
 }
 
 static bool power_cycle(Run *run) {
@@ -117,8 +74,8 @@ static bool await_answer(Run *run) {
     if (!error || !text_equal(error->check, "reachability"))
         return true;
     int64_t waited = ctx->now - steps.items[0].finished_at;
-    return waited < RETURN_LIMIT_MS ? run_wait(run, SECOND_MS + waited / 20)
-                                    : fail(ctx, ERROR_EXTERNAL, "%s", error->fault);
+    return waited < POOL_BOOT_LIMIT_MS ? run_wait(run, SECOND_MS + waited / 20)
+                                       : fail(ctx, ERROR_EXTERNAL, "%s", error->fault);
 }
 
 static const Step CLEAN_STEPS[] = {

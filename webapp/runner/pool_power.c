@@ -1,0 +1,89 @@
+// Rebooting registered machines, and the operator's commands for their power and their disks.
+#include "base/process.h"
+#include "model/site.h"
+#include "runner/pool.h"
+#include "runner/preflight.h"
+#include "runner/ssh.h"
+#include "runner/step_script.h"
+
+enum {
+    QUESTION_SECONDS = 20,
+    EXIT_TIMED_OUT = 124
+};
+
+static TextList command_environment(Arena *arena, const Machine *machine) {
+    const char *const values[][2] = {
+        {"NAME", machine->name},
+        {"ADDRESS", machine->ssh.address},
+        {"PORT", text_format(arena, "%d", machine->ssh.port)},
+        {"USER", machine->ssh.user},
+        {"SITE", machine->site},
+        {"PLAN", machine->plan},
+    };
+    TextList environment = {0};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        text_list_add(arena, &environment, text_format(arena, "MACHINE_%s=%s", values[i][0], values[i][1]));
+    return environment;
+}
+
+static const char *command_for(const CatalogSite *site, MachineWork work) {
+    return work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command;
+}
+
+bool pool_run_command(Run *run, const Machine *machine, MachineWork work) {
+    Context *ctx = run->ctx;
+    const CatalogSite *site = site_get(ctx, machine->site_id);
+    if (!site || !command_for(site, work))
+        return fail(ctx, ERROR_CONFLICT, "The site %s no longer has this command", machine->site);
+    Process process = {.arguments = ARGUMENTS("sh", "-c", command_for(site, work)),
+                       .environment = command_environment(ctx->arena, machine),
+                       .timeout_ms = (int64_t)site->command_seconds * SECOND_MS,
+                       .merge_errors = true};
+    process_run_all(ctx, &process, 1, 1, NULL);
+    step_log_output(ctx, run->place, text_or(machine->node, machine->name),
+                    process.timed_out ? EXIT_TIMED_OUT : process.exit_code, process.output);
+    const char *name = machine_work_info(work)->name;
+    if (process.timed_out)
+        return fail(ctx, ERROR_EXTERNAL, "The %s command was stopped at the site's time limit of %d s", name,
+                    site->command_seconds);
+    return process.exit_code ? fail(ctx, ERROR_EXTERNAL, "The %s command exited with %d", name, process.exit_code)
+                             : !failed(ctx);
+}
+
+// NULL while the machine does not answer.
+static const char *ask_boot(Context *ctx, NodeList machine) {
+    Script script = {.path = "pool/reboot.sh", .seconds = QUESTION_SECONDS, .own_connection = true};
+    ScriptCalls calls = script_calls(ctx->arena, machine);
+    return script_run(ctx, &script, calls, NULL, NULL) ? script_reported(ctx->arena, calls.items, "boot") : NULL;
+}
+
+static bool await_boot(Context *ctx, NodeList machine, const char *earlier_boot) {
+    int64_t started = clock_ticks_ms();
+    for (int64_t waited = 0; waited < POOL_BOOT_LIMIT_MS && !failed(ctx); waited = clock_ticks_ms() - started) {
+        clock_sleep(SECOND_MS + waited / 20);
+        const char *boot = ask_boot(ctx, machine);
+        if (boot && !text_equal(boot, earlier_boot))
+            return true;
+    }
+    return fail(ctx, ERROR_EXTERNAL, "%s was not back after %s", machine.items->name,
+                clock_duration(ctx->arena, POOL_BOOT_LIMIT_MS));
+}
+
+bool pool_reboot(Run *run, const Machine *machine) {
+    Context *ctx = run->ctx;
+    Node node = preflight_node_of(machine);
+    NodeList alone = {.items = &node, .count = 1};
+    const CatalogSite *site = site_get(ctx, machine->site_id);
+    Script script = step_script(run, "pool/reboot.sh", QUESTION_SECONDS);
+    bundle_add_flag(&script.files, "now", true);
+    ScriptCalls calls = script_calls(ctx->arena, alone);
+    ssh_close(ctx, alone);
+    script.own_connection = true;
+    if (step_script_run(run, &script, calls))
+        return await_boot(ctx, alone, script_reported(ctx->arena, calls.items, "boot"));
+    if (failed_fatally(ctx) || calls.items->outcome != SCRIPT_UNREACHABLE || !site || !site->power_cycle_command)
+        return false;
+    error_take(ctx);
+    run->culprits = run->advice = NULL;
+    return pool_run_command(run, machine, MACHINE_WORK_POWER_CYCLE) && await_boot(ctx, alone, NULL);
+}
