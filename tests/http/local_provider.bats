@@ -178,6 +178,22 @@ all_nodes_run() {
     refute test -e "$CONSOLE/set"
 }
 
+@test "another image renews the disk but for homes and state, and a replacement keeps only name and address" {
+    work acquire 5
+    key=$(jq -r '.nodes[0].host_key' <<<"$body") number=$(jq '.nodes[0].number' <<<"$body")
+    other="{image: $(jq '.nodes[0].image + "/."' <<<"$body")}"
+    on_bare touch /opt/old /root/kept /var/lib/drover/kept
+    work set_image 5 "$other"
+    assert_json '.nodes[0].host_key' "$key"
+    on_bare sh -c 'test ! -e /opt/old && test -e /root/kept && test -e /var/lib/drover/kept && touch /run/this-boot'
+    work set_image 5 "$other"
+    on_bare test -e /run/this-boot
+
+    work replace 5
+    assert_json "[.nodes[0] | .number, .fault, .host_key == \"$key\"] | tojson" "[$number,null,false]"
+    on_bare sh -c 'test ! -e /root/kept && test ! -e /var/lib/drover/kept && mountpoint /data/set'
+}
+
 @test "a lower fence is refused, and a release takes the processes and the disk but not the volume" {
     work acquire 5
     mapfile -t pids < <(descendants "$(supervisor_pid "$BARE" bare)")
@@ -211,16 +227,13 @@ all_nodes_run() {
     wait_until 120 on_login open 'timeout 20 srun -N2 true'
 }
 
-@test "a killed keeper takes its nodes with it, and they are booted once" {
+@test "a killed keeper takes its nodes with it, and the console boots them again, once" {
     before=$(identities)
     keeper=$(keeper_pid)
     mapfile -t pids < <(descendants "$keeper")
     ((${#pids[@]} > 20))
     kill -KILL "$keeper"
     wait_until 60 all_gone "${pids[@]}"
-
-    stop_console
-    resume_console
     wait_until 120 all_nodes_run
     assert_equal "$(identities)" "$before"
     assert_equal "$(pgrep --count --parent "$(keeper_pid)" --exact drover-node)" 7

@@ -89,6 +89,14 @@ typedef struct {
     // Returns when the machine accepts SSH again. It keeps its disk, address and host key.
     bool (*reboot)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machine);
 
+    // Boots each machine from the cluster's image, unless it has that one already. It keeps its state folder, /root and
+    // /home, its address, host key and endpoint; the rest of its disk is new. Fills them in as `acquire` does.
+    bool (*set_image)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
+
+    // Puts a wholly new machine in the place of each, with the same name and address and a new host key. A repeat does
+    // so again. Fills them in as `acquire` does.
+    bool (*replace)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
+
     // Takes back these machines. Volumes keep their data.
     bool (*release)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
 

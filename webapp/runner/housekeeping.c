@@ -2,7 +2,7 @@
 #include "base/log.h"
 #include "model/plan.h"
 #include "model/setup.h"
-#include "providers/provider.h"
+#include "providers/local/local.h"
 #include "runner/chores.h"
 
 static bool start_providers(Context *ctx) {
@@ -20,4 +20,5 @@ static bool start_providers(Context *ctx) {
 }
 
 const Chore CHORE_START_PROVIDERS = {"drover-start", start_providers, CHORE_ONCE};
+const Chore CHORE_REVIVE = {"drover-revive", local_revive, 5 * SECOND_MS};
 const Chore CHORE_SWEEP = {"drover-sweep", setup_sweep_expired, 15 * MINUTE_MS};

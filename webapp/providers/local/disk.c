@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "providers/local/ids.h"
 
 enum {
     KEY_LIMIT = 4096
@@ -38,6 +39,19 @@ const char *disk_host_key(Context *ctx, Id cluster_id, const char *node) {
     const char *path = text_format(ctx->arena, "%s/%s", record_node_path(ctx->arena, cluster_id, node), PUBLIC_KEY);
     Bytes key;
     return file_read(ctx, path, KEY_LIMIT, &key) ? text_trim(ctx->arena, key.data) : NULL;
+}
+
+bool disk_clear(Context *ctx, Id cluster_id, const char *node) {
+    static const char *const KEPT[] = {"root", "home"};
+    const char *disk = text_format(ctx->arena, "%s/disk", record_node_path(ctx->arena, cluster_id, node));
+    TextList names = {0};
+    TextList paths = {0};
+    if (file_exists(disk) && !folder_list(ctx, disk, &names))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (text_index(names.items[i], KEPT, COUNT_OF(KEPT)) < 0)
+            text_list_add(ctx->arena, &paths, text_format(ctx->arena, "%s/%s", disk, names.items[i]));
+    return ids_remove(ctx, paths);
 }
 
 static bool prepare(Context *ctx, Attachments *attachments, const char *source, const char *target, bool read_only) {

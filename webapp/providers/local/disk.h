@@ -7,5 +7,8 @@
 // the node's root. `image` is a descriptor for the image's folder. Mounts added there later reach the running node.
 bool disk_mount(Context *ctx, const LocalCluster *cluster, const LocalNode *node, int image);
 
+// For a halted node: deletes all that differs from its image, but for /root and /home. The state folder stays.
+bool disk_clear(Context *ctx, Id cluster_id, const char *node);
+
 // "ssh-ed25519 AAAA...", from a copy that the node cannot reach.
 const char *disk_host_key(Context *ctx, Id cluster_id, const char *node);

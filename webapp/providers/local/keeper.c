@@ -55,6 +55,11 @@ bool keeper_is_running(Context *ctx) {
     return find(ctx) > 0;
 }
 
+// A keeper that is told to end removes its socket first, so the order of these two matters.
+bool keeper_has_died(Context *ctx) {
+    return !keeper_is_running(ctx) && file_exists(home_path(ctx, "local/" SOCKET_FILE));
+}
+
 // True while children remain.
 static bool reap(void) {
     pid_t ended;
@@ -112,6 +117,7 @@ static bool keep(Context *ctx, const void *lock) {
     child_ready();
     log_info("Started");
     serve(listener, signals, *(const int *)lock);
+    unlink(SOCKET_FILE);
     close(listener);
     shut_down(signals);
     log_info("Stopped");
@@ -174,6 +180,8 @@ bool keeper_stop(Context *ctx) {
             break;
         clock_sleep(RETRY_MS);
     }
+    if (!failed(ctx))
+        unlink(home_path(ctx, "local/" SOCKET_FILE)); // of one that had died
     close(lock);
     return !failed(ctx);
 }

@@ -14,6 +14,9 @@ enum {
 
 bool keeper_is_running(Context *ctx);
 
+// True where the last keeper ended without being told to.
+bool keeper_has_died(Context *ctx);
+
 // Returns once a keeper runs, detached. It is a fork of the caller, who should therefore be a fresh process.
 bool keeper_start(Context *ctx);
 

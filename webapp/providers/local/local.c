@@ -54,6 +54,13 @@ static bool start(Context *ctx) {
            ((keeper_is_running(ctx) || start_keeper(ctx)) && send_request(ctx, "start", &(LocalCluster){0}));
 }
 
+bool local_revive(Context *ctx) {
+    if (!keeper_has_died(ctx))
+        return true;
+    log_error("The keeper of the local nodes has died; booting them again");
+    return start(ctx);
+}
+
 // A keeper that died took every cluster with it, so its successor brings them all back.
 static bool call(Context *ctx, const char *action, LocalCluster *request) {
     if (!keeper_is_running(ctx)) {
@@ -117,17 +124,30 @@ static TextList only_source(Arena *arena, int number) {
     return text_words(arena, text_format(arena, "%s/32", network_address(arena, number)));
 }
 
-static bool acquire(Context *ctx, ProviderCluster *cluster, ProviderMachine *machines, size_t count) {
-    cluster->console_sources = only_source(ctx->arena, NETWORK_CONSOLE);
-    cluster->gateway_sources = only_source(ctx->arena, NETWORK_GATEWAY);
+static bool boot_with_image(Context *ctx, const char *action, const ProviderCluster *cluster, ProviderMachine *machines,
+                            size_t count) {
     LocalCluster request = request_for(ctx->arena, cluster, machines, count);
     if (local_build_image(ctx, &cluster->image)) {
         const char *image = image_folder(ctx, &cluster->image);
         for (size_t i = 0; i < count; i++)
             request.nodes.items[i].image = image;
-        call(ctx, "acquire", &request);
+        call(ctx, action, &request);
     }
     return report_boots(ctx, &request, machines, count);
+}
+
+static bool acquire(Context *ctx, ProviderCluster *cluster, ProviderMachine *machines, size_t count) {
+    cluster->console_sources = only_source(ctx->arena, NETWORK_CONSOLE);
+    cluster->gateway_sources = only_source(ctx->arena, NETWORK_GATEWAY);
+    return boot_with_image(ctx, "acquire", cluster, machines, count);
+}
+
+static bool set_image(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count) {
+    return boot_with_image(ctx, "set_image", cluster, machines, count);
+}
+
+static bool replace(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count) {
+    return boot_with_image(ctx, "replace", cluster, machines, count);
 }
 
 static bool publish(Context *ctx, const ProviderCluster *cluster, const ProviderMachine *machine,
@@ -169,6 +189,8 @@ const Provider LOCAL_PROVIDER = {
     .acquire = acquire,
     .publish = publish,
     .reboot = reboot,
+    .set_image = set_image,
+    .replace = replace,
     .release = release,
     .release_all = release_all,
 };

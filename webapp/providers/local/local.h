@@ -8,6 +8,9 @@ extern const Provider LOCAL_PROVIDER;
 // `drover local ...`, where argv[0] is "local". Gives the exit code; the caller prints the context's failure.
 int local_command(Context *ctx, int argc, char **argv);
 
+// Boots the nodes again if their keeper has died. Nodes that were stopped on purpose stay so.
+bool local_revive(Context *ctx);
+
 // Builds the image unless the cache has it, with progress on standard error. Safe to interrupt and to run twice at
 // once.
 bool local_build_image(Context *ctx, const ProviderImage *image);

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "providers/local/child.h"
+#include "providers/local/disk.h"
 #include "providers/local/gateway.h"
 #include "providers/local/ids.h"
 #include "providers/local/keeper.h"
@@ -120,6 +121,39 @@ static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
            node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) && bring_up(ctx, cluster, request->nodes);
 }
 
+static bool remove_node_folder(Context *ctx, Id cluster_id, const char *node) {
+    TextList paths = {0};
+    text_list_add(ctx->arena, &paths, record_node_path(ctx->arena, cluster_id, node));
+    return ids_remove(ctx, paths);
+}
+
+// The record changes only once the disks are clear, so a repeat finishes what was cut short.
+static bool renew(Context *ctx, LocalCluster *cluster, LocalCluster *request, bool wholly) {
+    const char *image = request->nodes.items[0].image;
+    if (!look_up(ctx, cluster, request))
+        return false;
+    LocalNodeList outdated = {0};
+    for (size_t i = 0; i < request->nodes.count; i++)
+        if (wholly || !text_equal(request->nodes.items[i].image, image))
+            *LIST_PUSH(ctx->arena, &outdated) = request->nodes.items[i];
+    if (!node_halt_all(ctx, cluster->id, outdated, wholly ? 0 : SHUTDOWN_MS))
+        return false;
+    for (size_t i = 0; i < outdated.count; i++) {
+        if (!(wholly ? remove_node_folder : disk_clear)(ctx, cluster->id, outdated.items[i].name))
+            return false;
+        record_node(cluster, outdated.items[i].name)->image = image;
+    }
+    return record_save(ctx, cluster) && look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
+}
+
+static bool set_image(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return renew(ctx, cluster, request, false);
+}
+
+static bool replace(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return renew(ctx, cluster, request, true);
+}
+
 static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     LocalNodeList kept = {0};
     for (size_t i = 0; i < cluster->nodes.count; i++)
@@ -197,8 +231,8 @@ static const struct {
     Action *perform;
     size_t least_nodes;
 } ACTIONS[] = {
-    {"acquire", acquire, 0}, {"publish", publish, 1},         {"reboot", reboot, 1},
-    {"release", release, 0}, {"release_all", release_all, 0},
+    {"acquire", acquire, 0}, {"publish", publish, 1}, {"reboot", reboot, 1},           {"set_image", set_image, 1},
+    {"replace", replace, 1}, {"release", release, 0}, {"release_all", release_all, 0},
 };
 
 bool work_perform(Context *ctx, const char *action, LocalCluster *request) {
