@@ -5,6 +5,7 @@ extern const Chore CHORE_COLLECT_LOGS;
 extern const Chore CHORE_SWEEP_LOGS;
 extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
+extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
 extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
@@ -18,6 +19,7 @@ const Chore *const CHORES[] = {
     &CHORE_SWEEP_LOGS,
     &CHORE_COLLECT_NODES,
     &CHORE_START_PROVIDERS,
+    &CHORE_REVIVE,
     &CHORE_SWEEP,
     &CHORE_CONSOLE_KEY,
     &CHORE_TASKS,
