@@ -1,5 +1,5 @@
 // The whole create form and its clone, with JavaScript and without. The runner is held, so no node starts.
-import { addKey, signalRunner, statusPill } from './support/clusters.js';
+import { addKey, signalRunner, statusPill, submitCluster } from './support/clusters.js';
 import { expect, test } from './support/fixtures.js';
 import { inspect } from './support/inspect.js';
 
@@ -119,8 +119,10 @@ test('the editor loads when it is opened, checks line 1, and lets the keyboard l
 });
 
 test('the Retry dialog corrects the script', async ({ admin: page, drover }) => {
-  drover.sql(`update operations set state = 'cancelled'; update clusters set status = 'failed' where name = 'whole'`);
-  await page.getByRole('link', { name: 'Actions for whole', exact: true }).click();
+  await submitCluster(drover, 'failed', { lifecycle_script: PYTHON });
+  drover.sql(`update operations set state = 'cancelled'; update clusters set status = 'failed' where name = 'failed'`);
+  await page.reload();
+  await page.getByRole('link', { name: 'Actions for failed', exact: true }).click();
   await page.getByRole('link', { name: 'Retry' }).click();
   await expect(page.locator('.cm-content')).toBeFocused();
   await inspect(page, 'retry');
@@ -128,7 +130,7 @@ test('the Retry dialog corrects the script', async ({ admin: page, drover }) => 
   await page.keyboard.type('#!/bin/sh\ntrue');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect(page.getByRole('dialog')).toHaveCount(0);
-  expect(await drover.api('GET', '/clusters/whole/lifecycle-script')).toEqual({ lifecycle_script: '#!/bin/sh\ntrue\n' });
+  expect(await drover.api('GET', '/clusters/failed/lifecycle-script')).toEqual({ lifecycle_script: '#!/bin/sh\ntrue\n' });
 });
 
 test.describe('without JavaScript', () => {
