@@ -31,8 +31,9 @@ print_sshd_settings() {
 # For the firewall. Port forwarding or a socket unit may make them differ from the port that the console uses.
 record_ssh_ports() {
     local ports
-    ports=$({ sshd_setting listenaddress && systemctl show --value --property Listen ssh.socket; } |
-        grep -oP ':\K[0-9]+(?=$| )' | sort -u | paste -sd ,)
+    ports=$(sshd_setting listenaddress)
+    ! systemctl is-active --quiet ssh.socket || ports+=$'\n'$(systemctl show --value --property Listen ssh.socket)
+    ports=$(grep -oP ':\K[0-9]+(?=$| )' <<<"$ports" | sort -u | paste -sd ,)
     echo "define ssh_ports = { $ports }" >ssh-ports.nft
     put ssh-ports.nft "$STATE/ssh-ports.nft"
 }
