@@ -128,13 +128,3 @@ bool machines_release_all(Run *run) {
         return pool_release(run, run->blueprint->machines);
     return describe_cluster(run, &cluster) && run->blueprint->provider->release_all(run->ctx, &cluster);
 }
-
-bool machines_reboot(Run *run, const Node *node) {
-    if (run->blueprint->provider->has_registered_machines)
-        return pool_reboot(run, node);
-    ProviderCluster cluster;
-    ProviderMachine machine = describe_machine(run->blueprint->plan, node);
-    ssh_close(run->ctx, (NodeList){.items = (Node *)node, .count = 1});
-    return describe_cluster(run, &cluster) &&
-           (run->blueprint->provider->reboot(run->ctx, &cluster, &machine) || blame_machines(run, &machine, 1));
-}

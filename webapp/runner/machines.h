@@ -9,9 +9,6 @@ bool machines_acquire(Run *run);
 // Opens the login node as far as the security groups allow, and records where people reach it.
 bool machines_publish_login(Run *run);
 
-// Returns when the node accepts SSH again. It keeps its disk, address and host key.
-bool machines_reboot(Run *run, const Node *node);
-
 // Closes the connections and gives back every machine. It needs no node to answer.
 bool machines_release_all(Run *run);
 
