@@ -19,8 +19,11 @@ bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers) {
     return db_end(ctx);
 }
 
-NodeList nodes_of_cluster(Context *ctx, Id cluster_id) {
-    Rows rows = db_query(ctx, "select * from nodes where cluster_id = $1 order by id", PARAMS(DB_INT(cluster_id)));
+static NodeList read_nodes(Context *ctx, Id cluster_id, const char *removal) {
+    Rows rows = db_query(ctx,
+                         "select * from nodes where cluster_id = $1 and removal is not distinct from $2"
+                         " order by is_worker, not is_controller, length(name), name",
+                         PARAMS(DB_INT(cluster_id), removal));
     NodeList nodes = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
@@ -33,7 +36,31 @@ NodeList nodes_of_cluster(Context *ctx, Id cluster_id) {
             .ssh_route = row_text(row, "ssh_route"),
             .joined_at = row_time(row, "joined_at"),
             .released_at = row_time(row, "released_at"),
+            .old_image_id = row_int(row, "old_image_id"),
+            .kept_reason = row_text(row, "kept_reason"),
         };
     }
     return nodes;
+}
+
+NodeList nodes_of_cluster(Context *ctx, Id cluster_id) {
+    return read_nodes(ctx, cluster_id, NULL);
+}
+
+NodeList nodes_leaving(Context *ctx, Id cluster_id) {
+    return read_nodes(ctx, cluster_id, "leaving");
+}
+
+TextList node_names(Arena *arena, NodeList nodes) {
+    TextList names = {0};
+    for (size_t i = 0; i < nodes.count; i++)
+        text_list_add(arena, &names, nodes.items[i].name);
+    return names;
+}
+
+const Node *node_named(NodeList nodes, const char *name) {
+    for (size_t i = 0; i < nodes.count; i++)
+        if (text_equal(nodes.items[i].name, name))
+            return &nodes.items[i];
+    return NULL;
 }

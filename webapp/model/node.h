@@ -18,6 +18,9 @@ typedef struct {
     const char *ssh_route; // JSON that the runner keeps; NULL until acquired
     Time joined_at;
     Time released_at;
+    // 0 once it has the cluster's image. Else the one that it still has, or the cluster's while it is half changed.
+    Id old_image_id;
+    const char *kept_reason; // a person's drain, to be put back once this replacement has passed its test
 } Node;
 
 typedef LIST_OF(Node) NodeList;
@@ -26,5 +29,14 @@ typedef LIST_OF(Node) NodeList;
 // fails; where just one service machine is free, "controller" is the login node too.
 bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers);
 
-// In the order in which they were added; released ones too.
+// The controller, the login node, and the workers by number. Also after the cluster has ended, but never a worker that
+// was removed from it.
 NodeList nodes_of_cluster(Context *ctx, Id cluster_id);
+
+// Removed workers whose machines have yet to be given back.
+NodeList nodes_leaving(Context *ctx, Id cluster_id);
+
+TextList node_names(Arena *arena, NodeList nodes);
+
+// NULL where none has the name.
+const Node *node_named(NodeList nodes, const char *name);

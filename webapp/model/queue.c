@@ -5,6 +5,8 @@
 
 #define LEASE_FROM_NOW(seconds) "now() + make_interval(secs => " seconds ")"
 
+#define IS_CANCELLED "cancel_requested and not shielded as cancel_requested"
+
 static const char CLAIM_NEXT[] =
     "with next as ("
     "  select id from operations o"
@@ -21,7 +23,7 @@ static const char CLAIM_NEXT[] =
     "  resume_after = now() + make_interval(secs => interruptions),"
     "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = " LEASE_FROM_NOW(
         "$1") " "
-              "where id = (select id from next) returning id, fence, interruptions, cancel_requested";
+              "where id = (select id from next) returning id, fence, interruptions, " IS_CANCELLED;
 
 // Requests lock a cluster and then its operations; the same order here keeps the two from a deadlock.
 static const char CLAIM_HOLDS[] =
@@ -48,7 +50,7 @@ bool queue_renew(Context *ctx, Claim *claim) {
     if (!db_find(ctx,
                  "update operations set claimant = pg_backend_pid(), lease_until = " LEASE_FROM_NOW(
                      "$3") " "
-                           "where id = $1 and fence = $2 returning cancel_requested",
+                           "where id = $1 and fence = $2 returning " IS_CANCELLED,
                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_INT(ctx->settings->lease_seconds)), &row))
         return false;
     claim->cancel_requested = row_bool(row, "cancel_requested");
@@ -73,11 +75,21 @@ void queue_fence(Context *ctx, const Claim *claim) {
 bool queue_wait(Context *ctx, const Claim *claim, Time wake_at) {
     db_begin(ctx);
     db_run(ctx,
-           "update operations set state = 'waiting', wake_at = $3, fence = null, lease_until = null, interruptions = 0 "
-           "where id = $1 and fence = $2",
+           "update operations set state = 'waiting', wake_at = $3, fence = null, lease_until = null, interruptions = 0,"
+           " shielded = false where id = $1 and fence = $2",
            PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_TIME(wake_at)));
     db_notify(ctx, OPERATION_CHANNEL, "");
     return db_end(ctx);
+}
+
+bool queue_shield(Context *ctx, const Claim *claim) {
+    return db_change(ctx, "update operations set shielded = true where id = $1 and (shielded or not cancel_requested)",
+                     PARAMS(DB_INT(claim->operation_id)));
+}
+
+bool queue_note_failure(Context *ctx, const Claim *claim, const char *error, const char *advice) {
+    return db_run(ctx, "update operations set error = $2, advice = $3, interruptions = 0 where id = $1",
+                  PARAMS(DB_INT(claim->operation_id), error, advice));
 }
 
 bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice) {

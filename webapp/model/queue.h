@@ -30,5 +30,11 @@ void queue_fence(Context *ctx, const Claim *claim);
 // Gives up the claim and the cluster's turn until `wake_at`.
 bool queue_wait(Context *ctx, const Claim *claim, Time wake_at);
 
+// Hides Cancel from the runner until the operation next waits. False where Cancel came first, and on failure.
+bool queue_shield(Context *ctx, const Claim *claim);
+
+// For an operation that has failed, and has something to undo before it ends.
+bool queue_note_failure(Context *ctx, const Claim *claim, const char *error, const char *advice);
+
 // Ends the operation, and with it the claim. `error` and `advice` may be NULL.
 bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice);

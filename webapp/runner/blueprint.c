@@ -2,7 +2,7 @@
 
 #include "model/security_group.h"
 
-static void add_node(Arena *arena, Blueprint *blueprint, const Node *node) {
+static void add_node(Arena *arena, Blueprint *blueprint, const Node *node, bool is_target) {
     *LIST_PUSH(arena, &blueprint->nodes) = *node;
     if (node->roles & NODE_CONTROLLER)
         *LIST_PUSH(arena, &blueprint->controller) = *node;
@@ -10,11 +10,17 @@ static void add_node(Arena *arena, Blueprint *blueprint, const Node *node) {
         *LIST_PUSH(arena, &blueprint->login) = *node;
     if (node->roles & NODE_WORKER)
         *LIST_PUSH(arena, &blueprint->workers) = *node;
-    if (node->roles & NODE_WORKER && !node->joined_at)
+    if (is_target)
+        *LIST_PUSH(arena, &blueprint->targets) = *node;
+    if (is_target && node->roles & NODE_WORKER && !node->joined_at)
         *LIST_PUSH(arena, &blueprint->new_workers) = *node;
 }
 
 const Blueprint *blueprint_load(Context *ctx, Id cluster_id) {
+    return blueprint_load_for(ctx, cluster_id, (TextList){0});
+}
+
+const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList targets) {
     Blueprint *blueprint = ARENA_NEW(ctx->arena, Blueprint);
     if (!(blueprint->cluster = cluster_get(ctx, cluster_id)) ||
         !(blueprint->plan = plan_get(ctx, blueprint->cluster->plan_id)) ||
@@ -25,9 +31,13 @@ const Blueprint *blueprint_load(Context *ctx, Id cluster_id) {
     blueprint->mounts = mounts_of_cluster(ctx, cluster_id);
     blueprint->machines = machines_of_cluster(ctx, cluster_id);
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if (!nodes.items[i].released_at)
-            add_node(ctx->arena, blueprint, &nodes.items[i]);
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Node *node = &nodes.items[i];
+        bool is_named = text_list_has(targets, node->name);
+        if (!node->released_at && (is_named || node->address || blueprint->cluster->status != STATUS_RUNNING))
+            add_node(ctx->arena, blueprint, node, is_named || !targets.count);
+    }
+    blueprint->leaving = nodes_leaving(ctx, cluster_id);
     return failed(ctx) ? NULL : blueprint;
 }
 
@@ -46,6 +56,9 @@ const Node *blueprint_node(const Blueprint *blueprint, Id node_id) {
     for (size_t i = 0; i < blueprint->nodes.count; i++)
         if (blueprint->nodes.items[i].id == node_id)
             return &blueprint->nodes.items[i];
+    for (size_t i = 0; i < blueprint->leaving.count; i++)
+        if (blueprint->leaving.items[i].id == node_id)
+            return &blueprint->leaving.items[i];
     return NULL;
 }
 
@@ -54,4 +67,14 @@ const Machine *blueprint_machine(const Blueprint *blueprint, const Node *node) {
         if (blueprint->machines.items[i].node_id == node->id)
             return &blueprint->machines.items[i];
     return NULL;
+}
+
+MachineList blueprint_machines(Arena *arena, const Blueprint *blueprint, NodeList nodes) {
+    MachineList machines = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Machine *machine = blueprint_machine(blueprint, &nodes.items[i]);
+        if (machine)
+            *LIST_PUSH(arena, &machines) = *machine;
+    }
+    return machines;
 }

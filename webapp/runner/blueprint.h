@@ -20,12 +20,22 @@ typedef struct {
     // Without the released ones. A node may be in several lists.
     NodeList nodes;
     NodeList workers;
-    NodeList new_workers; // no test job has run on them
+    NodeList targets;     // what the provisioning steps set up: all, unless the operation is about some
+    NodeList new_workers; // the targets on which no test job has run
     NodeList controller;  // these two have one node each, until the cluster ends
     NodeList login;
+
+    NodeList leaving; // removed from the cluster, but not yet given back
 } Blueprint;
 
 const Blueprint *blueprint_load(Context *ctx, Id cluster_id);
+
+// With these nodes as its targets; no names means all. A running cluster's node that has no machine yet is left out
+// unless it is named, since it is another operation's business.
+const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList targets);
+
+// Those of the cluster's registered machines that these nodes have.
+MachineList blueprint_machines(Arena *arena, const Blueprint *blueprint, NodeList nodes);
 
 // The rules of all its security groups, and SSH from the operator's ranges.
 ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint);

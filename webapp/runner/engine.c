@@ -20,6 +20,13 @@ bool run_wait(Run *run, int64_t milliseconds) {
     return true;
 }
 
+bool run_shield(Run *run) {
+    if (queue_shield(run->ctx, run->claim))
+        return true;
+    run_wait(run, 0);
+    return false;
+}
+
 static bool finish(Run *run, const Kind *kind, OperationState state, const char *error) {
     Context *ctx = run->ctx;
     bool (*outcome)(Context *, Id) = state == OPERATION_SUCCEEDED ? kind->succeeded : kind->stopped;
@@ -34,16 +41,14 @@ static bool finish(Run *run, const Kind *kind, OperationState state, const char 
     return db_end(ctx);
 }
 
-static bool finish_failed_step(Run *run, const Kind *kind, const Step *step) {
+// Takes the context's failure.
+static const char *describe_failure(Run *run, const Step *step) {
     Context *ctx = run->ctx;
-    if (ctx->error.kind == ERROR_UNAVAILABLE)
-        return false;
     const char *cause = step_log_printable(ctx->arena, bytes_of(error_take(ctx).message), STEP_OUTPUT_LIMIT);
     if (run->culprits)
-        return finish(run, kind, OPERATION_FAILED,
-                      text_format(ctx->arena, "\"%s\" failed on %s: %s", step->title, run->culprits, cause));
+        return text_format(ctx->arena, "\"%s\" failed on %s: %s", step->title, run->culprits, cause);
     step_log_output(ctx, run->place, "", 1, bytes_of(cause));
-    return finish(run, kind, OPERATION_FAILED, text_format(ctx->arena, "\"%s\" failed: %s", step->title, cause));
+    return text_format(ctx->arena, "\"%s\" failed: %s", step->title, cause);
 }
 
 static bool is_omitted(const Run *run, const Kind *kind, size_t position) {
@@ -62,7 +67,18 @@ static size_t declare_steps(Run *run, const Kind *kind) {
     return first;
 }
 
-static bool perform_step(Run *run, const Step *step, bool is_resumed_too_often) {
+static bool read_wanted_state(Run *run, const Kind *kind) {
+    Context *ctx = run->ctx;
+    const Operation *operation = operation_get(ctx, run->operation->id);
+    if (!operation || !(run->parameters = json_parse(ctx, bytes_of(operation->parameters))))
+        return false;
+    if (!operation->cluster_id)
+        return true;
+    TextList targets = kind->has_targets ? json_get_texts(ctx->arena, run->parameters, "nodes") : (TextList){0};
+    return (run->blueprint = blueprint_load_for(ctx, operation->cluster_id, targets)) != NULL;
+}
+
+static bool perform_step(Run *run, const Kind *kind, const Step *step, bool is_resumed_too_often) {
     Context *ctx = run->ctx;
     ctx->now = clock_now();
     if (!step_log_begin(ctx, run->place))
@@ -70,9 +86,33 @@ static bool perform_step(Run *run, const Step *step, bool is_resumed_too_often) 
     if (is_resumed_too_often)
         return fail(ctx, ERROR_EXTERNAL, "It was interrupted %d times in a row. The runner's log may say why.",
                     run->claim->interruptions);
-    if (run->operation->cluster_id && !(run->blueprint = blueprint_load(ctx, run->operation->cluster_id)))
+    return read_wanted_state(run, kind) && (step->perform(run) || run->wake_at) && !failed(ctx);
+}
+
+// The failure is stored first, so that whoever takes over goes on undoing. `error` is NULL after Cancel.
+static bool undo_and_finish(Run *run, const Kind *kind, const char *error, bool is_resumed_too_often) {
+    Context *ctx = run->ctx;
+    OperationState state = error ? OPERATION_FAILED : OPERATION_CANCELLED;
+    if (!kind->undo.perform)
+        return finish(run, kind, state, error);
+    Run undoing = {.ctx = ctx,
+                   .claim = run->claim,
+                   .operation = run->operation,
+                   .place = {run->operation->id, (int)kind->step_count}};
+    db_begin(ctx);
+    if (error && !run->operation->error)
+        queue_note_failure(ctx, run->claim, error, run->advice);
+    step_log_stop(ctx, run->operation->id, state);
+    step_log_declare(ctx, undoing.place, kind->undo.name, kind->undo.title);
+    if (!db_end(ctx))
         return false;
-    return step->perform(run) && !failed(ctx);
+    if (perform_step(&undoing, kind, &kind->undo, is_resumed_too_often))
+        return step_log_succeed(ctx, undoing.place) && finish(run, kind, state, error);
+    if (ctx->error.kind == ERROR_UNAVAILABLE)
+        return false;
+    const char *second = describe_failure(&undoing, &kind->undo);
+    return finish(run, kind, OPERATION_FAILED,
+                  text_format(ctx->arena, "%s. Then %s", text_or(error, "It was cancelled"), second));
 }
 
 static bool begin_waiting(Run *run) {
@@ -88,17 +128,23 @@ bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation
     if (!kind)
         return finish(&run, &(Kind){.advice = "Run the same version of Drover on every host."}, OPERATION_FAILED,
                       text_format(ctx->arena, "This runner does not know operations of the kind %s", operation->kind));
+    bool is_resumed_too_often = claim->interruptions >= ENGINE_INTERRUPTION_LIMIT;
+    if (operation->error) {
+        run.advice = operation->advice;
+        return undo_and_finish(&run, kind, operation->error, is_resumed_too_often);
+    }
     size_t first = declare_steps(&run, kind);
     if (failed(ctx))
         return false;
     if (claim->cancel_requested && first < kind->step_count)
-        return finish(&run, kind, OPERATION_CANCELLED, NULL);
+        return undo_and_finish(&run, kind, NULL, is_resumed_too_often);
     for (size_t i = first; i < kind->step_count; i++) {
         if (is_omitted(&run, kind, i))
             continue;
         run.place = (StepPlace){operation->id, (int)i};
-        if (!perform_step(&run, &kind->steps[i], claim->interruptions >= ENGINE_INTERRUPTION_LIMIT))
-            return finish_failed_step(&run, kind, &kind->steps[i]);
+        if (!perform_step(&run, kind, &kind->steps[i], is_resumed_too_often))
+            return ctx->error.kind != ERROR_UNAVAILABLE &&
+                   undo_and_finish(&run, kind, describe_failure(&run, &kind->steps[i]), false);
         if (run.wake_at)
             return begin_waiting(&run);
         step_log_succeed(ctx, run.place);

@@ -17,6 +17,7 @@ typedef struct {
     Context *ctx;
     const Claim *claim;
     const Operation *operation;
+    const json_t *parameters;   // the operation's; read afresh for each step
     const Blueprint *blueprint; // read afresh for each step; NULL for an operation without a cluster
     StepPlace place;
 
@@ -41,6 +42,12 @@ typedef struct {
     // True for a step that this cluster has no use for, which is then neither listed nor done. May be NULL.
     bool (*omits)(Context *ctx, Id cluster_id, const Step *step);
 
+    // The blueprint's targets are the nodes named in the parameter "nodes", and not all.
+    bool has_targets;
+
+    // Optional. Done after a failure or Cancel, wherever the steps had got to, and never waits. Terminate skips it.
+    Step undo;
+
     // Each may be NULL, gets the cluster's id, and runs in the transaction that ends the operation.
     bool (*succeeded)(Context *ctx, Id cluster_id);
     bool (*stopped)(Context *ctx, Id cluster_id); // failed or cancelled
@@ -55,3 +62,7 @@ bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice);
 
 // For a step to return: the operation gives up its turn, and does this step again after the time. Returns true.
 bool run_wait(Run *run, int64_t milliseconds);
+
+// Before what must not be left half done: puts Cancel off until the operation next waits. Where Cancel came first it
+// gives false, which the step returns.
+bool run_shield(Run *run);
