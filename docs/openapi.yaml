@@ -1829,6 +1829,58 @@ paths:
                 properties: { enabled: { type: boolean } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/usage:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listUsage
+      summary: GPU-hours and cost
+      tags: [Usage]
+      parameters:
+        - { name: by, in: query, schema: { enum: [cluster, group, member, month], default: cluster } }
+        - { name: month, in: query, description: "Without it, all time.", schema: { type: string, examples: ["2030-01"] } }
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Usage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/usage.csv:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: exportUsage
+      summary: GPU-hours and cost, as CSV
+      tags: [Usage]
+      parameters:
+        - { name: by, in: query, schema: { enum: [cluster, group, member, month], default: cluster } }
+        - { name: month, in: query, description: "Without it, all time.", schema: { type: string, examples: ["2030-01"] } }
+      responses:
+        "200":
+          description: The file
+          content: { text/csv: { schema: { type: string } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/usage/wasteful-jobs:
+    parameters: [$ref: "#/components/parameters/project"]
+    get:
+      operationId: listWastefulJobs
+      summary: The 100 jobs with the most GPU-hours measured and not busy
+      tags: [Usage]
+      parameters:
+        - { name: month, in: query, description: "Without it, all time.", schema: { type: string, examples: ["2030-01"] } }
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/WastefulJob" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -2606,3 +2658,26 @@ components:
               severity: { enum: [application, warning, hardware] }
               meaning: { type: [string, "null"] }
               text: { type: string }
+    GpuHours:
+      type: object
+      required: [gpu_hours_allocated, gpu_hours_measured, gpu_hours_busy, simulated_gpus]
+      properties:
+        gpu_hours_allocated: { type: number }
+        gpu_hours_measured: { type: number, description: The part of the allocated hours for which there are readings. }
+        gpu_hours_busy: { type: [number, "null"], description: "Of the measured hours, weighted by utilisation." }
+        simulated_gpus: { type: boolean }
+    Usage:
+      allOf: [$ref: "#/components/schemas/GpuHours"]
+      properties:
+        name: { type: string }
+        gpu_hours_available: { type: [number, "null"] }
+        idle_share: { type: [number, "null"], description: "Of the available hours, from 0 to 1." }
+        cost: { type: [string, "null"] }
+    WastefulJob:
+      allOf: [$ref: "#/components/schemas/GpuHours"]
+      properties:
+        cluster: { type: string }
+        id: { type: string }
+        name: { type: string }
+        user: { type: string }
+        gpus: { type: integer }
