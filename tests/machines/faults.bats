@@ -136,7 +136,7 @@ set_commands() {
     set_commands --arg power_cycle_command 'echo begun; sleep 600' --argjson command_seconds 1
     machine_work work2 power-cycle failed
     assert_contains "$(json .error)" 'time limit of 1 s'
-    assert_json '.steps[0].outputs[0].output' begun
+    assert_json '.steps[0].outputs[] | select(.node == "work2").output' begun
     wait_for_machine work2 free
 }
 

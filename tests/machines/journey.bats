@@ -9,8 +9,7 @@ fit_gpus() {
     for number in "${@:2}"; do
         echo "c /dev/nvidia$number 0666 - - - 1:3"
     done >"$(machine_root "$1")/etc/tmpfiles.d/gpus.conf"
-    printf '%s\n' '#!/bin/sh' 'printf "Test GPU, 1024, 550.1\n%.0s" 1 2' >"$(machine_root "$1")/usr/bin/nvidia-smi"
-    chmod +x "$(machine_root "$1")/usr/bin/nvidia-smi"
+    cp "$checkout/tests/machines/support/nvidia-smi" "$(machine_root "$1")/usr/bin/"
 }
 
 add_image() {
@@ -84,6 +83,7 @@ worker_is() {
     create_cluster first "$CLUSTER"
     assert_json '.ssh | "\(.host):\(.port)"' "$(machine_address head):2222"
     run_on_both before
+    assert_equal "$(on_machine gpu1 getent ahosts gpu1 gpu2 | cut -d ' ' -f 1 | uniq | xargs)" "$(machine_address gpu1) $(machine_address gpu2)"
     assert_equal "$(on_login first 'srun cat /sets/data')" sample
     assert_contains "$(on_login first 'srun touch /sets/new 2>&1')" 'Read-only file system'
 }
@@ -169,6 +169,7 @@ worker_is() {
     on_machine head systemd-run --unit operators-own tail -f /dev/null
     end_cluster first
     assert_released head gpu1 gpu2
+    assert_equal "$(on_machine gpu1 cat /etc/hosts)" $'127.0.0.1 localhost\n127.0.1.1 gpu1'
     refute on_machine head id researcher1
     refute on_machine gpu1 test -e /shared
     on_machine head systemctl is-active operators-own

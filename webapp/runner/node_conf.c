@@ -17,6 +17,31 @@ enum {
     JOBS_MEMORY_PERCENT = 90,         // a machine has less than its plan says, and its system needs some
 };
 
+static void add_host(View *view, const char *name, const char *address) {
+    View *host = view_append(view, "nodes");
+    view_set(host, "name", name);
+    view_set(host, "address", address);
+}
+
+// Slurm answers a client at its hostname, and so do jobs. A name that is taken keeps its first meaning.
+static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) {
+    TextList taken = {0};
+    text_list_add(arena, &taken, "localhost");
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        text_list_add(arena, &taken, blueprint->nodes.items[i].name);
+    for (size_t i = 0; i < blueprint->machines.count; i++) {
+        const Machine *machine = &blueprint->machines.items[i];
+        const char *full = text_or(machine->hardware.hostname, "");
+        const char *names[] = {full, text_slice(arena, full, strcspn(full, "."))};
+        for (size_t n = 0; n < COUNT_OF(names); n++) {
+            if (!*names[n] || text_list_has(taken, names[n]))
+                continue;
+            text_list_add(arena, &taken, names[n]);
+            add_host(view, names[n], machine->peer_address);
+        }
+    }
+}
+
 View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     View *view = view_new(ctx->arena);
     const Plan *plan = blueprint->plan;
@@ -36,11 +61,9 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
         view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
     layout_set_gpus(ctx, view, blueprint);
     layout_set_switches(ctx->arena, view, blueprint);
-    for (size_t i = 0; i < blueprint->nodes.count; i++) {
-        View *node = view_append(view, "nodes");
-        view_set(node, "name", blueprint->nodes.items[i].name);
-        view_set(node, "address", blueprint->nodes.items[i].address);
-    }
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        add_host(view, blueprint->nodes.items[i].name, blueprint->nodes.items[i].address);
+    add_hostnames(ctx->arena, view, blueprint);
     return view;
 }
 

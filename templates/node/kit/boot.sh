@@ -5,7 +5,7 @@
 
 mkdir -p "$LOGS"
 log_as boot
-put_block hosts /etc/hosts
+put_hosts
 nft -f firewall.nft
 enabled=(enabled/*)
 ((${#enabled[@]} == 0)) || service_ensure "${enabled[@]##*/}"

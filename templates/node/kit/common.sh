@@ -6,6 +6,7 @@ export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 
 STATE=/var/lib/drover
 LOGS=/var/log/drover
+SET_ASIDE='# Drover sets this line aside: '
 BLOCK_BEGIN='# Drover writes these lines; changes to them are lost.'
 BLOCK_END='# End of the lines that Drover writes.'
 
@@ -75,6 +76,26 @@ remove_block() {
     local old rest
     read_around_block "$1"
     [[ $rest == "$old" ]] || printf '%s' "$rest${rest:+$'\n'}" >"$1"
+}
+
+# edit_in_place FILE SED_SCRIPT
+edit_in_place() {
+    local new
+    new=$(sed -E "$2" "$1")
+    [[ $new == "$(<"$1")" ]] || printf '%s\n' "$new" >"$1"
+}
+
+# Debian puts a machine's own name on 127.0.1.1, where a job would listen out of the other nodes' reach. Once the block
+# has that name, the line is set aside.
+put_hosts() {
+    put_block "$STATE/hosts" /etc/hosts
+    [[ ! -e $STATE/cluster || $(<"$STATE/hosts")$'\n' != *" $HOSTNAME"$'\n'* ]] ||
+        edit_in_place /etc/hosts "s/^127\.0\.1\.1\s/$SET_ASIDE&/"
+}
+
+restore_hosts() {
+    remove_block /etc/hosts
+    edit_in_place /etc/hosts "s/^$SET_ASIDE//"
 }
 
 # The driver makes its device files only when they are first used, and a confined job could not have them made.

@@ -73,7 +73,7 @@ remove_files() {
     for path in "${SLURM_FILES[@]}" "$LIMITS_FILE"; do
         ! is_written_by_drover "$path" || rm "$path"
     done
-    remove_block /etc/hosts
+    restore_hosts
     if [[ -e $STATE/cluster ]]; then
         rm -f /var/log/slurm/slurm{ctld,d,dbd}.log* /run/slurm/conf /run/munge/munge.socket.2*
     fi

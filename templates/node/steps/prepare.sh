@@ -15,7 +15,7 @@ install_kit() {
 
 secure_network() {
     put hosts "$STATE/hosts"
-    put_block hosts /etc/hosts
+    put_hosts
     nft -f firewall.nft || die "The firewall could not be set up"
     put firewall.nft "$STATE/firewall.nft"
     [[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"

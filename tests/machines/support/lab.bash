@@ -53,6 +53,7 @@ make_machine() {
 
 # power_on NAME [NSPAWN_OPTION...]: does not wait for it.
 power_on() {
+    ip route flush exact "$(machine_address "$1")/32"
     setsid env --default-signal "$checkout/tests/machines/support/power" "$LAB/machines/$1" "${@:2}" \
         </dev/null >>"$LAB/machines/$1/console.log" 2>&1 3>&- 4>&- &
     echo $! >"$LAB/machines/$1/power.pid"
@@ -110,6 +111,8 @@ reboot_machines() {
 kill_machine() {
     kill -KILL "$(machine_pid "$1")"
     wait_until 60 process_gone "$(<"$LAB/machines/$1/power.pid")"
+    # Or each attempt to reach it would wait for its time limit.
+    ip route add unreachable "$(machine_address "$1")"
 }
 
 # authorize NAME USER PUBLIC_KEY
