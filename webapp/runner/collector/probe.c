@@ -1,18 +1,14 @@
 #include "runner/collector/probe.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
-#include "base/process.h"
 #include "base/secret.h"
 #include "base/unicode.h"
 #include "runner/bundle.h"
-#include "runner/forked.h"
-#include "runner/ssh.h"
+#include "runner/collector/tunnel.h"
 
 enum {
     CHUNK = 65536,
@@ -23,8 +19,7 @@ enum {
 
 struct Probe {
     Arena *arena;
-    pid_t pid;
-    int socket;
+    Tunnel tunnel;
 
     Arena *question_arena;
     const char *mark;
@@ -36,42 +31,19 @@ struct Probe {
 
 // What does not fit the socket at once is cut off, and shows as a probe that does not answer.
 static void send_text(const Probe *probe, Bytes text) {
-    send(probe->socket, text.data, text.size, MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-static _Noreturn void become_ssh(const char *const *arguments, int socket) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        dup2(socket, stream);
-    closefrom(STDERR_FILENO + 1);
-    execvp(arguments[0], (char *const *)arguments);
-    _exit(EXIT_FAILURE);
+    send(probe->tunnel.socket, text.data, text.size, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
 Probe *probe_open(Context *ctx, const Node *node, const char *script) {
     Bytes functions;
     Bytes loop;
-    int ends[2];
-    const char *const *arguments = ssh_arguments(ctx, node, "bash -s");
-    if (!arguments || !bundle_read_shipped(ctx, script, &functions) ||
-        !bundle_read_shipped(ctx, "probes/serve.sh", &loop))
+    Tunnel tunnel;
+    if (!bundle_read_shipped(ctx, script, &functions) || !bundle_read_shipped(ctx, "probes/serve.sh", &loop) ||
+        !tunnel_open(ctx, node, "bash -s", true, &tunnel))
         return NULL;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        fail_errno(ctx, "Cannot start ssh");
-        return NULL;
-    }
-    pid_t pid = process_fork(SIGKILL);
-    if (pid == 0)
-        become_ssh(arguments, ends[1]);
-    if (pid < 0)
-        fail_errno(ctx, "Cannot start ssh");
-    close(ends[1]);
-    if (pid < 0) {
-        close(ends[0]);
-        return NULL;
-    }
     Arena *arena = arena_new();
     Probe *probe = ARENA_NEW(arena, Probe);
-    *probe = (Probe){.arena = arena, .pid = pid, .socket = ends[0]};
+    *probe = (Probe){.arena = arena, .tunnel = tunnel};
     send_text(probe, functions);
     send_text(probe, loop);
     return probe;
@@ -83,8 +55,7 @@ void probe_forget(Probe *probe) {
 }
 
 void probe_close(Probe *probe) {
-    forked_kill(probe->pid);
-    close(probe->socket);
+    tunnel_close(&probe->tunnel);
     probe_forget(probe);
     arena_free(probe->arena);
 }
@@ -101,7 +72,7 @@ void probe_ask(Probe *probe, const char *words, int seconds, size_t answer_limit
 }
 
 int probe_descriptor(const Probe *probe) {
-    return probe->socket;
+    return probe->tunnel.socket;
 }
 
 // An answer is "\nMARK\n", the output, and "\nMARK 000\n". A login's banner may come before it.
@@ -139,7 +110,7 @@ ProbeState probe_read(Probe *probe, Arena *arena, ProbeAnswer *answer) {
     char chunk[CHUNK];
     *answer = (ProbeAnswer){.output = bytes_of("")};
     for (int turn = 0; turn < CHUNKS_A_TURN && !answer->fault; turn++) {
-        ssize_t size = recv(probe->socket, chunk, sizeof chunk, MSG_DONTWAIT);
+        ssize_t size = recv(probe->tunnel.socket, chunk, sizeof chunk, MSG_DONTWAIT);
         if (size < 0 && (errno == EAGAIN || errno == EINTR))
             break;
         if (size <= 0) {

@@ -1,0 +1,181 @@
+# shellcheck shell=bash
+# Asks Slurm, on the controller, and sends only what has changed since the last answer.
+#
+#   controller all|changes        nodes, partitions and the queue
+#   accounting all|changes FROM   limits, and the runs that ended since FROM (seconds since 1970)
+#   more                          the next piece of a long answer
+#
+# An answer is lines of tab-separated fields, in which \\, \t and \n stand for those characters. The first field says
+# what the line is: see webapp/slurm/report.c. The order of a job's fields is that of webapp/slurm/job.c.
+
+QUEUE_FIELDS=(JobArrayID JobID State UserName UserID Account Partition QOS Reason exit_code tres-alloc NumNodes NodeList
+    TimeLimit SubmitTime StartTime EndTime Name Comment WorkDir Command STDOUT BatchFlag Dependency tres-per-node
+    tres-per-job tres-per-task NumTasks)
+RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode AllocTRES NNodes NodeList Timelimit Submit
+    Start End JobName Comment WorkDir SubmitLine)
+QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
+QOS_LIMITS+=,MaxJobsPU,MaxTRESPA,MaxJobsPA,MinTRES
+ACCOUNT_LIMITS=ParentName,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall
+ACCOUNT_LIMITS+=,MaxJobs
+
+# Slurm prints names and comments raw, so fields are parted by a secret. It travels only in the environment, which
+# other users cannot read. sacct takes a delimiter only on its command line, so there the secret rides on the times.
+begin() {
+    work=$(mktemp -d /run/drover-watch.XXXXXX) || return
+    trap 'rm -rf --one-file-system "$work"' EXIT
+    trap exit HUP PIPE TERM
+    cd "$work" || return
+    set -o pipefail
+    shopt -s nullglob
+    read -r SECRET </proc/sys/kernel/random/uuid
+    export SECRET=x${SECRET:0:8}${SECRET: -10} SLURM_BITSTR_LEN=0
+    touch gpus
+}
+
+# ask SECONDS COMMAND...: its complaint is kept apart from its output.
+ask() {
+    timeout --kill-after=2 "$@" 2>complaint && return
+    (($? != 124)) || echo "$2 gave no answer in $1 s" >>complaint
+    return 1
+}
+
+complain() {
+    tail -n 1 complaint | tail -c 300
+    return 1
+}
+
+# From fields parted by |0SECRET|, with any digits for the 0, and rows that end in SECRET and a line break.
+to_lines() {
+    awk 'BEGIN { secret = ENVIRON["SECRET"]; RS = secret "\n"; FS = "\001"; parting = "[|][0-9]+" secret "[|]" }
+        {
+            gsub(/\\/, "&&"); gsub(/\t/, "\\t"); gsub(/\n/, "\\n")
+            gsub(parting, "\t"); gsub(secret, "")
+            count = split($0, field, "\t")
+            line = "job"
+            for (i = 1; i < count; i++) line = line "\t" substr(field[i], 1, 8192)
+            print line
+        }'
+}
+
+# if_changed NAME: passes on its input, under a line with that name, unless it is what was sent last.
+if_changed() {
+    { echo "$1" && cat; } >"$1.new" || return
+    cmp -s "$1.new" "$1.sent" || cat "$1.new"
+}
+
+read_partitions() {
+    ask 8 scontrol --all --oneliner show partitions | sed -n 's/^PartitionName=/partition\t&/p' | if_changed partitions
+}
+
+read_nodes() {
+    SLURM_TIME_FORMAT=%s ask 8 scontrol --all --details show nodes | awk '
+        function flush() { if (settings) print "node\t" settings "\t" reason; settings = reason = "" }
+        /^NodeName=/ { flush() }
+        /^   Reason=/ { reason = substr($0, 11); gsub(/\\/, "&&", reason); gsub(/\t/, " ", reason); next }
+        /^(NodeName|   (CPUAlloc|Gres|GresUsed|RealMemory|State|Partitions|BootTime))=/ {
+            for (i = 1; i <= NF; i++) if ($i !~ /^(CPULoad|FreeMem)=/) settings = settings " " $i
+        }
+        END { flush() }' | if_changed nodes
+}
+
+# Only scontrol tells which GPUs a job holds. Its answer is read from a line that has the secret, which follows the
+# job's name, up to the first of the other texts that users choose.
+read_gpus_of() {
+    SLURM_TIME_FORMAT=%s$SECRET ask 5 scontrol --details show job "$1" | awk -v run="$2" '
+        /^   SubmitTime=/ && index($0, ENVIRON["SECRET"]) { begun = 1 }
+        begun && /^   MinCPUsNode=/ { ended = 1 }
+        begun && !ended && /^     Nodes=.*IDX/ { held = held " " $1 " " $NF }
+        END { if (ended) print run "\t" held }'
+}
+
+# Each run is asked about once, and only so many at a time.
+add_gpus() {
+    local id run deadline=$((SECONDS + 2))
+    while read -r id run && ((SECONDS < deadline)); do
+        read_gpus_of "$id" "$run" >>gpus
+    done < <(awk -F '\t' 'FILENAME == "gpus" { known[$1]; next }
+        $4 == "RUNNING" && $12 ~ /gres.gpu/ && !(($3 "." $17) in known) { print ($2 ~ /_/ ? $2 : $3), $3 "." $17 }' gpus queue)
+    awk -F '\t' 'FILENAME == "gpus" { held[$1] = $2; next }
+        ($3 "." $17) in held { print $0 "\t" held[$3 "." $17]; print $3 "." $17 "\t" held[$3 "." $17] >"gpus.kept"; next }
+        { print }' gpus queue
+    touch gpus.kept && mv gpus.kept gpus
+}
+
+read_queue() {
+    local format
+    printf -v format "%s:0|0$SECRET|," "${QUEUE_FIELDS[@]}"
+    SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
+        ask 25 squeue --all --array --noheader --states=all --sort=i | to_lines >queue || return
+    add_gpus | sort >jobs.new && touch jobs.sent || return
+    cmp -s jobs.new jobs.sent && return
+    comm -13 jobs.sent jobs.new &&
+        comm -23 <(cut -f 2 jobs.sent) <(cut -f 2 jobs.new) | sed 's/^/gone\t/'
+}
+
+read_controller() {
+    read_partitions >first && read_nodes >>first && read_queue >rest
+}
+
+# list_limits KIND ENTITY HOLDER_COLUMNS LIMITS: one line for each limit that is set.
+list_limits() {
+    ask 8 sacctmgr --noheader --parsable2 show "$2" "format=$3,$4" | awk -F '|' -v kind="$1" -v names="$4" '
+        BEGIN { count = split(names, name, ",") }
+        { for (i = 1; i <= count; i++) if ($(i + 2) != "") print "limit\t" kind "\t" $1 "\t" (kind == "qos" ? "" : $2) "\t" name[i] "\t" $(i + 2) }'
+}
+
+read_limits() {
+    { list_limits qos qos Name,ID "$QOS_LIMITS" && list_limits account associations Account,User "$ACCOUNT_LIMITS"; } |
+        if_changed limits
+}
+
+# The controller holds records back while accounting is away, and they arrive later with their old times.
+accounting_is_complete() {
+    timeout 3 sdiag 2>/dev/null | awk '/^DBD Agent queue size: +0$/ { empty = 1 } END { exit !empty }'
+}
+
+# It reads a day at most. "until" says up to when nothing more can arrive, and "behind" that there is more to read.
+read_runs() {
+    local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete=
+    ((from < now - 60)) || from=$((now - 60))
+    ((to < now)) || to=$((now + 1))
+    accounting_is_complete && complete=yes
+    printf -v format '%s,Submit%%40,' "${RUN_FIELDS[@]}"
+    format=${format/,Submit,/,Submit%40,}
+    format=${format/,Start,/,Start%40,}
+    SLURM_TIME_FORMAT=%s$SECRET ask 35 sacct --allusers --allocations --duplicates --noheader --parsable2 \
+        --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$from")" \
+        --endtime="$(printf '%(%FT%T)T' "$to")" --format="${format/,End,/,End%40,}Submit%40" | to_lines | sort >jobs.new ||
+        return
+    touch jobs.sent && comm -13 jobs.sent jobs.new || return
+    if [[ $complete ]]; then
+        printf 'until\t%s\n' $((to - 60))
+        ((to > now)) || echo behind
+    fi
+}
+
+read_accounting() {
+    read_limits >first && read_runs "$1" >rest
+}
+
+send_piece() {
+    local pieces=(piece.*)
+    ((${#pieces[@]})) || return 0
+    cat "${pieces[0]}" && rm "${pieces[0]}" || return
+    ((${#pieces[@]} == 1)) || echo more
+}
+
+answer() {
+    local file
+    [[ -v work ]] || begin || return
+    if [[ $1 != more ]]; then
+        rm -f piece.* ./*.new
+        [[ $2 == changes ]] || rm -f ./*.sent
+        "read_$1" "${@:3}" || complain || return
+        [[ ! -s rest ]] || split --line-bytes=256K --suffix-length=4 rest piece. || return
+        for file in *.new; do
+            mv "$file" "${file%.new}.sent"
+        done
+        cat first
+    fi
+    send_piece
+}

@@ -1,0 +1,263 @@
+#include "model/slurm_store.h"
+
+#include <string.h>
+
+#include "base/json.h"
+#include "db/db.h"
+
+#define RUN_COLUMNS(row)                                                                                               \
+    row "number," row "part," row "tasks," row "raw_id," row "name," row "user_name," row "uid," row "account," row    \
+        "partition," row "qos," row "state," row "reason," row "exit_code," row "exit_signal," row "gpus," row         \
+        "cpus," row "memory_mib," row "node_count," row "node_list," row "nodes," row "limit_minutes," row             \
+        "submitted_at," row "started_at," row "ended_at," row "comment," row "work_dir," row "command"
+#define LIVE_COLUMNS(row)                                                                                              \
+    RUN_COLUMNS(row) "," row "output_pattern," row "expected_at," row "dependency," row "gpu_indices"
+
+// Rows travel as one JSON array, which is built as text, so that only one row is a tree at a time.
+static void add_row(Buffer *rows, json_t *row) {
+    if (!row)
+        return;
+    buffer_add(rows, rows->size ? "," : "");
+    buffer_add(rows, json_print(rows->arena, row));
+    json_decref(row);
+}
+
+static const char *array_of(const Buffer *rows) {
+    return text_format(rows->arena, "[%s]", buffer_text(rows));
+}
+
+static json_t *held_gpus(const Job *job) {
+    json_t *held = job->held.count ? json_object() : json_null();
+    for (size_t i = 0; i < job->held.count; i++) {
+        json_t *gpus = json_array();
+        for (size_t g = 0; g < job->held.items[i].gpus.count; g++)
+            json_array_append_new(gpus, json_integer(job->held.items[i].gpus.items[g]));
+        json_object_set_new(held, job->held.items[i].node, gpus);
+    }
+    return held;
+}
+
+static const char *job_rows(Arena *arena, JobList jobs) {
+    Buffer rows = {.arena = arena};
+    for (size_t i = 0; i < jobs.count; i++) {
+        const Job *job = &jobs.items[i];
+        add_row(&rows,
+                json_pack("{ss sI sI si sI ss ss so ss* ss ss* ss ss* si si si si sI si ss* so so so so so so"
+                          " ss* ss* ss* ss* ss* so}",
+                          "id", job->id, "number", (json_int_t)job->number, "part", (json_int_t)job->part, "tasks",
+                          job->tasks, "raw_id", (json_int_t)job->raw_id, "name", job->name, "user_name", job->user,
+                          "uid", job->uid < 0 ? json_null() : json_integer(job->uid), "account", job->account,
+                          "partition", job->partition, "qos", job->qos, "state", job->state, "reason", job->reason,
+                          "exit_code", job->exit_code, "exit_signal", job->exit_signal, "gpus", job->gpus, "cpus",
+                          job->cpus, "memory_mib", (json_int_t)job->memory_mib, "node_count", job->node_count,
+                          "node_list", job->node_list, "nodes", json_texts(job->nodes), "limit_minutes",
+                          job->limit_minutes ? json_integer(job->limit_minutes) : json_null(), "submitted_at",
+                          json_time(job->submitted_at), "started_at", json_time(job->started_at), "ended_at",
+                          json_time(job->ended_at), "expected_at", json_time(job->expected_at), "comment", job->comment,
+                          "work_dir", job->work_dir, "command", job->command, "output_pattern", job->output_pattern,
+                          "dependency", job->dependency, "gpu_indices", held_gpus(job)));
+    }
+    return array_of(&rows);
+}
+
+static json_t *node_row(Arena *arena, const ReportedNode *node) {
+#define SETTING(key) slurm_setting(arena, node->settings, key)
+#define NUMBER(key) (int)slurm_number(SETTING(key), INT32_MAX)
+    GresCount gres = slurm_gres(arena, SETTING("Gres"));
+    return json_pack("{ss ss ss* ss* so si si si si si si si so so}", "name", text_or(SETTING("NodeName"), ""), "state",
+                     text_or(SETTING("State"), "UNKNOWN"), "reason", node->reason, "reason_by", node->reason_by,
+                     "reason_at", json_time(node->reason_at), "cpus", NUMBER("CPUTot"), "cpus_used", NUMBER("CPUAlloc"),
+                     "memory_mib", NUMBER("RealMemory"), "memory_used_mib", NUMBER("AllocMem"), "gpus", gres.gpus,
+                     "gpus_used", slurm_gres(arena, SETTING("GresUsed")).gpus, "mig_slices", gres.mig_slices,
+                     "booted_at", json_time(slurm_time(SETTING("BootTime"))), "partitions",
+                     json_texts(text_split(arena, SETTING("Partitions"), ',')));
+#undef NUMBER
+#undef SETTING
+}
+
+static void store_nodes(Context *ctx, const char *cluster, const SlurmReport *report) {
+    Buffer rows = {.arena = ctx->arena};
+    for (size_t i = 0; i < report->nodes.count; i++)
+        add_row(&rows, node_row(ctx->arena, &report->nodes.items[i]));
+    db_run(ctx,
+           "delete from slurm_nodes n where cluster_id = $1 and to_jsonb(n) - 'cluster_id' not in"
+           " (select to_jsonb(r) - 'cluster_id' from json_populate_recordset(null::slurm_nodes, $2) r)",
+           PARAMS(cluster, array_of(&rows)));
+    db_run(ctx,
+           "insert into slurm_nodes select $1, name, state, reason, reason_by, reason_at, cpus, cpus_used, memory_mib,"
+           "  memory_used_mib, gpus, gpus_used, mig_slices, booted_at, partitions"
+           " from json_populate_recordset(null::slurm_nodes, $2) where length(name) between 1 and 255"
+           " on conflict do nothing",
+           PARAMS(cluster, array_of(&rows)));
+}
+
+static void store_partitions(Context *ctx, const char *cluster, PartitionList partitions) {
+    Buffer rows = {.arena = ctx->arena};
+    for (size_t i = 0; i < partitions.count; i++)
+        add_row(&rows,
+                json_pack("{ss ss}", "name", partitions.items[i].name, "settings", partitions.items[i].settings));
+    db_run(ctx, "delete from slurm_partitions where cluster_id = $1", PARAMS(cluster));
+    db_run(
+        ctx,
+        "insert into slurm_partitions select $1, name, settings from json_populate_recordset(null::slurm_partitions, $2)"
+        " where length(name) between 1 and 255 on conflict do nothing",
+        PARAMS(cluster, array_of(&rows)));
+}
+
+static void store_limits(Context *ctx, const char *cluster, const Policy *policy) {
+    Buffer rows = {.arena = ctx->arena};
+    for (size_t i = 0; i < policy->limits.count; i++) {
+        const Limit *limit = &policy->limits.items[i];
+        add_row(&rows, json_pack("{sb ss ss ss ss}", "is_qos", limit->is_qos, "holder", limit->holder, "user_name",
+                                 limit->user, "name", limit->name, "value", limit->value));
+    }
+    db_run(ctx, "delete from slurm_limits where cluster_id = $1", PARAMS(cluster));
+    db_run(ctx,
+           "insert into slurm_limits select $1, is_qos, holder, user_name, name, value"
+           " from json_populate_recordset(null::slurm_limits, $2)",
+           PARAMS(cluster, array_of(&rows)));
+}
+
+static void drop_skipped(Context *ctx, const char *cluster, const char *after, const SlurmReport *report) {
+    TextList ids = {0};
+    for (size_t i = 0; i < report->jobs.count; i++)
+        text_list_add(ctx->arena, &ids, report->jobs.items[i].id);
+    const char *last = !report->more ? "~" : ids.count ? ids.items[ids.count - 1] : after; // "~" follows every id
+    db_run(
+        ctx,
+        "delete from live_jobs where cluster_id = $1 and id > $2 and id <= $3 and id not in (select unnest($4::text[]))",
+        PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
+}
+
+// Accounting does not know where a job wrote, so that passes from the queue to the history, whichever hears first.
+static void copy_output_patterns(Context *ctx, const char *cluster, JobList jobs) {
+    TextList ids = {0};
+    for (size_t i = 0; i < jobs.count; i++)
+        if (jobs.items[i].ended_at)
+            text_list_add(ctx->arena, &ids, jobs.items[i].id);
+    if (ids.count)
+        db_run(ctx,
+               "update finished_jobs f set output_pattern = l.output_pattern from live_jobs l"
+               " where f.cluster_id = $1 and f.id = any($2) and f.output_pattern is null"
+               "  and l.cluster_id = $1 and l.id = f.id and l.output_pattern is not null",
+               PARAMS(cluster, db_array(ctx->arena, ids)));
+}
+
+static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
+    db_run(ctx,
+           "insert into live_jobs as old (cluster_id, id, " LIVE_COLUMNS(
+               "") ")"
+                   " select distinct on (id) $1::bigint, id, " LIVE_COLUMNS(
+                       "") " from json_populate_recordset(null::live_jobs, $2)"
+                           " on conflict (cluster_id, id) do update set (" LIVE_COLUMNS("") ") = (" LIVE_COLUMNS(
+                               "excluded.") ")"
+                                            " where (" LIVE_COLUMNS("old.") ") is distinct from (" LIVE_COLUMNS(
+                                                "excluded.") ")",
+           PARAMS(cluster, job_rows(ctx->arena, jobs)));
+    // Ended jobs have no counter, and are bounded with the rest.
+    if (db_exists(ctx, "select from live_jobs where cluster_id = $1 offset $2 limit 1",
+                  PARAMS(cluster, DB_INT(STORE_LIVE_JOB_LIMIT))))
+        fail(ctx, ERROR_TOO_LARGE, "The queue has more than %d jobs", STORE_LIVE_JOB_LIMIT);
+}
+
+// Accounting may first show cancelled tasks under their array's bare number, and later under their range.
+static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
+    for (size_t i = 0; i < jobs.count; i++)
+        if (strchr(jobs.items[i].id, '['))
+            db_run(ctx, "delete from finished_jobs where cluster_id = $1 and id = $2 and started_at is null",
+                   PARAMS(cluster, DB_INT(jobs.items[i].number)));
+}
+
+static void store_runs(Context *ctx, const char *cluster, JobList jobs) {
+    drop_renamed(ctx, cluster, jobs);
+    if (db_int(ctx, "select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1", PARAMS(cluster)) >
+        STORE_FINISHED_JOB_LIMIT)
+        fail(ctx, ERROR_TOO_LARGE, "The history has more than %d jobs", STORE_FINISHED_JOB_LIMIT);
+    db_run(
+        ctx,
+        "insert into finished_jobs as old (cluster_id, id, " RUN_COLUMNS(
+            "") ")"
+                " select distinct on (id, submitted_at) $1::bigint, id, " RUN_COLUMNS(
+                    "") " from json_populate_recordset(null::finished_jobs, $2) where ended_at is not null"
+                        " on conflict (cluster_id, id, submitted_at) do update set (" RUN_COLUMNS("") ") = (" RUN_COLUMNS(
+                            "excluded.") ")"
+                                         " where (" RUN_COLUMNS("old.") ") is distinct from (" RUN_COLUMNS(
+                                             "excluded.") ")",
+        PARAMS(cluster, job_rows(ctx->arena, jobs)));
+}
+
+static void store_all(Context *ctx, const char *cluster, const StorePlace *place, const SlurmReport *report) {
+    if (report->has_nodes)
+        store_nodes(ctx, cluster, report);
+    if (report->has_partitions)
+        store_partitions(ctx, cluster, report->policy.partitions);
+    if (report->has_limits)
+        store_limits(ctx, cluster, &report->policy);
+    if (place->after)
+        drop_skipped(ctx, cluster, place->after, report);
+    if (report->gone.count)
+        db_run(ctx, "delete from live_jobs where cluster_id = $1 and id = any($2)",
+               PARAMS(cluster, db_array(ctx->arena, report->gone)));
+    if (report->jobs.count)
+        (place->source == SOURCE_CONTROLLER ? store_queue : store_runs)(ctx, cluster, report->jobs);
+    copy_output_patterns(ctx, cluster, report->jobs);
+}
+
+static bool lock_cluster(Context *ctx, const char *cluster) {
+    return db_lock(ctx, text_format(ctx->arena, "slurm of %s", cluster));
+}
+
+bool slurm_store_report(Context *ctx, const StorePlace *place, const SlurmReport *report) {
+    const char *cluster = DB_INT(place->cluster_id);
+    if (report->has_nodes || report->has_partitions || report->has_limits || report->jobs.count || report->gone.count ||
+        place->after) {
+        db_begin(ctx);
+        lock_cluster(ctx, cluster);
+        if (place->closing ||
+            db_exists(ctx, "select from clusters where id = $1 and status in ('initializing', 'running')",
+                      PARAMS(cluster)))
+            store_all(ctx, cluster, place, report);
+        db_end(ctx);
+    }
+    if (report->complete_until && !failed(ctx))
+        db_run(ctx,
+               "insert into accounting_marks select $1, $2 where not exists (select from accounting_marks"
+               "  where cluster_id = $1 and read_until between $2::timestamptz - interval '1 minute' and $2)"
+               " on conflict (cluster_id) do update set read_until = excluded.read_until",
+               PARAMS(cluster, DB_TIME(report->complete_until)));
+    return !failed(ctx);
+}
+
+// Half a day is for a controller whose clock is off.
+Time slurm_store_unread_since(Context *ctx, Id cluster_id) {
+    Row row;
+    return db_find(ctx,
+                   "select coalesce(m.read_until, c.created_at - interval '12 hours') as since from clusters c"
+                   " left join accounting_marks m on m.cluster_id = c.id where c.id = $1",
+                   PARAMS(DB_INT(cluster_id)), &row)
+               ? row_time(row, "since")
+               : 0;
+}
+
+bool slurm_store_close(Context *ctx, Id cluster_id) {
+    static const char *const PRESENT[] = {"live_jobs",        "live_job_counts", "slurm_nodes",
+                                          "slurm_partitions", "slurm_limits",    "snapshots"};
+    const char *cluster = DB_INT(cluster_id);
+    db_begin(ctx);
+    lock_cluster(ctx, cluster);
+    db_run(ctx,
+           "update live_jobs set state = 'CANCELLED', reason = 'ClusterTerminated',"
+           " ended_at = greatest(started_at, date_trunc('second', now()))"
+           " where cluster_id = $1 and started_at is not null and ended_at is null",
+           PARAMS(cluster));
+    db_run(ctx,
+           "insert into finished_jobs (cluster_id, id, output_pattern, " RUN_COLUMNS(
+               "") ")"
+                   " select cluster_id, id, output_pattern, " RUN_COLUMNS(
+                       "") " from live_jobs"
+                           " where cluster_id = $1 and started_at is not null on conflict do nothing",
+           PARAMS(cluster));
+    for (size_t i = 0; i < COUNT_OF(PRESENT); i++)
+        db_run(ctx, text_format(ctx->arena, "delete from %s where cluster_id = $1", PRESENT[i]), PARAMS(cluster));
+    return db_end(ctx);
+}

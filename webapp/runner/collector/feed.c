@@ -1,0 +1,174 @@
+#include "runner/collector/feed.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+
+#include "base/log.h"
+#include "base/unicode.h"
+#include "model/slurm_store.h"
+#include "runner/chores.h"
+#include "runner/collector/collector.h"
+
+#define SCRIPT "probes/slurm.sh"
+
+enum {
+    ANSWER_SECONDS = 45, // above the script's own limits
+    ANSWER_LIMIT = 2 * 1024 * 1024,
+    FAULT_LIMIT = 300,
+    LAST_ANSWER_SECONDS = 10,
+    LAST_READ_MS = 60 * SECOND_MS,
+    LAST_TURN_MS = 100,
+};
+
+// From one question to the next, while somebody looks and otherwise.
+static const struct {
+    const char *name;
+    int viewed_ms;
+    int unseen_ms;
+} PACES[] = {
+    [SOURCE_CONTROLLER] = {"controller", 2500, 15 * SECOND_MS},
+    [SOURCE_ACCOUNTING] = {"accounting", 3000, MINUTE_MS},
+};
+
+// A round is a question and all the pieces of its answer.
+typedef struct {
+    bool in_step; // Postgres holds all that the node has sent
+    bool more;
+    bool wanted; // another round, at once
+    bool whole;  // this round brings everything, and not only changes
+    char after[JOB_ID_LIMIT + 1];
+    Time asked_at;
+    int64_t asked_ticks;
+    int64_t rest_until; // a slow controller gets as much rest as work
+} Feed;
+
+static const char *next_question(Context *ctx, Feed *feed, const StorePlace *place) {
+    if (feed->more)
+        return "more";
+    *feed = (Feed){.whole = !feed->in_step, .asked_at = clock_now(), .asked_ticks = clock_ticks_ms()};
+    Time since = place->source == SOURCE_ACCOUNTING ? slurm_store_unread_since(ctx, place->cluster_id) : 0;
+    return text_format(ctx->arena, "%s %s %" PRId64, PACES[place->source].name, feed->whole ? "all" : "changes",
+                       since / SECOND_MS);
+}
+
+static const char *fault_in(Arena *arena, const ProbeAnswer *answer) {
+    if (answer->fault || answer->exit_code == 0)
+        return answer->fault;
+    Bytes start = {answer->output.data, answer->output.size < FAULT_LIMIT ? answer->output.size : FAULT_LIMIT};
+    return text_or(text_trim(arena, unicode_scrub(arena, start)), "The query failed");
+}
+
+static const char *store(Context *ctx, Feed *feed, StorePlace place, Bytes output) {
+    SlurmReport report = slurm_report_parse(ctx, output);
+    place.after = feed->whole && place.source == SOURCE_CONTROLLER ? feed->after : NULL;
+    if (failed(ctx) || !slurm_store_report(ctx, &place, &report))
+        return error_take(ctx).message;
+    if (report.jobs.count)
+        snprintf(feed->after, sizeof feed->after, "%s", report.jobs.items[report.jobs.count - 1].id);
+    feed->more = report.more;
+    feed->in_step = !report.more;
+    feed->wanted = feed->wanted || report.behind;
+    return NULL;
+}
+
+// Gives the fault, if any. After one the next round starts from nothing.
+static const char *take_answer(Context *ctx, Feed *feed, const StorePlace *place, const ProbeAnswer *answer) {
+    feed->more = false;
+    const char *fault = fault_in(ctx->arena, answer);
+    return fault ? fault : store(ctx, feed, *place, answer->output);
+}
+
+static const char *ask(Context *ctx, Watch *watch, SnapshotSource source) {
+    Feed *feed = watch->memory;
+    if (watch->cluster->status != STATUS_RUNNING && watch->cluster->status != STATUS_INITIALIZING)
+        return NULL;
+    feed->wanted = feed->wanted || watch->refresh;
+    int64_t due = feed->asked_ticks + (watch->cluster->viewed ? PACES[source].viewed_ms : PACES[source].unseen_ms);
+    if (feed->asked_at && !feed->more && !feed->wanted &&
+        (clock_ticks_ms() < due || clock_ticks_ms() < feed->rest_until))
+        return NULL;
+    return next_question(ctx, feed, &(StorePlace){.cluster_id = watch->cluster->id, .source = source});
+}
+
+static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer, SnapshotSource source) {
+    Feed *feed = watch->memory;
+    const char *fault =
+        take_answer(ctx, feed, &(StorePlace){.cluster_id = watch->cluster->id, .source = source}, answer);
+    if (feed->more)
+        return;
+    int64_t took = clock_ticks_ms() - feed->asked_ticks;
+    feed->rest_until = clock_ticks_ms() + (fault || feed->whole ? 0 : took);
+    snapshot_record(ctx, watch->cluster->id, source, feed->asked_at, fault);
+}
+
+static const char *ask_controller(Context *ctx, Watch *watch) {
+    return ask(ctx, watch, SOURCE_CONTROLLER);
+}
+
+static void hear_controller(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
+    hear(ctx, watch, answer, SOURCE_CONTROLLER);
+}
+
+static const char *ask_accounting(Context *ctx, Watch *watch) {
+    return ask(ctx, watch, SOURCE_ACCOUNTING);
+}
+
+static void hear_accounting(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
+    hear(ctx, watch, answer, SOURCE_ACCOUNTING);
+}
+
+#define WATCHER(source, asking, hearing)                                                                               \
+    {                                                                                                                  \
+        .name = PACES[source].name, .script = SCRIPT, .roles = NODE_CONTROLLER, .seconds = ANSWER_SECONDS,             \
+        .answer_limit = ANSWER_LIMIT, .memory_size = sizeof(Feed), .ask = (asking), .hear = (hearing)                  \
+    }
+
+static bool watch_controllers(Context *ctx) {
+    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_CONTROLLER, ask_controller, hear_controller));
+}
+
+static bool watch_accounting(Context *ctx) {
+    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_ACCOUNTING, ask_accounting, hear_accounting));
+}
+
+const Chore CHORE_WATCH_CONTROLLERS = {"drover-queue", watch_controllers, SECOND_MS};
+const Chore CHORE_WATCH_ACCOUNTING = {"drover-history", watch_accounting, SECOND_MS};
+
+static const char *read_to_end(Context *ctx, const Node *controller, const StorePlace *place) {
+    Probe *probe = probe_open(ctx, controller, SCRIPT);
+    const char *fault = probe ? NULL : error_take(ctx).message;
+    Feed feed = {.wanted = true};
+    for (int64_t deadline = clock_ticks_ms() + LAST_READ_MS; !fault && (feed.more || feed.wanted);) {
+        Context *piece = context_new(ctx->settings, ctx->db);
+        ProbeAnswer answer;
+        probe_ask(probe, next_question(piece, &feed, place), LAST_ANSWER_SECONDS, ANSWER_LIMIT);
+        while (probe_read(probe, piece->arena, &answer) == PROBE_WAITING)
+            poll(&(struct pollfd){.fd = probe_descriptor(probe), .events = POLLIN}, 1, LAST_TURN_MS);
+        fault = text_copy(ctx->arena, take_answer(piece, &feed, place, &answer));
+        context_free(piece);
+        if (!fault && clock_ticks_ms() > deadline)
+            fault = "There was too much to read";
+    }
+    if (probe)
+        probe_close(probe);
+    return fault;
+}
+
+bool feed_read_last(Run *run) {
+    Context *ctx = run->ctx;
+    Id cluster_id = run->blueprint->cluster->id;
+    NodeList controller = run->blueprint->controller;
+    // Accounting matters most, and a node that cannot be reached is tried only once.
+    static const SnapshotSource ORDER[] = {SOURCE_ACCOUNTING, SOURCE_CONTROLLER};
+    bool answering = controller.count && controller.items->ssh_route &&
+                     run->blueprint->workers.count > run->blueprint->new_workers.count;
+    for (size_t i = 0; answering && i < COUNT_OF(ORDER); i++) {
+        const char *fault = read_to_end(ctx, controller.items,
+                                        &(StorePlace){.cluster_id = cluster_id, .source = ORDER[i], .closing = true});
+        if (fault)
+            log_error("the last read of cluster %" PRId64 " failed: %s", cluster_id, fault);
+        answering = !fault;
+    }
+    return slurm_store_close(ctx, cluster_id);
+}

@@ -1,0 +1,240 @@
+#include "slurm/job.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "slurm/duration.h"
+#include "slurm/hostlist.h"
+
+#define ARRAY_OUTPUT "slurm-%A_%a.out"
+
+// clang-format off
+enum {
+    ID, RAW_ID, STATE, USER, UID, ACCOUNT, PARTITION, QOS, REASON, EXIT, TRES, NODE_COUNT, NODE_LIST, LIMIT, SUBMIT, START,
+    END, NAME, COMMENT, WORK_DIR, COMMAND,
+    // Only from squeue:
+    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, HELD,
+};
+// clang-format on
+
+enum {
+    NODES_MOST = 4096,
+    COUNT_MOST = 10000000,
+    PAD_MOST = 10,
+};
+
+static const struct {
+    const char *state;
+    const char *meaning;
+} ENDINGS[] = {
+    {"COMPLETED", "Finished with exit code 0"},
+    {"FAILED", "Failed"},
+    {"CANCELLED", "Cancelled"},
+    {"TIMEOUT", "Reached its time limit"},
+    {"OUT_OF_MEMORY", "Used more memory than it had asked for"},
+    {"NODE_FAIL", "One of its nodes failed"},
+    {"BOOT_FAIL", "One of its nodes did not boot"},
+    {"PREEMPTED", "Gave way to a job of higher priority"},
+    {"DEADLINE", "Could not finish before its deadline"},
+};
+
+static const char *meaning_of(const char *state) {
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (text_equal(state, ENDINGS[i].state))
+            return ENDINGS[i].meaning;
+    return NULL;
+}
+
+bool job_state_has_ended(const char *state) {
+    return meaning_of(state) != NULL;
+}
+
+static const char *key_text(Arena *arena, const char *text) {
+    size_t size = strnlen(text, JOB_ID_LIMIT);
+    while (size > 0 && ((unsigned char)text[size] & 0xC0U) == 0x80U)
+        size--;
+    return text_slice(arena, text, size);
+}
+
+static bool read_id(Arena *arena, const char *id, Job *job) {
+    const char *rest = id + strspn(id, "0123456789");
+    if (rest == id || rest[strspn(rest, "0123456789_+[],-:%.")])
+        return false;
+    job->id = key_text(arena, id);
+    job->number = slurm_number(id, UINT32_MAX);
+    job->part = slurm_number(rest + strspn(rest, "_+["), UINT32_MAX);
+    job->tasks = text_starts_with(rest, "_[") ? slurm_indices(arena, rest + 2, NULL) : 1;
+    return true;
+}
+
+// "3:0", or from an old squeue the status that wait() gave.
+static void read_exit(const char *text, Job *job) {
+    const char *colon = strchr(text, ':');
+    int64_t first = slurm_number(text, UINT16_MAX);
+    job->exit_code = (int)(colon ? first : first / 256);
+    job->exit_signal = (int)(colon ? slurm_number(colon + 1, UINT8_MAX) : first % 128);
+}
+
+static TextList names_in(Context *ctx, const char *hostlist) {
+    TextList names = {0};
+    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, NODES_MOST, &names)) {
+        error_take(ctx);
+        return (TextList){0};
+    }
+    return names;
+}
+
+// The TRES of a pending job may lack its GPUs, or count those of one node only.
+static int count_gpus(Arena *arena, TextList fields, const Job *job) {
+    int64_t most = slurm_tres(arena, fields.items[TRES], "gres/gpu");
+    if (fields.count > TASK_COUNT && (!job->started_at || !most)) {
+        int64_t times[] = {job->node_count, 1, slurm_number(fields.items[TASK_COUNT], COUNT_MOST)};
+        for (size_t i = 0; i < COUNT_OF(times); i++) {
+            GresCount each = slurm_gres(arena, fields.items[PER_NODE + i]);
+            int64_t asked = times[i] * (each.gpus + each.mig_slices);
+            most = asked > most ? asked : most;
+        }
+    }
+    return (int)(most < COUNT_MOST ? most : COUNT_MOST);
+}
+
+// "Nodes=worker-[1-2] GRES=gpu:h100:2(IDX:0-1) Nodes=..."
+static void read_held(Context *ctx, const char *text, Job *job) {
+    TextList words = text_words(ctx->arena, text);
+    for (size_t i = 0; i + 1 < words.count && job->held.count < job->nodes.count; i += 2) {
+        IndexList gpus = {0};
+        for (const char *at = words.items[i + 1]; (at = strstr(at, "gpu")) && (at = strstr(at, "(IDX:"));) {
+            at += strlen("(IDX:");
+            slurm_indices(ctx->arena, text_slice(ctx->arena, at, strcspn(at, ")")), &gpus);
+        }
+        TextList nodes = names_in(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"));
+        for (size_t n = 0; n < nodes.count; n++)
+            *LIST_PUSH(ctx->arena, &job->held) = (HeldGpus){nodes.items[n], gpus};
+    }
+}
+
+static void read_times(Arena *arena, TextList fields, Job *job) {
+    bool from_queue = fields.count > OUTPUT;
+    bool waits = from_queue && (text_equal(job->state, "PENDING") || text_starts_with(job->state, "REQUEUE"));
+    job->submitted_at = slurm_time(fields.items[SUBMIT]);
+    if (waits)
+        job->expected_at = slurm_time(fields.items[START]);
+    else if (job->node_list || !job_state_has_ended(job->state))
+        job->started_at = slurm_time(fields.items[START]);
+    if (!from_queue || job_state_has_ended(job->state))
+        job->ended_at = slurm_time(fields.items[END]) ? slurm_time(fields.items[END]) : job->submitted_at;
+    if (!duration_parse(arena, fields.items[LIMIT], &job->limit_minutes))
+        job->limit_minutes = 0;
+}
+
+// For an array's task that has the default, Slurm 22.05 names the file of a plain job.
+static const char *output_pattern_of(Arena *arena, TextList fields) {
+    if (text_equal(fields.items[BATCH], "0"))
+        return "";
+    const char *plain = text_format(arena, "%s/slurm-%s.out", fields.items[WORK_DIR], fields.items[RAW_ID]);
+    return strchr(fields.items[ID], '_') && text_equal(fields.items[OUTPUT], plain) ? ARRAY_OUTPUT
+                                                                                    : slurm_text(fields.items[OUTPUT]);
+}
+
+bool job_parse(Context *ctx, TextList fields, Job *job) {
+    Arena *arena = ctx->arena;
+    const char *const *field = fields.items;
+    if (fields.count <= COMMAND)
+        return false;
+    *job = (Job){
+        .raw_id = slurm_number(field[RAW_ID], UINT32_MAX),
+        .state = key_text(arena, text_slice(arena, field[STATE], strcspn(field[STATE], " "))),
+        .user = key_text(arena, field[USER]),
+        .account = slurm_text(field[ACCOUNT]),
+        .partition = key_text(arena, field[PARTITION]),
+        .qos = slurm_text(field[QOS]),
+        .reason = slurm_text(field[REASON]),
+        .cpus = (int)slurm_tres(arena, field[TRES], "cpu"),
+        .memory_mib = slurm_tres(arena, field[TRES], "mem"),
+        .node_count = (int)slurm_number(field[NODE_COUNT], COUNT_MOST),
+        .node_list = slurm_text(field[NODE_LIST]),
+        .name = field[NAME],
+        .comment = text_equal(field[COMMENT], "(null)") ? NULL : text_or(field[COMMENT], NULL),
+        .work_dir = slurm_text(field[WORK_DIR]),
+        .command = slurm_text(field[COMMAND]),
+    };
+    if (!text_to_int(field[UID], 0, UINT32_MAX - 1, &job->uid))
+        job->uid = -1;
+    job->nodes = names_in(ctx, job->node_list);
+    read_exit(field[EXIT], job);
+    read_times(arena, fields, job);
+    job->gpus = count_gpus(arena, fields, job);
+    if (fields.count > DEPENDENCY) {
+        job->output_pattern = output_pattern_of(arena, fields);
+        job->dependency = slurm_text(field[DEPENDENCY]);
+    }
+    if (fields.count > HELD)
+        read_held(ctx, field[HELD], job);
+    return read_id(arena, field[ID], job) && job->submitted_at;
+}
+
+const char *job_exit_reason(Arena *arena, const Job *job) {
+    if (!job->ended_at)
+        return NULL;
+    if (text_equal(job->reason, "ClusterTerminated"))
+        return "Ended when the cluster was terminated";
+    if (text_equal(job->state, "TIMEOUT") && job->limit_minutes > 0)
+        return text_format(arena, "Reached its time limit of %s", duration_in_words(arena, job->limit_minutes));
+    if (text_equal(job->state, "FAILED") && job->exit_signal)
+        return text_format(arena, "Ended by signal %d", job->exit_signal);
+    if (text_equal(job->state, "FAILED") && job->exit_code)
+        return text_format(arena, "Exited with code %d", job->exit_code);
+    return text_equal(job->state, "REQUEUED") ? "Put back in the queue" : text_or(meaning_of(job->state), job->state);
+}
+
+static bool add_symbol(Buffer *path, const Job *job, char symbol, int width) {
+    bool is_task = strchr(job->id, '_') != NULL;
+    const struct {
+        char symbol;
+        int64_t value;
+    } numbers[] = {{'j', job->raw_id},
+                   {'J', job->raw_id},
+                   {'A', is_task ? job->number : job->raw_id},
+                   {'a', is_task ? job->part : UINT32_MAX - 1},
+                   {'n', 0},
+                   {'t', 0}};
+    const struct {
+        char symbol;
+        const char *value;
+    } texts[] = {{'%', "%"},
+                 {'u', job->user},
+                 {'x', job->name},
+                 {'s', "batch"},
+                 {'N', job->nodes.count ? job->nodes.items[0] : "%N"}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (numbers[i].symbol == symbol) {
+            buffer_format(path, "%0*" PRId64, width, numbers[i].value);
+            return true;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (texts[i].symbol == symbol) {
+            buffer_add(path, texts[i].value);
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *job_output_path(Arena *arena, const Job *job) {
+    const char *pattern = text_or(job->output_pattern, strchr(job->id, '_') ? ARRAY_OUTPUT : "slurm-%j.out");
+    Buffer path = {.arena = arena};
+    if (*pattern != '/')
+        buffer_format(&path, "%s/", text_or(job->work_dir, ""));
+    bool literal = strchr(pattern, '\\') != NULL; // a backslash turns the symbols off
+    for (const char *at = pattern; *at && path.size < PATH_MAX; at++) {
+        const char *symbol = at + 1 + strspn(at + 1, "0123456789");
+        if (!literal && *at == '%' && add_symbol(&path, job, *symbol, (int)slurm_number(at + 1, PAD_MOST)))
+            at = symbol;
+        else if (*at != '\\')
+            buffer_add_char(&path, *at);
+    }
+    return buffer_text(&path);
+}

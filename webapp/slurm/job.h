@@ -1,0 +1,62 @@
+// One job, or one task of an array, as squeue and sacct report it.
+#pragma once
+
+#include "base/context.h"
+#include "slurm/values.h"
+
+enum {
+    JOB_ID_LIMIT = 200, // also for its state, user and partition
+};
+
+typedef struct {
+    const char *node;
+    IndexList gpus;
+} HeldGpus;
+
+typedef struct {
+    const char *id; // "812", "812_4", "812+1"; "812_[5-9]" for tasks that were cancelled before they started
+    int64_t number; // the id's two parts
+    int64_t part;
+    int tasks;
+    int64_t raw_id;
+    const char *name;
+    const char *user;
+    int64_t uid; // negative where it is unknown
+    const char *account;
+    const char *partition;
+    const char *qos;
+    const char *state;
+    const char *reason;
+    int exit_code;
+    int exit_signal;
+    int gpus;
+    int cpus;
+    int64_t memory_mib;
+    int node_count;
+    const char *node_list;
+    TextList nodes;
+    int64_t limit_minutes; // 0 where it is unknown; see duration.h
+    Time submitted_at;
+    Time started_at;
+    Time ended_at;
+    Time expected_at; // Slurm's estimate of its start
+    const char *comment;
+    const char *work_dir;
+    const char *command;
+    const char *output_pattern; // empty for a job that writes to a terminal; NULL where it is not known
+    const char *dependency;
+    LIST_OF(HeldGpus) held;
+} Job;
+
+typedef LIST_OF(Job) JobList;
+
+// From the fields that templates/node/probes/slurm.sh sends. False where they make no job. It leaves no failure.
+bool job_parse(Context *ctx, TextList fields, Job *job);
+
+bool job_state_has_ended(const char *state);
+
+// "Exited with code 3", "Reached its time limit of 30 minutes". NULL while it has not ended.
+const char *job_exit_reason(Arena *arena, const Job *job);
+
+// The file that a batch job writes to, with %j and its like filled in. Where the pattern is not known, Slurm's default.
+const char *job_output_path(Arena *arena, const Job *job);

@@ -1,0 +1,29 @@
+// One answer of templates/node/probes/slurm.sh. Lines that cannot be read are left out.
+#pragma once
+
+#include "base/buffer.h"
+#include "slurm/pending.h"
+
+typedef struct {
+    const char *settings; // for `slurm_setting`
+    const char *reason;
+    const char *reason_by;
+    Time reason_at;
+} ReportedNode;
+
+typedef struct {
+    // These three come whole, and only when they have changed.
+    bool has_nodes;
+    bool has_partitions;
+    bool has_limits;
+    LIST_OF(ReportedNode) nodes;
+    Policy policy;
+
+    JobList jobs; // new and changed ones, in the order of their ids as bytes
+    TextList gone;
+    Time complete_until; // accounting has nothing more to add before this
+    bool behind;         // accounting has later days to read
+    bool more;           // another piece follows
+} SlurmReport;
+
+SlurmReport slurm_report_parse(Context *ctx, Bytes answer);
