@@ -5,7 +5,6 @@ LAB_ADDRESS=10.77.0.1
 
 # For setup_file, before start_console. Exports MIRROR.
 start_lab() {
-    ((EUID == 0)) || skip 'test machines need root'
     [[ ${LAB:-} ]] || fail 'run this file with "make test", which gives it a network of its own'
     ip link add lan address 02:00:00:00:00:01 up type bridge
     ip address add "$LAB_ADDRESS/24" dev lan
