@@ -35,7 +35,7 @@ bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const Job
         PARAMS(DB_INT(cluster_id), node, json_print(ctx->arena, list), DB_TIME(ctx->now), DB_INT(GPU_BUSY_PERCENT)));
 }
 
-JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const char *job_id, Time started_at, int node_count) {
+JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job) {
     Row row;
     if (!db_find(
             ctx,
@@ -44,10 +44,10 @@ JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const char *job_id, Time 
             "  count(*) filter (where read_at >= $4::timestamptz - " LONGEST_GAP ") as reporting,"
             "  count(idle_since) as idle"
             " from job_gpu_use where cluster_id = $1 and job_id = $2 and started_at = $3 having count(*) > 0",
-            PARAMS(DB_INT(cluster_id), job_id, DB_TIME(started_at), DB_TIME(ctx->now)), &row))
+            PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->started_at), DB_TIME(ctx->now)), &row))
         return (JobGpuUse){.utilisation = -1};
-    bool current = row_int(row, "reporting") == node_count;
-    Time idle_since = current && row_int(row, "idle") == node_count ? row_time(row, "idle_since") : 0;
+    bool current = !job->ended_at && row_int(row, "reporting") == job->node_count;
+    Time idle_since = current && row_int(row, "idle") == job->node_count ? row_time(row, "idle_since") : 0;
     return (JobGpuUse){.known = true,
                        .utilisation = current ? row_real(row, "latest") : -1,
                        .mean_utilisation = row_real(row, "mean"),
@@ -55,7 +55,11 @@ JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const char *job_id, Time 
                        .idle_since = idle_since <= ctx->now - JOB_IDLE_MS ? idle_since : 0};
 }
 
-TextList job_gpu_use_idle(Context *ctx, Id cluster_id, TextList job_ids) {
+TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs) {
+    TextList job_ids = {0};
+    for (size_t i = 0; i < jobs.count; i++)
+        if (jobs.items[i].gpus && text_equal(jobs.items[i].state, "RUNNING"))
+            text_list_add(ctx->arena, &job_ids, jobs.items[i].id);
     if (job_ids.count == 0)
         return job_ids;
     return db_texts(

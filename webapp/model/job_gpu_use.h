@@ -1,7 +1,7 @@
 // How well jobs use the GPUs that they hold.
 #pragma once
 
-#include "base/context.h"
+#include "slurm/job.h"
 
 enum {
     JOB_IDLE_MS = 15 * MINUTE_MS,
@@ -27,8 +27,7 @@ typedef struct {
 // node without GPU jobs. Readings more than two minutes apart leave a gap, which counts as neither busy nor idle.
 bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count);
 
-// Of the run that started then, on `node_count` nodes.
-JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const char *job_id, Time started_at, int node_count);
+JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job);
 
-// The ids of the running jobs, among `job_ids`, that have `idle_since`.
-TextList job_gpu_use_idle(Context *ctx, Id cluster_id, TextList job_ids);
+// The ids of those of the jobs that have `idle_since`.
+TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs);

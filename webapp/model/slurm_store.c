@@ -91,7 +91,7 @@ static void store_nodes(Context *ctx, const char *cluster, const SlurmReport *re
            PARAMS(cluster, array_of(&rows)));
 }
 
-static void store_partitions(Context *ctx, const char *cluster, PartitionList partitions) {
+static void store_partitions(Context *ctx, const char *cluster, LivePartitionList partitions) {
     Buffer rows = {.arena = ctx->arena};
     for (size_t i = 0; i < partitions.count; i++)
         add_row(&rows,

@@ -15,13 +15,13 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *settings; // for `slurm_setting`
-} Partition;
+} LivePartition;
 
-typedef LIST_OF(Partition) PartitionList;
+typedef LIST_OF(LivePartition) LivePartitionList;
 
 typedef struct {
     LIST_OF(Limit) limits;
-    PartitionList partitions;
+    LivePartitionList partitions;
 } Policy;
 
 typedef enum {

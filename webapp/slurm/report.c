@@ -55,7 +55,7 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
         *LIST_PUSH(arena, &report->nodes) = node_from(arena, field[0], field[1]);
     else if (text_equal(kind, "partition") && fields.count == 1)
         *LIST_PUSH(arena, &report->policy.partitions) =
-            (Partition){text_or(slurm_setting(arena, field[0], "PartitionName"), ""), field[0]};
+            (LivePartition){text_or(slurm_setting(arena, field[0], "PartitionName"), ""), field[0]};
     else if (text_equal(kind, "limit") && fields.count == 5)
         *LIST_PUSH(arena, &report->policy.limits) =
             (Limit){text_equal(field[0], "qos"), field[1], field[2], field[3], field[4]};

@@ -1,0 +1,51 @@
+<?cs include!"console/cluster/parts/tab.cs" ?>
+<?cs def:overview_figure(figure_label, figure_value) ?>
+  <div><dt><?cs var:figure_label ?></dt><dd><?cs call:or_dash(figure_value) ?></dd></div>
+<?cs /def ?>
+<?cs call:tab_open() ?>
+<div class="overview-cards" id="overview-cards">
+  <section class="card">
+    <h2 class="card-title">GPUs <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
+    <dl class="card-body overview-figures">
+      <?cs call:overview_figure("Total", gpus.total) ?>
+      <?cs call:overview_figure("Allocated", gpus.allocated) ?>
+      <?cs call:overview_figure("Busy", gpus.busy) ?>
+      <?cs call:overview_figure("Unavailable", gpus.unavailable) ?>
+    </dl>
+  </section>
+  <section class="card">
+    <h2 class="card-title"><a href="<?cs var:jobs_url ?>">Jobs</a></h2>
+    <dl class="card-body overview-figures">
+      <?cs call:overview_figure("Running", jobs.running) ?>
+      <?cs call:overview_figure("Pending", jobs.pending) ?>
+    </dl>
+  </section>
+</div>
+<section class="card" id="overview-health"<?cs if:?accounting.poll ?> data-poll="<?cs var:accounting.poll ?>"<?cs /if ?>>
+  <h2 class="card-title">Node Health</h2>
+  <dl class="card-body facts">
+    <?cs each:check = health ?>
+      <div><dt><?cs var:check.name ?></dt><dd><?cs call:pill(check) ?> <small class="muted verbatim"><?cs var:check.detail ?></small></dd></div>
+    <?cs /each ?>
+  </dl>
+</section>
+<section class="card" id="overview-partitions">
+  <h2 class="card-title">Slurm Partition Info</h2>
+  <?cs if:?partitions ?>
+    <?cs call:table_open("Partitions") ?>
+    <?cs each:row = partitions ?>
+      <tr>
+        <th scope="row"><?cs if:?row.url ?><a href="<?cs var:row.url ?>"><?cs var:row.name ?></a><?cs else ?><?cs var:row.name ?><?cs /if ?><?cs
+          if:?row.is_default ?><abbr title="The default partition">*</abbr><?cs /if ?>
+          <?cs if:?row.managed ?><span class="tag">Managed</span><?cs /if ?></th>
+        <td><?cs if:?row.url ?><?cs call:pill(row.state) ?><?cs else ?><?cs call:trouble_pill("not live") ?><?cs /if ?></td>
+        <td class="secondary"><?cs call:or_dash(row.node_list) ?><small class="muted"><?cs var:row.node_count ?></small></td>
+        <td class="number secondary"><?cs call:or_dash(row.gpus) ?></td>
+        <td><?cs call:or_dash(row.max_time) ?></td>
+        <td class="secondary"><?cs call:or_dash(row.default_time) ?></td>
+      </tr>
+    <?cs /each ?>
+    <?cs call:table_close() ?>
+  <?cs else ?><p class="card-body muted">Partitions show here once the controller has answered.</p><?cs /if ?>
+</section>
+<?cs call:tab_close() ?>

@@ -1,0 +1,90 @@
+<?cs include!"console/cluster/parts/tab.cs" ?>
+<?cs def:verbatim_fact(verbatim_label, verbatim_value) ?><?cs if:?verbatim_value ?>
+  <div class="whole-row"><dt><?cs var:verbatim_label ?></dt><dd class="verbatim mono"><?cs var:verbatim_value ?></dd></div>
+<?cs /if ?><?cs /def ?>
+<?cs call:tab_open() ?>
+<div class="job-header" id="job-header">
+  <div class="title-row">
+    <?cs call:back_link(jobs_url, "Jobs") ?>
+    <h2>Job <?cs var:job.id ?></h2>
+    <span id="job-state"><?cs call:pill(job.state) ?></span>
+  </div>
+  <div class="buttons">
+    <?cs each:control = controls ?>
+      <?cs if:?control.obstacle ?>
+        <button type="button" class="button" title="<?cs var:control.obstacle ?>" disabled><?cs
+          call:icon(control.icon) ?><?cs var:control.label ?></button>
+      <?cs else ?><?cs call:dialog_button(control.url, control.label, control.icon, "") ?><?cs /if ?>
+    <?cs /each ?>
+  </div>
+</div>
+<?cs if:?job.why ?>
+  <?cs call:banner_open(job.why_tone, "clock") ?>
+    <p><?cs var:job.why ?></p>
+    <?cs if:?job.reason ?><p class="muted">In Slurm's words: <code><?cs var:job.reason ?></code></p><?cs /if ?>
+  <?cs call:banner_close() ?>
+<?cs /if ?>
+<?cs if:?use.idle_since.iso ?>
+  <?cs call:banner_open("amber", "triangle-alert") ?>
+    <p><strong>GPUs idle.</strong> None of this job's GPUs has been busy since <?cs call:time(use.idle_since) ?>.</p>
+  <?cs call:banner_close() ?>
+<?cs /if ?>
+<section class="card" id="job-timeline">
+  <h3 class="card-title">Timeline</h3>
+  <ol class="card-body timeline">
+    <?cs each:event = events ?>
+      <li<?cs if:?event.ahead ?> class="ahead"<?cs /if ?>><strong><?cs var:event.label ?></strong>
+        <?cs call:time(event.at) ?><?cs if:?event.detail ?> <span class="muted"><?cs var:event.detail ?></span><?cs /if ?></li>
+    <?cs /each ?>
+  </ol>
+</section>
+<section class="card" id="job-request">
+  <h3 class="card-title">Request</h3>
+  <dl class="card-body facts">
+    <div><dt>Name</dt><dd class="verbatim"><?cs call:or_dash(job.name) ?></dd></div>
+    <div><dt>User</dt><dd><a href="<?cs var:job.user_url ?>"><?cs var:job.user ?></a></dd></div>
+    <?cs call:fact("Account", job.account) ?>
+    <?cs call:fact("Partition", job.partition) ?>
+    <?cs call:fact("QOS", job.qos) ?>
+    <div><dt>GPUs</dt><dd><?cs var:job.gpus ?> <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></dd></div>
+    <?cs call:fact("CPUs", job.cpus) ?>
+    <?cs call:fact("Memory", job.memory) ?>
+    <div><dt>Nodes</dt><dd class="chips"><?cs if:?job.nodes ?><?cs each:node = job.nodes ?><a class="chip" href="<?cs
+      var:node.url ?>" data-dialog><?cs var:node.name ?></a> <?cs /each ?><?cs else ?><?cs var:job.node_count ?><?cs /if ?></dd></div>
+    <?cs call:fact("Time limit", job.limit) ?>
+    <?cs call:fact("Run time", job.elapsed) ?>
+    <?cs call:fact("Exit reason", job.exit_reason) ?>
+    <?cs call:verbatim_fact("Depends on", job.dependency) ?>
+    <?cs call:verbatim_fact("Command", job.command) ?>
+    <?cs call:verbatim_fact("Working folder", job.work_dir) ?>
+    <?cs call:verbatim_fact("Comment", job.comment) ?>
+  </dl>
+</section>
+<?cs if:?use.shown ?>
+  <section class="card" id="job-gpus">
+    <h3 class="card-title">GPU use <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h3>
+    <dl class="card-body facts">
+      <?cs call:fact("Utilisation now", use.now) ?>
+      <?cs call:fact("Mean utilisation", use.mean) ?>
+      <?cs call:fact("Most memory on one GPU", use.peak) ?>
+    </dl>
+  </section>
+<?cs /if ?>
+<?cs if:?has_output ?>
+  <section class="card" id="job-output"<?cs if:?output.awaited ?> data-poll="500"<?cs /if ?>>
+    <h3 class="card-title">Output</h3>
+    <div class="card-body stack">
+      <?cs if:?output.obstacle ?><p class="muted"><?cs var:output.obstacle ?></p>
+      <?cs else ?>
+        <p class="muted verbatim">The last 64 KiB of <code><?cs var:output.path ?></code> on <?cs var:output.node ?>.<?cs
+          if:?output.guessed ?> That is Slurm's default name: the job's own is no longer known.<?cs /if ?></p>
+        <?cs if:?output.awaited ?><p class="snapshot-age"><?cs call:icon("loader-circle") ?>Reading…
+          <a class="no-js-only" href="<?cs var:frame.here ?>">Show it</a></p>
+        <?cs elif:?output.error ?><?cs call:banner("amber", "triangle-alert", output.error) ?>
+        <?cs elif:?output.text ?><pre class="job-output" tabindex="0"><samp><?cs var:output.text ?></samp></pre>
+        <?cs else ?><p>The file is empty.</p><?cs /if ?>
+      <?cs /if ?>
+    </div>
+  </section>
+<?cs /if ?>
+<?cs call:tab_close() ?>

@@ -1,0 +1,22 @@
+// A cluster at a glance.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/job.h"
+#include "model/node_health.h"
+#include "model/partition_info.h"
+
+typedef struct {
+    bool known; // the controller has answered at least once; if not, only `health` is set
+    int64_t gpus;
+    int64_t gpus_allocated;
+    int64_t gpus_busy;        // negative where it is unknown
+    int64_t gpus_unavailable; // not allocated, on a node that takes no jobs or that the controller does not know
+    int64_t workers_schedulable;
+    int64_t jobs_running;
+    int64_t jobs_pending;
+    HealthCheckList health;
+    PartitionInfoList partitions;
+} Overview;
+
+Overview overview_get(Context *ctx, const Cluster *cluster);

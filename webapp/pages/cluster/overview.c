@@ -1,0 +1,93 @@
+#include "model/overview.h"
+#include "http/url.h"
+#include "pages/cluster/snapshot_view.h"
+#include "pages/cluster/tab.h"
+#include "pages/jobs/job_view.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+#include "slurm/duration.h"
+
+static const Column COLUMNS[] = {
+    {"Partition", NULL, NULL},          {"State", NULL, NULL},    {"Nodes", NULL, "secondary"},
+    {"GPUs", NULL, "number secondary"}, {"Max time", NULL, NULL}, {"Default time", NULL, "secondary"},
+};
+
+static const struct {
+    const char *verdict;
+    const char *label;
+    const char *tone;
+    const char *icon;
+} VERDICTS[] = {
+    {"ok", "Healthy", "green", "circle-check"},
+    {"warning", "Warning", "amber", "triangle-alert"},
+    {"fault", "Fault", "red", "circle-x"},
+    {"unknown", "No data", "grey", "circle-dashed"},
+};
+
+static void add_health(View *view, const HealthCheck *check) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(VERDICTS) && !text_equal(VERDICTS[i].verdict, check->verdict))
+        i++;
+    View *item = view_append(view, "health");
+    view_set(item, "name", check->name);
+    view_set(item, "detail", check->detail);
+    view_set(item, "label", VERDICTS[i].label);
+    view_set(item, "tone", VERDICTS[i].tone);
+    view_set(item, "icon", VERDICTS[i].icon);
+}
+
+static const char *limit_text(Arena *arena, int64_t minutes) {
+    return minutes == DURATION_UNLIMITED ? "∞" : minutes ? duration_in_words(arena, minutes) : NULL;
+}
+
+static void add_partition(const Request *request, View *view, const PartitionInfo *partition) {
+    View *row = view_append(view, "partitions");
+    view_set(row, "name", partition->name);
+    view_set_flag(row, "managed", partition->managed);
+    if (!partition->live)
+        return;
+    view_set(row, "url", url_with(request->arena, job_url(request, NULL), &(Form){0}, "partition", partition->name));
+    view_set_flag(row, "is_default", partition->is_default);
+    bool up = text_equal(partition->state, "UP");
+    view_set(row, "state.label", partition->state);
+    view_set(row, "state.tone", up ? "green" : "amber");
+    view_set(row, "state.icon", up ? "circle-check" : "pause");
+    view_set(row, "node_list", partition->node_list);
+    view_set(row, "node_count", text_count(request->arena, partition->node_count, "node"));
+    view_set_int(row, "gpus", partition->gpus);
+    view_set(row, "max_time", limit_text(request->arena, partition->max_minutes));
+    view_set(row, "default_time", limit_text(request->arena, partition->default_minutes));
+}
+
+static void add_figures(View *view, const Overview *overview) {
+    view_set_int(view, "gpus.total", overview->gpus);
+    view_set_int(view, "gpus.allocated", overview->gpus_allocated);
+    view_set_int(view, "gpus.unavailable", overview->gpus_unavailable);
+    if (overview->gpus_busy >= 0)
+        view_set_int(view, "gpus.busy", overview->gpus_busy);
+    view_set_int(view, "jobs.running", overview->jobs_running);
+    view_set_int(view, "jobs.pending", overview->jobs_pending);
+}
+
+static void show_overview(Request *request) {
+    View *view = tab_view(request, TAB_OVERVIEW);
+    if (!view)
+        return;
+    Overview overview = overview_get(request->ctx, request->cluster);
+    if (overview.known)
+        add_figures(view, &overview);
+    for (size_t i = 0; i < overview.health.count; i++)
+        add_health(view, &overview.health.items[i]);
+    for (size_t i = 0; i < overview.partitions.count; i++)
+        add_partition(request, view, &overview.partitions.items[i]);
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    snapshot_add(request, view, "accounting", SOURCE_ACCOUNTING);
+    view_set_flag(view, "simulated", request->cluster->simulated);
+    view_set(view, "jobs_url", job_url(request, NULL));
+    frame_send(request, "console/cluster/overview.cs", view);
+}
+
+const Route overview_tab_routes[] = {
+    {"GET", CLUSTER_PATH "/overview", show_overview, ACCESS_VIEWER, 0},
+    {0},
+};

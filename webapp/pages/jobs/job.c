@@ -1,0 +1,204 @@
+#include "http/job_query.h"
+#include "http/url.h"
+#include "model/job_control.h"
+#include "model/job_gpu_use.h"
+#include "pages/cluster/snapshot_view.h"
+#include "pages/cluster/tab.h"
+#include "pages/jobs/job_view.h"
+#include "pages/kit/dialog.h"
+#include "pages/kit/field.h"
+#include "pages/tables.h"
+#include "slurm/duration.h"
+
+#define JOB_PATH CLUSTER_PATH "/jobs/{job}"
+
+enum {
+    MIB_PER_GIB = 1024
+};
+
+static const struct {
+    const char *label;
+    const char *title;
+    const char *icon;
+    const char *style;
+    const char *effect;
+} LOOKS[JOB_CONTROL_COUNT] = {
+    [JOB_HOLD] = {"Hold", "Hold Job", "pause", "primary",
+                  "It stays in the queue, and does not start until it is released."},
+    [JOB_RELEASE] = {"Release", "Release Job", "play", "primary", "It may start as soon as there is room."},
+    [JOB_REQUEUE] =
+        {"Requeue", "Requeue Job", "rotate-ccw", "danger",
+         "It ends now, and its script later runs again from the start. Work that it has not saved is lost."},
+    [JOB_TIME_LIMIT] = {"Time Limit", "Change Time Limit", "timer", "primary",
+                        "The limit counts from the job's start."},
+    [JOB_CANCEL] = {"Cancel", "Cancel Job", "circle-stop", "danger",
+                    "It ends now. Work that it has not saved is lost."},
+};
+
+static void set_gib(View *view, const char *name, int64_t mib) {
+    if (mib > 0)
+        view_format(view, name, "%.1f GiB", (double)mib / MIB_PER_GIB);
+}
+
+static void add_request(const Request *request, View *view, const Job *job) {
+    Arena *arena = request->arena;
+    view_set(view, "user_url", url_with(arena, job_url(request, NULL), &(Form){0}, "user", job->user));
+    view_set(view, "account", job->account);
+    view_set(view, "partition", job->partition);
+    view_set(view, "qos", job->qos);
+    view_set_int(view, "node_count", job->node_count);
+    if (job->cpus)
+        view_set_int(view, "cpus", job->cpus);
+    set_gib(view, "memory", job->memory_mib);
+    view_set(view, "limit", job->limit_minutes ? duration_in_words(arena, job->limit_minutes) : NULL);
+    view_set(view, "comment", job->comment);
+    view_set(view, "work_dir", job->work_dir);
+    view_set(view, "command", job->command);
+    view_set(view, "dependency", job->dependency);
+    for (size_t i = 0; i < job->nodes.count; i++) {
+        View *node = view_append(view, "nodes");
+        const char *rest = text_format(arena, "/nodes/%s", url_encode(arena, job->nodes.items[i]));
+        view_set(node, "name", job->nodes.items[i]);
+        view_set(node, "url", cluster_url(arena, request->project, request->cluster, rest));
+    }
+}
+
+static void add_event(View *view, const char *label, Time at, const char *detail, bool ahead) {
+    if (!at)
+        return;
+    View *event = view_append(view, "events");
+    view_set(event, "label", label);
+    view_set_time(event, "at", at);
+    view_set(event, "detail", detail);
+    view_set_flag(event, "ahead", ahead);
+}
+
+static void add_timeline(const Request *request, View *view, const Job *job) {
+    JobList runs = job_earlier_runs(request->ctx, request->cluster->id, job);
+    *LIST_PUSH(request->arena, &runs) = *job;
+    add_event(view, "Submitted", runs.items->submitted_at, NULL, false);
+    for (size_t i = 0; i < runs.count; i++) {
+        const Job *run = &runs.items[i];
+        add_event(view, "Started", run->started_at, run->node_list, false);
+        add_event(view, "Ended", run->ended_at, job_exit_reason(request->arena, run), false);
+    }
+    add_event(view, "Expected start", job->expected_at, "Slurm's estimate", true);
+    if (text_equal(job->state, "RUNNING") && job->started_at && job->limit_minutes > 0)
+        add_event(view, "Time limit", job->started_at + job->limit_minutes * MINUTE_MS, NULL, true);
+}
+
+static void add_gpu_use(const Request *request, View *view, const Job *job) {
+    JobGpuUse use = job_gpu_use_get(request->ctx, request->cluster->id, job);
+    view_set_flag(view, "shown", job->gpus && job->started_at);
+    view_set_flag(view, "simulated", request->cluster->simulated && job->gpus);
+    if (use.utilisation >= 0)
+        view_format(view, "now", "%.0f%%", use.utilisation);
+    if (use.known)
+        view_format(view, "mean", "%.0f%%", use.mean_utilisation);
+    set_gib(view, "peak", use.peak_memory_mib);
+    view_set_time(view, "idle_since", use.idle_since);
+}
+
+static void add_controls(const Request *request, View *view, const Job *job) {
+    for (JobControl control = 0; control < JOB_CONTROL_COUNT && !job->ended_at; control++) {
+        View *item = view_append(view, "controls");
+        view_set(item, "label", LOOKS[control].label);
+        view_set(item, "icon", LOOKS[control].icon);
+        view_set(item, "obstacle", job_control_obstacle(request->cluster, job, control));
+        view_format(item, "url", "%s/%s", job_url(request, job), job_control_name(control));
+    }
+}
+
+static void add_output(Request *request, View *view, const Job *job) {
+    const Task *task = job_read_output(request->ctx, request->cluster, job);
+    if (!task) {
+        view_set(view, "obstacle", failed_fatally(request->ctx) ? NULL : error_take(request->ctx).message);
+        return;
+    }
+    view_set(view, "path", json_get_text(task->request.inputs, "path"));
+    view_set(view, "node", task->request.node);
+    view_set_flag(view, "guessed", !job->output_pattern);
+    view_set_flag(view, "awaited", !task->finished);
+    view_set(view, "error", task->error);
+    view_set(view, "text", task->error ? NULL : task->output);
+}
+
+static void show_job(Request *request) {
+    const Job *job = job_of_request(request);
+    View *view = job ? tab_view(request, TAB_JOBS) : NULL;
+    if (!view)
+        return;
+    View *shown = view_child(view, "job");
+    Policy policy = job_policy(request->ctx, request->cluster->id, (JobList){.items = (Job *)job, .count = 1});
+    Explanation why = pending_explain(request->arena, job, &policy);
+    job_fill(request, shown, job);
+    view_set(shown, "why", why.text);
+    view_set(shown, "reason", job->reason);
+    view_set(shown, "why_tone", why.waiting == WAITING_HELPS ? "blue" : "amber");
+    view_set(shown, "exit_reason", job_exit_reason(request->arena, job));
+    view_set(view, "jobs_url", job_url(request, NULL));
+    add_request(request, shown, job);
+    add_timeline(request, view, job);
+    add_gpu_use(request, view_child(view, "use"), job);
+    if (request->project->role >= ROLE_ADMIN) {
+        add_controls(request, view, job);
+        view_set_flag(view, "has_output", true);
+        add_output(request, view_child(view, "output"), job);
+    }
+    frame_send(request, "console/jobs/job.cs", view);
+}
+
+static void send_dialog(Request *request, const Job *job, JobControl control) {
+    View *view = dialog_view(request, NAV_CLUSTERS, job_url(request, job));
+    const char *obstacle = job_control_obstacle(request->cluster, job, control);
+    job_fill(request, view_child(view, "job"), job);
+    view_set(view, "control.title", LOOKS[control].title);
+    view_set(view, "control.style", LOOKS[control].style);
+    view_set(view, "control.effect", LOOKS[control].effect);
+    view_set(view, "dialog.obstacle", obstacle);
+    view_set_flag(view, "dialog.blocked", obstacle != NULL);
+    if (job_control_fits_array(job, control))
+        field_add_sent(request, view, "whole_array");
+    if (control == JOB_TIME_LIMIT) {
+        field_add_sent(request, view, "time_limit");
+        view_set(view, "hint", DURATION_HINT);
+        view_set(view, "limit", job->limit_minutes ? duration_in_words(request->arena, job->limit_minutes) : NULL);
+    }
+    frame_send(request, "console/jobs/control.cs", view);
+}
+
+static void show_dialog(Request *request) {
+    const Job *job = job_of_request(request);
+    if (job)
+        send_dialog(request, job, job_control_of_path(request->path));
+}
+
+static void control_job(Request *request) {
+    const Job *job = job_of_request(request);
+    if (!job)
+        return;
+    JobControlRequest wanted = {.control = job_control_of_path(request->path),
+                                .time_limit = form_text(request->arena, &request->form, "time_limit"),
+                                .whole_array = form_raw(&request->form, "whole_array") != NULL};
+    const char *done;
+    const Task *task = job_control(request->ctx, request->cluster, job, &wanted, &done);
+    if (task)
+        snapshot_await_task(request, task, dialog_back_url(request, job_url(request, job)));
+    else
+        send_dialog(request, job, wanted.control);
+}
+
+#define CONTROL_ROUTES(name)                                                                                           \
+    {"GET", JOB_PATH "/" name, show_dialog, ACCESS_ADMIN, 0}, {                                                        \
+        "POST", JOB_PATH "/" name, control_job, ACCESS_ADMIN, 0                                                        \
+    }
+
+const Route job_page_routes[] = {
+    {"GET", JOB_PATH, show_job, ACCESS_VIEWER, 0},
+    CONTROL_ROUTES("cancel"),
+    CONTROL_ROUTES("hold"),
+    CONTROL_ROUTES("release"),
+    CONTROL_ROUTES("requeue"),
+    CONTROL_ROUTES("time-limit"),
+    {0},
+};

@@ -1,0 +1,68 @@
+#include "pages/jobs/job_view.h"
+
+#include <inttypes.h>
+
+#include "http/url.h"
+#include "model/job.h"
+#include "model/watch.h"
+#include "pages/cluster/snapshot_view.h"
+
+static const struct {
+    const char *state;
+    const char *label;
+    const char *tone;
+    const char *icon;
+} LOOKS[] = {
+    {"RUNNING", "Running", "green", "circle-play"},    {"PENDING", "Pending", "amber", "clock"},
+    {"COMPLETING", "Completing", "blue", "hourglass"}, {"CONFIGURING", "Configuring", "blue", "hourglass"},
+    {"SUSPENDED", "Suspended", "amber", "pause"},      {"COMPLETED", "Completed", "green", "circle-check"},
+    {"CANCELLED", "Cancelled", "grey", "circle-stop"}, {"REQUEUED", "Requeued", "grey", "rotate-ccw"},
+    {"PREEMPTED", "Preempted", "grey", "rotate-ccw"},  {"FAILED", "Failed", "red", "circle-x"},
+    {"TIMEOUT", "Timed out", "red", "timer"},          {"OUT_OF_MEMORY", "Out of memory", "red", "circle-x"},
+    {"NODE_FAIL", "Node failed", "red", "circle-x"},   {"BOOT_FAIL", "Boot failed", "red", "circle-x"},
+    {"DEADLINE", "Missed deadline", "red", "timer"},
+};
+
+const char *job_url(const Request *request, const Job *job) {
+    const char *rest = job ? text_format(request->arena, "/jobs/%s", url_encode(request->arena, job->id)) : "/jobs";
+    return cluster_url(request->arena, request->project, request->cluster, rest);
+}
+
+void job_fill_state(View *look, const char *state) {
+    size_t i = 0;
+    while (i < COUNT_OF(LOOKS) && !text_equal(LOOKS[i].state, state))
+        i++;
+    bool known = i < COUNT_OF(LOOKS);
+    view_set(look, "label", known ? LOOKS[i].label : state);
+    view_set(look, "tone", known ? LOOKS[i].tone : "grey");
+    view_set(look, "icon", known ? LOOKS[i].icon : "circle-dashed");
+}
+
+void job_fill(const Request *request, View *view, const Job *job) {
+    view_set(view, "id", job->id);
+    view_set(view, "url", job_url(request, job));
+    view_set(view, "name", job->name);
+    view_set(view, "user", job->user);
+    view_set_int(view, "gpus", job->gpus);
+    view_set(view, "node_list", job->node_list);
+    job_fill_state(view_child(view, "state"), job->state);
+    if (!job->started_at)
+        return;
+    int64_t seconds = ((job->ended_at ? job->ended_at : request->ctx->now) - job->started_at) / SECOND_MS;
+    view_set(view, "elapsed", seconds > 0 ? clock_duration(request->arena, seconds * SECOND_MS) : "under 1 s");
+}
+
+void job_add_at_risk(Request *request, View *view, TextList nodes) {
+    if (request->cluster->status != STATUS_RUNNING)
+        return;
+    View *at_risk = view_child(view, "at_risk");
+    int64_t total;
+    JobList jobs = job_list_at_risk(request->ctx, request->cluster->id, nodes, &total);
+    for (size_t i = 0; i < jobs.count; i++)
+        job_fill(request, view_append(at_risk, "jobs"), &jobs.items[i]);
+    view_set(at_risk, "count", text_count(request->arena, total, "running job"));
+    if (total > (int64_t)jobs.count)
+        view_format(at_risk, "others", "and %" PRId64 " more", total - (int64_t)jobs.count);
+    snapshot_add(request, at_risk, "snapshot", SOURCE_CONTROLLER);
+    watch_note_viewer(request->ctx, request->cluster->id);
+}
