@@ -74,6 +74,7 @@ remove_files() {
         ! is_written_by_drover "$path" || rm "$path"
     done
     restore_hosts
+    rm -f /run/drover-*.cursor
     if [[ -e $STATE/cluster ]]; then
         rm -f /var/log/slurm/slurm{ctld,d,dbd}.log* /run/slurm/conf /run/munge/munge.socket.2*
     fi

@@ -1,9 +1,11 @@
 // Terminate and Delete, which differ only in what becomes of the record.
 #include "model/cluster_outcome.h"
+#include "runner/collector/feed.h"
 #include "runner/kinds.h"
 #include "runner/machines.h"
 
 static const Step STEPS[] = {
+    {"history", "Save the last jobs' records", feed_read_last},
     {"release", "Release the machines", machines_release_all},
 };
 
