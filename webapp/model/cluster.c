@@ -116,14 +116,18 @@ TextList cluster_key_names(Context *ctx, Id cluster_id) {
 }
 
 const char *cluster_ssh_command(Arena *arena, const Cluster *cluster) {
+    return cluster_ssh_command_as(arena, cluster, "root");
+}
+
+const char *cluster_ssh_command_as(Arena *arena, const Cluster *cluster, const char *login) {
     enum {
         USUAL_PORT = 22
     };
     if (!cluster->ssh_host || (cluster->status != STATUS_INITIALIZING && cluster->status != STATUS_RUNNING))
         return NULL;
     if (cluster->ssh_port == USUAL_PORT)
-        return text_format(arena, "ssh root@%s", cluster->ssh_host);
-    return text_format(arena, "ssh -p %d root@%s", cluster->ssh_port, cluster->ssh_host);
+        return text_format(arena, "ssh %s@%s", login, cluster->ssh_host);
+    return text_format(arena, "ssh -p %d %s@%s", cluster->ssh_port, login, cluster->ssh_host);
 }
 
 bool cluster_set_status(Context *ctx, Id id, ClusterStatus status) {

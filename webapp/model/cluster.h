@@ -53,5 +53,6 @@ TextList cluster_key_names(Context *ctx, Id cluster_id);
 
 // "ssh -p 2222 root@127.1.2.3"; NULL while there is no address to give.
 const char *cluster_ssh_command(Arena *arena, const Cluster *cluster);
+const char *cluster_ssh_command_as(Arena *arena, const Cluster *cluster, const char *login);
 
 bool cluster_set_status(Context *ctx, Id id, ClusterStatus status);

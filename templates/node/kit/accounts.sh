@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# The accounts of members and groups. Each that Drover makes is first noted in a file, which holds its id; no other is
+# ever changed or removed.
+#
+# The scripts in ../members get these files:
+#   members  LOGIN UID active|faulty|disabled|removing HOME sudo|- cancel|- ACCOUNT,ACCOUNT...
+#   groups   NAME GID SHARE GPUS JOBS MINUTES LOGIN,LOGIN...   (-1 is no limit)
+#   keys     LOGIN KEY, and `mounts`, on the login node
+# A member is faulty where an earlier script has reported a fault. What they have is then left as it is.
+
+MADE=$STATE/members
+SUDOERS_FILE=/etc/sudoers.d/drover-members
+MEMBERS_SSHD_FILE=/etc/ssh/sshd_config.d/01-drover-members.conf
+# Where sshd looks beside the home: on a registered machine, or else on a local node.
+MEMBER_KEYS=/etc/ssh/drover_keys
+[[ -d $MEMBER_KEYS ]] || MEMBER_KEYS=/etc/ssh/drover/console_keys
+
+# fault NAME WHY: for the console to show. It does not fail the script.
+fault() {
+    echo "fault $1: ${2//$'\n'/ }"
+}
+
+# read_ids FILE ARRAY: from names to ids.
+read_ids() {
+    local -n ids=$2
+    local name id
+    while IFS=: read -r name _ id _; do
+        # shellcheck disable=SC2034 # the caller's
+        [[ ! $name ]] || ids["$name"]=$id
+    done <"$1"
+}
+
+# is_made users|groups NAME ID
+is_made() {
+    local noted
+    [[ -s $MADE/$1/$2 ]] && read -r noted <"$MADE/$1/$2" && [[ $noted == "$3" ]]
+}
+
+has_no_processes() {
+    ! pgrep --uid "$1" --runstates D,R,S,T,t,I >/dev/null
+}
+
+killed_processes() {
+    pkill --signal KILL --uid "$1" || true
+    has_no_processes "$1"
+}
+
+# By uid. They get a moment to save what they have.
+end_sessions() {
+    pkill --signal HUP --uid "$1" || return 0
+    pkill --signal TERM --uid "$1" || true
+    wait_until 3 has_no_processes "$1" || wait_until 10 killed_processes "$1"
+}
+
+# Removes those that Drover made and that are no keys of the array named in $1. Homes stay.
+accounts_remove_others() {
+    local -n kept=$1
+    local -A uids=() gids=()
+    local note name
+    read_ids /etc/passwd uids
+    for note in "$MADE"/users/*; do
+        name=${note##*/}
+        [[ ${kept[$name]:-} != "$(<"$note")" ]] || continue
+        if is_made users "$name" "${uids[$name]:-}"; then
+            rm -f "$MEMBER_KEYS/$name" "/var/spool/cron/crontabs/$name"
+            end_sessions "${uids[$name]}" || true
+            userdel --force "$name"
+            echo "Removed the account $name"
+        fi
+        rm "$note"
+    done
+    read_ids /etc/group gids
+    for note in "$MADE"/groups/*; do
+        name=${note##*/}
+        [[ ${kept[$name]:-} != "$(<"$note")" ]] || continue
+        ! is_made groups "$name" "${gids[$name]:-}" || groupdel --force "$name"
+        rm "$note"
+    done
+}
+
+accounts_remove_all() {
+    # shellcheck disable=SC2034 # read by name
+    local -A nobody=()
+    rm -f "$SUDOERS_FILE" "$MEMBERS_SSHD_FILE"
+    accounts_remove_others nobody
+}

@@ -1,0 +1,149 @@
+#!/bin/bash
+# Gives the node the members' accounts, groups and sudo rights, and the login node their keys.
+# shellcheck source=../kit/common.sh
+. kit/common.sh
+# shellcheck source=../kit/accounts.sh
+. kit/accounts.sh
+
+declare -A wanted=() uids=() gids=() homes=() expiries=() in_group=() keys=() present=()
+sudoers=() allowed=()
+
+read_wanted() {
+    local name id key
+    while read -r name id _; do
+        wanted[$name]=$id
+    done < <(cat members groups)
+    [[ -e keys ]] || return 0
+    while read -r name key; do
+        keys[$name]+=$key$'\n'
+    done <keys
+}
+
+read_node() {
+    local name value
+    read_ids /etc/passwd uids
+    read_ids /etc/group gids
+    while IFS=: read -r name _ _ _ _ value _; do
+        [[ ! $name ]] || homes[$name]=$value
+    done </etc/passwd
+    while IFS=: read -r name _ _ _ _ _ _ value _; do
+        [[ ! $name ]] || expiries[$name]=$value
+    done </etc/shadow
+    while IFS=: read -r name _ _ value; do
+        [[ ! $name ]] || in_group[$name]=$value
+    done </etc/group
+}
+
+# is_free passwd|group NAME ID: getent also knows the names of a directory service.
+is_free() {
+    local found id what=account
+    [[ $1 == passwd ]] || what=group
+    found=$(getent "$1" "$2" "$3") || true
+    [[ $found ]] || return 0
+    IFS=: read -r found _ id _ <<<"$found"
+    fault "$2" "The $what $found with the id $id exists there, and is not Drover's"
+    return 1
+}
+
+# attempt NAME COMMAND...
+attempt() {
+    local complaint
+    complaint=$("${@:2}" 2>&1) || { fault "$1" "$complaint" && return 1; }
+}
+
+add_group() {
+    ! is_made groups "$1" "${gids[$1]:-}" || return 0
+    is_free group "$1" "$2" && echo "$2" >"$MADE/groups/$1" && attempt "$1" groupadd --gid "$2" "$1"
+}
+
+# It starts out expired. No password is ever valid, yet sshd does not take "*" for a lock.
+add_user() {
+    if is_made users "$1" "${uids[$1]:-}"; then
+        add_group "$1" "$2" || return
+        [[ ${homes[$1]} == "$3" ]] || attempt "$1" usermod --home "$3" "$1"
+        return
+    fi
+    is_free passwd "$1" "$2" && add_group "$1" "$2" && echo "$2" >"$MADE/users/$1" || return
+    expiries[$1]=1
+    attempt "$1" useradd --uid "$2" --gid "$2" --home-dir "$3" --no-create-home --no-log-init --shell /bin/bash \
+        --password '*' --expiredate 1970-01-02 --key SUB_UID_COUNT=0 --key SUB_GID_COUNT=0 "$1"
+}
+
+# Expiry shuts out the keys in a member's own home too, and does not concern Slurm. So it also keeps members from
+# reaching workers behind Slurm's back.
+close_account() {
+    [[ ${expiries[$1]:-} ]] || attempt "$1" usermod --expiredate 1970-01-02 "$1" || true
+    [[ -e is-login ]] || return 0
+    rm -f "$MEMBER_KEYS/$1"
+    end_sessions "$2" || fault "$1" "Some of their processes do not end"
+}
+
+open_account() {
+    printf '%s' "${keys[$1]:-}" >key-file
+    put key-file "$MEMBER_KEYS/$1"
+    [[ ! ${expiries[$1]:-} ]] || attempt "$1" usermod --expiredate '' "$1" || true
+    allowed+=("$1")
+}
+
+set_up_members() {
+    local login uid access home sudo
+    while read -r login uid access home sudo _; do
+        add_user "$login" "$uid" "$home" || continue
+        present[$login]=yes
+        [[ $access != disabled && $access != removing ]] || sudo=-
+        [[ $sudo == - ]] || sudoers+=("$login")
+        if [[ -e is-login && ($access == active || $access == faulty) ]]; then
+            open_account "$login"
+        else
+            close_account "$login" "$uid"
+        fi
+    done <members
+}
+
+set_up_groups() {
+    local name gid logins login list
+    while read -r name gid _ _ _ _ logins; do
+        add_group "$name" "$gid" || continue
+        list=''
+        for login in ${logins//,/ }; do
+            [[ ! ${present[$login]:-} ]] || list+=${list:+,}$login
+        done
+        [[ ${in_group[$name]:-} == "$list" ]] || attempt "$name" gpasswd --members "$list" "$name" || true
+    done <groups
+}
+
+# PAM's account check is off because accounts are expired on workers, where jobs may use sudo too.
+set_up_sudo() {
+    local login
+    ((${#sudoers[@]})) || { rm -f "$SUDOERS_FILE" && return 0; }
+    for login in "${sudoers[@]}"; do
+        printf '%s\n' "Defaults:$login !pam_acct_mgmt" "$login ALL=(ALL:ALL) NOPASSWD: ALL"
+    done >sudoers
+    put sudoers "$SUDOERS_FILE" 440
+}
+
+# A registered machine's sshd may admit only those that it lists.
+admit_members() {
+    local settings
+    [[ -e is-login && -d /run/systemd/system ]] || return 0
+    mkdir -p /run/sshd
+    settings=$(sshd -T)
+    [[ $settings =~ $'\n'allow(users|groups)\  ]] || return 0
+    {
+        [[ $settings != *$'\nallowusers '* ]] || echo "AllowUsers root ${allowed[*]}"
+        [[ $settings != *$'\nallowgroups '* ]] || echo "AllowGroups root ${allowed[*]}"
+    } >sshd.conf
+    differs sshd.conf "$MEMBERS_SSHD_FILE" || return 0
+    put sshd.conf "$MEMBERS_SSHD_FILE"
+    systemctl try-reload-or-restart ssh.service
+}
+
+mkdir -p "$MADE"/{users,groups}
+read_wanted
+accounts_remove_others wanted
+read_node
+set_up_members
+set_up_groups
+set_up_sudo
+admit_members
+echo "Members here: ${#present[@]}"
