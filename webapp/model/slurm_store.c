@@ -129,17 +129,18 @@ static void drop_skipped(Context *ctx, const char *cluster, const char *after, c
         PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
 }
 
-// Accounting does not know where a job wrote, so that passes from the queue to the history, whichever hears first.
-static void copy_output_patterns(Context *ctx, const char *cluster, JobList jobs) {
+// Accounting does not know where a job wrote, and alters quotes in its texts. So these pass from the queue to the
+// history, whichever hears first.
+static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
     TextList ids = {0};
     for (size_t i = 0; i < jobs.count; i++)
         if (jobs.items[i].ended_at)
             text_list_add(ctx->arena, &ids, jobs.items[i].id);
     if (ids.count)
         db_run(ctx,
-               "update finished_jobs f set output_pattern = l.output_pattern from live_jobs l"
-               " where f.cluster_id = $1 and f.id = any($2) and f.output_pattern is null"
-               "  and l.cluster_id = $1 and l.id = f.id and l.output_pattern is not null",
+               "update finished_jobs f set (output_pattern, name, comment) = (l.output_pattern, l.name, l.comment)"
+               " from live_jobs l where f.cluster_id = $1 and f.id = any($2) and l.cluster_id = $1 and l.id = f.id"
+               "  and (f.output_pattern, f.name, f.comment) is distinct from (l.output_pattern, l.name, l.comment)",
                PARAMS(cluster, db_array(ctx->arena, ids)));
 }
 
@@ -200,7 +201,7 @@ static void store_all(Context *ctx, const char *cluster, const StorePlace *place
                PARAMS(cluster, db_array(ctx->arena, report->gone)));
     if (report->jobs.count)
         (place->source == SOURCE_CONTROLLER ? store_queue : store_runs)(ctx, cluster, report->jobs);
-    copy_output_patterns(ctx, cluster, report->jobs);
+    complete_runs(ctx, cluster, report->jobs);
 }
 
 static bool lock_cluster(Context *ctx, const char *cluster) {

@@ -150,7 +150,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
         .account = slurm_text(field[ACCOUNT]),
         .partition = key_text(arena, field[PARTITION]),
         .qos = slurm_text(field[QOS]),
-        .reason = slurm_text(field[REASON]),
+        .reason = fields.count > OUTPUT ? slurm_text(field[REASON]) : NULL, // sacct's is why it once waited
         .cpus = (int)slurm_tres(arena, field[TRES], "cpu"),
         .memory_mib = slurm_tres(arena, field[TRES], "mem"),
         .node_count = (int)slurm_number(field[NODE_COUNT], COUNT_MOST),

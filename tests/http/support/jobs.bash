@@ -1,0 +1,25 @@
+# shellcheck disable=SC2154 # `code` is from request.bash
+# Jobs, through Slurm's own commands and through the API.
+
+# submit_job CLUSTER SCRIPT [SBATCH_OPTION...]: from /shared, as JOB_USER or root. Prints the id.
+submit_job() {
+    on_node "$1" login setpriv --reuid "${JOB_USER:-root}" --regid "${JOB_USER:-root}" --init-groups \
+        env --chdir=/shared sbatch --parsable "${@:3}" --wrap "$2"
+}
+
+# answer_has PATH FILTER: for wait_until.
+answer_has() {
+    api GET "$1" && [[ $code == 200 ]] && json --exit-status "$2" >/dev/null
+}
+
+# wait_for_answer PATH FILTER
+wait_for_answer() {
+    wait_until 60 answer_has "$1" "$2" || fail "the last answer: ${body:0:3000}"
+}
+
+# run_task PATH [JSON]: starts a short task below a cluster, and leaves its outcome as the last answer.
+run_task() {
+    api POST "$@"
+    assert_code 202
+    wait_for_answer "$(cut -d / -f 1-3 <<<"$1")/tasks/$(json .task)" .finished_at
+}

@@ -1,0 +1,115 @@
+#include "support/database.h"
+
+#include "model/job.h"
+#include "model/job_gpu_use.h"
+#include "model/slurm_store.h"
+
+static Id add_cluster(Context *ctx) {
+    return db_int(ctx,
+                  "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)"
+                  " select p.id, 'demo', 'running', plans.id, images.id, 1, users.id, now()"
+                  " from projects p, plans, images, users limit 1 returning id",
+                  NO_PARAMS);
+}
+
+// An hour on 8 GPUs, as sacct's line.
+static const char *run_line(Context *ctx, const char *id, const char *state, int start) {
+    return text_format(
+        ctx->arena,
+        "job\t%s\t%s\t%s\troot\t0\troot\tmain\tnormal\tNone\t0:0\tgres/gpu=8\t1\tworker-1\t90\t%d\t%d\t%d\ttrain\t\t/\t",
+        id, id, state, start, start, start + 3600);
+}
+
+static const char *queue_line(Context *ctx, const char *id, const char *state) {
+    return text_format(ctx->arena, "%s\tout\t1\t\t\t\t\t1\t Nodes=worker-1 GRES=gpu:2(IDX:0,3)\n",
+                       run_line(ctx, id, state, 1000));
+}
+
+static void store(Context *ctx, StorePlace place, TextList lines) {
+    SlurmReport report = slurm_report_parse(ctx, bytes_of(text_join(ctx->arena, lines, "\n")));
+    slurm_store_report(ctx, &place, &report);
+    assert_not_failed(ctx);
+}
+
+#define LINES(...)                                                                                                     \
+    ((TextList){.items = (const char *[]){__VA_ARGS__}, .count = COUNT_OF(((const char *[]){__VA_ARGS__}))})
+
+static void assert_queue(Context *ctx, Id cluster_id, const char *expected) {
+    int64_t total;
+    JobList jobs = job_list(ctx, cluster_id, &(JobFilter){0}, &(Listing){0}, &total);
+    TextList ids = {0};
+    for (size_t i = 0; i < jobs.count; i++)
+        text_list_add(ctx->arena, &ids, jobs.items[i].id);
+    assert_string_equal(text_join(ctx->arena, ids, " "), expected);
+    assert_int_equal(total, jobs.count);
+}
+
+static void a_whole_queue_in_pieces_replaces_the_stored_one(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    store(ctx, (StorePlace){.cluster_id = id},
+          LINES(queue_line(ctx, "1", "PENDING"), queue_line(ctx, "2", "PENDING"), queue_line(ctx, "3", "PENDING"),
+                queue_line(ctx, "5", "PENDING")));
+    store(ctx, (StorePlace){.cluster_id = id, .after = ""}, LINES(queue_line(ctx, "2", "PENDING"), "more"));
+    assert_queue(ctx, id, "2 3 5");
+    store(ctx, (StorePlace){.cluster_id = id, .after = "2"},
+          LINES(queue_line(ctx, "3", "RUNNING"), queue_line(ctx, "4", "FAILED")));
+    assert_queue(ctx, id, "3 2");
+    store(ctx, (StorePlace){.cluster_id = id},
+          LINES("gone\t2", "job\tshort", "node\t\xff\t", queue_line(ctx, "x", "PENDING"), "\\"));
+    assert_queue(ctx, id, "3");
+}
+
+static void every_run_of_a_requeued_job_is_kept_once(void **state) {
+    Context *ctx = *state;
+    StorePlace place = {.cluster_id = add_cluster(ctx), .source = SOURCE_ACCOUNTING};
+    const int february = 1769904000;
+    for (int reading = 0; reading < 2; reading++)
+        store(ctx, place,
+              LINES(run_line(ctx, "7", "REQUEUED", february - 9000), run_line(ctx, "7", "REQUEUED", february - 1800),
+                    run_line(ctx, "7", "COMPLETED", february + 9000)));
+    assert_int_equal(
+        db_int(ctx, "select extract(epoch from sum(gpus * (ended_at - started_at)))::int / 3600 from finished_jobs",
+               NO_PARAMS),
+        24);
+    assert_int_equal(job_earlier_runs(ctx, place.cluster_id, job_find(ctx, place.cluster_id, "7")).count, 2);
+}
+
+static void report_for(Context *ctx, Id cluster_id, int minutes, double utilisation) {
+    JobGpuReading readings[] = {{0, 0, 100}, {1, 99, 900}, {3, utilisation, 200}};
+    for (int minute = 0; minute < minutes; minute++) {
+        ctx->now += MINUTE_MS;
+        job_gpu_use_record(ctx, cluster_id, "worker-1", readings, COUNT_OF(readings));
+    }
+    assert_not_failed(ctx);
+}
+
+static void assert_idle(Context *ctx, Id cluster_id, const Job *job, bool idle) {
+    assert_int_equal(job_gpu_use_get(ctx, cluster_id, job).idle_since != 0, idle);
+    assert_int_equal(job_gpu_use_idle(ctx, cluster_id, (JobList){.items = (Job *)job, .count = 1}).count, idle);
+}
+
+static void a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "RUNNING")));
+    const Job *job = job_find(ctx, id, "1");
+    report_for(ctx, id, 20, 80);
+    assert_int_equal((int)(job_gpu_use_get(ctx, id, job).mean_utilisation + 0.5), 40);
+    assert_int_equal(job_gpu_use_get(ctx, id, job).peak_memory_mib, 200);
+    report_for(ctx, id, 15, 0);
+    assert_idle(ctx, id, job, false);
+    report_for(ctx, id, 1, 0);
+    assert_idle(ctx, id, job, true);
+    ctx->now += HOUR_MS;
+    assert_idle(ctx, id, job, false);
+    report_for(ctx, id, 1, 0);
+    assert_idle(ctx, id, job, false);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
+                                       DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
+                                       DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
