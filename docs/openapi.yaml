@@ -1881,6 +1881,215 @@ paths:
                 properties: { items: { type: array, items: { $ref: "#/components/schemas/WastefulJob" } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/clusters/{cluster}/overview:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getOverview
+      summary: GPUs, jobs, health and partitions of a running cluster
+      tags: [Jobs]
+      responses:
+        "200":
+          description: From the last snapshot
+          content: { application/json: { schema: { $ref: "#/components/schemas/Overview" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listJobs
+      summary: List the queue, or the finished runs, which outlive the cluster
+      tags: [Jobs]
+      parameters:
+        - { name: view, in: query, schema: { enum: [queue, history], default: queue } }
+        - { name: state, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: user, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: partition, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: node, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: q, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: sort, in: query, schema: { enum: [id, name, user, partition, state, gpus, time] } }
+        - { name: order, in: query, schema: { enum: [asc, desc] } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: From the last snapshot
+          content: { application/json: { schema: { $ref: "#/components/schemas/JobPage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    get:
+      operationId: getJob
+      summary: One job, with its earlier runs and its GPU use
+      tags: [Jobs]
+      responses:
+        "200":
+          description: From the last snapshot
+          content: { application/json: { schema: { $ref: "#/components/schemas/Job" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/output:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: readJobOutput
+      summary: Read the last 64 KiB of a job's output, which becomes the task's `output`
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: cancelJob
+      summary: Cancel a job
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                whole_array: { type: boolean, description: "Every task of the job's array." }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/hold:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: holdJob
+      summary: Keep a pending job from starting
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                whole_array: { type: boolean, description: "Every task of the job's array." }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/release:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: releaseJob
+      summary: Let a held job start
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                whole_array: { type: boolean, description: "Every task of the job's array." }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/requeue:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: requeueJob
+      summary: End a batch job and queue it again
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/time-limit:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/job"
+    post:
+      operationId: setJobTimeLimit
+      summary: Change a job's time limit
+      tags: [Jobs]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                time_limit: { type: string, description: "As Slurm writes it: 90, 30:00, 2-12 or UNLIMITED." }
+                end_now: { type: boolean, description: "Accepts a limit that the job has already passed." }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/TaskAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/monitoring:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getMonitoring
+      summary: Read a cluster's or a worker's figures over time
+      tags: [Monitoring]
+      parameters:
+        - { name: node, in: query, description: "Without it, the whole cluster.", schema: { type: string } }
+        - { name: range, in: query, schema: { enum: [1h, 6h, 24h, 7d, 30d], default: 1h } }
+        - { name: from, in: query, description: In place of `range`., schema: { type: string, format: date-time } }
+        - { name: to, in: query, description: "Without it, now.", schema: { type: string, format: date-time } }
+      responses:
+        "200":
+          description: Point N of each series starts N steps after `from`. Null is no data.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [from, to, step_seconds, series, events]
+                properties:
+                  from: { $ref: "#/components/schemas/Time" }
+                  to: { $ref: "#/components/schemas/Time" }
+                  step_seconds: { type: integer }
+                  simulated_gpus: { type: boolean }
+                  series:
+                    type: object
+                    description: "`utilisation` and `memory` are per cent, `temperature` and `hottest` Celsius, and `power` watts for each GPU."
+                    propertyNames:
+                      enum: [utilisation, memory, temperature, hottest, power, jobs_running, jobs_pending, nodes_available, nodes_unavailable, gpus_allocated, gpus]
+                    additionalProperties: { type: array, items: { type: [number, "null"] } }
+                  events:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        at: { $ref: "#/components/schemas/Time" }
+                        kind: { enum: [xid, reboot, operation] }
+                        text: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -1905,6 +2114,7 @@ components:
     entryName: { name: name, in: path, required: true, schema: { type: string } }
     fileName: { name: file, in: path, required: true, schema: { type: string } }
     node: { name: node, in: path, required: true, schema: { type: string } }
+    job: { name: job, in: path, required: true, schema: { type: string }, description: "Such as 812, 812_4 or 812+1." }
 
   responses:
     Problem:
@@ -2681,3 +2891,96 @@ components:
         name: { type: string }
         user: { type: string }
         gpus: { type: integer }
+    JobInBrief:
+      type: object
+      required: [id, name, user, state, gpus, reason, explanation]
+      properties:
+        id: { type: string }
+        tasks: { type: integer }
+        name: { type: string }
+        user: { type: string }
+        account: { type: [string, "null"] }
+        partition: { type: string }
+        qos: { type: [string, "null"] }
+        state: { type: string }
+        gpus: { type: integer }
+        gpus_idle: { type: boolean }
+        cpus: { type: integer }
+        memory_mib: { type: [integer, "null"] }
+        node_count: { type: integer }
+        submitted_at: { $ref: "#/components/schemas/Time" }
+        started_at: { $ref: "#/components/schemas/Time" }
+        ended_at: { $ref: "#/components/schemas/Time" }
+        expected_start: { $ref: "#/components/schemas/Time" }
+        reason: { type: [string, "null"] }
+        explanation: { type: [string, "null"] }
+        waiting_helps: { type: [boolean, "null"] }
+        exit_code: { type: [integer, "null"] }
+        exit_signal: { type: [integer, "null"] }
+        exit_reason: { type: [string, "null"] }
+        nodes: { type: array, items: { type: string } }
+        time_limit_minutes: { type: [integer, "null"], description: "-1 is no limit." }
+    Job:
+      allOf: [$ref: "#/components/schemas/JobInBrief"]
+      properties:
+        comment: { type: [string, "null"] }
+        work_dir: { type: [string, "null"] }
+        command: { type: [string, "null"] }
+        dependency: { type: [string, "null"] }
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+        simulated: { type: boolean }
+        earlier_runs: { type: array, items: { $ref: "#/components/schemas/JobInBrief" } }
+        gpu_use:
+          type: [object, "null"]
+          properties:
+            utilisation: { type: [number, "null"] }
+            mean_utilisation: { type: number }
+            peak_memory_mib: { type: [integer, "null"] }
+            idle_since: { $ref: "#/components/schemas/Time" }
+    JobPage:
+      allOf: [$ref: "#/components/schemas/Page"]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/JobInBrief" } }
+        counts: { type: object, additionalProperties: { type: integer }, description: "Jobs and array tasks by state." }
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+        simulated: { type: boolean }
+    Overview:
+      type: object
+      properties:
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+        gpus:
+          type: [object, "null"]
+          properties:
+            total: { type: integer }
+            allocated: { type: integer }
+            busy: { type: [integer, "null"] }
+            unavailable: { type: integer }
+            simulated: { type: boolean }
+        jobs:
+          type: [object, "null"]
+          properties:
+            running: { type: integer }
+            pending: { type: integer }
+        health:
+          type: array
+          items:
+            type: object
+            properties:
+              verdict: { enum: [ok, warning, fault, unknown] }
+              name: { type: string }
+              detail: { type: [string, "null"] }
+        partitions:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              default: { type: boolean }
+              managed: { type: boolean }
+              live: { type: boolean }
+              state: { type: [string, "null"] }
+              nodes: { type: [string, "null"] }
+              node_count: { type: integer }
+              gpus: { type: integer }
+              max_minutes: { type: [integer, "null"] }
+              default_minutes: { type: [integer, "null"] }

@@ -9,11 +9,13 @@ extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_clone_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
+extern const Route api_job_routes[];
 extern const Route api_log_routes[];
 extern const Route api_machine_work_routes[];
 extern const Route api_machine_routes[];
 extern const Route api_node_routes[];
 extern const Route api_operation_routes[];
+extern const Route api_overview_routes[];
 extern const Route api_people_routes[];
 extern const Route api_private_cluster_routes[];
 extern const Route api_project_routes[];
@@ -33,11 +35,13 @@ const Route *const api_tables[] = {
     api_cluster_clone_routes,
     api_cluster_create_routes,
     api_cluster_routes,
+    api_job_routes,
     api_log_routes,
     api_machine_work_routes,
     api_machine_routes,
     api_node_routes,
     api_operation_routes,
+    api_overview_routes,
     api_people_routes,
     api_private_cluster_routes,
     api_project_routes,

@@ -21,10 +21,13 @@ extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
 extern const Route logs_tab_routes[];
+extern const Route overview_tab_routes[];
 extern const Route snapshot_routes[];
 extern const Route cluster_list_routes[];
 extern const Route create_form_routes[];
 extern const Route home_routes[];
+extern const Route job_page_routes[];
+extern const Route jobs_tab_routes[];
 extern const Route machine_details_routes[];
 extern const Route machine_key_routes[];
 extern const Route machine_list_routes[];
@@ -77,6 +80,7 @@ const Route *const page_tables[] = {
     activity_cancel_routes,
     details_tab_routes,
     logs_tab_routes,
+    overview_tab_routes,
     snapshot_routes,
 
     cluster_list_routes,
@@ -84,6 +88,9 @@ const Route *const page_tables[] = {
     create_form_routes,
 
     home_routes,
+
+    job_page_routes,
+    jobs_tab_routes,
 
     machine_details_routes,
     machine_key_routes,

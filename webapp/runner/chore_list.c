@@ -1,12 +1,15 @@
 #include "runner/chores.h"
 
 extern const Chore CHORE_BILLING;
+extern const Chore CHORE_WATCH_CONTROLLERS;
+extern const Chore CHORE_WATCH_ACCOUNTING;
 extern const Chore CHORE_COLLECT_LOGS;
 extern const Chore CHORE_SWEEP_LOGS;
 extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
+extern const Chore CHORE_MEMBERS;
 extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
@@ -15,12 +18,15 @@ extern const Chore CHORE_CHECK_VOLUMES;
 // clang-format off
 const Chore *const CHORES[] = {
     &CHORE_BILLING,
+    &CHORE_WATCH_CONTROLLERS,
+    &CHORE_WATCH_ACCOUNTING,
     &CHORE_COLLECT_LOGS,
     &CHORE_SWEEP_LOGS,
     &CHORE_COLLECT_NODES,
     &CHORE_START_PROVIDERS,
     &CHORE_REVIVE,
     &CHORE_SWEEP,
+    &CHORE_MEMBERS,
     &CHORE_CONSOLE_KEY,
     &CHORE_TASKS,
     &CHORE_SWEEP_TASKS,

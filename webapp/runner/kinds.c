@@ -6,6 +6,7 @@ extern const Kind KIND_CLEAN;
 extern const Kind KIND_REBOOT;
 extern const Kind KIND_POWER_CYCLE;
 extern const Kind KIND_REIMAGE;
+extern const Kind KIND_MEMBERS;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_REBOOT_NODE;
 extern const Kind KIND_TERMINATE;
@@ -19,6 +20,7 @@ static const Kind *const KINDS[] = {
     &KIND_REBOOT,
     &KIND_POWER_CYCLE,
     &KIND_REIMAGE,
+    &KIND_MEMBERS,
     &KIND_PREFLIGHT,
     &KIND_REBOOT_NODE,
     &KIND_TERMINATE,
