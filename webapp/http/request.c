@@ -54,7 +54,7 @@ const char *request_cookie(const Request *request, const char *name) {
 }
 
 bool request_is_api(const Request *request) {
-    return text_starts_with(request->path, "/api/");
+    return text_starts_with(request->path, "/api/") || text_equal(request->path, "/metrics");
 }
 
 bool request_is_read(const Request *request) {

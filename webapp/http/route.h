@@ -28,7 +28,7 @@ typedef void Handler(Request *request);
 // A table of routes ends with a zeroed row.
 typedef struct {
     const char *method;
-    const char *pattern; // "/projects/{project}/ssh-keys/{id}"; those below /api/ take a bearer token and JSON
+    const char *pattern; // "/projects/{project}/ssh-keys/{id}"; those below /api/, and /metrics, take a bearer token
     Handler *handle;
     Access access;
     unsigned flags;

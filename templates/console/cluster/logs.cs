@@ -1,7 +1,7 @@
 <?cs include!"console/cluster/parts/tab.cs" ?>
 <?cs call:tab_open() ?>
 <section class="card" aria-label="Logs"<?cs if:?following ?> data-poll="2000"<?cs /if ?>>
-  <form class="toolbar log-controls" method="get" action="<?cs var:url ?>" data-submit-on-change>
+  <form class="toolbar choice-bar" method="get" action="<?cs var:url ?>" data-submit-on-change>
     <label>Node
       <select name="node">
         <option value="">Whole cluster</option>

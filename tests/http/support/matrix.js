@@ -19,7 +19,7 @@ const things = JSON.parse(readFileSync(`${CONSOLE}/things`, 'utf8'));
 const routes = readFileSync(`${CONSOLE}/routes`, 'utf8').trim().split('\n').map((line) => {
   const [method, pattern, access] = line.split(' ');
   const parameters = pattern.split('{').length - 1;
-  return { method, pattern, level: LEVELS.indexOf(access), parameters, isApi: pattern.startsWith('/api/') };
+  return { method, pattern, level: LEVELS.indexOf(access), parameters, isApi: /^\/(api\/|metrics$)/.test(pattern) };
 });
 const guarded = routes.filter(({ level }) => level > 0);
 const inProject = (route) => route.pattern.includes('{project}');

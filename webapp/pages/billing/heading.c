@@ -11,6 +11,7 @@ static const struct {
     const char *path;
 } TABS[] = {
     [BILLING_CHARGES] = {"Charges", "/billing"},
+    [BILLING_USAGE] = {"GPU Usage", "/billing/usage"},
     [BILLING_LEDGER] = {"Ledger", "/billing/ledger"},
 };
 

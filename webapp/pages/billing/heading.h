@@ -5,6 +5,7 @@
 
 typedef enum {
     BILLING_CHARGES,
+    BILLING_USAGE,
     BILLING_LEDGER,
 } BillingTab;
 
