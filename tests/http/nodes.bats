@@ -115,6 +115,41 @@ operation_is() {
     assert_equal "$(slurm_reason worker-2)" none
 }
 
+# answer_has PATH CONDITION
+answer_has() {
+    api POST /clusters/gpus/refresh
+    api GET "$1"
+    json --exit-status "$2" >/dev/null
+}
+
+@test "the job, its XIDs and the reboot are in the charts" {
+    answer_has '/clusters/gpus/monitoring?node=worker-1' '[.events[].kind] | unique == ["operation", "reboot", "xid"]'
+    job=$(start_job --nodelist=worker-1 --gres=gpu:8)
+    wait_until 90 answer_has '/clusters/gpus/monitoring?node=worker-1' \
+        '.series | map_values(max) | .utilisation > 50 and .gpus_allocated > 2 and .jobs_running > 0'
+    assert_json '.series.utilisation[0]' null
+    on_login gpus "scancel $job"
+}
+
+usage_equals_sacct() {
+    local seconds
+    seconds=$(on_login gpus 'sacct -a -X -D -n -P -S now-1day -o ElapsedRaw,AllocTRES' |
+        awk -F '|' 'match($2, /gres\/gpu=[0-9]+/) { sum += $1 * substr($2, RSTART + 9, RLENGTH - 9) } END { print sum }')
+    ((seconds > 0)) && answer_has /usage ".items[0] | (.gpu_hours_allocated * 3600 | round) == $seconds and .gpu_hours_busy > 0"
+}
+
+@test "GPU-hours in Usage equal sacct's, the requeued job's runs included" {
+    wait_until 90 usage_equals_sacct
+}
+
+@test "/metrics needs a token and passes promtool" {
+    assert_equal "$(curl --silent --noproxy '*' --output /dev/null --write-out '%{http_code}' "$URL/metrics")" 401
+    metrics=$(curl --silent --fail --noproxy '*' --header "Authorization: Bearer $TOKEN" "$URL/metrics")
+    promtool check metrics <<<"$metrics"
+    grep -Fx 'drover_gpu_present{project="default",cluster="gpus",node="worker-3",gpu="5",simulated="true"} 0' <<<"$metrics"
+    grep -Fx 'drover_cluster_gpus{project="default",cluster="gpus"} 32' <<<"$metrics"
+}
+
 @test "dcgm-exporter is read where there is one" {
     # shellcheck disable=SC2016 # the node's shell expands it
     on_node gpus worker-1 bash -c 'mkdir /tmp/exporter && cd /tmp/exporter
