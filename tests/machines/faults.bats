@@ -141,11 +141,11 @@ set_commands() {
 }
 
 @test "a released machine is reimaged where the site can, and its new host key is asked about" {
-    local key=etc/ssh/ssh_host_ed25519_key
+    local key=/etc/ssh/ssh_host_ed25519_key
     submit_cluster again "$(lab_cluster '{"workers": 1}')"
     wait_for_status again Running
     set_commands --argjson command_seconds 60 --arg reimage_command \
-        "cd $LAB/machines/\$MACHINE_NAME/root && rm $key* && ssh-keygen -q -t ed25519 -N '' -f $key"
+        "[ \$MACHINE_NAME != work2 ] || nsenter --target $(machine_pid work2) --all --root sh -c 'rm $key* && ssh-keygen -q -t ed25519 -N \"\" -f $key && systemctl restart ssh'"
     end_cluster again
     wait_until 180 machine_work_has_ended work2
     assert_json '"\(.kind) \(.state)"' 'reimage succeeded'
