@@ -1,6 +1,7 @@
 #include "api/clusters.h"
 #include "api/input.h"
 #include "api/routes.h"
+#include "api/slurm_input.h"
 #include "model/cluster_lifecycle.h"
 
 typedef Id PlainAction(Context *ctx, const Project *project, const Cluster *cluster);
@@ -16,6 +17,7 @@ static void retry_creation(Request *request) {
     RetryRequest wanted = {0};
     wanted.lifecycle_script = input_raw(&input, "lifecycle_script");
     wanted.rerun_lifecycle_script = input_bool(&input, "rerun_lifecycle_script", false);
+    wanted.slurm = input_slurm(&input);
     if (input_finish(&input))
         api_reply_with_cluster(request, request->cluster->id,
                                cluster_retry(request->ctx, request->project, request->cluster, &wanted));

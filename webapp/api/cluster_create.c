@@ -3,6 +3,7 @@
 #include "api/clusters.h"
 #include "api/input.h"
 #include "api/routes.h"
+#include "api/slurm_input.h"
 
 static void read_mounts(Input *input, ClusterRequest *wanted) {
     for (size_t i = 0, count = input_count(input, "volumes"); i < count; i++) {
@@ -27,6 +28,7 @@ static void create_cluster(Request *request) {
     read_mounts(&input, &wanted);
     wanted.security_groups = input_texts(&input, "security_groups");
     wanted.lifecycle_script = input_raw(&input, "lifecycle_script");
+    wanted.slurm = input_slurm(&input);
     input_finish(&input);
 
     // Also after a fault above, so that one answer names them all.

@@ -10,6 +10,7 @@
 #include "model/name.h"
 #include "model/private_cluster.h"
 #include "model/security_group.h"
+#include "model/slurm_change.h"
 #include "model/ssh_key.h"
 #include "model/volume.h"
 
@@ -159,6 +160,13 @@ static void carry_groups(const Cloning *cloning) {
     }
 }
 
+static void carry_slurm(const Cloning *cloning) {
+    cloning->clone->request.slurm = slurm_change_portable(cloning->ctx, cloning->source);
+    if (slurm_version_current(cloning->ctx, cloning->source->id)->config.partitions.count)
+        note(cloning, "The partitions of %s are not copied. Add them once the clone is running.",
+             cloning->source->name);
+}
+
 const ClusterClone *cluster_clone(Context *ctx, const Project *project, const Cluster *cluster) {
     if (!project_require_role(ctx, project, action_info(ACTION_CLONE)->role))
         return NULL;
@@ -177,5 +185,6 @@ const ClusterClone *cluster_clone(Context *ctx, const Project *project, const Cl
     carry_keys(&cloning);
     carry_mounts(&cloning);
     carry_groups(&cloning);
+    carry_slurm(&cloning);
     return failed(ctx) ? NULL : cloning.clone;
 }

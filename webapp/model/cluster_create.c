@@ -12,6 +12,7 @@
 #include "model/node.h"
 #include "model/operation.h"
 #include "model/security_group.h"
+#include "model/slurm_change.h"
 #include "model/user_script.h"
 #include "model/volume.h"
 
@@ -160,11 +161,13 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     check_mounts(ctx, project->id, request, order.plan);
     check_groups(ctx, project->id, request->security_groups);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
+    SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
 
     Id id = 0;
     if (order.plan && image && !failed(ctx)) {
         id = store(ctx, project->id, request, &order, image);
         lifecycle_script_store(ctx, id, script);
+        slurm_change_store_first(ctx, id, &slurm);
         *operation_id = operation_queue(ctx, &(OperationRequest){.kind = "create",
                                                                  .title = "Create cluster",
                                                                  .project_id = project->id,

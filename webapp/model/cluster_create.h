@@ -3,6 +3,7 @@
 
 #include "model/cluster.h"
 #include "model/project.h"
+#include "model/slurm_config.h"
 
 enum {
     WORKER_LIMIT = 256,
@@ -29,6 +30,7 @@ typedef struct {
     LIST_OF(MountRequest) volumes;
     TextList security_groups;
     const char *lifecycle_script;
+    SlurmConfig slurm; // without partitions; faults go to "slurm.extra_conf" and so on
 } ClusterRequest;
 
 // "training-cluster-<timestamp>".

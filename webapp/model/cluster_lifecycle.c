@@ -4,6 +4,7 @@
 #include "model/audit.h"
 #include "model/billing.h"
 #include "model/lifecycle_script.h"
+#include "model/slurm_change.h"
 #include "model/user_script.h"
 
 // An action that gives the cluster a new status and queues the operation that will make it true.
@@ -49,6 +50,8 @@ Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, c
     Id operation_id = begin_transition(ctx, project, cluster, &RETRY);
     if (operation_id && request->lifecycle_script)
         correct_script(ctx, project, cluster, request->lifecycle_script);
+    if (operation_id)
+        slurm_change_correct_first(ctx, cluster, &request->slurm);
     if (operation_id && request->rerun_lifecycle_script)
         lifecycle_script_forget_runs(ctx, cluster->id);
     return db_end(ctx) ? operation_id : 0;
@@ -70,8 +73,8 @@ Id cluster_delete(Context *ctx, const Project *project, const Cluster *cluster) 
         billing_stop};
     db_begin(ctx);
     Id operation_id = begin_transition(ctx, project, cluster, &DELETE);
-    if (operation_id)
-        lifecycle_script_store(ctx, cluster->id, "");
+    if (operation_id && lifecycle_script_store(ctx, cluster->id, ""))
+        slurm_versions_forget(ctx, cluster->id);
     return db_end(ctx) ? operation_id : 0;
 }
 

@@ -6,6 +6,8 @@
 
 #include "model/cluster_create.h"
 #include "model/provisioning.h"
+#include "model/slurm_version.h"
+#include "runner/bundle.h"
 #include "runner/slurm_layout.h"
 
 // srun listens on these, and the firewall keeps them to the cluster.
@@ -65,6 +67,20 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
         add_host(view, blueprint->nodes.items[i].name, blueprint->nodes.items[i].address);
     add_hostnames(ctx->arena, view, blueprint);
     return view;
+}
+
+bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprint, const SlurmConfig *config) {
+    if (!config)
+        config = &slurm_version_current(ctx, blueprint->cluster->id)->config;
+    const char *platform = template_render(ctx, "node/conf/slurm.conf.cs", node_conf_cluster(ctx, blueprint));
+    Buffer file = {.arena = ctx->arena};
+    buffer_add(&file, conf_merge(ctx->arena, platform, slurm_config_settings(ctx, config)));
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (!text_is_empty(config->scripts[i]))
+            buffer_format(&file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
+    buffer_format(&file, "\n%s", partitions_print(ctx, config->partitions));
+    bundle_add(bundle, "slurm.conf", buffer_bytes(&file));
+    return !failed(ctx);
 }
 
 static const char *family_of(const char *source) {

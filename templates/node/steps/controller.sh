@@ -4,6 +4,8 @@
 . kit/service.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
+# shellcheck source=../kit/slurmctld.sh
+. kit/slurmctld.sh
 
 install_configuration() {
     local file
@@ -81,7 +83,7 @@ version=$(slurmctld -V)
 echo "slurm: ${version##* }"
 service_await mariadb 60 test -S /run/drover-mariadb/socket
 service_await slurmdbd 60 is_listening 6819
-service_await slurmctld 60 controller_answers
+service_await slurmctld 180 controller_is_open
 if [[ -e $STATE/outdated/configuration ]]; then
     scontrol reconfigure
     service_await slurmctld 60 controller_answers

@@ -1,0 +1,63 @@
+#!/bin/bash
+# Gives slurmctld this slurm.conf. If it does not take it, the one before is put back here, with or without a console.
+# shellcheck source=../kit/service.sh
+. kit/service.sh
+# shellcheck source=../kit/slurmctld.sh
+. kit/slurmctld.sh
+# shellcheck source=complaints.sh
+. complaints.sh
+
+conf=/etc/slurm/slurm.conf
+log=$LOGS/slurmctld.log
+
+new_log() {
+    tail -c "+$((log_size + 1))" "$log"
+}
+
+has_died() {
+    [[ $(new_log) == *'fatal: '* ]]
+}
+
+has_settled() {
+    controller_is_open || has_died
+}
+
+is_well() {
+    wait_until 150 has_settled && ! has_died
+}
+
+# The marks come first, so that a step which is cut short still owes the restart when it is repeated.
+switch_to() {
+    if differs "$1" "$conf"; then
+        : >"$STATE/outdated/configuration"
+        if [[ -e restart ]] || ! controller_is_open; then
+            : >"$STATE/outdated/slurmctld"
+        fi
+        put "$1" "$conf"
+    fi
+    [[ ! -e $STATE/outdated/slurmctld ]] || supervisor_stop slurmctld
+    log_size=$(stat --format %s "$log")
+    if [[ -e $STATE/outdated/slurmctld ]]; then
+        service_ensure slurmctld
+    fi
+    is_well || return 1
+    [[ -e $STATE/outdated/configuration ]] || return 0
+    # Also after a restart, since this is what sends the file to the workers.
+    timeout 60 scontrol reconfigure && is_well && rm "$STATE/outdated/configuration"
+}
+
+if [[ -s leaving ]]; then
+    late=$(squeue --all --noheader --partition="$(<leaving)" --format=%i)
+    [[ ! $late ]] || die "Job ${late%%$'\n'*} has just come into a partition that was to go, and would have been ended"
+fi
+if [[ ! -e is-rollback ]]; then
+    service_await slurmctld 150 controller_is_open
+    cp "$conf" before.conf
+fi
+if ! switch_to slurm.conf >output 2>&1; then
+    found=$(new_log | complaints)
+    [[ -e is-rollback ]] || switch_to before.conf >/dev/null 2>&1 || true
+    refuse "slurmctld did not take it" "${found:-$(<output)}"
+fi
+cat output
+echo "responding: $(sinfo --noheader --responding --Node --partition=main --format='%N %t' | awk '$2 !~ /^(down|futr|unk|boot)/ { printf "%s ", $1 }')"

@@ -1,0 +1,6 @@
+#!/bin/bash
+# Gives Slurm's commands on the login node this slurm.conf.
+# shellcheck source=../kit/common.sh
+. kit/common.sh
+
+put slurm.conf /etc/slurm/slurm.conf

@@ -1,0 +1,151 @@
+#include "model/slurm_version.h"
+
+#include <inttypes.h>
+
+#include "base/secret.h"
+#include "db/db.h"
+
+#define OF_CLUSTER "select * from slurm_versions where cluster_id = $1"
+#define PENDING " where cluster_id = $1 and state = 'pending'"
+
+static SlurmVersion version_from(Row row) {
+    return (SlurmVersion){.number = row_int(row, "number"),
+                          .base = row_int(row, "base"),
+                          .summary = row_text(row, "summary"),
+                          .author = row_text(row, "author"),
+                          .state = row_text(row, "state"),
+                          .touched = row_bool(row, "touched"),
+                          .note = row_text(row, "note"),
+                          .created_at = row_time(row, "created_at"),
+                          .applied_at = row_time(row, "applied_at")};
+}
+
+static const SlurmVersion *load(Context *ctx, const char *sql, DbParams params) {
+    Row row;
+    if (!db_find(ctx, sql, params, &row))
+        return NULL;
+    SlurmVersion *version = ARENA_NEW(ctx->arena, SlurmVersion);
+    *version = version_from(row);
+    Bytes content;
+    bool opened = !row_is_null(row, "sealed_content") && secret_open(ctx, row_text(row, "sealed_content"), &content);
+    version->config = slurm_config_from_json(ctx->arena, opened ? json_parse(ctx, content) : NULL);
+    return version;
+}
+
+static const SlurmVersion *empty_version(Arena *arena) {
+    SlurmVersion *version = ARENA_NEW(arena, SlurmVersion);
+    *version =
+        (SlurmVersion){.config = slurm_config_from_json(arena, NULL), .summary = "Not configured", .state = "applied"};
+    return version;
+}
+
+const SlurmVersion *slurm_version_current(Context *ctx, Id cluster_id) {
+    const SlurmVersion *version =
+        load(ctx, OF_CLUSTER " and state = 'applied' order by applied_at desc limit 1", PARAMS(DB_INT(cluster_id)));
+    return version ? version : empty_version(ctx->arena);
+}
+
+const SlurmVersion *slurm_version_pending(Context *ctx, Id cluster_id) {
+    return load(ctx, OF_CLUSTER " and state = 'pending'", PARAMS(DB_INT(cluster_id)));
+}
+
+const SlurmVersion *slurm_version_find(Context *ctx, Id cluster_id, int64_t number) {
+    if (number == 0)
+        return empty_version(ctx->arena);
+    const SlurmVersion *version =
+        load(ctx, OF_CLUSTER " and number = $2::bigint", PARAMS(DB_INT(cluster_id), DB_INT(number)));
+    if (!version)
+        fail(ctx, ERROR_NOT_FOUND, "There is no such version of the Slurm configuration");
+    return version;
+}
+
+const SlurmVersion *slurm_version_named(Context *ctx, Id cluster_id, const char *number) {
+    int64_t value;
+    return slurm_version_find(ctx, cluster_id, text_to_int(number, 0, INT32_MAX, &value) ? value : -1);
+}
+
+SlurmVersionList slurm_version_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
+    SlurmVersionList versions = {0};
+    *total = db_int(ctx, "select count(*) from slurm_versions where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+    Rows rows = db_query(ctx,
+                         "select number, base, summary, author, state, touched, note, created_at, applied_at"
+                         " from slurm_versions where cluster_id = $1 order by number desc offset $2 limit $3",
+                         PARAMS(DB_INT(cluster_id), DB_INT(listing->offset), DB_INT(listing->limit)));
+    for (size_t i = 0; i < rows.count; i++)
+        *LIST_PUSH(ctx->arena, &versions) = version_from(rows_at(rows, i));
+    return versions;
+}
+
+ConfigDiffList slurm_version_diff(Context *ctx, Id cluster_id, const SlurmVersion *version) {
+    const SlurmVersion *base = slurm_version_find(ctx, cluster_id, version->base);
+    return base ? slurm_config_diff(ctx->arena, &base->config, &version->config) : (ConfigDiffList){0};
+}
+
+static const char *seal(Context *ctx, const SlurmConfig *config) {
+    if (!*slurm_config_summary(ctx->arena, config))
+        return NULL;
+    return secret_seal(ctx, bytes_of(json_print(ctx->arena, json_keep(ctx->arena, slurm_config_to_json(config)))));
+}
+
+static int64_t store(Context *ctx, Id cluster_id, const SlurmConfig *config, const char *summary, const char *state) {
+    int64_t base = slurm_version_current(ctx, cluster_id)->number;
+    return db_int(ctx,
+                  "insert into slurm_versions (cluster_id, number, base, sealed_content, summary, author, state,"
+                  " created_at, applied_at) select $1, coalesce(max(number), 0) + 1, $2, $3, $4, $5, $6::text, $7,"
+                  " case when $6 = 'applied' then clock_timestamp() end"
+                  " from slurm_versions where cluster_id = $1 returning number",
+                  PARAMS(DB_INT(cluster_id), DB_INT(base), seal(ctx, config), summary, ctx->actor.name, state,
+                         DB_TIME(ctx->now)));
+}
+
+int64_t slurm_version_propose(Context *ctx, Id cluster_id, const SlurmConfig *config, const char *summary) {
+    return store(ctx, cluster_id, config, summary, "pending");
+}
+
+int64_t slurm_version_impose(Context *ctx, Id cluster_id, const SlurmConfig *config, const char *summary) {
+    return store(ctx, cluster_id, config, summary, "applied");
+}
+
+bool slurm_version_reopen(Context *ctx, Id cluster_id, int64_t number) {
+    const SlurmVersion *pending = slurm_version_pending(ctx, cluster_id);
+    if (pending && pending->number == number)
+        return true;
+    int64_t current = slurm_version_current(ctx, cluster_id)->number;
+    if (!pending && db_change(ctx,
+                              "update slurm_versions set state = 'pending', touched = false, note = null"
+                              " where cluster_id = $1 and number = $2 and base = $3 and state <> 'applied'",
+                              PARAMS(DB_INT(cluster_id), DB_INT(number), DB_INT(current))))
+        return true;
+    return fail(ctx, ERROR_CONFLICT,
+                "The configuration has changed since version %" PRId64 " was written. Restore it from the history",
+                number);
+}
+
+bool slurm_version_touch(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "update slurm_versions set touched = true" PENDING, PARAMS(DB_INT(cluster_id)));
+}
+
+bool slurm_version_note(Context *ctx, Id cluster_id, const char *note) {
+    return db_run(ctx, "update slurm_versions set note = $2" PENDING, PARAMS(DB_INT(cluster_id), note));
+}
+
+bool slurm_version_amend(Context *ctx, Id cluster_id, const SlurmConfig *config) {
+    return db_run(ctx, "update slurm_versions set sealed_content = $2" PENDING,
+                  PARAMS(DB_INT(cluster_id), seal(ctx, config)));
+}
+
+bool slurm_version_accept(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "update slurm_versions set state = 'applied', applied_at = clock_timestamp()" PENDING,
+                  PARAMS(DB_INT(cluster_id)));
+}
+
+bool slurm_version_abandon(Context *ctx, Id cluster_id, const char *error) {
+    return db_run(ctx,
+                  "update slurm_versions set note = $2::text, state = case when $2 is null then 'cancelled'"
+                  " when touched then 'rolled back' else 'refused' end" PENDING,
+                  PARAMS(DB_INT(cluster_id), error));
+}
+
+bool slurm_versions_forget(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "delete from slurm_versions where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+}

@@ -1,0 +1,49 @@
+// Lines of slurm.conf, read as Slurm reads them, and merged with the platform's (no I/O).
+#pragma once
+
+#include "base/context.h"
+#include "base/text.h"
+
+enum {
+    CONF_TEXT_KIB = 32,
+    CONF_SETTING_LIMIT = 500,
+};
+
+typedef struct {
+    const char *key; // as it was typed
+    const char *value;
+    int line; // where it starts, from 1
+} ConfSetting;
+
+typedef LIST_OF(ConfSetting) ConfSettings;
+
+// Text as it was pasted or saved, with Unix line ends, plain spaces and straight quotes, and every line in its place.
+const char *conf_tidy(Arena *arena, const char *text);
+
+// Keys in any case, spaces round "=", quoted values, comments, lines joined by a backslash, and several keys on a line.
+// A repeated key stays repeated. Include and whatever is no Key=Value fail `field`, naming the line.
+bool conf_parse(Context *ctx, const char *field, const char *text, ConfSettings *settings);
+
+// The last of that key, which is the one that counts; NULL where there is none.
+const ConfSetting *conf_find(ConfSettings settings, const char *key);
+
+// Whether a list that is split by spaces or commas has the word, in any case.
+bool conf_is_among(const char *words, const char *word);
+
+// "Key=Value", quoted and escaped so that Slurm reads back the same value.
+const char *conf_print(Arena *arena, const char *key, const char *value);
+
+// `conf_parse` for an admin's extra lines: it also refuses the platform's keys.
+bool conf_parse_extra(Context *ctx, const char *field, const char *text, ConfSettings *settings);
+
+// The platform's file, which has one setting a line, followed by the extra ones. A list gets the items of both; any
+// other key of the platform's that is set again is left out.
+const char *conf_merge(Arena *arena, const char *platform, ConfSettings extra);
+
+// What it takes for one set of extra lines to replace another, beyond `scontrol reconfigure`.
+typedef struct {
+    TextList slurmctld; // the changed keys that this daemon reads only at its start
+    TextList slurmd;
+} ConfRestarts;
+
+ConfRestarts conf_restarts(Arena *arena, ConfSettings before, ConfSettings after);

@@ -1,0 +1,252 @@
+#include "slurm/partition.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/buffer.h"
+#include "slurm/conf.h"
+#include "slurm/duration.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+#define OWN_FIELDS "PartitionName Nodes State MaxTime DefaultTime Default AllowAccounts"
+
+const char *const PARTITION_STATES[PARTITION_STATE_COUNT] = {"UP", "DOWN", "DRAIN", "INACTIVE"};
+
+typedef struct {
+    Context *ctx;
+    PartitionList all;
+    size_t index;
+    Partition *partition;
+    const PartitionScope *scope;
+} Check;
+
+static const char *field(const Check *check, const char *name) {
+    return text_format(check->ctx->arena, "partitions[%zu].%s", check->index, name);
+}
+
+static bool is_plain_name(const char *name) {
+    return strlen(name) <= PARTITION_NAME_LIMIT && isalnum((unsigned char)*name) &&
+           !name[strspn(name, NAME_CHARACTERS)];
+}
+
+static const char *name_fault(const Check *check) {
+    const char *name = check->partition->name;
+    if (!*name)
+        return "Partition name is required";
+    if (!is_plain_name(name))
+        return text_format(check->ctx->arena,
+                           "Use up to %d letters, digits, hyphens and underscores, starting with a letter or digit",
+                           PARTITION_NAME_LIMIT);
+    if (strcasecmp(name, "default") == 0)
+        return "Slurm takes the name default for the settings of all partitions. Choose another";
+    if (strcasecmp(name, PARTITION_MANAGED) == 0)
+        return PARTITION_MANAGED " is the managed partition. Choose another name";
+    for (size_t i = 0; i < check->index; i++)
+        if (strcasecmp(name, check->all.items[i].name) == 0)
+            return text_format(check->ctx->arena, "There is already a partition named %s", check->all.items[i].name);
+    return NULL;
+}
+
+static void check_state(const Check *check) {
+    for (size_t i = 0; i < PARTITION_STATE_COUNT; i++) {
+        if (strcasecmp(text_or(check->partition->state, "UP"), PARTITION_STATES[i]) == 0) {
+            check->partition->state = PARTITION_STATES[i];
+            return;
+        }
+    }
+    fail_field(check->ctx, field(check, "state"), "The state is UP, DOWN, DRAIN or INACTIVE");
+}
+
+// 0 where it is empty or faulty.
+static int64_t check_time(const Check *check, const char *name, const char *text) {
+    int64_t minutes = 0;
+    if (!*text)
+        return 0;
+    if (!duration_parse(check->ctx->arena, text, &minutes))
+        return fail_field(check->ctx, field(check, name), DURATION_HINT);
+    if (minutes > DURATION_MOST)
+        return fail_field(check->ctx, field(check, name), "A time may be at most 365 days. Use UNLIMITED for no limit");
+    return minutes;
+}
+
+static void check_times(const Check *check) {
+    Arena *arena = check->ctx->arena;
+    int64_t most = check_time(check, "max_time", check->partition->max_time);
+    int64_t usual = check_time(check, "default_time", check->partition->default_time);
+    if (most > 0 && (usual > most || usual == DURATION_UNLIMITED))
+        fail_field(check->ctx, field(check, "default_time"), "The default time (%s) is more than the max time (%s)",
+                   duration_in_words(arena, usual), duration_in_words(arena, most));
+}
+
+// Gives the wanted names in the order of the known ones, each once.
+static TextList check_known(const Check *check, const char *name, const char *what, TextList wanted, TextList known) {
+    for (size_t i = 0; i < wanted.count; i++) {
+        if (text_list_has(known, wanted.items[i]))
+            continue;
+        fail_field(check->ctx, field(check, name), "This cluster has no %s %s%s", what,
+                   is_plain_name(wanted.items[i]) ? "named " : "of such a name",
+                   is_plain_name(wanted.items[i]) ? wanted.items[i] : "");
+        return wanted;
+    }
+    TextList sorted = {0};
+    for (size_t i = 0; i < known.count; i++)
+        if (text_list_has(wanted, known.items[i]))
+            text_list_add(check->ctx->arena, &sorted, known.items[i]);
+    return sorted;
+}
+
+static void check_nodes(const Check *check) {
+    Partition *partition = check->partition;
+    const Partition *stored = partition_named(check->scope->stored, partition->name);
+    bool was_empty = stored && !stored->all_nodes && !stored->nodes.count;
+    if (partition->all_nodes)
+        partition->nodes = (TextList){0};
+    else if (!partition->nodes.count && (!was_empty || partition->is_default))
+        fail_field(check->ctx, field(check, "nodes"), "Choose at least one node");
+    partition->nodes = check_known(check, "nodes", "worker", partition->nodes, check->scope->workers);
+}
+
+static void check_options(const Check *check) {
+    Context *ctx = check->ctx;
+    ConfSettings options;
+    if (!conf_parse(ctx, field(check, "options"), check->partition->options, &options))
+        return;
+    check->partition->options = conf_tidy(ctx->arena, check->partition->options);
+    for (size_t i = 0; i < options.count; i++) {
+        const ConfSetting *option = &options.items[i];
+        if (conf_is_among(OWN_FIELDS, option->key))
+            fail_field(ctx, field(check, "options"), "Line %d: %s is set by a field of its own", option->line,
+                       option->key);
+    }
+}
+
+static void check_default(const Check *check) {
+    if (!check->partition->is_default)
+        return;
+    if (!check->partition->enabled)
+        fail_field(check->ctx, field(check, "default"), "A disabled partition cannot be the default");
+    for (size_t i = 0; i < check->index; i++)
+        if (check->all.items[i].is_default)
+            fail_field(check->ctx, field(check, "default"), "Only one partition can be the default");
+}
+
+bool partitions_check(Context *ctx, PartitionList partitions, const PartitionScope *scope) {
+    if (partitions.count > PARTITION_LIMIT)
+        return fail_field(ctx, "partitions", "A cluster may have at most %d partitions of its own", PARTITION_LIMIT);
+    for (size_t i = 0; i < partitions.count; i++) {
+        Partition *partition = &partitions.items[i];
+        Check check = {ctx, partitions, i, partition, scope};
+        partition->name = text_or(partition->name, "");
+        partition->max_time = text_or(partition->max_time, "");
+        partition->default_time = text_or(partition->default_time, "");
+        const char *fault = name_fault(&check);
+        if (fault)
+            fail_field(ctx, field(&check, "name"), "%s", fault);
+        check_state(&check);
+        check_times(&check);
+        check_nodes(&check);
+        check_options(&check);
+        partition->groups = check_known(&check, "groups", "group", partition->groups, scope->groups);
+        check_default(&check);
+    }
+    return !failed(ctx);
+}
+
+Partition *partition_named(PartitionList partitions, const char *name) {
+    for (size_t i = 0; i < partitions.count; i++)
+        if (text_equal(partitions.items[i].name, name))
+            return &partitions.items[i];
+    return NULL;
+}
+
+const char *partitions_default(PartitionList partitions) {
+    for (size_t i = 0; i < partitions.count; i++)
+        if (partitions.items[i].is_default)
+            return partitions.items[i].name;
+    return PARTITION_MANAGED;
+}
+
+static void print_time(Buffer *line, const char *key, const char *text) {
+    int64_t minutes;
+    if (!duration_parse(line->arena, text, &minutes))
+        return;
+    if (minutes == DURATION_UNLIMITED)
+        buffer_format(line, " %s=UNLIMITED", key);
+    else
+        buffer_format(line, " %s=%" PRId64, key, minutes);
+}
+
+static ConfSettings options_of(Context *ctx, const Partition *partition) {
+    ConfSettings options;
+    conf_parse(ctx, "partitions", partition->options, &options);
+    return options;
+}
+
+// State comes right after the name, where kit/services/slurmctld.sh looks for it.
+static void print_partition(Context *ctx, Buffer *out, const Partition *partition) {
+    buffer_format(out, "PartitionName=%s State=%s Nodes=", partition->name, partition->state);
+    if (partition->nodes.count)
+        buffer_format(out, "only.%s", text_join(ctx->arena, partition->nodes, ",only."));
+    else
+        buffer_add(out, partition->all_nodes ? "ALL" : "\"\"");
+    buffer_format(out, " Default=%s", partition->is_default ? "YES" : "NO");
+    print_time(out, "MaxTime", text_or(partition->max_time, "UNLIMITED"));
+    print_time(out, "DefaultTime", partition->default_time);
+    if (partition->groups.count)
+        buffer_format(out, " AllowAccounts=root,%s", text_join(ctx->arena, partition->groups, ","));
+    ConfSettings options = options_of(ctx, partition);
+    for (size_t i = 0; i < options.count; i++)
+        if (conf_find(options, options.items[i].key) == &options.items[i])
+            buffer_format(out, " %s", conf_print(ctx->arena, options.items[i].key, options.items[i].value));
+    buffer_add_char(out, '\n');
+}
+
+const char *partitions_print(Context *ctx, PartitionList partitions) {
+    Buffer sets = {.arena = ctx->arena};
+    Buffer lines = {.arena = ctx->arena};
+    TextList named = {0};
+    print_partition(ctx, &lines,
+                    &(Partition){.name = PARTITION_MANAGED,
+                                 .state = "UP",
+                                 .all_nodes = true,
+                                 .is_default = text_equal(partitions_default(partitions), PARTITION_MANAGED)});
+    for (size_t i = 0; i < partitions.count; i++) {
+        const Partition *partition = &partitions.items[i];
+        if (!partition->enabled)
+            continue;
+        print_partition(ctx, &lines, partition);
+        for (size_t n = 0; n < partition->nodes.count; n++) {
+            const char *node = partition->nodes.items[n];
+            if (text_list_has(named, node))
+                continue;
+            text_list_add(ctx->arena, &named, node);
+            buffer_format(&sets, "NodeSet=only.%s Feature=%s\n", node, node);
+        }
+    }
+    return text_format(ctx->arena, "%s%s", buffer_text(&sets), buffer_text(&lines));
+}
+
+static void add_needs(Arena *arena, TextList *needs, const char *kind, TextList names) {
+    for (size_t i = 0; i < names.count; i++)
+        if (*names.items[i] && strcasecmp(names.items[i], "ALL") != 0)
+            text_list_add(arena, needs, text_format(arena, "%s %s", kind, names.items[i]));
+}
+
+TextList partitions_needs(Context *ctx, PartitionList partitions) {
+    static const char *const QOS_KEYS[] = {"QOS", "AllowQos", "DenyQos"};
+    TextList needs = {0};
+    for (size_t i = 0; i < partitions.count; i++) {
+        if (!partitions.items[i].enabled)
+            continue;
+        add_needs(ctx->arena, &needs, "account", partitions.items[i].groups);
+        ConfSettings options = options_of(ctx, &partitions.items[i]);
+        for (size_t key = 0; key < COUNT_OF(QOS_KEYS); key++) {
+            const ConfSetting *option = conf_find(options, QOS_KEYS[key]);
+            if (option)
+                add_needs(ctx->arena, &needs, "qos", text_split(ctx->arena, option->value, ','));
+        }
+    }
+    return needs;
+}
