@@ -13,6 +13,8 @@ extern const Route api_job_routes[];
 extern const Route api_log_routes[];
 extern const Route api_machine_work_routes[];
 extern const Route api_machine_routes[];
+extern const Route api_metrics_routes[];
+extern const Route api_monitoring_routes[];
 extern const Route api_node_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_overview_routes[];
@@ -20,8 +22,10 @@ extern const Route api_people_routes[];
 extern const Route api_private_cluster_routes[];
 extern const Route api_project_routes[];
 extern const Route api_security_group_routes[];
+extern const Route api_slurm_config_routes[];
 extern const Route api_snapshot_routes[];
 extern const Route api_ssh_key_routes[];
+extern const Route api_usage_routes[];
 extern const Route api_volume_routes[];
 
 // clang-format off
@@ -39,6 +43,8 @@ const Route *const api_tables[] = {
     api_log_routes,
     api_machine_work_routes,
     api_machine_routes,
+    api_metrics_routes,
+    api_monitoring_routes,
     api_node_routes,
     api_operation_routes,
     api_overview_routes,
@@ -46,8 +52,10 @@ const Route *const api_tables[] = {
     api_private_cluster_routes,
     api_project_routes,
     api_security_group_routes,
+    api_slurm_config_routes,
     api_snapshot_routes,
     api_ssh_key_routes,
+    api_usage_routes,
     api_volume_routes,
     NULL,
 };

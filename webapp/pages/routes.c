@@ -13,6 +13,7 @@ extern const Route audit_log_routes[];
 extern const Route billing_charges_routes[];
 extern const Route billing_credit_routes[];
 extern const Route billing_ledger_routes[];
+extern const Route usage_routes[];
 extern const Route catalog_entry_routes[];
 extern const Route catalog_file_routes[];
 extern const Route catalog_import_routes[];
@@ -21,6 +22,7 @@ extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
 extern const Route details_tab_routes[];
 extern const Route logs_tab_routes[];
+extern const Route monitoring_tab_routes[];
 extern const Route overview_tab_routes[];
 extern const Route snapshot_routes[];
 extern const Route cluster_list_routes[];
@@ -70,6 +72,7 @@ const Route *const page_tables[] = {
     billing_charges_routes,
     billing_credit_routes,
     billing_ledger_routes,
+    usage_routes,
 
     catalog_entry_routes,
     catalog_file_routes,
@@ -80,6 +83,7 @@ const Route *const page_tables[] = {
     activity_cancel_routes,
     details_tab_routes,
     logs_tab_routes,
+    monitoring_tab_routes,
     overview_tab_routes,
     snapshot_routes,
 

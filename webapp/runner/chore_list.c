@@ -10,6 +10,8 @@ extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
 extern const Chore CHORE_MEMBERS;
+extern const Chore CHORE_SAMPLE;
+extern const Chore CHORE_EXPIRE_SAMPLES;
 extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
@@ -27,6 +29,8 @@ const Chore *const CHORES[] = {
     &CHORE_REVIVE,
     &CHORE_SWEEP,
     &CHORE_MEMBERS,
+    &CHORE_SAMPLE,
+    &CHORE_EXPIRE_SAMPLES,
     &CHORE_CONSOLE_KEY,
     &CHORE_TASKS,
     &CHORE_SWEEP_TASKS,

@@ -1,5 +1,6 @@
 #include "runner/kinds.h"
 
+extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
 extern const Kind KIND_CLEAN;
@@ -14,6 +15,7 @@ extern const Kind KIND_DELETE;
 
 // clang-format off
 static const Kind *const KINDS[] = {
+    &KIND_CONFIGURE,
     &KIND_CREATE,
     &KIND_FIREWALL,
     &KIND_CLEAN,
