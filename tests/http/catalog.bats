@@ -30,7 +30,7 @@ upload() {
     api GET /plans
     assert_json '.items[] | select(.name == "local-cpu") | [.hourly_price, .terms]' '["0.05",[1,3,6,12,24,36]]'
     api GET /images
-    assert_json '.items[0].name' v1-slurm24.11-debian13
+    assert_json '.items[0].name' v2-slurm24.11-debian13
     assert_json '[.items[] | .untested == (.gpu or .os == "ubuntu")] | unique' '[true]'
 }
 

@@ -3,7 +3,7 @@
 
 load support/all
 
-NEWER=v1-slurm24.11-debian13
+NEWER=v2-slurm24.11-debian13
 OLDER=v1-slurm22.05-debian12
 PAGES=/projects/default
 

@@ -57,7 +57,7 @@ static const CatalogField FAMILY_FIELDS[] = {
 
 static const CatalogField IMAGE_FIELDS[] = {
     {"name", "Name", FIELD_NAME, FIELD_REQUIRED | FIELD_FIXED, .pattern = &IMAGE_NAME,
-     .hint = "Name it for its content, like v2-slurm24.11-debian13. The version added last is its family's latest."},
+     .hint = "Name it for its content, like v3-slurm24.11-debian13. The version added last is its family's latest."},
     {"family", "Family", FIELD_PARENT, .flags = FIELD_REQUIRED | FIELD_FIXED},
     {"providers", "Providers", FIELD_WORDS, FIELD_REQUIRED | FIELD_FROZEN, .choices = PROVIDERS,
      .hint = "Local nodes take only Debian images that are a plain list of packages."},
