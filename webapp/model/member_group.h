@@ -43,8 +43,10 @@ MemberGroup *member_group_find(Context *ctx, Id cluster_id, const char *name);
 
 TextList member_group_names(Context *ctx, Id cluster_id);
 
+// Why it cannot be deleted, as a sentence; NULL where it can.
+const char *member_group_delete_obstacle(Context *ctx, const Cluster *cluster, const MemberGroup *group);
+
 // Each gives the id of its operation, or 0. None ends a job. A group cannot be renamed.
 Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request);
-Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const char *name,
-                       const MemberGroupRequest *request);
+Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request);
 Id member_group_delete(Context *ctx, const Project *project, const Cluster *cluster, const char *name);

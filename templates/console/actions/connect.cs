@@ -12,6 +12,10 @@
   <?cs elif:!?ssh_command ?>
     <?cs call:banner("amber", "triangle-alert", "The login node has no address yet.") ?>
   <?cs else ?>
+    <?cs if:?own.command ?>
+      <?cs call:command("connect-own", "Log in as yourself", own.command) ?>
+      <?cs if:?own.keyless ?><?cs call:banner("amber", "triangle-alert", "You have no key yet. Add one under SSH Keys.") ?><?cs /if ?>
+    <?cs /if ?>
     <?cs call:command("connect-ssh", "Log in to " + cluster.name + " with one of its SSH keys", ssh_command) ?>
     <p class="hint">At the first login, check that SSH shows this host key:<br>
       <code id="connect-fingerprint"><?cs call:or_dash(fingerprint) ?></code></p>

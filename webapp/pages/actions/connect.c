@@ -1,3 +1,4 @@
+#include "model/member.h"
 #include "pages/actions/action.h"
 #include "pages/tables.h"
 
@@ -6,6 +7,11 @@ static void show_dialog(Request *request) {
     if (!view)
         return;
     view_set(view, "ssh_command", cluster_ssh_command(request->arena, request->cluster));
+    const Member *member = member_of_user(request->ctx, request->cluster->id, request->user->id);
+    if (member && member->was_ready) {
+        view_set(view, "own.command", cluster_ssh_command_as(request->arena, request->cluster, member->login));
+        view_set_flag(view, "own.keyless", !member->keys.count && !member->linked_keys.count);
+    }
     view_set(view, "fingerprint", request->cluster->host_key_fingerprint);
     frame_send(request, "console/actions/connect.cs", view);
 }

@@ -1,0 +1,13 @@
+<?cs include!"console/parts/kit.cs" ?>
+<?cs if:?group ?><?cs call:form_dialog_open("Edit " + group, "") ?>
+<?cs else ?><?cs call:form_dialog_open("Create Group", "") ?>
+  <?cs call:text_field(form.name, "Group Name", "A group name is required", "Up to 32 characters. It cannot be changed later.") ?>
+<?cs /if ?>
+<?cs call:text_field(form.fair_share, "Fair-Share Weight", "",
+                     "When jobs wait, a group with twice the weight is due twice the use. Empty is 1.") ?>
+<?cs call:text_field(form.gpu_cap, "GPU Cap", "", "GPUs that the group may use at once; further jobs wait. Empty is no limit.") ?>
+<?cs call:text_field(form.job_cap, "Job Cap", "", "Jobs that the group may run at once. Empty is no limit.") ?>
+<?cs call:text_field(form.time_limit, "Time Limit", "", "For each job. " + time_hint + ".") ?>
+<?cs if:?group ?><?cs call:banner("blue", "info", "Running jobs go on. A waiting job that asks for more than a new limit does not start.") ?>
+  <?cs call:form_dialog_close("Save", "primary") ?>
+<?cs else ?><?cs call:form_dialog_close("Create Group", "primary") ?><?cs /if ?>

@@ -1,0 +1,41 @@
+<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/people/parts/person.cs" ?>
+<?cs include!"console/members/parts/member.cs" ?><?cs call:page_open("Import Members") ?>
+<div class="crumbs"><?cs call:back_link(dialog.back_url, cluster.name) ?></div>
+<?cs call:header_open("Import Members", "A whole team from a spreadsheet. Nobody is created until you confirm the preview.") ?>
+<?cs call:header_close() ?>
+<div class="stack members">
+<?cs if:?preview ?>
+  <form class="card" method="post" action="<?cs var:dialog.url ?>" enctype="multipart/form-data">
+    <?cs call:form_tokens() ?>
+    <input type="hidden" name="file" value="<?cs var:form.file.value ?>"><input type="hidden" name="confirmed" value="yes">
+    <h2 class="card-title">Preview</h2>
+    <?cs call:table_open("Members to create") ?>
+    <?cs each:member = preview ?>
+      <tr>
+        <th scope="row"><?cs var:member.name ?></th>
+        <td><?cs call:chips(member.groups, "users") ?></td>
+        <td><?cs call:member_access(member) ?></td>
+        <td><code><?cs var:member.home ?></code></td>
+        <td class="number"><?cs var:member.uid ?></td>
+      </tr>
+    <?cs /each ?>
+    <?cs call:table_close() ?>
+    <div class="card-body stack">
+      <?cs if:?ignored ?><?cs call:banner("amber", "triangle-alert", "These columns are ignored: " + ignored) ?><?cs /if ?>
+      <div class="buttons"><button type="submit" class="button primary">Create <?cs var:preview_count ?></button></div>
+    </div>
+  </form>
+<?cs /if ?>
+<form class="card card-body stack" method="post" action="<?cs var:dialog.url ?>" enctype="multipart/form-data">
+  <?cs call:form_tokens() ?>
+  <?cs if:?obstacle ?><?cs call:banner("amber", "triangle-alert", obstacle) ?><?cs else ?><?cs call:form_failure() ?><?cs /if ?>
+  <?cs call:field_open(form.upload, "CSV File", "") ?>
+  <input type="file"<?cs call:field_attributes(form.upload) ?> accept=".csv,.tsv,.txt">
+  <?cs call:field_close(form.upload, "As a spreadsheet saves it; up to 512 KiB and 500 members.") ?>
+  <?cs call:code_field(form.file, "Or Paste the Rows", "",
+                       "Headings: login, public key, groups, sudo, console user, uid, home. Each member needs a key or a console user. For another key, repeat the login name on another row.") ?>
+  <div class="buttons"><button type="submit" class="button<?cs if:!?preview ?> primary<?cs /if ?>"<?cs
+    if:?obstacle ?> disabled<?cs /if ?>>Preview</button></div>
+</form>
+</div>
+<?cs call:page_close() ?>

@@ -1,0 +1,120 @@
+// The changing half of member_group.h.
+#include <inttypes.h>
+
+#include "model/audit.h"
+#include "model/member_group.h"
+#include "model/partition_use.h"
+#include "model/provisioning.h"
+#include "model/roster.h"
+#include "model/unix_id.h"
+#include "slurm/duration.h"
+
+enum {
+    NUMBER_LIMIT = 1000000
+};
+
+static void take_number(Context *ctx, const char *field, const char *text, int64_t least, int64_t usual, int64_t *value) {
+    if (text && !*text)
+        *value = usual;
+    else if (text && !text_to_int(text, least, NUMBER_LIMIT, value))
+        fail_field(ctx, field, "Use a whole number from %" PRId64 " to %d, or leave it empty", least, NUMBER_LIMIT);
+}
+
+static void take_request(Context *ctx, const MemberGroupRequest *request, MemberGroup *group) {
+    take_number(ctx, "fair_share", request->fair_share, 1, 1, &group->fair_share);
+    take_number(ctx, "gpu_cap", request->gpu_cap, 0, NO_LIMIT, &group->gpu_cap);
+    take_number(ctx, "job_cap", request->job_cap, 0, NO_LIMIT, &group->job_cap);
+    if (request->time_limit &&
+        !duration_parse(ctx->arena, text_or(request->time_limit, "UNLIMITED"), &group->time_limit_minutes))
+        fail_field(ctx, "time_limit", DURATION_HINT);
+}
+
+static const char *cap_in_words(Arena *arena, int64_t cap, const char *what) {
+    return cap == NO_LIMIT ? text_format(arena, "no %s cap", what) : text_count(arena, cap, what);
+}
+
+static void audit(Context *ctx, const Cluster *cluster, const MemberGroup *group, const char *action) {
+    Arena *arena = ctx->arena;
+    audit_record(ctx, cluster->project_id, action, text_format(arena, "%s/%s", cluster->name, group->name),
+                 text_format(arena, "weight %" PRId64 ", %s, %s, time: %s", group->fair_share,
+                             cap_in_words(arena, group->gpu_cap, "GPU"), cap_in_words(arena, group->job_cap, "job"),
+                             duration_in_words(arena, group->time_limit_minutes)));
+}
+
+static void store(Context *ctx, const Cluster *cluster, RosterChange change, const MemberGroup *group) {
+    db_run(ctx,
+           "insert into member_groups (cluster_id, name, gid, fair_share, gpu_cap, job_cap, time_limit_minutes, wanted)"
+           " values ($1, $2, $3, $4, nullif($5, -1), nullif($6, -1), nullif($7, -1), $8)"
+           " on conflict (cluster_id, name) do update set fair_share = $4, gpu_cap = excluded.gpu_cap,"
+           "  job_cap = excluded.job_cap, time_limit_minutes = excluded.time_limit_minutes, wanted = $8",
+           PARAMS(DB_INT(cluster->id), group->name, DB_INT(group->gid), DB_INT(group->fair_share),
+                  DB_INT(group->gpu_cap), DB_INT(group->job_cap), DB_INT(group->time_limit_minutes),
+                  DB_INT(change.version)));
+    audit(ctx, cluster, group, group->id ? "group.update" : "group.create");
+}
+
+static bool check_name(Context *ctx, const Cluster *cluster, const char *name) {
+    if (!unix_name_check(ctx, "name", "group name", name))
+        return false;
+    TextList names = member_group_names(ctx, cluster->id);
+    if (text_list_has(names, name))
+        return fail_field(ctx, "name", "There is already a group named %s", name);
+    return names.count < GROUP_LIMIT || fail_field(ctx, "name", "A cluster may have at most %d groups", GROUP_LIMIT);
+}
+
+Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request) {
+    MemberGroup group = {.name = text_lower(ctx->arena, text_or(request->name, "")),
+                         .fair_share = 1,
+                         .gpu_cap = NO_LIMIT,
+                         .job_cap = NO_LIMIT,
+                         .time_limit_minutes = NO_LIMIT};
+    db_begin(ctx);
+    RosterChange change = roster_begin(ctx, project, cluster);
+    if (change.version && check_name(ctx, cluster, group.name))
+        group.gid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = project->id,
+                                                        .name = group.name,
+                                                        .name_field = "name",
+                                                        .is_group = true,
+                                                        .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
+    if (change.version)
+        take_request(ctx, request, &group);
+    if (!failed(ctx))
+        store(ctx, cluster, change, &group);
+    return db_end(ctx) ? change.operation_id : 0;
+}
+
+Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request) {
+    db_begin(ctx);
+    RosterChange change = roster_begin(ctx, project, cluster);
+    MemberGroup *group = change.version ? member_group_find(ctx, cluster->id, request->name) : NULL;
+    if (group)
+        take_request(ctx, request, group);
+    if (group && !failed(ctx))
+        store(ctx, cluster, change, group);
+    return db_end(ctx) ? change.operation_id : 0;
+}
+
+const char *member_group_delete_obstacle(Context *ctx, const Cluster *cluster, const MemberGroup *group) {
+    TextList partitions = partitions_allowing(ctx, cluster->id, group->name);
+    if (!partitions.count)
+        return NULL;
+    return text_format(ctx->arena, "The partition %s is given to this group. Change that in Configure Slurm first.",
+                       partitions.items[0]);
+}
+
+Id member_group_delete(Context *ctx, const Project *project, const Cluster *cluster, const char *name) {
+    db_begin(ctx);
+    RosterChange change = roster_begin(ctx, project, cluster);
+    const MemberGroup *group = change.version ? member_group_find(ctx, cluster->id, name) : NULL;
+    const char *obstacle = group ? member_group_delete_obstacle(ctx, cluster, group) : NULL;
+    if (obstacle)
+        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
+    if (group && !obstacle) {
+        db_run(ctx,
+               "update members set wanted = $2 where id in (select member_id from group_memberships where group_id = $1)",
+               PARAMS(DB_INT(group->id), DB_INT(change.version)));
+        db_run(ctx, "delete from member_groups where id = $1", PARAMS(DB_INT(group->id)));
+        audit(ctx, cluster, group, "group.delete");
+    }
+    return db_end(ctx) ? change.operation_id : 0;
+}

@@ -1,0 +1,127 @@
+#include <inttypes.h>
+
+#include "model/member_group.h"
+#include "model/partition_use.h"
+#include "pages/kit/confirm.h"
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/members/member_view.h"
+#include "slurm/duration.h"
+
+#define GROUP_PATH CLUSTER_PATH "/groups/{group}"
+
+static const Column COLUMNS[] = {
+    {.label = "Group"},
+    {.label = "State"},
+    {.label = "Members", .style = "number secondary"},
+    {.label = "Fair Share", .style = "number secondary"},
+    {.label = "GPU Cap", .style = "number secondary"},
+    {.label = "Job Cap", .style = "number secondary"},
+    {.label = "Time Limit", .style = "secondary"},
+    {.label = "Partitions", .style = "secondary"},
+    {.label = "Actions", .style = "center"},
+};
+
+static const char *limit_text(Arena *arena, int64_t limit) {
+    return limit == NO_LIMIT ? NULL : text_format(arena, "%" PRId64, limit);
+}
+
+static void fill_row(Request *request, View *row, const MemberGroup *group) {
+    Arena *arena = request->arena;
+    view_set(row, "name", group->name);
+    view_set_int(row, "gid", group->gid);
+    view_set_int(row, "members", (int64_t)group->members.count);
+    view_set(row, "members_url", members_url(request, MEMBERS_TAB "?q=%s", group->name));
+    view_set_int(row, "fair_share", group->fair_share);
+    view_set(row, "gpu_cap", text_or(limit_text(arena, group->gpu_cap), "no limit"));
+    view_set(row, "job_cap", text_or(limit_text(arena, group->job_cap), "no limit"));
+    view_set(row, "time_limit", duration_in_words(arena, group->time_limit_minutes));
+    view_set_texts(row, "partitions", partitions_allowing(request->ctx, request->cluster->id, group->name));
+    members_present_state(row, group->state, group->fault);
+    if (request->project->role < ROLE_ADMIN)
+        return;
+    members_add_action(row, "Edit Group", "pencil", members_url(request, "/groups/%s/edit", group->name), false);
+    members_add_action(row, "Give a Partition", "sliders-horizontal", members_url(request, "/actions/configure"), false);
+    members_add_action(row, "Delete Group", "trash-2", members_url(request, "/groups/%s/delete", group->name), true);
+}
+
+static void show_groups(Request *request) {
+    View *view = members_tab_view(request, GROUPS_TAB);
+    if (!view)
+        return;
+    bool may_change = request->project->role >= ROLE_ADMIN;
+    MemberGroupList groups = member_group_list(request->ctx, request->cluster->id);
+    for (size_t i = 0; i < groups.count; i++) {
+        fill_row(request, view_append(view, "groups"), &groups.items[i]);
+        if (text_equal(groups.items[i].state, "applying"))
+            view_set_flag(view, "changing", true);
+    }
+    view_set(view, "create_url", may_change ? members_url(request, "/create-group") : NULL);
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
+    frame_send(request, "console/members/groups.cs", view);
+}
+
+static MemberGroupRequest values_of(Request *request, const MemberGroup *group) {
+    Arena *arena = request->arena;
+    const Form *form = &request->form;
+    if (group && request_is_read(request))
+        return (MemberGroupRequest){group->name, limit_text(arena, group->fair_share), limit_text(arena, group->gpu_cap),
+                                    limit_text(arena, group->job_cap), limit_text(arena, group->time_limit_minutes)};
+    return (MemberGroupRequest){group ? group->name : form_text(arena, form, "name"), form_text(arena, form, "fair_share"),
+                                form_text(arena, form, "gpu_cap"), form_text(arena, form, "job_cap"),
+                                form_text(arena, form, "time_limit")};
+}
+
+static void save_group(Request *request) {
+    Context *ctx = request->ctx;
+    const char *name = request_parameter(request, "group");
+    const MemberGroup *group = name ? member_group_find(ctx, request->cluster->id, name) : NULL;
+    if (failed(ctx))
+        return;
+    MemberGroupRequest values = values_of(request, group);
+    if (!request_is_read(request) &&
+        (group ? member_group_update : member_group_create)(ctx, request->project, request->cluster, &values)) {
+        members_finish(request, GROUPS_TAB, group ? "Updating" : "Creating", text_lower(request->arena, values.name));
+        return;
+    }
+    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, GROUPS_TAB));
+    view_set(view, "group", name);
+    view_set(view, "time_hint", DURATION_HINT);
+    field_add(request, view, "name", values.name);
+    field_add(request, view, "fair_share", values.fair_share);
+    field_add(request, view, "gpu_cap", values.gpu_cap);
+    field_add(request, view, "job_cap", values.job_cap);
+    field_add(request, view, "time_limit", values.time_limit);
+    frame_send(request, "console/members/group_form.cs", view);
+}
+
+static void delete_group(Request *request) {
+    Context *ctx = request->ctx;
+    const MemberGroup *group = member_group_find(ctx, request->cluster->id, request_parameter(request, "group"));
+    if (!group)
+        return;
+    if (!request_is_read(request) && member_group_delete(ctx, request->project, request->cluster, group->name)) {
+        members_finish(request, GROUPS_TAB, "Deleting", group->name);
+        return;
+    }
+    confirm_send(request, NAV_CLUSTERS, members_url(request, GROUPS_TAB),
+                 &(Confirmation){.title = "Delete Group",
+                                 .question = text_format(request->arena, "Delete %s, which has %s?", group->name,
+                                                         text_count(request->arena, (int64_t)group->members.count, "member")),
+                                 .effect = "Its members, their jobs and its files stay. Members who are then in no group "
+                                           "have no limits.",
+                                 .obstacle = member_group_delete_obstacle(ctx, request->cluster, group),
+                                 .button = "Delete",
+                                 .is_destructive = true});
+}
+
+const Route member_group_routes[] = {
+    {"GET", CLUSTER_PATH GROUPS_TAB, show_groups, ACCESS_VIEWER, 0},
+    {"GET", CLUSTER_PATH "/create-group", save_group, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_PATH "/create-group", save_group, ACCESS_ADMIN, 0},
+    {"GET", GROUP_PATH "/edit", save_group, ACCESS_ADMIN, 0},
+    {"POST", GROUP_PATH "/edit", save_group, ACCESS_ADMIN, 0},
+    {"GET", GROUP_PATH "/delete", delete_group, ACCESS_ADMIN, 0},
+    {"POST", GROUP_PATH "/delete", delete_group, ACCESS_ADMIN, 0},
+    {0},
+};

@@ -1,0 +1,43 @@
+#include "base/unicode.h"
+#include "model/member_import.h"
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/members/member_view.h"
+
+static const Column COLUMNS[] = {
+    {.label = "Login Name"}, {.label = "Groups"}, {.label = "Access"}, {.label = "Home"}, {.label = "Uid", .style = "number"},
+};
+
+static void add_preview(Request *request, View *view, const MemberImport *preview) {
+    for (size_t i = 0; i < preview->members.count; i++)
+        member_present(request, view_append(view, "preview"), &preview->members.items[i]);
+    view_set(view, "preview_count", text_count(request->arena, (int64_t)preview->members.count, "Member"));
+    view_set(view, "ignored", text_join(request->arena, preview->ignored_columns, ", "));
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+}
+
+// An upload comes back as text in the form, where it can be corrected.
+static void import_members(Request *request) {
+    const FormField *upload = form_file(&request->form, "upload");
+    Bytes file = upload ? upload->value : bytes_of(form_raw(&request->form, "file"));
+    MemberImport done = request_is_read(request) ? (MemberImport){0}
+                                                 : members_import(request->ctx, request->project, request->cluster,
+                                                                  file, !form_raw(&request->form, "confirmed"));
+    if (done.operation_id) {
+        members_finish(request, MEMBERS_TAB, "Creating", text_count(request->arena, (int64_t)done.members.count, "member"));
+        return;
+    }
+    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));
+    view_set(view, "cluster.name", request->cluster->name);
+    view_set(view, "obstacle", member_obstacle(request->ctx, request->cluster));
+    field_add(request, view, "file", file.size ? unicode_from_file(request->arena, file) : NULL);
+    field_add(request, view, "upload", NULL);
+    add_preview(request, view, &done);
+    frame_send(request, "console/members/import.cs", view);
+}
+
+const Route member_import_routes[] = {
+    {"GET", CLUSTER_PATH "/import-members", import_members, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_PATH "/import-members", import_members, ACCESS_ADMIN, 0},
+    {0},
+};
