@@ -2,6 +2,7 @@
 # A head node and two GPU servers, from registration through two clusters. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
+load ../http/support/members
 
 # Slurm only needs device files, and the console only what nvidia-smi says.
 fit_gpus() {
@@ -158,10 +159,24 @@ worker_is() {
     assert_contains "$(on_machine head nft list tables)" drover
 }
 
+@test "a member logs in past the machine's own list of users, and runs a job on its workers" {
+    on_machine head sh -c 'echo AllowUsers root ops >>/etc/ssh/sshd_config; systemctl reload ssh'
+    MEMBERS_CLUSTER=first
+    apply POST /groups '{"name": "vision"}'
+    add_member researcher1 '{"uid": 1500, "groups": ["vision"]}'
+    assert_equal "$(as_member researcher1 'srun --nodes=2 id -u')" $'1500\n1500'
+    make_key ops
+    members_api POST /members "$(member_json ops)"
+    wait_for_operation "$(json .operation)" failed
+    assert_contains "$(json .error)" "The account ops with the id 1000 exists there, and is not Drover's"
+    apply DELETE '/members/ops?jobs=cancel'
+    on_machine head id ops
+}
+
 @test "Terminate removes what was added and what the tenants left, and keeps every file on the volumes" {
     make_key smuggled
     on_login first 'cat >>.ssh/authorized_keys' <"$CONSOLE/smuggled.key.pub"
-    on_login first 'setsid sleep 900 </dev/null >/dev/null 2>&1 & useradd --uid 20001 researcher1'
+    on_login first 'setsid sleep 900 </dev/null >/dev/null 2>&1 & useradd --uid 1600 visitor'
     on_login first 'sbatch --chdir=/shared/work --wrap "setsid sleep 900 & while :; do date >>writing; sleep 0.1; done"'
     wait_until 60 test -s "$(machine_root files)/srv/writing"
     # The console has a way in of its own, and gets its old one back.
@@ -170,7 +185,9 @@ worker_is() {
     end_cluster first
     assert_released head gpu1 gpu2
     assert_equal "$(on_machine gpu1 cat /etc/hosts)" $'127.0.0.1 localhost\n127.0.1.1 gpu1'
-    refute on_machine head id researcher1
+    refute on_machine head getent passwd researcher1
+    refute on_machine gpu1 getent group researcher1 vision
+    on_machine head id visitor
     refute on_machine gpu1 test -e /shared
     on_machine head systemctl is-active operators-own
     assert_contains "$(on_machine head sshd -T)" 'permitrootlogin no'

@@ -92,7 +92,7 @@ static void control_job(Request *request) {
     const Job *job = job_of_request(request);
     const char *done;
     const Task *task =
-        job && input_finish(&input) ? job_control(request->ctx, request->cluster, job, &wanted, &done) : NULL;
+        job && input_finish(&input) ? job_control(request->ctx, request->project, request->cluster, job, &wanted, &done) : NULL;
     if (task)
         reply(request, 202,
               json_pack("{so* ss}", "task", request->dry_run ? NULL : json_integer(task->id), "does", done));
@@ -102,17 +102,17 @@ static void read_output(Request *request) {
     Input input = input_of(request);
     const Job *job = job_of_request(request);
     if (job && input_finish(&input))
-        api_reply_with_task(request, job_read_output(request->ctx, request->cluster, job));
+        api_reply_with_task(request, job_read_output(request->ctx, request->project, request->cluster, job));
 }
 
 const Route api_job_routes[] = {
     {"GET", CLUSTER_API "/jobs", list_jobs, ACCESS_VIEWER, 0},
     {"GET", JOB_API, get_job, ACCESS_VIEWER, 0},
-    {"POST", JOB_API "/output", read_output, ACCESS_ADMIN, 0},
-    {"POST", JOB_API "/cancel", control_job, ACCESS_ADMIN, 0},
-    {"POST", JOB_API "/hold", control_job, ACCESS_ADMIN, 0},
-    {"POST", JOB_API "/release", control_job, ACCESS_ADMIN, 0},
-    {"POST", JOB_API "/requeue", control_job, ACCESS_ADMIN, 0},
-    {"POST", JOB_API "/time-limit", control_job, ACCESS_ADMIN, 0},
+    {"POST", JOB_API "/output", read_output, ACCESS_RESEARCHER, 0},
+    {"POST", JOB_API "/cancel", control_job, ACCESS_RESEARCHER, 0},
+    {"POST", JOB_API "/hold", control_job, ACCESS_RESEARCHER, 0},
+    {"POST", JOB_API "/release", control_job, ACCESS_RESEARCHER, 0},
+    {"POST", JOB_API "/requeue", control_job, ACCESS_RESEARCHER, 0},
+    {"POST", JOB_API "/time-limit", control_job, ACCESS_RESEARCHER, 0},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
+#include "model/job_control.h"
 #include "model/watch.h"
 
 json_t *api_snapshot(Request *request, SnapshotSource source) {
@@ -26,7 +27,7 @@ static void ask_refresh(Request *request) {
 }
 
 static void get_task(Request *request) {
-    const Task *task = task_find(request->ctx, request->cluster->id, request_id_parameter(request, "id"));
+    const Task *task = job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
     if (task)
         reply(request, 200,
               json_pack("{s:I, s:s, s:s, s:s?, s:s?, s:o, s:o}", "id", (json_int_t)task->id, "state", task->state,
@@ -36,6 +37,6 @@ static void get_task(Request *request) {
 
 const Route api_snapshot_routes[] = {
     {"POST", CLUSTER_API "/refresh", ask_refresh, ACCESS_VIEWER, 0},
-    {"GET", CLUSTER_API "/tasks/{id}", get_task, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_API "/tasks/{id}", get_task, ACCESS_RESEARCHER, 0},
     {0},
 };

@@ -5,6 +5,7 @@
 
 #include "base/unicode.h"
 #include "model/audit.h"
+#include "model/member.h"
 #include "model/slurm_node.h"
 #include "slurm/duration.h"
 
@@ -38,6 +39,33 @@ JobControl job_control_of_path(const char *path) {
     while (control + 1 < JOB_CONTROL_COUNT && !text_ends_with(path, CONTROLS[control].name))
         control++;
     return control;
+}
+
+static bool may_act_as(Context *ctx, const Project *project, const Cluster *cluster, int64_t uid) {
+    if (project->role != ROLE_RESEARCHER)
+        return project->role >= ROLE_ADMIN;
+    const Member *member = member_of_user(ctx, cluster->id, ctx->actor.user_id);
+    return member && member->was_ready && member->uid == uid;
+}
+
+bool job_is_controllable(Context *ctx, const Project *project, const Cluster *cluster, const Job *job) {
+    return may_act_as(ctx, project, cluster, job->uid);
+}
+
+bool job_require_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job) {
+    return job_is_controllable(ctx, project, cluster, job) ||
+           fail(ctx, ERROR_FORBIDDEN, "Only an admin, or the researcher who is linked to this job's owner, may do this");
+}
+
+const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id) {
+    const Task *task = task_find(ctx, cluster->id, id);
+    int64_t uid = -1;
+    if (task)
+        text_to_int(json_get_text(task->request.inputs, "uid"), 0, INT64_MAX, &uid);
+    if (!task || may_act_as(ctx, project, cluster, uid))
+        return task;
+    fail(ctx, ERROR_FORBIDDEN, "This task is not about a job of yours");
+    return NULL;
 }
 
 static bool is_held(const Job *job) {
@@ -87,8 +115,10 @@ static const char *target_of(Arena *arena, const Job *job, bool whole_array) {
     return whole_array ? text_format(arena, "%" PRId64, job->number) : job->id;
 }
 
-const Task *job_control(Context *ctx, const Cluster *cluster, const Job *job, const JobControlRequest *request,
+const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job, const JobControlRequest *request,
                         const char **done) {
+    if (!job_require_control(ctx, project, cluster, job))
+        return NULL;
     Arena *arena = ctx->arena;
     JobControl control = request->control;
     const char *obstacle = job_control_obstacle(cluster, job, control);
@@ -106,6 +136,8 @@ const Task *job_control(Context *ctx, const Cluster *cluster, const Job *job, co
                         minutes ? " to " : "", minutes ? duration_in_words(arena, minutes) : "");
     const char *limit = minutes == DURATION_UNLIMITED ? "UNLIMITED" : text_format(arena, "%" PRId64, minutes);
     json_t *inputs = json_pack("{ss ss ss}", "control", CONTROLS[control].name, "job", target, "limit", limit);
+    if (project->role < ROLE_ADMIN)
+        json_object_set_new(inputs, "uid", json_text(text_format(arena, "%" PRId64, job->uid)));
     const Task *task = task_start(ctx, &(TaskRequest){.cluster_id = cluster->id,
                                                       .roles = NODE_CONTROLLER,
                                                       .script = "tasks/job-control.sh",
@@ -133,7 +165,9 @@ static const char *node_with_output(Context *ctx, Id cluster_id, const Job *job)
     return away ? NULL : nodes.items->name;
 }
 
-const Task *job_read_output(Context *ctx, const Cluster *cluster, const Job *job) {
+const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job) {
+    if (!job_require_control(ctx, project, cluster, job))
+        return NULL;
     const char *obstacle = job_output_obstacle(cluster, job);
     if (obstacle) {
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);

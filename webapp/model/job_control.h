@@ -1,7 +1,11 @@
-// What admins do to a job, and reading its output. Each is a short task; the caller checks the role.
+// Controlling a job, and reading its output. Each is a short task.
+//
+// Admins may do so for every job. A researcher may for those of the member that is linked to them, and then acts with
+// that member's rights in Slurm: they cannot raise a time limit, or release a job that an admin holds.
 #pragma once
 
 #include "model/cluster.h"
+#include "model/project.h"
 #include "model/task.h"
 #include "slurm/job.h"
 
@@ -27,6 +31,14 @@ const char *job_control_name(JobControl control);
 // The control that a path ends with. It is a bug to ask about another path.
 JobControl job_control_of_path(const char *path);
 
+bool job_is_controllable(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);
+
+// The same, failing with ERROR_FORBIDDEN.
+bool job_require_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);
+
+// `task_find`. A researcher finds only the tasks that act as their member.
+const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id);
+
 // Why it cannot be done now, or NULL.
 const char *job_control_obstacle(const Cluster *cluster, const Job *job, JobControl control);
 const char *job_output_obstacle(const Cluster *cluster, const Job *job);
@@ -34,8 +46,8 @@ const char *job_output_obstacle(const Cluster *cluster, const Job *job);
 bool job_control_fits_array(const Job *job, JobControl control);
 
 // `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
-const Task *job_control(Context *ctx, const Cluster *cluster, const Job *job, const JobControlRequest *request,
+const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job, const JobControlRequest *request,
                         const char **done);
 
 // The last 64 KiB of its output file, read with its owner's rights on the node that ran its script.
-const Task *job_read_output(Context *ctx, const Cluster *cluster, const Job *job);
+const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);

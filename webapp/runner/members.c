@@ -26,6 +26,7 @@ typedef struct {
     MemberList members; // the faults in these two are this pass's
     MemberGroupList groups;
     NodeList nodes; // that have not failed
+    NodeList targets; // if there are any, only they are blamed
     TextList culprits;
     const char *cause;
     bool incomplete; // the login node or the controller failed, so nobody's state is known
@@ -41,14 +42,15 @@ static void read_roster(Pass *pass) {
         pass->groups.items[i].fault = NULL;
 }
 
-// Workers that have yet to join belong to the operation that adds them.
-static Pass begin_pass(Run *run, bool with_new_workers) {
-    Pass pass = {.run = run, .cluster_id = run->blueprint->cluster->id};
+// It goes to the targets and, where `everywhere`, to the other nodes that are at work.
+static Pass begin_pass(Run *run, NodeList targets, bool everywhere) {
+    Pass pass = {.run = run, .cluster_id = run->blueprint->cluster->id, .targets = targets};
     pass.version = roster_version(run->ctx, pass.cluster_id);
     read_roster(&pass);
     for (size_t i = 0; i < run->blueprint->nodes.count; i++) {
         const Node *node = &run->blueprint->nodes.items[i];
-        if (node->ssh_route && (with_new_workers || node->joined_at || !(node->roles & NODE_WORKER)))
+        bool is_at_work = node->joined_at || !(node->roles & NODE_WORKER);
+        if (node->ssh_route && (node_named(targets, node->name) || (everywhere && is_at_work)))
             *LIST_PUSH(run->ctx->arena, &pass.nodes) = *node;
     }
     step_log_expect_nodes(run->ctx, run->place, pass.nodes.count);
@@ -106,6 +108,8 @@ static void read_fault(Arena *arena, const ScriptCall *call, const char *name, c
 }
 
 static void blame(Pass *pass, const Node *node, const char *cause) {
+    if (pass->targets.count && !node_named(pass->targets, node->name))
+        return;
     text_list_add(pass->run->ctx->arena, &pass->culprits, node->name);
     pass->cause = text_or(pass->cause, cause);
 }
@@ -217,7 +221,7 @@ static void apply(Pass *pass) {
 bool members_add_accounts(Run *run) {
     if (!roster_is_used(run->ctx, run->blueprint->cluster->id))
         return !failed(run->ctx);
-    Pass pass = begin_pass(run, true);
+    Pass pass = begin_pass(run, run->blueprint->targets, false);
     run_on(&pass, NODE_ANY, "members/accounts.sh");
     return end_pass(&pass, NULL);
 }
@@ -225,7 +229,7 @@ bool members_add_accounts(Run *run) {
 bool members_apply(Run *run) {
     if (!roster_is_used(run->ctx, run->blueprint->cluster->id))
         return !failed(run->ctx);
-    Pass pass = begin_pass(run, true);
+    Pass pass = begin_pass(run, run->blueprint->targets, true);
     apply(&pass);
     return end_pass(&pass, NULL);
 }
@@ -254,7 +258,7 @@ static const char *first_fault(const Pass *pass) {
 }
 
 bool members_apply_change(Run *run) {
-    Pass pass = begin_pass(run, false);
+    Pass pass = begin_pass(run, (NodeList){0}, true);
     apply(&pass);
     if (!end_pass(&pass, pass.incomplete ? NULL : NODE_ADVICE))
         return false;

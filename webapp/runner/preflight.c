@@ -1,6 +1,7 @@
 #include "runner/preflight.h"
 
 #include "base/files.h"
+#include "base/settings.h"
 #include "model/machine_check.h"
 #include "runner/preflight_judge.h"
 #include "runner/ssh.h"
@@ -116,6 +117,9 @@ bool preflight_run(Context *ctx, MachineList machines) {
         *LIST_PUSH(ctx->arena, &subjects) = &machines.items[i];
     subjects = verify_keys(ctx, subjects);
     Script script = {.path = "preflight/facts.sh", .seconds = FACTS_SECONDS, .own_connection = true};
+    script.files.arena = ctx->arena;
+    bundle_add_value(&script.files, "first-member-id", "%s", DB_INT(ctx->settings->first_member_id));
+    bundle_add_value(&script.files, "last-member-id", "%s", DB_INT(ctx->settings->last_member_id));
     ScriptCalls calls = script_calls(ctx->arena, nodes_of(ctx->arena, subjects));
     Arrivals arrivals = {calls.items, ARENA_ARRAY(ctx->arena, Time, calls.count)};
     if (!script_run(ctx, &script, calls, note_arrival, &arrivals))

@@ -130,7 +130,7 @@ static void judge_accounts(Verdict *verdict) {
     if (in_range.count && !serves_cluster(verdict))
         FIND_ERROR(verdict,
                    "Move them out of that range with `usermod -u` or `groupmod -g`, or members would own their files.",
-                   "has users or groups in the members' range of ids, 20000 to 59999: %s",
+                   "has users or groups in the members' range of ids (first_member_id to last_member_id): %s",
                    text_join(verdict->exam->arena, in_range, ", "));
 }
 

@@ -1,9 +1,12 @@
 #include "runner/provision_steps.h"
 
 #include "model/provisioning.h"
+#include "model/roster.h"
 
 // A local node comes with its image and its volumes.
 bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
+    if (step->perform == members_add_accounts || step->perform == members_apply)
+        return !roster_is_used(ctx, cluster_id);
     return (step->perform == pool_check || step->perform == pool_install || step->perform == pool_mount) &&
            !provisioning_is_on_pool(ctx, cluster_id);
 }

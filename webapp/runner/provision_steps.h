@@ -4,6 +4,7 @@
 
 #include "runner/lifecycle.h"
 #include "runner/machines.h"
+#include "runner/members.h"
 #include "runner/pool.h"
 #include "runner/provision.h"
 
@@ -14,12 +15,14 @@
     {"acquire", "Acquire machines", machines_acquire}, \
     {"install", "Install the image", pool_install}, \
     {"prepare", "Set up names, firewall and munge", provision_prepare}, \
+    {"accounts", "Add the members' accounts", members_add_accounts}, \
     {"volumes", "Mount the volumes", pool_mount}, \
     {"login", "Open the login node", provision_login}, \
     {"controller", "Start accounting and the controller", provision_controller}, \
     {"lifecycle", "Run the lifecycle script, if there is one", lifecycle_run}, \
     {"join", "Join the workers", provision_join}, \
     {"test", "Run a test job on each new worker", provision_test}, \
+    {"members", "Set up members and groups", members_apply}, \
     {"admit", "Open the workers to jobs", provision_admit}
 // clang-format on
 

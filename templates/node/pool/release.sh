@@ -5,6 +5,8 @@
 . kit/common.sh
 # shellcheck source=../kit/volumes.sh
 . kit/volumes.sh
+# shellcheck source=../kit/accounts.sh
+. kit/accounts.sh
 # shellcheck source=machine.sh
 . pool/machine.sh
 # shellcheck source=access.sh

@@ -66,7 +66,8 @@ report_accounts() {
     say slurm_uid_owner "$(bounded 10 getent passwd 64030 | cut -d: -f1)"
     awk -F: '$1 == "munge" { uid = $3 } { name[NR] = $1; id[NR] = $3 }
         END { for (i in id) if (uid != "" && id[i] == uid && name[i] != "munge") print "munge_uid_owner: " name[i] }' /etc/passwd
-    awk -F: '$3 >= 20000 && $3 <= 59999 { print "id_in_range: " $1 " (" $3 ")" }' /etc/passwd /etc/group | uniq | head -n 20
+    awk -F: -v first="$(<first-member-id)" -v last="$(<last-member-id)" \
+        '$3 >= first && $3 <= last { print "id_in_range: " $1 " (" $3 ")" }' /etc/passwd /etc/group | uniq | head -n 20
 }
 
 report_slurm() {

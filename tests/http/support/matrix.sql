@@ -46,6 +46,17 @@ insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, state,
 insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, submitted_at)
     select id, (700 + id)::text, prefix || 'job', prefix || 'login', 'main', 'RUNNING', 0, now()
     from clusters join owners using (project_id);
+insert into unix_ids (id, project_id, name, is_group)
+    select 30000 + 2 * project_id + is_group::integer, project_id, prefix || name, is_group
+    from owners, (values ('login', false), ('team', true)) kinds (name, is_group);
+insert into members (cluster_id, login, uid, home, user_id, was_ready, created_at)
+    select c.id, i.name, i.id, '/shared/home/' || i.name, u.id, true, now()
+    from clusters c join owners o using (project_id) join unix_ids i using (project_id)
+    left join users u on u.name = prefix || 'researcher' where not is_group;
+insert into member_groups (cluster_id, name, gid)
+    select c.id, i.name, i.id from clusters c join unix_ids i using (project_id) where is_group;
+update live_jobs j set uid = m.uid from members m where m.cluster_id = j.cluster_id;
+update tasks t set inputs = json_build_object('uid', m.uid::text) from members m where m.cluster_id = t.cluster_id;
 
 -- What stands for a {parameter}, by the path segment before it: {id} and {job} take the id, and any other the name.
 select json_agg(things) from (
@@ -63,6 +74,8 @@ select json_agg(things) from (
         where cluster_id is not null
     union all select 'tasks', id, script from tasks
     union all select 'jobs', id::bigint, name from live_jobs
+    union all select 'members', id, login from members
+    union all select 'groups', id, name from member_groups
     union all select 'machines', id, name from machines
     union all select 'sites', id, name from sites
     union all select 'plans', id, name from plans

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "http/url.h"
+#include "model/job_control.h"
 #include "model/watch.h"
 #include "pages/kit/dialog.h"
 #include "pages/tables.h"
@@ -76,7 +77,7 @@ static void refresh(Request *request) {
 }
 
 static void await_task(Request *request) {
-    const Task *task = task_find(request->ctx, request->cluster->id, request_id_parameter(request, "id"));
+    const Task *task = job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
     if (task && task->finished && !task->error)
         go_back_when_fresh(request, task->finished_at);
     else if (task)
@@ -85,6 +86,6 @@ static void await_task(Request *request) {
 
 const Route snapshot_routes[] = {
     {"GET", CLUSTER_PATH "/refresh", refresh, ACCESS_VIEWER, 0},
-    {"GET", CLUSTER_PATH "/tasks/{id}", await_task, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/tasks/{id}", await_task, ACCESS_RESEARCHER, 0},
     {0},
 };

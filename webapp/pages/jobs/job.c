@@ -110,7 +110,7 @@ static void add_controls(const Request *request, View *view, const Job *job) {
 }
 
 static void add_output(Request *request, View *view, const Job *job) {
-    const Task *task = job_read_output(request->ctx, request->cluster, job);
+    const Task *task = job_read_output(request->ctx, request->project, request->cluster, job);
     if (!task) {
         view_set(view, "obstacle", failed_fatally(request->ctx) ? NULL : error_take(request->ctx).message);
         return;
@@ -140,7 +140,7 @@ static void show_job(Request *request) {
     add_request(request, shown, job);
     add_timeline(request, view, job);
     add_gpu_use(request, view_child(view, "use"), job);
-    if (request->project->role >= ROLE_ADMIN) {
+    if (job_is_controllable(request->ctx, request->project, request->cluster, job)) {
         add_controls(request, view, job);
         view_set_flag(view, "has_output", true);
         add_output(request, view_child(view, "output"), job);
@@ -169,19 +169,19 @@ static void send_dialog(Request *request, const Job *job, JobControl control) {
 
 static void show_dialog(Request *request) {
     const Job *job = job_of_request(request);
-    if (job)
+    if (job && job_require_control(request->ctx, request->project, request->cluster, job))
         send_dialog(request, job, job_control_of_path(request->path));
 }
 
 static void control_job(Request *request) {
     const Job *job = job_of_request(request);
-    if (!job)
+    if (!job || !job_require_control(request->ctx, request->project, request->cluster, job))
         return;
     JobControlRequest wanted = {.control = job_control_of_path(request->path),
                                 .time_limit = form_text(request->arena, &request->form, "time_limit"),
                                 .whole_array = form_raw(&request->form, "whole_array") != NULL};
     const char *done;
-    const Task *task = job_control(request->ctx, request->cluster, job, &wanted, &done);
+    const Task *task = job_control(request->ctx, request->project, request->cluster, job, &wanted, &done);
     if (task)
         snapshot_await_task(request, task, dialog_back_url(request, job_url(request, job)));
     else
@@ -189,8 +189,8 @@ static void control_job(Request *request) {
 }
 
 #define CONTROL_ROUTES(name)                                                                                           \
-    {"GET", JOB_PATH "/" name, show_dialog, ACCESS_ADMIN, 0}, {                                                        \
-        "POST", JOB_PATH "/" name, control_job, ACCESS_ADMIN, 0                                                        \
+    {"GET", JOB_PATH "/" name, show_dialog, ACCESS_RESEARCHER, 0}, {                                                        \
+        "POST", JOB_PATH "/" name, control_job, ACCESS_RESEARCHER, 0                                                        \
     }
 
 const Route job_page_routes[] = {
