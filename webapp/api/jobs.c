@@ -91,8 +91,9 @@ static void control_job(Request *request) {
     }
     const Job *job = job_of_request(request);
     const char *done;
-    const Task *task =
-        job && input_finish(&input) ? job_control(request->ctx, request->project, request->cluster, job, &wanted, &done) : NULL;
+    const Task *task = job && input_finish(&input)
+                           ? job_control(request->ctx, request->project, request->cluster, job, &wanted, &done)
+                           : NULL;
     if (task)
         reply(request, 202,
               json_pack("{so* ss}", "task", request->dry_run ? NULL : json_integer(task->id), "does", done));

@@ -29,7 +29,8 @@ static void list_groups(Request *request) {
 }
 
 static void get_group(Request *request) {
-    const MemberGroup *group = member_group_find(request->ctx, request->cluster->id, request_parameter(request, "group"));
+    const MemberGroup *group =
+        member_group_find(request->ctx, request->cluster->id, request_parameter(request, "group"));
     if (group)
         reply(request, 200, group_to_json(request, group));
 }
@@ -50,7 +51,8 @@ static void save_group(Request *request) {
     wanted.time_limit = read_limit(&input, "time_limit");
     if (!input_finish(&input))
         return;
-    Id operation_id = (is_new ? member_group_create : member_group_update)(ctx, request->project, request->cluster, &wanted);
+    Id operation_id =
+        (is_new ? member_group_create : member_group_update)(ctx, request->project, request->cluster, &wanted);
     const MemberGroup *group =
         operation_id ? member_group_find(ctx, request->cluster->id, text_lower(ctx->arena, wanted.name)) : NULL;
     if (group)
@@ -58,9 +60,10 @@ static void save_group(Request *request) {
 }
 
 static void delete_group(Request *request) {
-    reply_accepted(request,
-                   member_group_delete(request->ctx, request->project, request->cluster, request_parameter(request, "group")),
-                   json_object());
+    reply_accepted(
+        request,
+        member_group_delete(request->ctx, request->project, request->cluster, request_parameter(request, "group")),
+        json_object());
 }
 
 const Route api_member_group_routes[] = {

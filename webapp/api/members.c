@@ -1,10 +1,10 @@
+#include "api/billing_input.h"
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
 #include "model/member_change.h"
 #include "model/member_import.h"
-#include "api/billing_input.h"
 
 #define MEMBER_API CLUSTER_API "/members/{login}"
 
@@ -88,7 +88,8 @@ static void update_member(Request *request) {
 
 static void set_access(Request *request, MemberAccess access, const char *jobs) {
     const char *login = request_parameter(request, "login");
-    reply_changed(request, login, member_set_access(request->ctx, request->project, request->cluster, login, access, jobs));
+    reply_changed(request, login,
+                  member_set_access(request->ctx, request->project, request->cluster, login, access, jobs));
 }
 
 static void enable_member(Request *request) {

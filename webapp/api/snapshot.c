@@ -27,7 +27,8 @@ static void ask_refresh(Request *request) {
 }
 
 static void get_task(Request *request) {
-    const Task *task = job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
+    const Task *task =
+        job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
     if (task)
         reply(request, 200,
               json_pack("{s:I, s:s, s:s, s:s?, s:s?, s:o, s:o}", "id", (json_int_t)task->id, "state", task->state,

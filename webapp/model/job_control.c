@@ -54,7 +54,8 @@ bool job_is_controllable(Context *ctx, const Project *project, const Cluster *cl
 
 bool job_require_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job) {
     return job_is_controllable(ctx, project, cluster, job) ||
-           fail(ctx, ERROR_FORBIDDEN, "Only an admin, or the researcher who is linked to this job's owner, may do this");
+           fail(ctx, ERROR_FORBIDDEN,
+                "Only an admin, or the researcher who is linked to this job's owner, may do this");
 }
 
 const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id) {
@@ -115,8 +116,8 @@ static const char *target_of(Arena *arena, const Job *job, bool whole_array) {
     return whole_array ? text_format(arena, "%" PRId64, job->number) : job->id;
 }
 
-const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job, const JobControlRequest *request,
-                        const char **done) {
+const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
+                        const JobControlRequest *request, const char **done) {
     if (!job_require_control(ctx, project, cluster, job))
         return NULL;
     Arena *arena = ctx->arena;

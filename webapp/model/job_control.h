@@ -46,8 +46,8 @@ const char *job_output_obstacle(const Cluster *cluster, const Job *job);
 bool job_control_fits_array(const Job *job, JobControl control);
 
 // `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
-const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job, const JobControlRequest *request,
-                        const char **done);
+const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
+                        const JobControlRequest *request, const char **done);
 
 // The last 64 KiB of its output file, read with its owner's rights on the node that ran its script.
 const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);

@@ -45,7 +45,8 @@ static TextList check_keys(Context *ctx, TextList texts) {
         fail_field(ctx, "public_keys", "A member may have at most %d keys", MEMBER_KEY_LIMIT);
     for (size_t i = 0; i < pieces.count && !error_in_field(&ctx->error, "public_keys"); i++) {
         PublicKey key;
-        if (!public_key_parse(ctx, "public_keys", pieces.items[i], &key) || text_list_has(fingerprints, key.fingerprint))
+        if (!public_key_parse(ctx, "public_keys", pieces.items[i], &key) ||
+            text_list_has(fingerprints, key.fingerprint))
             continue;
         text_list_add(ctx->arena, &fingerprints, key.fingerprint);
         text_list_add(ctx->arena, &lines, key.line);
@@ -102,7 +103,8 @@ static void store(Context *ctx, const Cluster *cluster, RosterChange change, con
            "update members set keys = $2, sudo = $3, user_id = (select id from users where name = $4), wanted = $5"
            " where id = $1",
            PARAMS(id, db_array(arena, member->keys), DB_BOOL(member->sudo), member->user, DB_INT(change.version)));
-    db_run(ctx, "update members set linked_keys = (select keys from member_user_keys where member_id = $1) where id = $1",
+    db_run(ctx,
+           "update members set linked_keys = (select keys from member_user_keys where member_id = $1) where id = $1",
            PARAMS(id));
     db_run(ctx, "delete from group_memberships where member_id = $1", PARAMS(id));
     db_run(ctx,

@@ -3,10 +3,11 @@
 #include "model/roster.h"
 
 #define SELECT_GROUPS                                                                                                  \
-    "select g.*, g.wanted > c.groups_applied as pending, " ROSTER_UNDER_WAY("$1") " as under_way,"                     \
-    "  array(select m.login from group_memberships gm join members m on m.id = gm.member_id"                           \
-    "   where gm.group_id = g.id order by m.login) as members"                                                         \
-    " from member_groups g join clusters c on c.id = g.cluster_id where c.id = $1"
+    "select g.*, g.wanted > c.groups_applied as pending, " ROSTER_UNDER_WAY(                                           \
+        "$1") " as under_way,"                                                                                         \
+              "  array(select m.login from group_memberships gm join members m on m.id = gm.member_id"                 \
+              "   where gm.group_id = g.id order by m.login) as members"                                               \
+              " from member_groups g join clusters c on c.id = g.cluster_id where c.id = $1"
 
 static int64_t limit_of(Row row, const char *column) {
     return row_is_null(row, column) ? NO_LIMIT : row_int(row, column);
@@ -45,5 +46,6 @@ MemberGroup *member_group_find(Context *ctx, Id cluster_id, const char *name) {
 }
 
 TextList member_group_names(Context *ctx, Id cluster_id) {
-    return db_texts(ctx, "select name from member_groups where cluster_id = $1 order by name", PARAMS(DB_INT(cluster_id)));
+    return db_texts(ctx, "select name from member_groups where cluster_id = $1 order by name",
+                    PARAMS(DB_INT(cluster_id)));
 }

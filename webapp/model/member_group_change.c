@@ -13,7 +13,8 @@ enum {
     NUMBER_LIMIT = 1000000
 };
 
-static void take_number(Context *ctx, const char *field, const char *text, int64_t least, int64_t usual, int64_t *value) {
+static void take_number(Context *ctx, const char *field, const char *text, int64_t least, int64_t usual,
+                        int64_t *value) {
     if (text && !*text)
         *value = usual;
     else if (text && !text_to_int(text, least, NUMBER_LIMIT, value))
@@ -62,7 +63,8 @@ static bool check_name(Context *ctx, const Cluster *cluster, const char *name) {
     return names.count < GROUP_LIMIT || fail_field(ctx, "name", "A cluster may have at most %d groups", GROUP_LIMIT);
 }
 
-Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request) {
+Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster,
+                       const MemberGroupRequest *request) {
     MemberGroup group = {.name = text_lower(ctx->arena, text_or(request->name, "")),
                          .fair_share = 1,
                          .gpu_cap = NO_LIMIT,
@@ -83,7 +85,8 @@ Id member_group_create(Context *ctx, const Project *project, const Cluster *clus
     return db_end(ctx) ? change.operation_id : 0;
 }
 
-Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request) {
+Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster,
+                       const MemberGroupRequest *request) {
     db_begin(ctx);
     RosterChange change = roster_begin(ctx, project, cluster);
     MemberGroup *group = change.version ? member_group_find(ctx, cluster->id, request->name) : NULL;
@@ -110,9 +113,10 @@ Id member_group_delete(Context *ctx, const Project *project, const Cluster *clus
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     if (group && !obstacle) {
-        db_run(ctx,
-               "update members set wanted = $2 where id in (select member_id from group_memberships where group_id = $1)",
-               PARAMS(DB_INT(group->id), DB_INT(change.version)));
+        db_run(
+            ctx,
+            "update members set wanted = $2 where id in (select member_id from group_memberships where group_id = $1)",
+            PARAMS(DB_INT(group->id), DB_INT(change.version)));
         db_run(ctx, "delete from member_groups where id = $1", PARAMS(DB_INT(group->id)));
         audit(ctx, cluster, group, "group.delete");
     }

@@ -2,7 +2,8 @@
 
 #include "model/operation.h"
 
-#define LAGGING_NODE "n.released_at is null and (n.joined_at is not null or not n.is_worker) and n.members_applied < c.members_wanted"
+#define LAGGING_NODE                                                                                                   \
+    "n.released_at is null and (n.joined_at is not null or not n.is_worker) and n.members_applied < c.members_wanted"
 
 // Only what was seen after the last attempt counts, and one that failed is not repeated at once.
 static const char DUE_AGAIN[] =

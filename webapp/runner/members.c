@@ -14,7 +14,8 @@ enum {
     REPORT_LIMIT = 256 * 1024, // a line about every member
 };
 
-static const char MEMBER_ADVICE[] = "Mend the cause and retry, or change or remove what failed in Login User Management.";
+static const char MEMBER_ADVICE[] =
+    "Mend the cause and retry, or change or remove what failed in Login User Management.";
 static const char NODE_ADVICE[] = "The other nodes have the change. This one gets it once it answers again, and at "
                                   "Reconfigure Cluster.";
 
@@ -25,7 +26,7 @@ typedef struct {
     int64_t version;
     MemberList members; // the faults in these two are this pass's
     MemberGroupList groups;
-    NodeList nodes; // that have not failed
+    NodeList nodes;   // that have not failed
     NodeList targets; // if there are any, only they are blamed
     TextList culprits;
     const char *cause;
@@ -104,7 +105,8 @@ static void add_login_files(const Pass *pass, Buffer *files) {
 static void read_fault(Arena *arena, const ScriptCall *call, const char *name, const char **fault) {
     const char *why = *fault ? NULL : script_reported(arena, call, text_format(arena, "fault %s", name));
     if (why)
-        *fault = text_format(arena, "On %s: %s", call->node->name, step_log_printable(arena, bytes_of(why), FAULT_LIMIT));
+        *fault =
+            text_format(arena, "On %s: %s", call->node->name, step_log_printable(arena, bytes_of(why), FAULT_LIMIT));
 }
 
 static void blame(Pass *pass, const Node *node, const char *cause) {

@@ -77,7 +77,8 @@ static void refresh(Request *request) {
 }
 
 static void await_task(Request *request) {
-    const Task *task = job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
+    const Task *task =
+        job_task_find(request->ctx, request->project, request->cluster, request_id_parameter(request, "id"));
     if (task && task->finished && !task->error)
         go_back_when_fresh(request, task->finished_at);
     else if (task)

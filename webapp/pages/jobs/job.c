@@ -189,8 +189,8 @@ static void control_job(Request *request) {
 }
 
 #define CONTROL_ROUTES(name)                                                                                           \
-    {"GET", JOB_PATH "/" name, show_dialog, ACCESS_RESEARCHER, 0}, {                                                        \
-        "POST", JOB_PATH "/" name, control_job, ACCESS_RESEARCHER, 0                                                        \
+    {"GET", JOB_PATH "/" name, show_dialog, ACCESS_RESEARCHER, 0}, {                                                   \
+        "POST", JOB_PATH "/" name, control_job, ACCESS_RESEARCHER, 0                                                   \
     }
 
 const Route job_page_routes[] = {

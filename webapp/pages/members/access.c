@@ -49,9 +49,10 @@ static void enable(Request *request) {
     const Member *member = member_of_request(request);
     if (member && !was_set(request, member, MEMBER_ACTIVE))
         confirm_send(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB),
-                     &(Confirmation){.title = "Enable Member",
-                                     .question = text_format(request->arena, "Let %s log in and submit jobs again?", member->login),
-                                     .button = "Enable"});
+                     &(Confirmation){
+                         .title = "Enable Member",
+                         .question = text_format(request->arena, "Let %s log in and submit jobs again?", member->login),
+                         .button = "Enable"});
 }
 
 const Route member_access_routes[] = {

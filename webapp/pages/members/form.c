@@ -18,7 +18,8 @@ static Values values_of(Request *request, const Member *member) {
     Arena *arena = request->arena;
     if (request_is_read(request))
         return member ? (Values){member->keys, member->sudo, member->user, member->groups} : (Values){0};
-    Values values = {.sudo = form_raw(&request->form, "sudo") != NULL, .user = form_text(arena, &request->form, "user")};
+    Values values = {.sudo = form_raw(&request->form, "sudo") != NULL,
+                     .user = form_text(arena, &request->form, "user")};
     text_list_add(arena, &values.keys, form_raw(&request->form, "public_keys"));
     TextList ticked = form_texts(arena, &request->form, "groups");
     if (member && member->groups.count && text_list_has(ticked, member->groups.items[0]))
@@ -82,8 +83,10 @@ static void save_member(Request *request) {
                             .groups = &values.groups,
                             .uid = form_text(request->arena, &request->form, "uid"),
                             .home = form_text(request->arena, &request->form, "home")};
-    if (!request_is_read(request) && (member ? member_update : member_create)(ctx, request->project, request->cluster, &wanted))
-        members_finish(request, MEMBERS_TAB, member ? "Updating" : "Creating", text_lower(request->arena, wanted.login));
+    if (!request_is_read(request) &&
+        (member ? member_update : member_create)(ctx, request->project, request->cluster, &wanted))
+        members_finish(request, MEMBERS_TAB, member ? "Updating" : "Creating",
+                       text_lower(request->arena, wanted.login));
     else
         send_form(request, member, &values);
 }

@@ -41,7 +41,8 @@ static void fill_row(Request *request, View *row, const MemberGroup *group) {
     if (request->project->role < ROLE_ADMIN)
         return;
     members_add_action(row, "Edit Group", "pencil", members_url(request, "/groups/%s/edit", group->name), false);
-    members_add_action(row, "Give a Partition", "sliders-horizontal", members_url(request, "/actions/configure"), false);
+    members_add_action(row, "Give a Partition", "sliders-horizontal", members_url(request, "/actions/configure"),
+                       false);
     members_add_action(row, "Delete Group", "trash-2", members_url(request, "/groups/%s/delete", group->name), true);
 }
 
@@ -65,11 +66,12 @@ static MemberGroupRequest values_of(Request *request, const MemberGroup *group) 
     Arena *arena = request->arena;
     const Form *form = &request->form;
     if (group && request_is_read(request))
-        return (MemberGroupRequest){group->name, limit_text(arena, group->fair_share), limit_text(arena, group->gpu_cap),
-                                    limit_text(arena, group->job_cap), limit_text(arena, group->time_limit_minutes)};
-    return (MemberGroupRequest){group ? group->name : form_text(arena, form, "name"), form_text(arena, form, "fair_share"),
-                                form_text(arena, form, "gpu_cap"), form_text(arena, form, "job_cap"),
-                                form_text(arena, form, "time_limit")};
+        return (MemberGroupRequest){group->name, limit_text(arena, group->fair_share),
+                                    limit_text(arena, group->gpu_cap), limit_text(arena, group->job_cap),
+                                    limit_text(arena, group->time_limit_minutes)};
+    return (MemberGroupRequest){group ? group->name : form_text(arena, form, "name"),
+                                form_text(arena, form, "fair_share"), form_text(arena, form, "gpu_cap"),
+                                form_text(arena, form, "job_cap"), form_text(arena, form, "time_limit")};
 }
 
 static void save_group(Request *request) {
@@ -104,15 +106,16 @@ static void delete_group(Request *request) {
         members_finish(request, GROUPS_TAB, "Deleting", group->name);
         return;
     }
-    confirm_send(request, NAV_CLUSTERS, members_url(request, GROUPS_TAB),
-                 &(Confirmation){.title = "Delete Group",
-                                 .question = text_format(request->arena, "Delete %s, which has %s?", group->name,
-                                                         text_count(request->arena, (int64_t)group->members.count, "member")),
-                                 .effect = "Its members, their jobs and its files stay. Members who are then in no group "
-                                           "have no limits.",
-                                 .obstacle = member_group_delete_obstacle(ctx, request->cluster, group),
-                                 .button = "Delete",
-                                 .is_destructive = true});
+    confirm_send(
+        request, NAV_CLUSTERS, members_url(request, GROUPS_TAB),
+        &(Confirmation){.title = "Delete Group",
+                        .question = text_format(request->arena, "Delete %s, which has %s?", group->name,
+                                                text_count(request->arena, (int64_t)group->members.count, "member")),
+                        .effect = "Its members, their jobs and its files stay. Members who are then in no group "
+                                  "have no limits.",
+                        .obstacle = member_group_delete_obstacle(ctx, request->cluster, group),
+                        .button = "Delete",
+                        .is_destructive = true});
 }
 
 const Route member_group_routes[] = {

@@ -5,7 +5,11 @@
 #include "pages/members/member_view.h"
 
 static const Column COLUMNS[] = {
-    {.label = "Login Name"}, {.label = "Groups"}, {.label = "Access"}, {.label = "Home"}, {.label = "Uid", .style = "number"},
+    {.label = "Login Name"},
+    {.label = "Groups"},
+    {.label = "Access"},
+    {.label = "Home"},
+    {.label = "Uid", .style = "number"},
 };
 
 static void add_preview(Request *request, View *view, const MemberImport *preview) {
@@ -24,7 +28,8 @@ static void import_members(Request *request) {
                                                  : members_import(request->ctx, request->project, request->cluster,
                                                                   file, !form_raw(&request->form, "confirmed"));
     if (done.operation_id) {
-        members_finish(request, MEMBERS_TAB, "Creating", text_count(request->arena, (int64_t)done.members.count, "member"));
+        members_finish(request, MEMBERS_TAB, "Creating",
+                       text_count(request->arena, (int64_t)done.members.count, "member"));
         return;
     }
     View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));

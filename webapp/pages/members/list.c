@@ -19,7 +19,8 @@ static void add_actions(Request *request, View *row, const Member *member) {
     const char *login = member->login;
     members_add_action(row, "Edit Member", "pencil", members_url(request, "/members/%s/edit", login), false);
     if (member->access != MEMBER_ACTIVE)
-        members_add_action(row, "Enable Member", "circle-check", members_url(request, "/members/%s/enable", login), false);
+        members_add_action(row, "Enable Member", "circle-check", members_url(request, "/members/%s/enable", login),
+                           false);
     else
         members_add_action(row, "Disable Member", "ban", members_url(request, "/members/%s/disable", login), true);
     members_add_action(row, "Remove Member", "trash-2", members_url(request, "/members/%s/remove", login), true);

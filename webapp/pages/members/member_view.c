@@ -56,7 +56,8 @@ void member_present(Request *request, View *view, const Member *member) {
     view_set(view, "home", member->home);
     view_set_flag(view, "sudo", member->sudo);
     view_set(view, "user", member->user);
-    view_set(view, "keys", text_count(request->arena, (int64_t)(member->keys.count + member->linked_keys.count), "key"));
+    view_set(view, "keys",
+             text_count(request->arena, (int64_t)(member->keys.count + member->linked_keys.count), "key"));
     view_set_texts(view, "groups", member->groups);
     members_present_state(view, member->state, member->fault);
 }
