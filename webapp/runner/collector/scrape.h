@@ -5,7 +5,7 @@
 
 typedef struct Scrape Scrape;
 
-// NULL on failure.
+// NULL where it cannot start.
 Scrape *scrape_start(Context *ctx, const Node *node);
 
 // Never waits. True once it is over; `page` is then the metrics, or NULL where they could not be had.

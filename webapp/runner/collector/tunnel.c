@@ -19,21 +19,24 @@ static _Noreturn void become_ssh(const char *const *arguments, int socket, bool 
     _exit(EXIT_FAILURE);
 }
 
+pid_t tunnel_start(Context *ctx, const Node *node, const char *command, bool with_errors, int socket) {
+    const char *const *arguments = ssh_arguments(ctx, node, command);
+    pid_t pid = arguments ? process_fork(SIGKILL) : -1;
+    if (pid == 0)
+        become_ssh(arguments, socket, with_errors);
+    if (pid < 0)
+        fail_errno(ctx, "Cannot start ssh");
+    close(socket);
+    return pid < 0 ? 0 : pid;
+}
+
 bool tunnel_open(Context *ctx, const Node *node, const char *command, bool with_errors, Tunnel *tunnel) {
     int ends[2];
-    const char *const *arguments = ssh_arguments(ctx, node, command);
-    if (!arguments)
-        return false;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_errno(ctx, "Cannot start ssh");
-    *tunnel = (Tunnel){.pid = process_fork(SIGKILL), .socket = ends[0]};
-    if (tunnel->pid == 0)
-        become_ssh(arguments, ends[1], with_errors);
-    if (tunnel->pid < 0) {
-        fail_errno(ctx, "Cannot start ssh");
+    *tunnel = (Tunnel){.pid = tunnel_start(ctx, node, command, with_errors, ends[1]), .socket = ends[0]};
+    if (!tunnel->pid)
         close(ends[0]);
-    }
-    close(ends[1]);
     return tunnel->pid > 0;
 }
 
