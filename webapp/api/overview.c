@@ -15,12 +15,13 @@ static json_t *partitions_of(PartitionInfoList partitions) {
     json_t *items = json_array();
     for (size_t i = 0; i < partitions.count; i++) {
         const PartitionInfo *partition = &partitions.items[i];
-        json_array_append_new(items, json_pack("{ss sb sb sb ss? ss? si si so so}", "name", partition->name, "default",
-                                               partition->is_default, "managed", partition->managed, "live",
-                                               partition->live, "state", partition->state, "nodes",
-                                               partition->node_list, "node_count", partition->node_count, "gpus",
-                                               partition->gpus, "max_minutes", json_int_or_null(partition->max_minutes),
-                                               "default_minutes", json_int_or_null(partition->default_minutes)));
+        json_array_append_new(items,
+                              json_pack("{ss sb sb sb sb ss? ss? si si so so}", "name", partition->name, "default",
+                                        partition->is_default, "managed", partition->managed, "disabled",
+                                        partition->disabled, "live", partition->live, "state", partition->state,
+                                        "nodes", partition->node_list, "node_count", partition->node_count, "gpus",
+                                        partition->gpus, "max_minutes", json_int_or_null(partition->max_minutes),
+                                        "default_minutes", json_int_or_null(partition->default_minutes)));
     }
     return items;
 }

@@ -1,9 +1,8 @@
 #include "model/partition_info.h"
 
 #include "db/db.h"
+#include "model/slurm_version.h"
 #include "slurm/duration.h"
-
-#define MANAGED "main" // as in templates/node/conf/slurm.conf.cs
 
 LivePartitionList partition_info_reported(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx, "select name, settings from slurm_partitions where cluster_id = $1 order by name",
@@ -23,7 +22,7 @@ static int64_t minutes_of(Arena *arena, const LivePartition *partition, const ch
 static PartitionInfo info_of(Arena *arena, const LivePartition *partition) {
     const char *settings = partition->settings;
     return (PartitionInfo){.name = partition->name,
-                           .managed = text_equal(partition->name, MANAGED),
+                           .managed = text_equal(partition->name, PARTITION_MANAGED),
                            .live = true,
                            .is_default = text_equal(slurm_setting(arena, settings, "Default"), "YES"),
                            .state = slurm_setting(arena, settings, "State"),
@@ -34,13 +33,26 @@ static PartitionInfo info_of(Arena *arena, const LivePartition *partition) {
                            .default_minutes = minutes_of(arena, partition, "DefaultTime")};
 }
 
+static PartitionInfo *row_named(Arena *arena, PartitionInfoList *partitions, const char *name) {
+    for (size_t i = 0; i < partitions->count; i++)
+        if (text_equal(partitions->items[i].name, name))
+            return &partitions->items[i];
+    PartitionInfo *added = LIST_PUSH(arena, partitions);
+    added->name = name;
+    return added;
+}
+
 PartitionInfoList partition_info_list(Context *ctx, Id cluster_id) {
     LivePartitionList reported = partition_info_reported(ctx, cluster_id);
+    PartitionList stored = slurm_version_current(ctx, cluster_id)->config.partitions;
     PartitionInfoList partitions = {0};
-    *LIST_PUSH(ctx->arena, &partitions) = (PartitionInfo){.name = MANAGED, .managed = true};
-    for (size_t i = 0; i < reported.count; i++) {
-        PartitionInfo info = info_of(ctx->arena, &reported.items[i]);
-        *(info.managed ? partitions.items : LIST_PUSH(ctx->arena, &partitions)) = info;
+    row_named(ctx->arena, &partitions, PARTITION_MANAGED)->managed = true;
+    for (size_t i = 0; i < reported.count; i++)
+        *row_named(ctx->arena, &partitions, reported.items[i].name) = info_of(ctx->arena, &reported.items[i]);
+    for (size_t i = 0; i < stored.count; i++) {
+        PartitionInfo *row = row_named(ctx->arena, &partitions, stored.items[i].name);
+        row->stored = true;
+        row->disabled = !stored.items[i].enabled;
     }
     return partitions;
 }

@@ -6,7 +6,9 @@
 typedef struct {
     const char *name;
     bool managed; // the platform's own
-    bool live;    // the controller reports it; if not, the rest is unset
+    bool stored;  // an admin's, which can be edited; one that is neither was made by hand
+    bool disabled;
+    bool live; // the controller reports it; if not, the rest is unset
     bool is_default;
     const char *state;
     const char *node_list;

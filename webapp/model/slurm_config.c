@@ -8,10 +8,14 @@
 #include "slurm/hostlist.h"
 
 const JobScript JOB_SCRIPTS[JOB_SCRIPT_COUNT] = {
-    {"worker_prolog", "Worker Prolog", "Prolog", NODE_WORKER},
-    {"worker_epilog", "Worker Epilog", "Epilog", NODE_WORKER},
-    {"controller_prolog", "Controller Prolog", "PrologSlurmctld", NODE_CONTROLLER},
-    {"controller_epilog", "Controller Epilog", "EpilogSlurmctld", NODE_CONTROLLER},
+    {"worker_prolog", "Worker Prolog", "Prolog", NODE_WORKER,
+     "Runs as root on each of a job's workers, before the job."},
+    {"worker_epilog", "Worker Epilog", "Epilog", NODE_WORKER,
+     "Runs as root on each of a job's workers, after the job."},
+    {"controller_prolog", "Controller Prolog", "PrologSlurmctld", NODE_CONTROLLER,
+     "Runs as slurm on the controller, when a job gets its nodes."},
+    {"controller_epilog", "Controller Epilog", "EpilogSlurmctld", NODE_CONTROLLER,
+     "Runs as slurm on the controller, when a job has ended."},
 };
 
 static const char *check_extra(Context *ctx, const char *field, const char *text) {

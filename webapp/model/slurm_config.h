@@ -14,6 +14,7 @@ typedef struct {
     const char *label;
     const char *key; // in slurm.conf
     unsigned role;   // of the nodes that run it
+    const char *when;
 } JobScript;
 
 extern const JobScript JOB_SCRIPTS[JOB_SCRIPT_COUNT];

@@ -30,7 +30,13 @@
   </dl>
 </section>
 <section class="card" id="overview-partitions">
-  <h2 class="card-title">Slurm Partition Info</h2>
+  <div class="toolbar">
+    <h2>Slurm Partition Info</h2>
+    <?cs if:?cluster_url ?>
+      <?cs call:dialog_button(cluster_url + "/configuration", "History", "history", "quiet") ?>
+      <?cs call:dialog_button(cluster_url + "/actions/configure?tab=partitions", "Add Partition", "plus", "") ?>
+    <?cs /if ?>
+  </div>
   <?cs if:?partitions ?>
     <?cs call:table_open("Partitions") ?>
     <?cs each:row = partitions ?>
@@ -38,11 +44,20 @@
         <th scope="row"><?cs if:?row.url ?><a href="<?cs var:row.url ?>"><?cs var:row.name ?></a><?cs else ?><?cs var:row.name ?><?cs /if ?><?cs
           if:?row.is_default ?><abbr title="The default partition">*</abbr><?cs /if ?>
           <?cs if:?row.managed ?><span class="tag">Managed</span><?cs /if ?></th>
-        <td><?cs if:?row.url ?><?cs call:pill(row.state) ?><?cs else ?><?cs call:trouble_pill("not live") ?><?cs /if ?></td>
+        <td><?cs if:?row.url ?><?cs call:pill(row.state) ?><?cs elif:?row.disabled ?><span class="pill grey"><?cs
+          call:icon("power") ?>DISABLED</span><?cs else ?><?cs call:trouble_pill("not live") ?><?cs /if ?></td>
         <td class="secondary"><?cs call:or_dash(row.node_list) ?><small class="muted"><?cs var:row.node_count ?></small></td>
         <td class="number secondary"><?cs call:or_dash(row.gpus) ?></td>
         <td><?cs call:or_dash(row.max_time) ?></td>
         <td class="secondary"><?cs call:or_dash(row.default_time) ?></td>
+        <?cs if:?cluster_url ?>
+          <td><?cs if:?row.edit_base ?><div class="buttons" data-dialog>
+            <a class="button quiet square" href="<?cs var:row.edit_base ?>/edit" aria-label="Edit <?cs var:row.name ?>" title="Edit"><?cs
+              call:icon("pencil") ?></a>
+            <a class="button quiet square" href="<?cs var:row.edit_base ?>/delete" aria-label="Delete <?cs var:row.name ?>" title="Delete"><?cs
+              call:icon("trash-2") ?></a>
+          </div><?cs /if ?></td>
+        <?cs /if ?>
       </tr>
     <?cs /each ?>
     <?cs call:table_close() ?>

@@ -32,13 +32,15 @@
     <?cs include!"console/create/parts/access.cs" ?>
     <?cs include!"console/create/parts/storage.cs" ?>
     <details class="card fold" id="section-advanced"<?cs 
-      if:?form.security_groups.error || ?form.lifecycle_script.in_use || ?form.lifecycle_file.error || ?clone.source ?> open<?cs /if ?>>
+      if:?form.security_groups.error || ?form.lifecycle_script.in_use || ?form.lifecycle_file.error || ?clone.source
+        || ?saved.summary || ?saved.touched || ?slurm.tab ?> open<?cs /if ?>>
       <summary>
         <h2><?cs call:icon("sliders-horizontal") ?>Advanced Settings</h2><?cs call:icon("chevron-down") ?>
       </summary>
       <div class="card-body stack">
         <?cs include!"console/create/parts/security_group.cs" ?>
         <?cs include!"console/create/parts/lifecycle.cs" ?>
+        <?cs include!"console/create/parts/slurm.cs" ?>
       </div>
     </details>
   </div>

@@ -1,10 +1,13 @@
 # shellcheck shell=bash
 # What Slurm's daemons have to say about a configuration.
 
-# Filters a daemon's output down to its errors, without those that every start has.
+# What every first start says, and a start without accounting.
+USUAL='pmix|state (save )?file|_state\b|backup state|may be lost|accounting information|used with SlurmDBD'
+
+# Filters a daemon's output down to its unusual errors.
 complaints() {
     sed -nE 's/^.*\b(error|fatal): //p' |
-        { grep -viE 'pmix|MPI: Cannot create|state (save )?file|_state\b|backup state|Could not open|Information may be lost|may be lost|No .* to recover' || true; } |
+        { grep -viE "$USUAL" || true; } |
         awk '!seen[$0]++'
 }
 

@@ -6,6 +6,8 @@
 
 export SLURM_CONF=$1/slurm.conf
 ip link set lo up
+# The resolver finds nothing on a host whose only address is 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 if [[ $2 == slurmctld ]]; then
     exec_as slurm slurmctld -D -i -f "$SLURM_CONF" >"$1/output" 2>&1 &
     is_up=(controller_answers)

@@ -1,5 +1,6 @@
 #include "model/overview.h"
 #include "http/url.h"
+#include "model/action.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/cluster/tab.h"
 #include "pages/jobs/job_view.h"
@@ -10,6 +11,7 @@
 static const Column COLUMNS[] = {
     {"Partition", NULL, NULL},          {"State", NULL, NULL},    {"Nodes", NULL, "secondary"},
     {"GPUs", NULL, "number secondary"}, {"Max time", NULL, NULL}, {"Default time", NULL, "secondary"},
+    {"Actions", NULL, "number"},
 };
 
 static const struct {
@@ -44,6 +46,10 @@ static void add_partition(const Request *request, View *view, const PartitionInf
     View *row = view_append(view, "partitions");
     view_set(row, "name", partition->name);
     view_set_flag(row, "managed", partition->managed);
+    view_set_flag(row, "disabled", partition->disabled);
+    if (partition->stored)
+        view_format(row, "edit_base", "%s%s",
+                    cluster_url(request->arena, request->project, request->cluster, "/partitions/"), partition->name);
     if (!partition->live)
         return;
     view_set(row, "url", url_with(request->arena, job_url(request, NULL), &(Form){0}, "partition", partition->name));
@@ -80,7 +86,10 @@ static void show_overview(Request *request) {
         add_health(view, &overview.health.items[i]);
     for (size_t i = 0; i < overview.partitions.count; i++)
         add_partition(request, view, &overview.partitions.items[i]);
-    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    bool may_edit = action_is_permitted(ACTION_CONFIGURE, request->project);
+    if (may_edit)
+        view_set(view, "cluster_url", cluster_url(request->arena, request->project, request->cluster, ""));
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_edit, NULL);
     snapshot_add(request, view, "accounting", SOURCE_ACCOUNTING);
     view_set_flag(view, "simulated", request->cluster->simulated);
     view_set(view, "jobs_url", job_url(request, NULL));

@@ -5,8 +5,8 @@
 #include "pages/tables.h"
 
 static const CreateSection *const SECTIONS[] = {
-    &name_section,   &image_section,   &plan_section,           &pricing_section,
-    &access_section, &storage_section, &security_group_section, &lifecycle_section,
+    &name_section,    &image_section,          &plan_section,      &pricing_section, &access_section,
+    &storage_section, &security_group_section, &lifecycle_section, &slurm_section,
 };
 
 static CreateForm start_form(Request *request) {

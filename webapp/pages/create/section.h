@@ -40,6 +40,7 @@ extern const CreateSection access_section;
 extern const CreateSection storage_section;
 extern const CreateSection security_group_section;
 extern const CreateSection lifecycle_section;
+extern const CreateSection slurm_section;
 
 void offers_load(CreateForm *form);
 

@@ -1,0 +1,94 @@
+#include "pages/configure/card.h"
+
+#include "pages/kit/field.h"
+#include "pages/tables.h"
+#include "slurm/duration.h"
+
+typedef struct {
+    Request *request;
+    View *view;
+    size_t number;
+    size_t index;
+} Card;
+
+Partition card_blank(void) {
+    return (Partition){.enabled = true, .state = "UP", .all_nodes = true};
+}
+
+static const char *name_of(const Request *request, size_t number, const char *key) {
+    return text_format(request->arena, "card%zu_%s", number, key);
+}
+
+static const char *sent(const Request *request, size_t number, const char *key) {
+    return form_text(request->arena, &request->form, name_of(request, number, key));
+}
+
+Partition card_read(const Request *request, size_t number) {
+    const Form *form = &request->form;
+    return (Partition){.name = sent(request, number, "name"),
+                       .enabled = *sent(request, number, "enabled"),
+                       .state = sent(request, number, "state"),
+                       .max_time = sent(request, number, "max_time"),
+                       .default_time = sent(request, number, "default_time"),
+                       .all_nodes = *sent(request, number, "all_nodes"),
+                       .nodes = form_texts(request->arena, form, name_of(request, number, "nodes")),
+                       .options = form_raw(form, name_of(request, number, "options")),
+                       .groups = form_texts(request->arena, form, name_of(request, number, "groups")),
+                       .is_default = *sent(request, number, "default")};
+}
+
+static View *add_field(const Card *card, const char *key, const char *value) {
+    Request *request = card->request;
+    View *field = view_child(card->view, key);
+    const char *faulty = text_format(request->arena, "partitions[%zu].%s", card->index, key);
+    field_fill(field, name_of(request, card->number, key), value, error_in_field(&request->ctx->error, faulty));
+    return field;
+}
+
+static void add_choices(const Card *card, const char *key, TextList offered, TextList chosen) {
+    View *field = add_field(card, key, NULL);
+    for (size_t i = 0; i < offered.count; i++)
+        field_add_choice(field, offered.items[i], text_list_has(chosen, offered.items[i]));
+}
+
+static const char *in_words(Arena *arena, const char *time) {
+    int64_t minutes;
+    if (!duration_parse(arena, time, &minutes))
+        return DURATION_HINT ".";
+    return text_format(arena, "That is %s.", duration_in_words(arena, minutes));
+}
+
+static void add_time(const Card *card, const char *key, const char *time) {
+    view_set(add_field(card, key, time), "words", in_words(card->request->arena, time));
+}
+
+void card_add(Request *request, View *view, size_t number, size_t index, const Partition *partition,
+              const PartitionScope *scope) {
+    Card card = {request, view_append(view, "cards"), number, index};
+    view_set_int(card.view, "number", (int64_t)number);
+    view_set(card.view, "words_url", project_url(request->arena, request->project, "/time-in-words"));
+    add_field(&card, "name", partition->name);
+    add_field(&card, "enabled", partition->enabled ? "yes" : NULL);
+    View *state = add_field(&card, "state", NULL);
+    for (size_t i = 0; i < PARTITION_STATE_COUNT; i++)
+        field_add_choice(state, PARTITION_STATES[i], text_equal(PARTITION_STATES[i], partition->state));
+    add_time(&card, "max_time", partition->max_time);
+    add_time(&card, "default_time", partition->default_time);
+    add_field(&card, "all_nodes", partition->all_nodes ? "yes" : NULL);
+    add_choices(&card, "nodes", scope->workers, partition->nodes);
+    view_set_int(card.view, "node_count", (int64_t)(partition->all_nodes ? scope->workers : partition->nodes).count);
+    add_field(&card, "options", partition->options);
+    add_choices(&card, "groups", scope->groups, partition->groups);
+    add_field(&card, "default", partition->is_default ? "yes" : NULL);
+}
+
+// For the card's script, so that no time is read by two parsers.
+static void send_words(Request *request) {
+    respond(request, 200, "text/plain; charset=utf-8",
+            bytes_of(in_words(request->arena, form_text(request->arena, &request->query, "time"))));
+}
+
+const Route partition_card_routes[] = {
+    {"GET", PROJECT_PATH "/time-in-words", send_words, ACCESS_ADMIN, 0},
+    {0},
+};

@@ -1,0 +1,111 @@
+// The versions of a cluster's Slurm configuration, and Restore.
+#include <inttypes.h>
+
+#include "pages/actions/action.h"
+#include "pages/configure/fields.h"
+#include "pages/configure/proposal.h"
+#include "pages/kit/frame.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+enum {
+    PAGE_SIZE = 25
+};
+
+static const Column COLUMNS[] = {
+    {"Version", NULL, NULL},       {"Changes", NULL, NULL},        {"Outcome", NULL, NULL},
+    {"Author", NULL, "secondary"}, {"Written", NULL, "secondary"},
+};
+
+static const struct {
+    const char *state;
+    const char *label;
+    const char *tone;
+    const char *icon;
+} LOOKS[] = {
+    {"current", "In force", "green", "circle-check"}, {"applied", "Replaced", "grey", "history"},
+    {"pending", "Pending", "amber", "clock"},         {"refused", "Refused", "red", "circle-x"},
+    {"rolled back", "Rolled back", "red", "undo-2"},  {"cancelled", "Cancelled", "grey", "circle-x"},
+};
+
+static const char *url_of(const Request *request, const char *before, int64_t number, const char *after) {
+    return cluster_url(request->arena, request->project, request->cluster,
+                       text_format(request->arena, "%s%" PRId64 "%s", before, number, after));
+}
+
+static void fill_version(const Request *request, View *item, const SlurmVersion *version, int64_t current) {
+    view_format(item, "name", "Version %" PRId64, version->number);
+    view_set(item, "url", url_of(request, "/configuration/versions/", version->number, ""));
+    view_set(item, "summary", version->summary);
+    view_set(item, "author", text_or(version->author, "Drover"));
+    view_set(item, "note", version->note);
+    view_set_time(item, "created_at", version->created_at);
+    for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
+        if (!text_equal(LOOKS[i].state, version->number == current ? "current" : version->state))
+            continue;
+        view_set(item, "look.label", LOOKS[i].label);
+        view_set(item, "look.tone", LOOKS[i].tone);
+        view_set(item, "look.icon", LOOKS[i].icon);
+    }
+}
+
+static void show_history(Request *request) {
+    Listing listing;
+    if (!listing_from_query(request, PAGE_SIZE, &listing))
+        return;
+    int64_t total;
+    int64_t current = slurm_version_current(request->ctx, request->cluster->id)->number;
+    SlurmVersionList versions = slurm_version_list(request->ctx, request->cluster->id, &listing, &total);
+    View *view = cluster_dialog_view(request);
+    for (size_t i = 0; i < versions.count; i++)
+        fill_version(request, view_append(view, "versions"), &versions.items[i], current);
+    if (current)
+        view_set(view, "clear_url", url_of(request, "/configuration/versions/", 0, "/restore"));
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    table_add_pager(request, view, &listing, total);
+    frame_send(request, "console/configure/history.cs", view);
+}
+
+static const SlurmVersion *version_in_path(Request *request) {
+    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "version"));
+}
+
+static void show_version(Request *request) {
+    const SlurmVersion *version = version_in_path(request);
+    if (!version)
+        return;
+    int64_t current = slurm_version_current(request->ctx, request->cluster->id)->number;
+    View *view = cluster_dialog_view(request);
+    fill_version(request, view_child(view, "version"), version, current);
+    slurm_diffs_add(view, slurm_version_diff(request->ctx, request->cluster->id, version));
+    view_set(view, "history_url", cluster_url(request->arena, request->project, request->cluster, "/configuration"));
+    if (version->number != current) {
+        view_set(view, "restore_url", url_of(request, "/configuration/versions/", version->number, "/restore"));
+        view_set(view, "edit_url", url_of(request, "/actions/configure?from=", version->number, ""));
+    }
+    frame_send(request, "console/configure/version.cs", view);
+}
+
+static void restore_version(Request *request) {
+    const SlurmVersion *version = version_in_path(request);
+    if (!version)
+        return;
+    SlurmChange change = proposal_begin(request);
+    change.config = version->config;
+    change.restores = version;
+    View *view = proposal_view(request, &change, true);
+    if (!view)
+        return;
+    view_format(view, "heading", "Restore Version %" PRId64, version->number);
+    view_set(view, "button", "Restore");
+    view_set(view, "button_style", "primary");
+    frame_send(request, "console/configure/confirm.cs", view);
+}
+
+const Route configuration_history_routes[] = {
+    {"GET", CLUSTER_PATH "/configuration", show_history, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/configuration/versions/{version}", show_version, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/configuration/versions/{version}/restore", restore_version, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_PATH "/configuration/versions/{version}/restore", restore_version, ACCESS_ADMIN, 0},
+    {0},
+};
