@@ -50,7 +50,7 @@ job_is() {
     wait_until 60 job_is "$first" RUNNING
     second=$(as_member researcher2 'sbatch --parsable --gres=gpu:1 --wrap true')
     wait_until 60 answer_is "/jobs/$second" .reason AssocGrpGRES
-    assert_contains "$(json .explanation)" GPU
+    assert_contains "$(json .explanation)" 'account vision has GrpTRES gres/gpu=2'
     refute as_member researcher2 sbatch --account=members --wrap true
     apply PATCH /groups/vision '{"gpu_cap": null}'
     wait_until 90 job_is "$second" COMPLETED
@@ -113,7 +113,7 @@ job_is() {
     assert_contains "$(json '.items[] | select(.login == "astray").error')" '/shared/away is a symbolic link'
     assert_contains "$(json '.items[] | select(.login == "taken").error')" 'On worker-1: The account taken with the id 1700'
     assert_equal "$(SSH_KEY=lead as_member kept 'stat -c %u:%a . file ../other /etc; ls -A')" $'1500:750\n0:644\n1500:750\n0:755\nfile'
-    apply DELETE '/members/taken?jobs=cancel'
+    apply POST /members/taken/remove '{"jobs": "cancel"}'
     assert_equal "$(on_node team worker-1 id -u taken)" 1700
 }
 
@@ -138,7 +138,7 @@ job_is() {
     job=$(on_login team squeue -h -o %i -u researcher1)
     uid=$(as_member researcher1 id -u)
     apply DELETE /groups/vision
-    apply DELETE '/members/researcher1?jobs=finish'
+    apply POST /members/researcher1/remove '{"jobs": "finish"}'
     refute as_member researcher1 true
     answer_is /members/researcher1 .state removing
     job_is "$job" RUNNING
@@ -180,9 +180,10 @@ job_is() {
     add_member researcher9 '{"groups": ["vision"]}'
     job=$(as_member researcher9 "sbatch --parsable --gres=gpu:1 $WAITS")
     assert_equal "$(as_member researcher9 'srun id -u')" "$uid"
-    refute as_member researcher9 sbatch --time=91 --wrap true
+    wait_until 60 answer_is "/jobs/$(as_member researcher9 'sbatch --parsable --time=91 --wrap true')" .reason AssocMaxWallDurationPerJobLimit
+    assert_equal "$(on_login old squeue -h -o %l -j "$job")" 1:30:00
     wait_until 60 answer_is "/jobs/$(as_member researcher9 'sbatch --parsable --gres=gpu:1 --wrap true')" .reason AssocGrpGRES
-    apply DELETE '/members/researcher9?jobs=cancel'
+    apply POST /members/researcher9/remove '{"jobs": "cancel"}'
     job_is "$job" CANCELLED
     wait_until 60 answer_is /members .total 0
 }

@@ -169,7 +169,7 @@ worker_is() {
     members_api POST /members "$(member_json ops)"
     wait_for_operation "$(json .operation)" failed
     assert_contains "$(json .error)" "The account ops with the id 1000 exists there, and is not Drover's"
-    apply DELETE '/members/ops?jobs=cancel'
+    apply POST /members/ops/remove '{"jobs": "cancel"}'
     on_machine head id ops
 }
 

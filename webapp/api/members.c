@@ -98,15 +98,11 @@ static void enable_member(Request *request) {
         set_access(request, MEMBER_ACTIVE, NULL);
 }
 
-static void disable_member(Request *request) {
+static void end_access(Request *request) {
     Input input = input_of(request);
     const char *jobs = input_text(&input, "jobs");
     if (input_finish(&input))
-        set_access(request, MEMBER_DISABLED, jobs);
-}
-
-static void remove_member(Request *request) {
-    set_access(request, MEMBER_REMOVING, form_raw(&request->query, "jobs"));
+        set_access(request, text_ends_with(request->path, "/remove") ? MEMBER_REMOVING : MEMBER_DISABLED, jobs);
 }
 
 static void import_members(Request *request) {
@@ -122,8 +118,8 @@ const Route api_member_routes[] = {
     {"POST", CLUSTER_API "/import-members", import_members, ACCESS_ADMIN, ROUTE_RAW_BODY},
     {"GET", MEMBER_API, get_member, ACCESS_VIEWER, 0},
     {"PATCH", MEMBER_API, update_member, ACCESS_ADMIN, 0},
-    {"DELETE", MEMBER_API, remove_member, ACCESS_ADMIN, 0},
-    {"POST", MEMBER_API "/disable", disable_member, ACCESS_ADMIN, 0},
+    {"POST", MEMBER_API "/remove", end_access, ACCESS_ADMIN, 0},
+    {"POST", MEMBER_API "/disable", end_access, ACCESS_ADMIN, 0},
     {"POST", MEMBER_API "/enable", enable_member, ACCESS_ADMIN, 0},
     {0},
 };
