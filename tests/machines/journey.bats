@@ -76,7 +76,8 @@ worker_is() {
     wait_for_machine head free
     wait_for_machine gpu1 free
     wait_for_machine gpu2 free
-    add_volume work "{\"mount_type\": \"fuse.sshfs\", \"source\": \"root@$(machine_address files):/srv\"}"
+    add_volume work "{\"mount_type\": \"fuse.sshfs\", \"mount_options\": \"allow_other,default_permissions\",
+        \"source\": \"root@$(machine_address files):/srv\"}"
     add_volume sets '{"kind": "dataset", "source": "/srv/sets"}'
 }
 
