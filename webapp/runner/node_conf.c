@@ -58,6 +58,7 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set_flag(view, "simulated", blueprint->provider->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
+    view_set_flag(view, "has_mpi", text_list_has(blueprint->image->packages, "openmpi-bin"));
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
     if (plan->gpus && plan->cpus >= plan->gpus && !blueprint->provider->simulates_hardware)
         view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);

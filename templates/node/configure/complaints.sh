@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What Slurm's daemons have to say about a configuration.
 
-# What every first start says, and a start without accounting.
-USUAL='pmix|state (save )?file|_state\b|backup state|may be lost|accounting information|used with SlurmDBD'
+# What a healthy start says too.
+USUAL='pmix|glob parsing|plugstack.conf line|state (save )?file|may be lost|used with SlurmDBD'
 
 # Filters a daemon's output down to its unusual errors.
 complaints() {

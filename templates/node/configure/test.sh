@@ -4,7 +4,7 @@
 . kit/common.sh
 
 options=(--job-name=drover-test --comment=drover-trial --partition=main --nodes=1 --ntasks=1 --exclusive --time=3
-    --priority=TOP --immediate=90 --chdir=/ --quiet)
+    --priority=TOP --immediate=90 --chdir=/ --mpi=none --quiet)
 wanted=idle
 if [[ -e is-reserved ]]; then
     options+=(--reservation=drover-test)

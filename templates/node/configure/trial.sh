@@ -35,11 +35,24 @@ comes_up() {
     unshare --net --mount bash scratch.sh "$@"
 }
 
+# What the daemon says about the candidate, and not about the file in force too.
+new_complaints() {
+    sed "s|/$1-before/|/$1/|g" "$1-before/output" | complaints >usual
+    complaints <"$1/output" | grep -vxFf usual || true
+}
+
+slurmctld_comes_up() {
+    prepare "$1" "$2"
+    comes_up "$1" slurmctld
+}
+
 try_slurmctld() {
-    local folder=$PWD/slurmctld found
-    prepare "$folder" slurm.conf
-    comes_up "$folder" slurmctld || refuse "slurmctld would not start" "$(complaints <"$folder/output")"
-    found=$(complaints <"$folder/output")
+    local found is_up=true
+    slurmctld_comes_up "$PWD/slurmctld-before" /etc/slurm/slurm.conf &
+    slurmctld_comes_up "$PWD/slurmctld" slurm.conf || is_up=false
+    wait $! || true
+    found=$(new_complaints slurmctld)
+    $is_up || refuse "slurmctld would not start" "${found:-$(complaints <slurmctld/output)}"
     if grep -qiE 'invalid|pars(e|ing)|unrecognized|ignor|defunct|bad ' <<<"$found"; then
         refuse "slurmctld would not take all of it" "$found"
     fi
@@ -64,7 +77,7 @@ try_slurmd() {
     if command -v slurmd >/dev/null && slurmd_comes_up "$PWD/slurmd" slurm.conf; then
         echo "A scratch slurmd took it"
     elif command -v slurmd >/dev/null && slurmd_comes_up "$PWD/slurmd-before" /etc/slurm/slurm.conf; then
-        refuse "slurmd would not start" "$(complaints <slurmd/output)"
+        refuse "slurmd would not start" "$(new_complaints slurmd)"
     else
         echo "No scratch slurmd runs on this node, so one worker tries it first"
     fi
