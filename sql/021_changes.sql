@@ -1,6 +1,7 @@
 -- Changing a running cluster.
 
 alter table operations add shielded boolean not null default false; -- Cancel is put off until it next waits
+alter table operation_steps add note text; -- what it waits for, or what it chose
 
 -- A removed worker keeps its row for its readings and logs, and its name is free for another.
 alter table nodes

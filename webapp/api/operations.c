@@ -13,9 +13,10 @@ static json_t *step_to_json(const StepRecord *step) {
         json_array_append_new(outputs, json_pack("{s:s?, s:i, s:s}", "node", text_or(output->node, NULL), "exit_code",
                                                  output->exit_code, "output", output->output));
     }
-    return json_pack("{s:s, s:s, s:s, s:i, s:i, s:o, s:o, s:o}", "name", step->name, "title", step->title, "state",
-                     step->state, "nodes_total", step->nodes_total, "nodes_done", step->nodes_done, "started_at",
-                     json_time(step->started_at), "finished_at", json_time(step->finished_at), "outputs", outputs);
+    return json_pack("{s:s, s:s?, s:s, s:s, s:i, s:i, s:o, s:o, s:o}", "name", step->name, "note", step->note, "title",
+                     step->title, "state", step->state, "nodes_total", step->nodes_total, "nodes_done",
+                     step->nodes_done, "started_at", json_time(step->started_at), "finished_at",
+                     json_time(step->finished_at), "outputs", outputs);
 }
 
 static json_t *operation_to_json(const Operation *operation) {

@@ -68,3 +68,10 @@ Error error_take(Context *ctx) {
     ctx->error = (Error){0};
     return error;
 }
+
+bool fail_fields_as_conflict(Context *ctx) {
+    if (ctx->error.kind != ERROR_INVALID)
+        return false;
+    const char *message = error_take(ctx).fields.items[0].message;
+    return fail(ctx, ERROR_CONFLICT, "%s%s", message, text_ends_with(message, ".") ? "" : ".");
+}

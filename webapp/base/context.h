@@ -65,6 +65,9 @@ bool fail_field(Context *ctx, const char *field, const char *format, ...) __attr
 // ERROR_EXTERNAL, with errno's text after the message.
 bool fail_errno(Context *ctx, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// For an action that has no form in which to show a faulty field: the first becomes an ERROR_CONFLICT. Returns false.
+bool fail_fields_as_conflict(Context *ctx);
+
 bool failed(const Context *ctx);
 
 // True after ERROR_INTERNAL or ERROR_UNAVAILABLE, which replace any lesser failure: what was read cannot be trusted.

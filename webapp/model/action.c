@@ -1,6 +1,7 @@
 #include "model/action.h"
 
 #include "model/billing.h"
+#include "model/operation.h"
 
 #define HAS_MACHINES                                                                                                   \
     (IN_STATUS(STATUS_CREATING) | IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING) | IN_STATUS(STATUS_FAILED))
@@ -8,18 +9,20 @@
 #define OF_TYPE(type) (1U << (type))
 
 #define WHILE_RUNNING ROLE_ADMIN, IN_STATUS(STATUS_RUNNING), .when = "when the cluster is running"
+#define AFTER_SCALING .waits_for = "scale-", .once = "once the present scaling has ended"
 
 static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_CONNECT] = {"connect", "Connect", ROLE_VIEWER, IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING),
                         .when = "while the login node is up"},
     [ACTION_RETRY] = {"retry", "Retry", ROLE_ADMIN, IN_STATUS(STATUS_FAILED), .when = "when creation has failed"},
     [ACTION_UPDATE_SSH_KEYS] = {"update-ssh-keys", "Update SSH Keys", WHILE_RUNNING},
-    [ACTION_UPDATE_IMAGE] = {"update-image", "Update Image", WHILE_RUNNING},
+    [ACTION_UPDATE_IMAGE] = {"update-image", "Update Image", WHILE_RUNNING, .waits_for = "update-image",
+                             .once = "once the present update has ended"},
     [ACTION_CONFIGURE] = {"configure", "Slurm Configuration", WHILE_RUNNING},
     [ACTION_SCALE] = {"scale", "Scale Cluster", WHILE_RUNNING, .plan_types = ~OF_TYPE(PLAN_COMMITTED),
-                      .for_whom = "for clusters that are not committed"},
+                      .for_whom = "for clusters that are not committed", AFTER_SCALING},
     [ACTION_COMMIT] = {"commit", "Convert to Committed", WHILE_RUNNING, .plan_types = OF_TYPE(PLAN_ON_DEMAND),
-                       .for_whom = "for On-Demand clusters only"},
+                       .for_whom = "for On-Demand clusters only", AFTER_SCALING},
     [ACTION_RESTART_WORKERS] = {"restart-workers", "Restart All Workers", WHILE_RUNNING},
     [ACTION_RESTART_CLUSTER] = {"restart-cluster", "Restart Cluster", WHILE_RUNNING},
     [ACTION_RESTART_LOGIN] = {"restart-login", "Restart Login Service", WHILE_RUNNING},
@@ -45,7 +48,9 @@ const char *action_condition(Context *ctx, Action action, const Cluster *cluster
     if (!(info->statuses & IN_STATUS(cluster->status)))
         return info->when;
     bool excluded = info->plan_types && !(info->plan_types & OF_TYPE(billing_of_cluster(ctx, cluster).type));
-    return excluded ? info->for_whom : NULL;
+    if (excluded)
+        return info->for_whom;
+    return info->waits_for && operation_is_under_way(ctx, cluster->id, info->waits_for) ? info->once : NULL;
 }
 
 const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) {
@@ -53,6 +58,8 @@ const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) 
     const char *condition = action_condition(ctx, action, cluster);
     if (!condition)
         return NULL;
+    if (condition == info->once)
+        return text_format(ctx->arena, "%s is available %s. You can cancel that in Activity.", info->label, condition);
     if (condition == info->when)
         return text_format(ctx->arena, "%s is available %s. Its status is %s.", info->label, condition,
                            status_info(cluster->status)->label);

@@ -31,8 +31,10 @@ typedef struct {
     unsigned statuses;
     const char *when; // "when the cluster is running", for the refusal
     bool destructive;
-    unsigned plan_types;  // 0 for all
-    const char *for_whom; // "for On-Demand clusters only", for the refusal
+    unsigned plan_types;   // 0 for all
+    const char *for_whom;  // "for On-Demand clusters only", for the refusal
+    const char *waits_for; // the kind of operation that must not be under way, or how it begins; may be NULL
+    const char *once;      // "once scaling has ended", for the refusal
 } ActionInfo;
 
 const ActionInfo *action_info(Action action);

@@ -156,20 +156,13 @@ static bool lock_order(Context *ctx, const Cluster *cluster, Order *order) {
     return !failed(ctx);
 }
 
-// For an action that has no form in which to show a faulty field.
-static bool refuse_as_conflict(Context *ctx) {
-    if (ctx->error.kind != ERROR_INVALID)
-        return false;
-    return fail(ctx, ERROR_CONFLICT, "%s.", error_take(ctx).fields.items[0].message);
-}
-
 bool billing_reopen(Context *ctx, const Cluster *cluster) {
     Order order = {0};
     if (!lock_order(ctx, cluster, &order))
         return false;
     order.term = billing_of_cluster(ctx, cluster).term;
     if (!require_credit(ctx, cluster->project_id, &order, cluster->workers))
-        return refuse_as_conflict(ctx);
+        return fail_fields_as_conflict(ctx);
     return start_meter(ctx, cluster, &order, cluster->workers);
 }
 
@@ -191,9 +184,8 @@ static bool require_growth(Context *ctx, const Cluster *cluster, const Order *or
     return reserved && require_nodes(ctx, reserved->name, reserved->free_nodes, added);
 }
 
-bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers) {
-    Order order = {0};
-    if (!lock_order(ctx, cluster, &order))
+static bool check_size(Context *ctx, const Cluster *cluster, int64_t workers, Order *order) {
+    if (!lock_order(ctx, cluster, order))
         return false;
     if (cluster->status != STATUS_RUNNING)
         return fail(ctx, ERROR_CONFLICT, "Only a running cluster can change its size.");
@@ -201,9 +193,16 @@ bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers) {
         return fail(ctx, ERROR_CONFLICT, "A commitment fixes the cluster's size until its term ends.");
     if (workers < 1)
         return fail_field(ctx, "workers", "Node count cannot be less than 1");
-    if (workers > cluster->workers && !require_growth(ctx, cluster, &order, workers - cluster->workers))
-        return false;
-    return start_meter(ctx, cluster, &order, workers);
+    return workers <= cluster->workers || require_growth(ctx, cluster, order, workers - cluster->workers);
+}
+
+bool billing_check_size(Context *ctx, const Cluster *cluster, int64_t workers) {
+    return check_size(ctx, cluster, workers, &(Order){0});
+}
+
+bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers) {
+    Order order = {0};
+    return check_size(ctx, cluster, workers, &order) && start_meter(ctx, cluster, &order, workers);
 }
 
 bool billing_commit(Context *ctx, const Cluster *cluster, const Term *term) {

@@ -66,8 +66,9 @@ bool billing_confirm(Context *ctx, const Cluster *cluster);
 // At the request to terminate or delete, and when creation fails. It may be repeated.
 bool billing_stop(Context *ctx, const Cluster *cluster);
 
-// Call it before `clusters.workers` changes. Growth needs inventory and credit (fields "workers" and "credit"); a
-// committed cluster is refused with ERROR_CONFLICT.
+// Growth beyond `clusters.workers` needs inventory and credit (fields "workers" and "credit"); a committed cluster is
+// refused with ERROR_CONFLICT. The second also charges for that size from now on.
+bool billing_check_size(Context *ctx, const Cluster *cluster, int64_t workers);
 bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers);
 
 // Charges an On-Demand cluster's whole term now. Fields: "term", "credit". People do it through `cluster_commit`.

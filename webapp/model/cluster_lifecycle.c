@@ -3,6 +3,7 @@
 #include "model/action.h"
 #include "model/audit.h"
 #include "model/billing.h"
+#include "model/change.h"
 #include "model/lifecycle_script.h"
 #include "model/slurm_change.h"
 #include "model/user_script.h"
@@ -98,14 +99,19 @@ Id operation_retry(Context *ctx, const Project *project, const Operation *operat
     if (!project_require_role(ctx, project, ROLE_ADMIN))
         return 0;
     Id operation_id = 0;
+    ChangeRequest change;
     db_begin(ctx);
     const Cluster *cluster = cluster_lock(ctx, operation->cluster_id);
     operation = operation_get(ctx, operation->id);
     if (!cluster || !operation || !operation_is_retryable(operation))
-        fail(ctx, ERROR_CONFLICT, "Only a cluster's newest operation can be retried, after it failed or was cancelled");
+        fail(ctx, ERROR_CONFLICT,
+             "An operation can be retried after it failed or was cancelled, until a later one takes over its work");
     else if (text_equal(operation->kind, "create"))
         operation_id = cluster_retry(ctx, project, cluster, &(RetryRequest){0});
+    else if (change_request_for_retry(ctx, cluster, operation, &change))
+        operation_id = change_submit(ctx, project, cluster, &change, NULL);
     else
         operation_id = queue_again(ctx, operation);
+    fail_fields_as_conflict(ctx);
     return db_end(ctx) ? operation_id : 0;
 }

@@ -19,6 +19,6 @@ Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, c
 Id cluster_terminate(Context *ctx, const Project *project, const Cluster *cluster);
 Id cluster_delete(Context *ctx, const Project *project, const Cluster *cluster);
 
-// Only a cluster's newest operation can be retried, and only where it failed or was cancelled.
+// One that failed or was cancelled, until a later one takes over its work.
 bool operation_is_retryable(const Operation *operation);
 Id operation_retry(Context *ctx, const Project *project, const Operation *operation);

@@ -24,8 +24,8 @@ static TextList lock_candidates(Context *ctx, Id cluster_id, bool for_workers, s
                     PARAMS(DB_INT(cluster_id), DB_BOOL(for_workers), DB_ID((Id)limit)));
 }
 
-int64_t machines_free_for_service(Context *ctx, Id cluster_id) {
-    return lock_pool(ctx, cluster_id) ? (int64_t)lock_candidates(ctx, cluster_id, false, 0).count : -1;
+int64_t machines_free_for(Context *ctx, Id cluster_id, bool workers) {
+    return lock_pool(ctx, cluster_id) ? (int64_t)lock_candidates(ctx, cluster_id, workers, 0).count : -1;
 }
 
 static bool fail_lacking(Context *ctx, Id cluster_id, const char *field, bool for_workers, size_t suitable) {

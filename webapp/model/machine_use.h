@@ -3,9 +3,9 @@
 
 #include "model/machine.h"
 
-// How many free service machines could serve the cluster, for a cluster at a pool site; -1 at any other.
+// How many free machines could be the cluster's workers, or else its other nodes; -1 unless it is at a pool site.
 // Like the next two, it keeps others from taking machines until the transaction ends.
-int64_t machines_free_for_service(Context *ctx, Id cluster_id);
+int64_t machines_free_for(Context *ctx, Id cluster_id, bool workers);
 
 // Gives each of the cluster's nodes that is not released and has no machine a free one that runs the image's operating
 // system: workers one of the plan, the others a service machine. Fails `field` where there are too few. At a site that

@@ -5,7 +5,7 @@
 
 bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers) {
     db_begin(ctx);
-    bool one_head = machines_free_for_service(ctx, cluster_id) == 1;
+    bool one_head = machines_free_for(ctx, cluster_id, false) == 1;
     db_run(ctx, "insert into nodes (cluster_id, name, is_controller, is_login) values ($1, 'controller', true, $2)",
            PARAMS(DB_INT(cluster_id), DB_BOOL(one_head)));
     if (!one_head)

@@ -4,13 +4,16 @@
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
 
-// Rules that are applied to a cluster in the making must hide neither its creation's progress nor its failure.
-#define NEWEST_OF_C                                                                                                    \
-    "(select max(id) from operations where cluster_id = c.id and (kind <> 'firewall' or c.status = 'running'))"
+// Scaling up and down are one sort, and work on one node is not that on another. Creation alone counts until the
+// cluster runs.
+#define IS_NEWEST                                                                                                                  \
+    "(o.kind in ('create', 'terminate', 'delete') or c.status = 'running') and not exists ("                                       \
+    " select from operations later where later.cluster_id = o.cluster_id and later.id > o.id"                                      \
+    "  and (later.kind in ('terminate', 'delete') or (later.kind = o.kind or later.kind like 'scale-%' and o.kind like 'scale-%')" \
+    "   and later.parameters -> 'node' is not distinct from o.parameters -> 'node'))"
 
 #define SELECT_OPERATIONS                                                                                              \
-    "select o.*, c.name as cluster, u.name as requester,"                                                              \
-    "  o.id = " NEWEST_OF_C " as newest"                                                                               \
+    "select o.*, c.name as cluster, u.name as requester, c.id is not null and " IS_NEWEST " as newest"                 \
     " from operations o left join clusters c on c.id = o.cluster_id left join users u on u.id = o.requested_by"
 
 const char *operation_state_name(OperationState state) {
@@ -80,9 +83,28 @@ OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing
         ctx, listing, SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id))));
 }
 
-Operation *operation_newest(Context *ctx, Id cluster_id) {
-    Rows rows = db_query(ctx, SELECT_OPERATIONS " where c.id = $1 and o.id = " NEWEST_OF_C, PARAMS(DB_INT(cluster_id)));
-    return operations_from_rows(rows).items;
+OperationList operations_to_announce(Context *ctx, Id cluster_id) {
+    return operations_from_rows(db_query(
+        ctx,
+        SELECT_OPERATIONS " where c.id = $1 and case when o.state in ('queued', 'running', 'waiting')"
+                          "  then o.kind <> 'firewall' or c.status = 'running'"
+                          "  else (o.state = 'failed' or o.state = 'cancelled' and c.status = 'failed') and " IS_NEWEST
+                          "   and (c.status <> 'running' or o.finished_at > $2::timestamptz - interval '1 day'"
+                          "    or o.id = (select max(id) from operations where cluster_id = $1)) end"
+                          " order by o.finished_at desc nulls first, o.id limit 4",
+        PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now))));
+}
+
+bool operation_is_under_way(Context *ctx, Id cluster_id, const char *kind) {
+    return db_exists(ctx,
+                     "select from operations where cluster_id = $1 and starts_with(kind, $2)"
+                     " and state in ('queued', 'running', 'waiting')",
+                     PARAMS(DB_INT(cluster_id), kind));
+}
+
+bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value) {
+    return db_run(ctx, "update operations set parameters = jsonb_set(parameters, array[$2], $3) where id = $1",
+                  PARAMS(DB_INT(id), name, json_print(ctx->arena, value)));
 }
 
 static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {
@@ -111,6 +133,7 @@ StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs)
             .name = row_text(row, "name"),
             .title = row_text(row, "title"),
             .state = row_text(row, "state"),
+            .note = row_text(row, "note"),
             .nodes_total = (int)row_int(row, "nodes_total"),
             .nodes_done = (int)row_int(row, "nodes_done"),
             .started_at = row_time(row, "started_at"),

@@ -27,7 +27,7 @@ typedef struct {
     OperationState state;
     bool cancellable;
     bool cancel_requested;
-    bool newest; // of its cluster
+    bool newest; // no later one of its sort has taken over its work, and the cluster has not been ended since
     const char *error;
     const char *advice;
     const char *requested_by; // NULL for Drover itself
@@ -48,6 +48,7 @@ typedef struct {
     const char *name;
     const char *title;
     const char *state; // an operation's, or "pending" or "skipped"
+    const char *note;  // may be NULL
     int nodes_total;
     int nodes_done;
     Time started_at;
@@ -80,8 +81,15 @@ Operation *operation_find(Context *ctx, Id project_id, Id id);
 // Newest first. Only the listing's offset and limit count.
 OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total);
 
-// NULL, without failing, where the cluster has none.
-Operation *operation_newest(Context *ctx, Id cluster_id);
+// What a cluster's pages announce: the oldest few that are unfinished, and failures that are the last word or under a
+// day old. Cancelling is no failure, unless it left the cluster Failed.
+OperationList operations_to_announce(Context *ctx, Id cluster_id);
+
+// Whether one whose kind begins so is unfinished.
+bool operation_is_under_way(Context *ctx, Id cluster_id, const char *kind);
+
+// For a step to hand something to later ones.
+bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value);
 
 // Empty until a runner has taken the operation.
 StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/audit.h"
+#include "model/cluster_create.h"
 #include "model/name.h"
 #include "model/public_key.h"
 
@@ -100,4 +101,25 @@ bool ssh_key_delete(Context *ctx, const Project *project, const SshKey *key) {
         audit_record(ctx, project->id, "ssh_key.delete", key->name, key->fingerprint);
     }
     return db_end(ctx);
+}
+
+bool ssh_keys_check_choice(Context *ctx, Id project_id, TextList names) {
+    if (!names.count)
+        return fail_field(ctx, "ssh_keys", "Please select at least one SSH key");
+    if (names.count > CLUSTER_KEY_LIMIT)
+        return fail_field(ctx, "ssh_keys", "Select at most %d SSH keys", CLUSTER_KEY_LIMIT);
+    TextList known = db_texts(ctx, "select name from ssh_keys where project_id = $1 and name = any($2) for key share",
+                              PARAMS(DB_INT(project_id), db_array(ctx->arena, names)));
+    for (size_t i = 0; i < names.count; i++)
+        if (!text_list_has(known, names.items[i]))
+            fail_field(ctx, "ssh_keys", "This project has no SSH key named %s", name_quote(ctx->arena, names.items[i]));
+    return !error_in_field(&ctx->error, "ssh_keys");
+}
+
+bool ssh_keys_set_for_cluster(Context *ctx, Id project_id, Id cluster_id, TextList names) {
+    return db_run(ctx, "delete from cluster_ssh_keys where cluster_id = $1", PARAMS(DB_INT(cluster_id))) &&
+           db_run(ctx,
+                  "insert into cluster_ssh_keys (cluster_id, key_id, name)"
+                  " select $1, id, name from ssh_keys where project_id = $2 and name = any($3)",
+                  PARAMS(DB_INT(cluster_id), DB_INT(project_id), db_array(ctx->arena, names)));
 }

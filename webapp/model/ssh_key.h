@@ -33,3 +33,9 @@ bool ssh_key_is_manageable(const Context *ctx, const Project *project, const Ssh
 
 // Refused while a cluster uses the key.
 bool ssh_key_delete(Context *ctx, const Project *project, const SshKey *key);
+
+// Checks the keys that are chosen for a cluster, by name, and keeps them from being deleted. Field: "ssh_keys".
+bool ssh_keys_check_choice(Context *ctx, Id project_id, TextList names);
+
+// The checked choice becomes the cluster's keys.
+bool ssh_keys_set_for_cluster(Context *ctx, Id project_id, Id cluster_id, TextList names);

@@ -58,6 +58,10 @@ bool step_log_output(Context *ctx, StepPlace place, const char *node, int exit_c
         PARAMS(PLACE(place), node, DB_INT(exit_code), step_log_printable(ctx->arena, output, STEP_OUTPUT_LIMIT)));
 }
 
+bool step_log_note(Context *ctx, StepPlace place, const char *note) {
+    return db_run(ctx, "update operation_steps set note = $3" AT_PLACE, PARAMS(PLACE(place), note));
+}
+
 bool step_log_succeed(Context *ctx, StepPlace place) {
     return db_run(ctx,
                   "with progress as (update operations set interruptions = 0 where id = $1) "

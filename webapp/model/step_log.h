@@ -23,6 +23,9 @@ bool step_log_expect_nodes(Context *ctx, StepPlace place, size_t count);
 // `node` is empty for the console itself. The output may hold anything: its end is kept, as printable text.
 bool step_log_output(Context *ctx, StepPlace place, const char *node, int exit_code, Bytes output);
 
+// A line beside the step, such as what it waits for. NULL removes it.
+bool step_log_note(Context *ctx, StepPlace place, const char *note);
+
 bool step_log_succeed(Context *ctx, StepPlace place);
 bool step_log_wait(Context *ctx, StepPlace place);
 

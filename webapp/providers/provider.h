@@ -97,6 +97,9 @@ typedef struct {
     // so again. Fills them in as `acquire` does.
     bool (*replace)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
 
+    // Makes the image ready for `set_image`, which would otherwise wait for that. It touches no machine.
+    bool (*build_image)(Context *ctx, const ProviderImage *image);
+
     // Takes back these machines. Volumes keep their data.
     bool (*release)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
 

@@ -31,7 +31,7 @@ bool lifecycle_run(Run *run) {
     bundle_add(&script.files, "lifecycle", bytes_of(lifecycle->text));
     bundle_add_value(&script.files, "limit", "%d", SCRIPT_SECONDS);
     bundle_add_value(&script.files, "cluster", "%s", run->blueprint->cluster->name);
-    ScriptCalls calls = script_calls(ctx->arena, run->blueprint->nodes);
+    ScriptCalls calls = script_calls(ctx->arena, run->blueprint->targets);
     for (size_t i = 0; i < calls.count; i++) {
         ScriptCall *call = &calls.items[i];
         bundle_add_value(&call->files, "mark", "%s %" PRId64, lifecycle->mark, call->node->id);

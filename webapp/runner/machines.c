@@ -28,6 +28,13 @@ static ProviderMachine describe_machine(const Plan *plan, const Node *node) {
         .name = node->name, .gpus = plan->gpus, .gpu_model = plan->gpu_model, .gpu_memory_mib = plan->gpu_memory_mib};
 }
 
+static ProviderMachine *describe_machines(const Run *run, NodeList nodes) {
+    ProviderMachine *machines = ARENA_ARRAY(run->ctx->arena, ProviderMachine, nodes.count);
+    for (size_t i = 0; i < nodes.count; i++)
+        machines[i] = describe_machine(run->blueprint->plan, &nodes.items[i]);
+    return machines;
+}
+
 // Puts the failure down to the machines that have a fault, if any has. Returns false.
 static bool blame_machines(Run *run, const ProviderMachine *machines, size_t count) {
     Context *ctx = run->ctx;
@@ -60,11 +67,9 @@ bool machines_acquire(Run *run) {
     if (run->blueprint->provider->has_registered_machines)
         return pool_acquire(run);
     Context *ctx = run->ctx;
-    NodeList nodes = run->blueprint->nodes;
+    NodeList nodes = run->blueprint->targets;
     ProviderCluster cluster;
-    ProviderMachine *machines = ARENA_ARRAY(ctx->arena, ProviderMachine, nodes.count);
-    for (size_t i = 0; i < nodes.count; i++)
-        machines[i] = describe_machine(run->blueprint->plan, &nodes.items[i]);
+    ProviderMachine *machines = describe_machines(run, nodes);
     if (!describe_cluster(run, &cluster) || !step_log_expect_nodes(ctx, run->place, nodes.count))
         return false;
     if (!run->blueprint->provider->acquire(ctx, &cluster, machines, nodes.count))
@@ -117,6 +122,35 @@ bool machines_reboot(Run *run, const Node *node) {
     ssh_close(run->ctx, (NodeList){.items = &copy, .count = 1});
     return describe_cluster(run, &cluster) &&
            (run->blueprint->provider->reboot(run->ctx, &cluster, &machine) || blame_machines(run, &machine, 1));
+}
+
+bool machines_build_image(Run *run, const Image *image) {
+    const Provider *provider = run->blueprint->provider;
+    return provider->has_registered_machines ||
+           provider->build_image(run->ctx, &(ProviderImage){image->name, image->release, image->packages});
+}
+
+bool machines_set_image(Run *run) {
+    if (run->blueprint->provider->has_registered_machines)
+        return pool_upgrade(run);
+    NodeList nodes = run->blueprint->targets;
+    ProviderCluster cluster;
+    ProviderMachine *machines = describe_machines(run, nodes);
+    ssh_close(run->ctx, nodes);
+    return describe_cluster(run, &cluster) &&
+           (run->blueprint->provider->set_image(run->ctx, &cluster, machines, nodes.count) ||
+            blame_machines(run, machines, nodes.count));
+}
+
+bool machines_release(Run *run, NodeList nodes) {
+    ssh_close(run->ctx, nodes);
+    if (run->blueprint->provider->has_registered_machines)
+        return pool_release(run, blueprint_machines(run->ctx->arena, run->blueprint, nodes));
+    ProviderCluster cluster;
+    ProviderMachine *machines = describe_machines(run, nodes);
+    return describe_cluster(run, &cluster) &&
+           (run->blueprint->provider->release(run->ctx, &cluster, machines, nodes.count) ||
+            blame_machines(run, machines, nodes.count));
 }
 
 bool machines_release_all(Run *run) {

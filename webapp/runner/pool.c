@@ -41,12 +41,18 @@ static bool replace_failing(Run *run, MachineList machines) {
     return report.size ? step_log_output(ctx, run->place, "", 0, buffer_bytes(&report)) : !failed(ctx);
 }
 
+// Read afresh, since a node may just have been given its machine.
+static MachineList machines_of_targets(Run *run) {
+    Blueprint fresh = {.machines = machines_of_cluster(run->ctx, run->operation->cluster_id)};
+    return blueprint_machines(run->ctx->arena, &fresh, run->blueprint->targets);
+}
+
 bool pool_check(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
     if (!machines_assign(ctx, cluster_id, "plan"))
         return false;
-    MachineList machines = machines_of_cluster(ctx, cluster_id);
+    MachineList machines = machines_of_targets(run);
     if (!preflight_run(ctx, machines))
         return false;
     if (provisioning_is_retried_creation(ctx, run->operation->id) && !replace_failing(run, machines))
@@ -57,7 +63,7 @@ bool pool_check(Run *run) {
 bool pool_acquire(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
-    MachineList machines = run->blueprint->machines;
+    MachineList machines = blueprint_machines(ctx->arena, run->blueprint, run->blueprint->nodes);
     TextList console_sources = {0};
     bool confines_jobs = true;
     db_begin(ctx);
@@ -79,7 +85,11 @@ bool pool_acquire(Run *run) {
         step_log_output(ctx, run->place, machine->node, 0, bytes_of(output));
     }
     provisioning_set_sources(ctx, cluster_id, console_sources, (TextList){0});
-    provisioning_set_confinement(ctx, cluster_id, confines_jobs);
+    // Slurm cannot change how it tracks the jobs that are running.
+    if (run->blueprint->cluster->status != STATUS_RUNNING)
+        provisioning_set_confinement(ctx, cluster_id, confines_jobs);
+    else if (!confines_jobs && provisioning_confinement(ctx, cluster_id) == CONFINEMENT_CGROUPS)
+        fail(ctx, ERROR_EXTERNAL, "This cluster confines jobs by cgroups, and a worker's machine has no usable ones");
     return db_end(ctx);
 }
 
@@ -100,5 +110,5 @@ bool pool_mount(Run *run) {
         return true;
     Script script = step_script(run, "pool/mount.sh", MOUNT_SECONDS);
     bundle_add_lines(&script.files, "wanted", lines);
-    return step_script_run(run, &script, script_calls(arena, run->blueprint->nodes));
+    return step_script_run(run, &script, script_calls(arena, run->blueprint->targets));
 }

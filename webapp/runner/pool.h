@@ -17,6 +17,9 @@ bool pool_acquire(Run *run);
 // Installs the image, with its .deb files and set-up script, and gives the console a way in of its own.
 bool pool_install(Run *run);
 
+// The same on the targets, whose packages it upgrades too. A worker reboots if its GPU driver has changed.
+bool pool_upgrade(Run *run);
+
 // Mounts the volumes, now and at every boot.
 bool pool_mount(Run *run);
 

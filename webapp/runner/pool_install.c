@@ -13,6 +13,7 @@
 
 enum {
     INSTALL_SECONDS = 3600, // CUDA is several gigabytes, and a driver is compiled
+    QUESTION_SECONDS = 60,
     TRANSFER_SECONDS = 900,
     ADDRESS_LIMIT = 64,
     GPU_NUMBER_LIMIT = 254,
@@ -79,8 +80,7 @@ static bool send_file_to(Run *run, const ImageFile *file, Bytes content, NodeLis
     return sent;
 }
 
-static bool send_file(Run *run, const ImageFile *file) {
-    NodeList nodes = run->blueprint->nodes;
+static bool send_file(Run *run, const ImageFile *file, NodeList nodes) {
     Context *holder = context_new(run->ctx->settings, run->ctx->db);
     Bytes content = {0};
     if (!image_file_read(holder, file, &content))
@@ -94,13 +94,13 @@ static bool send_file(Run *run, const ImageFile *file) {
     return !failed(run->ctx);
 }
 
-static bool add_image(Run *run, Buffer *files) {
+static bool add_image(Run *run, Buffer *files, NodeList nodes) {
     Context *ctx = run->ctx;
     const Image *image = run->blueprint->image;
     const CatalogSite *site = site_get(ctx, run->blueprint->plan->site_id);
     ImageFileList debs = image_file_list(ctx, image->id);
     TextList names = {0};
-    for (size_t i = 0; i < debs.count && send_file(run, &debs.items[i]); i++)
+    for (size_t i = 0; i < debs.count && send_file(run, &debs.items[i], nodes); i++)
         text_list_add(ctx->arena, &names, debs.items[i].name);
     bundle_add_lines(files, "debs", names);
     bundle_add_value(files, "os", "%s", image->os);
@@ -143,15 +143,16 @@ static TextList reported_words(Arena *arena, const ScriptCall *call, const char 
     return kept;
 }
 
-bool pool_install(Run *run) {
+static bool install(Run *run, NodeList nodes, bool upgrades) {
     Context *ctx = run->ctx;
     Script script = step_script(run, "pool/install.sh", INSTALL_SECONDS);
-    if (!add_image(run, &script.files))
+    if (!add_image(run, &script.files, nodes))
         return false;
+    bundle_add_flag(&script.files, "upgrade", upgrades);
     bundle_add_shipped(ctx, &script.files, "pool", "pool");
     bundle_add_value(&script.files, "cluster", "%" PRId64, run->blueprint->cluster->id);
     bundle_add_value(&script.files, "console.pub", "%s", text_or(ssh_console_key(ctx), ""));
-    ScriptCalls calls = script_calls(ctx->arena, run->blueprint->nodes);
+    ScriptCalls calls = script_calls(ctx->arena, nodes);
     for (size_t i = 0; i < calls.count; i++)
         add_node_files(run, &calls.items[i]);
     if (!step_script_run(run, &script, calls))
@@ -165,4 +166,28 @@ bool pool_install(Run *run) {
                           reported_words(ctx->arena, call, "gpu_numbers", is_gpu_number, GPU_NUMBER_LIMIT)});
     }
     return db_end(ctx);
+}
+
+// A node that Update Image has yet to finish with may have jobs, and is left to it.
+bool pool_install(Run *run) {
+    NodeList nodes = {0};
+    for (size_t i = 0; i < run->blueprint->targets.count; i++)
+        if (!run->blueprint->targets.items[i].old_image_id)
+            *LIST_PUSH(run->ctx->arena, &nodes) = run->blueprint->targets.items[i];
+    return install(run, nodes, false);
+}
+
+bool pool_upgrade(Run *run) {
+    Arena *arena = run->ctx->arena;
+    Script script = step_script(run, "pool/driver.sh", QUESTION_SECONDS);
+    ScriptCalls calls = script_calls(arena, run->blueprint->targets);
+    if (!install(run, run->blueprint->targets, true) || !step_script_run(run, &script, calls))
+        return false;
+    for (size_t i = 0; i < calls.count; i++) {
+        const Node *node = calls.items[i].node;
+        if (node->roles == NODE_WORKER && script_reported(arena, &calls.items[i], "reboot") &&
+            !pool_reboot(run, blueprint_machine(run->blueprint, node)))
+            return false;
+    }
+    return true;
 }

@@ -4,10 +4,12 @@
 
 #include "db/db.h"
 #include "model/cluster_outcome.h"
+#include "model/node_change.h"
 #include "model/provisioning.h"
 #include "model/ssh_key.h"
 #include "runner/machines.h"
 #include "runner/node_conf.h"
+#include "runner/peers.h"
 #include "runner/slurm_layout.h"
 #include "runner/step_script.h"
 #include "slurm/hardware.h"
@@ -58,11 +60,30 @@ static void add_role_files(Context *ctx, ScriptCall *call, View *cluster, View *
     }
 }
 
+bool provision_acquire(Run *run) {
+    return peers_retire_leaving(run) && machines_acquire(run);
+}
+
+// The nodes that are no targets must know a new one, and let it in.
+static bool introduce_new_nodes(Run *run) {
+    const Blueprint *blueprint = run->blueprint;
+    NodeList others = {0};
+    bool any_is_new = false;
+    for (size_t i = 0; i < blueprint->nodes.count; i++) {
+        const Node *node = &blueprint->nodes.items[i];
+        if (!node_named(blueprint->targets, node->name))
+            *LIST_PUSH(run->ctx->arena, &others) = *node;
+        else
+            any_is_new = any_is_new || !provisioning_node_facts(run->ctx, node->id).hostname;
+    }
+    return !any_is_new || !others.count || peers_update(run, others);
+}
+
 bool provision_prepare(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     Bytes munge_key;
-    if (!provisioning_munge_key(ctx, blueprint->cluster->id, &munge_key))
+    if (!provisioning_munge_key(ctx, blueprint->cluster->id, &munge_key) || !introduce_new_nodes(run))
         return false;
     View *cluster = node_conf_cluster(ctx, blueprint);
     View *closed = node_conf_firewall(ctx, blueprint, false);
@@ -71,7 +92,7 @@ bool provision_prepare(Run *run) {
     bundle_add(&script.files, "munge.key", munge_key);
     bundle_add_flag(&script.files, "is-simulated", blueprint->provider->simulates_hardware);
     bundle_add_template(ctx, &script.files, "hosts", cluster);
-    ScriptCalls calls = script_calls(ctx->arena, blueprint->nodes);
+    ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
     for (size_t i = 0; i < calls.count; i++)
         add_role_files(ctx, &calls.items[i], cluster, calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
     if (!step_script_run(run, &script, calls))
@@ -82,15 +103,19 @@ bool provision_prepare(Run *run) {
     return db_end(ctx);
 }
 
+void provision_add_root_keys(Run *run, Buffer *files) {
+    SshKeyList keys = ssh_keys_of_cluster(run->ctx, run->blueprint->cluster->id);
+    TextList lines = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        text_list_add(run->ctx->arena, &lines, keys.items[i].public_key);
+    bundle_add_lines(files, "authorized_keys", lines);
+}
+
 bool provision_login(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
-    SshKeyList keys = ssh_keys_of_cluster(ctx, blueprint->cluster->id);
-    TextList lines = {0};
-    for (size_t i = 0; i < keys.count; i++)
-        text_list_add(ctx->arena, &lines, keys.items[i].public_key);
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
-    bundle_add_lines(&script.files, "authorized_keys", lines);
+    provision_add_root_keys(run, &script.files);
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
     View *cluster = node_conf_cluster(ctx, blueprint);
     bundle_add_template(ctx, &script.files, "slurm.conf", cluster);
@@ -124,7 +149,11 @@ bool provision_join(Run *run) {
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/join.sh", STEP_SECONDS);
     bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
-    ScriptCalls calls = script_calls(run->ctx->arena, blueprint->workers);
+    NodeList workers = {0};
+    for (size_t i = 0; i < blueprint->targets.count; i++)
+        if (blueprint->targets.items[i].roles & NODE_WORKER)
+            *LIST_PUSH(run->ctx->arena, &workers) = blueprint->targets.items[i];
+    ScriptCalls calls = script_calls(run->ctx->arena, workers);
     for (size_t i = 0; i < calls.count; i++) {
         ScriptCall *call = &calls.items[i];
         bundle_add_flag(&call->files, "is-new", !call->node->joined_at);
@@ -141,15 +170,12 @@ bool provision_test(Run *run) {
     NodeList workers = blueprint->new_workers;
     if (!workers.count)
         return true;
-    TextList names = {0};
     TextList paths = {0};
-    for (size_t i = 0; i < workers.count; i++)
-        text_list_add(ctx->arena, &names, workers.items[i].name);
     for (size_t i = 0; i < blueprint->mounts.count; i++)
         text_list_add(ctx->arena, &paths, blueprint->mounts.items[i].path);
     Script script = step_script(run, "steps/test.sh", SLOW_STEP_SECONDS);
     bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
-    bundle_add_lines(&script.files, "workers", names);
+    bundle_add_lines(&script.files, "workers", node_names(ctx->arena, workers));
     bundle_add_lines(&script.files, "mounts", paths);
     bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
     bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
@@ -162,6 +188,19 @@ bool provision_test(Run *run) {
 }
 
 bool provision_admit(Run *run) {
+    Context *ctx = run->ctx;
+    NodeList targets = run->blueprint->targets;
+    TextList drains = {0};
+    for (size_t i = 0; i < targets.count; i++)
+        if (targets.items[i].kept_reason)
+            text_list_add(ctx->arena, &drains,
+                          text_format(ctx->arena, "%s %s", targets.items[i].name, targets.items[i].kept_reason));
     Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
-    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
+    bundle_add_lines(&script.files, "kept-drains", drains);
+    if (!step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller)))
+        return false;
+    for (size_t i = 0; i < targets.count; i++)
+        if (targets.items[i].kept_reason)
+            worker_forget_kept_reason(ctx, targets.items[i].id);
+    return !failed(ctx);
 }

@@ -4,7 +4,10 @@
 
 #include "runner/engine.h"
 
-// Names, firewall and munge on every node. It sets the controller's accounting going, and does not wait for it.
+// A machine for every target, once those of removed workers have been given back.
+bool provision_acquire(Run *run);
+
+// Names, firewall and munge on every target. It sets the controller's accounting going, and does not wait for it.
 bool provision_prepare(Run *run);
 
 // Root's keys and slurm.conf on the login node, which it then publishes.
@@ -13,7 +16,7 @@ bool provision_login(Run *run);
 // Waits for accounting, starts slurmctld, and reserves the new workers for their test.
 bool provision_controller(Run *run);
 
-// slurmd on every worker.
+// slurmd on the workers among the targets.
 bool provision_join(Run *run);
 
 // Runs a job on the new workers, after which they count as joined.
@@ -21,3 +24,6 @@ bool provision_test(Run *run);
 
 // Lets users' jobs reach them.
 bool provision_admit(Run *run);
+
+// Adds the file `authorized_keys` to a bundle.
+void provision_add_root_keys(Run *run, Buffer *files);

@@ -5,6 +5,8 @@
 
 // A local node comes with its image and its volumes.
 bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
+    if (step->perform == configure_install_scripts || step->perform == configure_at_creation)
+        return configure_omits(ctx, cluster_id, step);
     if (step->perform == members_add_accounts || step->perform == members_apply)
         return !roster_is_used(ctx, cluster_id);
     return (step->perform == pool_check || step->perform == pool_install || step->perform == pool_mount) &&
@@ -20,7 +22,7 @@ bool provision_nodes(Run *run, TextList nodes, const char *first, const char *la
         if (begun && !provision_omits(run->ctx, cluster_id, step) &&
             !((run->blueprint = blueprint_load_for(run->ctx, cluster_id, nodes)) && step->perform(run)))
             return false;
-        if (text_equal(step->name, last))
+        if (last && text_equal(step->name, last))
             break;
     }
     return true;

@@ -2,8 +2,8 @@
 // `targets` in the blueprint. On a node that is as it should be, a step changes and restarts nothing.
 #pragma once
 
+#include "runner/configure.h"
 #include "runner/lifecycle.h"
-#include "runner/machines.h"
 #include "runner/members.h"
 #include "runner/pool.h"
 #include "runner/provision.h"
@@ -12,16 +12,18 @@
 // clang-format off
 #define PROVISION_STEPS \
     {"preflight", "Check the machines", pool_check}, \
-    {"acquire", "Acquire machines", machines_acquire}, \
+    {"acquire", "Acquire machines", provision_acquire}, \
     {"install", "Install the image", pool_install}, \
     {"prepare", "Set up names, firewall and munge", provision_prepare}, \
     {"accounts", "Add the members' accounts", members_add_accounts}, \
     {"volumes", "Mount the volumes", pool_mount}, \
+    {"scripts", "Install the prologs and epilogs", configure_install_scripts}, \
     {"login", "Open the login node", provision_login}, \
     {"controller", "Start accounting and the controller", provision_controller}, \
     {"lifecycle", "Run the lifecycle script, if there is one", lifecycle_run}, \
     {"join", "Join the workers", provision_join}, \
     {"test", "Run a test job on each new worker", provision_test}, \
+    {"slurm", "Try and apply the Slurm configuration", configure_at_creation}, \
     {"members", "Set up members and groups", members_apply}, \
     {"admit", "Open the workers to jobs", provision_admit}
 // clang-format on
@@ -29,5 +31,6 @@
 // For `Kind.omits`.
 bool provision_omits(Context *ctx, Id cluster_id, const Step *step);
 
-// The steps from the one named `first` to the one named `last`, for these nodes, as part of the step under way.
+// The steps from the one named `first` to the one named `last` (NULL for all the rest), for these nodes, as part of the
+// step under way.
 bool provision_nodes(Run *run, TextList nodes, const char *first, const char *last);

@@ -3,6 +3,27 @@
 
 #include "runner/engine.h"
 
-// For a step to return. Drains the workers under `reason`, unless they are out of service already, and waits for their
-// jobs, giving up the cluster's turn meanwhile. With `evict` it requeues the jobs, or cancels those that cannot be.
+// What Slurm said of some workers. One that it does not know is idle.
+typedef struct {
+    TextList busy;
+    TextList idle;
+    TextList barred;       // out of service for a reason that a test job does not lift
+    TextList held;         // drained or set down by a person
+    TextList held_reasons; // in the same order
+} Vacancy;
+
+// Drains the workers under `reason`, unless they are out of service already, and then looks for their jobs. With
+// `evict` it requeues the jobs, or cancels those that cannot be. With no reason it only looks.
+bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vacancy *vacancy);
+
+// For a step to return: gives up the cluster's turn, to look again shortly.
+bool vacate_wait(Run *run);
+
+// Both in one, as a whole step.
 bool vacate_workers(Run *run, TextList workers, const char *reason, bool evict);
+
+// Resumes those that are drained under `reason`.
+bool vacate_undo(Run *run, TextList workers, const char *reason);
+
+// A whole step too: waits until no job hangs on an srun or salloc, or with `evict` cancels those that do.
+bool vacate_login(Run *run, bool evict);

@@ -5,4 +5,5 @@
   <li><?cs call:icon("circle-check") ?>Files on its volumes are kept.</li>
   <li><?cs call:icon("circle-check") ?>The cluster stays in the list, with its activity.</li>
 </ul>
+<?cs include!"console/jobs/parts/at_risk.cs" ?>
 <?cs call:form_dialog_close("Terminate", "danger") ?>

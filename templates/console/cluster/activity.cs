@@ -2,7 +2,8 @@
 <?cs def:step_line(line) ?>
   <span class="step-state <?cs var:line.state.tone ?>" role="img" aria-label="<?cs var:line.state.label ?>"
         title="<?cs var:line.state.label ?>"><?cs call:icon(line.state.icon) ?></span>
-  <span class="step-title"><?cs var:line.title ?><?cs if:?line.outputs ?><?cs call:icon("chevron-down") ?><?cs /if ?></span>
+  <span class="step-title"><?cs var:line.title ?><?cs if:?line.outputs ?><?cs call:icon("chevron-down") ?><?cs /if ?><?cs
+    if:?line.note ?><small class="step-note muted"><?cs var:line.note ?></small><?cs /if ?></span>
   <small><?cs var:line.nodes ?></small>
   <small class="step-time"><?cs var:line.duration ?></small>
 <?cs /def ?>

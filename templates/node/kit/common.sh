@@ -72,6 +72,14 @@ put_block() {
     [[ $new == "$old" ]] || printf '%s\n' "$new" >"$2"
 }
 
+# For a step that has the files `hosts` and `firewall.nft`.
+secure_network() {
+    put hosts "$STATE/hosts"
+    put_hosts
+    nft -f firewall.nft || die "The firewall could not be set up"
+    put firewall.nft "$STATE/firewall.nft"
+}
+
 remove_block() {
     local old rest
     read_around_block "$1"

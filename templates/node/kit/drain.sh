@@ -4,6 +4,42 @@
 # shellcheck source=common.sh
 . "${BASH_SOURCE[0]%/*}/common.sh"
 
+# shellcheck disable=SC2034 # for the steps
+UNTESTED='Drover: untested' IMAGE_UPDATE='Drover: image update'
+
+# read_reasons FILE: sets `known` to those of the file's nodes that Slurm has, and their `reasons` and `authors`.
+read_reasons() {
+    local all name author reason
+    declare -gA reasons=() authors=()
+    known=()
+    all=$(sinfo --all --noheader --Node --format='%N %u %E') || die "The controller does not answer"
+    while read -r name author reason; do
+        [[ $name ]] || continue
+        [[ $reason != none ]] || reason=''
+        reasons[$name]=$reason
+        authors[$name]=$author
+    done <<<"$all"
+    while read -r name; do
+        [[ -z $name || ! -v reasons[$name] ]] || known+=("$name")
+    done <"$1"
+}
+
+# After read_reasons. Slurm's own complaints are about the machine.
+is_held_by_person() {
+    [[ ${reasons[$1]} && ${authors[$1]} != slurm && ${reasons[$1]} != @('Drover: '|'Kill task failed'|'Prolog error'|'Epilog error')* ]]
+}
+
+# lift FILE BEGINNING: resumes those of the file's nodes whose reason begins so.
+lift() {
+    local name
+    read_reasons "$1"
+    for name in "${known[@]}"; do
+        [[ ${reasons[$name]} == "$2"* ]] || continue
+        scontrol update "NodeName=$name" State=RESUME
+        echo "Resumed $name"
+    done
+}
+
 # reason_of NODE: empty where it has none.
 reason_of() {
     local reason
@@ -36,9 +72,9 @@ resume() {
     fi
 }
 
-# jobs_on NODES: the ids of the jobs that hold any of them.
+# jobs_on NODES [FORMAT]: the ids of the jobs that hold any of them.
 jobs_on() {
-    squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING,COMPLETING --format=%i
+    squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING,COMPLETING --format="${2:-%i}"
 }
 
 # evict NODES: requeues their jobs, and cancels those that cannot be requeued.

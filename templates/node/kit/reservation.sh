@@ -14,3 +14,11 @@ reservation_end() {
     complaint=$(scontrol delete "ReservationName=$RESERVATION" 2>&1) && return
     left=$(scontrol --oneliner show reservations) && ! reservation_is_in "$left"
 }
+
+# For an operation that stops early, whose test job may still run.
+reservation_abandon() {
+    reservation_is_in "$(scontrol --oneliner show reservations)" || return 0
+    scancel --user=root --reservation="$RESERVATION" --name=drover-test
+    : >"$STATE/admitted"
+    wait_until 60 reservation_end || die "$complaint"
+}

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Installs what the machine lacks of its image. It removes nothing, and upgrades only what a new package needs.
+# Installs what the machine lacks of its image. It removes nothing, and upgrades only what a new package needs, or
+# with the file `upgrade` the image's packages too.
 
 export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 APT_LISTCHANGES_FRONTEND=none
 apt=(apt-get --quiet --yes --no-install-recommends --no-remove -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0
@@ -38,6 +39,7 @@ find_missing() {
     done <debs
     while read -ra words; do
         [[ ${supplied[${words[0]}]:-} ]] || any_is_installed "${words[@]}" || missing+=("${words[0]}")
+        [[ ! -e upgrade || ${supplied[${words[0]}]:-} || ! ${installed[${words[0]}]:-} ]] || missing+=("${words[0]}")
     done <packages
 }
 

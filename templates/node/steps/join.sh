@@ -12,6 +12,8 @@ else
     done
     # On a retry the controller may have forgotten a new worker, which has no job to lose.
     [[ ! -e is-new ]] || : >"$STATE/outdated/slurmd"
+    # It fetches its configuration only when it starts.
+    [[ -e /run/slurm/conf/slurm.conf ]] || : >"$STATE/outdated/slurmd"
 fi
 service_ensure slurmd
 service_await slurmd 60 is_listening 6818

@@ -13,14 +13,6 @@ install_kit() {
     supervisor_install
 }
 
-secure_network() {
-    put hosts "$STATE/hosts"
-    put_hosts
-    nft -f firewall.nft || die "The firewall could not be set up"
-    put firewall.nft "$STATE/firewall.nft"
-    [[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"
-}
-
 report_gpus() {
     local banner nccl
     banner=$(timeout 20 nvidia-smi 2>/dev/null) || return 0
@@ -35,6 +27,7 @@ for program in munged nft ss logrotate; do
 done
 install_kit
 secure_network
+[[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"
 service_put munge munge.key "$STATE/munge/munge.key" 400 munge
 services=(munge logrotate)
 if [[ -e is-controller ]]; then

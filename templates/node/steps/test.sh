@@ -1,7 +1,7 @@
 #!/bin/bash
 # Runs one job across the new workers, from the login node, as a user would.
-# shellcheck source=../kit/common.sh
-. kit/common.sh
+# shellcheck source=../kit/drain.sh
+. kit/drain.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
 
@@ -28,7 +28,10 @@ all_ready() {
 
 # A test that was cut short may still hold the workers.
 scancel --user=root --reservation="$RESERVATION" --name=drover-test
-if ! wait_until 30 all_ready; then
+# The reservation now keeps users' jobs away.
+lift workers "$UNTESTED"
+lift workers "$IMAGE_UPDATE"
+if ! wait_until 60 all_ready; then
     sinfo --Node --nodes="$list" --format='%N %T %E' || true
     die "Not ready for a job: ${missing[*]}"
 fi
@@ -38,7 +41,7 @@ if [[ -e has-topology ]]; then
     wait_until 60 all_ready || die "Not ready for a job after Slurm read its topology: ${missing[*]}"
 fi
 
-options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
+options=(--job-name=drover-test --partition=main --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
     --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
 mapfile -t mounts <mounts

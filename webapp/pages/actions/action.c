@@ -2,6 +2,7 @@
 
 #include "model/billing.h"
 #include "model/credit.h"
+#include "pages/jobs/job_view.h"
 #include "pages/tables.h"
 
 typedef struct {
@@ -69,7 +70,8 @@ View *action_dialog_view(Request *request, Action action) {
     return view;
 }
 
-void action_add_end_of_billing(Request *request, View *view) {
+void action_add_ending(Request *request, View *view) {
+    job_add_at_risk(request, view, (TextList){0});
     ClusterBilling billing = billing_of_cluster(request->ctx, request->cluster);
     view_set(view, "billing.private_cluster", billing.private_cluster);
     view_set_flag(view, "billing.hourly", billing.type == PLAN_ON_DEMAND && request->cluster->status == STATUS_RUNNING);

@@ -14,8 +14,8 @@ View *cluster_dialog_view(Request *request);
 // The same for an action, with `dialog.obstacle` where the status forbids it. NULL where the role lacks it.
 View *action_dialog_view(Request *request, Action action);
 
-// Sets `billing` for parts/ending.cs: what becomes of the charges when the cluster ends.
-void action_add_end_of_billing(Request *request, View *view);
+// Sets `billing` and `at_risk`: what becomes of the charges and of the running jobs when the cluster ends.
+void action_add_ending(Request *request, View *view);
 
 // Redirects to the page that opened a cluster's dialog.
 void action_finish(Request *request, const char *notice);

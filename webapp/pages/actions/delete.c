@@ -9,7 +9,7 @@ static void show_dialog(Request *request) {
         return;
     field_add_sent(request, view, "acknowledge");
     view_set_flag(view, "terminated", request->cluster->status == STATUS_TERMINATED);
-    action_add_end_of_billing(request, view);
+    action_add_ending(request, view);
     frame_send(request, "console/actions/delete.cs", view);
 }
 

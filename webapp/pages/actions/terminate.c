@@ -6,7 +6,7 @@ static void show_dialog(Request *request) {
     View *view = action_dialog_view(request, ACTION_TERMINATE);
     if (!view)
         return;
-    action_add_end_of_billing(request, view);
+    action_add_ending(request, view);
     frame_send(request, "console/actions/terminate.cs", view);
 }
 

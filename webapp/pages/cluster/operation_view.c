@@ -81,6 +81,7 @@ static void fill_operation(Request *request, View *view, const Operation *operat
 
 static void fill_step(Request *request, View *view, const StepRecord *step) {
     view_set(view, "title", step->title);
+    view_set(view, "note", step->note);
     set_state(view, step->state);
     set_duration(request, view, step->started_at, step->finished_at, text_equal(step->state, "running"));
     view_set_flag(view, "failed", text_equal(step->state, "failed"));

@@ -63,15 +63,12 @@ static void add_switcher(Request *request, View *view, Tab tab) {
     }
 }
 
-static void add_banner(Request *request, View *view) {
-    const Operation *newest = operation_newest(request->ctx, request->cluster->id);
-    if (!newest || newest->state == OPERATION_SUCCEEDED)
-        return;
-    // Cancelling is no failure, unless it left the cluster Failed.
-    if (newest->state == OPERATION_CANCELLED && request->cluster->status != STATUS_FAILED)
-        return;
-    operation_fill_banner(request, view_child(view, "operation"), newest);
-    view_set_flag(view, "changing", !operation_is_finished(newest));
+static void add_banners(Request *request, View *view) {
+    OperationList operations = operations_to_announce(request->ctx, request->cluster->id);
+    for (size_t i = 0; i < operations.count; i++) {
+        operation_fill_banner(request, view_append(view, "operations"), &operations.items[i]);
+        view_set_flag(view, "changing", !operation_is_finished(&operations.items[i]));
+    }
 }
 
 static void add_snapshot(Request *request, View *view, const TabInfo *tab) {
@@ -94,8 +91,12 @@ View *tab_view(Request *request, Tab tab) {
     view_set_flag(view, "changing", status_info(cluster->status)->changing);
     present_status(view, cluster->status);
     action_add_menu(request, view, true);
+    if (action_is_permitted(ACTION_RESTART_WORKERS, request->project) &&
+        !action_condition(request->ctx, ACTION_RESTART_WORKERS, cluster))
+        view_set(view, "restart_url",
+                 cluster_url(request->arena, request->project, cluster, "/actions/restart-workers"));
     add_switcher(request, view, tab);
-    add_banner(request, view);
+    add_banners(request, view);
     add_tabs(request, view, tab);
     add_snapshot(request, view, &TABS[tab]);
     if (TABS[tab].statuses & IN_STATUS(cluster->status))

@@ -1,4 +1,5 @@
 // View GPUs: one worker in full.
+#include "model/change.h"
 #include "model/watch.h"
 #include "model/worker_action.h"
 #include "pages/kit/dialog.h"
@@ -27,6 +28,13 @@ static void add_actions(Request *request, View *view, const Worker *worker) {
         view_set(item, "url", worker_url(request, worker, ACTIONS[action].path));
         view_set(item, "obstacle", worker_action_refusal(request->ctx, action, request->cluster, worker));
     }
+    if (request->project->role < ROLE_ADMIN)
+        return;
+    View *replace = view_append(view, "node_actions");
+    view_set(replace, "label", "Replace");
+    view_set(replace, "icon", "replace");
+    view_set(replace, "url", worker_url(request, worker, "/replace"));
+    view_set(replace, "obstacle", change_worker_obstacle(request->ctx, request->cluster, worker->name));
 }
 
 static PlacementList holders_of(Arena *arena, PlacementList placements, int gpu) {

@@ -191,6 +191,7 @@ const Provider LOCAL_PROVIDER = {
     .reboot = reboot,
     .set_image = set_image,
     .replace = replace,
+    .build_image = local_build_image,
     .release = release,
     .release_all = release_all,
 };

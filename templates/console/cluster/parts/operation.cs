@@ -36,6 +36,7 @@
         <?cs else ?><?cs var:running.state.label ?><?cs /if ?>
       </span>
       <?cs if:?running.step.nodes ?>(<?cs var:running.step.nodes ?>)<?cs /if ?>
+      <?cs if:?running.step.note ?><span class="step-note"><?cs var:running.step.note ?></span><?cs /if ?>
     </p>
     <div class="buttons">
       <?cs call:dialog_button(running.url, "View steps", "list-checks", "") ?>

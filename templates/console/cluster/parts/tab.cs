@@ -17,6 +17,7 @@
   <div class="buttons">
     <?cs if:?refresh_url ?><?cs call:fresh_button(refresh_url) ?><?cs else ?><?cs call:refresh_button() ?><?cs /if ?>
     <?cs call:action_button(action.connect) ?>
+    <?cs if:?restart_url ?><?cs call:dialog_button(restart_url, "Restart Workers", "rotate-cw", "") ?><?cs /if ?>
     <?cs call:dialog_button(activity_url, "Activity", "history", "") ?>
     <?cs if:?actions ?>
       <button type="button" class="button" id="actions-button" popovertarget="actions-menu">Actions<?cs
@@ -25,9 +26,9 @@
     <?cs /if ?>
   </div>
 </div>
-<div id="cluster-banner" data-live><?cs
-  if:?operation.finished ?><?cs call:failure_banner(operation) ?><?cs
-  elif:?operation ?><?cs call:progress_banner(operation) ?><?cs /if
+<div class="stack" id="cluster-banner" data-live><?cs each:announced = operations ?><?cs
+  if:?announced.finished ?><?cs call:failure_banner(announced) ?><?cs
+  else ?><?cs call:progress_banner(announced) ?><?cs /if ?><?cs /each
 ?></div>
 <?cs call:tab_row(tabs, "Cluster") ?>
 <div class="stack" id="cluster-tab" data-live>

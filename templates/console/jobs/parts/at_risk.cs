@@ -2,7 +2,7 @@
 <?cs if:?at_risk.count ?>
   <div class="at-risk" id="at-risk" data-live<?cs if:?at_risk.snapshot.poll ?> data-poll="<?cs var:at_risk.snapshot.poll ?>"<?cs /if ?>>
     <?cs if:?at_risk.jobs ?>
-      <p><strong>This ends <?cs var:at_risk.count ?>:</strong></p>
+      <p><strong><?cs if:?at_risk.can_wait ?>This waits for, or ends,<?cs else ?>This ends<?cs /if ?> <?cs var:at_risk.count ?>:</strong></p>
       <ul>
         <?cs each:job = at_risk.jobs ?>
           <li><a href="<?cs var:job.url ?>"><?cs var:job.id ?></a> <span class="job-name"><?cs var:job.name ?></span>

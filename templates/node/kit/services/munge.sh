@@ -4,4 +4,6 @@
 log_as munge
 
 install -d -o munge -g munge /run/munge
+# A new image may give munge another id.
+chown munge "$STATE/munge/munge.key"
 exec_as munge munged --foreground --num-threads=4 --key-file="$STATE/munge/munge.key"

@@ -1,0 +1,14 @@
+#!/bin/bash
+# Reports the jobs that srun or salloc holds, which end when the login node boots. With `evict` it cancels them.
+# shellcheck source=../kit/common.sh
+. kit/common.sh
+
+jobs=$(squeue --all --noheader --states=PENDING,CONFIGURING,RUNNING,SUSPENDED --Format=JobID:24,BatchFlag |
+    awk '$2 == 0 { print $1 }') || die "The controller does not answer"
+[[ $jobs ]] || exit 0
+if [[ -e evict ]]; then
+    xargs scancel <<<"$jobs"
+    echo "Cancelled: $(xargs <<<"$jobs")"
+else
+    echo "jobs: $(head -n 10 <<<"$jobs" | xargs)"
+fi

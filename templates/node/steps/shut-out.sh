@@ -1,0 +1,12 @@
+#!/bin/bash
+# Keeps jobs off workers that have not passed their test, by a drain, since the next operation ends the reservation.
+# shellcheck source=../kit/drain.sh
+. kit/drain.sh
+# shellcheck source=../kit/reservation.sh
+. kit/reservation.sh
+
+read_reasons workers
+for worker in "${known[@]}"; do
+    drain "$worker" "$UNTESTED" "$IMAGE_UPDATE"
+done
+reservation_abandon

@@ -1,0 +1,70 @@
+#include "runner/peers.h"
+
+#include "model/node_change.h"
+#include "runner/machines.h"
+#include "runner/node_conf.h"
+#include "runner/step_script.h"
+
+enum {
+    STEP_SECONDS = 120
+};
+
+static bool note_missed(Run *run, const ScriptCall *call, TextList *missed) {
+    Arena *arena = run->ctx->arena;
+    text_list_add(arena, missed, call->node->name);
+    step_log_output(run->ctx, run->place, call->node->name, call->exit_code, call->output);
+    // The others cannot work without the controller, and nobody could use them without the login node.
+    return call->node->roles == NODE_WORKER ||
+           run_blame(run, text_words(arena, call->node->name), step_script_cause(arena, call), NULL);
+}
+
+bool peers_update(Run *run, NodeList nodes) {
+    Context *ctx = run->ctx;
+    Script script = step_script(run, "steps/peers.sh", STEP_SECONDS);
+    bundle_add_template(ctx, &script.files, "hosts", node_conf_cluster(ctx, run->blueprint));
+    View *closed = node_conf_firewall(ctx, run->blueprint, false);
+    View *opened = node_conf_firewall(ctx, run->blueprint, true);
+    ScriptCalls calls = script_calls(ctx->arena, nodes);
+    for (size_t i = 0; i < calls.count; i++)
+        bundle_add_template(ctx, &calls.items[i].files, "firewall.nft", calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
+    if (failed(ctx) || !script_run(ctx, &script, calls, NULL, NULL))
+        return false;
+    TextList missed = {0};
+    for (size_t i = 0; i < calls.count; i++)
+        if (calls.items[i].outcome != SCRIPT_SUCCEEDED && !note_missed(run, &calls.items[i], &missed))
+            return false;
+    return !missed.count ||
+           step_log_note(ctx, run->place,
+                         text_format(ctx->arena, "%s could not be told which workers the cluster has. Reconfigure Cluster does that later.",
+                                     text_join(ctx->arena, missed, ", ")));
+}
+
+static bool tell_controller(Run *run, const char *path, NodeList workers) {
+    Script script = step_script(run, path, STEP_SECONDS);
+    bundle_add_lines(&script.files, "workers", node_names(run->ctx->arena, workers));
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
+}
+
+bool peers_retire_leaving(Run *run) {
+    Context *ctx = run->ctx;
+    NodeList leaving = run->blueprint->leaving;
+    if (!leaving.count)
+        return true;
+    // A replacement that is waiting for its machine has no address to hand round yet.
+    Run others = *run;
+    if (!(others.blueprint = blueprint_load(ctx, run->operation->cluster_id)))
+        return false;
+    if (!machines_release(&others, leaving) || !tell_controller(&others, "steps/forget.sh", leaving) ||
+        !peers_update(&others, others.blueprint->nodes)) {
+        run->culprits = others.culprits;
+        run->advice = others.advice;
+        return false;
+    }
+    for (size_t i = 0; i < leaving.count; i++)
+        node_mark_gone(ctx, leaving.items[i].id);
+    return !failed(ctx);
+}
+
+bool peers_shut_out(Run *run, NodeList workers) {
+    return !workers.count || tell_controller(run, "steps/shut-out.sh", workers);
+}
