@@ -118,19 +118,20 @@ bool provision_login(Run *run) {
     provision_add_root_keys(run, &script.files);
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
     View *cluster = node_conf_cluster(ctx, blueprint);
-    bundle_add_template(ctx, &script.files, "slurm.conf", cluster);
+    node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
     bundle_add_template(ctx, &script.files, "topology.conf", cluster);
     return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && machines_publish_login(run);
 }
 
 bool provision_controller(Run *run) {
-    static const char *const FILES[] = {"slurm.conf", "gres.conf", "cgroup.conf", "topology.conf", "hosts"};
+    static const char *const FILES[] = {"gres.conf", "cgroup.conf", "topology.conf", "hosts"};
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/controller.sh", SLOW_STEP_SECONDS);
     View *cluster = node_conf_cluster(ctx, blueprint);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         bundle_add_template(ctx, &script.files, FILES[i], cluster);
+    node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
     TextList lines = {0};
     for (size_t i = 0; i < blueprint->new_workers.count; i++) {
         const Node *worker = &blueprint->new_workers.items[i];

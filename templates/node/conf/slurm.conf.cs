@@ -10,8 +10,9 @@ SlurmdPidFile=/run/slurmd.pid
 SlurmctldLogFile=/var/log/slurm/slurmctld.log
 SlurmdLogFile=/var/log/slurm/slurmd.log
 SrunPortRange=<?cs var:srun_ports ?>
+GroupUpdateTime=5
 MailProg=/bin/true
-MpiDefault=none
+MpiDefault=<?cs if:?has_mpi ?>pmix<?cs else ?>none<?cs /if ?>
 PropagateResourceLimitsExcept=MEMLOCK
 
 # Workers are dynamic and fetch this file, so they come and go without a restart.
@@ -27,6 +28,9 @@ ResumeTimeout=1800
 MaxJobCount=200000
 MaxArraySize=100001
 SchedulerType=sched/backfill
+PriorityType=priority/multifactor
+PriorityWeightFairshare=100000
+PriorityWeightAge=10000
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=<?cs var:memory_per_cpu ?>
@@ -53,7 +57,3 @@ AccountingStorageHost=<?cs var:controller.address ?>
 AccountingStorageEnforce=associations,limits,qos
 AccountingStorageTRES=gres/gpu
 AccountingStoreFlags=job_comment
-
-# slurmctld dies at its start if a partition names a dynamic node that it does not know. Use ALL, or a NodeSet over the
-# feature that each worker has under its own name.
-PartitionName=main Nodes=ALL Default=YES MaxTime=UNLIMITED State=UP
