@@ -5,6 +5,7 @@
 #include "db/db.h"
 #include "model/action.h"
 #include "model/audit.h"
+#include "model/image.h"
 #include "model/member_group.h"
 #include "model/node.h"
 #include "model/operation.h"
@@ -84,9 +85,11 @@ static TextList describe_effects(Arena *arena, const SlurmConfig *before, const 
     return effects;
 }
 
-static const SlurmPreview *build_preview(Context *ctx, Id cluster_id, const SlurmChange *change) {
+static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, const SlurmChange *change) {
+    Id cluster_id = cluster->id;
+    const Image *image = image_get(ctx, cluster->image_id);
     const SlurmVersion *current = slurm_version_current(ctx, cluster_id);
-    if (!check_turn(ctx, cluster_id, current, change->base_version))
+    if (!image || !check_turn(ctx, cluster_id, current, change->base_version))
         return NULL;
     PartitionScope scope = slurm_change_scope(ctx, cluster_id);
     SlurmPreview *preview = ARENA_NEW(ctx->arena, SlurmPreview);
@@ -96,7 +99,7 @@ static const SlurmPreview *build_preview(Context *ctx, Id cluster_id, const Slur
     preview->diff = slurm_config_diff(ctx->arena, &current->config, &preview->config);
     if (!preview->diff.count)
         fail(ctx, ERROR_CONFLICT, "Nothing differs from the configuration in force");
-    preview->restarts = slurm_config_restarts(ctx, &current->config, &preview->config);
+    preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
     preview->effects = describe_effects(ctx->arena, &current->config, preview);
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
@@ -108,7 +111,7 @@ const SlurmPreview *slurm_change_preview(Context *ctx, const Project *project, c
                                          const SlurmChange *change) {
     db_begin(ctx);
     const SlurmPreview *preview =
-        action_begin(ctx, ACTION_CONFIGURE, project, cluster) ? build_preview(ctx, cluster->id, change) : NULL;
+        action_begin(ctx, ACTION_CONFIGURE, project, cluster) ? build_preview(ctx, cluster, change) : NULL;
     return db_end(ctx) ? preview : NULL;
 }
 

@@ -1,11 +1,17 @@
 #include "model/slurm_config.h"
 
+#include <stdlib.h>
+
 #include "base/buffer.h"
 #include "base/diff.h"
 #include "model/node.h"
 #include "model/user_script.h"
 #include "slurm/duration.h"
 #include "slurm/hostlist.h"
+
+enum {
+    FIRST_SLURM_THAT_NOTICES_SCRIPTS = 24 // an older slurmctld sees only at its start whether it has a prolog or epilog
+};
 
 const JobScript JOB_SCRIPTS[JOB_SCRIPT_COUNT] = {
     {"worker_prolog", "Worker Prolog", "Prolog", NODE_WORKER,
@@ -161,8 +167,15 @@ ConfSettings slurm_config_settings(Context *ctx, const SlurmConfig *config) {
     return settings;
 }
 
-ConfRestarts slurm_config_restarts(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
-    return conf_restarts(ctx->arena, slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, const SlurmConfig *before,
+                                   const SlurmConfig *after) {
+    ConfRestarts restarts =
+        conf_restarts(ctx->arena, slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT && strtol(slurm_version, NULL, 10) < FIRST_SLURM_THAT_NOTICES_SCRIPTS; i++)
+        if (JOB_SCRIPTS[i].role == NODE_CONTROLLER &&
+            text_is_empty(before->scripts[i]) != text_is_empty(after->scripts[i]))
+            text_list_add(ctx->arena, &restarts.slurmctld, JOB_SCRIPTS[i].key);
+    return restarts;
 }
 
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after) {

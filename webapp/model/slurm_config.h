@@ -54,7 +54,8 @@ ConfigDiffList slurm_config_diff(Arena *arena, const SlurmConfig *before, const 
 
 // Of a checked configuration.
 ConfSettings slurm_config_settings(Context *ctx, const SlurmConfig *config);
-ConfRestarts slurm_config_restarts(Context *ctx, const SlurmConfig *before, const SlurmConfig *after);
+ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, const SlurmConfig *before,
+                                   const SlurmConfig *after);
 
 // The partitions that Slurm has now and would no longer have: deleted, renamed or disabled.
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after);

@@ -29,7 +29,9 @@ bool configure_try(Run *run) {
     Script script = configure_script(run, "trial", move.to);
     bundle_add_shipped(ctx, &script.files, "scratch.sh", "configure/scratch.sh");
     bundle_add_lines(&script.files, "needs", partitions_needs(ctx, move.to->partitions));
-    bundle_add_flag(&script.files, "try-slurmd", slurm_config_restarts(ctx, move.from, move.to).slurmd.count > 0);
+    bundle_add_flag(&script.files, "try-slurmd",
+                    slurm_config_restarts(ctx, run->blueprint->image->slurm_version, move.from, move.to).slurmd.count >
+                        0);
     return step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller));
 }
 

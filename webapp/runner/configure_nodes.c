@@ -103,7 +103,7 @@ static bool send_to_login(Run *run, const ConfigMove *move) {
 bool configure_send_conf(Run *run, const ConfigMove *move) {
     Context *ctx = run->ctx;
     Arena *arena = ctx->arena;
-    ConfRestarts restarts = slurm_config_restarts(ctx, move->from, move->to);
+    ConfRestarts restarts = slurm_config_restarts(ctx, run->blueprint->image->slurm_version, move->from, move->to);
     Script script = configure_script(run, "controller", move->to);
     bundle_add_flag(&script.files, "restart", restarts.slurmctld.count > 0);
     bundle_add_flag(&script.files, "is-rollback", move->is_rollback);

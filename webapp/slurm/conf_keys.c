@@ -38,7 +38,6 @@ static const char *const RIVAL_KEYS[] = {
 };
 static const char *const RIVAL_ITEMS[] = {
     "CR_CPU CR_CPU_Memory CR_Core CR_Core_Memory CR_Socket CR_Socket_Memory CR_Memory",
-    "task/none task/affinity",
 };
 
 static const char READ_AT_SLURMCTLD_START[] =
@@ -82,7 +81,8 @@ static bool has_rival(const char *const *groups, size_t count, const char *word,
 }
 
 static const char *merge_list(Arena *arena, const char *platform, const char *extra) {
-    TextList own = text_split(arena, platform, ',');
+    // Slurm 24.11 loads no plugin of a list that has task/none.
+    TextList own = text_split(arena, text_equal(platform, "task/none") ? "" : platform, ',');
     TextList added = text_split(arena, extra, ',');
     TextList merged = {0};
     for (size_t i = 0; i < own.count; i++)

@@ -6,7 +6,14 @@
 . complaints.sh
 
 log=$LOGS/slurmd.log
-log_size=$(stat --format %s "$log")
+
+complaints_since() {
+    tail -c "+$((log_size + 1))" "$log" | complaints
+}
+
+has_settled() {
+    is_current || [[ $(complaints_since) == *'initialization failed'* ]]
+}
 
 is_current() {
     cmp -s slurm.conf "$STATE/slurmd/spool/conf-cache/slurm.conf" && is_listening 6818
@@ -15,6 +22,9 @@ is_current() {
 # One that missed the controller's message fetches the file at its start.
 if [[ -e restart ]] || ! wait_until 15 is_current; then
     : >"$STATE/outdated/slurmd"
+    supervisor_stop slurmd
+    log_size=$(stat --format %s "$log")
     service_ensure slurmd
-    wait_until 30 is_current || refuse "slurmd did not start" "$(tail -c "+$((log_size + 1))" "$log" | complaints)"
+    wait_until 60 has_settled || true
+    is_current || refuse "slurmd did not start" "$(complaints_since)"
 fi
