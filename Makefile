@@ -2,6 +2,7 @@
 # make run        start the console in the foreground (DROVER_HOME, DROVER_PORT)
 # make stop       end the console and its local nodes
 # make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
+# make test-slow  run the optional suite, which trains a model in the PyTorch image
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make bench      run the benchmarks

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runner/configure.h"
+#include "runner/containers.h"
 #include "runner/lifecycle.h"
 #include "runner/members.h"
 #include "runner/pool.h"
@@ -18,6 +19,7 @@
     {"accounts", "Add the members' accounts", members_add_accounts}, \
     {"volumes", "Mount the volumes", pool_mount}, \
     {"scripts", "Install the prologs and epilogs", configure_install_scripts}, \
+    {"containers", "Set up containers", containers_configure}, \
     {"login", "Open the login node", provision_login}, \
     {"controller", "Start accounting and the controller", provision_controller}, \
     {"lifecycle", "Run the lifecycle script, if there is one", lifecycle_run}, \

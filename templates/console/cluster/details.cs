@@ -1,4 +1,4 @@
-<?cs include!"console/cluster/parts/tab.cs" ?><?cs call:tab_open() ?>
+<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/containers/parts/runtimes.cs" ?><?cs call:tab_open() ?>
 
 <?cs call:fold_open("Cluster Details") ?>
 <dl class="facts">
@@ -87,6 +87,13 @@
     </dd>
   </div>
 </dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Containers") ?>
+<div class="stack">
+  <?cs call:runtime_facts() ?>
+  <div class="buttons"><?cs call:link_button(runtimes.url, "Cached Images", "container", "") ?></div>
+</div>
 <?cs call:fold_close() ?>
 
 <?cs call:tab_close() ?>

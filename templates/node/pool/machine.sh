@@ -2,7 +2,8 @@
 # What Drover adds to a registered machine outside its own folders, for both adding and removing it.
 
 PACKAGED_UNITS=(munge.service slurmctld.service slurmd.service slurmdbd.service)
-SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology}.conf)
+SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology,oci,plugstack.conf.d/drover-pyxis}.conf
+    /etc/enroot/{enroot.conf.d/drover.conf,hooks.d/60-drover.sh})
 LIMITS_FILE=/etc/security/limits.d/drover.conf
 
 # Or a command that fails without a word would leave the operator with no cause.

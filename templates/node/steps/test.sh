@@ -41,7 +41,7 @@ if [[ -e has-topology ]]; then
     wait_until 60 all_ready || die "Not ready for a job after Slurm read its topology: ${missing[*]}"
 fi
 
-options=(--job-name=drover-test --partition=main --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
+options=(--mpi=none --job-name=drover-test --partition=main --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
     --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
 mapfile -t mounts <mounts

@@ -36,6 +36,10 @@ insert into audit_log (at, project_id, actor, action, subject)
 insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at, ssh_host, ssh_port)
     select project_id, prefix || 'cluster', 'running', plan_id, (select min(id) from images), 1, user_id, now(),
         prefix || 'host', 22 from owners;
+insert into cluster_volumes (cluster_id, volume_id, name, mount_path)
+    select c.id, v.id, v.name, '/' || v.name from clusters c join volumes v on v.owner_id = c.project_id;
+insert into container_images (volume_id, name, source, digest, size_bytes, cached_at)
+    select id, prefix || 'container', prefix || 'source', '', 0, now() from volumes join owners on owner_id = project_id;
 insert into nodes (cluster_id, name, is_controller, is_login, is_worker)
     select id, prefix || 'node', true, true, true from clusters join owners using (project_id);
 insert into operations (project_id, cluster_id, kind, title, state, cancellable, error, created_at)
@@ -72,6 +76,7 @@ select json_agg(things) from (
     union all select 'nodes', id, name from nodes
     union all select segment, id, title from operations, unnest('{operations,activity}'::text[]) segment
         where cluster_id is not null
+    union all select 'containers', id, name from container_images
     union all select 'tasks', id, script from tasks
     union all select 'jobs', id::bigint, name from live_jobs
     union all select 'members', id, login from members

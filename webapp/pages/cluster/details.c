@@ -6,6 +6,7 @@
 #include "model/security_group.h"
 #include "model/volume.h"
 #include "pages/cluster/tab.h"
+#include "pages/containers/runtimes.h"
 #include "pages/kit/present.h"
 #include "pages/tables.h"
 
@@ -75,6 +76,7 @@ static void show_details(Request *request) {
     view_set_flag(view, "confined", confinement == CONFINEMENT_CGROUPS);
     view_set_flag(view, "unconfined", confinement == CONFINEMENT_NONE);
     add_connection(request, view);
+    runtimes_add(request, view);
     frame_send(request, "console/cluster/details.cs", view);
 }
 

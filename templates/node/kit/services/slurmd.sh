@@ -27,6 +27,9 @@ controller_is_reachable() {
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 wait_until 300 volumes_are_mounted || die "The volume at $missing is not mounted"
 [[ ! -e cluster ]] || make_gpu_devices
+# For kit/container.py. crun mounts the terminal of `srun --pty` on /dev/console, which a local node lacks.
+install -d -m 1777 /run/drover/containers
+[[ -e /dev/console ]] || : >/dev/console
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.

@@ -1,0 +1,24 @@
+<?cs def:lacking(lacking_label) ?><?cs if:?runtimes.known ?><?cs var:lacking_label ?><?cs else ?><?cs call:no_data() ?><?cs /if ?><?cs /def ?>
+
+<?cs def:runtime_facts() ?>
+  <?cs each:warning = runtimes.warnings ?><?cs call:banner("amber", "triangle-alert", warning) ?><?cs /each ?>
+  <dl class="facts">
+    <div>
+      <dt>OCI Runtime</dt>
+      <dd><?cs if:?runtimes.crun ?>crun <?cs var:runtimes.crun ?> <small><code>srun --container</code></small><?cs
+        else ?><?cs call:lacking("Not installed") ?><?cs /if ?></dd>
+    </div>
+    <div>
+      <dt>Enroot and Pyxis</dt>
+      <dd><?cs if:?runtimes.enroot ?>Enroot <?cs var:runtimes.enroot ?> <small><code>srun --container-image</code></small><?cs
+        else ?><?cs call:lacking("Not available") ?> <small>An operator adds their packages to an image version</small><?cs /if ?></dd>
+    </div>
+    <?cs if:?runtimes.needs_toolkit ?>
+      <div>
+        <dt>NVIDIA Container Toolkit</dt>
+        <dd><?cs if:?runtimes.has_toolkit ?>Installed <small>Drover's use of it is untested on real GPUs</small><?cs
+          else ?><?cs call:lacking("Missing") ?><?cs /if ?></dd>
+      </div>
+    <?cs /if ?>
+  </dl>
+<?cs /def ?>
