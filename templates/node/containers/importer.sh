@@ -19,13 +19,17 @@ enter_phase() {
     mv "$job/phase.new" "$job/phase"
 }
 
+require_wanted() {
+    [[ -e $job/wanted ]] || die 'The import was stopped'
+}
+
 while_wanted() {
     nice "$@" &
     while kill -0 $! 2>/dev/null; do
-        [[ -e $job/wanted ]] || { kill -KILL $! && wait $! || true; die 'The import was stopped'; }
+        [[ -e $job/wanted ]] || kill -KILL $! || true
         sleep 0.2
     done
-    wait $!
+    wait $! || { require_wanted && return 1; }
 }
 
 is_cached() {
@@ -59,7 +63,7 @@ unpack() {
     while_wanted chown -hR 0:0 "$bundle"
     while_wanted chmod -R a+rX,go-w,ug-s "$bundle"
     sync --file-system "$bundle"
-    [[ -e $job/wanted ]] || die 'The import was stopped'
+    require_wanted
     mv -T "$bundle" "$name" 2>/dev/null || is_cached
 }
 
