@@ -83,7 +83,7 @@ bool queue_wait(Context *ctx, const Claim *claim, Time wake_at) {
 }
 
 bool queue_shield(Context *ctx, const Claim *claim) {
-    return db_change(ctx, "update operations set shielded = true where id = $1 and (shielded or not cancel_requested)",
+    return db_change(ctx, "update operations set shielded = true where id = $1 and not cancel_requested",
                      PARAMS(DB_INT(claim->operation_id)));
 }
 

@@ -82,6 +82,46 @@ static void a_failure_names_its_step_and_is_printable(void **state) {
     assert_string_equal(operation_get(ctx, id)->advice, "Try again.");
 }
 
+static bool undo_and_lose_claim(Run *run) {
+    return fail(run->ctx, ERROR_UNAVAILABLE, "The database is gone");
+}
+
+static void undoing_a_failure_outlives_its_runner(void **state) {
+    Context *ctx = *state;
+    Claim claim;
+    Kind kind = KIND;
+    kind.undo = (Step){"undo", "Undo", undo_and_lose_claim};
+    Id id = queue_trial(ctx, fail_with_noise);
+    assert_false(take_turn(ctx, &kind, &claim));
+    assert_true(queue_hand_back(ctx, &claim));
+
+    second_step = NULL;
+    kind.undo.perform = first;
+    assert_true(take_turn(ctx, &kind, &claim));
+    assert_states(ctx, id, OPERATION_FAILED, "succeeded failed skipped succeeded");
+    assert_non_null(strstr(operation_get(ctx, id)->error, "disk full"));
+}
+
+static bool cancel_behind_shield(Run *run) {
+    Claim claim = *run->claim;
+    assert_true(run_shield(run));
+    assert_true(operation_cancel(run->ctx, run->operation));
+    assert_true(queue_renew(run->ctx, &claim));
+    assert_false(claim.cancel_requested);
+    return run_shield(run);
+}
+
+static void a_shield_puts_cancel_off_until_the_next(void **state) {
+    Context *ctx = *state;
+    Claim claim;
+    Kind kind = KIND;
+    kind.undo = (Step){"undo", "Undo", first};
+    Id id = queue_trial(ctx, cancel_behind_shield);
+    assert_true(take_turn(ctx, &kind, &claim));
+    assert_true(take_turn(ctx, &kind, &claim));
+    assert_states(ctx, id, OPERATION_CANCELLED, "succeeded cancelled skipped succeeded");
+}
+
 static bool print_too_much(Run *run) {
     Buffer output = {.arena = run->ctx->arena};
     while (output.size < 10 * STEP_OUTPUT_LIMIT)
@@ -130,6 +170,8 @@ static void an_unknown_kind_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(a_waiting_step_is_done_again_at_its_time),
+        DATABASE_TEST(undoing_a_failure_outlives_its_runner),
+        DATABASE_TEST(a_shield_puts_cancel_off_until_the_next),
         DATABASE_TEST(cancel_does_not_wait_for_that_time),
         DATABASE_TEST(a_failure_names_its_step_and_is_printable),
         DATABASE_TEST(only_the_end_of_a_long_output_is_kept),
