@@ -84,6 +84,8 @@ sleep 1; printf "no <such> package"; exit 7')"
     wait_for_operation "$(json .operation)" failed
 
     local dialog=/projects/default/clusters/failing/actions/retry
+    browse /projects/default/clusters/failing/details
+    assert_contains "$body" "<a class=\"button primary\" href=\"$dialog\""
     open_form "$dialog"
     assert_contains "$(page_text)" '[ $DROVER_ROLES != worker ]'
     post_form "$dialog" $'lifecycle_script=#!/bin/sh\r\necho $DROVER_NODE mended >>/shared/failing'

@@ -95,7 +95,7 @@ static bool check_on_private_cluster(Context *ctx, const OrderRequest *request, 
     if (order->term)
         fail_field(ctx, "term", "A cluster on a Private Cluster has no rate of its own, and so no term");
     if (!reserved->free_nodes)
-        return fail_field(ctx, "private_cluster", "Inventory not available: every node of %s is in use",
+        return fail_field(ctx, "private_cluster", "Inventory not available: %s has no free node",
                           reserved->name);
     return require_nodes(ctx, reserved->name, reserved->free_nodes, request->workers);
 }

@@ -151,7 +151,7 @@ Id change_submit(Context *ctx, const Project *project, const Cluster *cluster, c
 bool change_request_for_retry(Context *ctx, const Cluster *cluster, const Operation *operation,
                               ChangeRequest *request) {
     const json_t *parameters = json_parse(ctx, bytes_of(operation->parameters));
-    *request = (ChangeRequest){.when = json_get_bool(parameters, "now") ? "now" : "wait",
+    *request = (ChangeRequest){.when = "wait",
                                .image = json_get_text(parameters, "image"),
                                .workers = json_get_int(parameters, "workers"),
                                .node = json_get_text(parameters, "node")};

@@ -83,6 +83,14 @@ bool operation_is_retryable(const Operation *operation) {
     return operation->newest && (operation->state == OPERATION_FAILED || operation->state == OPERATION_CANCELLED);
 }
 
+// Leave to end jobs was given for those that ran then, so a retry waits for today's.
+static const json_t *parameters_that_wait(Context *ctx, const Operation *operation) {
+    json_t *parameters = json_parse(ctx, bytes_of(operation->parameters));
+    json_object_del(parameters, "now");
+    json_object_del(parameters, "when");
+    return parameters;
+}
+
 static Id queue_again(Context *ctx, const Operation *operation) {
     audit_record(ctx, operation->project_id, "operation.retry", operation->cluster, operation->title);
     return operation_queue(ctx, &(OperationRequest){
@@ -90,7 +98,7 @@ static Id queue_again(Context *ctx, const Operation *operation) {
                                     .title = operation->title,
                                     .project_id = operation->project_id,
                                     .cluster_id = operation->cluster_id,
-                                    .parameters = json_parse(ctx, bytes_of(operation->parameters)),
+                                    .parameters = parameters_that_wait(ctx, operation),
                                     .cancellable = operation->cancellable,
                                 });
 }

@@ -40,9 +40,8 @@ bool lifecycle_run(Run *run) {
     }
     if (step_script_run(run, &script, calls))
         return true;
-    run->advice =
-        text_or(run->advice,
-                "Read the script's output, then retry. Retry in the Actions menu lets you correct the script. Nodes "
-                "where it has succeeded do not run it again.");
+    run->advice = text_or(
+        run->advice, "Read the script's output, then retry. Retrying a creation lets you correct the script. Nodes "
+                     "where it has succeeded do not run it again.");
     return false;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/cluster_lifecycle.h"
+#include "model/lifecycle_script.h"
 
 enum {
     BANNER_OUTPUT_LIMIT = 3
@@ -73,7 +74,12 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     view_set(view, "url", url);
     if (request->project->role < ROLE_ADMIN)
         return;
-    if (operation_is_retryable(operation))
+    // The dialog is where a script that failed can be corrected.
+    if (operation_is_retryable(operation) && text_equal(operation->kind, "create") &&
+        lifecycle_script_exists(request->ctx, operation->cluster_id))
+        view_set(view, "retry_dialog_url",
+                 cluster_url(request->arena, request->project, request->cluster, "/actions/retry"));
+    else if (operation_is_retryable(operation))
         view_format(view, "retry_url", "%s/retry", url);
     if (!finished && operation->cancellable && !operation->cancel_requested)
         view_format(view, "cancel_url", "%s/cancel", url);

@@ -6,6 +6,7 @@
       <button type="submit" class="button primary"><?cs call:icon("rotate-ccw") ?>Retry</button>
     </form>
   <?cs /if ?>
+  <?cs if:?subject.retry_dialog_url ?><?cs call:dialog_button(subject.retry_dialog_url, "Retry", "rotate-ccw", "primary") ?><?cs /if ?>
   <?cs if:?subject.cancel_url ?><?cs call:dialog_button(subject.cancel_url, "Cancel", "ban", "") ?><?cs /if ?>
   <?cs if:?subject.cancelling ?><span class="muted">Cancelling…</span><?cs /if ?>
 <?cs /def ?>
