@@ -18,7 +18,7 @@ typedef struct {
 
 // clang-format off
 static const Reason PLAIN[] = {
-    {"Resources", WAITING_HELPS, "It is next in line, and the resources that it needs are in use", NULL},
+    {"Resources", WAITING_HELPS, "The resources that it needs are in use", NULL},
     {"Priority", WAITING_HELPS, "Jobs of higher priority are ahead of it", NULL},
     {"BeginTime", WAITING_HELPS, "Its earliest start time has not come", NULL},
     {"Dependency", WAITING_HELPS, "It depends on another job", NULL},

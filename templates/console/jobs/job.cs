@@ -30,7 +30,7 @@
   <?cs call:banner_close() ?>
 <?cs /if ?>
 <section class="card" id="job-timeline">
-  <h3 class="card-title">Timeline</h3>
+  <h2 class="card-title">Timeline</h2>
   <ol class="card-body timeline">
     <?cs each:event = events ?>
       <li<?cs if:?event.ahead ?> class="ahead"<?cs /if ?>><strong><?cs var:event.label ?></strong>
@@ -39,7 +39,7 @@
   </ol>
 </section>
 <section class="card" id="job-request">
-  <h3 class="card-title">Request</h3>
+  <h2 class="card-title">Request</h2>
   <dl class="card-body facts">
     <div><dt>Name</dt><dd class="verbatim"><?cs call:or_dash(job.name) ?></dd></div>
     <div><dt>User</dt><dd><a href="<?cs var:job.user_url ?>"><?cs var:job.user ?></a></dd></div>
@@ -62,7 +62,7 @@
 </section>
 <?cs if:?use.shown ?>
   <section class="card" id="job-gpus">
-    <h3 class="card-title">GPU use <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h3>
+    <h2 class="card-title">GPU use <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
     <dl class="card-body facts">
       <?cs call:fact("Utilisation now", use.now) ?>
       <?cs call:fact("Mean utilisation", use.mean) ?>
@@ -72,7 +72,7 @@
 <?cs /if ?>
 <?cs if:?has_output ?>
   <section class="card" id="job-output"<?cs if:?output.awaited ?> data-poll="500"<?cs /if ?>>
-    <h3 class="card-title">Output</h3>
+    <h2 class="card-title">Output</h2>
     <div class="card-body stack">
       <?cs if:?output.obstacle ?><p class="muted"><?cs var:output.obstacle ?></p>
       <?cs else ?>
