@@ -4,7 +4,7 @@
 # shellcheck source=support/bench.bash
 . "$(dirname "$0")/support/bench.bash"
 # shellcheck source=../http/support/jobs.bash
-. "$checkout/tests/http/support/jobs.bash"
+. "$(dirname "$0")/../http/support/jobs.bash"
 
 jobs=${JOBS:-10000}
 page=/projects/default/clusters/bench/jobs

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/listing.h"
+#include "slurm/duration.h"
 #include "slurm/pending.h"
 
 enum {

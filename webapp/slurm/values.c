@@ -38,9 +38,11 @@ const char *slurm_setting(Arena *arena, const char *settings, const char *key) {
 }
 
 static int64_t amount_of(const char *text) {
+    if (!isdigit((unsigned char)*text))
+        return 0;
     char *unit;
-    double amount = isdigit((unsigned char)*text) ? strtod(text, &unit) : 0;
-    if (amount > 0 && *unit && strchr("KMGT", *unit))
+    double amount = strtod(text, &unit);
+    if (*unit && strchr("KMGT", *unit))
         amount *= *unit == 'K' ? 1.0 / 1024 : *unit == 'G' ? 1024 : *unit == 'T' ? 1024 * 1024 : 1;
     return amount < AMOUNT_MOST ? (int64_t)amount : AMOUNT_MOST;
 }

@@ -6,7 +6,6 @@
 #include "pages/jobs/job_view.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
-#include "slurm/duration.h"
 
 static const Column COLUMNS[] = {
     {"Partition", NULL, NULL},          {"State", NULL, NULL},    {"Nodes", NULL, "secondary"},

@@ -8,7 +8,6 @@
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
-#include "slurm/duration.h"
 
 #define JOB_PATH CLUSTER_PATH "/jobs/{job}"
 
