@@ -120,6 +120,7 @@ paths:
               type: object
               properties:
                 lifecycle_script: { type: string, description: Replaces the script; empty text removes it. }
+                slurm: { $ref: "#/components/schemas/SlurmTexts" }
                 rerun_lifecycle_script:
                   type: boolean
                   default: false
@@ -670,6 +671,25 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/group"
       - $ref: "#/components/parameters/id"
+    patch:
+      operationId: changeSecurityRule
+      summary: Change a rule's source
+      tags: [Security groups]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [source], properties: { source: { type: string } } }
+      responses:
+        "200":
+          description: The rule, on its way to every cluster of the group
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SecurityRule" }
+        default: { $ref: "#/components/responses/Problem" }
     delete:
       operationId: removeSecurityRule
       summary: Remove a rule
@@ -2090,6 +2110,795 @@ paths:
                         text: { type: string }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/clusters/{cluster}/container-runtimes:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getContainerRuntimes
+      summary: Read which container runtimes were found on the login node and the workers
+      tags: [Containers]
+      responses:
+        "200":
+          description: As of the last creation, change of workers or image, or Reconfigure
+          content: { application/json: { schema: { $ref: "#/components/schemas/ContainerRuntimes" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/containers:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listContainerImages
+      summary: List the container images that are cached on the cluster's volumes
+      tags: [Containers]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/ContainerImage" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: cacheContainerImage
+      summary: Import a container image onto a read-write volume
+      description: A repeat with the same name and source fetches nothing.
+      tags: [Containers]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, source]
+              properties:
+                name: { type: string, maxLength: 50 }
+                source: { type: string, maxLength: 500, description: "A registry reference, or an archive's path on a volume." }
+                volume: { type: string, description: "Without it, the first that is read-write." }
+      responses:
+        "200":
+          description: Nothing has changed
+          content: { application/json: { schema: { $ref: "#/components/schemas/DryRun" } } }
+        "202":
+          description: Queued
+          content: { application/json: { schema: { $ref: "#/components/schemas/Accepted" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/containers/{id}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - { name: id, in: path, required: true, schema: { type: integer } }
+    delete:
+      operationId: forgetContainerImage
+      summary: Take a cached image off the list. Its files stay
+      tags: [Containers]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200":
+          description: Nothing has changed
+          content: { application/json: { schema: { $ref: "#/components/schemas/DryRun" } } }
+        "204": { description: Removed }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/update-ssh-keys:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: updateSshKeys
+      summary: Make the chosen keys root's only ones
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [ssh_keys]
+              properties:
+                ssh_keys: { type: array, minItems: 1, items: { type: string } }
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/update-image:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: updateImage
+      summary: Roll the cluster to another image, node by node
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [image]
+              properties:
+                image: { type: string }
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/scale:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: scaleCluster
+      summary: Add or remove workers
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                workers: { type: integer, minimum: 1, description: The size wanted. It may be left out where `remove` is given. }
+                remove: { type: array, items: { type: string }, description: The workers to remove. Idle ones are chosen otherwise. }
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/restart-workers:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: restartWorkers
+      summary: Restart slurmd and munge on every worker
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/restart-cluster:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: restartCluster
+      summary: Restart the services of every node
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/restart-login:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: restartLogin
+      summary: Restart sshd and munge on the login node
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/reconfigure:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: reconfigureCluster
+      summary: Apply the stored settings again
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}/replace:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", { name: node, in: path, required: true, schema: { type: string } }]
+    post:
+      operationId: replaceNode
+      summary: Give a worker another machine under the same name
+      tags: [Clusters]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                when: { $ref: "#/components/schemas/When" }
+      responses:
+        "200": { $ref: "#/components/responses/ChangeDryRun" }
+        "202": { $ref: "#/components/responses/ChangeAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/actions/configure:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: configureSlurm
+      summary: Change the Slurm configuration (admins)
+      description: >-
+        A missing key keeps its value, and empty text removes it. Slurm's own verdict comes with the operation. 409 where nothing differs, where another version is being applied, and where `base_version` is no longer in force.
+      tags: [Slurm configuration]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              allOf: [$ref: "#/components/schemas/SlurmTexts", $ref: "#/components/schemas/SlurmChangeOptions"]
+              type: object
+              properties:
+                partitions:
+                  type: array
+                  maxItems: 50
+                  items: { $ref: "#/components/schemas/Partition" }
+                  description: All of them but the managed one. One that is left out is deleted.
+      responses:
+        "200": { $ref: "#/components/responses/SlurmDryRun" }
+        "202": { $ref: "#/components/responses/SlurmAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/configuration:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: getSlurmConfiguration
+      summary: Read the Slurm configuration in force (admins)
+      tags: [Slurm configuration]
+      responses:
+        "200": { $ref: "#/components/responses/SlurmVersion" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listSlurmVersions
+      summary: List every version of the Slurm configuration, newest first (admins)
+      tags: [Slurm configuration]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: A page of versions
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                type: object
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/SlurmVersionInBrief" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{version}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/version"]
+    get:
+      operationId: getSlurmVersion
+      summary: Read one version, with what it changed (admins)
+      tags: [Slurm configuration]
+      responses:
+        "200": { $ref: "#/components/responses/SlurmVersion" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{version}/restore:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/version"]
+    post:
+      operationId: restoreSlurmVersion
+      summary: Apply an earlier version again, as a new one (admins)
+      tags: [Slurm configuration]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/SlurmChangeOptions" } } }
+      responses:
+        "200": { $ref: "#/components/responses/SlurmDryRun" }
+        "202": { $ref: "#/components/responses/SlurmAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/members:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listMembers
+      summary: List members
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/q", $ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Member" } }
+                  lagging_nodes: { type: array, items: { type: string }, description: Nodes that missed a change }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createMember
+      summary: Create a member
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MemberRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberChanged" }
+        "202": { $ref: "#/components/responses/MemberChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/import-members:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    post:
+      operationId: importMembers
+      summary: Create members from a CSV file, all or none
+      description: A dry run is the preview.
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { text/csv: { schema: { type: string, maxLength: 524288 } } }
+      responses:
+        "200": { $ref: "#/components/responses/MembersImported" }
+        "202": { $ref: "#/components/responses/MembersImported" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/members/{login}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/login"]
+    get:
+      operationId: getMember
+      summary: Get a member
+      tags: [Members]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/Member" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: updateMember
+      summary: Change a member
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MemberChange" } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberChanged" }
+        "202": { $ref: "#/components/responses/MemberChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/members/{login}/disable:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/login"]
+    post:
+      operationId: disableMember
+      summary: End a member's access and sessions
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object, required: [jobs], properties: { jobs: { enum: [finish, cancel] } } } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberChanged" }
+        "202": { $ref: "#/components/responses/MemberChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/members/{login}/remove:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/login"]
+    post:
+      operationId: removeMember
+      summary: Remove a member, and keep their files
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object, required: [jobs], properties: { jobs: { enum: [finish, cancel] } } } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberChanged" }
+        "202": { $ref: "#/components/responses/MemberChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/members/{login}/enable:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/login"]
+    post:
+      operationId: enableMember
+      summary: Let a member in again
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/MemberChanged" }
+        "202": { $ref: "#/components/responses/MemberChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/groups:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
+    get:
+      operationId: listMemberGroups
+      summary: List groups
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/MemberGroup" } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createMemberGroup
+      summary: Create a group
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MemberGroupRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberGroupChanged" }
+        "202": { $ref: "#/components/responses/MemberGroupChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/groups/{group}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/group"]
+    get:
+      operationId: getMemberGroup
+      summary: Get a group
+      tags: [Members]
+      responses:
+        "200":
+          description: Found
+          content: { application/json: { schema: { $ref: "#/components/schemas/MemberGroup" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: updateMemberGroup
+      summary: Change a group's limits
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/MemberGroupLimits" } } }
+      responses:
+        "200": { $ref: "#/components/responses/MemberGroupChanged" }
+        "202": { $ref: "#/components/responses/MemberGroupChanged" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteMemberGroup
+      summary: Delete a group
+      tags: [Members]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/volumes:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    get:
+      operationId: listMounts
+      summary: List the cluster's mounts
+      tags: [Volumes]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: By path
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { type: array, items: { $ref: "#/components/schemas/ClusterMount" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: mountVolume
+      summary: Mount a volume on every node
+      description: The operation fails, and changes no node, where the path holds files.
+      tags: [Volumes]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Mount" }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/volumes/{name}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/entryName"
+    delete:
+      operationId: unmountVolume
+      summary: Unmount a volume from every node
+      description: 409 for the last volume and the one with the homes. The operation fails, naming the processes, where it is in use.
+      tags: [Volumes]
+      parameters:
+        - { name: mount_path, in: query, description: Needed where the volume is mounted more than once, schema: { type: string } }
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/addresses:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAddresses
+      summary: List the project's addresses
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: Public ones first
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { type: array, items: { $ref: "#/components/schemas/Address" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: reserveNewAddress
+      summary: Reserve a free public address of a site
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [site], properties: { site: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Reserved
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Address" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/address-pools:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAddressPools
+      summary: List the ranges that each site hands out
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: By site
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Page"
+                  - properties: { items: { type: array, items: { $ref: "#/components/schemas/AddressPool" } } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/addresses/{id}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getAddress
+      summary: Read an address
+      tags: [Network]
+      responses:
+        "200":
+          description: The address
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Address" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: releaseAddress
+      summary: Release a Reserved address
+      description: One that a cluster has stays there, as Floating.
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/addresses/{id}/reserve:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: reserveAddress
+      summary: Reserve a cluster's Floating address
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200":
+          description: Reserved
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Address" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/network:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    get:
+      operationId: getNetwork
+      summary: Read the cluster's addresses and security groups
+      tags: [Network]
+      responses:
+        "200":
+          description: As of now
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ClusterNetwork" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/network/public-ip:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    post:
+      operationId: attachPublicIp
+      summary: Attach a Reserved address in place of the present one
+      description: Without `address`, a login node that has no public address gets a Floating one.
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, properties: { address: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: detachPublicIp
+      summary: Detach the Reserved address
+      description: A Floating address takes its place, if the site has one left.
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/network/vpc-ip:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    post:
+      operationId: attachVpcIp
+      summary: Attach a free private address
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: detachVpcIp
+      summary: Detach the private address
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/network/apply:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    post:
+      operationId: applyAddresses
+      summary: Try again to attach and detach what failed
+      tags: [Network]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/security-groups:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    post:
+      operationId: attachSecurityGroup
+      summary: Attach a security group
+      tags: [Security groups]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [name], properties: { name: { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/security-groups/{group}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/group"
+    delete:
+      operationId: detachSecurityGroup
+      summary: Detach a security group
+      description: 409 for the last group with port 22.
+      tags: [Security groups]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -2115,6 +2924,8 @@ components:
     fileName: { name: file, in: path, required: true, schema: { type: string } }
     node: { name: node, in: path, required: true, schema: { type: string } }
     job: { name: job, in: path, required: true, schema: { type: string }, description: "Such as 812, 812_4 or 812+1." }
+    version: { name: version, in: path, required: true, schema: { type: integer }, description: 0 is the empty configuration. }
+    login: { name: login, in: path, required: true, schema: { type: string } }
 
   responses:
     Problem:
@@ -2154,6 +2965,64 @@ components:
       content:
         application/json:
           schema: { type: object, required: [task], properties: { task: { type: integer } } }
+    ChangeDryRun:
+      description: What would happen. Nothing has changed.
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Cluster", $ref: "#/components/schemas/DryRun"]
+            required: [preview]
+            properties: { preview: { $ref: "#/components/schemas/ChangePreview" } }
+    ChangeAccepted:
+      description: Queued; the cluster as it now stands, and what will happen
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Cluster", $ref: "#/components/schemas/Accepted"]
+            required: [preview]
+            properties: { preview: { $ref: "#/components/schemas/ChangePreview" } }
+    SlurmDryRun:
+      description: What would happen. Nothing has changed.
+      content:
+        application/json:
+          schema: { allOf: [$ref: "#/components/schemas/SlurmPreview", $ref: "#/components/schemas/DryRun"] }
+    SlurmAccepted:
+      description: Queued
+      content:
+        application/json:
+          schema: { allOf: [$ref: "#/components/schemas/SlurmPreview", $ref: "#/components/schemas/Accepted"] }
+    SlurmVersion:
+      description: The version
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/SlurmVersionInBrief", $ref: "#/components/schemas/SlurmTexts"]
+            type: object
+            required: [partitions, diff]
+            properties:
+              partitions: { type: array, items: { $ref: "#/components/schemas/Partition" } }
+              diff: { $ref: "#/components/schemas/SlurmDiff" }
+    MemberChanged:
+      description: As it will stand. A dry run answers 200 and has no `operation`.
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Member"]
+            properties: { operation: { type: integer }, dry_run: { const: true } }
+    MemberGroupChanged:
+      description: As it will stand. A dry run answers 200 and has no `operation`.
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/MemberGroup"]
+            properties: { operation: { type: integer }, dry_run: { const: true } }
+    MembersImported:
+      description: As it will stand. A dry run answers 200 and has no `operation`.
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/MemberImport"]
+            properties: { operation: { type: integer }, dry_run: { const: true } }
 
   schemas:
     Time: { type: [string, "null"], format: date-time }
@@ -2222,6 +3091,7 @@ components:
         lifecycle_script:
           type: string
           description: Runs once as root on every node. Line 1 is a shebang. At most 64 KiB.
+        slurm: { $ref: "#/components/schemas/SlurmTexts" }
     ClusterInBrief:
       type: object
       required: [name, status, plan, private_cluster, simulated_gpus, image, workers, ssh, created_by, created_at]
@@ -2307,6 +3177,7 @@ components:
         name: { type: string }
         title: { type: string }
         state: { enum: [pending, running, waiting, succeeded, failed, cancelled, skipped] }
+        note: { type: [string, "null"], description: What it waits for or what it chose }
         nodes_total: { type: integer }
         nodes_done: { type: integer }
         started_at: { $ref: "#/components/schemas/Time" }
@@ -2677,6 +3548,9 @@ components:
         package_mirror: { type: [string, "null"] }
         power_cycle_command: { type: [string, "null"] }
         reimage_command: { type: [string, "null"] }
+        attach_command: { type: [string, "null"] }
+        public_addresses: { type: [array, "null"], items: { type: string } }
+        vpc_ranges: { type: [array, "null"], items: { type: string } }
         command_seconds: { type: integer }
         used_by: { type: array, items: { type: string }, readOnly: true }
     CatalogFamily:
@@ -2977,6 +3851,7 @@ components:
               name: { type: string }
               default: { type: boolean }
               managed: { type: boolean }
+              disabled: { type: boolean, description: Stored but switched off. }
               live: { type: boolean }
               state: { type: [string, "null"] }
               nodes: { type: [string, "null"] }
@@ -2984,3 +3859,245 @@ components:
               gpus: { type: integer }
               max_minutes: { type: [integer, "null"] }
               default_minutes: { type: [integer, "null"] }
+    ContainerRuntimes:
+      type: object
+      required: [known, crun, enroot, pyxis, nvidia_toolkit, warnings, cache_obstacle]
+      properties:
+        known: { type: boolean, description: False until a node has reported. }
+        crun: { type: [string, "null"], description: Its version. }
+        enroot: { type: [string, "null"], description: Its version. }
+        pyxis: { type: boolean, description: "`srun --container-image` works." }
+        nvidia_toolkit: { type: [boolean, "null"], description: Null without real GPUs. }
+        warnings: { type: array, items: { type: string } }
+        cache_obstacle: { type: [string, "null"], description: Why no image can be cached just now. }
+    ContainerImage:
+      type: object
+      required: [id, name, source, digest, size_bytes, cached_at, volume, path, command]
+      properties:
+        id: { type: integer }
+        name: { type: string }
+        source: { type: string }
+        digest: { type: string, description: "Of the manifest in OCI's format, which may differ from a registry's." }
+        size_bytes: { type: integer }
+        cached_at: { $ref: "#/components/schemas/Time" }
+        volume: { type: string }
+        path: { type: string, description: "For `srun --container`." }
+        command: { type: string }
+    When:
+      enum: [wait, now]
+      default: wait
+      description: For jobs in the way. `now` requeues those that can be requeued, and cancels the rest.
+    ChangePreview:
+      type: object
+      required: [title, restarts, effects, warnings, added, vacated, jobs, job_count, snapshot]
+      properties:
+        title: { type: string }
+        restarts: { type: array, items: { type: string } }
+        effects: { type: array, items: { type: string } }
+        warnings: { type: array, items: { type: string } }
+        added: { type: array, items: { type: string }, description: New workers }
+        vacated: { type: array, items: { type: string }, description: The workers whose jobs it waits for or ends }
+        jobs:
+          type: array
+          description: The ten oldest running jobs on those workers
+          items:
+            type: object
+            properties: { id: { type: string }, name: { type: string }, user: { type: string } }
+        job_count: { type: integer }
+        snapshot: { $ref: "#/components/schemas/Snapshot" }
+    SlurmTexts:
+      type: object
+      description: A script starts with a shebang, and has at most 64 KiB.
+      properties:
+        extra_conf: { type: string, description: "Lines of slurm.conf, at most 32 KiB." }
+        worker_prolog: { type: string }
+        worker_epilog: { type: string }
+        controller_prolog: { type: string }
+        controller_epilog: { type: string }
+    SlurmChangeOptions:
+      type: object
+      properties:
+        base_version: { type: integer, description: The version that you read. With another in force the answer is 409. }
+        when:
+          enum: [drain, now]
+          default: drain
+          description: For the jobs of a partition that goes. `now` requeues or cancels running ones and moves queued ones to main.
+    Partition:
+      type: object
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 40, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$" }
+        enabled: { type: boolean, default: true }
+        state: { enum: [UP, DOWN, DRAIN, INACTIVE], default: UP }
+        max_time: { type: [string, integer], examples: ["90", "30:00", 2-12, UNLIMITED] }
+        default_time: { type: [string, integer] }
+        nodes:
+          type: [array, string]
+          items: { type: string }
+          description: "Names, a hostlist, or ALL (the default), which includes workers that are added later."
+        options: { type: string, description: Further Key=Value lines. }
+        groups: { type: array, items: { type: string }, description: Who may use it; none for everybody. }
+        default: { type: boolean, default: false }
+    SlurmDiff:
+      type: object
+      description: For each part that differs, its lines marked with - and +.
+      additionalProperties: { type: string }
+    SlurmPreview:
+      type: object
+      required: [diff, restarts, effects, times, jobs_ending, leaving]
+      properties:
+        diff: { $ref: "#/components/schemas/SlurmDiff" }
+        restarts: { type: array, items: { enum: [slurmctld, slurmd] } }
+        effects: { type: array, items: { type: string } }
+        times: { type: object, additionalProperties: { type: string }, description: Each time limit in words. }
+        jobs_ending: { type: integer, description: Running jobs that would end; 0 unless `when` is now. }
+        leaving:
+          type: object
+          description: The partitions that go, and their jobs as of the last snapshot.
+          required: [partitions, running_jobs, queued_jobs, jobs]
+          properties:
+            partitions: { type: array, items: { type: string } }
+            running_jobs: { type: integer }
+            queued_jobs: { type: integer }
+            jobs:
+              type: array
+              description: The first 20 of the running ones.
+              items:
+                type: object
+                properties: { id: { type: string }, name: { type: string }, user: { type: string }, partition: { type: string } }
+    SlurmVersionInBrief:
+      type: object
+      required: [version, base_version, summary, author, state, current, note, created_at, applied_at]
+      properties:
+        version: { type: integer }
+        base_version: { type: integer }
+        summary: { type: string }
+        author: { type: [string, "null"], description: Null for Drover itself. }
+        state: { enum: [pending, applied, refused, rolled back, cancelled] }
+        current: { type: boolean }
+        note: { type: [string, "null"], description: "Why it failed, or what could not be tried." }
+        created_at: { $ref: "#/components/schemas/Time" }
+        applied_at: { $ref: "#/components/schemas/Time" }
+    MemberChange:
+      type: object
+      description: What is left out stays as it is. A member needs a key or a console user.
+      properties:
+        public_keys: { type: array, items: { type: string }, maxItems: 20 }
+        sudo: { type: boolean }
+        user: { type: [string, "null"], description: The console user to link; null ends the link }
+        groups: { type: array, items: { type: string }, description: The first is the default Slurm account }
+    MemberRequest:
+      allOf: [$ref: "#/components/schemas/MemberChange"]
+      required: [login]
+      properties:
+        login: { type: string, maxLength: 32 }
+        uid: { type: integer, description: The owner of an existing home }
+        home: { type: string, maxLength: 255, description: Inside a read-write volume }
+    Member:
+      type: object
+      required: [login, uid, home, sudo, public_keys, user, user_keys, groups, access, state, error, ssh_command]
+      properties:
+        login: { type: string }
+        uid: { type: integer }
+        home: { type: string }
+        sudo: { type: boolean }
+        public_keys: { type: array, items: { type: string } }
+        user: { type: [string, "null"] }
+        user_keys: { type: array, items: { type: string }, description: The linked console user's }
+        groups: { type: array, items: { type: string } }
+        access: { enum: [active, disabled, removing], description: What is wanted }
+        state: { enum: [applying, ready, disabled, removing, failed] }
+        error: { type: [string, "null"] }
+        ssh_command: { type: [string, "null"] }
+        created_at: { type: string, format: date-time }
+    MemberImport:
+      type: object
+      required: [items, ignored_columns]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Member" } }
+        ignored_columns: { type: array, items: { type: string } }
+    MemberGroupLimits:
+      type: object
+      description: What is left out stays as it is, and null takes a limit away.
+      properties:
+        fair_share: { type: [integer, "null"], minimum: 1, maximum: 1000000 }
+        gpu_cap: { type: [integer, "null"], minimum: 0, maximum: 1000000 }
+        job_cap: { type: [integer, "null"], minimum: 0, maximum: 1000000 }
+        time_limit: { type: [string, integer, "null"], description: "Minutes, or Slurm's notation" }
+    MemberGroupRequest:
+      allOf: [$ref: "#/components/schemas/MemberGroupLimits"]
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 32 }
+    MemberGroup:
+      type: object
+      required: [name, gid, fair_share, gpu_cap, job_cap, time_limit, partitions, members, state, error]
+      properties:
+        name: { type: string }
+        gid: { type: integer }
+        fair_share: { type: integer }
+        gpu_cap: { type: [integer, "null"] }
+        job_cap: { type: [integer, "null"] }
+        time_limit: { type: [integer, "null"], description: Minutes }
+        partitions: { type: array, items: { type: string }, description: Those whose `groups` name it }
+        members: { type: array, items: { type: string } }
+        state: { enum: [applying, ready, failed] }
+        error: { type: [string, "null"] }
+    ClusterMount:
+      type: object
+      required: [name, kind, mount_path, read_only, state, operation, holds_homes, space, fault, unmount_obstacle]
+      properties:
+        name: { type: string }
+        kind: { enum: [pfs, sfs, dataset] }
+        mount_path: { type: string }
+        read_only: { type: boolean }
+        state: { enum: [mounted, mounting, unmounting, partial] }
+        operation: { type: [integer, "null"] }
+        holds_homes: { type: boolean }
+        space:
+          type: [object, "null"]
+          properties:
+            size_bytes: { type: integer }
+            used_bytes: { type: integer }
+            read_at: { $ref: "#/components/schemas/Time" }
+        fault: { type: [string, "null"], description: What the first node with a fault reports }
+        unmount_obstacle: { type: [string, "null"] }
+    Address:
+      type: object
+      required: [id, address, kind, reserved, site, state, cluster, answers, fault, created_at]
+      properties:
+        id: { type: integer }
+        address: { type: string }
+        kind: { enum: [public, vpc] }
+        reserved: { type: boolean }
+        site: { type: string }
+        state: { enum: [idle, attaching, attached, detaching] }
+        cluster: { type: [string, "null"] }
+        answers: { type: boolean, description: It answered when it was last attached }
+        fault: { type: [string, "null"], description: Why the last attempt to attach or detach it failed }
+        created_at: { $ref: "#/components/schemas/Time" }
+    AddressPool:
+      type: object
+      required: [site, public_addresses, vpc_ranges]
+      properties:
+        site: { type: string }
+        public_addresses: { type: array, items: { type: string } }
+        vpc_ranges: { type: array, items: { type: string } }
+    ClusterNetwork:
+      type: object
+      required: [addresses, ssh, security_groups, rules]
+      properties:
+        addresses: { type: array, items: { $ref: "#/components/schemas/Address" } }
+        ssh:
+          type: array
+          description: Each address that answers, the cluster's `ssh.host` first
+          items:
+            type: object
+            required: [label, host, port, command]
+            properties:
+              label: { type: string }
+              host: { type: string }
+              port: { type: integer }
+              command: { type: string }
+        security_groups: { type: array, items: { type: string } }
+        rules: { enum: [unopened, applying, applied, failed] }

@@ -9,6 +9,7 @@ import './form-validation.js';
 import './live.js';
 import './menu.js';
 import './notice.js';
+import './slurm-config.js';
 import './snapshot.js';
 import './submit-on-change.js';
 import './time.js';

@@ -5,14 +5,18 @@ extern const Route api_audit_log_routes[];
 extern const Route api_billing_routes[];
 extern const Route api_catalog_routes[];
 extern const Route api_catalog_entry_routes[];
+extern const Route api_change_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_clone_routes[];
 extern const Route api_cluster_create_routes[];
 extern const Route api_cluster_routes[];
+extern const Route api_container_routes[];
 extern const Route api_job_routes[];
 extern const Route api_log_routes[];
 extern const Route api_machine_work_routes[];
 extern const Route api_machine_routes[];
+extern const Route api_member_group_routes[];
+extern const Route api_member_routes[];
 extern const Route api_metrics_routes[];
 extern const Route api_monitoring_routes[];
 extern const Route api_node_routes[];
@@ -35,14 +39,18 @@ const Route *const api_tables[] = {
     api_billing_routes,
     api_catalog_routes,
     api_catalog_entry_routes,
+    api_change_routes,
     api_cluster_action_routes,
     api_cluster_clone_routes,
     api_cluster_create_routes,
     api_cluster_routes,
+    api_container_routes,
     api_job_routes,
     api_log_routes,
     api_machine_work_routes,
     api_machine_routes,
+    api_member_group_routes,
+    api_member_routes,
     api_metrics_routes,
     api_monitoring_routes,
     api_node_routes,

@@ -4,6 +4,7 @@ extern const Route own_account_routes[];
 extern const Route set_password_routes[];
 extern const Route sign_in_routes[];
 extern const Route action_menu_routes[];
+extern const Route change_routes[];
 extern const Route commit_routes[];
 extern const Route connect_routes[];
 extern const Route delete_routes[];
@@ -26,6 +27,11 @@ extern const Route monitoring_tab_routes[];
 extern const Route overview_tab_routes[];
 extern const Route snapshot_routes[];
 extern const Route cluster_list_routes[];
+extern const Route partition_card_routes[];
+extern const Route configure_routes[];
+extern const Route configuration_history_routes[];
+extern const Route partition_routes[];
+extern const Route container_routes[];
 extern const Route create_form_routes[];
 extern const Route home_routes[];
 extern const Route job_page_routes[];
@@ -36,6 +42,11 @@ extern const Route machine_list_routes[];
 extern const Route machine_manage_routes[];
 extern const Route machine_register_routes[];
 extern const Route machine_work_routes[];
+extern const Route member_access_routes[];
+extern const Route member_form_routes[];
+extern const Route member_group_routes[];
+extern const Route member_import_routes[];
+extern const Route member_list_routes[];
 extern const Route node_action_routes[];
 extern const Route node_drawer_routes[];
 extern const Route nodes_tab_routes[];
@@ -61,6 +72,7 @@ const Route *const page_tables[] = {
     sign_in_routes,
 
     action_menu_routes,
+    change_routes,
     commit_routes,
     connect_routes,
     delete_routes,
@@ -89,6 +101,13 @@ const Route *const page_tables[] = {
 
     cluster_list_routes,
 
+    partition_card_routes,
+    configure_routes,
+    configuration_history_routes,
+    partition_routes,
+
+    container_routes,
+
     create_form_routes,
 
     home_routes,
@@ -102,6 +121,12 @@ const Route *const page_tables[] = {
     machine_manage_routes,
     machine_register_routes,
     machine_work_routes,
+
+    member_access_routes,
+    member_form_routes,
+    member_group_routes,
+    member_import_routes,
+    member_list_routes,
 
     node_action_routes,
     node_drawer_routes,

@@ -1,5 +1,6 @@
 #include "runner/kinds.h"
 
+extern const Kind KIND_CACHE_IMAGE;
 extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
@@ -10,11 +11,21 @@ extern const Kind KIND_REIMAGE;
 extern const Kind KIND_MEMBERS;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_REBOOT_NODE;
+extern const Kind KIND_SCALE_UP;
+extern const Kind KIND_SCALE_DOWN;
+extern const Kind KIND_REPLACE;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
+extern const Kind KIND_UPDATE_IMAGE;
+extern const Kind KIND_UPDATE_SSH_KEYS;
+extern const Kind KIND_RESTART_CLUSTER;
+extern const Kind KIND_RESTART_LOGIN;
+extern const Kind KIND_RESTART_WORKERS;
+extern const Kind KIND_RECONFIGURE;
 
 // clang-format off
 static const Kind *const KINDS[] = {
+    &KIND_CACHE_IMAGE,
     &KIND_CONFIGURE,
     &KIND_CREATE,
     &KIND_FIREWALL,
@@ -25,8 +36,17 @@ static const Kind *const KINDS[] = {
     &KIND_MEMBERS,
     &KIND_PREFLIGHT,
     &KIND_REBOOT_NODE,
+    &KIND_SCALE_UP,
+    &KIND_SCALE_DOWN,
+    &KIND_REPLACE,
     &KIND_TERMINATE,
     &KIND_DELETE,
+    &KIND_UPDATE_IMAGE,
+    &KIND_UPDATE_SSH_KEYS,
+    &KIND_RESTART_CLUSTER,
+    &KIND_RESTART_LOGIN,
+    &KIND_RESTART_WORKERS,
+    &KIND_RECONFIGURE,
 };
 // clang-format on
 
