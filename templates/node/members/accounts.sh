@@ -11,6 +11,7 @@ sudoers=() allowed=()
 read_wanted() {
     local name id key
     while read -r name id _; do
+        # shellcheck disable=SC2034 # read by name
         wanted[$name]=$id
     done < <(cat members groups)
     [[ -e keys ]] || return 0
@@ -128,12 +129,11 @@ admit_members() {
     [[ -e is-login && -d /run/systemd/system ]] || return 0
     mkdir -p /run/sshd
     settings=$(sshd -T)
-    [[ $settings =~ $'\n'allow(users|groups)\  ]] || return 0
     {
         [[ $settings != *$'\nallowusers '* ]] || echo "AllowUsers root ${allowed[*]}"
         [[ $settings != *$'\nallowgroups '* ]] || echo "AllowGroups root ${allowed[*]}"
     } >sshd.conf
-    differs sshd.conf "$MEMBERS_SSHD_FILE" || return 0
+    [[ -s sshd.conf ]] && differs sshd.conf "$MEMBERS_SSHD_FILE" || return 0
     put sshd.conf "$MEMBERS_SSHD_FILE"
     systemctl try-reload-or-restart ssh.service
 }
