@@ -133,8 +133,23 @@ volume_is_healthy() {
     assert_cache_holds 'notes pulled tiny'
 }
 
-@test "the console says what a cluster lacks" {
+@test "a job with GPUs gets the files that NVIDIA's toolkit names, here a stand-in" {
+    on_node box worker-1 sh -c 'mkdir /opt/driver && cd /opt/driver && echo driver >libcuda.so.550 && ln -s libcuda.so.550 libcuda.so.1 &&
+        printf "%s\n" "#!/bin/sh" "[ \$2 = --binaries ] || echo /opt/driver/libcuda.so.550" | install /dev/stdin /usr/bin/nvidia-container-cli'
+    assert_equal "$(as_member researcher1 "srun --nodelist=worker-1 --gres=gpu:1 $TINY sh -c 'cat \$LD_LIBRARY_PATH/libcuda.so.1'")" driver
+}
+
+@test "a Pyxis that Slurm cannot load stays off, and srun goes on working" {
+    on_node box login sh -c 'mkdir -p /etc/enroot/enroot.conf.d /usr/lib/slurm && cp /usr/bin/true /usr/lib/slurm/spank_pyxis.so &&
+        printf "%s\n" "#!/bin/sh" "echo 4.1.2" | install /dev/stdin /usr/bin/enroot'
     answer_is /container-runtimes '[.pyxis, .nvidia_toolkit, .warnings, .cache_obstacle]' '[false,null,[],null]'
+    apply POST /actions/reconfigure '{}'
+    members_api GET /container-runtimes
+    assert_contains "$(json '.warnings[0]')" 'On login: Pyxis does not load in Slurm 24.11'
+    assert_equal "$(on_login box 'srun echo works')" works
+}
+
+@test "the console says what a cluster lacks" {
     sign_in
     sql "update plans set simulated = false where name = 'local-gpu8'"
     page_has "A worker lacks NVIDIA's container toolkit"
