@@ -20,15 +20,18 @@ die() {
     exit 1
 }
 
-# wait_until SECONDS COMMAND...: repeats the command until it succeeds.
+# wait_until SECONDS COMMAND...: repeats the command until it succeeds. It looks less often as time passes, so as not
+# to take the processor from what it waits for.
 wait_until() {
-    local deadline=$((SECONDS + $1))
+    local deadline=$((SECONDS + $1)) hundredths=2 pause
     until "${@:2}"; do
         if ((SECONDS > deadline)); then
             say "Waited $1 s in vain for: ${*:2}" >&2
             return 1
         fi
-        sleep 0.05
+        hundredths=$((hundredths < 60 ? hundredths * 3 / 2 : 70))
+        printf -v pause '0.%02d' "$hundredths"
+        sleep "$pause"
     done
 }
 
