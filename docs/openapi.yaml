@@ -2899,6 +2899,30 @@ paths:
         "202": { $ref: "#/components/responses/Accepted" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
+    get:
+      operationId: getSlurmVersion
+      summary: Read one version, with what it changed; 0 is the empty one (admins)
+      tags: [Slurm configuration]
+      responses:
+        "200": { $ref: "#/components/responses/SlurmVersion" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}/restore:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
+    post:
+      operationId: restoreSlurmVersion
+      summary: Apply an earlier version again, as a new one (admins)
+      tags: [Slurm configuration]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/SlurmChangeOptions" } } }
+      responses:
+        "200": { $ref: "#/components/responses/SlurmDryRun" }
+        "202": { $ref: "#/components/responses/SlurmAccepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
