@@ -3,7 +3,8 @@ create table slurm_versions (
     cluster_id bigint not null references clusters,
     number integer not null,
     base integer not null, -- the version that was in force when this one was written; 0 for none
-    sealed_content text, -- JSON; scripts may hold secrets. Null for the empty configuration
+    sealed_texts text, -- JSON: the extra lines and scripts, which may hold secrets
+    partitions jsonb not null default '[]',
     summary text not null,
     author text, -- null for Drover itself
     state text not null check (state in ('pending', 'applied', 'refused', 'rolled back', 'cancelled')),

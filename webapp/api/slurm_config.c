@@ -121,7 +121,7 @@ static void configure(Request *request) {
 }
 
 static const SlurmVersion *version_in_path(Request *request) {
-    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "version"));
+    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
 }
 
 static void restore(Request *request) {
@@ -178,7 +178,7 @@ const Route api_slurm_config_routes[] = {
     {"POST", CLUSTER_API "/actions/configure", configure, ACCESS_ADMIN, 0},
     {"GET", CLUSTER_API "/configuration", get_current, ACCESS_ADMIN, 0},
     {"GET", CLUSTER_API "/configuration/versions", list_versions, ACCESS_ADMIN, 0},
-    {"GET", CLUSTER_API "/configuration/versions/{version}", get_version, ACCESS_ADMIN, 0},
-    {"POST", CLUSTER_API "/configuration/versions/{version}/restore", restore, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_API "/configuration/versions/{id}", get_version, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_API "/configuration/versions/{id}/restore", restore, ACCESS_ADMIN, 0},
     {0},
 };

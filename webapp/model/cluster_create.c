@@ -13,6 +13,7 @@
 #include "model/operation.h"
 #include "model/security_group.h"
 #include "model/slurm_change.h"
+#include "model/ssh_key.h"
 #include "model/user_script.h"
 #include "model/volume.h"
 
@@ -64,18 +65,6 @@ static void check_all_known(Context *ctx, const char *field, const char *what, T
             fail_field(ctx, field, "This project has no %s named %s", what, name_quote(ctx->arena, wanted.items[i]));
 }
 
-static void check_keys(Context *ctx, Id project_id, TextList names) {
-    if (!names.count)
-        fail_field(ctx, "ssh_keys", "Please select at least one SSH key");
-    else if (names.count > CLUSTER_KEY_LIMIT)
-        fail_field(ctx, "ssh_keys", "Select at most %d SSH keys", CLUSTER_KEY_LIMIT);
-    else
-        check_all_known(ctx, "ssh_keys", "SSH key", names,
-                        db_texts(ctx,
-                                 "select name from ssh_keys where project_id = $1 and name = any($2) for key share",
-                                 PARAMS(DB_INT(project_id), db_array(ctx->arena, names))));
-}
-
 static void check_groups(Context *ctx, Id project_id, TextList names) {
     const char *field = "security_groups";
     if (!names.count) {
@@ -118,10 +107,7 @@ static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *requ
 }
 
 static void attach_choices(Context *ctx, Id project_id, Id id, const ClusterRequest *request) {
-    db_run(ctx,
-           "insert into cluster_ssh_keys (cluster_id, key_id, name)"
-           " select $1, id, name from ssh_keys where project_id = $2 and name = any($3)",
-           PARAMS(DB_INT(id), DB_INT(project_id), db_array(ctx->arena, request->ssh_keys)));
+    ssh_keys_set_for_cluster(ctx, project_id, id, request->ssh_keys);
     db_run(ctx,
            "insert into cluster_security_groups (cluster_id, group_id, name)"
            " select $1, id, name from security_groups where project_id = $2 and name = any($3)",
@@ -157,7 +143,7 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     check_name(ctx, project->id, request->name);
     Order order = check_order(ctx, project->id, request);
     const Image *image = check_image(ctx, request->image, order.plan);
-    check_keys(ctx, project->id, request->ssh_keys);
+    ssh_keys_check_choice(ctx, project->id, request->ssh_keys);
     check_mounts(ctx, project->id, request, order.plan);
     check_groups(ctx, project->id, request->security_groups);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);

@@ -60,7 +60,7 @@ bool partitions_drop_workers(Context *ctx, Id cluster_id, TextList workers) {
         audit_record(ctx, cluster->project_id, "cluster.configure", cluster->name, summary);
     }
     if (pending && drop(ctx->arena, pending->config.partitions, workers))
-        slurm_version_amend(ctx, cluster_id, &pending->config);
+        slurm_version_amend_partitions(ctx, cluster_id, &pending->config);
     return db_end(ctx);
 }
 

@@ -26,9 +26,12 @@ static const SlurmVersion *load(Context *ctx, const char *sql, DbParams params) 
         return NULL;
     SlurmVersion *version = ARENA_NEW(ctx->arena, SlurmVersion);
     *version = version_from(row);
-    Bytes content;
-    bool opened = !row_is_null(row, "sealed_content") && secret_open(ctx, row_text(row, "sealed_content"), &content);
-    version->config = slurm_config_from_json(ctx->arena, opened ? json_parse(ctx, content) : NULL);
+    Bytes texts = bytes_of("{}");
+    if (!row_is_null(row, "sealed_texts") && !secret_open(ctx, row_text(row, "sealed_texts"), &texts))
+        return NULL;
+    json_t *content = json_parse(ctx, texts);
+    json_object_set(content, "partitions", json_parse(ctx, bytes_of(row_text(row, "partitions"))));
+    version->config = slurm_config_from_json(ctx->arena, content);
     return version;
 }
 
@@ -81,21 +84,26 @@ ConfigDiffList slurm_version_diff(Context *ctx, Id cluster_id, const SlurmVersio
     return base ? slurm_config_diff(ctx->arena, &base->config, &version->config) : (ConfigDiffList){0};
 }
 
-static const char *seal(Context *ctx, const SlurmConfig *config) {
-    if (!*slurm_config_summary(ctx->arena, config))
-        return NULL;
-    return secret_seal(ctx, bytes_of(json_print(ctx->arena, json_keep(ctx->arena, slurm_config_to_json(config)))));
+static const char *seal_texts(Context *ctx, const SlurmConfig *config) {
+    json_t *content = json_keep(ctx->arena, slurm_config_to_json(config));
+    json_object_del(content, "partitions");
+    return secret_seal(ctx, bytes_of(json_print(ctx->arena, content)));
+}
+
+static const char *print_partitions(Arena *arena, const SlurmConfig *config) {
+    return json_print(arena, json_object_get(json_keep(arena, slurm_config_to_json(config)), "partitions"));
 }
 
 static int64_t store(Context *ctx, Id cluster_id, const SlurmConfig *config, const char *summary, const char *state) {
     int64_t base = slurm_version_current(ctx, cluster_id)->number;
-    return db_int(ctx,
-                  "insert into slurm_versions (cluster_id, number, base, sealed_content, summary, author, state,"
-                  " created_at, applied_at) select $1, coalesce(max(number), 0) + 1, $2, $3, $4, $5, $6::text, $7,"
-                  " case when $6 = 'applied' then clock_timestamp() end"
-                  " from slurm_versions where cluster_id = $1 returning number",
-                  PARAMS(DB_INT(cluster_id), DB_INT(base), seal(ctx, config), summary, ctx->actor.name, state,
-                         DB_TIME(ctx->now)));
+    return db_int(
+        ctx,
+        "insert into slurm_versions (cluster_id, number, base, sealed_texts, summary, author, state,"
+        " created_at, applied_at, partitions) select $1, coalesce(max(number), 0) + 1, $2, $3, $4, $5, $6::text, $7,"
+        " case when $6 = 'applied' then clock_timestamp() end, $8"
+        " from slurm_versions where cluster_id = $1 returning number",
+        PARAMS(DB_INT(cluster_id), DB_INT(base), seal_texts(ctx, config), summary, ctx->actor.name, state,
+               DB_TIME(ctx->now), print_partitions(ctx->arena, config)));
 }
 
 int64_t slurm_version_propose(Context *ctx, Id cluster_id, const SlurmConfig *config, const char *summary) {
@@ -129,9 +137,9 @@ bool slurm_version_note(Context *ctx, Id cluster_id, const char *note) {
     return db_run(ctx, "update slurm_versions set note = $2" PENDING, PARAMS(DB_INT(cluster_id), note));
 }
 
-bool slurm_version_amend(Context *ctx, Id cluster_id, const SlurmConfig *config) {
-    return db_run(ctx, "update slurm_versions set sealed_content = $2" PENDING,
-                  PARAMS(DB_INT(cluster_id), seal(ctx, config)));
+bool slurm_version_amend_partitions(Context *ctx, Id cluster_id, const SlurmConfig *config) {
+    return db_run(ctx, "update slurm_versions set partitions = $2" PENDING,
+                  PARAMS(DB_INT(cluster_id), print_partitions(ctx->arena, config)));
 }
 
 bool slurm_version_accept(Context *ctx, Id cluster_id) {

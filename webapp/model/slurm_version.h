@@ -45,7 +45,7 @@ bool slurm_version_reopen(Context *ctx, Id cluster_id, int64_t number);
 // These four act on the pending version, if there is one.
 bool slurm_version_touch(Context *ctx, Id cluster_id);
 bool slurm_version_note(Context *ctx, Id cluster_id, const char *note);
-bool slurm_version_amend(Context *ctx, Id cluster_id, const SlurmConfig *config);
+bool slurm_version_amend_partitions(Context *ctx, Id cluster_id, const SlurmConfig *config);
 bool slurm_version_accept(Context *ctx, Id cluster_id);
 
 // Ends the pending version as refused or rolled back, or as cancelled where `error` is NULL.

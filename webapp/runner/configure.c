@@ -52,9 +52,10 @@ bool configure_empty_partitions(Run *run, bool now) {
     if (!text_to_int(script_reported(arena, calls.items, "jobs left"), 0, INT32_MAX, &left))
         return fail(ctx, ERROR_EXTERNAL, "The controller did not say how many jobs are left");
     if (!left)
-        return true;
-    say(run,
-        text_format(arena, "Waiting for %s in %s.", text_count(arena, left, "job"), text_join(arena, leaving, ", ")));
+        return step_log_note(ctx, run->place, NULL);
+    step_log_note(
+        ctx, run->place,
+        text_format(arena, "Waiting for %s in %s", text_count(arena, left, "job"), text_join(arena, leaving, ", ")));
     return run_wait(run, ctx->now < run->operation->created_at + EAGER_MS ? EAGER_PAUSE_MS : PAUSE_MS);
 }
 
@@ -102,7 +103,7 @@ bool configure_test(Run *run) {
     const Node *worker = node_named(blueprint->workers, text_or(script_reported(ctx->arena, calls.items, "node"), ""));
     int64_t job;
     if (!worker || !text_to_int(script_reported(ctx->arena, calls.items, "job"), 1, UINT32_MAX, &job))
-        return slurm_version_note(ctx, blueprint->cluster->id, UNTRIED) && say(run, UNTRIED);
+        return slurm_version_note(ctx, blueprint->cluster->id, UNTRIED) && step_log_note(ctx, run->place, UNTRIED);
     return slurm_version_note(ctx, blueprint->cluster->id, NULL) && check_results(run, roles, worker, job);
 }
 

@@ -67,7 +67,7 @@ static void show_history(Request *request) {
 }
 
 static const SlurmVersion *version_in_path(Request *request) {
-    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "version"));
+    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
 }
 
 static void show_version(Request *request) {
@@ -104,8 +104,8 @@ static void restore_version(Request *request) {
 
 const Route configuration_history_routes[] = {
     {"GET", CLUSTER_PATH "/configuration", show_history, ACCESS_ADMIN, 0},
-    {"GET", CLUSTER_PATH "/configuration/versions/{version}", show_version, ACCESS_ADMIN, 0},
-    {"GET", CLUSTER_PATH "/configuration/versions/{version}/restore", restore_version, ACCESS_ADMIN, 0},
-    {"POST", CLUSTER_PATH "/configuration/versions/{version}/restore", restore_version, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/configuration/versions/{id}", show_version, ACCESS_ADMIN, 0},
+    {"GET", CLUSTER_PATH "/configuration/versions/{id}/restore", restore_version, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_PATH "/configuration/versions/{id}/restore", restore_version, ACCESS_ADMIN, 0},
     {0},
 };
