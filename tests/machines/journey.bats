@@ -69,6 +69,8 @@ worker_is() {
 
 @test "machines are registered directly, by sudo and through a jump host" {
     trust_console files ops
+    make_key operator
+    authorize head root "$(<"$CONSOLE/operator.key.pub")"
     register_machine head service '{"user": "ops", "port": 2222}'
     register_machine gpu1 lab-gpu '{"switch": "leaf1"}'
     register_machine gpu2 lab-gpu "$(jq -nc --arg jump_host "ops@$(machine_address files):22" \
@@ -183,6 +185,10 @@ worker_is() {
     # The console has a way in of its own, and gets its old one back.
     on_machine gpu1 rm /root/.ssh/authorized_keys
     on_machine head systemd-run --unit operators-own tail -f /dev/null
+    SSH_KEY=operator on_login first 'tail -f /etc/hosts' </dev/null >/dev/null 2>&1 3>&- &
+    wait_until 60 on_machine head pgrep -fx 'tail -f /etc/hosts'
+    on_login first 'sleep 901' </dev/null >/dev/null 2>&1 3>&- &
+    wait_until 60 on_machine head pgrep -fx 'sleep 901'
     end_cluster first
     assert_released head gpu1 gpu2
     assert_equal "$(on_machine gpu1 cat /etc/hosts)" $'127.0.0.1 localhost\n127.0.1.1 gpu1'
@@ -191,6 +197,7 @@ worker_is() {
     on_machine head id visitor
     refute on_machine gpu1 test -e /shared
     on_machine head systemctl is-active operators-own
+    on_machine head pkill -fx 'tail -f /etc/hosts' # the operator's login lived on
     assert_contains "$(on_machine head sshd -T)" 'permitrootlogin no'
     assert_equal "$(on_machine gpu1 cat /srv/sets/data)" sample
     assert_equal "$(cd "$(machine_root files)/srv" && echo before.* writing)" 'before.0 before.1 writing'
