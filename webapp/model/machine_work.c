@@ -92,9 +92,11 @@ Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work) {
 bool machine_work_after_release(Context *ctx, const Machine *machine) {
     const CatalogSite *site = site_get(ctx, machine->site_id);
     db_begin(ctx);
-    if (site && site->reimage_command)
-        begin_work(ctx, machine, MACHINE_WORK_REIMAGE);
-    else
+    if (!site || !site->reimage_command)
         machine_mark_clean(ctx, machine->id);
+    else if (machine->allow_console_host)
+        machine_hold(ctx, machine->id, "It was cleaned but not reimaged, since it may be the console's own host.");
+    else
+        begin_work(ctx, machine, MACHINE_WORK_REIMAGE);
     return db_end(ctx);
 }

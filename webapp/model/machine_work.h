@@ -37,5 +37,5 @@ Operation *machine_work_newest(Context *ctx, Id machine_id);
 Machine *machine_work_subject(Context *ctx, Id operation_id);
 
 // The machine's cluster has been cleaned off it. It is reimaged first if its site has a command for that, and else
-// free.
+// free. One that may be the console's own host is never erased unasked: it is held instead.
 bool machine_work_after_release(Context *ctx, const Machine *machine);
