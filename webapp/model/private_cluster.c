@@ -11,8 +11,11 @@
 #include "model/name.h"
 
 #define HAS_ENDED "(r.released or coalesce(r.ends_at <= $1, false))"
+#define IDLE_NODES                                                                                                     \
+    " (select nodes from plan_capacity where plan_id = p.id) - (select coalesce(sum(workers), 0) from clusters"        \
+    "  where plan_id = p.id and status not in ('terminated', 'deleted')) as idle_nodes"
 #define SELECT_PRIVATE_CLUSTERS                                                                                        \
-    "select r.*, p.name as plan, p.simulated, " HAS_ENDED " as ended, used.* from private_clusters r"                  \
+    "select r.*, p.name as plan, p.simulated, " HAS_ENDED " as ended, used.*," IDLE_NODES " from private_clusters r"   \
     " join plans p on p.id = r.plan_id, lateral (select sum(workers) as used_nodes,"                                   \
     "  array_agg(name order by name) as clusters from clusters"                                                        \
     "  where private_cluster_id = r.id and status not in ('terminated', 'deleted')) used"
@@ -38,7 +41,10 @@ static PrivateCluster from_row(Row row) {
         .ended = row_bool(row, "ended"),
         .clusters = row_texts(row, "clusters"),
     };
-    reserved.free_nodes = reserved.nodes - reserved.used_nodes;
+    int64_t unused = reserved.nodes - reserved.used_nodes;
+    int64_t idle = row_int(row, "idle_nodes") > 0 ? row_int(row, "idle_nodes") : 0;
+    reserved.free_nodes = unused < idle ? unused : idle;
+    reserved.missing_nodes = unused - reserved.free_nodes;
     reserved.hourly = reserved.nodes * reserved.node_hourly;
     return reserved;
 }

@@ -18,6 +18,7 @@ typedef struct {
     int64_t nodes;
     int64_t used_nodes;
     int64_t free_nodes;
+    int64_t missing_nodes; // reserved, but the plan has no machine for them now
     Money node_hourly;
     Money hourly;
     Time created_at;

@@ -16,7 +16,8 @@
         <dl class="facts">
           <div><dt>Plan</dt><dd><?cs var:reserved.plan ?> <?cs if:?reserved.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></dd></div>
           <div><dt>Nodes</dt><dd><?cs var:reserved.used ?> of <?cs var:reserved.nodes ?> in use, <?cs var:reserved.free ?> free
-            <progress max="<?cs var:reserved.nodes ?>" value="<?cs var:reserved.used ?>" aria-label="Nodes in use"></progress></dd></div>
+            <progress max="<?cs var:reserved.nodes ?>" value="<?cs var:reserved.used ?>" aria-label="Nodes in use"></progress>
+            <?cs if:?reserved.missing ?><small><b>No machine for <?cs var:reserved.missing ?>.</b> An operator can bring machines back, or shrink the reservation.</small><?cs /if ?></dd></div>
           <div><dt>Price</dt><dd><?cs var:reserved.hourly ?> an hour<small><?cs var:reserved.node_hourly ?> for each node</small></dd></div>
           <div><dt>Clusters</dt><dd>
             <?cs if:?reserved.clusters ?>

@@ -57,6 +57,19 @@ static void it_never_takes_a_node_from_a_cluster(void **state) {
     assert_int_equal(on_demand_nodes(ctx, reserved), 128);
 }
 
+static void nodes_that_the_plan_has_lost_are_not_free(void **state) {
+    Context *ctx = *state;
+    const PrivateCluster *reserved = reserve_four(ctx, NULL);
+    billed_run(ctx, "other", (OrderRequest){.workers = 2});
+    db_run(ctx, "update plans set node_limit = 3", NO_PARAMS);
+    reserved = private_cluster_get(ctx, reserved->id);
+    assert_int_equal(reserved->free_nodes, 1);
+    assert_int_equal(reserved->missing_nodes, 3);
+    assert_int_equal(on_demand_nodes(ctx, reserved), 0);
+    assert_null(billed_submit(ctx, "train", THREE_ON_IT));
+    assert_fault(ctx, "workers", "ours has only 1 free node");
+}
+
 static void its_clusters_go_on_as_on_demand_when_it_runs_out(void **state) {
     Context *ctx = *state;
     const PrivateCluster *reserved = reserve_four(ctx, "2030-04-02");
@@ -101,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(it_is_billed_whole_and_its_clusters_are_not),
         DATABASE_TEST(it_never_takes_a_node_from_a_cluster),
+        DATABASE_TEST(nodes_that_the_plan_has_lost_are_not_free),
         DATABASE_TEST(its_clusters_go_on_as_on_demand_when_it_runs_out),
         DATABASE_TEST(each_fault_is_named),
     };

@@ -11,6 +11,8 @@ static void add_card(Request *request, View *card, const PrivateCluster *reserve
     view_set_int(card, "nodes", reserved->nodes);
     view_set_int(card, "used", reserved->used_nodes);
     view_set_int(card, "free", reserved->free_nodes);
+    if (reserved->missing_nodes)
+        view_set(card, "missing", text_count(arena, reserved->missing_nodes, "node"));
     view_set(card, "hourly", money_format(arena, reserved->hourly, currency));
     view_set(card, "node_hourly", money_format(arena, reserved->node_hourly, currency));
     view_set_time(card, "created_at", reserved->created_at);
