@@ -1,15 +1,6 @@
 #include "api/billing_input.h"
 
-#include "model/money.h"
 #include "model/name.h"
-
-const char *input_decimal(Input *input, const char *key) {
-    const json_t *value = json_object_get(input->object, key);
-    if (!json_is_number(value))
-        return input_text(input, key);
-    text_list_add(input->ctx->arena, &input->read, key);
-    return money_text_in_json(input->ctx->arena, value);
-}
 
 const Project *input_project(Input *input, const User *user) {
     Context *ctx = input->ctx;

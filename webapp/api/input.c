@@ -1,6 +1,7 @@
 #include "api/input.h"
 
 #include "base/unicode.h"
+#include "model/money.h"
 
 enum {
     ITEM_LIMIT = 2000,
@@ -43,6 +44,14 @@ const char *input_raw(Input *input, const char *key) {
 const char *input_text(Input *input, const char *key) {
     const char *text = input_raw(input, key);
     return text ? unicode_tidy(input->ctx->arena, text) : NULL;
+}
+
+const char *input_decimal(Input *input, const char *key) {
+    const json_t *value = json_object_get(input->object, key);
+    if (!json_is_number(value))
+        return input_text(input, key);
+    text_list_add(input->ctx->arena, &input->read, key);
+    return money_text_in_json(input->ctx->arena, value);
 }
 
 int64_t input_int(Input *input, const char *key, int64_t missing) {

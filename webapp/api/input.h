@@ -20,6 +20,9 @@ const char *input_text(Input *input, const char *key);
 // Exactly as sent.
 const char *input_raw(Input *input, const char *key);
 
+// Money, a term or a time, sent as a string or a number. As text for the model to parse; NULL where it is missing.
+const char *input_decimal(Input *input, const char *key);
+
 int64_t input_int(Input *input, const char *key, int64_t missing);
 bool input_bool(Input *input, const char *key, bool missing);
 TextList input_texts(Input *input, const char *key);
