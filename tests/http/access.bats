@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Signing in, CSRF, roles and projects.
+# Signing in, CSRF, roles and projects. route_matrix.bats tries every route as each role.
 
 load support/all
 
@@ -21,41 +21,20 @@ teardown() {
     show_console_log
 }
 
-# routes ACCESS_REGEX: "METHOD PATH" for each route with such an access flag, aimed at the things made above. The
-# route table is the source, so a new route is tested from its first day.
-routes() {
-    drover routes | awk -v access="^($1)\$" '$3 ~ access { print $1, $2 }' |
+# The path of each form, aimed at the things made above. The route table is the source, so a new form is tested from
+# its first day.
+form_paths() {
+    drover routes | awk '$1 == "POST" && $2 !~ "^/api/" { print $2 }' |
         sed "s/{project}/default/; s/{cluster}/guarded/; s/{[^}]*}/1/g"
-}
-
-# expect_on_routes ACCESS_REGEX STATUS [STATUS_OF_PAGES]: as the user of TOKEN, and of the browser's session.
-expect_on_routes() {
-    local method path expected count=0
-    while read -r method path; do
-        expected=$2
-        if [[ $path == /api/* ]]; then
-            api "$method" "$path"
-        elif [[ $method == GET ]]; then
-            browse "$path"
-            expected=${3:-$2}
-        else
-            post_form "$path"
-        fi
-        assert_equal "$method $path $code" "$method $path $expected"
-        count=$((count + 1))
-    done < <(routes "$1")
-    ((count > 0))
 }
 
 open_own_form() {
     open_form "/projects/${1:-default}/clusters"
 }
 
-@test "signed out, every route but the public ones asks for credentials" {
-    BROWSER_NAME=nobody
-    open_form /sign-in
-    TOKEN=wrong expect_on_routes 'signed-in|viewer|researcher|admin|operator' 401 303
-    browse /projects/default/clusters
+@test "signed out, a page leads to the sign-in" {
+    BROWSER_NAME=nobody browse /projects/default/clusters
+    assert_code 303
     assert_contains "$(header location)" /sign-in
 }
 
@@ -66,7 +45,7 @@ open_own_form() {
     assert_code 303
 }
 
-@test "a viewer reads, and is refused all else" {
+@test "a viewer reads, and is not offered the create form" {
     BROWSER_NAME=viewer TOKEN=$VIEWER
     sign_in viewer1
     api GET /clusters/guarded
@@ -74,14 +53,10 @@ open_own_form() {
     open_own_form
     assert_contains "$body" guarded
     assert_lacks "$body" /create-cluster
-    expect_on_routes 'researcher|admin|operator' 403
 }
 
-@test "a researcher manages their own keys, and nobody else's, and no cluster" {
-    BROWSER_NAME=researcher TOKEN=$RESEARCHER
-    sign_in researcher1
-    open_own_form
-    expect_on_routes 'admin|operator' 403
+@test "a researcher manages their own keys, and nobody else's" {
+    TOKEN=$RESEARCHER
     add_key own
     api DELETE "/ssh-keys/$(json .id)"
     assert_code 204
@@ -94,7 +69,6 @@ open_own_form() {
     sign_in outsider1
     open_own_form elsewhere
     assert_lacks "$body" guarded
-    expect_on_routes 'viewer|researcher|admin' 404
     for path in clusters/guarded "operations/$OPERATION"; do
         api GET "/api/v1/projects/elsewhere/$path"
         assert_code 404
@@ -105,12 +79,12 @@ open_own_form() {
 
 @test "no form is taken without its session's CSRF token" {
     BROWSER_NAME=other open_form /sign-in
-    while read -r _ path; do
+    while read -r path; do
         post_form "$path"
         assert_equal "$path $code" "$path 403"
         browse "$path" --data name=x
         assert_equal "$path $code" "$path 403"
-    done < <(routes '.*' | grep '^POST' | grep -v ' /api/')
+    done < <(form_paths)
     assert_equal "$(sql 'select count(*) from operations')" 1
 }
 
