@@ -44,7 +44,8 @@ static const CatalogField SITE_FIELDS[] = {
     {"power_cycle_command", "Power-cycle command", FIELD_LINE, FIELD_POOL_ONLY, .most = COMMAND_LIMIT,
      .hint = "A shell command that runs on the runner's host. Keep passwords in a file there: this text is exported."},
     {"reimage_command", "Reimage command", FIELD_LINE, FIELD_POOL_ONLY, .most = COMMAND_LIMIT,
-     .hint = "Likewise. Only reimaging protects a tenant from the root user of the last."},
+     .hint = "Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. Only "
+             "reimaging protects a tenant from the root user of the last."},
     {"command_seconds", "Time limit in seconds", FIELD_NUMBER, FIELD_POOL_ONLY, .least = 1, .most = DAY_MS / SECOND_MS,
      .usual = "600", .hint = "For each of the two commands."},
 };
