@@ -9,16 +9,6 @@
 jobs=${JOBS:-10000}
 page=/projects/default/clusters/bench/jobs
 
-# The median of 21 requests.
-page_ms() {
-    local requests=() i
-    for ((i = 0; i < 21; i++)); do
-        requests+=(--output /dev/null "$URL$page${1:-}")
-    done
-    curl --silent --fail --fail-early --noproxy '*' --cookie "$CONSOLE/first.cookies" --write-out '%{time_total}\n' \
-        "${requests[@]}" | sort -n | awk 'NR == 11 { printf "%.2f\n", $1 * 1000 }'
-}
-
 # Timed on the node, so that the way there does not count.
 squeue_ms() {
     # shellcheck disable=SC2016
@@ -27,12 +17,6 @@ squeue_ms() {
 
 median_of() {
     measure "$@" | cut -d ' ' -f 1
-}
-
-# report LABEL MS [BASELINE_MS WORDS]
-report() {
-    awk -v label="$1" -v ms="$2" -v baseline="${3:-}" -v words="${4:-}" \
-        'BEGIN { printf "%-44s %8.2f ms", label, ms; if (baseline) printf "  %.1f %s", ms / baseline, words; print "" }'
 }
 
 drover_memory_mb() {
@@ -56,7 +40,7 @@ sign_in
 # shellcheck disable=SC2016
 on_node bench login bash -c 'seq "$0" | xargs -P 4 -I N sbatch --quiet --hold --chdir=/shared --gpus=1 -J job-N --wrap true' "$jobs"
 wait_for_answer /clusters/bench/jobs ".total == $jobs"
-queue=$(median_of page_ms)
+queue=$(median_of page_ms "$page")
 report "First page of Jobs, $jobs queued" "$queue"
 report 'squeue on the login node' "$(median_of squeue_ms)" "$queue" 'times the page (at least 10)'
 echo "Memory of all drover processes: $(drover_memory_mb) MB PSS"
@@ -64,10 +48,10 @@ echo "Memory of all drover processes: $(drover_memory_mb) MB PSS"
 # From here on the collector must leave the tables alone.
 on_node bench controller s6-svc -d /run/service/drover-slurmctld
 load finished_jobs 1000001 $((1000000 + 10 * jobs)) COMPLETED "now() - n * interval '1 s'"
-history=$(median_of page_ms '?view=history')
+history=$(median_of page_ms "$page?view=history")
 report "First page of the history, $((10 * jobs)) finished" "$history"
 load live_jobs 1000001 $((1000000 + 9 * jobs)) PENDING null
 load finished_jobs $((1000001 + 10 * jobs)) $((1000000 + 100 * jobs)) COMPLETED "now() - n * interval '1 s'"
-report "First page of Jobs, $((10 * jobs)) queued" "$(median_of page_ms)" "$queue" 'times a tenth of the rows (at most 3)'
-report "First page of the history, $((100 * jobs)) finished" "$(median_of page_ms '?view=history')" "$history" \
+report "First page of Jobs, $((10 * jobs)) queued" "$(median_of page_ms "$page")" "$queue" 'times a tenth of the rows (at most 3)'
+report "First page of the history, $((100 * jobs)) finished" "$(median_of page_ms "$page?view=history")" "$history" \
     'times a tenth of the rows (at most 3)'

@@ -100,8 +100,9 @@ bool monitoring_read(Context *ctx, const Cluster *cluster, const MonitoringReque
     *monitoring = (Monitoring){0};
     Id node_id = 0;
     if (!text_is_empty(request->node)) {
-        node_id = db_int(ctx, "select id from nodes where cluster_id = $1 and name = $2 and is_worker",
-                         PARAMS(DB_INT(cluster->id), request->node));
+        node_id = db_int(
+            ctx, "select id from nodes where cluster_id = $1 and name = $2 and is_worker and released_at is null",
+            PARAMS(DB_INT(cluster->id), request->node));
         if (!node_id)
             return fail_field(ctx, "node", "This cluster has no worker named %s",
                               name_quote(ctx->arena, request->node));

@@ -1,4 +1,5 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Manage Training Clusters") ?>
+<?cs include!"console/parts/kit.cs" ?><?cs include!"console/cluster/parts/snapshot.cs" ?>
+<?cs call:page_open("Manage Training Clusters") ?>
 <?cs call:header_open("Manage Training Clusters", "Slurm clusters with a login node, GPU workers and shared storage.") ?>
   <?cs call:refresh_button() ?>
   <?cs if:?create_url ?><?cs call:link_button(create_url, "Create Training Cluster", "plus", "primary") ?><?cs /if ?>

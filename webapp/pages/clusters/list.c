@@ -1,5 +1,6 @@
 #include "model/action.h"
 #include "model/credit.h"
+#include "model/snapshot.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/present.h"
 #include "pages/kit/table.h"
@@ -21,7 +22,7 @@ static const Column COLUMNS[] = {
 };
 
 // A row only links to its Actions menu, so the list costs the same however many actions there are.
-static void add_row(Request *request, View *view, const Cluster *cluster) {
+static void add_row(Request *request, View *view, const Cluster *cluster, const char *trouble) {
     View *row = view_append(view, "clusters");
     view_set(row, "name", cluster->name);
     view_set(row, "url", cluster_url(request->arena, request->project, cluster, ""));
@@ -32,6 +33,7 @@ static void add_row(Request *request, View *view, const Cluster *cluster) {
     view_set_int(row, "workers", cluster->workers);
     view_set_time(row, "created_at", cluster->created_at);
     view_set(row, "connect_obstacle", action_refusal(request->ctx, ACTION_CONNECT, cluster));
+    view_set(row, "trouble", trouble);
     present_status(row, cluster->status);
 }
 
@@ -51,8 +53,10 @@ static void show_list(Request *request) {
         return;
 
     View *view = frame_view(request, NAV_CLUSTERS);
+    const char *trouble;
+    TextList troubled = snapshot_troubled_clusters(request->ctx, request->project->id, &trouble);
     for (size_t i = 0; i < clusters.count; i++) {
-        add_row(request, view, &clusters.items[i]);
+        add_row(request, view, &clusters.items[i], text_list_has(troubled, clusters.items[i].name) ? trouble : NULL);
         view_set_flag(view, "changing", status_info(clusters.items[i].status)->changing);
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
