@@ -50,6 +50,11 @@ to_lines() {
         {
             gsub(/\\/, "&&"); gsub(/\t/, "\\t"); gsub(/\n/, "\\n")
             gsub(parting, "\t"); gsub(secret, "")
+            if (length($0) <= 8192) {
+                for (end = length($0); end > 0 && substr($0, end, 1) != "\t"; end--) continue
+                print "job\t" substr($0, 1, end - 1)
+                next
+            }
             count = split($0, field, "\t")
             line = "job"
             for (i = 1; i < count; i++) line = line "\t" substr(field[i], 1, 8192)
