@@ -9,6 +9,7 @@
 
 #include "base/cidr.h"
 #include "base/files.h"
+#include "base/mail_address.h"
 #include "base/unicode.h"
 
 enum {
@@ -138,11 +139,32 @@ static void derive_defaults(Arena *arena, Settings *settings) {
         settings->public_url = text_slice(arena, settings->public_url, strlen(settings->public_url) - 1);
 }
 
-static bool check_ranges(Context *ctx, const Settings *settings) {
+static bool check_ranges(Context *ctx, const char *name, const char *text) {
     TextList ranges;
-    const char *bad = cidr_read_list(ctx->arena, settings->operator_ranges, &ranges);
-    return !bad ||
-           fail(ctx, ERROR_INVALID, "operator_ranges: \"%s\" is no address, nor a range such as 192.0.2.0/24", bad);
+    const char *bad = cidr_read_list(ctx->arena, text, &ranges);
+    return !bad || fail(ctx, ERROR_INVALID, "%s: \"%s\" is no address, nor a range such as 192.0.2.0/24", name, bad);
+}
+
+static bool check_mail(Context *ctx, const Settings *settings) {
+    const char *url = settings->smtp_url;
+    if (!url)
+        return true;
+    if (strchr(url, '@'))
+        return fail(ctx, ERROR_INVALID, "smtp_url: put the credentials in smtp_user and smtp_password");
+    if (!(text_starts_with(url, "smtp://") || text_starts_with(url, "smtps://")) || text_ends_with(url, "//"))
+        return fail(ctx, ERROR_INVALID,
+                    "smtp_url must be like smtp://mail.example.org:587 or smtps://mail.example.org");
+    if (!settings->smtp_user != !settings->smtp_password)
+        return fail(ctx, ERROR_INVALID, "smtp_user and smtp_password go together: set both or neither");
+    return mail_address_is_valid(text_or(settings->mail_from, "")) ||
+           fail(ctx, ERROR_INVALID, "smtp_url needs mail_from, a bare address such as drover@example.org");
+}
+
+static bool check_together(Context *ctx, const Settings *settings) {
+    if (settings->first_member_id > settings->last_member_id)
+        return fail(ctx, ERROR_INVALID, "first_member_id must not be above last_member_id");
+    return check_ranges(ctx, "operator_ranges", settings->operator_ranges) &&
+           check_ranges(ctx, "webhook_ranges", settings->webhook_ranges) && check_mail(ctx, settings);
 }
 
 const Settings *settings_load(Context *ctx) {
@@ -153,7 +175,7 @@ const Settings *settings_load(Context *ctx) {
         absolute(arena, text_or(getenv("DROVER_HOME"), user_folder(arena, "XDG_STATE_HOME", ".local/state")));
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         apply(ctx, settings, &SETTINGS[i], SETTINGS[i].preset, "default");
-    if (!apply_file(ctx, settings) || !apply_environment(ctx, settings) || !check_ranges(ctx, settings))
+    if (!apply_file(ctx, settings) || !apply_environment(ctx, settings) || !check_together(ctx, settings))
         return NULL;
     derive_defaults(arena, settings);
     return settings;

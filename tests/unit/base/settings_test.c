@@ -30,11 +30,27 @@ static void gives_the_range_for_a_bad_number(void **state) {
     assert_non_null(strstr(ctx->error.message, "from 1 to 256"));
 }
 
+static void refuses_settings_that_cannot_work(void **state) {
+    static const char *const CASES[][2] = {
+        {"smtp_url = mail.example.org", "smtp_url must be like"},
+        {"smtp_url = smtp://a:b@mail.example.org", "put the credentials in smtp_user"},
+        {"smtp_url = smtp://mail.example.org", "needs mail_from"},
+        {"smtp_url = smtp://mail.example.org\nsmtp_user = a", "set both or neither"},
+        {"webhook_ranges = 10.0.0.0/8, intranet", "webhook_ranges: \"intranet\""},
+        {"first_member_id = 60000", "must not be above"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_null(load_from(*state, CASES[i][0]));
+        assert_non_null(strstr(error_take(*state).message, CASES[i][1]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(reads_a_file_saved_on_windows),
         SCRATCH_TEST(names_the_line_of_an_unknown_setting),
         SCRATCH_TEST(gives_the_range_for_a_bad_number),
+        SCRATCH_TEST(refuses_settings_that_cannot_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,105 @@
+// What fires in a project, what has ended, what was sent, and silencing.
+#include "model/alert.h"
+#include "model/alert_outbox.h"
+#include "pages/alerts/section.h"
+#include "pages/kit/dialog.h"
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+static const Column DELIVERY_COLUMNS[] = {
+    {.label = "Message"},
+    {.label = "State"},
+    {.label = "Attempts", .style = "number secondary"},
+    {.label = "Queued", .style = "secondary"},
+};
+
+static const struct {
+    const char *minutes;
+    const char *label;
+} SILENCES[] = {{"60", "1 hour"}, {"240", "4 hours"}, {"1440", "1 day"}, {"10080", "7 days"}, {"43200", "30 days"}};
+
+static void show_alerts(Request *request, bool firing) {
+    Listing listing;
+    if (!listing_from_query(request, ALERTS_PAGE_SIZE, &listing))
+        return;
+    View *view = alerts_view(request, firing ? ALERTS_FIRING : ALERTS_HISTORY);
+    int64_t total = alerts_add(request, view, "alerts", firing, &listing);
+    if (table_redirect_past_end(request, &listing, total))
+        return;
+    table_add_pager(request, view, &listing, total);
+    view_set_flag(view, "firing", firing);
+    frame_send(request, "console/alerts/list.cs", view);
+}
+
+static void show_firing(Request *request) {
+    show_alerts(request, true);
+}
+
+static void show_history(Request *request) {
+    show_alerts(request, false);
+}
+
+static void show_deliveries(Request *request) {
+    Listing listing;
+    int64_t total;
+    if (!listing_from_query(request, ALERTS_PAGE_SIZE, &listing))
+        return;
+    DeliveryList deliveries = alert_outbox_list(request->ctx, request->project->id, &listing, &total);
+    if (table_redirect_past_end(request, &listing, total))
+        return;
+    View *view = alerts_view(request, ALERTS_DELIVERIES);
+    for (size_t i = 0; i < deliveries.count; i++) {
+        const Delivery *delivery = &deliveries.items[i];
+        View *row = view_append(view, "deliveries");
+        view_set_int(row, "id", delivery->id);
+        view_set(row, "title", delivery->title);
+        view_set(row, "channel", delivery->channel);
+        view_set(row, "state", delivery->state);
+        view_set(row, "result", delivery->result);
+        view_set_int(row, "attempts", delivery->attempts);
+        view_set_time(row, "created_at", delivery->created_at);
+        view_set_time(row, "due_at", delivery->result ? delivery->due_at : 0);
+        if (delivery->due_at)
+            view_set_flag(view, "changing", true);
+    }
+    table_add_columns(request, view, DELIVERY_COLUMNS, COUNT_OF(DELIVERY_COLUMNS), NULL);
+    table_add_pager(request, view, &listing, total);
+    frame_send(request, "console/alerts/deliveries.cs", view);
+}
+
+static void send_silence_form(Request *request, const Alert *alert) {
+    View *view = dialog_view(request, NAV_ALERTS, alerts_url(request, ALERTS_FIRING));
+    View *minutes = field_add_sent(request, view, "minutes");
+    if (alert->silenced_until)
+        view_set(field_add_choice(minutes, "0", false), "label", "No longer: lift the silence");
+    for (size_t i = 0; i < COUNT_OF(SILENCES); i++)
+        view_set(field_add_choice(minutes, SILENCES[i].minutes, false), "label", SILENCES[i].label);
+    field_add_sent(request, view, "whole_rule");
+    view_set(view, "rule", alert->rule);
+    view_set(view, "subject", alert->subject);
+    view_set(view, "cluster", alert->cluster);
+    frame_send(request, "console/alerts/silence.cs", view);
+}
+
+static void silence(Request *request) {
+    const Alert *alert = alert_find(request->ctx, request->project->id, request_id_parameter(request, "id"));
+    if (!alert)
+        return;
+    int64_t minutes = alerts_form_number(request, "minutes", -1);
+    if (!request_is_read(request) &&
+        alert_silence(request->ctx, alert, minutes, form_raw(&request->form, "whole_rule")))
+        respond_redirect(request, dialog_back_url(request, alerts_url(request, ALERTS_FIRING)),
+                         minutes ? "Silenced the alert." : "Lifted the silence.");
+    else
+        send_silence_form(request, alert);
+}
+
+const Route alert_list_routes[] = {
+    {"GET", PROJECT_PATH "/alerts", show_firing, ACCESS_VIEWER, 0},
+    {"GET", PROJECT_PATH "/alert-history", show_history, ACCESS_VIEWER, 0},
+    {"GET", PROJECT_PATH "/alert-deliveries", show_deliveries, ACCESS_VIEWER, 0},
+    {"GET", PROJECT_PATH "/alerts/{id}/silence", silence, ACCESS_ADMIN, 0},
+    {"POST", PROJECT_PATH "/alerts/{id}/silence", silence, ACCESS_ADMIN, 0},
+    {0},
+};

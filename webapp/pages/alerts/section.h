@@ -1,0 +1,38 @@
+// What the project's Alerts pages share with each other, and with a cluster's tab.
+#pragma once
+
+#include "model/alert_rule.h"
+#include "pages/kit/frame.h"
+
+#define ALERT_RULE_PATH "/alert-rules/{rule}"
+
+enum {
+    ALERTS_PAGE_SIZE = 25
+};
+
+typedef enum {
+    ALERTS_FIRING,
+    ALERTS_HISTORY,
+    ALERTS_RULES,
+    ALERTS_CHANNELS,
+    ALERTS_DELIVERIES,
+} AlertsPart;
+
+// A framed view with the row of tabs, and `may_change`.
+View *alerts_view(Request *request, AlertsPart current);
+
+// The part's page; with a `name`, the address of something to do with that rule or channel.
+const char *alerts_url(const Request *request, AlertsPart part);
+const char *alerts_action_url(const Request *request, AlertsPart part, const char *name, const char *action);
+
+// Adds the list `name` for the macro `alert_table`, of the request's cluster or else its project. Gives the total.
+int64_t alerts_add(Request *request, View *view, const char *name, bool firing, const Listing *listing);
+
+// Adds a row with `name`, `condition` and `channels` to `rules`.
+View *alerts_add_rule(Arena *arena, View *view, const AlertRule *rule);
+
+// The pattern's {rule}.
+const AlertRule *alerts_rule_of(Request *request);
+
+// A whole number from the form: `missing` where the field is empty, and -1 for anything else.
+int64_t alerts_form_number(Request *request, const char *name, int64_t missing);

@@ -1,0 +1,169 @@
+#include "runner/alerts/send.h"
+
+#include <curl/curl.h>
+#include <inttypes.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/secret.h"
+#include "base/settings.h"
+#include "model/webhook_policy.h"
+#include "runner/alerts/wording.h"
+
+enum {
+    ANSWER_LIMIT = 64 * 1024,
+    CONNECT_LIMIT_MS = 10 * SECOND_MS,
+};
+
+typedef struct {
+    Context *ctx;
+    CURL *curl;
+    const AlertChannel *channel;
+    const Delivery *delivery;
+    json_t *message;
+    struct curl_slist *lines; // a webhook's headers, or a mail's recipients
+    size_t received;
+    bool address_refused;
+    bool address_allowed;
+} Sending;
+
+// Sees each address that is about to be connected to, so what a name resolved to at another time does not matter.
+static curl_socket_t open_if_allowed(void *data, curlsocktype purpose, struct curl_sockaddr *peer) {
+    (void)purpose;
+    Sending *sending = data;
+    char address[NI_MAXHOST];
+    if (getnameinfo(&peer->addr, peer->addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) != 0 ||
+        !webhook_may_reach(sending->ctx->arena, address, sending->ctx->settings->webhook_ranges)) {
+        sending->address_refused = true;
+        return CURL_SOCKET_BAD;
+    }
+    sending->address_allowed = true;
+    return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+}
+
+static size_t discard(const char *bytes, size_t size, size_t count, void *data) {
+    (void)bytes;
+    Sending *sending = data;
+    sending->received += size * count;
+    return sending->received > ANSWER_LIMIT ? 0 : size * count;
+}
+
+static void add_line(Sending *sending, const char *start, const char *rest) {
+    sending->lines = curl_slist_append(sending->lines, text_format(sending->ctx->arena, "%s%s", start, rest));
+}
+
+// `status` is the last that the other side gave, or 0.
+static CURLcode perform(Sending *sending, const char *url, const char *protocols, long *status) {
+    CURL *curl = sending->curl;
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, protocols);
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); // does not wait for a name server past the time limit
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_LIMIT_MS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)DELIVERY_TIME_LIMIT_MS);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, sending);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, discard);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, sending);
+    CURLcode code = curl_easy_perform(curl);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);
+    return code;
+}
+
+static Attempt judge_answer(Arena *arena, long status) {
+    const char *answer = text_format(arena, "HTTP %ld", status);
+    if (status < 300)
+        return (Attempt){ATTEMPT_DELIVERED, answer};
+    if (status < 400)
+        return (Attempt){ATTEMPT_REFUSED, text_format(arena, "%s: redirects are not followed", answer)};
+    return (Attempt){status >= 500 || status == 408 || status == 429 ? ATTEMPT_FAILED : ATTEMPT_REFUSED, answer};
+}
+
+static Attempt send_webhook(Sending *sending) {
+    Context *ctx = sending->ctx;
+    const AlertChannel *channel = sending->channel;
+    Bytes url;
+    Bytes secret = {0};
+    if (!secret_open(ctx, channel->sealed_url, &url) ||
+        (channel->sealed_secret && !secret_open(ctx, channel->sealed_secret, &secret)))
+        return (Attempt){ATTEMPT_FAILED, error_take(ctx).message};
+    json_object_set_new(sending->message, "id", json_string(sending->delivery->public_id));
+    const char *body = channel->kind == CHANNEL_SLACK ? wording_slack(ctx->arena, sending->message)
+                                                      : json_print(ctx->arena, sending->message);
+    const char *timestamp = text_format(ctx->arena, "%" PRId64, ctx->now / SECOND_MS);
+    add_line(sending, "Content-Type: ", "application/json");
+    add_line(sending, "Expect:", "");
+    add_line(sending, "Drover-Delivery: ", sending->delivery->public_id);
+    add_line(sending, "Drover-Timestamp: ", timestamp);
+    if (secret.size)
+        add_line(sending, "Drover-Signature: ", wording_signature(ctx->arena, secret, timestamp, body));
+    curl_easy_setopt(sending->curl, CURLOPT_HTTPHEADER, sending->lines);
+    curl_easy_setopt(sending->curl, CURLOPT_USERAGENT, "Drover");
+    curl_easy_setopt(sending->curl, CURLOPT_POSTFIELDS, body);
+    curl_easy_setopt(sending->curl, CURLOPT_OPENSOCKETFUNCTION, open_if_allowed);
+    curl_easy_setopt(sending->curl, CURLOPT_OPENSOCKETDATA, sending);
+    long status = 0;
+    CURLcode code = perform(sending, url.data, "http,https", &status);
+    // The status decides, even where the rest of the answer was too long or too slow.
+    if (status >= 200)
+        return judge_answer(ctx->arena, status);
+    if (sending->address_refused && !sending->address_allowed)
+        return (Attempt){ATTEMPT_REFUSED, "Not sent: the host has no public address. An operator can allow its "
+                                          "address in the setting webhook_ranges"};
+    return (Attempt){ATTEMPT_FAILED, curl_easy_strerror(code)};
+}
+
+static Attempt judge_mail(Arena *arena, CURLcode code, long status) {
+    if (code == CURLE_OK)
+        return (Attempt){ATTEMPT_DELIVERED, "The mail server took it"};
+    if (code == CURLE_USE_SSL_FAILED)
+        return (Attempt){ATTEMPT_FAILED, "Not sent: the mail server offers no TLS, and credentials never go without"};
+    if (code == CURLE_LOGIN_DENIED)
+        return (Attempt){ATTEMPT_FAILED, "The mail server refused the operator's smtp_user and smtp_password"};
+    if (status >= 400)
+        return (Attempt){status >= 500 ? ATTEMPT_REFUSED : ATTEMPT_FAILED,
+                         text_format(arena, "The mail server answered %ld", status)};
+    return (Attempt){ATTEMPT_FAILED, text_format(arena, "Mail server: %s", curl_easy_strerror(code))};
+}
+
+static Attempt send_mail(Sending *sending) {
+    Arena *arena = sending->ctx->arena;
+    const Settings *settings = sending->ctx->settings;
+    TextList recipients = sending->channel->recipients;
+    char *mail =
+        text_copy(arena, wording_mail(arena, sending->delivery, sending->message, settings->mail_from, recipients));
+    FILE *source = fmemopen(mail, strlen(mail), "r");
+    if (!source)
+        return (Attempt){ATTEMPT_FAILED, "The console is out of memory"};
+    for (size_t i = 0; i < recipients.count; i++)
+        add_line(sending, "", recipients.items[i]);
+    CURL *curl = sending->curl;
+    curl_easy_setopt(curl, CURLOPT_MAIL_FROM, settings->mail_from);
+    curl_easy_setopt(curl, CURLOPT_MAIL_RCPT, sending->lines);
+    curl_easy_setopt(curl, CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L); // one closed mailbox must not cost the others the alert
+    curl_easy_setopt(curl, CURLOPT_USE_SSL, (long)(settings->smtp_user ? CURLUSESSL_ALL : CURLUSESSL_TRY));
+    curl_easy_setopt(curl, CURLOPT_USERNAME, settings->smtp_user);
+    curl_easy_setopt(curl, CURLOPT_PASSWORD, settings->smtp_password);
+    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(curl, CURLOPT_READDATA, source);
+    long status = 0;
+    CURLcode code = perform(sending, settings->smtp_url, "smtp,smtps", &status);
+    fclose(source);
+    return judge_mail(arena, code, status);
+}
+
+Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery *delivery) {
+    if (channel->problem)
+        return (Attempt){ATTEMPT_REFUSED, channel->problem};
+    json_t *message = json_parse(ctx, bytes_of(delivery->message));
+    if (!message)
+        return (Attempt){ATTEMPT_REFUSED, error_take(ctx).message};
+    Sending sending = {
+        .ctx = ctx, .curl = curl_easy_init(), .channel = channel, .delivery = delivery, .message = message};
+    Attempt attempt = channel->kind == CHANNEL_MAIL ? send_mail(&sending) : send_webhook(&sending);
+    curl_easy_cleanup(sending.curl);
+    curl_slist_free_all(sending.lines);
+    return attempt;
+}
