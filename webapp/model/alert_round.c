@@ -79,7 +79,7 @@ static void follow(Context *ctx, const Watch *watch, Row alert, const Observatio
             db_run(ctx,
                    "update alerts set summary = " SUMMARY(
                        "$2") ", fired_at = coalesce(fired_at, $3)"
-                             " where id = $1 and ($3 is not null or summary <> " SUMMARY("$2") ")",
+                             " where id = $1 and ($3::timestamptz is not null or summary <> " SUMMARY("$2") ")",
                    PARAMS(id, finding->summary, DB_TIME(fires ? ctx->now : 0)));
     } else if (!has_fired) {
         // Time without data does not count towards the duration.
