@@ -25,6 +25,7 @@ teardown() {
 
 # A cluster that only the provider knows, for calls that no action of the console makes.
 BARE=900
+BARE_HOST=127.9.$((BATS_ROOT_PID / 250 % 250 + 1)).$((BATS_ROOT_PID % 250 + 1))
 
 # work ACTION FENCE [JSON]: asks as the runner does, for the bare cluster's one node, which JSON adds to. Sets `body`.
 work() {
@@ -35,7 +36,7 @@ work() {
 }
 
 publish() {
-    work publish 5 "{rules: [$1 | {protocol: \"tcp\", first_port: ., last_port: ., source: \"0.0.0.0/0\"}]}"
+    work publish 5 "{hosts: [\"$BARE_HOST\"], rules: [$1 | {protocol: \"tcp\", first_port: ., last_port: ., source: \"0.0.0.0/0\"}]}"
 }
 
 on_bare() {
@@ -129,11 +130,11 @@ all_nodes_run() {
     work acquire 5
     on_bare /usr/sbin/sshd -p 80 -o PidFile=none
     publish '22, 80'
-    host=$(json '.nodes[0].host') port=$(json '.nodes[0].port')
+    host=$BARE_HOST port=$(json '.nodes[0].port')
     assert_contains "$(wait_until 30 greeting "$host" 10080)" SSH-2.0
 
     publish 22
-    assert_json '.nodes[0] | [.host, .port]' "[\"$host\",$port]"
+    assert_json '.nodes[0] | [.hosts[0], .port]' "[\"$host\",$port]"
     refute greeting "$host" 10080
     assert_contains "$(greeting "$host" "$port")" SSH-2.0
 }
@@ -178,9 +179,9 @@ all_nodes_run() {
     refute test -e "$CONSOLE/set"
 }
 
-@test "another image renews the disk but for homes and state, and a replacement keeps only name and address" {
+@test "another image renews the disk but for homes and state, and does so once" {
     work acquire 5
-    key=$(jq -r '.nodes[0].host_key' <<<"$body") number=$(jq '.nodes[0].number' <<<"$body")
+    key=$(jq -r '.nodes[0].host_key' <<<"$body")
     other="{image: $(jq '.nodes[0].image + "/."' <<<"$body")}"
     on_bare touch /opt/old /root/kept /var/lib/drover/kept
     work set_image 5 "$other"
@@ -188,10 +189,6 @@ all_nodes_run() {
     on_bare sh -c 'test ! -e /opt/old && test -e /root/kept && test -e /var/lib/drover/kept && touch /run/this-boot'
     work set_image 5 "$other"
     on_bare test -e /run/this-boot
-
-    work replace 5
-    assert_json "[.nodes[0] | .number, .fault, .host_key == \"$key\"] | tojson" "[$number,null,false]"
-    on_bare sh -c 'test ! -e /root/kept && test ! -e /var/lib/drover/kept && mountpoint /data/set'
 }
 
 @test "a lower fence is refused, and a release takes the processes and the disk but not the volume" {

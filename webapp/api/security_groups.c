@@ -87,6 +87,18 @@ static void add_rule(Request *request) {
         reply(request, 201, rule_to_json(rule));
 }
 
+static void change_rule(Request *request) {
+    const SecurityGroup *group = group_of(request);
+    const SecurityRule *rule =
+        group ? security_group_rule(request->ctx, group, request_id_parameter(request, "id")) : NULL;
+    if (!rule)
+        return;
+    Input input = input_of(request);
+    const char *source = input_text(&input, "source");
+    if (input_finish(&input) && (rule = security_group_set_source(request->ctx, group, rule, source)))
+        reply(request, 200, rule_to_json(rule));
+}
+
 static void remove_rule(Request *request) {
     const SecurityGroup *group = group_of(request);
     const SecurityRule *rule =
@@ -102,6 +114,7 @@ const Route api_security_group_routes[] = {
     {"DELETE", GROUP_API, delete_group, ACCESS_ADMIN, 0},
     {"POST", GROUP_API "/apply", apply_group, ACCESS_ADMIN, 0},
     {"POST", GROUP_API "/rules", add_rule, ACCESS_ADMIN, 0},
+    {"PATCH", GROUP_API "/rules/{id}", change_rule, ACCESS_ADMIN, 0},
     {"DELETE", GROUP_API "/rules/{id}", remove_rule, ACCESS_ADMIN, 0},
     {0},
 };

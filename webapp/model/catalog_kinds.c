@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/cidr.h"
 #include "db/db.h"
 #include "model/name.h"
 
@@ -20,6 +21,7 @@ static const char *const SYSTEMS[] = {"debian", "ubuntu", NULL};
 
 static const Pattern MIRROR = {"^(https?://[][A-Za-z0-9.:-]+|file:/*)(/[A-Za-z0-9._~+/-]*)?$", 300,
                                "an http, https or file URL without a password, spaces or a query"};
+static const Pattern RANGE = {"^[0-9A-Fa-f:.]+(/[0-9]+)?$", 50, "addresses or ranges, like 192.0.2.7 or 192.0.2.16/28"};
 static const Pattern IMAGE_NAME = {"^[a-z]([a-z0-9.-]*[a-z0-9])?$", NAME_LIMIT,
                                    "lowercase letters, digits, dots and hyphens, starting with a letter"};
 static const Pattern RELEASE = {"^[a-z]+$", 30, "the code name in lowercase letters, like trixie"};
@@ -46,8 +48,15 @@ static const CatalogField SITE_FIELDS[] = {
     {"reimage_command", "Reimage command", FIELD_LINE, FIELD_POOL_ONLY, .most = COMMAND_LIMIT,
      .hint = "Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. Only "
              "reimaging protects a tenant from the root user of the last."},
+    {"attach_command", "Attach command", FIELD_LINE, FIELD_POOL_ONLY, .most = COMMAND_LIMIT,
+     .hint = "Runs on the runner's host too. It attaches and detaches the addresses below. Without it, a "
+             "login node has its machine's own."},
+    {"public_addresses", "Public addresses", FIELD_WORDS, FIELD_POOL_ONLY, .pattern = &RANGE,
+     .hint = "Addresses and ranges that only Drover hands out, like 192.0.2.16/28."},
+    {"vpc_ranges", "VPC ranges", FIELD_WORDS, FIELD_POOL_ONLY, .pattern = &RANGE,
+     .hint = "The same for private addresses. Leave out routers and other hosts."},
     {"command_seconds", "Time limit in seconds", FIELD_NUMBER, FIELD_POOL_ONLY, .least = 1, .most = DAY_MS / SECOND_MS,
-     .usual = "600", .hint = "For each of the two commands."},
+     .usual = "600", .hint = "For each of the commands."},
 };
 
 static const CatalogField FAMILY_FIELDS[] = {
@@ -114,10 +123,35 @@ static void refuse_all(const CatalogDraft *draft, const char *const *keys, const
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+static void check_ranges(const CatalogDraft *draft, const char *key) {
+    Context *ctx = draft->ctx;
+    const char *field = text_format(ctx->arena, "%s%s", draft->prefix, key);
+    TextList ranges = json_get_texts(ctx->arena, draft->values, key);
+    for (size_t i = 0; i < ranges.count && !error_in_field(&ctx->error, field); i++) {
+        const char *given = ranges.items[i];
+        const char *range = cidr_normalize(ctx->arena, given);
+        if (!range)
+            fail_field(ctx, field, "%s is neither an address nor a range", given);
+        else if (db_exists(ctx, "select where host($1::inet) <> host($2::inet)",
+                           PARAMS(range, cidr_normalize(ctx->arena, text_split(ctx->arena, given, '/').items[0]))))
+            fail_field(ctx, field, "%s is ambiguous. Write %s for the whole range, or the address alone.", given,
+                       range);
+    }
+}
+
 static void check_site(const CatalogDraft *draft) {
+    Context *ctx = draft->ctx;
     if (text_equal(json_get_text(draft->values, "provider"), "local"))
-        refuse_all(draft, KEYS("package_mirror", "power_cycle_command", "reimage_command"),
+        refuse_all(draft,
+                   KEYS("package_mirror", "power_cycle_command", "reimage_command", "attach_command",
+                        "public_addresses", "vpc_ranges"),
                    "Only a pool site has this");
+    else if (!json_get_text(draft->values, "attach_command") &&
+             db_exists(ctx, "select from addresses where site_id = $1", PARAMS(DB_INT(draft->id))))
+        fail_field(ctx, text_format(ctx->arena, "%sattach_command", draft->prefix),
+                   "The command is needed for as long as projects hold addresses of this site");
+    check_ranges(draft, "public_addresses");
+    check_ranges(draft, "vpc_ranges");
 }
 
 static void check_local_image(const CatalogDraft *draft) {
@@ -185,7 +219,8 @@ const CatalogKind CATALOG_SITES = {
     .order = "e.name",
     .holders = "select 'plan ' || name from plans where site_id = $1 and retired_at is null"
                " union all select 'volume ' || name from volumes where site_id = $1"
-               " union all select 'machine ' || name from machines where site_id = $1",
+               " union all select 'machine ' || name from machines where site_id = $1"
+               " union all select 'address ' || host(address) from addresses where site_id = $1",
     .check = check_site,
 };
 

@@ -75,6 +75,15 @@ Cluster *cluster_lock(Context *ctx, Id id) {
     return cluster_get(ctx, id);
 }
 
+Cluster *cluster_lock_running(Context *ctx, Id id, const char *what) {
+    Cluster *cluster = cluster_lock(ctx, id);
+    if (!cluster || cluster->status == STATUS_RUNNING)
+        return cluster;
+    fail(ctx, ERROR_CONFLICT, "%s when the cluster is running. Its status is %s.", what,
+         status_info(cluster->status)->label);
+    return NULL;
+}
+
 bool cluster_name_is_taken(Context *ctx, Id project_id, const char *name) {
     return db_exists(ctx, "select from clusters c" IN_PROJECT " and c.name = $2", PARAMS(DB_INT(project_id), name));
 }

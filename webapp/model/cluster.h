@@ -39,6 +39,9 @@ Cluster *cluster_get(Context *ctx, Id id);
 // Reads the cluster afresh, and keeps others from changing it until the transaction ends.
 Cluster *cluster_lock(Context *ctx, Id id);
 
+// The same, but fails with ERROR_CONFLICT unless it is Running. `what` starts that message: "Volumes can be mounted".
+Cluster *cluster_lock_running(Context *ctx, Id id, const char *what);
+
 bool cluster_name_is_taken(Context *ctx, Id project_id, const char *name);
 
 // Searches name, creator, plan and status. Sorts by "name", "created_by", "plan", "workers", "created_at" or

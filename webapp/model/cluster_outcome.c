@@ -1,6 +1,7 @@
 #include "model/cluster_outcome.h"
 
 #include "db/db.h"
+#include "model/address_use.h"
 #include "model/billing.h"
 
 typedef bool BillingChange(Context *ctx, const Cluster *cluster);
@@ -36,6 +37,7 @@ static bool end(Context *ctx, Id id, ClusterStatus status) {
            PARAMS(DB_INT(id)));
     db_run(ctx, "update nodes set released_at = now(), ssh_route = null where cluster_id = $1 and released_at is null",
            PARAMS(DB_INT(id)));
+    addresses_end_cluster(ctx, id);
     cluster_set_status(ctx, id, status);
     return db_end(ctx);
 }

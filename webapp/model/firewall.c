@@ -20,15 +20,14 @@ static FirewallState state_of(Row row) {
     return row_bool(row, "is_under_way") ? FIREWALL_APPLYING : FIREWALL_FAILED;
 }
 
-FirewallList firewall_list(Context *ctx, Id group_id) {
-    Rows rows = db_query(
-        ctx,
-        "select c.id, c.name, c.ssh_host, c.rules_applied >= c.rules_wanted as is_current, o.id as operation_id,"
-        "  o.error, o.state in ('queued', 'running', 'waiting') as is_under_way, s.provider = 'local' as is_local"
-        " from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id left join operations o"
-        "  on o.id = (select max(id) from operations where cluster_id = c.id and kind = 'firewall')"
-        " where " USES_GROUP " order by c.name",
-        PARAMS(DB_INT(group_id)));
+#define SELECT_FIREWALLS                                                                                               \
+    "select c.id, c.name, c.ssh_host, c.rules_applied >= c.rules_wanted as is_current, o.id as operation_id,"          \
+    "  o.error, o.state in ('queued', 'running', 'waiting') as is_under_way, s.provider = 'local' as is_local"         \
+    " from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id left join operations o"        \
+    "  on o.id = (select max(id) from operations where cluster_id = c.id and kind = 'firewall') where "
+
+static FirewallList read_firewalls(Context *ctx, const char *sql, Id id) {
+    Rows rows = db_query(ctx, sql, PARAMS(DB_INT(id)));
     FirewallList firewalls = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
@@ -42,15 +41,26 @@ FirewallList firewall_list(Context *ctx, Id group_id) {
     return firewalls;
 }
 
+FirewallList firewall_list(Context *ctx, Id group_id) {
+    return read_firewalls(ctx, SELECT_FIREWALLS USES_GROUP " order by c.name", group_id);
+}
+
+Firewall firewall_of_cluster(Context *ctx, Id cluster_id) {
+    FirewallList firewalls = read_firewalls(ctx, SELECT_FIREWALLS "c.id = $1", cluster_id);
+    return firewalls.count ? firewalls.items[0] : (Firewall){0};
+}
+
 // An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
-static void queue_for(Context *ctx, Id project_id, Id cluster_id) {
+Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
     db_run(ctx, "update clusters set rules_wanted = rules_wanted + 1 where id = $1", PARAMS(DB_INT(cluster_id)));
-    if (!db_exists(ctx, "select from operations where cluster_id = $1 and kind = 'firewall' and state = 'queued'",
-                   PARAMS(DB_INT(cluster_id))))
-        operation_queue(ctx, &(OperationRequest){.kind = "firewall",
-                                                 .title = "Apply security rules",
-                                                 .project_id = project_id,
-                                                 .cluster_id = cluster_id});
+    Id queued =
+        db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'firewall' and state = 'queued'",
+               PARAMS(DB_INT(cluster_id)));
+    return queued ? queued
+                  : operation_queue(ctx, &(OperationRequest){.kind = "firewall",
+                                                             .title = "Apply security rules",
+                                                             .project_id = project_id,
+                                                             .cluster_id = cluster_id});
 }
 
 bool firewall_change(Context *ctx, Id group_id) {
@@ -58,7 +68,7 @@ bool firewall_change(Context *ctx, Id group_id) {
         db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
                  PARAMS(DB_INT(group_id)));
     for (size_t i = 0; i < rows.count; i++)
-        queue_for(ctx, row_int(rows_at(rows, i), "project_id"), row_int(rows_at(rows, i), "id"));
+        firewall_change_cluster(ctx, row_int(rows_at(rows, i), "project_id"), row_int(rows_at(rows, i), "id"));
     return !failed(ctx);
 }
 

@@ -29,10 +29,14 @@ const char *firewall_state_name(FirewallState state);
 
 // Of the live clusters that use the group, by name.
 FirewallList firewall_list(Context *ctx, Id group_id);
+Firewall firewall_of_cluster(Context *ctx, Id cluster_id);
 
 // Locks those clusters, and sees to it that an operation which has yet to read the rules is queued for each. Call it
 // in the transaction that changes the rules.
 bool firewall_change(Context *ctx, Id group_id);
+
+// The same for one cluster. Gives the operation.
+Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id);
 
 // For the runner, before it reads the rules and after it has applied them.
 int64_t firewall_wanted(Context *ctx, Id cluster_id);

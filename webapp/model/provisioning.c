@@ -68,9 +68,12 @@ NodeDevices provisioning_devices(Context *ctx, Id node_id) {
     return (NodeDevices){row_texts(row, "other_addresses"), row_texts(row, "gpu_numbers")};
 }
 
+// An attached address may pass to another cluster, so no firewall may take it for one of this cluster's nodes.
 bool provisioning_set_devices(Context *ctx, Id node_id, NodeDevices devices) {
     return db_run(
-        ctx, "update nodes set other_addresses = $2, gpu_numbers = $3 where id = $1",
+        ctx,
+        "update nodes set gpu_numbers = $3, other_addresses = array(select own from unnest($2::inet[]) own"
+        "  where host(own)::inet not in (select address from addresses)) where id = $1",
         PARAMS(DB_INT(node_id), db_array(ctx->arena, devices.addresses), db_array(ctx->arena, devices.gpu_numbers)));
 }
 

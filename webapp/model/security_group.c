@@ -115,8 +115,8 @@ bool security_group_create_ssh(Context *ctx, Id project_id) {
                   PARAMS(DB_INT(project_id)));
 }
 
-// Reads the group afresh. A cluster that is being given it has either committed by now, or waits for this change.
-static const SecurityGroup *lock_group(Context *ctx, const SecurityGroup *group) {
+// A cluster that is being given it has either committed by now, or waits for this change.
+const SecurityGroup *security_group_lock(Context *ctx, const SecurityGroup *group) {
     if (db_exists(ctx, "select from security_groups where id = $1 for update", PARAMS(DB_INT(group->id))))
         return security_group_find(ctx, group->project_id, group->name);
     fail(ctx, ERROR_NOT_FOUND, "This security group has been deleted");
@@ -132,7 +132,7 @@ const char *security_group_delete_obstacle(Arena *arena, const SecurityGroup *gr
 
 bool security_group_delete(Context *ctx, const SecurityGroup *group) {
     db_begin(ctx);
-    group = lock_group(ctx, group);
+    group = security_group_lock(ctx, group);
     const char *obstacle = group ? security_group_delete_obstacle(ctx->arena, group) : NULL;
     if (obstacle) {
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
@@ -161,7 +161,7 @@ const SecurityRule *security_group_add_rule(Context *ctx, const SecurityGroup *g
     if (!security_rule_parse(ctx, text, rule))
         return NULL;
     db_begin(ctx);
-    group = lock_group(ctx, group);
+    group = security_group_lock(ctx, group);
     if (group && group->rules.count >= SECURITY_RULE_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A security group may have at most %d rules", SECURITY_RULE_LIMIT);
     else if (group)
@@ -193,7 +193,7 @@ const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *gr
 
 bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const SecurityRule *rule) {
     db_begin(ctx);
-    group = lock_group(ctx, group);
+    group = security_group_lock(ctx, group);
     // The clusters are locked before the check, so that two groups cannot each lose a cluster's last but one rule.
     if (group && security_group_rule(ctx, group, rule->id) && firewall_change(ctx, group->id)) {
         const char *obstacle = security_group_remove_obstacle(ctx, group, rule);
@@ -206,9 +206,36 @@ bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const 
     return db_end(ctx);
 }
 
+static void update_source(Context *ctx, const SecurityGroup *group, const SecurityRule *old, const SecurityRule *new) {
+    const char *described = security_rule_describe(ctx->arena, new);
+    if (!db_change(ctx,
+                   "update security_rules r set source = $2 where id = $1 and not exists (select from security_rules"
+                   "  where (group_id, protocol, first_port, last_port, source)"
+                   "   = (r.group_id, r.protocol, r.first_port, r.last_port, $2::cidr))",
+                   PARAMS(DB_INT(old->id), new->source)))
+        fail_field(ctx, "source", "The group already allows %s", described);
+    else if (firewall_change(ctx, group->id))
+        audit_record(ctx, group->project_id, "security_group.change_rule", group->name,
+                     text_format(ctx->arena, "%s, in place of %s", described, old->source));
+}
+
+const SecurityRule *security_group_set_source(Context *ctx, const SecurityGroup *group, const SecurityRule *rule,
+                                              const char *source) {
+    SecurityRule parsed;
+    if (!security_rule_parse(ctx, &(SecurityRuleText){.protocol = "any", .source = source}, &parsed))
+        return NULL;
+    SecurityRule *changed = ARENA_NEW(ctx->arena, SecurityRule);
+    *changed = *rule;
+    changed->source = parsed.source;
+    db_begin(ctx);
+    if ((group = security_group_lock(ctx, group)) && (rule = security_group_rule(ctx, group, rule->id)))
+        update_source(ctx, group, rule, changed);
+    return db_end(ctx) ? changed : NULL;
+}
+
 bool security_group_apply(Context *ctx, const SecurityGroup *group) {
     db_begin(ctx);
-    if (lock_group(ctx, group) && firewall_change(ctx, group->id))
+    if (security_group_lock(ctx, group) && firewall_change(ctx, group->id))
         audit_record(ctx, group->project_id, "security_group.apply", group->name, NULL);
     return db_end(ctx);
 }

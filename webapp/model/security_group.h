@@ -41,11 +41,16 @@ bool security_group_create_ssh(Context *ctx, Id project_id);
 const char *security_group_delete_obstacle(Arena *arena, const SecurityGroup *group);
 bool security_group_delete(Context *ctx, const SecurityGroup *group);
 
-// The next three send the rules on their way to every live cluster that uses the group; see firewall.h.
+// Reads the group afresh, and holds it until the transaction ends. Take this lock before a cluster's.
+const SecurityGroup *security_group_lock(Context *ctx, const SecurityGroup *group);
+
+// The next four send the rules on their way to every live cluster that uses the group; see firewall.h.
 
 // Fields as for `security_rule_parse`.
 const SecurityRule *security_group_add_rule(Context *ctx, const SecurityGroup *group, const SecurityRuleText *text);
 bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const SecurityRule *rule);
+const SecurityRule *security_group_set_source(Context *ctx, const SecurityGroup *group, const SecurityRule *rule,
+                                              const char *source);
 bool security_group_apply(Context *ctx, const SecurityGroup *group);
 
 // Why the rule cannot be removed now, or NULL: it is some live cluster's last for port 22.

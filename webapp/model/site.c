@@ -15,6 +15,9 @@ static SiteList read_sites(Context *ctx, const char *sql, DbParams params) {
             .package_mirror = row_text(row, "package_mirror"),
             .power_cycle_command = row_text(row, "power_cycle_command"),
             .reimage_command = row_text(row, "reimage_command"),
+            .attach_command = row_text(row, "attach_command"),
+            .public_addresses = row_texts(row, "public_addresses"),
+            .vpc_ranges = row_texts(row, "vpc_ranges"),
             .command_seconds = (int)row_int(row, "command_seconds"),
         };
     }

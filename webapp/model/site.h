@@ -13,7 +13,10 @@ typedef struct {
     const char *package_mirror;      // an http, https or file URL of plain characters
     const char *power_cycle_command; // a line for `sh -c` on the runner's host
     const char *reimage_command;
-    int command_seconds; // the time limit of both
+    const char *attach_command;
+    int command_seconds;       // the time limit of each
+    TextList public_addresses; // addresses and ranges; see address_pool.h
+    TextList vpc_ranges;
 } CatalogSite;
 
 typedef LIST_OF(CatalogSite) SiteList;

@@ -28,7 +28,7 @@ Id volume_scope(const Project *project) {
 
 static VolumeUseList uses_in(Context *ctx, Id project_id, const Volume *volume) {
     Rows rows = db_query(ctx,
-                         "select p.name as project, c.name as cluster, m.mount_path from cluster_volumes m"
+                         "select p.name as project, c.name as cluster, m.mount_path from volume_claims m"
                          " join clusters c on c.id = m.cluster_id join projects p on p.id = c.project_id"
                          " where m.volume_id = $1 and $2::bigint in (0, p.id)"
                          "  and c.status not in ('terminated', 'deleted') order by 1, 2",

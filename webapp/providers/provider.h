@@ -63,8 +63,8 @@ typedef LIST_OF(ProviderRule) ProviderRuleList;
 
 // Where people reach a login node's sshd.
 typedef struct {
-    const char *host;
-    int port;
+    TextList hosts;
+    int port; // the same at each
 } ProviderEndpoint;
 
 // Calls on several machines work on them all at once, and fail if any `fault` is set.
@@ -82,9 +82,15 @@ typedef struct {
     // Returns when each machine accepts SSH, with the cluster's volumes attached where the provider attaches them.
     bool (*acquire)(Context *ctx, ProviderCluster *cluster, ProviderMachine *machines, size_t count);
 
-    // Makes a machine reachable from outside as far as the rules allow. The endpoint stays the same when called again.
+    // Makes a machine reachable at just the endpoint's hosts, as far as the rules allow. Fills in the port, which stays
+    // the same when called again.
     bool (*publish)(Context *ctx, const ProviderCluster *cluster, const ProviderMachine *machine,
                     ProviderRuleList rules, ProviderEndpoint *endpoint);
+
+    // Mounts a volume on all the cluster's machines or unmounts it, at once and for later boots. Unmounting fails
+    // where it is in use. After a failure some machines may have it: the opposite call mends that.
+    bool (*attach_volume)(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume);
+    bool (*detach_volume)(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume);
 
     // Returns when the machine accepts SSH again. It keeps its disk, address and host key.
     bool (*reboot)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machine);
@@ -92,10 +98,6 @@ typedef struct {
     // Boots each machine from the cluster's image, unless it has that one already. It keeps its state folder, /root and
     // /home, its address, host key and endpoint; the rest of its disk is new. Fills them in as `acquire` does.
     bool (*set_image)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
-
-    // Puts a wholly new machine in the place of each, with the same name and address and a new host key. A repeat does
-    // so again. Fills them in as `acquire` does.
-    bool (*replace)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
 
     // Makes the image ready for `set_image`, which would otherwise wait for that. It touches no machine.
     bool (*build_image)(Context *ctx, const ProviderImage *image);

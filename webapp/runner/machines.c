@@ -2,11 +2,11 @@
 
 #include "db/db.h"
 #include "model/provisioning.h"
-#include "model/public_key.h"
+#include "runner/login_addresses.h"
 #include "runner/pool.h"
 #include "runner/ssh.h"
 
-static bool describe_cluster(Run *run, ProviderCluster *cluster) {
+bool machines_describe_cluster(Run *run, ProviderCluster *cluster) {
     const Blueprint *blueprint = run->blueprint;
     const Image *image = blueprint->image;
     *cluster = (ProviderCluster){.cluster_id = blueprint->cluster->id,
@@ -70,7 +70,7 @@ bool machines_acquire(Run *run) {
     NodeList nodes = run->blueprint->targets;
     ProviderCluster cluster;
     ProviderMachine *machines = describe_machines(run, nodes);
-    if (!describe_cluster(run, &cluster) || !step_log_expect_nodes(ctx, run->place, nodes.count))
+    if (!machines_describe_cluster(run, &cluster) || !step_log_expect_nodes(ctx, run->place, nodes.count))
         return false;
     if (!run->blueprint->provider->acquire(ctx, &cluster, machines, nodes.count))
         return blame_machines(run, machines, nodes.count);
@@ -87,29 +87,6 @@ bool machines_acquire(Run *run) {
     return db_end(ctx);
 }
 
-// A registered machine is reached at its own address, behind the firewall that it has already.
-static bool publish(Run *run, const ProviderMachine *machine, ProviderEndpoint *endpoint) {
-    const Provider *provider = run->blueprint->provider;
-    ProviderCluster cluster;
-    *endpoint = (ProviderEndpoint){machine->ssh.host, machine->ssh.port};
-    return provider->has_registered_machines ||
-           (describe_cluster(run, &cluster) &&
-            provider->publish(run->ctx, &cluster, machine, blueprint_rules(run->ctx, run->blueprint), endpoint));
-}
-
-bool machines_publish_login(Run *run) {
-    Context *ctx = run->ctx;
-    const Node *login = run->blueprint->login.items;
-    ProviderMachine machine = describe_machine(run->blueprint->plan, login);
-    machine.address = login->address;
-    ProviderEndpoint endpoint;
-    PublicKey host_key;
-    return ssh_route_of(ctx, login, &machine.ssh) &&
-           public_key_parse(ctx, "host_key", machine.ssh.host_key, &host_key) && publish(run, &machine, &endpoint) &&
-           provisioning_set_endpoint(ctx, run->blueprint->cluster->id, endpoint.host, endpoint.port,
-                                     host_key.fingerprint);
-}
-
 bool machines_reboot(Run *run, const Node *node) {
     const Machine *registered = blueprint_machine(run->blueprint, node);
     if (registered)
@@ -120,7 +97,7 @@ bool machines_reboot(Run *run, const Node *node) {
     ProviderCluster cluster;
     ProviderMachine machine = describe_machine(run->blueprint->plan, node);
     ssh_close(run->ctx, (NodeList){.items = &copy, .count = 1});
-    return describe_cluster(run, &cluster) &&
+    return machines_describe_cluster(run, &cluster) &&
            (run->blueprint->provider->reboot(run->ctx, &cluster, &machine) || blame_machines(run, &machine, 1));
 }
 
@@ -137,7 +114,7 @@ bool machines_set_image(Run *run) {
     ProviderCluster cluster;
     ProviderMachine *machines = describe_machines(run, nodes);
     ssh_close(run->ctx, nodes);
-    return describe_cluster(run, &cluster) &&
+    return machines_describe_cluster(run, &cluster) &&
            (run->blueprint->provider->set_image(run->ctx, &cluster, machines, nodes.count) ||
             blame_machines(run, machines, nodes.count));
 }
@@ -148,7 +125,7 @@ bool machines_release(Run *run, NodeList nodes) {
         return pool_release(run, blueprint_machines(run->ctx->arena, run->blueprint, nodes));
     ProviderCluster cluster;
     ProviderMachine *machines = describe_machines(run, nodes);
-    return describe_cluster(run, &cluster) &&
+    return machines_describe_cluster(run, &cluster) &&
            (run->blueprint->provider->release(run->ctx, &cluster, machines, nodes.count) ||
             blame_machines(run, machines, nodes.count));
 }
@@ -159,6 +136,6 @@ bool machines_release_all(Run *run) {
         return true;
     ssh_close(run->ctx, run->blueprint->nodes);
     if (run->blueprint->provider->has_registered_machines)
-        return pool_release(run, run->blueprint->machines);
-    return describe_cluster(run, &cluster) && run->blueprint->provider->release_all(run->ctx, &cluster);
+        return login_addresses_release(run) && pool_release(run, run->blueprint->machines);
+    return machines_describe_cluster(run, &cluster) && run->blueprint->provider->release_all(run->ctx, &cluster);
 }

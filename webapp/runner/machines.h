@@ -6,8 +6,8 @@
 // Gets a machine for every target, and records how to reach it.
 bool machines_acquire(Run *run);
 
-// Opens the login node as far as the security groups allow, and records where people reach it.
-bool machines_publish_login(Run *run);
+// For a call to the provider.
+bool machines_describe_cluster(Run *run, ProviderCluster *cluster);
 
 // Has the provider make the image ready, where it builds images. It touches no node.
 bool machines_build_image(Run *run, const Image *image);

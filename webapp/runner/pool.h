@@ -34,3 +34,14 @@ bool pool_reboot(Run *run, const Machine *machine);
 
 // Runs the site's power-cycle or reimage command, and records its output.
 bool pool_run_command(Run *run, const Machine *machine, MachineWork work);
+
+typedef struct {
+    const char *name; // for messages
+    const char *line;
+    int seconds;
+    const char *subject;  // that its output is recorded under
+    TextList environment; // besides the machine's
+} SiteCommand;
+
+// Any command of the operator's. With a NULL `place` its output is not recorded.
+bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command);

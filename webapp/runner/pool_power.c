@@ -30,24 +30,34 @@ static const char *command_for(const CatalogSite *site, MachineWork work) {
     return work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command;
 }
 
-bool pool_run_command(Run *run, const Machine *machine, MachineWork work) {
-    Context *ctx = run->ctx;
-    const CatalogSite *site = site_get(ctx, machine->site_id);
-    if (!site || !command_for(site, work))
+bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command) {
+    if (!command->line)
         return fail(ctx, ERROR_CONFLICT, "The site %s no longer has this command", machine->site);
-    Process process = {.arguments = ARGUMENTS("sh", "-c", command_for(site, work)),
+    Process process = {.arguments = ARGUMENTS("sh", "-c", command->line),
                        .environment = command_environment(ctx->arena, machine),
-                       .timeout_ms = (int64_t)site->command_seconds * SECOND_MS,
+                       .timeout_ms = (int64_t)command->seconds * SECOND_MS,
                        .merge_errors = true};
+    for (size_t i = 0; i < command->environment.count; i++)
+        text_list_add(ctx->arena, &process.environment, command->environment.items[i]);
     process_run_all(ctx, &process, 1, 1, NULL);
-    step_log_output(ctx, run->place, text_or(machine->node, machine->name),
-                    process.timed_out ? EXIT_TIMED_OUT : process.exit_code, process.output);
-    const char *name = machine_work_info(work)->name;
+    if (place)
+        step_log_output(ctx, *place, command->subject, process.timed_out ? EXIT_TIMED_OUT : process.exit_code,
+                        process.output);
     if (process.timed_out)
-        return fail(ctx, ERROR_EXTERNAL, "The %s command was stopped at the site's time limit of %d s", name,
-                    site->command_seconds);
-    return process.exit_code ? fail(ctx, ERROR_EXTERNAL, "The %s command exited with %d", name, process.exit_code)
-                             : !failed(ctx);
+        return fail(ctx, ERROR_EXTERNAL, "The %s command was stopped at the site's time limit of %d s", command->name,
+                    command->seconds);
+    return process.exit_code
+               ? fail(ctx, ERROR_EXTERNAL, "The %s command exited with %d", command->name, process.exit_code)
+               : !failed(ctx);
+}
+
+bool pool_run_command(Run *run, const Machine *machine, MachineWork work) {
+    const CatalogSite *site = site_get(run->ctx, machine->site_id);
+    return site && pool_run_site_command(run->ctx, &run->place, machine,
+                                         &(SiteCommand){.name = machine_work_info(work)->name,
+                                                        .line = command_for(site, work),
+                                                        .seconds = site->command_seconds,
+                                                        .subject = text_or(machine->node, machine->name)});
 }
 
 // NULL while the machine does not answer.

@@ -7,6 +7,7 @@
 #include "model/node_change.h"
 #include "model/provisioning.h"
 #include "model/ssh_key.h"
+#include "runner/login_addresses.h"
 #include "runner/machines.h"
 #include "runner/node_conf.h"
 #include "runner/peers.h"
@@ -120,7 +121,7 @@ bool provision_login(Run *run) {
     View *cluster = node_conf_cluster(ctx, blueprint);
     node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
     bundle_add_template(ctx, &script.files, "topology.conf", cluster);
-    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && machines_publish_login(run);
+    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && login_addresses_publish(run);
 }
 
 bool provision_controller(Run *run) {

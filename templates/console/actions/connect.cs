@@ -14,9 +14,11 @@
   <?cs else ?>
     <?cs if:?own.command ?>
       <?cs call:command("connect-own", "Log in as yourself", own.command) ?>
+      <?cs each:other = own.others ?><?cs call:command(other.id, other.label, other.command) ?><?cs /each ?>
       <?cs if:?own.keyless ?><?cs call:banner("amber", "triangle-alert", "You have no key yet. Add one under SSH Keys.") ?><?cs /if ?>
     <?cs /if ?>
     <?cs call:command("connect-ssh", "Log in to " + cluster.name + " with one of its SSH keys", ssh_command) ?>
+    <?cs each:other = others ?><?cs call:command(other.id, other.label, other.command) ?><?cs /each ?>
     <p class="hint">At the first login, check that SSH shows this host key:<br>
       <code id="connect-fingerprint"><?cs call:or_dash(fingerprint) ?></code></p>
     <h2 class="divider">Then, on the login node</h2>

@@ -9,6 +9,8 @@
         <td><?cs var:site.provider ?></td>
         <td><?cs call:or_dash(site.mirror) ?></td>
         <td><?cs call:chips(site.commands, "terminal") ?></td>
+        <td><?cs call:chips(site.public, "globe") ?></td>
+        <td><?cs call:chips(site.vpc, "network") ?></td>
         <td class="center entry-actions"><?cs call:entry_buttons(site) ?></td>
       </tr>
     <?cs /each ?>

@@ -1,4 +1,5 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open(group.name) ?>
+<?cs include!"console/parts/kit.cs" ?><?cs include!"console/security_groups/parts/rules.cs" ?>
+<?cs call:page_open(group.name) ?>
 <?cs call:back_link(list_url, "Security Groups") ?>
 <?cs call:header_open(group.name, group.description) ?>
   <?cs if:?add_url ?>
@@ -9,19 +10,7 @@
 <div class="stack" id="group" data-live<?cs if:?changing ?> data-poll="2000"<?cs /if ?>>
   <div class="card">
     <?cs if:?rules ?>
-      <?cs call:table_open("Inbound rules") ?>
-      <?cs each:rule = rules ?>
-        <tr>
-          <th scope="row" class="protocol"><?cs var:rule.protocol ?></th>
-          <td><?cs call:or_dash(rule.ports) ?><?cs if:?rule.touches_slurm ?> <small>except Slurm's</small><?cs /if ?></td>
-          <td><code><?cs var:rule.source ?></code><?cs if:?rule.anywhere ?> <span class="tag">anywhere</span><?cs /if ?></td>
-          <?cs if:?rule.remove_url ?>
-            <td class="center"><a class="button quiet square" href="<?cs var:rule.remove_url ?>" title="Remove"
-                aria-label="Remove <?cs var:rule.described ?>" data-dialog><?cs call:icon("trash-2") ?></a></td>
-          <?cs /if ?>
-        </tr>
-      <?cs /each ?>
-      <?cs call:table_close() ?>
+      <?cs call:rule_table(rules, "Inbound rules") ?>
     <?cs else ?>
       <?cs call:empty_open("shield", "No rules yet") ?>
       <p>This group lets nothing in. For SSH, allow TCP port 22.</p>
@@ -44,10 +33,7 @@
           <?cs each:cluster = clusters ?>
             <tr>
               <th scope="row"><a href="<?cs var:cluster.url ?>"><?cs var:cluster.name ?></a></th>
-              <td class="long-text"><?cs call:pill(cluster.look) ?>
-                <?cs if:?cluster.meaning ?><small><?cs var:cluster.meaning ?> <?cs var:cluster.error ?>
-                  <?cs if:?cluster.operation_url ?><a href="<?cs var:cluster.operation_url ?>" data-dialog>See the output</a><?cs /if ?>
-                </small><?cs /if ?></td>
+              <td class="long-text"><?cs call:firewall_state(cluster) ?></td>
             </tr>
           <?cs /each ?>
         </tbody>
@@ -63,12 +49,6 @@
   </dl>
   <?cs call:fold_close() ?>
 
-  <?cs if:?has_local ?>
-    <?cs call:banner_open("blue", "info") ?>
-    <p>A cluster at a local site is reached only from the console's host, at the address in its SSH command, so the source
-      is 127.0.0.1. Only TCP is published there. Ports from 1024 keep their number; lower ones gain 10000, so 80 is at 10080.
-      A rule of more than 100 ports publishes only SSH, and a port that a program of the host has is left out.</p>
-    <?cs call:banner_close() ?>
-  <?cs /if ?>
+  <?cs if:?has_local ?><?cs call:local_ports_note() ?><?cs /if ?>
 </div>
 <?cs call:page_close() ?>

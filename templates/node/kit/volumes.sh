@@ -3,6 +3,9 @@
 # machine already, TYPE is "folder:" and the mount point that the folder was first seen under.
 
 VOLUME_MARKS=/run/drover/volumes
+# Holds the path of a volume that is being added to a running cluster, which no job relies on yet.
+# shellcheck disable=SC2034
+VOLUME_ARRIVING=/run/drover/volume-arriving
 
 # From the kernel's table, so that a file server that hangs cannot hang this.
 count_mounts() {

@@ -14,9 +14,16 @@ record_new_folders() {
     done
 }
 
+# A volume is looked at once: one that is mounted over its own folder changes what is seen there.
 print_table() {
-    local path type source options
+    local path type source options i asked=() table=()
+    local -A known
+    [[ ! -e $STATE/wanted-volumes ]] || { mapfile -t asked <"$STATE/wanted-volumes" && mapfile -t table <"$STATE/volumes"; }
+    for ((i = 0; ${#asked[@]} == ${#table[@]} && i < ${#asked[@]}; i++)); do
+        known[${asked[i]}]=${table[i]}
+    done
     while read -r path type source options; do
+        echo "${known["$path $type $source $options"]:-}" | grep . && continue
         if [[ $type == folder ]]; then
             type=folder:$(holder_of "$source") || die "The volume's folder $source is not on this machine"
         fi
@@ -30,7 +37,6 @@ has_settled() {
     volumes_are_mounted || [[ -s /run/drover/mount-fault ]]
 }
 
-# Looked at once: a volume that is mounted over its own folder changes what is seen there.
 if differs wanted "$STATE/wanted-volumes"; then
     print_table >volumes
     put volumes "$STATE/volumes" 600

@@ -45,6 +45,8 @@ insert into nodes (cluster_id, name, is_controller, is_login, is_worker)
 insert into operations (project_id, cluster_id, kind, title, state, cancellable, error, created_at)
     select project_id, id, 'firewall', prefix || 'operation', 'failed', true, prefix || 'error', now()
     from clusters join owners using (project_id);
+insert into addresses (address, kind, site_id, project_id, reserved, created_at, state, fault)
+    select '127.64.0.0'::inet + project_id, 'public', site_id, project_id, true, now(), 'idle', prefix || 'address' from owners;
 insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, state, error, created_at, deadline)
     select cluster_id, id, name, '{}', 1, false, 'failed', name || '-error', now(), now() from nodes;
 insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, submitted_at)
@@ -81,6 +83,7 @@ select json_agg(things) from (
     union all select 'jobs', id::bigint, name from live_jobs
     union all select 'members', id, login from members
     union all select 'groups', id, name from member_groups
+    union all select 'addresses', id, fault from addresses
     union all select 'machines', id, name from machines
     union all select 'sites', id, name from sites
     union all select 'plans', id, name from plans

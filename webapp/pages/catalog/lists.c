@@ -1,3 +1,4 @@
+#include "model/address_pool.h"
 #include "model/credit.h"
 #include "model/image.h"
 #include "model/image_file.h"
@@ -28,6 +29,8 @@ static const Column SITE_COLUMNS[] = {
     {.label = "Provider"},
     {.label = "Package Mirror"},
     {.label = "Commands"},
+    {.label = "Public Addresses"},
+    {.label = "VPC Ranges"},
     {.label = "Actions", .style = "center"},
 };
 
@@ -111,7 +114,11 @@ static void show_sites(Request *request) {
             text_list_add(request->arena, &commands, "power-cycle");
         if (site->reimage_command)
             text_list_add(request->arena, &commands, "reimage");
+        if (site->attach_command)
+            text_list_add(request->arena, &commands, "attach");
         view_set_texts(row, "commands", commands);
+        view_set_texts(row, "public", address_pool_ranges(request->arena, site, ADDRESS_PUBLIC));
+        view_set_texts(row, "vpc", address_pool_ranges(request->arena, site, ADDRESS_VPC));
     }
     table_add_columns(request, view, SITE_COLUMNS, COUNT_OF(SITE_COLUMNS), NULL);
     frame_send(request, "console/catalog/sites.cs", view);

@@ -4,6 +4,12 @@ enum {
     MIB_PER_GIB = 1024
 };
 
+void present_look(View *view, const Look *look) {
+    view_set(view, "look.label", look->label);
+    view_set(view, "look.tone", look->tone);
+    view_set(view, "look.icon", look->icon);
+}
+
 void present_status(View *view, ClusterStatus status) {
     const StatusInfo *info = status_info(status);
     View *pill = view_child(view, "status");

@@ -5,6 +5,15 @@
 #include "model/plan.h"
 #include "model/status.h"
 
+typedef struct {
+    const char *label;
+    const char *tone;
+    const char *icon;
+} Look;
+
+// Sets `look`, for the macro `pill`.
+void present_look(View *view, const Look *look);
+
 // Sets `status`, for the macro `status_pill`.
 void present_status(View *view, ClusterStatus status);
 

@@ -1,9 +1,11 @@
 #include "pages/security_groups/group.h"
 
+#include <inttypes.h>
+
 #include "base/cidr.h"
 #include "base/settings.h"
-#include "model/firewall.h"
 #include "pages/kit/frame.h"
+#include "pages/kit/present.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
 
@@ -11,15 +13,14 @@ static const Column RULE_COLUMNS[] = {
     {.label = "Protocol"}, {.label = "Ports"}, {.label = "Source"}, {.label = "Actions", .style = "center"}};
 
 static const struct {
-    const char *label;
-    const char *tone;
-    const char *icon;
+    Look look;
     const char *meaning;
 } LOOKS[] = {
-    [FIREWALL_UNOPENED] = {"Not open yet", "grey", "clock", "Its login node will open with these rules."},
-    [FIREWALL_APPLYING] = {"Applying", "amber", "loader-circle", "Until this is done, earlier rules may be in force."},
-    [FIREWALL_APPLIED] = {"Applied", "green", "circle-check", NULL},
-    [FIREWALL_FAILED] = {"Not applied", "red", "circle-x", "Earlier rules may still be in force."},
+    [FIREWALL_UNOPENED] = {{"Not open yet", "grey", "clock"}, "Its login node will open with these rules."},
+    [FIREWALL_APPLYING] = {{"Applying", "amber", "loader-circle"},
+                           "Until this is done, earlier rules may be in force."},
+    [FIREWALL_APPLIED] = {{"Applied", "green", "circle-check"}, NULL},
+    [FIREWALL_FAILED] = {{"Not applied", "red", "circle-x"}, "Earlier rules may still be in force."},
 };
 
 const SecurityGroup *group_of_request(Request *request) {
@@ -34,7 +35,8 @@ const char *group_url(const Request *request, const SecurityGroup *group, const 
     return text_format(request->arena, "%s/%s%s", group_list_url(request), group->name, rest);
 }
 
-static void add_rule(Request *request, View *view, const SecurityGroup *group, const SecurityRule *rule) {
+static void add_rule(Request *request, View *view, const SecurityGroup *group, const SecurityRule *rule,
+                     const char *query) {
     Arena *arena = request->arena;
     View *row = view_append(view, "rules");
     view_set(row, "protocol", rule->protocol);
@@ -43,24 +45,37 @@ static void add_rule(Request *request, View *view, const SecurityGroup *group, c
     view_set(row, "described", security_rule_describe(arena, rule));
     view_set_flag(row, "anywhere", text_ends_with(rule->source, "/0"));
     view_set_flag(row, "touches_slurm", security_rule_touches_slurm(rule));
-    if (request->project->role >= ROLE_ADMIN)
-        view_set(row, "remove_url",
-                 group_url(request, group, text_format(arena, "/rules/%s/remove", DB_INT(rule->id))));
+    if (request->project->role < ROLE_ADMIN)
+        return;
+    const char *url = group_url(request, group, text_format(arena, "/rules/%" PRId64, rule->id));
+    view_format(row, "source_url", "%s/source%s", url, query);
+    view_format(row, "remove_url", "%s/remove%s", url, query);
+}
+
+void group_add_rules(Request *request, View *view, const SecurityGroup *group, const char *query) {
+    for (size_t i = 0; i < group->rules.count; i++)
+        add_rule(request, view, group, &group->rules.items[i], query);
+}
+
+void group_add_rule_columns(Request *request, View *view) {
+    table_add_columns(request, view, RULE_COLUMNS, COUNT_OF(RULE_COLUMNS) - (request->project->role < ROLE_ADMIN),
+                      NULL);
+}
+
+void group_fill_firewall(Request *request, View *view, const Firewall *firewall) {
+    const char *url = cluster_url(request->arena, request->project, &(Cluster){.name = firewall->cluster}, "");
+    view_set(view, "name", firewall->cluster);
+    view_format(view, "url", "%s/details", url);
+    present_look(view, &LOOKS[firewall->state].look);
+    view_set(view, "meaning", LOOKS[firewall->state].meaning);
+    if (firewall->state == FIREWALL_FAILED) {
+        view_set(view, "error", firewall->error);
+        view_format(view, "operation_url", "%s/activity/%" PRId64, url, firewall->operation_id);
+    }
 }
 
 static void add_cluster(Request *request, View *view, const Firewall *firewall) {
-    const char *url = cluster_url(request->arena, request->project, &(Cluster){.name = firewall->cluster}, "");
-    View *row = view_append(view, "clusters");
-    view_set(row, "name", firewall->cluster);
-    view_format(row, "url", "%s/details", url);
-    view_set(row, "look.label", LOOKS[firewall->state].label);
-    view_set(row, "look.tone", LOOKS[firewall->state].tone);
-    view_set(row, "look.icon", LOOKS[firewall->state].icon);
-    view_set(row, "meaning", LOOKS[firewall->state].meaning);
-    if (firewall->state == FIREWALL_FAILED) {
-        view_set(row, "error", firewall->error);
-        view_format(row, "operation_url", "%s/activity/%s", url, DB_INT(firewall->operation_id));
-    }
+    group_fill_firewall(request, view_append(view, "clusters"), firewall);
     if (firewall->state == FIREWALL_APPLYING || firewall->state == FIREWALL_UNOPENED)
         view_set_flag(view, "changing", true);
     if (firewall->is_local)
@@ -76,9 +91,8 @@ static void show_group(Request *request) {
     view_set(view, "group.name", group->name);
     view_set(view, "group.description", group->description);
     view_set(view, "list_url", group_list_url(request));
-    for (size_t i = 0; i < group->rules.count; i++)
-        add_rule(request, view, group, &group->rules.items[i]);
-    table_add_columns(request, view, RULE_COLUMNS, COUNT_OF(RULE_COLUMNS) - !may_change, NULL);
+    group_add_rules(request, view, group, "");
+    group_add_rule_columns(request, view);
     FirewallList firewalls = firewall_list(request->ctx, group->id);
     for (size_t i = 0; i < firewalls.count; i++)
         add_cluster(request, view, &firewalls.items[i]);

@@ -73,9 +73,10 @@ static void print_cluster(Arena *arena, const LocalCluster *cluster) {
     for (size_t i = 0; i < cluster->nodes.count; i++) {
         const LocalNode *node = &cluster->nodes.items[i];
         pid_t pid = presence_find(presence_path(arena, cluster->id, node->name, "node")).holder;
+        const char *hosts = text_join(arena, node->endpoint.hosts, ",");
         printf("%-8" PRId64 " %-20s %-12s %-8s %s\n", cluster->id, node->name, network_address(arena, node->number),
                pid ? text_format(arena, "%d", pid) : "stopped",
-               node->endpoint.host ? text_format(arena, "%s:%d", node->endpoint.host, node->endpoint.port) : "-");
+               *hosts ? text_format(arena, "%s:%d", hosts, node->endpoint.port) : "-");
     }
 }
 

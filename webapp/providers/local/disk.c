@@ -1,9 +1,11 @@
 #include "providers/local/disk.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -11,7 +13,10 @@
 #include "providers/local/ids.h"
 
 enum {
-    KEY_LIMIT = 4096
+    KEY_LIMIT = 4096,
+    // The collector's look at a volume makes it busy for a moment.
+    UNMOUNT_TRIES = 10,
+    UNMOUNT_PAUSE_MS = 100,
 };
 
 static const char PUBLIC_KEY[] = "host_key.pub";
@@ -64,6 +69,19 @@ static bool prepare(Context *ctx, Attachments *attachments, const char *source, 
            fail_errno(ctx, "Cannot open %s", source);
 }
 
+static bool prepare_volume(Context *ctx, Attachments *attachments, const ProviderVolume *volume) {
+    const char *source = text_format(ctx->arena, "volumes/%" PRId64, volume->id);
+    return prepare(ctx, attachments, source, volume->mount_path, volume->read_only);
+}
+
+static bool attach(Context *ctx, const Attachment *attachment) {
+    return (folder_make(ctx, attachment->target, 0755) &&
+            move_mount(attachment->tree, "", AT_FDCWD, attachment->target,
+                       MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0 &&
+            close(attachment->tree) == 0) ||
+           fail_errno(ctx, "Cannot mount %s", attachment->target);
+}
+
 static bool mount_overlay(Context *ctx, const char *folder, int image) {
     if (chdir(folder) != 0)
         return fail_errno(ctx, "Cannot enter %s", folder);
@@ -83,14 +101,9 @@ static bool attach_all(Context *ctx, Attachments attachments) {
     int node_root = open(".", O_PATH | O_CLOEXEC);
     if (host_root < 0 || node_root < 0 || chroot(".") != 0)
         return fail_errno(ctx, "Cannot enter the node's disk");
-    for (size_t i = 0; i < attachments.count; i++) {
-        const Attachment *attachment = &attachments.items[i];
-        if (!folder_make(ctx, attachment->target, 0755) ||
-            move_mount(attachment->tree, "", AT_FDCWD, attachment->target,
-                       MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) != 0)
-            return fail_errno(ctx, "Cannot mount %s", attachment->target);
-        close(attachment->tree);
-    }
+    for (size_t i = 0; i < attachments.count; i++)
+        if (!attach(ctx, &attachments.items[i]))
+            return false;
     return (fchdir(host_root) == 0 && chroot(".") == 0 && fchdir(node_root) == 0 && close(host_root) == 0 &&
             close(node_root) == 0) ||
            fail_errno(ctx, "Cannot leave the node's disk");
@@ -101,11 +114,35 @@ bool disk_mount(Context *ctx, const LocalCluster *cluster, const LocalNode *node
     Attachments attachments = {0};
     if (!prepare(ctx, &attachments, text_format(ctx->arena, "%s/state", folder), "/var/lib/drover", false))
         return false;
-    for (size_t i = 0; i < cluster->volumes.count; i++) {
-        const ProviderVolume *volume = &cluster->volumes.items[i];
-        const char *source = text_format(ctx->arena, "volumes/%" PRId64, volume->id);
-        if (!prepare(ctx, &attachments, source, volume->mount_path, volume->read_only))
+    for (size_t i = 0; i < cluster->volumes.count; i++)
+        if (!prepare_volume(ctx, &attachments, &cluster->volumes.items[i]))
             return false;
-    }
     return make_host_key(ctx, folder) && mount_overlay(ctx, folder, image) && attach_all(ctx, attachments);
+}
+
+static bool enter_root(Context *ctx, const char *folder) {
+    return (chdir(folder) == 0 && chroot("root") == 0 && chdir("/") == 0) ||
+           fail_errno(ctx, "Cannot enter the node's disk");
+}
+
+static bool is_mounted(const char *path) {
+    struct statx status;
+    return statx(AT_FDCWD, path, 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT);
+}
+
+bool disk_attach(Context *ctx, const char *folder, const ProviderVolume *volume) {
+    Attachments attachments = {0};
+    return prepare_volume(ctx, &attachments, volume) && enter_root(ctx, folder) &&
+           (is_mounted(volume->mount_path) || attach(ctx, attachments.items));
+}
+
+bool disk_detach(Context *ctx, const char *folder, const ProviderVolume *volume) {
+    if (!enter_root(ctx, folder))
+        return false;
+    for (int tries = 1; is_mounted(volume->mount_path) && umount2(volume->mount_path, 0) != 0; tries++) {
+        if (errno != EBUSY || tries == UNMOUNT_TRIES)
+            return fail_errno(ctx, "Cannot unmount %s", volume->mount_path);
+        clock_sleep(UNMOUNT_PAUSE_MS);
+    }
+    return true;
 }

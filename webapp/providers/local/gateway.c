@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "base/secret.h"
 #include "base/settings.h"
 #include "providers/local/child.h"
 #include "providers/local/keeper.h"
@@ -30,7 +29,7 @@ typedef struct {
     Id cluster_id;
     const LocalNode *node;
     PortPairs ports;
-    struct pollfd *listeners; // one for each of `ports`
+    LIST_OF(struct pollfd) listeners; // for each host, one for each of `ports`
     int connections;
 } Gateway;
 
@@ -48,30 +47,21 @@ static int listen_on(const char *host, int port) {
     return -1;
 }
 
-bool gateway_choose_endpoint(Context *ctx, ProviderEndpoint *endpoint) {
-    // 127.0.x.x is left to the host, and no part is 0 or 255, which some tools take for a network.
-    const unsigned char *random = (const unsigned char *)secret_random(ctx->arena, 3).data;
-    const char *host =
-        text_format(ctx->arena, "127.%d.%d.%d", 1 + random[0] % 254, 1 + random[1] % 254, 1 + random[2] % 254);
-    for (int port = PORTS_FIRST_FOR_SSH; port < PORTS_FIRST_FOR_SSH + SSH_PORT_TRIES; port++) {
-        int trial = listen_on(host, port);
-        if (trial >= 0) {
-            close(trial);
-            *endpoint = (ProviderEndpoint){host, port};
-            return true;
-        }
+bool gateway_choose_port(Context *ctx, const char *host, int *port) {
+    for (*port = PORTS_FIRST_FOR_SSH; *port < PORTS_FIRST_FOR_SSH + SSH_PORT_TRIES; (*port)++) {
+        int trial = listen_on(host, *port);
+        if (trial >= 0)
+            return close(trial) == 0;
     }
     return fail_errno(ctx, "Cannot listen on %s at any port from %d", host, PORTS_FIRST_FOR_SSH);
 }
 
-static bool listen_on_all(Context *ctx, Gateway *gateway) {
-    const char *host = gateway->node->endpoint.host;
-    gateway->ports = ports_published(ctx->arena, gateway->node->rules, gateway->node->endpoint.port);
-    gateway->listeners = ARENA_ARRAY(ctx->arena, struct pollfd, gateway->ports.count);
+static bool listen_on_host(Context *ctx, Gateway *gateway, const char *host) {
     for (size_t i = 0; i < gateway->ports.count; i++) {
         PortPair pair = gateway->ports.items[i];
-        gateway->listeners[i] = (struct pollfd){.fd = listen_on(host, pair.outside), .events = POLLIN};
-        if (gateway->listeners[i].fd >= 0)
+        int listener = listen_on(host, pair.outside);
+        *LIST_PUSH(ctx->arena, &gateway->listeners) = (struct pollfd){.fd = listener, .events = POLLIN};
+        if (listener >= 0)
             continue;
         if (pair.inside == SSH_PORT)
             return fail_errno(ctx, "Cannot publish %s at %s:%d; end the program on this host that has that port",
@@ -81,10 +71,19 @@ static bool listen_on_all(Context *ctx, Gateway *gateway) {
     return true;
 }
 
+static bool listen_on_all(Context *ctx, Gateway *gateway) {
+    const ProviderEndpoint *endpoint = &gateway->node->endpoint;
+    gateway->ports = ports_published(ctx->arena, gateway->node->rules, endpoint->port);
+    for (size_t i = 0; i < endpoint->hosts.count; i++)
+        if (!listen_on_host(ctx, gateway, endpoint->hosts.items[i]))
+            return false;
+    return true;
+}
+
 static _Noreturn void serve_client(Context *ctx, const Gateway *gateway, int client, int port) {
-    for (size_t i = 0; i < gateway->ports.count; i++)
-        if (gateway->listeners[i].fd >= 0)
-            close(gateway->listeners[i].fd);
+    for (size_t i = 0; i < gateway->listeners.count; i++)
+        if (gateway->listeners.items[i].fd >= 0)
+            close(gateway->listeners.items[i].fd);
     int init = child_watch(node_pid(ctx->arena, gateway->cluster_id, gateway->node->name));
     int node = init >= 0 && network_enter(ctx, gateway->cluster_id)
                    ? network_connect(ctx, NETWORK_GATEWAY, gateway->node->number, port)
@@ -121,12 +120,13 @@ static bool serve(Context *ctx, const void *argument) {
         return false;
     child_ready();
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = interrupt}, NULL);
-    while (poll(gateway.listeners, gateway.ports.count, -1) >= 0 || errno == EINTR) {
+    while (poll(gateway.listeners.items, gateway.listeners.count, -1) >= 0 || errno == EINTR) {
         while (waitpid(-1, NULL, WNOHANG) > 0)
             gateway.connections--;
-        for (size_t i = 0; i < gateway.ports.count; i++)
-            if (gateway.listeners[i].revents)
-                admit(ctx, &gateway, gateway.listeners[i].fd, gateway.ports.items[i].inside);
+        for (size_t i = 0; i < gateway.listeners.count; i++)
+            if (gateway.listeners.items[i].revents)
+                admit(ctx, &gateway, gateway.listeners.items[i].fd,
+                      gateway.ports.items[i % gateway.ports.count].inside);
     }
     return fail_errno(ctx, "The gateway cannot wait for clients");
 }
@@ -136,7 +136,7 @@ static pid_t gateway_pid(Arena *arena, Id cluster_id, const char *node) {
 }
 
 bool gateway_open(Context *ctx, Id cluster_id, const LocalNode *node) {
-    return !node->endpoint.host || gateway_pid(ctx->arena, cluster_id, node->name) ||
+    return !node->endpoint.hosts.count || gateway_pid(ctx->arena, cluster_id, node->name) ||
            child_run(ctx, serve, &(Gateway){.cluster_id = cluster_id, .node = node});
 }
 

@@ -146,18 +146,29 @@ static bool set_image(Context *ctx, const ProviderCluster *cluster, ProviderMach
     return boot_with_image(ctx, "set_image", cluster, machines, count);
 }
 
-static bool replace(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count) {
-    return boot_with_image(ctx, "replace", cluster, machines, count);
-}
-
 static bool publish(Context *ctx, const ProviderCluster *cluster, const ProviderMachine *machine,
                     ProviderRuleList rules, ProviderEndpoint *endpoint) {
     LocalCluster request = request_for(ctx->arena, cluster, machine, 1);
     request.nodes.items[0].rules = rules;
+    request.nodes.items[0].endpoint = *endpoint;
     if (!call(ctx, "publish", &request))
         return false;
     *endpoint = request.nodes.items[0].endpoint;
     return true;
+}
+
+static bool set_volume(Context *ctx, const char *action, const ProviderCluster *cluster, const ProviderVolume *volume) {
+    LocalCluster request = {.id = cluster->cluster_id, .fence = cluster->fence};
+    *LIST_PUSH(ctx->arena, &request.volumes) = *volume;
+    return call(ctx, action, &request);
+}
+
+static bool attach_volume(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume) {
+    return set_volume(ctx, "attach_volume", cluster, volume);
+}
+
+static bool detach_volume(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume) {
+    return set_volume(ctx, "detach_volume", cluster, volume);
 }
 
 static bool reboot(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machine) {
@@ -188,9 +199,10 @@ const Provider LOCAL_PROVIDER = {
     .start = start,
     .acquire = acquire,
     .publish = publish,
+    .attach_volume = attach_volume,
+    .detach_volume = detach_volume,
     .reboot = reboot,
     .set_image = set_image,
-    .replace = replace,
     .build_image = local_build_image,
     .release = release,
     .release_all = release_all,

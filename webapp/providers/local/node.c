@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/settings.h"
 #include "base/unicode.h"
 #include "providers/local/child.h"
 #include "providers/local/disk.h"
@@ -33,6 +34,13 @@ typedef struct {
     const LocalNode *node;
     TextList files;
 } Boot;
+
+typedef struct {
+    pid_t supervisor;
+    const char *folder;
+    const ProviderVolume *volume;
+    bool attached;
+} VolumeChange;
 
 static const char *node_presence(Arena *arena, Id cluster_id, const char *name) {
     return presence_path(arena, cluster_id, name, "node");
@@ -171,4 +179,25 @@ bool node_halt_all(Context *ctx, Id cluster_id, LocalNodeList nodes, int64_t gra
            signal_and_wait(ctx, cluster_id, nodes, SIGKILL, KILL_MS) ||
            fail(ctx, ERROR_EXTERNAL, "A node's processes did not end in %s; is the host's disk stuck?",
                 clock_duration(ctx->arena, KILL_MS));
+}
+
+// What is mounted or unmounted in the supervisor's namespace reaches the node's, and those that its jobs have made.
+static bool change_volume(Context *ctx, const void *argument) {
+    const VolumeChange *change = argument;
+    if (setns(child_watch(change->supervisor), CLONE_NEWNS) != 0 || chdir(home_path(ctx, "local")) != 0)
+        return fail_errno(ctx, "Cannot reach the node's disk");
+    return ids_become_root(ctx) && (change->attached ? disk_attach : disk_detach)(ctx, change->folder, change->volume);
+}
+
+bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const ProviderVolume *volume, bool attached) {
+    for (size_t i = 0; i < cluster->nodes.count; i++) {
+        const char *name = cluster->nodes.items[i].name;
+        VolumeChange change = {presence_find(node_presence(ctx->arena, cluster->id, name)).holder,
+                               record_node_path(ctx->arena, cluster->id, name), volume, attached};
+        if (change.supervisor && !child_run(ctx, change_volume, &change)) {
+            const char *cause = error_take(ctx).message;
+            return fail(ctx, ERROR_EXTERNAL, "%s: %s", name, cause);
+        }
+    }
+    return true;
 }

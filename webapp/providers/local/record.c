@@ -21,9 +21,9 @@ static json_t *rules_to_json(ProviderRuleList rules) {
 }
 
 static json_t *node_to_json(const LocalNode *node) {
-    return json_pack("{ss* si si ss* si ss* ss* si so ss* ss*}", "name", node->name, "number", node->number, "gpus",
+    return json_pack("{ss* si si ss* si ss* so si so ss* ss*}", "name", node->name, "number", node->number, "gpus",
                      node->gpus, "gpu_model", node->gpu_model, "gpu_memory_mib", node->gpu_memory_mib, "image",
-                     node->image, "host", node->endpoint.host, "port", node->endpoint.port, "rules",
+                     node->image, "hosts", json_texts(node->endpoint.hosts), "port", node->endpoint.port, "rules",
                      rules_to_json(node->rules), "host_key", node->host_key, "fault", node->fault);
 }
 
@@ -50,7 +50,7 @@ static LocalNode node_from_json(Arena *arena, const json_t *json) {
         .gpu_model = json_get_text(json, "gpu_model"),
         .gpu_memory_mib = (int)json_get_int(json, "gpu_memory_mib"),
         .image = json_get_text(json, "image"),
-        .endpoint = {json_get_text(json, "host"), (int)json_get_int(json, "port")},
+        .endpoint = {json_get_texts(arena, json, "hosts"), (int)json_get_int(json, "port")},
         .host_key = json_get_text(json, "host_key"),
         .fault = json_get_text(json, "fault"),
     };
@@ -119,8 +119,8 @@ LocalNode *record_node(const LocalCluster *cluster, const char *name) {
     return NULL;
 }
 
-bool record_same_rules(Arena *arena, ProviderRuleList left, ProviderRuleList right) {
-    return json_equal(json_keep(arena, rules_to_json(left)), json_keep(arena, rules_to_json(right)));
+bool record_same_nodes(Arena *arena, const LocalNode *left, const LocalNode *right) {
+    return json_equal(json_keep(arena, node_to_json(left)), json_keep(arena, node_to_json(right)));
 }
 
 const char *record_path(Arena *arena, Id id, const char *name) {

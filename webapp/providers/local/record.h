@@ -12,7 +12,7 @@ typedef struct {
     const char *gpu_model;
     int gpu_memory_mib;
     const char *image;         // the folder that its disk lies over
-    ProviderEndpoint endpoint; // no host until it is published
+    ProviderEndpoint endpoint; // no hosts until it is published
     ProviderRuleList rules;
 
     // Only in an answer.
@@ -44,7 +44,7 @@ bool record_save(Context *ctx, const LocalCluster *cluster);
 // NULL where the cluster has no such node.
 LocalNode *record_node(const LocalCluster *cluster, const char *name);
 
-bool record_same_rules(Arena *arena, ProviderRuleList left, ProviderRuleList right);
+bool record_same_nodes(Arena *arena, const LocalNode *left, const LocalNode *right);
 
 // A file of the cluster, and the folder with a node's disk.
 const char *record_path(Arena *arena, Id id, const char *name);

@@ -103,17 +103,41 @@ static bool acquire(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
 }
 
 static bool publish(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
-    ProviderRuleList rules = request->nodes.items[0].rules;
+    LocalNode wanted = request->nodes.items[0];
     if (!look_up(ctx, cluster, request))
         return false;
-    LocalNode *node = record_node(cluster, request->nodes.items[0].name);
-    if (!node->endpoint.host && !gateway_choose_endpoint(ctx, &node->endpoint))
+    LocalNode *node = record_node(cluster, wanted.name);
+    TextList hosts = wanted.endpoint.hosts;
+    if (hosts.count && !node->endpoint.port && !gateway_choose_port(ctx, hosts.items[0], &node->endpoint.port))
         return false;
-    if (!record_same_rules(ctx->arena, node->rules, rules))
+    node->endpoint.hosts = hosts;
+    node->rules = wanted.rules;
+    if (!record_same_nodes(ctx->arena, node, &request->nodes.items[0]))
         gateway_close(ctx, cluster->id, node->name);
-    node->rules = rules;
     request->nodes.items[0] = *node;
     return record_save(ctx, cluster) && gateway_open(ctx, cluster->id, node);
+}
+
+static bool set_volume(Context *ctx, LocalCluster *cluster, const LocalCluster *request, bool attached) {
+    if (request->volumes.count != 1)
+        return fail(ctx, ERROR_MALFORMED, "The request must name one volume");
+    const ProviderVolume *volume = request->volumes.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < cluster->volumes.count; i++)
+        if (!text_equal(cluster->volumes.items[i].mount_path, volume->mount_path))
+            cluster->volumes.items[kept++] = cluster->volumes.items[i];
+    cluster->volumes.count = kept;
+    if (attached)
+        *LIST_PUSH(ctx->arena, &cluster->volumes) = *volume;
+    return record_save(ctx, cluster) && node_set_volume_all(ctx, cluster, volume, attached);
+}
+
+static bool attach_volume(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return set_volume(ctx, cluster, request, true);
+}
+
+static bool detach_volume(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return set_volume(ctx, cluster, request, false);
 }
 
 static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
@@ -121,37 +145,23 @@ static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
            node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) && bring_up(ctx, cluster, request->nodes);
 }
 
-static bool remove_node_folder(Context *ctx, Id cluster_id, const char *node) {
-    TextList paths = {0};
-    text_list_add(ctx->arena, &paths, record_node_path(ctx->arena, cluster_id, node));
-    return ids_remove(ctx, paths);
-}
-
 // The record changes only once the disks are clear, so a repeat finishes what was cut short.
-static bool renew(Context *ctx, LocalCluster *cluster, LocalCluster *request, bool wholly) {
+static bool set_image(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     const char *image = request->nodes.items[0].image;
     if (!look_up(ctx, cluster, request))
         return false;
     LocalNodeList outdated = {0};
     for (size_t i = 0; i < request->nodes.count; i++)
-        if (wholly || !text_equal(request->nodes.items[i].image, image))
+        if (!text_equal(request->nodes.items[i].image, image))
             *LIST_PUSH(ctx->arena, &outdated) = request->nodes.items[i];
-    if (!node_halt_all(ctx, cluster->id, outdated, wholly ? 0 : SHUTDOWN_MS))
+    if (!node_halt_all(ctx, cluster->id, outdated, SHUTDOWN_MS))
         return false;
     for (size_t i = 0; i < outdated.count; i++) {
-        if (!(wholly ? remove_node_folder : disk_clear)(ctx, cluster->id, outdated.items[i].name))
+        if (!disk_clear(ctx, cluster->id, outdated.items[i].name))
             return false;
         record_node(cluster, outdated.items[i].name)->image = image;
     }
     return record_save(ctx, cluster) && look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
-}
-
-static bool set_image(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
-    return renew(ctx, cluster, request, false);
-}
-
-static bool replace(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
-    return renew(ctx, cluster, request, true);
 }
 
 static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
@@ -231,8 +241,14 @@ static const struct {
     Action *perform;
     size_t least_nodes;
 } ACTIONS[] = {
-    {"acquire", acquire, 0}, {"publish", publish, 1}, {"reboot", reboot, 1},           {"set_image", set_image, 1},
-    {"replace", replace, 1}, {"release", release, 0}, {"release_all", release_all, 0},
+    {"acquire", acquire, 0},
+    {"publish", publish, 1},
+    {"reboot", reboot, 1},
+    {"set_image", set_image, 1},
+    {"attach_volume", attach_volume, 0},
+    {"detach_volume", detach_volume, 0},
+    {"release", release, 0},
+    {"release_all", release_all, 0},
 };
 
 bool work_perform(Context *ctx, const char *action, LocalCluster *request) {

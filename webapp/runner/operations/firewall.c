@@ -2,7 +2,7 @@
 #include "model/firewall.h"
 #include "model/provisioning.h"
 #include "runner/kinds.h"
-#include "runner/machines.h"
+#include "runner/login_addresses.h"
 #include "runner/node_conf.h"
 #include "runner/step_script.h"
 
@@ -25,7 +25,7 @@ static bool apply_rules(Run *run) {
     const Node *login = run->blueprint->login.items;
     int64_t wanted = firewall_wanted(ctx, cluster->id);
     bool is_prepared = login && provisioning_node_facts(ctx, login->id).hostname;
-    if (is_prepared && !(rewrite_firewall(run) && (!cluster->ssh_host || machines_publish_login(run))))
+    if (is_prepared && !(rewrite_firewall(run) && (!cluster->ssh_host || login_addresses_open(run))))
         return false;
     return firewall_set_applied(ctx, cluster->id, wanted);
 }

@@ -50,7 +50,7 @@ while true; do
         ! volume_is_mounted "$path" || drop_if_dead "$path" "$type"
     done <volumes
     if ! volumes_are_mounted; then
-        keep_jobs_away
+        grep -qsxF -- "$missing" "$VOLUME_ARRIVING" || keep_jobs_away
         mount_missing
     fi
     ! volumes_are_mounted || let_jobs_back

@@ -1,0 +1,136 @@
+// Mounts or unmounts one volume on every node of a running cluster, or on none. It restarts nothing.
+#include "db/db.h"
+#include "model/mount_change.h"
+#include "runner/kinds.h"
+#include "runner/machines.h"
+#include "runner/node_conf.h"
+#include "runner/pool.h"
+#include "runner/step_script.h"
+
+enum {
+    STEP_SECONDS = 90
+};
+
+static const ClusterMount *claim(const Run *run) {
+    return mount_claim(run->ctx, run->blueprint->cluster, run->operation->id, run->parameters);
+}
+
+// `check` is a function of steps/volume.sh.
+static bool on_every_node(Run *run, const ClusterMount *change, const char *check) {
+    const Mount *mount = &change->mount;
+    Script script = step_script(run, "steps/volume.sh", STEP_SECONDS);
+    bundle_add_value(&script.files, "check", "%s", check);
+    bundle_add_value(&script.files, "path", "%s", mount->path);
+    bundle_add_flag(&script.files, "hides-nothing",
+                    change->is_begun || text_equal(mount->volume.source.source, mount->path));
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->nodes));
+}
+
+static bool tell_provider(Run *run, const Mount *mount, bool attached) {
+    const Provider *provider = run->blueprint->provider;
+    ProviderVolume volume = {mount->volume.id, mount->path, volume_is_read_only(&mount->volume)};
+    ProviderCluster cluster;
+    return machines_describe_cluster(run, &cluster) &&
+           (attached ? provider->attach_volume : provider->detach_volume)(run->ctx, &cluster, &volume);
+}
+
+// Lustre's servers call their clients back.
+static bool rewrite_firewalls(Run *run) {
+    Script script = step_script(run, "steps/firewall.sh", STEP_SECONDS);
+    ScriptCalls calls = script_calls(run->ctx->arena, run->blueprint->nodes);
+    for (size_t i = 0; i < calls.count; i++)
+        bundle_add_template(run->ctx, &calls.items[i].files, "firewall.nft",
+                            node_conf_firewall(run->ctx, run->blueprint, calls.items[i].node->roles & NODE_LOGIN));
+    return step_script_run(run, &script, calls);
+}
+
+static bool mount_on_machines(Run *run, const ClusterMount *change) {
+    Blueprint *wanted = ARENA_NEW(run->ctx->arena, Blueprint);
+    *wanted = *run->blueprint;
+    if (!change->is_recorded)
+        *LIST_PUSH(run->ctx->arena, &wanted->mounts) = change->mount;
+    run->blueprint = wanted;
+    return (!text_equal(change->mount.volume.source.type, "lustre") || rewrite_firewalls(run)) && pool_mount(run);
+}
+
+static bool put_on(Run *run, const ClusterMount *change) {
+    return (run->blueprint->provider->has_registered_machines ? mount_on_machines(run, change)
+                                                              : tell_provider(run, &change->mount, true)) &&
+           on_every_node(run, change, "present");
+}
+
+static bool take_off(Run *run, const ClusterMount *change) {
+    if (run->blueprint->provider->has_registered_machines)
+        return on_every_node(run, change, "unmount");
+    if (tell_provider(run, &change->mount, false))
+        return on_every_node(run, change, "absent");
+    if (failed_fatally(run->ctx))
+        return false;
+    // A process may have come since the check, and only its node can name it.
+    const char *cause = error_take(run->ctx).message;
+    return on_every_node(run, change, "idle") && fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
+}
+
+// With the step's own success, so that no crash or Cancel can come between the two.
+static bool record(Run *run) {
+    db_begin(run->ctx);
+    if (claim(run) && mount_settle(run->ctx, run->operation->id, true))
+        step_log_succeed(run->ctx, run->place);
+    return db_end(run->ctx);
+}
+
+static bool check_path(Run *run) {
+    const ClusterMount *change = claim(run);
+    return change && on_every_node(run, change, "vacant");
+}
+
+static bool mount(Run *run) {
+    const ClusterMount *change = claim(run);
+    return change && mount_mark_begun(run->ctx, run->operation->id) && put_on(run, change) && record(run);
+}
+
+static bool check_use(Run *run) {
+    const ClusterMount *change = claim(run);
+    return change && on_every_node(run, change, "idle");
+}
+
+static bool unmount(Run *run) {
+    const ClusterMount *change = claim(run);
+    return change && mount_mark_begun(run->ctx, run->operation->id) && take_off(run, change) && record(run);
+}
+
+static bool undo(Run *run) {
+    const ClusterMount *change =
+        mount_at(mount_list(run->ctx, run->blueprint->cluster->id), json_get_text(run->parameters, "mount_path"));
+    if (change && change->operation_id == run->operation->id && change->is_begun &&
+        !(change->is_recorded ? put_on : take_off)(run, change))
+        return false;
+    return mount_settle(run->ctx, run->operation->id, false);
+}
+
+static const Step MOUNT_STEPS[] = {
+    {"check", "Check that the path is free", check_path},
+    {"mount", "Mount the volume on every node", mount},
+};
+
+static const Step UNMOUNT_STEPS[] = {
+    {"check", "Check that nothing uses the volume", check_use},
+    {"unmount", "Unmount the volume on every node", unmount},
+};
+
+const Kind KIND_MOUNT = {
+    .name = "mount",
+    .steps = MOUNT_STEPS,
+    .step_count = COUNT_OF(MOUNT_STEPS),
+    .advice = "A volume is mounted on every node or on none. Mend the cause, then retry.",
+    .undo = {"undo", "Leave every node as it was", undo},
+};
+
+const Kind KIND_UNMOUNT = {
+    .name = "unmount",
+    .steps = UNMOUNT_STEPS,
+    .step_count = COUNT_OF(UNMOUNT_STEPS),
+    .advice = "A volume is never unmounted by force. The step's output lists what holds it on each node. Retry when "
+              "that has ended.",
+    .undo = {"undo", "Leave every node as it was", undo},
+};
