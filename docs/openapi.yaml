@@ -2923,6 +2923,274 @@ paths:
         "202": { $ref: "#/components/responses/SlurmAccepted" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/alerts:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAlerts
+      summary: List the alerts that fire, or those that have ended
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/alertState"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertPage" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/alerts:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    get:
+      operationId: listClusterAlerts
+      summary: List a cluster's alerts
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/alertState"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertPage" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alerts/{id}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/id"
+    get:
+      operationId: getAlert
+      summary: Read an alert
+      tags: [Alerts]
+      responses:
+        "200": { $ref: "#/components/responses/Alert" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alerts/{id}/silence:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: silenceAlert
+      summary: Silence an alert, or lift its silence
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertSilence" } } }
+      responses:
+        "200": { $ref: "#/components/responses/Alert" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-rules:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAlertRules
+      summary: List the alert rules
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertRulePage" }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createAlertRule
+      summary: Create an alert rule
+      description: It needs `name` and `signal`.
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertRuleRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/AlertRule" }
+        "201": { $ref: "#/components/responses/AlertRule" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-rules/{rule}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/alertRule"
+    get:
+      operationId: getAlertRule
+      summary: Read an alert rule
+      tags: [Alerts]
+      responses:
+        "200": { $ref: "#/components/responses/AlertRule" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: changeAlertRule
+      summary: Change an alert rule
+      description: What is left out stays as it is.
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertRuleRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/AlertRule" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteAlertRule
+      summary: Delete an alert rule, and end its alerts
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/alert-rules:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+    get:
+      operationId: listAttachedAlertRules
+      summary: List the rules that are attached to a cluster
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertRulePage" }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: attachAlertRules
+      summary: Attach rules to a cluster
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertAttachment" } } }
+      responses:
+        "200": { $ref: "#/components/responses/AlertRulePage" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/clusters/{cluster}/alert-rules/{rule}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/cluster"
+      - $ref: "#/components/parameters/alertRule"
+    delete:
+      operationId: detachAlertRule
+      summary: Detach a rule, and end its alerts there
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-channels:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAlertChannels
+      summary: List the channels
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertChannelPage" }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: createAlertChannel
+      summary: Create a channel
+      description: It needs `name`, `kind`, and `recipients` or `url`. Only this answer has a webhook's `secret`.
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertChannelRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/AlertChannel" }
+        "201": { $ref: "#/components/responses/AlertChannel" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-channels/{channel}:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/alertChannel"
+    get:
+      operationId: getAlertChannel
+      summary: Read a channel
+      tags: [Alerts]
+      responses:
+        "200": { $ref: "#/components/responses/AlertChannel" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: changeAlertChannel
+      summary: Change a channel
+      description: What is left out stays as it is.
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/AlertChannelRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/AlertChannel" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteAlertChannel
+      summary: Delete a channel, with its waiting messages and its log
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-channels/{channel}/test:
+    parameters:
+      - $ref: "#/components/parameters/project"
+      - $ref: "#/components/parameters/alertChannel"
+    post:
+      operationId: testAlertChannel
+      summary: Queue a test message
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/dryRun"
+        - $ref: "#/components/parameters/idempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/AlertChannel" }
+        "202": { $ref: "#/components/responses/AlertChannel" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /api/v1/projects/{project}/alert-deliveries:
+    parameters:
+      - $ref: "#/components/parameters/project"
+    get:
+      operationId: listAlertDeliveries
+      summary: Read the delivery log, newest first
+      tags: [Alerts]
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": { $ref: "#/components/responses/AlertDeliveryPage" }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     token: { type: http, scheme: bearer }
@@ -2950,6 +3218,9 @@ components:
     job: { name: job, in: path, required: true, schema: { type: string }, description: "Such as 812, 812_4 or 812+1." }
     version: { name: version, in: path, required: true, schema: { type: integer }, description: 0 is the empty configuration. }
     login: { name: login, in: path, required: true, schema: { type: string } }
+    alertRule: { name: rule, in: path, required: true, schema: { type: string } }
+    alertChannel: { name: channel, in: path, required: true, schema: { type: string } }
+    alertState: { name: state, in: query, schema: { enum: [firing, ended], default: firing } }
 
   responses:
     Problem:
@@ -3047,6 +3318,43 @@ components:
           schema:
             allOf: [$ref: "#/components/schemas/MemberImport"]
             properties: { operation: { type: integer }, dry_run: { const: true } }
+    Alert:
+      description: The alert
+      content: { application/json: { schema: { $ref: "#/components/schemas/Alert" } } }
+    AlertPage:
+      description: One page
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Page"]
+            properties: { items: { type: array, items: { $ref: "#/components/schemas/Alert" } } }
+    AlertRule:
+      description: The rule
+      content: { application/json: { schema: { $ref: "#/components/schemas/AlertRule" } } }
+    AlertRulePage:
+      description: One page
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Page"]
+            properties: { items: { type: array, items: { $ref: "#/components/schemas/AlertRule" } } }
+    AlertChannel:
+      description: The channel
+      content: { application/json: { schema: { $ref: "#/components/schemas/AlertChannel" } } }
+    AlertChannelPage:
+      description: One page
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Page"]
+            properties: { items: { type: array, items: { $ref: "#/components/schemas/AlertChannel" } } }
+    AlertDeliveryPage:
+      description: One page
+      content:
+        application/json:
+          schema:
+            allOf: [$ref: "#/components/schemas/Page"]
+            properties: { items: { type: array, items: { $ref: "#/components/schemas/AlertDelivery" } } }
 
   schemas:
     Time: { type: [string, "null"], format: date-time }
@@ -4125,3 +4433,83 @@ components:
               command: { type: string }
         security_groups: { type: array, items: { type: string } }
         rules: { enum: [unopened, applying, applied, failed] }
+    AlertSignal:
+      enum: [gpu_fault, node_down, controller_down, gpu_temperature, gpu_idle, job_pending, disk_full, operation_failed, low_credit]
+    Alert:
+      type: object
+      required: [id, state, rule, signal, cluster, subject, summary, simulated_gpus, fired_at, ended_at, outcome, silenced_until]
+      properties:
+        id: { type: integer }
+        state: { enum: [firing, ended] }
+        rule: { type: string }
+        signal: { $ref: "#/components/schemas/AlertSignal" }
+        cluster: { type: [string, "null"] }
+        subject: { type: string }
+        summary: { type: string }
+        simulated_gpus: { type: boolean }
+        fired_at: { $ref: "#/components/schemas/Time" }
+        ended_at: { $ref: "#/components/schemas/Time" }
+        outcome: { enum: [Resolved, Rule detached, Rule deleted, Cluster terminated, null] }
+        silenced_until: { $ref: "#/components/schemas/Time" }
+    AlertSilence:
+      type: object
+      required: [minutes]
+      properties:
+        minutes: { type: integer, minimum: 0, maximum: 43200, description: 0 lifts the silence }
+        whole_rule: { type: boolean, description: Every subject of its rule on its cluster }
+    AlertRule:
+      type: object
+      required: [name, signal, threshold, unit, duration_minutes, channels, clusters]
+      properties:
+        name: { type: string }
+        signal: { $ref: "#/components/schemas/AlertSignal" }
+        threshold: { type: [integer, "null"] }
+        unit: { type: [string, "null"] }
+        duration_minutes: { type: integer }
+        channels: { type: array, items: { type: string } }
+        clusters: { type: array, items: { type: string } }
+    AlertRuleRequest:
+      type: object
+      properties:
+        name: { type: string, maxLength: 50 }
+        signal: { $ref: "#/components/schemas/AlertSignal" }
+        threshold: { type: integer, minimum: 1 }
+        duration_minutes: { type: integer, minimum: 0, maximum: 1440 }
+        channels: { type: array, items: { type: string } }
+    AlertAttachment:
+      type: object
+      required: [rules]
+      properties:
+        rules: { type: array, items: { type: string } }
+    AlertChannel:
+      type: object
+      required: [name, kind, recipients, host, rules, problem]
+      properties:
+        name: { type: string }
+        kind: { enum: [mail, webhook, slack] }
+        recipients: { type: array, items: { type: string } }
+        host: { type: [string, "null"] }
+        rules: { type: array, items: { type: string } }
+        problem: { type: [string, "null"] }
+        secret: { type: string }
+    AlertChannelRequest:
+      type: object
+      properties:
+        name: { type: string, maxLength: 50 }
+        kind: { enum: [mail, webhook, slack] }
+        recipients: { type: array, maxItems: 20, items: { type: string } }
+        url: { type: string, maxLength: 2000 }
+        every_rule: { type: boolean, description: Adds it to all of the project's rules }
+    AlertDelivery:
+      type: object
+      required: [id, channel, title, state, attempts, result, created_at, due_at, finished_at]
+      properties:
+        id: { type: string }
+        channel: { type: string }
+        title: { type: string }
+        state: { enum: [queued, delivered, failed] }
+        attempts: { type: integer }
+        result: { type: [string, "null"] }
+        created_at: { $ref: "#/components/schemas/Time" }
+        due_at: { $ref: "#/components/schemas/Time" }
+        finished_at: { $ref: "#/components/schemas/Time" }

@@ -1,6 +1,9 @@
 #include "api/routes.h"
 
 extern const Route api_account_routes[];
+extern const Route api_alert_channel_routes[];
+extern const Route api_alert_rule_routes[];
+extern const Route api_alert_routes[];
 extern const Route api_audit_log_routes[];
 extern const Route api_billing_routes[];
 extern const Route api_catalog_routes[];
@@ -9,6 +12,7 @@ extern const Route api_change_routes[];
 extern const Route api_cluster_action_routes[];
 extern const Route api_cluster_clone_routes[];
 extern const Route api_cluster_create_routes[];
+extern const Route api_cluster_volume_routes[];
 extern const Route api_cluster_routes[];
 extern const Route api_container_routes[];
 extern const Route api_job_routes[];
@@ -19,6 +23,7 @@ extern const Route api_member_group_routes[];
 extern const Route api_member_routes[];
 extern const Route api_metrics_routes[];
 extern const Route api_monitoring_routes[];
+extern const Route api_network_routes[];
 extern const Route api_node_routes[];
 extern const Route api_operation_routes[];
 extern const Route api_overview_routes[];
@@ -35,6 +40,9 @@ extern const Route api_volume_routes[];
 // clang-format off
 const Route *const api_tables[] = {
     api_account_routes,
+    api_alert_channel_routes,
+    api_alert_rule_routes,
+    api_alert_routes,
     api_audit_log_routes,
     api_billing_routes,
     api_catalog_routes,
@@ -43,6 +51,7 @@ const Route *const api_tables[] = {
     api_cluster_action_routes,
     api_cluster_clone_routes,
     api_cluster_create_routes,
+    api_cluster_volume_routes,
     api_cluster_routes,
     api_container_routes,
     api_job_routes,
@@ -53,6 +62,7 @@ const Route *const api_tables[] = {
     api_member_routes,
     api_metrics_routes,
     api_monitoring_routes,
+    api_network_routes,
     api_node_routes,
     api_operation_routes,
     api_overview_routes,

@@ -10,6 +10,10 @@ extern const Route connect_routes[];
 extern const Route delete_routes[];
 extern const Route retry_routes[];
 extern const Route terminate_routes[];
+extern const Route alert_channel_routes[];
+extern const Route alert_list_routes[];
+extern const Route alert_rule_routes[];
+extern const Route alert_tab_routes[];
 extern const Route audit_log_routes[];
 extern const Route billing_charges_routes[];
 extern const Route billing_credit_routes[];
@@ -26,6 +30,7 @@ extern const Route logs_tab_routes[];
 extern const Route monitoring_tab_routes[];
 extern const Route overview_tab_routes[];
 extern const Route snapshot_routes[];
+extern const Route volumes_tab_routes[];
 extern const Route cluster_list_routes[];
 extern const Route partition_card_routes[];
 extern const Route configure_routes[];
@@ -47,6 +52,9 @@ extern const Route member_form_routes[];
 extern const Route member_group_routes[];
 extern const Route member_import_routes[];
 extern const Route member_list_routes[];
+extern const Route address_routes[];
+extern const Route network_group_routes[];
+extern const Route network_tab_routes[];
 extern const Route node_action_routes[];
 extern const Route node_drawer_routes[];
 extern const Route nodes_tab_routes[];
@@ -79,6 +87,11 @@ const Route *const page_tables[] = {
     retry_routes,
     terminate_routes,
 
+    alert_channel_routes,
+    alert_list_routes,
+    alert_rule_routes,
+    alert_tab_routes,
+
     audit_log_routes,
 
     billing_charges_routes,
@@ -98,6 +111,7 @@ const Route *const page_tables[] = {
     monitoring_tab_routes,
     overview_tab_routes,
     snapshot_routes,
+    volumes_tab_routes,
 
     cluster_list_routes,
 
@@ -127,6 +141,10 @@ const Route *const page_tables[] = {
     member_group_routes,
     member_import_routes,
     member_list_routes,
+
+    address_routes,
+    network_group_routes,
+    network_tab_routes,
 
     node_action_routes,
     node_drawer_routes,

@@ -1,5 +1,7 @@
 #include "runner/chores.h"
 
+extern const Chore CHORE_ALERTS;
+extern const Chore CHORE_OUTBOX;
 extern const Chore CHORE_BILLING;
 extern const Chore CHORE_WATCH_CONTROLLERS;
 extern const Chore CHORE_WATCH_ACCOUNTING;
@@ -9,6 +11,7 @@ extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
+extern const Chore CHORE_ADDRESSES;
 extern const Chore CHORE_MEMBERS;
 extern const Chore CHORE_SAMPLE;
 extern const Chore CHORE_EXPIRE_SAMPLES;
@@ -19,6 +22,8 @@ extern const Chore CHORE_CHECK_VOLUMES;
 
 // clang-format off
 const Chore *const CHORES[] = {
+    &CHORE_ALERTS,
+    &CHORE_OUTBOX,
     &CHORE_BILLING,
     &CHORE_WATCH_CONTROLLERS,
     &CHORE_WATCH_ACCOUNTING,
@@ -28,6 +33,7 @@ const Chore *const CHORES[] = {
     &CHORE_START_PROVIDERS,
     &CHORE_REVIVE,
     &CHORE_SWEEP,
+    &CHORE_ADDRESSES,
     &CHORE_MEMBERS,
     &CHORE_SAMPLE,
     &CHORE_EXPIRE_SAMPLES,

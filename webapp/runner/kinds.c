@@ -1,5 +1,6 @@
 #include "runner/kinds.h"
 
+extern const Kind KIND_ADDRESSES;
 extern const Kind KIND_CACHE_IMAGE;
 extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
@@ -9,6 +10,8 @@ extern const Kind KIND_REBOOT;
 extern const Kind KIND_POWER_CYCLE;
 extern const Kind KIND_REIMAGE;
 extern const Kind KIND_MEMBERS;
+extern const Kind KIND_MOUNT;
+extern const Kind KIND_UNMOUNT;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_REBOOT_NODE;
 extern const Kind KIND_SCALE_UP;
@@ -25,6 +28,7 @@ extern const Kind KIND_RECONFIGURE;
 
 // clang-format off
 static const Kind *const KINDS[] = {
+    &KIND_ADDRESSES,
     &KIND_CACHE_IMAGE,
     &KIND_CONFIGURE,
     &KIND_CREATE,
@@ -34,6 +38,8 @@ static const Kind *const KINDS[] = {
     &KIND_POWER_CYCLE,
     &KIND_REIMAGE,
     &KIND_MEMBERS,
+    &KIND_MOUNT,
+    &KIND_UNMOUNT,
     &KIND_PREFLIGHT,
     &KIND_REBOOT_NODE,
     &KIND_SCALE_UP,
