@@ -9,7 +9,7 @@ mkdir -p "$backups"
 cd "$backups"
 rm -rf --one-file-system partial
 mkdir partial
-setpriv --reuid slurm --regid slurm --init-groups mariadb-dump --no-defaults --user=slurm \
+setpriv --reuid slurm --regid slurm --init-groups mariadb-dump --no-defaults --skip-ssl --user=slurm \
     --socket=/run/drover-mariadb/socket --single-transaction --databases slurm_acct_db | gzip >partial/accounting.sql.gz ||
     die "The accounting database could not be saved"
 # slurmctld replaces each file whole. Status 1 says only that it did so meanwhile.
