@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 
-STATE = '/var/lib/drover'
+VOLUME_MARKS = '/run/drover/volumes'
 SKELETONS = '/run/drover/containers'
 DRIVER = '/run/nvidia-driver'
 SYSTEM_TREES = ('boot', 'dev', 'etc', 'proc', 'root', 'run', 'sys', 'tmp', 'usr', 'var')
@@ -32,10 +32,10 @@ def read_config(folder):
 
 
 def volumes():
-    """A registered machine has mounts of its own, and so a list of Drover's."""
+    """A registered machine has mounts of its own, and so volumes.sh marks Drover's."""
     points = [line.split()[4] for line in read_lines('/proc/self/mountinfo')]
-    if os.path.exists(f'{STATE}/volumes'):
-        return [path for path in (line.partition(' ')[0] for line in read_lines(f'{STATE}/volumes')) if path in points]
+    if os.path.isdir(VOLUME_MARKS):
+        return sorted({mark.replace(':', '/') for mark in os.listdir(VOLUME_MARKS)} & set(points))
     return sorted({point for point in points if point != '/' and point.split('/')[1] not in SYSTEM_TREES})
 
 
