@@ -174,7 +174,8 @@ def start(bundle):
             },
         }, file, ensure_ascii=False)
     os.execv(shutil.which('crun', path=os.defpath),
-             ['crun', '--cgroup-manager=disabled', f'--root={folder}/state', 'run', '--bundle', folder, 'task'])
+             ['crun', '--cgroup-manager=disabled', f'--root={folder}/state', 'run', '--no-new-keyring',
+              '--bundle', folder, 'task'])
 
 
 try:
