@@ -10,6 +10,7 @@
 #include "base/cidr.h"
 #include "base/files.h"
 #include "base/mail_address.h"
+#include "base/secure_url.h"
 #include "base/unicode.h"
 
 enum {
@@ -42,6 +43,14 @@ static const Setting SETTINGS[] = {
     {FIELD(smtp_password)},
     {FIELD(mail_from)},
     {FIELD(webhook_ranges)},
+    {FIELD(oidc_issuer)},
+    {FIELD(oidc_client_id)},
+    {FIELD(oidc_client_secret)},
+    {FIELD(oidc_title), .preset = "your organisation"},
+    {FIELD(oidc_scopes), .preset = "openid profile email"},
+    {FIELD(oidc_name_claim), .preset = "preferred_username"},
+    {FIELD(oidc_groups_claim), .preset = "groups"},
+    {FIELD(oidc_ca_file)},
     {FIELD(first_member_id), .preset = "20000", .least = 1000, .most = INT32_MAX},
     {FIELD(last_member_id), .preset = "59999", .least = 1000, .most = INT32_MAX},
     {FIELD(web_workers), .preset = "4", .least = 1, .most = 256},
@@ -160,11 +169,30 @@ static bool check_mail(Context *ctx, const Settings *settings) {
            fail(ctx, ERROR_INVALID, "smtp_url needs mail_from, a bare address such as drover@example.org");
 }
 
+static bool check_single_sign_on(Context *ctx, const Settings *settings) {
+    const char *issuer = settings->oidc_issuer;
+    if (!issuer && !settings->oidc_client_id && !settings->oidc_client_secret)
+        return true;
+    if (!issuer || !settings->oidc_client_id || !settings->oidc_client_secret)
+        return fail(ctx, ERROR_INVALID,
+                    "oidc_issuer, oidc_client_id and oidc_client_secret go together: set all three or none");
+    if (!secure_url_is_valid(issuer) || strchr(issuer, '?'))
+        return fail(ctx, ERROR_INVALID,
+                    "oidc_issuer must be like https://id.example.org/realms/lab. Only loopback may use http://");
+    if (strstr(issuer, "/.well-known/"))
+        return fail(ctx, ERROR_INVALID, "oidc_issuer: leave out \"/.well-known/\" and what follows it");
+    if (!settings->oidc_title || !settings->oidc_name_claim || !settings->oidc_groups_claim)
+        return fail(ctx, ERROR_INVALID, "oidc_title, oidc_name_claim and oidc_groups_claim cannot be empty");
+    return text_list_has(text_words(ctx->arena, settings->oidc_scopes), "openid") ||
+           fail(ctx, ERROR_INVALID, "oidc_scopes must include openid, with spaces between the scopes");
+}
+
 static bool check_together(Context *ctx, const Settings *settings) {
     if (settings->first_member_id > settings->last_member_id)
         return fail(ctx, ERROR_INVALID, "first_member_id must not be above last_member_id");
     return check_ranges(ctx, "operator_ranges", settings->operator_ranges) &&
-           check_ranges(ctx, "webhook_ranges", settings->webhook_ranges) && check_mail(ctx, settings);
+           check_ranges(ctx, "webhook_ranges", settings->webhook_ranges) && check_mail(ctx, settings) &&
+           check_single_sign_on(ctx, settings);
 }
 
 const Settings *settings_load(Context *ctx) {

@@ -29,6 +29,14 @@ typedef struct Settings {
     const char *smtp_password;
     const char *mail_from;
     const char *webhook_ranges; // loopback, link-local and private ranges that webhooks may reach all the same
+    const char *oidc_issuer;    // NULL where there is no single sign-on
+    const char *oidc_client_id;
+    const char *oidc_client_secret;
+    const char *oidc_title; // the provider, as the sign-in page names it
+    const char *oidc_scopes;
+    const char *oidc_name_claim;
+    const char *oidc_groups_claim;
+    const char *oidc_ca_file; // in place of the host's certificate authorities
 } Settings;
 
 // The settings live in the context's arena. A missing file is no failure; an unknown name or a bad value is.

@@ -30,6 +30,8 @@ static void gives_the_range_for_a_bad_number(void **state) {
     assert_non_null(strstr(ctx->error.message, "from 1 to 256"));
 }
 
+#define CLIENT "oidc_client_id = a\noidc_client_secret = b\n"
+
 static void refuses_settings_that_cannot_work(void **state) {
     static const char *const CASES[][2] = {
         {"smtp_url = mail.example.org", "smtp_url must be like"},
@@ -37,6 +39,12 @@ static void refuses_settings_that_cannot_work(void **state) {
         {"smtp_url = smtp://mail.example.org", "needs mail_from"},
         {"smtp_url = smtp://mail.example.org\nsmtp_user = a", "set both or neither"},
         {"webhook_ranges = 10.0.0.0/8, intranet", "webhook_ranges: \"intranet\""},
+        {"oidc_issuer = https://id.example.org", "set all three or none"},
+        {CLIENT "oidc_issuer = http://id.example.org", "Only loopback"},
+        {CLIENT "oidc_issuer = http://127.0.0.1.example.org", "Only loopback"},
+        {CLIENT "oidc_issuer = https://a:b@id.example.org", "must be like"},
+        {CLIENT "oidc_issuer = https://id.example.org/.well-known/openid-configuration", "leave out"},
+        {CLIENT "oidc_issuer = http://[::1]:81\noidc_scopes = openid,email", "must include openid"},
         {"first_member_id = 60000", "must not be above"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
