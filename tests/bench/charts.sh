@@ -6,10 +6,8 @@
 
 start_bench_console
 sign_in
-sql "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)
-     select 1, 'bench-' || n, 'running', (select id from plans where name = 'local-gpu8'), (select min(id) from images), 64, 1, now()
-     from generate_series(1, 25) n;
-     insert into nodes (cluster_id, name, is_worker) select 1, 'worker-' || n, true from generate_series(1, 64) n;
+add_cluster_rows 1 25 64
+sql "insert into nodes (cluster_id, name, is_worker) select 1, 'worker-' || n, true from generate_series(1, 64) n;
      insert into samples
      select 1, node, at, step, 1, 1, r * 100, r * 80, 30 + r * 40, 35 + r * 40, r * 700, r * 50, r * 9, 64, 0, r * 512, 512
      from sample_tiers, generate_series(date_bin(step * interval '1 s', now() - kept, 'epoch'), now(), step * interval '1 s') at,

@@ -1,7 +1,7 @@
 #!/bin/bash
 # From the submit of a local-gpu8 cluster until the API says Running, with the image built.
 #
-#   WORKERS   the sizes ("2 16")
+#   WORKERS   the sizes ("2 16 64")
 #   BASELINE  a command to compare with. `$BASELINE up N` brings up a cluster of N workers and prints the milliseconds
 #             that it took on its last line; `$BASELINE down` removes it.
 # shellcheck source=support/bench.bash
@@ -36,14 +36,14 @@ start_bench_console
 add_key laptop
 
 say "Submit to Running, in milliseconds: the median of $rounds rounds (least to most), on $(nproc) cores"
-for workers in ${WORKERS:-2 16}; do
+for workers in ${WORKERS:-2 16 64}; do
     figures=$(measure time_drover "$workers")
     read -r median least most <<<"$figures"
     line=$(printf '%3d workers: %6d (%d to %d)' "$workers" "$median" "$least" "$most")
     if [[ ${BASELINE:-} ]]; then
         figures=$(measure time_baseline "$workers")
         read -r baseline least most <<<"$figures"
-        line+="   baseline: $baseline ($least to $most)   ratio: $(awk "BEGIN { printf \"%.2f\", $median / $baseline }")"
+        line+="   baseline: $baseline ($least to $most)   ratio: $(ratio "$median" "$baseline") (at most 1.5)"
     fi
     say "$line"
 done

@@ -1,6 +1,7 @@
 #!/bin/bash
-# The first page of Jobs against squeue on the login node, with JOBS queued jobs; then the same page with ten times the
-# queue and a hundred times as many finished jobs, loaded straight into Postgres.
+# The Jobs tab with JOBS jobs in a real queue: against squeue on the login node, under load, and the memory that Drover
+# holds over REQUESTS requests. Then with ten times the queue and a hundred times as many finished jobs, loaded straight
+# into Postgres.
 # shellcheck source=support/bench.bash
 . "$(dirname "$0")/support/bench.bash"
 # shellcheck source=../http/support/jobs.bash
@@ -15,20 +16,29 @@ squeue_ms() {
     on_node bench login bash -c 'start=${EPOCHREALTIME/./}; squeue >/dev/null && echo $(((${EPOCHREALTIME/./} - start) / 1000))'
 }
 
-median_of() {
-    measure "$@" | cut -d ' ' -f 1
-}
-
 drover_memory_mb() {
     local pid
-    for pid in $(pgrep '^drover'); do
-        grep -qszx "DROVER_HOME=$DROVER_HOME" "/proc/$pid/environ" || continue
-        cat "/proc/$pid/smaps_rollup" || true
-    done | awk '/^Pss:/ { kib += $2 } END { printf "%.0f\n", kib / 1024 }'
+    for pid in $(console_pids); do
+        ! grep -qs '^drover' "/proc/$pid/comm" || cat "/proc/$pid/smaps_rollup" 2>/dev/null || true
+    done | awk '/^Pss:/ { kib += $2 } END { printf "%.1f\n", kib / 1024 }'
 }
 
-# load TABLE FIRST LAST STATE ENDED_AT
-load() {
+# Prints the memory after each fifth of the requests, which go to the Jobs tab and the list in turn.
+memory_under_load() {
+    local fifth path requests sent=0
+    for fifth in 1 2 3 4 5; do
+        while ((sent < fifth * ${REQUESTS:-500000} / 5)); do
+            for path in "$page" /projects/default/clusters; do
+                read -r _ requests _ < <(load "$URL$path" 16 2)
+                sent=$((sent + requests))
+            done
+        done
+        say "  after $sent requests: $(drover_memory_mb) MB"
+    done
+}
+
+# add_job_rows TABLE FIRST LAST STATE ENDED_AT
+add_job_rows() {
     sql "insert into $1 (cluster_id, id, number, name, user_name, partition, state, gpus, submitted_at, ended_at)
          select $(cluster_id bench), n, n, 'job ' || n, 'researcher' || n % 20, 'main', '$4', 1, now(), $5
          from generate_series($2, $3) n; analyze $1"
@@ -43,15 +53,16 @@ wait_for_answer /clusters/bench/jobs ".total == $jobs"
 queue=$(median_of page_ms "$page")
 report "First page of Jobs, $jobs queued" "$queue"
 report 'squeue on the login node' "$(median_of squeue_ms)" "$queue" 'times the page (at least 10)'
-echo "Memory of all drover processes: $(drover_memory_mb) MB PSS"
+rate=$(page_rate "$page")
+report_share "Jobs tab, $jobs queued" "$rate" "$(static_rate "$page")" 2
+say "Memory of all drover processes: $(drover_memory_mb) MB PSS (under 50)"
+memory_under_load
 
 # From here on the collector must leave the tables alone.
 on_node bench controller s6-svc -d /run/service/drover-slurmctld
-load finished_jobs 1000001 $((1000000 + 10 * jobs)) COMPLETED "now() - n * interval '1 s'"
-history=$(median_of page_ms "$page?view=history")
-report "First page of the history, $((10 * jobs)) finished" "$history"
-load live_jobs 1000001 $((1000000 + 9 * jobs)) PENDING null
-load finished_jobs $((1000001 + 10 * jobs)) $((1000000 + 100 * jobs)) COMPLETED "now() - n * interval '1 s'"
-report "First page of Jobs, $((10 * jobs)) queued" "$(median_of page_ms "$page")" "$queue" 'times a tenth of the rows (at most 3)'
-report "First page of the history, $((100 * jobs)) finished" "$(median_of page_ms "$page?view=history")" "$history" \
-    'times a tenth of the rows (at most 3)'
+add_job_rows finished_jobs 1000001 $((1000000 + 10 * jobs)) COMPLETED "now() - n * interval '1 s'"
+history=$(page_rate "$page?view=history")
+add_job_rows live_jobs 1000001 $((1000000 + 9 * jobs)) PENDING null
+add_job_rows finished_jobs $((1000001 + 10 * jobs)) $((1000000 + 100 * jobs)) COMPLETED "now() - n * interval '1 s'"
+report_slowdown "Jobs tab, $((10 * jobs)) queued" "$(page_rate "$page")" "$rate"
+report_slowdown "History, $((100 * jobs)) finished" "$(page_rate "$page?view=history")" "$history"

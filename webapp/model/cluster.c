@@ -101,15 +101,17 @@ ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing, in
     const char *values[3] = {DB_INT(project_id)};
     DbParams filter_params = {values, 1};
     const char *filter = CLUSTER_TABLES IN_PROJECT;
+    const char *count = "select clusters from project_summaries where project_id = $1";
     if (!text_is_empty(listing->search)) {
         filter = CLUSTER_TABLES IN_PROJECT
             " and (c.name ilike $2 or u.name ilike $2 or p.name ilike $2 or c.status = any($3))";
         values[filter_params.count++] = db_containing(arena, listing->search);
         values[filter_params.count++] = statuses_matching(arena, listing->search);
+        count = text_format(arena, "select count(*)%s", filter);
     }
     const char *order =
         listing_order(ctx, listing, SORT_KEYS, COUNT_OF(SORT_KEYS), "c.created_at desc, c.id desc", "c.id");
-    *total = db_int(ctx, text_format(arena, "select count(*)%s", filter), filter_params);
+    *total = db_int(ctx, count, filter_params);
     const char *sql = text_format(arena, "select " CLUSTER_COLUMNS "%s%s", filter, order);
     return clusters_from_rows(listing_query(ctx, listing, sql, filter_params));
 }

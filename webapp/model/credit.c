@@ -53,6 +53,27 @@ const char *credit_warning(Arena *arena, const Credit *credit) {
     return text_format(arena, "%s Clusters keep running and are still charged. Ask an operator for more.", state);
 }
 
+static bool note_whether_low(Context *ctx, Id project_id) {
+    return db_run(ctx,
+                  "insert into project_summaries as old (project_id, credit_low) values ($1, $2)"
+                  " on conflict (project_id) do update set credit_low = $2 where old.credit_low <> $2",
+                  PARAMS(DB_INT(project_id), DB_BOOL(credit_of(ctx, project_id).low)));
+}
+
+bool credit_note_low_projects(Context *ctx) {
+    Rows projects = db_query(ctx, "select id from projects", NO_PARAMS);
+    for (size_t i = 0; i < projects.count && !failed(ctx); i++)
+        note_whether_low(ctx, row_int(rows_at(projects, i), "id"));
+    return !failed(ctx);
+}
+
+const char *credit_noted_warning(Context *ctx, Id project_id) {
+    if (!db_exists(ctx, "select from project_summaries where project_id = $1 and credit_low", PARAMS(DB_INT(project_id))))
+        return NULL;
+    Credit credit = credit_of(ctx, project_id);
+    return credit_warning(ctx->arena, &credit);
+}
+
 bool credit_require(Context *ctx, Id project_id, Money needed, const char *purpose) {
     if (!ledger_lock(ctx, project_id) || needed <= 0)
         return !failed_fatally(ctx);
@@ -100,6 +121,7 @@ bool credit_grant(Context *ctx, Id project_id, const char *amount_text, const ch
         add_entry(ctx, project_id, amount, note);
         audit_record(ctx, project_id, amount < 0 ? "credit.correct" : "credit.grant",
                      money_format(ctx->arena, amount, currency_get(ctx)), text_or(note, NULL));
+        note_whether_low(ctx, project_id);
     }
     return db_end(ctx);
 }

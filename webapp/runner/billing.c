@@ -1,4 +1,9 @@
+#include "model/credit.h"
 #include "model/ledger.h"
 #include "runner/chores.h"
 
-const Chore CHORE_BILLING = {"drover-billing", ledger_settle_all, MINUTE_MS};
+static bool bill(Context *ctx) {
+    return ledger_settle_all(ctx) && credit_note_low_projects(ctx);
+}
+
+const Chore CHORE_BILLING = {"drover-billing", bill, MINUTE_MS};

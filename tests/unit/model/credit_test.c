@@ -83,11 +83,15 @@ static void low_credit_warns_and_ends_nothing(void **state) {
     ctx->now += (Time)29 * HOUR_MS;
     credit = credit_of(ctx, project->id);
     assert_non_null(strstr(credit_warning(ctx->arena, &credit), "Credit is low: 710.00 USD"));
+    assert_true(credit_note_low_projects(ctx));
+    assert_string_equal(credit_noted_warning(ctx, project->id), credit_warning(ctx->arena, &credit));
     ctx->now += (Time)100 * HOUR_MS;
     assert_true(ledger_settle_all(ctx));
     credit = credit_of(ctx, project->id);
     assert_non_null(strstr(credit_warning(ctx->arena, &credit), "the balance is -290.00 USD"));
     assert_int_equal(cluster_get(ctx, cluster->id)->status, STATUS_RUNNING);
+    assert_true(credit_grant(ctx, project->id, "5000", NULL));
+    assert_null(credit_noted_warning(ctx, project->id));
 }
 
 int main(void) {

@@ -38,8 +38,7 @@ static void add_row(Request *request, View *view, const Cluster *cluster, const 
 }
 
 static void add_credit_warning(Request *request, View *view) {
-    Credit credit = credit_of(request->ctx, request->project->id);
-    view_set(view, "credit_warning", credit_warning(request->arena, &credit));
+    view_set(view, "credit_warning", credit_noted_warning(request->ctx, request->project->id));
     view_set(view, "billing_url", project_url(request->arena, request->project, "/billing"));
 }
 
