@@ -2401,18 +2401,18 @@ paths:
                 properties: { items: { type: array, items: { $ref: "#/components/schemas/SlurmVersionInBrief" } } }
         default: { $ref: "#/components/responses/Problem" }
 
-  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{version}:
-    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/version"]
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
     get:
       operationId: getSlurmVersion
-      summary: Read one version, with what it changed (admins)
+      summary: Read one version, with what it changed; 0 is the empty one (admins)
       tags: [Slurm configuration]
       responses:
         "200": { $ref: "#/components/responses/SlurmVersion" }
         default: { $ref: "#/components/responses/Problem" }
 
-  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{version}/restore:
-    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/version"]
+  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}/restore:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
     post:
       operationId: restoreSlurmVersion
       summary: Apply an earlier version again, as a new one (admins)
@@ -2899,30 +2899,6 @@ paths:
         "202": { $ref: "#/components/responses/Accepted" }
         default: { $ref: "#/components/responses/Problem" }
 
-  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}:
-    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
-    get:
-      operationId: getSlurmVersion
-      summary: Read one version, with what it changed; 0 is the empty one (admins)
-      tags: [Slurm configuration]
-      responses:
-        "200": { $ref: "#/components/responses/SlurmVersion" }
-        default: { $ref: "#/components/responses/Problem" }
-
-  /api/v1/projects/{project}/clusters/{cluster}/configuration/versions/{id}/restore:
-    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster", $ref: "#/components/parameters/id"]
-    post:
-      operationId: restoreSlurmVersion
-      summary: Apply an earlier version again, as a new one (admins)
-      tags: [Slurm configuration]
-      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
-      requestBody:
-        content: { application/json: { schema: { $ref: "#/components/schemas/SlurmChangeOptions" } } }
-      responses:
-        "200": { $ref: "#/components/responses/SlurmDryRun" }
-        "202": { $ref: "#/components/responses/SlurmAccepted" }
-        default: { $ref: "#/components/responses/Problem" }
-
   /api/v1/projects/{project}/alerts:
     parameters:
       - $ref: "#/components/parameters/project"
@@ -3216,7 +3192,6 @@ components:
     fileName: { name: file, in: path, required: true, schema: { type: string } }
     node: { name: node, in: path, required: true, schema: { type: string } }
     job: { name: job, in: path, required: true, schema: { type: string }, description: "Such as 812, 812_4 or 812+1." }
-    version: { name: version, in: path, required: true, schema: { type: integer }, description: 0 is the empty configuration. }
     login: { name: login, in: path, required: true, schema: { type: string } }
     alertRule: { name: rule, in: path, required: true, schema: { type: string } }
     alertChannel: { name: channel, in: path, required: true, schema: { type: string } }

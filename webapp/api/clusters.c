@@ -68,8 +68,9 @@ static json_t *confinement_of(Context *ctx, const Cluster *cluster) {
 
 static json_t *actions_of(Request *request, const Cluster *cluster) {
     json_t *names = json_array();
+    ActionFacts facts = action_facts(request->ctx, cluster);
     for (Action action = 0; action < ACTION_COUNT; action++)
-        if (action_is_permitted(action, request->project) && !action_refusal(request->ctx, action, cluster))
+        if (action_is_permitted(action, request->project) && !action_obstacle(request->arena, action, &facts).refusal)
             json_array_append_new(names, json_text(action_info(action)->name));
     return names;
 }

@@ -1,6 +1,5 @@
 #include "model/action.h"
 
-#include "model/billing.h"
 #include "model/operation.h"
 
 #define HAS_MACHINES                                                                                                   \
@@ -43,28 +42,40 @@ bool action_is_permitted(Action action, const Project *project) {
     return project->role >= ACTIONS[action].role;
 }
 
-const char *action_condition(Context *ctx, Action action, const Cluster *cluster) {
+ActionFacts action_facts(Context *ctx, const Cluster *cluster) {
+    return (ActionFacts){.status = cluster->status,
+                         .plan_type = billing_of_cluster(ctx, cluster).type,
+                         .under_way = operation_kinds_under_way(ctx, cluster->id)};
+}
+
+static bool is_under_way(const ActionFacts *facts, const char *kind) {
+    for (size_t i = 0; i < facts->under_way.count; i++)
+        if (text_starts_with(facts->under_way.items[i], kind))
+            return true;
+    return false;
+}
+
+static ActionObstacle obstacle_of(Arena *arena, const ActionInfo *info, const char *condition, const char *more) {
+    return (ActionObstacle){condition, text_format(arena, "%s is available %s. %s", info->label, condition, more)};
+}
+
+ActionObstacle action_obstacle(Arena *arena, Action action, const ActionFacts *facts) {
     const ActionInfo *info = &ACTIONS[action];
-    if (!(info->statuses & IN_STATUS(cluster->status)))
-        return info->when;
-    bool excluded = info->plan_types && !(info->plan_types & OF_TYPE(billing_of_cluster(ctx, cluster).type));
-    if (excluded)
-        return info->for_whom;
-    return info->waits_for && operation_is_under_way(ctx, cluster->id, info->waits_for) ? info->once : NULL;
+    if (!(info->statuses & IN_STATUS(facts->status)))
+        return obstacle_of(arena, info, info->when,
+                           text_format(arena, "Its status is %s.", status_info(facts->status)->label));
+    if (info->plan_types && !(info->plan_types & OF_TYPE(facts->plan_type)))
+        return obstacle_of(arena, info, info->for_whom,
+                           text_format(arena, "Its plan type is %s.", plan_type_label(facts->plan_type)));
+    if (info->waits_for && is_under_way(facts, info->waits_for))
+        return obstacle_of(arena, info, info->once, "You can cancel that in Activity.");
+    return (ActionObstacle){0};
 }
 
 const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) {
-    const ActionInfo *info = &ACTIONS[action];
-    const char *condition = action_condition(ctx, action, cluster);
-    if (!condition)
-        return NULL;
-    if (condition == info->once)
-        return text_format(ctx->arena, "%s is available %s. You can cancel that in Activity.", info->label, condition);
-    if (condition == info->when)
-        return text_format(ctx->arena, "%s is available %s. Its status is %s.", info->label, condition,
-                           status_info(cluster->status)->label);
-    return text_format(ctx->arena, "%s is available %s. Its plan type is %s.", info->label, condition,
-                       plan_type_label(billing_of_cluster(ctx, cluster).type));
+    bool status_decides = !ACTIONS[action].plan_types && !ACTIONS[action].waits_for;
+    ActionFacts facts = status_decides ? (ActionFacts){.status = cluster->status} : action_facts(ctx, cluster);
+    return action_obstacle(ctx->arena, action, &facts).refusal;
 }
 
 Cluster *action_begin(Context *ctx, Action action, const Project *project, const Cluster *cluster) {

@@ -2,6 +2,7 @@
 // ask it.
 #pragma once
 
+#include "model/billing.h"
 #include "model/cluster.h"
 #include "model/project.h"
 
@@ -42,10 +43,23 @@ const ActionInfo *action_info(Action action);
 // False where the action is to be hidden.
 bool action_is_permitted(Action action, const Project *project);
 
-// When the action would be available, such as "when the cluster is running"; NULL where it is available now.
-const char *action_condition(Context *ctx, Action action, const Cluster *cluster);
+// All that the table asks of a cluster, read once for a whole menu.
+typedef struct {
+    ClusterStatus status;
+    PlanType plan_type;
+    TextList under_way; // the kinds of its unfinished operations
+} ActionFacts;
 
-// Why the action is disabled just now, as a sentence; NULL where it is not.
+// Both are NULL where the action is available.
+typedef struct {
+    const char *condition; // "when the cluster is running"
+    const char *refusal;   // whole sentences
+} ActionObstacle;
+
+ActionFacts action_facts(Context *ctx, const Cluster *cluster);
+ActionObstacle action_obstacle(Arena *arena, Action action, const ActionFacts *facts);
+
+// The refusal of one action.
 const char *action_refusal(Context *ctx, Action action, const Cluster *cluster);
 
 // The start of every action, inside its transaction: locks the cluster, reads it afresh, and fails with

@@ -117,8 +117,8 @@ ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing, in
 }
 
 TextList cluster_names(Context *ctx, Id project_id, int64_t limit) {
-    return db_texts(ctx, "select c.name from clusters c" IN_PROJECT " order by c.created_at desc, c.id desc limit $2",
-                    PARAMS(DB_INT(project_id), DB_INT(limit)));
+    const char *sql = "select c.name from clusters c" IN_PROJECT " order by c.created_at desc, c.id desc";
+    return db_texts(ctx, text_format(ctx->arena, "%s limit %d", sql, (int)limit), PARAMS(DB_INT(project_id)));
 }
 
 TextList cluster_key_names(Context *ctx, Id cluster_id) {

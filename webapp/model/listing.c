@@ -1,5 +1,9 @@
 #include "model/listing.h"
 
+enum {
+    USUAL_SIZES_MOST = 100
+};
+
 const char *listing_order(Context *ctx, const Listing *listing, const SortKey *keys, size_t count, const char *usual,
                           const char *tie_break) {
     const char *direction = listing->descending ? " desc" : "";
@@ -15,6 +19,9 @@ const char *listing_order(Context *ctx, const Listing *listing, const SortKey *k
 }
 
 Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbParams params) {
+    // With the limit as a parameter, Postgres plans the query anew each time, which costs more than running it.
+    if (listing->offset == 0 && listing->limit > 0 && listing->limit <= USUAL_SIZES_MOST)
+        return db_query(ctx, text_format(ctx->arena, "%s limit %d", sql, (int)listing->limit), params);
     const char **values = ARENA_ARRAY(ctx->arena, const char *, params.count + 2);
     for (size_t i = 0; i < params.count; i++)
         values[i] = params.values[i];

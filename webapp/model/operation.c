@@ -95,11 +95,10 @@ OperationList operations_to_announce(Context *ctx, Id cluster_id) {
         PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now))));
 }
 
-bool operation_is_under_way(Context *ctx, Id cluster_id, const char *kind) {
-    return db_exists(ctx,
-                     "select from operations where cluster_id = $1 and starts_with(kind, $2)"
-                     " and state in ('queued', 'running', 'waiting')",
-                     PARAMS(DB_INT(cluster_id), kind));
+TextList operation_kinds_under_way(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select kind from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')",
+                    PARAMS(DB_INT(cluster_id)));
 }
 
 bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value) {

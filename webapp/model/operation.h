@@ -85,8 +85,7 @@ OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing
 // day old. Cancelling is no failure, unless it left the cluster Failed.
 OperationList operations_to_announce(Context *ctx, Id cluster_id);
 
-// Whether one whose kind begins so is unfinished.
-bool operation_is_under_way(Context *ctx, Id cluster_id, const char *kind);
+TextList operation_kinds_under_way(Context *ctx, Id cluster_id);
 
 // For a step to hand something to later ones.
 bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value);

@@ -31,27 +31,26 @@ static const char *details_url(const Request *request) {
     return cluster_url(request->arena, request->project, request->cluster, "/details");
 }
 
-static void fill_item(Request *request, View *item, Action action, bool on_details_page) {
+static void fill_item(Request *request, View *item, Action action, const ActionFacts *facts, bool on_details_page) {
     const ActionInfo *info = action_info(action);
     view_set(item, "label", text_or(on_details_page ? LOOKS[action].details_label : NULL, info->label));
     view_set(item, "icon", LOOKS[action].icon);
     view_format(item, "url", "%s%s", cluster_url(request->arena, request->project, request->cluster, "/actions/"),
                 info->name);
-    view_set(item, "obstacle", action_refusal(request->ctx, action, request->cluster));
-    const char *condition = action_condition(request->ctx, action, request->cluster);
-    if (condition)
-        view_format(item, "brief_obstacle", "Available %s", condition);
+    ActionObstacle obstacle = action_obstacle(request->arena, action, facts);
+    view_set(item, "obstacle", obstacle.refusal);
+    if (obstacle.condition)
+        view_format(item, "brief_obstacle", "Available %s", obstacle.condition);
     view_set_flag(item, "destructive", info->destructive);
 }
 
 void action_add_menu(Request *request, View *view, bool on_details_page) {
-    View *by_name = view_child(view, "action");
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        if (!action_is_permitted(action, request->project))
-            continue;
-        fill_item(request, view_append(view, "actions"), action, on_details_page);
-        fill_item(request, view_child(by_name, action_info(action)->name), action, on_details_page);
-    }
+    ActionFacts facts = action_facts(request->ctx, request->cluster);
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        if (action_is_permitted(action, request->project))
+            fill_item(request, view_append(view, "actions"), action, &facts, on_details_page);
+    if (action_is_permitted(ACTION_CONNECT, request->project))
+        fill_item(request, view_child(view, "action.connect"), ACTION_CONNECT, &facts, on_details_page);
 }
 
 View *cluster_dialog_view(Request *request) {

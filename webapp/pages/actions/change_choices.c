@@ -38,7 +38,7 @@ void choices_add_images(Request *request, View *view, const ChangeRequest *wante
         view_set_flag(choice, "untested", image->untested);
     }
     view_set(view, "backlog", change_image_backlog(ctx, request->cluster->id));
-    if (!text_is_empty(chosen) || action_condition(ctx, ACTION_UPDATE_IMAGE, request->cluster))
+    if (!text_is_empty(chosen) || action_refusal(ctx, ACTION_UPDATE_IMAGE, request->cluster))
         return;
     view_set(view, "dialog.obstacle", "There is no version that this cluster can go to.");
     view_set_flag(view, "dialog.blocked", true);

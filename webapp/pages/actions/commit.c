@@ -26,7 +26,7 @@ static void show_dialog(Request *request) {
     for (size_t i = 0; i < TERM_COUNT; i++)
         if (plan_offers_term(plan, TERMS[i].months))
             add_term(request, field, plan, &TERMS[i], credit.currency);
-    if (!plan->terms.count && !action_condition(ctx, ACTION_COMMIT, request->cluster)) {
+    if (!plan->terms.count && !action_refusal(ctx, ACTION_COMMIT, request->cluster)) {
         view_format(view, "dialog.obstacle", "The plan %s offers no terms. An operator can add them.", plan->name);
         view_set_flag(view, "dialog.blocked", true);
     }

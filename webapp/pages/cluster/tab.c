@@ -92,7 +92,7 @@ View *tab_view(Request *request, Tab tab) {
     present_status(view, cluster->status);
     action_add_menu(request, view, true);
     if (action_is_permitted(ACTION_RESTART_WORKERS, request->project) &&
-        !action_condition(request->ctx, ACTION_RESTART_WORKERS, cluster))
+        !action_refusal(request->ctx, ACTION_RESTART_WORKERS, cluster))
         view_set(view, "restart_url",
                  cluster_url(request->arena, request->project, cluster, "/actions/restart-workers"));
     add_switcher(request, view, tab);
