@@ -28,6 +28,9 @@ static const Command COMMANDS[] = {
     {"token", command_token, true, "create --user NAME [--name TEXT] [--days N]", "Print a new API token"},
     {"image", command_image, false, "build [NAME...]", "Build images for local nodes"},
     {"local", local_command, false, "check|list|enter|stop|wipe", "Look after this home's local nodes"},
+    {"local-host", command_local_host, true, "[--take-over]",
+     "Say which host has the local nodes, or make it this one"},
+    {"operations", command_operations, false, "", "Print the steps of each kind of operation"},
     {"routes", command_routes, false, "", "Print the route table"},
 };
 

@@ -8,4 +8,6 @@ int command_migrate(Context *ctx, int argc, char **argv);
 int command_password_link(Context *ctx, int argc, char **argv);
 int command_token(Context *ctx, int argc, char **argv);
 int command_image(Context *ctx, int argc, char **argv);
+int command_local_host(Context *ctx, int argc, char **argv);
+int command_operations(Context *ctx, int argc, char **argv);
 int command_routes(Context *ctx, int argc, char **argv);

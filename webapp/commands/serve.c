@@ -11,6 +11,7 @@
 #include "commands/supervisor.h"
 #include "db/migrate.h"
 #include "http/server.h"
+#include "model/local_host.h"
 #include "model/setup.h"
 #include "pages/routes.h"
 #include "runner/runner.h"
@@ -48,6 +49,8 @@ int command_serve(Context *ctx, int argc, char **argv) {
     if (!web && !runner)
         fail(ctx, ERROR_MALFORMED, "--role must be web or runner");
     if (failed(ctx) || !prepare_database(ctx) || !template_load_all(ctx, "console") || !template_load_all(ctx, "node"))
+        return EXIT_FAILURE;
+    if (runner && !local_host_offer(ctx))
         return EXIT_FAILURE;
     db_close(ctx->db);
     ctx->db = NULL;

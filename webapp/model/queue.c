@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "db/db.h"
+#include "model/local_host.h"
 
 #define LEASE_FROM_NOW(seconds) "now() + make_interval(secs => " seconds ")"
 
@@ -16,7 +17,7 @@ static const char CLAIM_NEXT[] =
     "    else (state = 'queued' or wake_at <= now() or cancel_requested) and not exists ("
     "      select from operations other where other.cluster_id = o.cluster_id"
     "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued' and other.id < o.id))"
-    "    end"
+    "    end and ($2 or not is_local_cluster(cluster_id))"
     "  order by id limit 1 for update skip locked)"
     "update operations set state = 'running', fence = nextval('fences'), claimant = pg_backend_pid(),"
     "  interruptions = interruptions + (state = 'running' and fence is not null)::integer,"
@@ -33,10 +34,11 @@ static const char CLAIM_HOLDS[] =
 
 bool queue_claim(Context *ctx, Claim *claim) {
     Row row;
+    bool has_local = local_host_is_here(ctx);
     db_begin(ctx);
     // Two runners must not give one cluster's turn to two operations.
     db_lock(ctx, "queue");
-    bool found = db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds)), &row);
+    bool found = db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds), DB_BOOL(has_local)), &row);
     if (found)
         *claim = (Claim){.operation_id = row_int(row, "id"),
                          .fence = row_int(row, "fence"),

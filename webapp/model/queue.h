@@ -14,7 +14,8 @@ typedef struct {
     bool cancel_requested;
 } Claim;
 
-// Takes the oldest operation whose turn it is. False where there is none, and on failure.
+// Takes the oldest operation whose turn it is, unless its cluster is another host's. False where there is none, and on
+// failure.
 bool queue_claim(Context *ctx, Claim *claim);
 
 // Extends the lease, and brings `cancel_requested` up to date. False where the claim is lost, and on failure.

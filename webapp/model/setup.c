@@ -4,17 +4,23 @@
 #include "base/secret.h"
 #include "base/settings.h"
 #include "model/catalog.h"
+#include "model/console_key.h"
 #include "model/credit.h"
 #include "model/project.h"
 #include "model/volume_health.h"
 
 // A new key would not open what the lost one sealed, and would hide the loss until a cluster needs its secrets.
+// A further host with a key of its own would seal secrets that the others cannot open.
 static bool ensure_secret_key(Context *ctx) {
+    Bytes opened;
+    bool has_console_key = console_key_public(ctx) != NULL;
     if (!file_exists(ctx->settings->secret_key) &&
-        db_exists(ctx, "select from clusters where sealed_munge_key is not null limit 1", NO_PARAMS))
+        (has_console_key ||
+         db_exists(ctx, "select from clusters where sealed_munge_key is not null limit 1", NO_PARAMS)))
         return fail(ctx, ERROR_EXTERNAL, "%s is missing, and this database holds secrets sealed with it. Put it back.",
                     ctx->settings->secret_key);
-    return !failed(ctx) && folder_make(ctx, ctx->settings->home, 0700) && secret_make_key(ctx);
+    return !failed(ctx) && folder_make(ctx, ctx->settings->home, 0700) && secret_make_key(ctx) &&
+           (!has_console_key || console_key_private(ctx, &opened));
 }
 
 static void add_first_data(Context *ctx) {

@@ -1,6 +1,7 @@
 #include "model/task.h"
 
 #include "db/db.h"
+#include "model/local_host.h"
 #include "model/watch.h"
 
 #define UNFINISHED "state in ('queued', 'running') and deadline > now()"
@@ -93,9 +94,10 @@ const Task *task_claim(Context *ctx) {
                  "update tasks set state = 'running', deadline = now() + (seconds + 40) * interval '1 s'"
                  " where id = (select id from tasks t where state = 'queued' and deadline > now() and"
                  "  (select count(*) from tasks where cluster_id = t.cluster_id and state = 'running'"
-                 "   and deadline > now()) < 4 order by id limit 1 for update skip locked)"
+                 "   and deadline > now()) < 4 and ($1 or not is_local_cluster(cluster_id))"
+                 "  order by id limit 1 for update skip locked)"
                  " returning id, cluster_id",
-                 NO_PARAMS, &row))
+                 PARAMS(DB_BOOL(local_host_is_here(ctx))), &row))
         return NULL;
     return task_find(ctx, row_int(row, "cluster_id"), row_int(row, "id"));
 }

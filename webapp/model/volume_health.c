@@ -9,9 +9,12 @@
 #include "base/settings.h"
 #include "db/db.h"
 #include "model/audit.h"
+#include "model/local_host.h"
 
 const char *volume_folder(Context *ctx, const Volume *volume) {
-    return home_path(ctx, text_format(ctx->arena, "local/volumes/%" PRId64, volume->id));
+    LocalHost host;
+    return text_format(ctx->arena, "%s/local/volumes/%" PRId64,
+                       local_host_find(ctx, &host) ? host.home : ctx->settings->home, volume->id);
 }
 
 static bool was_ever_mounted(Context *ctx, const Volume *volume) {
@@ -64,8 +67,18 @@ static bool is_stale(const VolumeHealth *health, Time now) {
            (health->state == VOLUME_HEALTHY ? VOLUME_CHECK_INTERVAL_MS : VOLUME_RECHECK_INTERVAL_MS);
 }
 
-VolumeList volume_list_due(Context *ctx) {
+static VolumeList list_in_reach(Context *ctx) {
+    bool has_local = local_host_is_here(ctx);
     VolumeList all = volume_list(ctx, 0);
+    VolumeList in_reach = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (has_local || !all.items[i].local)
+            *LIST_PUSH(ctx->arena, &in_reach) = all.items[i];
+    return in_reach;
+}
+
+VolumeList volume_list_due(Context *ctx) {
+    VolumeList all = list_in_reach(ctx);
     VolumeList due = {0};
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].check_pending)

@@ -20,7 +20,7 @@ VolumeHealth volume_inspect_folder(Context *ctx, const Volume *volume);
 // `project_id` is for the audit log, and may be 0.
 bool volume_request_check(Context *ctx, Id project_id, const Volume *volume);
 
-// Those that were asked for, then those whose last check is old.
+// Those that were asked for, then those whose last check is old. Another host's local volumes are left out.
 VolumeList volume_list_due(Context *ctx);
 
 // `volume` is as it was read before the check began. What was found about a source that has changed since is dropped.

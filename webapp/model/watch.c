@@ -1,6 +1,7 @@
 #include "model/watch.h"
 
 #include "db/db.h"
+#include "model/local_host.h"
 
 static bool note(Context *ctx, Id cluster_id, bool refresh) {
     return db_run(ctx,
@@ -29,15 +30,18 @@ bool watch_ask_refresh(Context *ctx, Id cluster_id) {
     return note(ctx, cluster_id, true);
 }
 
-WatchedClusterList watch_list_clusters(Context *ctx) {
+WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
+    bool leads_pool = watch_take_lead(ctx, watcher);
+    bool leads_local = local_host_is_here(ctx) && watch_take_lead(ctx, text_format(ctx->arena, "local %s", watcher));
     Rows rows = db_query(ctx,
                          "select c.id, c.status, v.viewed_until > now() as viewed, v.refresh_asked_at,"
                          "  md5(string_agg(n::text, '' order by n.id)) as version"
                          " from clusters c join nodes n on n.cluster_id = c.id and n.ssh_route is not null"
                          " left join cluster_viewers v on v.cluster_id = c.id"
                          " where c.status in ('creating', 'initializing', 'running', 'failed')"
+                         "  and case when is_local_cluster(c.id) then $1::boolean else $2::boolean end"
                          " group by c.id, v.cluster_id",
-                         NO_PARAMS);
+                         PARAMS(DB_BOOL(leads_local), DB_BOOL(leads_pool)));
     WatchedClusterList clusters = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);

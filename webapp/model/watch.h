@@ -26,8 +26,9 @@ bool watch_note_viewer(Context *ctx, Id cluster_id);
 // Asks for new snapshots now. Also for whatever has just changed a cluster.
 bool watch_ask_refresh(Context *ctx, Id cluster_id);
 
-// Those with a node that can be reached, and that are not shutting down.
-WatchedClusterList watch_list_clusters(Context *ctx);
+// Those that this connection is to watch for the named watcher: with a node that can be reached, and not shutting down.
+// It takes the lead for that, one for the local clusters and one for the rest.
+WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher);
 
 // True while this connection is the one, of all runners', that does the named work. Ask again at least every ten
 // seconds: the lead passes to another when the connection ends or stays silent.

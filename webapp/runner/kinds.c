@@ -27,7 +27,7 @@ extern const Kind KIND_RESTART_WORKERS;
 extern const Kind KIND_RECONFIGURE;
 
 // clang-format off
-static const Kind *const KINDS[] = {
+const Kind *const KINDS[] = {
     &KIND_ADDRESSES,
     &KIND_CACHE_IMAGE,
     &KIND_CONFIGURE,
@@ -56,8 +56,10 @@ static const Kind *const KINDS[] = {
 };
 // clang-format on
 
+const size_t KIND_COUNT = COUNT_OF(KINDS);
+
 const Kind *kind_named(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+    for (size_t i = 0; i < KIND_COUNT; i++)
         if (text_equal(KINDS[i]->name, name))
             return KINDS[i];
     return NULL;

@@ -3,5 +3,8 @@
 
 #include "runner/engine.h"
 
+extern const Kind *const KINDS[];
+extern const size_t KIND_COUNT;
+
 // NULL for an unknown name.
 const Kind *kind_named(const char *name);

@@ -134,9 +134,7 @@ static void drop_unlisted(Collector *collector) {
 }
 
 static void read_roster(Context *ctx, Collector *collector) {
-    WatchedClusterList clusters = {0};
-    if (watch_take_lead(ctx, collector->watcher->name))
-        clusters = watch_list_clusters(ctx);
+    WatchedClusterList clusters = watch_list_clusters(ctx, collector->watcher->name);
     for (size_t i = 0; i < clusters.count; i++)
         list_cluster(ctx, collector, &clusters.items[i]);
     drop_unlisted(collector);
