@@ -68,7 +68,7 @@ clean:
 packages-run packages-test: packages
 packages:
 	@conf/dev/install-packages build $(if $(filter run,$(MAKECMDGOALS)),run) \
-		$(if $(filter test test-% lint format bench,$(MAKECMDGOALS)),run test)
+		$(if $(filter test test-% lint format bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS))
 
 node_modules/.package-lock.json: package-lock.json | packages
 	npm ci --ignore-scripts --no-audit --no-fund
