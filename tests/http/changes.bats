@@ -89,7 +89,8 @@ keeps_a_long_job() {
     done <<END
 scale|{"workers": 0}|less than 1
 scale|{"workers": 2}|already
-scale|{"workers": 500}|Inventory not available
+scale|{"workers": 200}|Inventory not available
+scale|{"workers": 500}|at most 256 workers
 scale|{"remove": ["login"]}|no worker named
 scale|{"workers": 1, "when": "soon"}|"wait" or "now"
 update-ssh-keys|{"ssh_keys": []}|at least one SSH key

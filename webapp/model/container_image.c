@@ -122,8 +122,16 @@ static const char *check_source(Context *ctx, Id cluster_id, const char *source)
     return source;
 }
 
+// Without a name it is the volume with the most images, so that mounting another one does not start a second cache.
 static const char *check_volume(Context *ctx, Id cluster_id, const char *name) {
     MountList mounts = container_mounts(ctx, cluster_id);
+    TextList used = db_texts(ctx,
+                             "select v.name from container_images i join cluster_volumes v using (volume_id)"
+                             " where v.cluster_id = $1 group by v.name order by count(*) desc, v.name limit 1",
+                             PARAMS(DB_INT(cluster_id)));
+    for (size_t i = 0; i < mounts.count && text_is_empty(name); i++)
+        if (text_list_has(used, mounts.items[i].volume.name))
+            name = mounts.items[i].volume.name;
     for (size_t i = 0; i < mounts.count; i++)
         if (text_is_empty(name) || text_equal(name, mounts.items[i].volume.name))
             return mounts.items[i].volume.name;

@@ -29,7 +29,7 @@ remove_console() {
 # For teardown: bats shows what this prints only if the test has failed.
 show_console_log() {
     say '--- the end of the console log'
-    tail -n 30 "$CONSOLE/log"
+    grep -v ' GET .* 200 [0-9]* ms$' "$CONSOLE/log" | tail -n 20
 }
 
 console_setting() {

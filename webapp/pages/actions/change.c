@@ -64,10 +64,11 @@ static void send_first_page(Request *request, const ChangeRequest *wanted) {
 }
 
 static void add_preview(Request *request, View *view, const ChangeRequest *wanted, const ChangePlan *plan) {
-    view_set_texts(view, "preview.restarts", plan->restarts);
-    view_set_texts(view, "preview.effects", plan->effects);
-    view_set_texts(view, "preview.warnings", plan->warnings);
-    view_set_flag(view, "preview.is_mending", wanted->change == CHANGE_RECONFIGURE);
+    View *preview = view_child(view, "preview");
+    view_set_texts(preview, "restarts", plan->restarts);
+    view_set_texts(preview, "effects", plan->effects);
+    view_set_texts(preview, "warnings", plan->warnings);
+    view_set_flag(preview, "is_mending", wanted->change == CHANGE_RECONFIGURE);
     view_set(view, "wanted.image", wanted->image);
     view_set_texts(view, "wanted.remove", wanted->remove);
     if (wanted->workers)

@@ -2,7 +2,7 @@
   <?cs if:?subject.retry_url ?>
     <form method="post" action="<?cs var:subject.retry_url ?>">
       <?cs call:form_tokens() ?>
-      <input type="hidden" name="back" value="<?cs if:?dialog ?><?cs var:dialog.back_url ?><?cs else ?><?cs var:frame.here ?><?cs /if ?>">
+      <input type="hidden" name="back" value="<?cs if:?dialog.back_url ?><?cs var:dialog.back_url ?><?cs else ?><?cs var:frame.here ?><?cs /if ?>">
       <button type="submit" class="button primary"><?cs call:icon("rotate-ccw") ?>Retry</button>
     </form>
   <?cs /if ?>
