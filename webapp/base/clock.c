@@ -55,6 +55,11 @@ bool clock_parse(const char *text, Time *time) {
         rest = strptime(rest, "%z", &parts);
     if (!rest || *rest)
         return false;
+    // strptime takes 31 February, of which timegm would make 3 March.
+    struct tm date = {.tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday};
+    timegm(&date);
+    if (date.tm_mday != parts.tm_mday)
+        return false;
     int64_t offset = parts.tm_gmtoff;
     *time = (timegm(&parts) - offset) * SECOND_MS + fraction;
     return true;

@@ -173,6 +173,8 @@ bool public_key_parse(Context *ctx, const char *field, const char *text, PublicK
                           COMMENT_LIMIT);
 
     const char *line = text_format(arena, "%s %s %s", decoded.type->name, base64_encode(arena, decoded.blob), comment);
+    if (public_key_is_private(line) || objection(text_words(arena, line)))
+        return fail_field(ctx, field, "The key's comment looks like part of another key. Remove it");
     *key = (PublicKey){decoded.type->name, text_trim(arena, line), comment, fingerprint_of(arena, decoded.blob)};
     return true;
 }

@@ -23,6 +23,7 @@ typedef struct {
     const char *prefix;
     LIST_OF(Range) ranges;
     size_t count;
+    size_t widest; // of the numbers, in digits
 } Group;
 
 // One entry of a list: groups, then plain text.
@@ -30,6 +31,7 @@ typedef struct {
     LIST_OF(Group) groups;
     const char *suffix;
     size_t count;
+    size_t longest; // of the names
 } Pattern;
 
 typedef struct {
@@ -64,6 +66,13 @@ static bool read_range(Parser *parser, Range *range) {
     return range->first <= range->last && (*parser->at == ',' || *parser->at == ']');
 }
 
+static size_t width_of(const Range *range) {
+    int digits = 1;
+    for (int64_t rest = range->last; rest >= 10; rest /= 10)
+        digits++;
+    return (size_t)(digits > range->width ? digits : range->width);
+}
+
 static bool read_ranges(Parser *parser, Group *group) {
     while (*parser->at++ != ']') {
         Range *range = LIST_PUSH(parser->ctx->arena, &group->ranges);
@@ -71,6 +80,7 @@ static bool read_ranges(Parser *parser, Group *group) {
             return fail_field(parser->ctx, parser->field,
                               "In a hostlist, brackets hold numbers and rising ranges, as in gpu-[01-04,07]");
         group->count += (size_t)(range->last - range->first) + 1;
+        group->widest = width_of(range) > group->widest ? width_of(range) : group->widest;
         if (group->count > parser->limit)
             return fail_too_many(parser);
     }
@@ -83,16 +93,18 @@ static bool read_pattern(Parser *parser, Pattern *pattern) {
         size_t length = strcspn(parser->at, SEPARATORS "[]");
         pattern->suffix = text_slice(parser->ctx->arena, parser->at, length);
         parser->at += length;
+        pattern->longest += length;
+        if (pattern->longest > HOSTLIST_NAME_LIMIT)
+            return fail_field(parser->ctx, parser->field, "A name may have at most %d characters", HOSTLIST_NAME_LIMIT);
         if (*parser->at == ']')
             return fail_field(parser->ctx, parser->field, "The hostlist closes a bracket that it never opened");
         if (*parser->at != '[')
             return true;
-        if (pattern->groups.count == HOSTLIST_NAME_LIMIT)
-            return fail_field(parser->ctx, parser->field, "A name may have at most %d characters", HOSTLIST_NAME_LIMIT);
         Group *group = LIST_PUSH(parser->ctx->arena, &pattern->groups);
         group->prefix = pattern->suffix;
         if (!read_ranges(parser, group))
             return false;
+        pattern->longest += group->widest;
         if (__builtin_mul_overflow(pattern->count, group->count, &pattern->count) || pattern->count > parser->limit)
             return fail_too_many(parser);
     }
@@ -123,20 +135,20 @@ static const char *name_at(Arena *arena, const Pattern *pattern, size_t index) {
 
 bool hostlist_expand(Context *ctx, const char *field, const char *text, size_t limit, TextList *names) {
     Parser parser = {ctx, field, text_or(text, ""), limit};
+    LIST_OF(Pattern) patterns = {0};
+    size_t count = 0;
     *names = (TextList){0};
     while (*(parser.at += strspn(parser.at, SEPARATORS))) {
-        Pattern pattern = {0};
-        if (!read_pattern(&parser, &pattern))
+        Pattern *pattern = LIST_PUSH(ctx->arena, &patterns);
+        if (!read_pattern(&parser, pattern))
             return false;
-        if (pattern.count > limit - names->count)
+        if (pattern->count > limit - count)
             return fail_too_many(&parser);
-        for (size_t i = 0; i < pattern.count; i++) {
-            const char *name = name_at(ctx->arena, &pattern, i);
-            if (strlen(name) > HOSTLIST_NAME_LIMIT)
-                return fail_field(ctx, field, "A name may have at most %d characters", HOSTLIST_NAME_LIMIT);
-            text_list_add(ctx->arena, names, name);
-        }
+        count += pattern->count;
     }
+    for (size_t p = 0; p < patterns.count; p++)
+        for (size_t i = 0; i < patterns.items[p].count; i++)
+            text_list_add(ctx->arena, names, name_at(ctx->arena, &patterns.items[p], i));
     return true;
 }
 

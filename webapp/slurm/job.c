@@ -77,9 +77,9 @@ static void read_exit(const char *text, Job *job) {
     job->exit_signal = (int)(colon ? slurm_number(colon + 1, UINT8_MAX) : first % 128);
 }
 
-static TextList names_in(Context *ctx, const char *hostlist) {
+static TextList names_in(Context *ctx, const char *hostlist, size_t limit) {
     TextList names = {0};
-    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, NODES_MOST, &names)) {
+    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, limit, &names)) {
         error_take(ctx);
         return (TextList){0};
     }
@@ -109,7 +109,10 @@ static void read_held(Context *ctx, const char *text, Job *job) {
             at += strlen("(IDX:");
             slurm_indices(ctx->arena, text_slice(ctx->arena, at, strcspn(at, ")")), &gpus);
         }
-        TextList nodes = names_in(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"));
+        TextList nodes =
+            names_in(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"), job->nodes.count - job->held.count);
+        if (!nodes.count)
+            return;
         for (size_t n = 0; n < nodes.count; n++)
             *LIST_PUSH(ctx->arena, &job->held) = (HeldGpus){nodes.items[n], gpus};
     }
@@ -125,7 +128,7 @@ static void read_times(Arena *arena, TextList fields, Job *job) {
         job->started_at = slurm_time(fields.items[START]);
     if (!from_queue || job_state_has_ended(job->state))
         job->ended_at = slurm_time(fields.items[END]) ? slurm_time(fields.items[END]) : job->submitted_at;
-    if (!duration_parse(arena, fields.items[LIMIT], &job->limit_minutes))
+    if (!duration_parse(arena, fields.items[LIMIT], &job->limit_minutes) || job->limit_minutes > INT32_MAX)
         job->limit_minutes = 0;
 }
 
@@ -162,7 +165,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
     };
     if (!text_to_int(field[UID], 0, UINT32_MAX - 1, &job->uid))
         job->uid = -1;
-    job->nodes = names_in(ctx, job->node_list);
+    job->nodes = names_in(ctx, job->node_list, NODES_MOST);
     read_exit(field[EXIT], job);
     read_times(arena, fields, job);
     job->gpus = count_gpus(arena, fields, job);

@@ -3,6 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+enum {
+    FLAGS_MOST = 32
+};
+
 static const char *const WORKING[] = {"IDLE", "ALLOCATED", "MIXED"};
 static const char *const UNREMARKABLE[] = {"DYNAMIC", "DYNAMIC_NORM", "DYNAMIC_FUTURE", "CLOUD"};
 static const char *const HARMLESS[] = {"COMPLETING", "PLANNED"};
@@ -24,8 +28,8 @@ static const struct {
 };
 
 static void add_flag(Arena *arena, NodeState *state, const char *flag) {
-    if (!text_is_empty(flag) && text_index(flag, UNREMARKABLE, COUNT_OF(UNREMARKABLE)) < 0 &&
-        !text_list_has(state->flags, flag))
+    if (state->flags.count < FLAGS_MOST && !text_is_empty(flag) &&
+        text_index(flag, UNREMARKABLE, COUNT_OF(UNREMARKABLE)) < 0 && !text_list_has(state->flags, flag))
         text_list_add(arena, &state->flags, flag);
 }
 

@@ -7,8 +7,21 @@
 enum {
     LINES_MOST = 50000,
     FIELDS_MOST = 32,
-    NAMES_MOST = 100000, // of nodes, in all the jobs of one answer
+    FIELD_BYTES = 16 * 1024,
+    NODES_MOST = 1024,
+    PARTITIONS_MOST = 256,
+    LIMITS_MOST = 20000,
+    WEIGHT_MOST = 10 * 1024 * 1024,
+    NAME_WEIGHT = 8, // beside its letters
+    GPU_WEIGHT = 8,
 };
+
+static void cut_short(char *field) {
+    size_t size = strnlen(field, FIELD_BYTES);
+    while (size > 0 && ((unsigned char)field[size] & 0xC0U) == 0x80U)
+        size--;
+    field[size] = '\0';
+}
 
 // In place.
 static TextList fields_of(Arena *arena, char *line) {
@@ -27,6 +40,8 @@ static TextList fields_of(Arena *arena, char *line) {
         }
     }
     *end = '\0';
+    for (size_t i = 0; i < fields.count; i++)
+        cut_short((char *)fields.items[i]);
     return fields;
 }
 
@@ -43,12 +58,22 @@ static ReportedNode node_from(Arena *arena, const char *settings, const char *re
     return node;
 }
 
+// A few bytes of a hostlist can stand for thousands of names, and a job that is left out has cost them too.
+static void read_job(Context *ctx, TextList fields, SlurmReport *report) {
+    Job job = {0};
+    if (job_parse(ctx, fields, &job))
+        *LIST_PUSH(ctx->arena, &report->jobs) = job;
+    for (size_t i = 0; i < job.nodes.count; i++)
+        report->weight += NAME_WEIGHT + strlen(job.nodes.items[i]);
+    for (size_t i = 0; i < job.held.count; i++)
+        report->weight += NAME_WEIGHT + strlen(job.held.items[i].node) + GPU_WEIGHT * job.held.items[i].gpus.count;
+}
+
 static void read_line(Context *ctx, const char *kind, TextList fields, SlurmReport *report) {
     Arena *arena = ctx->arena;
     const char **field = fields.items;
-    Job job;
-    if (text_equal(kind, "job") && job_parse(ctx, fields, &job))
-        *LIST_PUSH(arena, &report->jobs) = job;
+    if (text_equal(kind, "job"))
+        read_job(ctx, fields, report);
     else if (text_equal(kind, "gone") && fields.count == 1)
         text_list_add(arena, &report->gone, field[0]);
     else if (text_equal(kind, "node") && fields.count == 2)
@@ -68,20 +93,21 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
     report->more |= text_equal(kind, "more");
 }
 
+static bool is_too_much(const SlurmReport *report) {
+    return report->weight > WEIGHT_MOST || report->nodes.count > NODES_MOST ||
+           report->policy.partitions.count > PARTITIONS_MOST || report->policy.limits.count > LIMITS_MOST;
+}
+
 SlurmReport slurm_report_parse(Context *ctx, Bytes answer) {
-    SlurmReport report = {0};
+    SlurmReport report = {.weight = answer.size};
     char *rest = unicode_scrub(ctx->arena, answer);
-    size_t names = 0;
     for (size_t lines = 0; rest; lines++) {
-        if (lines > LINES_MOST || names > NAMES_MOST) {
+        TextList fields = fields_of(ctx->arena, strsep(&rest, "\n"));
+        read_line(ctx, fields.items[0], (TextList){.items = fields.items + 1, .count = fields.count - 1}, &report);
+        if (lines > LINES_MOST || is_too_much(&report)) {
             fail(ctx, ERROR_TOO_LARGE, "The answer lists more than Drover reads at once");
             break;
         }
-        TextList fields = fields_of(ctx->arena, strsep(&rest, "\n"));
-        size_t known = report.jobs.count;
-        read_line(ctx, fields.items[0], (TextList){.items = fields.items + 1, .count = fields.count - 1}, &report);
-        if (report.jobs.count > known)
-            names += report.jobs.items[known].nodes.count + report.jobs.items[known].held.count;
     }
     return report;
 }

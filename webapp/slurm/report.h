@@ -24,6 +24,8 @@ typedef struct {
     Time complete_until; // accounting has nothing more to add before this
     bool behind;         // accounting has later days to read
     bool more;           // another piece follows
+    size_t weight;       // about the bytes that it takes to store, with hostlists spelt out
 } SlurmReport;
 
+// Fails with ERROR_TOO_LARGE where the answer holds more than any honest one.
 SlurmReport slurm_report_parse(Context *ctx, Bytes answer);

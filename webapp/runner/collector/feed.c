@@ -19,16 +19,20 @@ enum {
     LAST_ANSWER_SECONDS = 10,
     LAST_READ_MS = 60 * SECOND_MS,
     LAST_TURN_MS = 100,
+    BURST_BYTES = 128 * 1024 * 1024, // several times the longest queue
+    PIECE_BYTES = 256 * 1024,        // what an answer counts for at least, if it asks for another
 };
 
-// From one question to the next, while somebody looks and otherwise.
+// From one question to the next, while somebody looks and otherwise. Past a first burst, a cluster is read no faster
+// than `bytes_a_second`, so that one cannot take the collector's time or the database's disk from the others.
 static const struct {
     const char *name;
     int viewed_ms;
     int unseen_ms;
+    int bytes_a_second;
 } PACES[] = {
-    [SOURCE_CONTROLLER] = {"controller", 2500, 15 * SECOND_MS},
-    [SOURCE_ACCOUNTING] = {"accounting", 3000, MINUTE_MS},
+    [SOURCE_CONTROLLER] = {"controller", 2500, 15 * SECOND_MS, 128 * 1024},
+    [SOURCE_ACCOUNTING] = {"accounting", 3000, MINUTE_MS, 16 * 1024},
 };
 
 // A round is a question and all the pieces of its answer.
@@ -41,12 +45,27 @@ typedef struct {
     Time asked_at;
     int64_t asked_ticks;
     int64_t rest_until; // a slow controller gets as much rest as work
+    int64_t paid_at;    // when all that was read would have come, at the pace's rate
 } Feed;
+
+static int64_t time_for(SnapshotSource source, size_t bytes) {
+    return (int64_t)bytes * SECOND_MS / PACES[source].bytes_a_second;
+}
+
+static void charge(Feed *feed, SnapshotSource source, size_t bytes) {
+    int64_t now = clock_ticks_ms();
+    feed->paid_at = (feed->paid_at > now ? feed->paid_at : now) + time_for(source, bytes);
+}
+
+static bool is_overdrawn(const Feed *feed, SnapshotSource source) {
+    return feed->paid_at - clock_ticks_ms() > time_for(source, BURST_BYTES);
+}
 
 static const char *next_question(Context *ctx, Feed *feed, const StorePlace *place) {
     if (feed->more)
         return "more";
-    *feed = (Feed){.whole = !feed->in_step, .asked_at = clock_now(), .asked_ticks = clock_ticks_ms()};
+    *feed = (Feed){
+        .whole = !feed->in_step, .asked_at = clock_now(), .asked_ticks = clock_ticks_ms(), .paid_at = feed->paid_at};
     Time since = place->source == SOURCE_ACCOUNTING ? slurm_store_unread_since(ctx, place->cluster_id) : 0;
     return text_format(ctx->arena, "%s %s %" PRId64, PACES[place->source].name, feed->whole ? "all" : "changes",
                        since / SECOND_MS);
@@ -61,6 +80,8 @@ static const char *fault_in(Arena *arena, const ProbeAnswer *answer) {
 
 static const char *store(Context *ctx, Feed *feed, StorePlace place, Bytes output) {
     SlurmReport report = slurm_report_parse(ctx, output);
+    charge(feed, place.source,
+           (report.more || report.behind) && report.weight < PIECE_BYTES ? PIECE_BYTES : report.weight);
     place.after = feed->whole && place.source == SOURCE_CONTROLLER ? feed->after : NULL;
     if (failed(ctx) || !slurm_store_report(ctx, &place, &report))
         return error_take(ctx).message;
@@ -83,6 +104,8 @@ static const char *ask(Context *ctx, Watch *watch, SnapshotSource source) {
     Feed *feed = watch->memory;
     if (watch->cluster->status != STATUS_RUNNING && watch->cluster->status != STATUS_INITIALIZING)
         return NULL;
+    if (is_overdrawn(feed, source))
+        return NULL;
     feed->wanted = feed->wanted || watch->refresh;
     int64_t due = feed->asked_ticks + (watch->cluster->viewed ? PACES[source].viewed_ms : PACES[source].unseen_ms);
     if (feed->asked_at && !feed->more && !feed->wanted &&
@@ -95,6 +118,9 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer, Snapshot
     Feed *feed = watch->memory;
     const char *fault =
         take_answer(ctx, feed, &(StorePlace){.cluster_id = watch->cluster->id, .source = source}, answer);
+    if (feed->more && is_overdrawn(feed, source))
+        snapshot_record(ctx, watch->cluster->id, source, feed->asked_at,
+                        "It sends so much that Drover reads it slowly");
     if (feed->more)
         return;
     int64_t took = clock_ticks_ms() - feed->asked_ticks;
