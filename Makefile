@@ -6,6 +6,7 @@
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make bench      run the benchmarks
+# make fuzz       run each fuzz target for FUZZ_SECONDS (60); SUITE=tests/fuzz/csv_fuzz.c runs one
 # make clean      remove what was built
 #
 # Each target installs the Debian packages that it lacks. docs/development.md has the rest.
@@ -68,7 +69,7 @@ clean:
 packages-run packages-test: packages
 packages:
 	@conf/dev/install-packages build $(if $(filter run,$(MAKECMDGOALS)),run) \
-		$(if $(filter test test-% lint format bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS))
+		$(if $(filter test test-% lint format fuzz bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS))
 
 node_modules/.package-lock.json: package-lock.json | packages
 	npm ci --ignore-scripts --no-audit --no-fund
@@ -100,5 +101,7 @@ build/tidy/%.passed: build/sanitized/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $*.c -- $(CPPFLAGS) -Itests/unit $(TIDY_FLAGS) \
 		$(if $(filter-out webapp/base/context tests/%,$*),-include tests/lint/support/analyzer.h) && touch $@
+
+include tests/fuzz/fuzz.mk
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(SANITIZED_OBJECTS) $(TEST_OBJECTS))

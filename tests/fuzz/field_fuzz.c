@@ -1,0 +1,74 @@
+// Short fields: money, terms, security rules, address ranges, SSH and mail addresses, mount paths and webhooks' URLs.
+// An input is the field, and for a rule two more lines.
+#include "base/cidr.h"
+#include "base/mail_address.h"
+#include "model/machine_address.h"
+#include "model/money.h"
+#include "model/mount_path.h"
+#include "model/security_rule.h"
+#include "model/term.h"
+#include "model/webhook_policy.h"
+#include "support/fuzz.h"
+
+static void check_money(Context *ctx, const char *text) {
+    Money money;
+    Money again;
+    if (accepted(ctx, money_parse_price(ctx, "price", "Price", text, &money))) {
+        CHECK(money >= 0 && money <= MONEY_PRICE_LIMIT);
+        CHECK(money_parse_price(ctx, "price", "Price", money_decimal(ctx->arena, money), &again) && again == money);
+    }
+    if (accepted(ctx, money_parse_amount(ctx, "amount", "Amount", text, &money))) {
+        CHECK(money % MONEY_CENT == 0 && money >= -MONEY_AMOUNT_LIMIT && money <= MONEY_AMOUNT_LIMIT);
+        CHECK(money_parse_amount(ctx, "amount", "Amount", money_format(ctx->arena, money, "USD"), &again));
+        CHECK(again == money);
+    }
+}
+
+static void check_rule(Context *ctx, SecurityRuleText text) {
+    SecurityRule rule;
+    SecurityRule again;
+    if (!accepted(ctx, security_rule_parse(ctx, &text, &rule)))
+        return;
+    CHECK(rule.first_port >= 1 && rule.first_port <= rule.last_port && rule.last_port <= UINT16_MAX);
+    CHECK(has_only(security_rule_describe(ctx->arena, &rule), ALPHANUMERIC " -.:/"));
+    text = (SecurityRuleText){rule.protocol, security_rule_ports(ctx->arena, &rule), rule.source};
+    CHECK(security_rule_parse(ctx, &text, &again));
+    CHECK(text_equal(security_rule_describe(ctx->arena, &rule), security_rule_describe(ctx->arena, &again)));
+}
+
+// These reach ssh's arguments, a mail's header and a node's files.
+static void check_addresses(Context *ctx, const char *text) {
+    MachineHop hop = {.port = 22, .user = "root"};
+    if (accepted(ctx, address_parse(ctx, "address", text, &hop))) {
+        CHECK(has_only(hop.address, ALPHANUMERIC "._-:") && *hop.address && *hop.address != '-');
+        CHECK(has_only(hop.user, ALPHANUMERIC "._-") && *hop.user != '-' && hop.port >= 1 && hop.port <= UINT16_MAX);
+    }
+    if (mail_address_is_valid(text))
+        CHECK(!strpbrk(text, " <>,;\"\r") && strchr(text, '@') == strrchr(text, '@'));
+    const char *range = cidr_normalize(ctx->arena, text);
+    CHECK(!range || text_equal(cidr_normalize(ctx->arena, range), range));
+    if (accepted(ctx, mount_path_check(ctx, "path", text, (TextList){0})))
+        CHECK(has_only(text, ALPHANUMERIC "/._+@=-") && !strstr(text, "/../") && !text_starts_with(text, "/etc/"));
+}
+
+// The URL is only read: nothing is sent.
+static void check_webhook(Context *ctx, const char *text) {
+    const char *host = webhook_check_url(ctx, text);
+    if (!accepted(ctx, host))
+        return;
+    const char *ip = address_as_ip(ctx->arena, host);
+    CHECK(is_text(host) && !unicode_has_control(text));
+    CHECK(!ip || (!address_is_loopback(ip) && !text_starts_with(ip, "10.")));
+}
+
+void fuzz(Context *ctx, Bytes input) {
+    const char *text = take_line(ctx->arena, &input);
+    const char *ports = take_line(ctx->arena, &input);
+    const Term *term;
+    check_money(ctx, text);
+    if (accepted(ctx, term_parse(ctx, "term", text, &term)))
+        CHECK(!term || term == term_of_months(term->months));
+    check_rule(ctx, (SecurityRuleText){.source = text, .ports = ports, .protocol = take_line(ctx->arena, &input)});
+    check_addresses(ctx, text);
+    check_webhook(ctx, text);
+}
