@@ -47,6 +47,7 @@ extern const Route machine_list_routes[];
 extern const Route machine_manage_routes[];
 extern const Route machine_register_routes[];
 extern const Route machine_work_routes[];
+extern const Route manual_routes[];
 extern const Route member_access_routes[];
 extern const Route member_form_routes[];
 extern const Route member_group_routes[];
@@ -125,6 +126,7 @@ const Route *const page_tables[] = {
     create_form_routes,
 
     home_routes,
+    manual_routes,
 
     job_page_routes,
     jobs_tab_routes,

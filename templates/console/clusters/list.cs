@@ -2,6 +2,7 @@
 <?cs call:page_open("Manage Training Clusters") ?>
 <?cs call:header_open("Manage Training Clusters", "Slurm clusters with a login node, GPU workers and shared storage.") ?>
   <?cs call:refresh_button() ?>
+  <?cs call:link_button("/docs", "Documentation", "book-open", "") ?>
   <?cs if:?create_url ?><?cs call:link_button(create_url, "Create Training Cluster", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>
 <div id="credit-warning" data-live><?cs if:?credit_warning ?>
@@ -34,4 +35,5 @@
     <?cs /if ?>
   </div>
 </div>
+<?cs include!"console/clusters/parts/more.cs" ?>
 <?cs call:page_close() ?>

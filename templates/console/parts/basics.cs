@@ -46,11 +46,15 @@
     call:icon("refresh-cw") ?></a>
 <?cs /def ?>
 
+<?cs def:copy_button(source_id, source_name) ?>
+  <button type="button" class="button quiet square js-only" data-copy="<?cs var:source_id ?>"
+          aria-label="Copy <?cs var:source_name ?>" title="Copy"><?cs call:icon("copy") ?><?cs call:icon("check") ?></button>
+<?cs /def ?>
+
 <?cs def:copy_row(copy_id, copy_text, copy_what) ?>
   <div class="copy-row">
     <code id="<?cs var:copy_id ?>"><?cs var:copy_text ?></code>
-    <button type="button" class="button quiet square js-only" data-copy="<?cs var:copy_id ?>"
-            aria-label="Copy <?cs var:copy_what ?>" title="Copy"><?cs call:icon("copy") ?><?cs call:icon("check") ?></button>
+    <?cs call:copy_button(copy_id, copy_what) ?>
   </div>
 <?cs /def ?>
 

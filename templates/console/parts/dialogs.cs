@@ -3,6 +3,10 @@
   <div class="card dialog <?cs var:dialog_style ?>" data-dialog-content>
     <div class="dialog-header">
       <h1 id="dialog-title"><?cs var:dialog_title ?></h1>
+      <?cs if:?dialog.manual ?>
+        <a class="button quiet square" href="<?cs var:dialog.manual ?>" target="_blank" aria-label="Help, in a new tab" title="Help"><?cs
+          call:icon("circle-help") ?></a>
+      <?cs /if ?>
       <a class="button quiet square" href="<?cs var:dialog.back_url ?>" aria-label="Close" data-close><?cs call:icon("x") ?></a>
     </div>
 <?cs /def ?>

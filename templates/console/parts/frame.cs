@@ -32,6 +32,7 @@
             call:icon(nav_entry.icon) ?><?cs var:nav_entry.label ?></a>
         <?cs /each ?>
       <?cs /each ?>
+      <a class="nav-manual" href="/docs"<?cs if:?chapters ?> aria-current="true"<?cs /if ?>><?cs call:icon("book-open") ?>Manual</a>
     </nav>
     <button type="button" class="selector account" popovertarget="user-menu">
       <span class="avatar"><?cs call:icon("user") ?></span>
@@ -65,7 +66,8 @@
 <?cs # The page's buttons go between these two. ?>
 <?cs def:header_open(header_title, header_text) ?>
   <div class="page-header">
-    <div><h1><?cs var:header_title ?></h1><p class="muted"><?cs var:header_text ?></p></div>
+    <div><h1><?cs var:header_title ?></h1><p class="muted"><?cs var:header_text ?><?cs
+      if:?frame.manual ?> <a href="<?cs var:frame.manual ?>">Learn more</a><?cs /if ?></p></div>
     <div class="buttons">
 <?cs /def ?>
 <?cs def:header_close() ?></div></div><?cs /def ?>

@@ -89,5 +89,7 @@ select json_agg(things) from (
     union all select 'plans', id, name from plans
     union all select 'image-families', id, name from image_families
     union all select 'images', id, name from images where id = (select min(id) from images)
+    union all select 'docs', 0, 'faq'
+    union all select 'examples', 0, 'train.py'
     union all select 'files', id, name from image_files
 ) things;

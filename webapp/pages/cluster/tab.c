@@ -16,6 +16,7 @@ enum {
 typedef struct {
     const char *name; // in URLs
     const char *label;
+    const char *manual;
     unsigned statuses;
     const char *closed; // what it says in any other status
     bool watched;       // it shows what the collector brings, and Refresh asks for more
@@ -23,20 +24,23 @@ typedef struct {
 } TabInfo;
 
 static const TabInfo TABS[TAB_COUNT] = {
-    [TAB_DETAILS] = {"details", "Details", EVERY_STATUS, NULL, false, false},
-    [TAB_OVERVIEW] = {"overview", "Cluster Overview", RUNNING,
+    [TAB_DETAILS] = {"details", "Details", "/docs/statuses-and-actions", EVERY_STATUS, NULL, false, false},
+    [TAB_OVERVIEW] = {"overview", "Cluster Overview", "/docs/jobs#cluster-overview", RUNNING,
                       "Cluster overview is available when the cluster is running.", true, true},
-    [TAB_NODES] = {"nodes", "Nodes", RUNNING | IN_STATUS(STATUS_INITIALIZING),
+    [TAB_NODES] = {"nodes", "Nodes", "/docs/nodes", RUNNING | IN_STATUS(STATUS_INITIALIZING),
                    "Nodes are available when the cluster is running.", true, true},
-    [TAB_JOBS] = {"jobs", "Jobs", RUNNING, "Jobs are available when the cluster is running.", true, true},
-    [TAB_MONITORING] = {"monitoring", "Monitoring", RUNNING, "Monitoring is available when the cluster is running.",
-                        true, false},
-    [TAB_ALERTS] = {"alerts", "Alerts", RUNNING, "Alerts are available when the cluster is running.", false, false},
-    [TAB_LOGS] = {"logs", "Logs", EVERY_STATUS, NULL, true, false},
-    [TAB_VOLUMES] = {"volumes", "Volumes", RUNNING, "Volumes are available when the cluster is running.", true, false},
-    [TAB_NETWORK] = {"network", "Network & Security", RUNNING,
+    [TAB_JOBS] = {"jobs", "Jobs", "/docs/jobs#jobs", RUNNING, "Jobs are available when the cluster is running.", true,
+                  true},
+    [TAB_MONITORING] = {"monitoring", "Monitoring", "/docs/monitoring", RUNNING,
+                        "Monitoring is available when the cluster is running.", true, false},
+    [TAB_ALERTS] = {"alerts", "Alerts", "/docs/alerts", RUNNING, "Alerts are available when the cluster is running.",
+                    false, false},
+    [TAB_LOGS] = {"logs", "Logs", "/docs/logs", EVERY_STATUS, NULL, true, false},
+    [TAB_VOLUMES] = {"volumes", "Volumes", "/docs/volumes", RUNNING,
+                     "Volumes are available when the cluster is running.", true, false},
+    [TAB_NETWORK] = {"network", "Network & Security", "/docs/network", RUNNING,
                      "Network & Security is available when the cluster is running.", false, false},
-    [TAB_USERS] = {"users", "Login User Management", RUNNING,
+    [TAB_USERS] = {"users", "Login User Management", "/docs/members", RUNNING,
                    "Login User Management is available when the cluster is running.", false, false},
 };
 
@@ -86,6 +90,7 @@ View *tab_view(Request *request, Tab tab) {
     const Cluster *cluster = request->cluster;
     View *view = frame_view(request, NAV_CLUSTERS);
     view_set(view, "cluster.name", cluster->name);
+    view_set(view, "tab_manual", TABS[tab].manual);
     view_set(view, "list_url", project_url(request->arena, request->project, "/clusters"));
     view_set(view, "activity_url", cluster_url(request->arena, request->project, cluster, "/activity"));
     view_set_flag(view, "changing", status_info(cluster->status)->changing);

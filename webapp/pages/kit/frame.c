@@ -6,24 +6,30 @@ typedef struct {
     const char *icon;
     const char *path; // below the project, except for an operator's entries
     Role role;
+    const char *manual; // the page that explains it
 } NavInfo;
 
 static const NavInfo NAVIGATION[NAV_NONE] = {
-    [NAV_CLUSTERS] = {"PRODUCTS", "Training Cluster", "server", "/clusters", ROLE_VIEWER},
-    [NAV_SSH_KEYS] = {"RESOURCES", "SSH Keys", "key-round", "/ssh-keys", ROLE_VIEWER},
-    [NAV_VOLUMES] = {"RESOURCES", "Volumes", "hard-drive", "/volumes", ROLE_VIEWER},
-    [NAV_SECURITY_GROUPS] = {"RESOURCES", "Security Groups", "shield", "/security-groups", ROLE_VIEWER},
-    [NAV_ADDRESSES] = {"RESOURCES", "Addresses", "globe", "/addresses", ROLE_VIEWER},
-    [NAV_PRIVATE_CLUSTERS] = {"RESOURCES", "Private Clusters", "lock", "/private-clusters", ROLE_VIEWER},
-    [NAV_ALERTS] = {"PROJECT", "Alerts", "bell", "/alerts", ROLE_VIEWER},
-    [NAV_BILLING] = {"PROJECT", "Usage & Billing", "wallet", "/billing", ROLE_VIEWER},
-    [NAV_AUDIT_LOG] = {"PROJECT", "Audit Log", "scroll-text", "/audit-log", ROLE_ADMIN},
-    [NAV_SETTINGS] = {"PROJECT", "Settings", "settings", "/settings", ROLE_VIEWER},
-    [NAV_MACHINES] = {"OPERATOR", "Machines", "cpu", "/machines", ROLE_OPERATOR},
-    [NAV_CATALOG] = {"OPERATOR", "Catalog", "library", "/catalog", ROLE_OPERATOR},
-    [NAV_PEOPLE] = {"OPERATOR", "People", "users", "/people", ROLE_OPERATOR},
-    [NAV_PROJECTS] = {"OPERATOR", "Projects", "folder", "/projects", ROLE_OPERATOR},
-    [NAV_FULL_AUDIT_LOG] = {"OPERATOR", "Full Audit Log", "history", "/audit-log", ROLE_OPERATOR},
+    [NAV_CLUSTERS] = {"PRODUCTS", "Training Cluster", "server", "/clusters", ROLE_VIEWER, NULL},
+    [NAV_SSH_KEYS] = {"RESOURCES", "SSH Keys", "key-round", "/ssh-keys", ROLE_VIEWER,
+                      "/docs/getting-started#2-have-an-ssh-key"},
+    [NAV_VOLUMES] = {"RESOURCES", "Volumes", "hard-drive", "/volumes", ROLE_VIEWER, "/docs/volumes"},
+    [NAV_SECURITY_GROUPS] = {"RESOURCES", "Security Groups", "shield", "/security-groups", ROLE_VIEWER,
+                             "/docs/security-groups"},
+    [NAV_ADDRESSES] = {"RESOURCES", "Addresses", "globe", "/addresses", ROLE_VIEWER, "/docs/network"},
+    [NAV_PRIVATE_CLUSTERS] = {"RESOURCES", "Private Clusters", "lock", "/private-clusters", ROLE_VIEWER,
+                              "/docs/billing#private-clusters"},
+    [NAV_ALERTS] = {"PROJECT", "Alerts", "bell", "/alerts", ROLE_VIEWER, "/docs/alerts"},
+    [NAV_BILLING] = {"PROJECT", "Usage & Billing", "wallet", "/billing", ROLE_VIEWER, "/docs/billing"},
+    [NAV_AUDIT_LOG] = {"PROJECT", "Audit Log", "scroll-text", "/audit-log", ROLE_ADMIN,
+                       "/docs/people-and-projects#audit-log"},
+    [NAV_SETTINGS] = {"PROJECT", "Settings", "settings", "/settings", ROLE_VIEWER, "/docs/people-and-projects"},
+    [NAV_MACHINES] = {"OPERATOR", "Machines", "cpu", "/machines", ROLE_OPERATOR, "/docs/machines"},
+    [NAV_CATALOG] = {"OPERATOR", "Catalog", "library", "/catalog", ROLE_OPERATOR, "/docs/catalog"},
+    [NAV_PEOPLE] = {"OPERATOR", "People", "users", "/people", ROLE_OPERATOR, "/docs/people-and-projects"},
+    [NAV_PROJECTS] = {"OPERATOR", "Projects", "folder", "/projects", ROLE_OPERATOR, "/docs/people-and-projects"},
+    [NAV_FULL_AUDIT_LOG] = {"OPERATOR", "Full Audit Log", "history", "/audit-log", ROLE_OPERATOR,
+                            "/docs/people-and-projects#audit-log"},
 };
 
 static void add_navigation(Arena *arena, View *frame, const Project *project, NavEntry current) {
@@ -66,6 +72,7 @@ View *frame_view(Request *request, NavEntry current) {
     View *frame = view_child(view, "frame");
     view_set(frame, "user", request->user->name);
     view_set(frame, "here", request->target);
+    view_set(frame, "manual", current < NAV_NONE ? NAVIGATION[current].manual : NULL);
 
     ProjectList projects = project_list(request->ctx, request->user);
     const Project *project = request->project ? request->project : projects.items;

@@ -7,6 +7,7 @@
   <button type="button" class="button quiet" popovertarget="switcher">Select Training Cluster<?cs
     call:icon("chevrons-up-down") ?></button>
   <?cs call:link_menu("switcher", switcher) ?>
+  <?cs call:link_button(tab_manual, "Help", "circle-help", "quiet help") ?>
 </div>
 <div class="page-header" id="cluster-header" data-live<?cs if:?changing ?> data-poll="1000"<?cs /if ?>>
   <div class="title-row">

@@ -1,0 +1,58 @@
+// Refuses broken links in README.md and docs/, links from the console to pages or headings that the manual lacks, pages
+// that the table of contents leaves out, and what the console cannot show.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const CONTENTS = 'docs/README.md';
+
+function filesIn(folder, ending) {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
+  return names.filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
+}
+
+function report(path, line, fault) {
+  console.log(`${path}:${line}: ${fault}`);
+  process.exitCode = 1;
+}
+
+function read(path) {
+  const xml = execFileSync('cmark-gfm', ['--to', 'xml', '--sourcepos', '--extension', 'table', path], { encoding: 'utf8' });
+  const anchors = new Set();
+  for (const [, heading] of xml.matchAll(/<heading [^>]*>(.*?)<\/heading>/gs)) {
+    const title = [...heading.matchAll(/<(?:text|code) [^>]*>([^<]*)/g)].map(([, text]) => text).join('');
+    const anchor = title.toLowerCase().replace(/&\w+;|[^\w -]/g, '').replaceAll(' ', '-');
+    let unique = anchor;
+    for (let repeat = 1; anchors.has(unique); repeat++) unique = `${anchor}-${repeat}`;
+    anchors.add(unique);
+  }
+  const nodes = [...xml.matchAll(/<(link|image|html_block|html_inline) sourcepos="(\d+)[^"]*"(?: destination="([^"]*)")?/g)];
+  return { anchors, nodes: nodes.map(([, kind, line, target]) => ({ kind, line, target })) };
+}
+
+const pages = new Map(['README.md', ...filesIn('docs', '.md')].filter(existsSync).map((path) => [path, read(path)]));
+
+function checkLink(path, line, file, anchor) {
+  if (!existsSync(file)) report(path, line, `there is no ${file}`);
+  else if (anchor && !pages.get(file)?.anchors.has(anchor)) report(path, line, `${file} has no heading for #${anchor}`);
+}
+
+const listed = new Set(pages.get(CONTENTS)?.nodes.map(({ target }) => `docs/${target}`));
+for (const [path, { nodes }] of pages) {
+  const isInManual = path.startsWith('docs/');
+  if (isInManual && path !== CONTENTS && !listed.has(path)) report(path, 1, `add this page to ${CONTENTS}`);
+  for (const { kind, line, target } of nodes) {
+    if (isInManual && kind !== 'link') report(path, line, 'the console shows neither images nor raw HTML');
+    if (target === undefined || /^https?:/.test(target)) continue;
+    const [file, anchor] = target.split('#');
+    checkLink(path, line, file ? join(dirname(path), file) : path, anchor);
+  }
+}
+
+for (const path of [...filesIn('templates/console', '.cs'), ...filesIn('webapp/pages', '.c')]) {
+  readFileSync(path, 'utf8').split('\n').forEach((text, index) => {
+    for (const [, name, anchor] of text.matchAll(/"\/docs\/([\w-]+)(?:#([^"]*))?"/g)) {
+      checkLink(path, index + 1, name === 'api-reference' ? 'docs/openapi.yaml' : `docs/${name}.md`, anchor);
+    }
+  });
+}
