@@ -3524,6 +3524,7 @@ components:
         gpu_memory_mib: { type: [integer, "null"] }
         simulated_gpus: { type: boolean }
         free_nodes: { type: integer }
+        unavailable: { type: [string, "null"], description: "Why no node can be had just now, however many are free." }
         hourly_price: { type: string }
         terms: { type: array, items: { type: integer } }
     Image:

@@ -15,6 +15,7 @@ static json_t *plan_to_json(Arena *arena, const Plan *plan) {
     json_object_set_new(object, "gpu_memory_mib", json_int_or_null(plan->gpu_memory_mib));
     json_object_set_new(object, "simulated_gpus", json_boolean(plan->simulated));
     json_object_set_new(object, "free_nodes", json_integer(plan->free_nodes));
+    json_object_set_new(object, "unavailable", json_text(plan->obstacle));
     json_object_set_new(object, "hourly_price", json_money(arena, plan->hourly_price));
     json_t *terms = json_array();
     for (size_t i = 0; i < plan->terms.count; i++)

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,6 +51,16 @@ int process_fork(int signal_number) {
     if (prctl(PR_SET_PDEATHSIG, signal_number) != 0 || getppid() != parent)
         _exit(EXIT_FAILURE);
     return 0;
+}
+
+int process_watch_signals(void) {
+    sigset_t watched;
+    sigemptyset(&watched);
+    sigaddset(&watched, SIGTERM);
+    sigaddset(&watched, SIGINT);
+    sigaddset(&watched, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &watched, NULL);
+    return signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
 static size_t limit_of(const Process *process) {

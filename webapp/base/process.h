@@ -39,3 +39,6 @@ bool process_run(Context *ctx, Process *process);
 
 // Forks a child that gets `signal_number` when the caller dies, and has default signal handling. Like fork().
 int process_fork(int signal_number);
+
+// Holds back SIGTERM, SIGINT and SIGCHLD, and gives a signalfd for them that does not block, or -1.
+int process_watch_signals(void);

@@ -3,12 +3,14 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/cidr.h"
 #include "base/files.h"
+#include "base/installation.h"
 #include "base/mail_address.h"
 #include "base/secure_url.h"
 #include "base/unicode.h"
@@ -36,6 +38,7 @@ static const Setting SETTINGS[] = {
     {FIELD(cache)},
     {FIELD(fastcgi)},
     {FIELD(secret_key)},
+    {FIELD(local_nodes), .preset = "runner"},
     {FIELD(operator_ranges)},
     {FIELD(hardware_xids)},
     {FIELD(smtp_url)},
@@ -84,9 +87,9 @@ static bool apply_line(Context *ctx, Settings *settings, const char *line, const
 }
 
 static bool apply_file(Context *ctx, Settings *settings) {
-    const char *path = text_format(ctx->arena, "%s/drover.conf", settings->home);
+    const char *path = settings->file;
     Bytes content;
-    if (!file_exists(path))
+    if (!settings->installed && !file_exists(path))
         return true;
     if (!file_read(ctx, path, FILE_LIMIT, &content))
         return false;
@@ -131,6 +134,9 @@ static const char *absolute(Arena *arena, const char *path) {
 
 // In a checkout the shipped files are in a folder above the executable.
 static const char *find_share(Arena *arena, const char *program) {
+    const char *installed = installation_share(arena);
+    if (installed)
+        return installed;
     char *folder = text_copy(arena, program);
     do
         folder = dirname(folder);
@@ -188,6 +194,10 @@ static bool check_single_sign_on(Context *ctx, const Settings *settings) {
 }
 
 static bool check_together(Context *ctx, const Settings *settings) {
+    if (!text_list_has(text_words(ctx->arena, "runner service off"), settings->local_nodes))
+        return fail(ctx, ERROR_INVALID, "local_nodes must be runner, service or off");
+    if (!text_starts_with(settings->public_url, "http://") && !text_starts_with(settings->public_url, "https://"))
+        return fail(ctx, ERROR_INVALID, "public_url must be like https://drover.example.org");
     if (settings->first_member_id > settings->last_member_id)
         return fail(ctx, ERROR_INVALID, "first_member_id must not be above last_member_id");
     return check_ranges(ctx, "operator_ranges", settings->operator_ranges) &&
@@ -195,14 +205,29 @@ static bool check_together(Context *ctx, const Settings *settings) {
            check_single_sign_on(ctx, settings);
 }
 
+static void locate(Arena *arena, Settings *settings) {
+    settings->program = absolute(arena, "/proc/self/exe");
+    settings->installed = installation_is_used(arena);
+    const char *usual = settings->installed ? INSTALLED_HOME : user_folder(arena, "XDG_STATE_HOME", ".local/state");
+    settings->home = absolute(arena, text_or(getenv("DROVER_HOME"), usual));
+    settings->file = settings->installed ? INSTALLED_SETTINGS : text_format(arena, "%s/drover.conf", settings->home);
+}
+
+// The installed nginx site answers there, so a fresh installation's links work unedited.
+static const char *host_url(Arena *arena) {
+    char name[HOST_NAME_MAX + 1] = "localhost";
+    gethostname(name, sizeof name);
+    return text_format(arena, "https://%s", name);
+}
+
 const Settings *settings_load(Context *ctx) {
     Arena *arena = ctx->arena;
     Settings *settings = ARENA_NEW(arena, Settings);
-    settings->program = absolute(arena, "/proc/self/exe");
-    settings->home =
-        absolute(arena, text_or(getenv("DROVER_HOME"), user_folder(arena, "XDG_STATE_HOME", ".local/state")));
+    locate(arena, settings);
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         apply(ctx, settings, &SETTINGS[i], SETTINGS[i].preset, "default");
+    if (settings->installed)
+        settings->public_url = host_url(arena);
     if (!apply_file(ctx, settings) || !apply_environment(ctx, settings) || !check_together(ctx, settings))
         return NULL;
     derive_defaults(arena, settings);

@@ -1,4 +1,5 @@
-// Settings come from `$DROVER_HOME/drover.conf` (`name = value` lines); a variable `DROVER_NAME` overrides one.
+// Settings are `name = value` lines in `$DROVER_HOME/drover.conf`, or an installation's file in /etc. A variable
+// `DROVER_NAME` overrides one.
 #pragma once
 
 #include "base/context.h"
@@ -6,6 +7,8 @@
 typedef struct Settings {
     const char *home;    // the state folder, absolute
     const char *program; // this executable, absolute
+    const char *file;    // where the settings are read from; it need not exist
+    bool installed;      // the home is that of base/installation.h
 
     const char *database;        // a libpq connection string
     const char *public_url;      // how people reach the console, without a trailing slash
@@ -14,6 +17,7 @@ typedef struct Settings {
     const char *cache;           // built node images, which homes share
     const char *fastcgi;         // where web workers listen: a socket's path, or host:port
     const char *secret_key;      // the file with the key that seals secrets in the database
+    const char *local_nodes;     // "runner", "service" or "off"; see base/local_nodes.h
     int64_t web_workers;         // processes that answer requests
     int64_t operations;          // how many one runner works on at once
     int64_t parallel_nodes;      // how many nodes a step reaches at once

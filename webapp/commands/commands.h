@@ -4,6 +4,7 @@
 #include "base/context.h"
 
 int command_serve(Context *ctx, int argc, char **argv);
+int command_doctor(Context *ctx, int argc, char **argv);
 int command_migrate(Context *ctx, int argc, char **argv);
 int command_password_link(Context *ctx, int argc, char **argv);
 int command_token(Context *ctx, int argc, char **argv);

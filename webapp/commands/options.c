@@ -22,3 +22,11 @@ bool options_read(Context *ctx, int argc, char **argv, const Option *options) {
     }
     return optind >= argc || fail(ctx, ERROR_MALFORMED, "Unexpected \"%s\"", argv[optind]);
 }
+
+bool options_read_role(Context *ctx, int argc, char **argv, bool *web, bool *runner) {
+    const char *role = NULL;
+    options_read(ctx, argc, argv, (Option[]){{"role", &role, NULL}, {0}});
+    *web = !role || text_equal(role, "web");
+    *runner = !role || text_equal(role, "runner");
+    return !failed(ctx) && (*web || *runner || fail(ctx, ERROR_MALFORMED, "--role must be web or runner"));
+}

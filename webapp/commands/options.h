@@ -12,3 +12,6 @@ typedef struct {
 
 // Anything else on the command line fails with ERROR_MALFORMED, which makes `main` print the usage.
 bool options_read(Context *ctx, int argc, char **argv, const Option *options);
+
+// For a command whose one option is `--role web|runner`. Without it, both are true.
+bool options_read_role(Context *ctx, int argc, char **argv, bool *web, bool *runner);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "api/routes.h"
+#include "base/installation.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/template.h"
@@ -42,12 +43,9 @@ static bool prepare_database(Context *ctx) {
 }
 
 int command_serve(Context *ctx, int argc, char **argv) {
-    const char *role = NULL;
-    options_read(ctx, argc, argv, (Option[]){{"role", &role, NULL}, {0}});
-    bool web = !role || text_equal(role, "web");
-    bool runner = !role || text_equal(role, "runner");
-    if (!web && !runner)
-        fail(ctx, ERROR_MALFORMED, "--role must be web or runner");
+    bool web;
+    bool runner;
+    options_read_role(ctx, argc, argv, &web, &runner);
     if (failed(ctx) || !prepare_database(ctx) || !template_load_all(ctx, "console") || !template_load_all(ctx, "node"))
         return EXIT_FAILURE;
     if (runner && !local_host_offer(ctx))
@@ -63,7 +61,8 @@ int command_serve(Context *ctx, int argc, char **argv) {
         *LIST_PUSH(ctx->arena, &services) = (Service){"web", run_web_worker, &shared};
     if (runner)
         *LIST_PUSH(ctx->arena, &services) = (Service){"runner", run_runner, &shared};
-    log_info("serving as %s", text_or(role, "web and runner"));
+    log_info("serving as %s", !runner ? "web" : web ? "web and runner" : "runner");
+    installation_announce_ready();
     supervisor_run(ctx, services.items, services.count);
     log_info("stopped");
     return EXIT_SUCCESS;

@@ -42,6 +42,7 @@ void db_after_fork(Db *db) {
     disconnect(db);
     db->channels = (TextList){0};
     db->depth = 0;
+    db->name = text_format(db->arena, "%s child", db->name);
 }
 
 int db_socket(const Db *db) {

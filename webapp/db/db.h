@@ -52,7 +52,8 @@ void db_close(Db *db);
 
 bool db_ping(Context *ctx);
 
-// In a forked child: lets go of the parent's connection without ending it. The next use connects anew.
+// In a forked child: lets go of the parent's connection without ending it. The next use connects anew,
+// with " child" after the name.
 void db_after_fork(Db *db);
 
 // `sql` is a constant, or is put together from constants alone.

@@ -16,6 +16,7 @@
 #include "base/secret.h"
 #include "base/settings.h"
 #include "base/unicode.h"
+#include "base/unix_socket.h"
 
 enum {
     BACKLOG = 1024,
@@ -24,21 +25,11 @@ enum {
 
 static volatile sig_atomic_t stopping;
 
-static bool is_answering(const struct sockaddr_un *address) {
-    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool answers = probe >= 0 && connect(probe, (const struct sockaddr *)address, sizeof *address) == 0;
-    if (probe >= 0)
-        close(probe);
-    return answers;
-}
-
 // libfcgi would exit without a word about which path is too long, and would take a running console's socket away.
 static bool check_socket_path(Context *ctx, const char *path) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    if (strlen(path) >= sizeof address.sun_path)
+    if (strlen(path) >= sizeof((struct sockaddr_un){0}.sun_path))
         return fail(ctx, ERROR_INVALID, "%s is too long for a socket. Set \"runtime\" to a shorter folder.", path);
-    memcpy(address.sun_path, path, strlen(path));
-    if (is_answering(&address))
+    if (unix_socket_answers(path, SOCK_STREAM))
         return fail(ctx, ERROR_CONFLICT, "Another Drover already listens on %s", path);
     return folder_make(ctx, ctx->settings->runtime, 0700);
 }

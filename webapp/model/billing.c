@@ -64,6 +64,8 @@ static bool check_on_plan(Context *ctx, const OrderRequest *request, Order *orde
     if (!plan)
         return fail_field(ctx, "plan", "There is no such plan. Please select a plan configuration");
     require_offered(ctx, plan, order->term);
+    if (plan->obstacle)
+        return fail_field(ctx, "plan", "%s", plan->obstacle);
     if (!plan->free_nodes)
         return fail_field(ctx, "plan",
                           "Inventory not available: every %s node is in use. Choose another plan or a Private Cluster",
@@ -94,9 +96,10 @@ static bool check_on_private_cluster(Context *ctx, const OrderRequest *request, 
         fail_field(ctx, "plan", "The nodes of %s are of the plan %s", reserved->name, reserved->plan);
     if (order->term)
         fail_field(ctx, "term", "A cluster on a Private Cluster has no rate of its own, and so no term");
+    if (order->plan && order->plan->obstacle)
+        return fail_field(ctx, "private_cluster", "%s", order->plan->obstacle);
     if (!reserved->free_nodes)
-        return fail_field(ctx, "private_cluster", "Inventory not available: %s has no free node",
-                          reserved->name);
+        return fail_field(ctx, "private_cluster", "Inventory not available: %s has no free node", reserved->name);
     return require_nodes(ctx, reserved->name, reserved->free_nodes, request->workers);
 }
 
@@ -177,6 +180,8 @@ bool billing_stop(Context *ctx, const Cluster *cluster) {
 }
 
 static bool require_growth(Context *ctx, const Cluster *cluster, const Order *order, int64_t added) {
+    if (order->plan->obstacle)
+        return fail_field(ctx, "workers", "%s", order->plan->obstacle);
     if (!order->private_cluster_id)
         return require_nodes(ctx, order->plan->name, order->plan->free_nodes, added) &&
                require_credit(ctx, cluster->project_id, order, added);

@@ -80,6 +80,10 @@ static void carry_plan(Cloning *cloning) {
         note(cloning, "The plan %s is no longer offered. Choose another.", source->plan);
         return;
     }
+    if (plan->obstacle) {
+        note(cloning, "%s", plan->obstacle);
+        return;
+    }
     const char *place =
         reserved ? text_format(cloning->ctx->arena, "The Private Cluster %s", reserved->name) : plan->name;
     if (!fit_workers(cloning, place, reserved ? reserved->free_nodes : plan->free_nodes))

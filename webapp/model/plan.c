@@ -1,5 +1,6 @@
 #include "model/plan.h"
 
+#include "base/local_nodes.h"
 #include "db/db.h"
 
 #define SELECT_PLANS                                                                                                   \
@@ -33,6 +34,7 @@ static PlanList read_plans(Context *ctx, const char *sql, DbParams params) {
             .gpu_memory_mib = (int)row_int(row, "gpu_memory_mib"),
             .simulated = row_bool(row, "simulated"),
             .free_nodes = row_int(row, "free_nodes"),
+            .obstacle = text_equal(row_text(row, "provider"), "local") ? local_nodes_obstacle(ctx) : NULL,
             .hourly_price = row_int(row, "hourly_price"),
         };
         read_terms(ctx->arena, &plans.items[i], row_texts(row, "terms"));

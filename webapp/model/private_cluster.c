@@ -106,6 +106,8 @@ static void check_nodes(Context *ctx, const PrivateCluster *before, const Plan *
     else if (nodes < before->used_nodes)
         fail_field(ctx, "nodes", "Its clusters use %s: %s", text_count(ctx->arena, before->used_nodes, "node"),
                    text_join(ctx->arena, before->clusters, ", "));
+    else if (plan && plan->obstacle && nodes > before->nodes)
+        fail_field(ctx, "nodes", "%s", plan->obstacle);
     else if (plan && nodes - before->nodes > plan->free_nodes)
         fail_field(ctx, "nodes", "Inventory not available: %s has only %s", plan->name,
                    text_count(ctx->arena, plan->free_nodes, "free node"));

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/process.h"
 #include "db/db.h"
 #include "model/operation.h"
 #include "runner/chores.h"
@@ -24,16 +25,6 @@ typedef struct {
     bool listening;
     bool troubled;
 } Runner;
-
-static int watch_signals(void) {
-    sigset_t watched;
-    sigemptyset(&watched);
-    sigaddset(&watched, SIGTERM);
-    sigaddset(&watched, SIGINT);
-    sigaddset(&watched, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &watched, NULL);
-    return signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
-}
 
 // False once the runner is told to stop.
 static bool wait_for_news(int signals, const Db *db, int milliseconds) {
@@ -67,7 +58,7 @@ static bool tick(Context *ctx, Runner *runner) {
 }
 
 int runner_main(const Settings *settings) {
-    int signals = watch_signals();
+    int signals = process_watch_signals();
     if (signals < 0) {
         log_error("cannot watch for signals");
         return EXIT_FAILURE;

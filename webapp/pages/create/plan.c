@@ -17,12 +17,14 @@ void offers_load(CreateForm *form) {
     PrivateClusterList reservations = private_cluster_list(request->ctx, request->project->id);
     for (size_t i = 0; i < plans.count; i++) {
         const Plan *plan = &plans.items[i];
-        *LIST_PUSH(request->arena, &form->offers) = (Offer){plan->name, plan, NULL, plan->free_nodes};
+        *LIST_PUSH(request->arena, &form->offers) =
+            (Offer){plan->name, plan, NULL, plan->obstacle ? 0 : plan->free_nodes};
         for (size_t r = 0; r < reservations.count; r++) {
             const PrivateCluster *reserved = &reservations.items[r];
             if (reserved->plan_id == plan->id)
                 *LIST_PUSH(request->arena, &form->offers) =
-                    (Offer){reserved_value(request->arena, reserved->name), plan, reserved, reserved->free_nodes};
+                    (Offer){reserved_value(request->arena, reserved->name), plan, reserved,
+                            plan->obstacle ? 0 : reserved->free_nodes};
         }
     }
 }
@@ -79,6 +81,7 @@ static void add_card(const CreateForm *form, View *tab, const Offer *offer, cons
         view_set(card, "reserved", offer->reserved->name);
     else
         view_set(card, "price", money_format(arena, offer->plan->hourly_price, currency));
+    view_set(card, "obstacle", offer->plan->obstacle);
     view_set_flag(card, "disabled", offer->free_nodes < 1);
     if (offer->free_nodes < 1)
         return;

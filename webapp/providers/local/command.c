@@ -4,16 +4,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/local_nodes.h"
 #include "base/settings.h"
 #include "base/unicode.h"
+#include "base/unix_socket.h"
 #include "providers/local/check.h"
 #include "providers/local/child.h"
 #include "providers/local/ids.h"
@@ -22,11 +22,11 @@
 #include "providers/local/network.h"
 #include "providers/local/node.h"
 #include "providers/local/presence.h"
+#include "providers/local/service.h"
 #include "providers/local/work.h"
 
 enum {
     REQUEST_LIMIT = 16 * 1024 * 1024,
-    USAGE_ERROR = 2,
     CANNOT_RUN = 127,
     SIGNAL_EXIT = 128,
 };
@@ -168,15 +168,8 @@ static int work(Context *ctx, char **arguments) {
 }
 
 static bool pass_socket(Context *ctx, int connection) {
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof connection)] = {0};
-    struct iovec byte = {.iov_base = "", .iov_len = 1};
-    struct msghdr message = {
-        .msg_iov = &byte, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
-    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
-    *header =
-        (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof connection), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(header), &connection, sizeof connection);
-    return sendmsg(STDOUT_FILENO, &message, 0) == 1 || fail_errno(ctx, "Cannot pass the connection to ssh");
+    return unix_socket_send(STDOUT_FILENO, (Bytes){"", 1}, &connection, 1) ||
+           fail_errno(ctx, "Cannot pass the connection to ssh");
 }
 
 // ssh's ProxyCommand, with ProxyUseFdpass.
@@ -191,23 +184,34 @@ static int connect_to_node(Context *ctx, char **arguments) {
     return exit_code(connection >= 0 && pass_socket(ctx, connection));
 }
 
+static int serve(Context *ctx, char **arguments) {
+    (void)arguments;
+    return exit_code(service_run(ctx));
+}
+
+static int build(Context *ctx, char **arguments) {
+    ProviderImage image = {arguments[0], arguments[1], text_words(ctx->arena, arguments[2])};
+    return exit_code(local_build_image(ctx, &image));
+}
+
 static const struct {
     const char *name;
     Command *run;
     int arguments;
     bool takes_more;
     bool joins_keeper;
-    const char *help; // none for those that only Drover runs
+    bool for_runner; // only Drover runs it, and where there is a service, that does the work
 } COMMANDS[] = {
-    {"check", check, 0, false, false, "check                          say whether local nodes can run on this host"},
-    {"list", list, 0, false, true, "list                           show this home's nodes"},
-    {"enter", enter, 3, true, true, "enter CLUSTER NODE COMMAND...  run a command as a node's root"},
-    {"stop", stop, 0, false, false, "stop                           end the nodes and keep their disks"},
-    {"wipe", wipe, 0, false, false,
-     "wipe                           end the nodes and delete their disks AND ALL VOLUMES"},
-    {"keeper", keeper, 0, false, false, NULL},
-    {"work", work, 1, false, true, NULL},
-    {"connect", connect_to_node, 2, false, true, NULL},
+    {"check", check, .arguments = 0},
+    {"list", list, .joins_keeper = true},
+    {"enter", enter, 3, .takes_more = true, .joins_keeper = true},
+    {"stop", stop, .arguments = 0},
+    {"wipe", wipe, .arguments = 0},
+    {"serve", serve, .arguments = 0},
+    {"keeper", keeper, .for_runner = true},
+    {"build", build, 3, .for_runner = true},
+    {"work", work, 1, .joins_keeper = true, .for_runner = true},
+    {"connect", connect_to_node, 2, .joins_keeper = true, .for_runner = true},
 };
 
 int local_command(Context *ctx, int argc, char **argv) {
@@ -218,14 +222,12 @@ int local_command(Context *ctx, int argc, char **argv) {
         if (!text_equal(argv[1], COMMANDS[i].name) || given < COMMANDS[i].arguments ||
             (given > COMMANDS[i].arguments && !COMMANDS[i].takes_more))
             continue;
+        if (COMMANDS[i].for_runner && local_nodes_run_by_service(ctx->settings))
+            return service_call(ctx, argv + 1);
         int code = COMMANDS[i].run(ctx, argv + 2);
         if (COMMANDS[i].joins_keeper)
             leave(ctx, code);
         return code;
     }
-    fputs("Usage:\n", stderr);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (COMMANDS[i].help)
-            fprintf(stderr, "  drover local %s\n", COMMANDS[i].help);
-    return USAGE_ERROR;
+    return exit_code(fail(ctx, ERROR_MALFORMED, "Say what to do with the local nodes"));
 }

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "base/files.h"
+#include "base/local_nodes.h"
 #include "base/log.h"
 #include "base/process.h"
 #include "base/settings.h"
@@ -21,6 +22,9 @@ enum {
 
 static bool run_self(Context *ctx, Process *process) {
     const Settings *settings = ctx->settings;
+    const char *obstacle = local_nodes_obstacle(ctx);
+    if (obstacle)
+        return fail(ctx, ERROR_EXTERNAL, "%s", obstacle);
     text_list_add(ctx->arena, &process->environment, text_format(ctx->arena, "DROVER_HOME=%s", settings->home));
     text_list_add(ctx->arena, &process->environment, text_format(ctx->arena, "DROVER_SHARE=%s", settings->share));
     process->timeout_ms = WORK_MS;
@@ -46,16 +50,24 @@ static bool has_state(Context *ctx) {
 
 static bool start_keeper(Context *ctx) {
     Process keeper = {.arguments = ARGUMENTS(ctx->settings->program, "local", "keeper")};
-    return check_host(ctx) && run_self(ctx, &keeper);
+    return (!local_nodes_run_by_runner(ctx->settings) || check_host(ctx)) && run_self(ctx, &keeper);
+}
+
+static bool build_image(Context *ctx, const ProviderImage *image) {
+    if (local_nodes_run_by_runner(ctx->settings))
+        return local_build_image(ctx, image);
+    return run_self(ctx,
+                    &(Process){.arguments = ARGUMENTS(ctx->settings->program, "local", "build", image->name,
+                                                      image->release, text_join(ctx->arena, image->packages, " "))});
 }
 
 static bool start(Context *ctx) {
-    return !has_state(ctx) ||
+    return !has_state(ctx) || local_nodes_obstacle(ctx) ||
            ((keeper_is_running(ctx) || start_keeper(ctx)) && send_request(ctx, "start", &(LocalCluster){0}));
 }
 
 bool local_revive(Context *ctx) {
-    if (!keeper_has_died(ctx))
+    if (!keeper_has_died(ctx) || local_nodes_obstacle(ctx))
         return true;
     log_error("The keeper of the local nodes has died; booting them again");
     return start(ctx);
@@ -127,7 +139,7 @@ static TextList only_source(Arena *arena, int number) {
 static bool boot_with_image(Context *ctx, const char *action, const ProviderCluster *cluster, ProviderMachine *machines,
                             size_t count) {
     LocalCluster request = request_for(ctx->arena, cluster, machines, count);
-    if (local_build_image(ctx, &cluster->image)) {
+    if (build_image(ctx, &cluster->image)) {
         const char *image = image_folder(ctx, &cluster->image);
         for (size_t i = 0; i < count; i++)
             request.nodes.items[i].image = image;
@@ -203,7 +215,7 @@ const Provider LOCAL_PROVIDER = {
     .detach_volume = detach_volume,
     .reboot = reboot,
     .set_image = set_image,
-    .build_image = local_build_image,
+    .build_image = build_image,
     .release = release,
     .release_all = release_all,
 };

@@ -17,6 +17,8 @@
     </span>
     <?cs if:?plan.free ?>
       <span class="plan-stock"><?cs call:icon("circle-check") ?><?cs var:plan.free ?> available</span>
+    <?cs elif:?plan.obstacle ?>
+      <span class="plan-stock none"><?cs call:icon("ban") ?><span><b>Not available</b>. <?cs var:plan.obstacle ?></span></span>
     <?cs else ?>
       <span class="plan-stock none"><?cs call:icon("ban") ?><span><b>Inventory not available</b>. Choose another plan<?cs
         if:!?plan.reserved ?> or a Private Cluster<?cs /if ?>.</span></span>
