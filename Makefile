@@ -1,8 +1,10 @@
 # make            build build/drover
 # make run        start the console in the foreground (DROVER_HOME, DROVER_PORT)
 # make stop       end the console and its local nodes
+# make deb        build the Debian package, build/drover_*.deb
+# make install    install without a package (PREFIX, DESTDIR)
 # make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
-# make test-slow  run the optional suite, which trains a model in the PyTorch image
+# make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make bench      run the benchmarks
@@ -103,5 +105,7 @@ build/tidy/%.passed: build/sanitized/%.o .clang-tidy
 		$(if $(filter-out webapp/base/context tests/%,$*),-include tests/lint/support/analyzer.h) && touch $@
 
 include tests/fuzz/fuzz.mk
+
+include conf/install/install.mk
 
 -include $(patsubst %.o,%.d,$(OBJECTS) $(SANITIZED_OBJECTS) $(TEST_OBJECTS))
