@@ -47,3 +47,11 @@ lint() {
     run -1 lint banned-functions webapp/base/a.c 'strcpy(to, from);'
     assert_contains "$output" 'webapp/base/a.c:1: '
 }
+
+@test "the manual's lint finds broken links and anchors, raw HTML and unlisted pages" {
+    lint manual docs/README.md '# Manual'
+    run -1 lint manual docs/a.md $'# A `b`\n\n[1](#a-b) [2](README.md#manual) `[3](code.md)`\n\n[4](gone.md)\n\n[5](#c)\n\nd <br>'
+    assert_equal "$(grep '^docs' <<<"$output" | cut -d : -f 2 | xargs)" '1 5 7 9'
+    run -1 lint manual templates/console/a.cs '<a href="/docs/a#gone">'
+    assert_contains "$output" 'templates/console/a.cs:1: docs/a.md has no heading for #gone'
+}
