@@ -144,7 +144,7 @@ job_is() {
     job_is "$job" RUNNING
     on_login team touch /shared/home/researcher1/go
     wait_until 60 job_is "$job" COMPLETED
-    wait_until 90 answer_is '/members?q=researcher1' .total 0
+    wait_until 90 answer_is /members 'any(.items[]; .login == "researcher1")' false
     refute on_node team worker-1 id researcher1
     assert_equal "$(on_login team stat -c %u "/shared/home/researcher1/slurm-$job.out")" "$uid"
     assert_equal "$(as_member researcher2 'srun printenv SLURM_JOB_ACCOUNT')" members

@@ -97,6 +97,11 @@ bool roster_follow_up(Context *ctx) {
     return db_end(ctx);
 }
 
+bool roster_has_change(Context *ctx, Id cluster_id) {
+    return db_exists(ctx, "select from clusters where id = $1 and members_wanted > groups_applied",
+                     PARAMS(DB_INT(cluster_id)));
+}
+
 int64_t roster_version(Context *ctx, Id cluster_id) {
     return db_int(ctx, "select members_wanted from clusters where id = $1", PARAMS(DB_INT(cluster_id)));
 }

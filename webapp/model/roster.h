@@ -37,6 +37,9 @@ TextList roster_lagging_nodes(Context *ctx, Id cluster_id);
 // missed a change answers again.
 bool roster_follow_up(Context *ctx);
 
+// Whether something was asked for since the last pass that reached the login node and the controller.
+bool roster_has_change(Context *ctx, Id cluster_id);
+
 // For the runner, before it reads the members, and as it goes. A fault may be NULL.
 int64_t roster_version(Context *ctx, Id cluster_id);
 bool roster_record_node(Context *ctx, Id node_id, int64_t version);

@@ -236,24 +236,20 @@ bool members_apply(Run *run) {
     return end_pass(&pass, NULL);
 }
 
-// An old fault fails no new change. With nothing new, as in a retry, every fault counts.
-static const char *first_fault(const Pass *pass) {
+// An old fault fails no new change, and no follow-up of Drover's own. In a person's retry, every fault counts.
+static const char *first_fault(const Pass *pass, bool is_retry) {
     Arena *arena = pass->run->ctx->arena;
-    TextList faults[2] = {0}; // by whether it was changed
-    bool has_change = false;
+    TextList counted = {0};
     for (size_t i = 0; i < pass->members.count; i++) {
         const Member *member = &pass->members.items[i];
-        has_change = has_change || member->pending;
-        if (member->fault)
-            text_list_add(arena, &faults[member->pending], text_format(arena, "%s. %s", member->login, member->fault));
+        if (member->fault && (member->pending || is_retry))
+            text_list_add(arena, &counted, text_format(arena, "%s. %s", member->login, member->fault));
     }
     for (size_t i = 0; i < pass->groups.count; i++) {
         const MemberGroup *group = &pass->groups.items[i];
-        has_change = has_change || group->pending;
-        if (group->fault)
-            text_list_add(arena, &faults[group->pending], text_format(arena, "%s. %s", group->name, group->fault));
+        if (group->fault && (group->pending || is_retry))
+            text_list_add(arena, &counted, text_format(arena, "%s. %s", group->name, group->fault));
     }
-    TextList counted = faults[has_change];
     if (counted.count > 1)
         return text_format(arena, "%zu could not be set up, first %s", counted.count, counted.items[0]);
     return counted.count ? text_format(arena, "Could not set up %s", counted.items[0]) : NULL;
@@ -261,9 +257,10 @@ static const char *first_fault(const Pass *pass) {
 
 bool members_apply_change(Run *run) {
     Pass pass = begin_pass(run, (NodeList){0}, true);
+    bool is_retry = run->operation->requested_by && !roster_has_change(run->ctx, pass.cluster_id);
     apply(&pass);
     if (!end_pass(&pass, pass.incomplete ? NULL : NODE_ADVICE))
         return false;
-    const char *fault = first_fault(&pass);
+    const char *fault = first_fault(&pass, is_retry);
     return !fault || run_blame(run, (TextList){0}, fault, MEMBER_ADVICE);
 }
