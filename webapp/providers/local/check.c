@@ -51,7 +51,8 @@ static bool try_namespaces(Context *ctx, const void *unused) {
            child_run(ctx, mount_proc, unused);
 }
 
-static bool explain_refusal(Context *ctx) {
+// A switch that forbids them all is named first, since no other fix helps while it is set.
+static bool explain_refusal(Context *ctx, bool has_ids) {
     const char *cause = error_take(ctx).message;
     for (size_t i = 0; i < COUNT_OF(SWITCHES); i++) {
         const char *path = text_format(ctx->arena, "/proc/sys/%s/%s", SWITCHES[i].folder, SWITCHES[i].name);
@@ -64,6 +65,8 @@ static bool explain_refusal(Context *ctx) {
                         "sudo tee -a /etc/sysctl.d/60-drover.conf && sudo sysctl --system",
                         SWITCHES[i].authority, SWITCHES[i].folder, SWITCHES[i].name, SWITCHES[i].allowing);
     }
+    if (!has_ids)
+        return fail(ctx, ERROR_EXTERNAL, "%s", cause);
     return fail(ctx, ERROR_EXTERNAL,
                 "Local nodes need user namespaces, which do not work here (%s). If this is a container, allow them by "
                 "starting it with --privileged, or run Drover on the host itself.",
@@ -76,5 +79,6 @@ bool check_host(Context *ctx) {
             return fail(ctx, ERROR_EXTERNAL, "Local nodes need %s. To install it, run: sudo apt-get install %s",
                         TOOLS[i].program, TOOLS[i].package);
     IdMap map;
-    return ids_load(ctx, &map) && (child_run(ctx, try_namespaces, NULL) || explain_refusal(ctx));
+    bool has_ids = ids_load(ctx, &map);
+    return (has_ids && child_run(ctx, try_namespaces, NULL)) || explain_refusal(ctx, has_ids);
 }
