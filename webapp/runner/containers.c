@@ -61,8 +61,10 @@ bool containers_configure(Run *run) {
     Context *ctx = run->ctx;
     Script script = configuring_script(run);
     ScriptCalls calls = script_calls(ctx->arena, nodes_to_visit(ctx->arena, run->blueprint));
-    for (size_t i = 0; i < calls.count; i++)
+    for (size_t i = 0; i < calls.count; i++) {
         bundle_add_flag(&calls.items[i].files, "awaits-workers", calls.items[i].node->roles & NODE_LOGIN);
+        bundle_add_flag(&calls.items[i].files, "only-works", calls.items[i].node->roles == NODE_WORKER);
+    }
     if (!step_script_run(run, &script, calls))
         return false;
     bool login_has_pyxis = false;

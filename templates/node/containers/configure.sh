@@ -15,7 +15,7 @@ has() {
 
 # Workers fetch it from the controller, whose step applies it.
 configure_slurm() {
-    differs oci.conf /etc/slurm/oci.conf || return 0
+    [[ ! -e only-works ]] && differs oci.conf /etc/slurm/oci.conf || return 0
     [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
     put oci.conf /etc/slurm/oci.conf
 }
