@@ -18,10 +18,12 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += --jobs=$(shell nproc)
 endif
 
-LIBRARIES := libpq jansson libsodium libcurl fcgi libcmark-gfm yaml-0.1 cjose
+LIBRARIES := libpq jansson libsodium libcurl fcgi yaml-0.1 cjose
 # The shell asks pkg-config, because on a fresh machine it is installed after this file is read.
 CPPFLAGS += -D_GNU_SOURCE -Iwebapp -isystem /usr/include/ClearSilver $$(pkg-config --cflags $(LIBRARIES))
 LDLIBS += -lneo_cs -lneo_utl $$(pkg-config --libs $(LIBRARIES))
+# Statically, since its shared name differs in each Debian release, which would tie the package to one.
+LDLIBS += -l:libcmark-gfm-extensions.a -l:libcmark-gfm.a
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 LDFLAGS ?= -Wl,-z,relro,-z,now
 LANGUAGE_FLAGS := -std=c17 -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla

@@ -52,7 +52,7 @@ make_machine() {
 
 # power_on NAME [NSPAWN_OPTION...]: does not wait for it.
 power_on() {
-    ip route flush exact "$(machine_address "$1")/32"
+    [[ ${LAB_IS_ONLINE:-} ]] || ip route flush exact "$(machine_address "$1")/32"
     setsid env --default-signal "$checkout/tests/machines/support/power" "$LAB/machines/$1" "${@:2}" \
         </dev/null >>"$LAB/machines/$1/console.log" 2>&1 3>&- 4>&- &
     echo $! >"$LAB/machines/$1/power.pid"
