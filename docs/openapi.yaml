@@ -545,6 +545,58 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/single-sign-on:
+    get:
+      operationId: getSingleSignOn
+      summary: Read how single sign-on is set up (operators)
+      tags: [People]
+      responses:
+        "200":
+          description: From the settings
+          content: { application/json: { schema: { $ref: "#/components/schemas/SingleSignOn" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/single-sign-on/mappings:
+    get:
+      operationId: listGroupMappings
+      summary: List which group gives which role (operators)
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/limit", $ref: "#/components/parameters/offset"]
+      responses:
+        "200":
+          description: By group
+          content:
+            application/json:
+              schema:
+                allOf: [$ref: "#/components/schemas/Page"]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/GroupMapping" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: addGroupMapping
+      summary: Give a group a role (operators)
+      description: Those who were in the group at their last sign-in get the role at once.
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/GroupMappingRequest" } } }
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "201":
+          description: Created
+          content: { application/json: { schema: { $ref: "#/components/schemas/GroupMapping" } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /api/v1/single-sign-on/mappings/{id}:
+    parameters: [$ref: "#/components/parameters/id"]
+    delete:
+      operationId: removeGroupMapping
+      summary: Take a role from a group, at once (operators)
+      tags: [People]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Problem" }
+
   /api/v1/account:
     get:
       operationId: getAccount
@@ -3577,7 +3629,8 @@ components:
       required: [name, role, state]
       properties:
         name: { type: string }
-        role: { enum: [viewer, researcher, admin] }
+        role: { enum: [viewer, researcher, admin], description: The higher of the role given by hand and group_role }
+        group_role: { enum: [viewer, researcher, admin, null], description: What their groups give them }
         state: { enum: [active, invited, disabled] }
         link: { type: string, description: Only in the answer that makes it }
     ProjectPersonRequest:
@@ -3599,6 +3652,8 @@ components:
         name: { type: string }
         state: { enum: [active, invited, disabled] }
         operator: { type: boolean }
+        operator_by_group: { type: boolean, description: An operator through a group alone }
+        single_sign_on: { type: boolean }
         created_at: { type: string }
         link_expires_at: { type: [string, "null"] }
         link: { type: string, description: Only in the answer that makes it }
@@ -3613,6 +3668,30 @@ components:
       properties:
         disabled: { type: boolean }
         operator: { type: boolean }
+    SingleSignOn:
+      type: object
+      required: [issuer, client_id, groups_claim, redirect_uri]
+      properties:
+        issuer: { type: [string, "null"], description: Null while single sign-on is off }
+        client_id: { type: [string, "null"] }
+        groups_claim: { type: [string, "null"] }
+        redirect_uri: { type: string, description: To register at the provider }
+    GroupMapping:
+      type: object
+      required: [id, group, role, project, people]
+      properties:
+        id: { type: integer }
+        group: { type: string }
+        role: { enum: [viewer, researcher, admin, operator] }
+        project: { type: [string, "null"] }
+        people: { type: integer, description: How many were in the group at their last sign-in }
+    GroupMappingRequest:
+      type: object
+      required: [group, role]
+      properties:
+        group: { type: string, maxLength: 255, description: "As the provider spells it, or * for everybody" }
+        role: { enum: [viewer, researcher, admin, operator] }
+        project: { type: string, description: For every role but operator }
     Account:
       type: object
       required: [name, operator]

@@ -5,9 +5,10 @@
 #include "http/listing_query.h"
 
 static json_t *person_to_json(const Person *person) {
-    return json_pack("{s:s, s:s, s:b, s:o, s:o}", "name", person->user.name, "state", person_state(person), "operator",
-                     person->user.is_operator, "created_at", json_time(person->created_at), "link_expires_at",
-                     json_time(person->link_expires_at));
+    return json_pack("{s:s, s:s, s:b, s:b, s:b, s:o, s:o}", "name", person->user.name, "state", person_state(person),
+                     "operator", person->user.is_operator, "operator_by_group", person->user.is_operator_by_group,
+                     "single_sign_on", person->user.is_sso, "created_at", json_time(person->created_at),
+                     "link_expires_at", json_time(person->link_expires_at));
 }
 
 static const Person *person_of(Request *request) {

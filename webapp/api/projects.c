@@ -24,7 +24,8 @@ static void create_project(Request *request) {
 }
 
 static json_t *role_to_json(const ProjectRole *person) {
-    return json_pack("{s:s, s:s, s:s}", "name", person->name, "role", role_name(person->role), "state", person->state);
+    return json_pack("{s:s, s:s, s:o, s:s}", "name", person->name, "role", role_name(person->role), "group_role",
+                     json_text(person->group_role), "state", person->state);
 }
 
 static void reply_role(Request *request, int status, const char *name, const char *link) {

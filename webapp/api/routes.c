@@ -31,6 +31,7 @@ extern const Route api_people_routes[];
 extern const Route api_private_cluster_routes[];
 extern const Route api_project_routes[];
 extern const Route api_security_group_routes[];
+extern const Route api_single_sign_on_routes[];
 extern const Route api_slurm_config_routes[];
 extern const Route api_snapshot_routes[];
 extern const Route api_ssh_key_routes[];
@@ -70,6 +71,7 @@ const Route *const api_tables[] = {
     api_private_cluster_routes,
     api_project_routes,
     api_security_group_routes,
+    api_single_sign_on_routes,
     api_slurm_config_routes,
     api_snapshot_routes,
     api_ssh_key_routes,

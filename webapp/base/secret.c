@@ -21,6 +21,10 @@ char *base64_encode(Arena *arena, Bytes bytes) {
     return encode(arena, bytes, sodium_base64_VARIANT_ORIGINAL);
 }
 
+char *base64url_encode(Arena *arena, Bytes bytes) {
+    return encode(arena, bytes, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+}
+
 bool base64_decode(Arena *arena, const char *text, Bytes *bytes) {
     size_t length = strlen(text);
     unsigned char *data = arena_alloc(arena, length + 1, 1);
@@ -35,7 +39,7 @@ Bytes secret_random(Arena *arena, size_t size) {
 }
 
 char *secret_token(Arena *arena) {
-    return encode(arena, secret_random(arena, TOKEN_BYTES), sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+    return base64url_encode(arena, secret_random(arena, TOKEN_BYTES));
 }
 
 Bytes secret_sha256(Arena *arena, Bytes bytes) {

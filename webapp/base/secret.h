@@ -32,4 +32,5 @@ char *secret_seal(Context *ctx, Bytes plain);
 bool secret_open(Context *ctx, const char *sealed, Bytes *plain);
 
 char *base64_encode(Arena *arena, Bytes bytes);
+char *base64url_encode(Arena *arena, Bytes bytes); // without padding
 bool base64_decode(Arena *arena, const char *text, Bytes *bytes);

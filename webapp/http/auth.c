@@ -6,6 +6,7 @@
 #include "base/secret.h"
 #include "base/settings.h"
 #include "model/api_token.h"
+#include "model/sso.h"
 
 // Browsers share cookies between the ports of a host, so each console names its own.
 static const char *cookie_name(const Request *request, const char *purpose) {
@@ -85,6 +86,17 @@ bool auth_find_cluster(Request *request) {
     if (name && request->project)
         request->cluster = cluster_find(request->ctx, request->project->id, name);
     return !failed(request->ctx);
+}
+
+// SameSite=Lax lets it come back with the provider's redirect, which is a GET.
+void auth_keep_ticket(Request *request, const char *ticket) {
+    response_set_cookie(request, cookie_name(request, "sso"), ticket,
+                        (int64_t)SSO_TICKET_MINUTES * (MINUTE_MS / SECOND_MS));
+}
+
+const char *auth_take_ticket(Request *request) {
+    response_set_cookie(request, cookie_name(request, "sso"), "", 0);
+    return request_cookie(request, cookie_name(request, "sso"));
 }
 
 bool auth_sign_in(Request *request, const User *user) {

@@ -18,6 +18,10 @@ const char *auth_csrf_token(Request *request);
 // For a console POST, once its form is read.
 bool auth_check_csrf(Request *request);
 
+// The cookie that holds a single sign-on's ticket while the browser is at the provider. Taking it removes it.
+void auth_keep_ticket(Request *request, const char *ticket);
+const char *auth_take_ticket(Request *request);
+
 // Start and end the browser's session.
 bool auth_sign_in(Request *request, const User *user);
 bool auth_sign_out(Request *request);

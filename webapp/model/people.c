@@ -1,18 +1,20 @@
 #include "model/people.h"
 
 #include "model/audit.h"
+#include "model/group_mapping.h"
 #include "model/name.h"
 
 #define SELECT_PEOPLE                                                                                                  \
     "select " USER_COLUMNS ", u.disabled_at, u.invited_to, u.created_at, l.expires_at,"                                \
-    "  array(select p.name || ' (' || r.role || ')' from project_roles r join projects p on p.id = r.project_id"       \
+    "  array(select p.name || ' (' || r.effective_role || ')' from project_roles r"                                    \
+    " join projects p on p.id = r.project_id"                                                                          \
     "   where r.user_id = u.id order by p.name) as projects"                                                           \
     " from users u left join password_links l on l.user_id = u.id and l.expires_at > $1"
 
 const char *person_state(const Person *person) {
     if (person->is_disabled)
         return "disabled";
-    return person->user.has_password ? "active" : "invited";
+    return person->user.has_password || person->user.is_sso ? "active" : "invited";
 }
 
 static PersonList people_from_rows(Rows rows) {
@@ -65,13 +67,16 @@ Person *person_create(Context *ctx, const char *name, bool is_operator) {
 // One such change at a time, so that two operators cannot remove each other.
 static const Person *begin_change(Context *ctx, const Person *person) {
     db_begin(ctx);
-    db_lock(ctx, "operators");
+    group_mappings_lock(ctx);
     return person_lock(ctx, person->user.name);
 }
 
+// Operators by group do not count: the provider can take them away.
 static bool end_change(Context *ctx) {
-    if (!db_exists(ctx, "select from users where is_operator and disabled_at is null", NO_PARAMS))
-        fail(ctx, ERROR_CONFLICT, "This is the last active operator. Make somebody else an operator first.");
+    if (!db_exists(ctx, "select from users where is_operator and not operator_by_group and disabled_at is null",
+                   NO_PARAMS))
+        fail(ctx, ERROR_CONFLICT,
+             "This is the last active operator, apart from any by group. Make somebody else an operator first.");
     return db_end(ctx);
 }
 
@@ -91,13 +96,17 @@ bool person_set_disabled(Context *ctx, const Person *person, bool disabled) {
 
 bool person_set_operator(Context *ctx, const Person *person, bool is_operator) {
     person = begin_change(ctx, person);
-    if (person && person->user.is_operator != is_operator) {
+    if (person && person->user.is_operator_by_group && !is_operator) {
+        fail(ctx, ERROR_CONFLICT, "%s is an operator through a group. Remove its mapping, or disable them.",
+             person->user.name);
+    } else if (person && (person->user.is_operator != is_operator || person->user.is_operator_by_group)) {
         const char *obstacle = is_operator ? person_grant_obstacle(ctx->arena, person, 0) : NULL;
         if (obstacle)
             fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-        db_run(ctx, "update users set is_operator = $2 where id = $1",
+        db_run(ctx, "update users set is_operator = $2, operator_by_group = false where id = $1",
                PARAMS(DB_INT(person->user.id), DB_BOOL(is_operator)));
         audit_record(ctx, 0, is_operator ? "user.promote" : "user.demote", person->user.name, "operator");
+        group_mappings_apply(ctx, person->user.id);
     }
     return end_change(ctx);
 }

@@ -29,6 +29,7 @@ Person *person_lock(Context *ctx, const char *name);
 Person *person_create(Context *ctx, const char *name, bool is_operator);
 
 // Disabling ends their sessions, tokens and link for good. Both fail with ERROR_CONFLICT rather than leave no operator.
+// The second concerns the role that is given by hand, and fails likewise to take away one that a group gives.
 bool person_set_disabled(Context *ctx, const Person *person, bool disabled);
 bool person_set_operator(Context *ctx, const Person *person, bool is_operator);
 

@@ -7,11 +7,21 @@
 static const char *const ROLE_NAMES[] = {"viewer", "researcher", "admin", "operator"};
 
 #define VISIBLE_PROJECTS                                                                                               \
-    "select p.id, p.name, case when $2 then 'operator' else r.role end as role from projects p"                        \
-    " left join project_roles r on r.project_id = p.id and r.user_id = $1 where ($2 or r.role is not null)"
+    "select p.id, p.name, case when $2 then 'operator' else r.effective_role end as role from projects p"              \
+    " left join project_roles r on r.project_id = p.id and r.user_id = $1 where ($2 or r.user_id is not null)"
 
 const char *role_name(Role role) {
     return ROLE_NAMES[role];
+}
+
+const char *role_meaning(Role role) {
+    static const char *const MEANINGS[] = {
+        [ROLE_VIEWER] = "Reads the project.",
+        [ROLE_RESEARCHER] = "Also manages their own keys, and controls and reads the output of their own jobs.",
+        [ROLE_ADMIN] = "Does everything in the project.",
+        [ROLE_OPERATOR] = "Does everything in every project, and manages machines, credit and people.",
+    };
+    return MEANINGS[role];
 }
 
 int role_named(const char *name) {

@@ -22,6 +22,9 @@ typedef LIST_OF(Project) ProjectList;
 // "viewer", "researcher", "admin", "operator".
 const char *role_name(Role role);
 
+// A sentence for whoever chooses it.
+const char *role_meaning(Role role);
+
 // -1 for any other word.
 int role_named(const char *name);
 

@@ -5,7 +5,8 @@
 #include "model/people.h"
 
 #define SELECT_ROLES                                                                                                   \
-    "select " USER_COLUMNS ", u.disabled_at, r.role, u.invited_to = r.project_id as is_invited_here"                   \
+    "select " USER_COLUMNS ", u.disabled_at, r.role, r.group_role, r.effective_role,"                                  \
+    " u.invited_to = r.project_id as is_invited_here"                                                                  \
     " from project_roles r join users u on u.id = r.user_id where r.project_id = $1"
 #define THE_ROLE " where project_id = $1 and user_id = (select id from users where name = $2)"
 
@@ -16,7 +17,9 @@ static ProjectRoleList read_roles(Context *ctx, const char *sql, DbParams params
         Row row = rows_at(rows, i);
         Person person = {.user = *user_from_row(row), .is_disabled = !row_is_null(row, "disabled_at")};
         *LIST_PUSH(ctx->arena, &roles) = (ProjectRole){.name = person.user.name,
-                                                       .role = (Role)role_named(row_text(row, "role")),
+                                                       .role = (Role)role_named(row_text(row, "effective_role")),
+                                                       .group_role = row_text(row, "group_role"),
+                                                       .is_by_hand = !row_is_null(row, "role"),
                                                        .state = person_state(&person),
                                                        .is_operator = person.user.is_operator,
                                                        .is_invited_here = row_bool(row, "is_invited_here")};
@@ -106,8 +109,11 @@ bool project_role_change(Context *ctx, const Project *project, const ProjectRole
     role = check_role(ctx, role);
     if (failed(ctx))
         return false;
+    if (role_named(role) < role_named(person->group_role))
+        return fail_field(ctx, "role", "A group gives %s the role %s. An operator can change that under Single Sign-On",
+                          person->name, person->group_role);
     db_begin(ctx);
-    if (db_change(ctx, "update project_roles set role = $3" THE_ROLE " and role <> $3",
+    if (db_change(ctx, "update project_roles set role = $3" THE_ROLE " and role is distinct from $3",
                   PARAMS(DB_INT(project->id), person->name, role)))
         audit_record(ctx, project->id, "project.change_role", person->name,
                      text_format(ctx->arena, "%s to %s", role_name(person->role), role));
@@ -116,12 +122,18 @@ bool project_role_change(Context *ctx, const Project *project, const ProjectRole
 
 bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person) {
     DbParams both = PARAMS(DB_INT(project->id), person->name);
+    if (!person->is_by_hand)
+        return fail(
+            ctx, ERROR_CONFLICT,
+            "%s is in this project through a group. Take them out of it at the provider, or have an operator remove its mapping.",
+            person->name);
     db_begin(ctx);
     db_run(ctx,
            "with freed as (update users set invited_to = null where invited_to = $1 and name = $2 returning id)"
            " delete from password_links where user_id in (select id from freed)",
            both);
-    if (db_change(ctx, "delete from project_roles" THE_ROLE, both))
+    if (db_change(ctx, "delete from project_roles" THE_ROLE " and group_role is null", both) ||
+        db_change(ctx, "update project_roles set role = null" THE_ROLE, both))
         audit_record(ctx, project->id, "project.remove_person", person->name, role_name(person->role));
     return db_end(ctx);
 }

@@ -5,7 +5,9 @@
 
 typedef struct {
     const char *name;
-    Role role;
+    Role role;              // the higher of the one given by hand and the one from groups
+    const char *group_role; // NULL where no group gives one
+    bool is_by_hand;
     const char *state; // as `person_state` gives it
     bool is_operator;
     bool is_invited_here; // the project may make them a new link
@@ -27,8 +29,9 @@ const char *project_role_invite(Context *ctx, const Project *project, const char
 // Replaces that link. Fails with ERROR_FORBIDDEN for anybody who is not `is_invited_here`.
 const char *project_role_renew_link(Context *ctx, const Project *project, const ProjectRole *person);
 
-// Field: "role".
+// Sets the role that is given by hand, which cannot be below the one from groups. Field: "role".
 bool project_role_change(Context *ctx, const Project *project, const ProjectRole *person, const char *role);
 
-// Their keys and clusters stay. A link that the project made for them ends.
+// Their keys and clusters stay. A link that the project made for them ends. A role from groups stays too, and
+// somebody who has no other is refused with ERROR_CONFLICT.
 bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person);

@@ -58,6 +58,8 @@ User *session_check_password(Context *ctx, const char *name, const char *passwor
 }
 
 bool session_confirm_password(Context *ctx, const User *user, const char *password) {
+    if (user->is_sso)
+        return fail(ctx, ERROR_CONFLICT, "You use single sign-on, and have no password in Drover.");
     if (text_is_empty(password))
         return fail_field(ctx, "old_password", "Your present password is required");
     if (!try_password(ctx, user->name, password) && !failed(ctx))

@@ -11,7 +11,9 @@ User *user_from_row(Row row) {
         .id = row_int(row, "user_id"),
         .name = row_text(row, "user_name"),
         .is_operator = row_bool(row, "is_operator"),
+        .is_operator_by_group = row_bool(row, "operator_by_group"),
         .has_password = row_bool(row, "has_password"),
+        .is_sso = row_bool(row, "is_sso"),
     };
     return user;
 }
@@ -28,6 +30,8 @@ User *user_find(Context *ctx, const char *name) {
 const char *password_link_create(Context *ctx, const User *user) {
     const char *token = secret_token(ctx->arena);
     db_begin(ctx);
+    if (user->is_sso)
+        fail(ctx, ERROR_CONFLICT, "%s uses single sign-on, and cannot have a password.", user->name);
     if (!db_change(ctx, "update users set invited_to = null where id = $1 and disabled_at is null",
                    PARAMS(DB_INT(user->id))))
         fail(ctx, ERROR_CONFLICT, "%s is disabled. Enable them first.", user->name);

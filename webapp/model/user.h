@@ -14,17 +14,22 @@ typedef struct {
     Id id;
     const char *name;
     bool is_operator;
+    bool is_operator_by_group; // and not by hand
     bool has_password;
+    bool is_sso; // signs in at the organisation's provider, and never has a password
 } User;
 
 // For the model's own queries, where `users` is `u`.
-#define USER_COLUMNS "u.id as user_id, u.name as user_name, u.is_operator, u.password_hash is not null as has_password"
+#define USER_COLUMNS                                                                                                   \
+    "u.id as user_id, u.name as user_name, u.is_operator, u.password_hash is not null as has_password,"                \
+    " u.operator_by_group, u.sso_subject is not null as is_sso"
 User *user_from_row(Row row);
 
 // Fails with ERROR_NOT_FOUND, also for a disabled user.
 User *user_find(Context *ctx, const char *name);
 
-// A URL that sets the user's password once. It replaces any earlier link. ERROR_CONFLICT for a disabled user.
+// A URL that sets the user's password once. It replaces any earlier link. ERROR_CONFLICT for a disabled user,
+// and for one who uses single sign-on: a password would outlast their place in the organisation.
 const char *password_link_create(Context *ctx, const User *user);
 
 // Whose link this is. Fails with ERROR_NOT_FOUND for one that is unknown, used or expired.

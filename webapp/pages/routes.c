@@ -61,6 +61,7 @@ extern const Route node_drawer_routes[];
 extern const Route nodes_tab_routes[];
 extern const Route people_action_routes[];
 extern const Route people_list_routes[];
+extern const Route single_sign_on_routes[];
 extern const Route private_cluster_dialog_routes[];
 extern const Route private_cluster_list_routes[];
 extern const Route project_list_routes[];
@@ -154,6 +155,7 @@ const Route *const page_tables[] = {
 
     people_action_routes,
     people_list_routes,
+    single_sign_on_routes,
 
     private_cluster_dialog_routes,
     private_cluster_list_routes,

@@ -1,5 +1,6 @@
 <?cs include!"console/parts/kit.cs" ?><?cs include!"console/people/parts/person.cs" ?><?cs call:page_open("People") ?>
 <?cs call:header_open("People", "Everybody who may sign in. Roles are given in each project's Settings.") ?>
+  <?cs call:link_button("/single-sign-on", "Single Sign-On", "log-in", "") ?>
   <?cs call:dialog_button("/people/new", "Invite Person", "user-plus", "primary") ?>
 <?cs call:header_close() ?>
 <div class="card">
@@ -12,6 +13,7 @@
         <?cs call:person_cell(person) ?>
         <td><?cs call:person_state(person.state) ?>
           <?cs if:?person.link_expires_at.iso ?><small>Link open until <?cs call:time(person.link_expires_at) ?></small>
+          <?cs elif:?person.is_sso ?><small>Single sign-on</small>
           <?cs elif:person.state == "invited" ?><small>No link is open</small><?cs /if ?></td>
         <td class="secondary"><?cs call:chips(person.projects, "folder") ?></td>
         <td class="secondary"><?cs call:time(person.created_at) ?></td>

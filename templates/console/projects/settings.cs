@@ -12,7 +12,8 @@
       <?cs each:person = people ?>
         <tr>
           <?cs call:person_cell(person) ?>
-          <td class="role"><?cs var:person.role ?></td>
+          <td><span class="role"><?cs var:person.role ?></span><?cs if:?person.group_role ?>
+            <span class="tag"><?cs if:person.group_role != person.role ?><?cs var:person.group_role ?> <?cs /if ?>by group</span><?cs /if ?></td>
           <td><?cs call:person_state(person.state) ?></td>
           <?cs if:?person.url ?>
             <td class="center">
@@ -22,8 +23,10 @@
                 <a class="menu-item" href="<?cs var:person.url ?>/link" data-dialog><?cs
                   call:icon("link") ?><span>New Invitation Link</span></a>
               <?cs /if ?>
-              <a class="menu-item destructive" href="<?cs var:person.url ?>/remove" data-dialog><?cs
-                call:icon("user-x") ?><span>Remove from Project</span></a>
+              <?cs if:?person.is_by_hand ?>
+                <a class="menu-item destructive" href="<?cs var:person.url ?>/remove" data-dialog><?cs
+                  call:icon("user-x") ?><span>Remove from Project</span></a>
+              <?cs /if ?>
               <?cs call:person_menu_close() ?>
             </td>
           <?cs /if ?>

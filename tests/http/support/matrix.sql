@@ -12,6 +12,7 @@ insert into api_tokens (token_digest, user_id, name, last_used_at)
 insert into api_tokens (token_digest, user_id, name) select 'none', id, 'restricted-token' from users where name = 'operator1';
 insert into sessions (token_digest, user_id, csrf_token, expires_at)
     select encode(sha256(('secret-' || name)::bytea), 'hex'), id, 'csrf', now() + '1 day' from users;
+insert into group_mappings (group_name, role) values ('restricted-group', 'operator');
 insert into sites (name, title, provider) values ('racks', 'Racks', 'pool');
 insert into machines (name, site_id, address, port, ssh_user, allow_console_host, created_at)
     select 'restricted-machine', id, '127.0.0.1', 1, 'root', false, now() from sites where name = 'racks';
@@ -68,6 +69,7 @@ update tasks t set inputs = json_build_object('uid', m.uid::text) from members m
 select json_agg(things) from (
     select 'projects' as segment, id, name from projects
     union all select 'people', id, name from users where name like '%-person'
+    union all select 'mappings', id, group_name from group_mappings
     union all select 'tokens', id, name from api_tokens where name like 'restricted%'
     union all select 'ssh-keys', id, name from ssh_keys
     union all select 'security-groups', id, name from security_groups

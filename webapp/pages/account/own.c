@@ -14,6 +14,7 @@ static const Column COLUMNS[] = {
 
 static void show_account(Request *request) {
     View *view = frame_view(request, NAV_NONE);
+    view_set_flag(view, "is_sso", request->user->is_sso);
     ApiTokenList tokens = api_token_list(request->ctx, request->user);
     for (size_t i = 0; i < tokens.count; i++) {
         const ApiToken *token = &tokens.items[i];

@@ -30,6 +30,8 @@ static void add_row(View *view, const Person *person) {
     view_set(row, "name", person->user.name);
     view_set(row, "state", person_state(person));
     view_set_flag(row, "is_operator", person->user.is_operator);
+    view_set_flag(row, "is_operator_by_group", person->user.is_operator_by_group);
+    view_set_flag(row, "is_sso", person->user.is_sso);
     view_set_texts(row, "projects", person->projects);
     view_set_time(row, "created_at", person->created_at);
     view_set_time(row, "link_expires_at", person->link_expires_at);
@@ -37,8 +39,9 @@ static void add_row(View *view, const Person *person) {
         add_action(row, person, "enable", "Enable", "user-check");
         return;
     }
-    add_action(row, person, "link", person->user.has_password ? "Reset Password" : "New Invitation Link", "link");
-    if (person->user.is_operator)
+    if (!person->user.is_sso)
+        add_action(row, person, "link", person->user.has_password ? "Reset Password" : "New Invitation Link", "link");
+    if (person->user.is_operator && !person->user.is_operator_by_group)
         add_action(row, person, "demote", "Remove Operator Role", "shield-off");
     else
         add_action(row, person, "promote", "Make Operator", "shield-check");

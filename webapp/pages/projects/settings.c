@@ -12,20 +12,14 @@
 static const Column COLUMNS[] = {
     {.label = "Name"}, {.label = "Role"}, {.label = "State"}, {.label = "Actions", .style = "center"}};
 
-static const char *const ROLE_MEANINGS[] = {
-    [ROLE_VIEWER] = "Reads the project.",
-    [ROLE_RESEARCHER] = "Also manages their own keys, and controls and reads the output of their own jobs.",
-    [ROLE_ADMIN] = "Does everything in the project.",
-};
-
 static const char *settings_url(const Request *request) {
     return project_url(request->arena, request->project, "/settings");
 }
 
 static void add_roles(View *field, const char *chosen) {
-    for (size_t i = 0; i < COUNT_OF(ROLE_MEANINGS); i++) {
-        const char *name = role_name((Role)i);
-        view_set(field_add_choice(field, name, text_equal(name, chosen)), "meaning", ROLE_MEANINGS[i]);
+    for (Role role = ROLE_VIEWER; role < ROLE_OPERATOR; role++) {
+        const char *name = role_name(role);
+        view_set(field_add_choice(field, name, text_equal(name, chosen)), "meaning", role_meaning(role));
     }
 }
 
@@ -38,6 +32,8 @@ static void show_settings(Request *request) {
         View *row = view_append(view, "people");
         view_set(row, "name", person->name);
         view_set(row, "role", role_name(person->role));
+        view_set(row, "group_role", person->group_role);
+        view_set_flag(row, "is_by_hand", person->is_by_hand);
         view_set(row, "state", person->state);
         view_set_flag(row, "is_operator", person->is_operator);
         view_set_flag(row, "may_renew", person->is_invited_here);
@@ -105,20 +101,26 @@ static void remove_person(Request *request) {
     const ProjectRole *person = person_of(request);
     if (!person)
         return;
-    bool is_leaving = text_equal(person->name, request->user->name) && !person->is_operator;
+    bool is_leaving = text_equal(person->name, request->user->name) && !person->is_operator && !person->group_role;
+    const char *remainder = person->group_role
+                                ? text_format(request->arena, "%s keeps the role %s, which a group gives.",
+                                              person->name, person->group_role)
+                                : NULL;
     if (!request_is_read(request) && project_role_remove(request->ctx, request->project, person)) {
         respond_redirect(request, is_leaving ? "/" : settings_url(request),
-                         text_format(request->arena, "Removed %s from %s.", person->name, request->project->name));
+                         text_or(remainder, text_format(request->arena, "Removed %s from %s.", person->name,
+                                                        request->project->name)));
         return;
     }
     confirm_send(
         request, NAV_SETTINGS, settings_url(request),
-        &(Confirmation){.title = "Remove from Project",
-                        .question = text_format(request->arena, "Remove %s from %s?",
-                                                is_leaving ? "yourself" : person->name, request->project->name),
-                        .effect = "Clusters and jobs run on, and SSH keys stay on the clusters that have them.",
-                        .button = "Remove",
-                        .is_destructive = true});
+        &(Confirmation){
+            .title = "Remove from Project",
+            .question = text_format(request->arena, "Remove %s from %s?", is_leaving ? "yourself" : person->name,
+                                    request->project->name),
+            .effect = text_or(remainder, "Clusters and jobs run on, and SSH keys stay on the clusters that have them."),
+            .button = "Remove",
+            .is_destructive = true});
 }
 
 static void renew_link(Request *request) {

@@ -5,7 +5,8 @@
 <?cs /def ?>
 
 <?cs def:person_cell(who) ?>
-  <th scope="row"><?cs var:who.name ?><?cs if:?who.is_operator ?> <span class="tag">operator</span><?cs /if ?></th>
+  <th scope="row"><?cs var:who.name ?><?cs if:?who.is_operator ?> <span class="tag">operator<?cs
+    if:?who.is_operator_by_group ?> by group<?cs /if ?></span><?cs /if ?></th>
 <?cs /def ?>
 
 <?cs # The items of the row's menu go between these two. ?>

@@ -1,0 +1,105 @@
+// The operator's view of single sign-on: what to register at the provider, and which group gives which role.
+#include "base/settings.h"
+#include "model/group_mapping.h"
+#include "model/sso.h"
+#include "pages/kit/confirm.h"
+#include "pages/kit/dialog.h"
+#include "pages/kit/field.h"
+#include "pages/kit/table.h"
+#include "pages/tables.h"
+
+#define PAGE_PATH "/single-sign-on"
+
+static const Column COLUMNS[] = {
+    {.label = "Group"},
+    {.label = "Role"},
+    {.label = "Project"},
+    {.label = "People", .style = "number secondary"},
+    {.label = "Actions", .style = "center"},
+};
+
+static const char *describe(Arena *arena, const GroupMapping *mapping) {
+    return text_format(arena, "%s as %s%s%s", text_equal(mapping->group, "*") ? "everybody" : mapping->group,
+                       role_name(mapping->role), mapping->project ? " of " : "", text_or(mapping->project, ""));
+}
+
+static void show_page(Request *request) {
+    const Settings *settings = request->ctx->settings;
+    View *view = frame_view(request, NAV_PEOPLE);
+    view_set(view, "issuer", settings->oidc_issuer);
+    view_set(view, "client_id", settings->oidc_client_id);
+    view_set(view, "groups_claim", settings->oidc_groups_claim);
+    view_set(view, "redirect_uri", sso_redirect_uri(request->ctx));
+    GroupMappingList mappings = group_mapping_list(request->ctx);
+    for (size_t i = 0; i < mappings.count; i++) {
+        const GroupMapping *mapping = &mappings.items[i];
+        View *row = view_append(view, "mappings");
+        view_set(row, "group", mapping->group);
+        view_set_flag(row, "is_everybody", text_equal(mapping->group, "*"));
+        view_set(row, "role", role_name(mapping->role));
+        view_set(row, "project", mapping->project);
+        view_set_int(row, "people", mapping->people);
+        view_set(row, "description", describe(request->arena, mapping));
+        view_format(row, "remove_url", PAGE_PATH "/mappings/%s/remove", DB_INT(mapping->id));
+    }
+    table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    frame_send(request, "console/single_sign_on/mappings.cs", view);
+}
+
+static const char *sent(Request *request, const char *field) {
+    return form_text(request->arena, &request->form, field);
+}
+
+static void show_new_mapping(Request *request) {
+    View *view = dialog_view(request, NAV_PEOPLE, PAGE_PATH);
+    field_add_sent(request, view, "group");
+    View *roles = field_add_sent(request, view, "role");
+    const char *chosen = text_or(sent(request, "role"), role_name(ROLE_RESEARCHER));
+    for (Role role = ROLE_VIEWER; role <= ROLE_OPERATOR; role++)
+        view_set(field_add_choice(roles, role_name(role), text_equal(role_name(role), chosen)), "meaning",
+                 role_meaning(role));
+    View *choices = field_add_sent(request, view, "project");
+    ProjectList projects = project_list(request->ctx, request->user);
+    for (size_t i = 0; i < projects.count; i++)
+        field_add_choice(choices, projects.items[i].name, text_equal(projects.items[i].name, sent(request, "project")));
+    frame_send(request, "console/single_sign_on/add.cs", view);
+}
+
+static void add_mapping(Request *request) {
+    const GroupMapping *mapping =
+        group_mapping_add(request->ctx, sent(request, "group"), sent(request, "role"), sent(request, "project"));
+    if (mapping)
+        respond_redirect(request, PAGE_PATH,
+                         text_format(request->arena, "Mapped %s.", describe(request->arena, mapping)));
+    else
+        show_new_mapping(request);
+}
+
+static void remove_mapping(Request *request) {
+    const GroupMapping *mapping = group_mapping_find(request->ctx, request_id_parameter(request, "id"));
+    if (!mapping)
+        return;
+    if (!request_is_read(request) && group_mapping_remove(request->ctx, mapping)) {
+        // It may have been what made them an operator.
+        bool may_return = !request->user->is_operator_by_group || mapping->project;
+        respond_redirect(request, may_return ? PAGE_PATH : "/", "Removed the mapping.");
+        return;
+    }
+    confirm_send(request, NAV_PEOPLE, PAGE_PATH,
+                 &(Confirmation){
+                     .title = "Remove Mapping",
+                     .question = text_format(request->arena, "Stop admitting %s?", describe(request->arena, mapping)),
+                     .effect = "They lose this role at once. Roles that were given by hand or by another "
+                               "mapping stay, and clusters and jobs run on.",
+                     .button = "Remove",
+                     .is_destructive = true});
+}
+
+const Route single_sign_on_routes[] = {
+    {"GET", PAGE_PATH, show_page, ACCESS_OPERATOR, 0},
+    {"GET", PAGE_PATH "/mappings/new", show_new_mapping, ACCESS_OPERATOR, 0},
+    {"POST", PAGE_PATH "/mappings/new", add_mapping, ACCESS_OPERATOR, 0},
+    {"GET", PAGE_PATH "/mappings/{id}/remove", remove_mapping, ACCESS_OPERATOR, 0},
+    {"POST", PAGE_PATH "/mappings/{id}/remove", remove_mapping, ACCESS_OPERATOR, 0},
+    {0},
+};
