@@ -159,8 +159,9 @@ teardown() {
 
     sso_sign_in second
     assert_code 303
+    assert_contains "$(grep drover_sso <<<"$headers")" Max-Age=0
     BROWSER_NAME=second browse "$answer"
-    assert_refused 403 'Start again'
+    assert_lacks "$headers" drover_session
 
     visit_provider second
     BROWSER_NAME=second browse "/sign-in/sso/callback?error=access_denied&$(grep -oE '\bstate=[^&]*' <<<"$answer")"

@@ -75,7 +75,8 @@ static const char *describe_fault(CURLcode code) {
 static const json_t *read_answer(Context *ctx, const Fetch *fetch, const Buffer *answer, long status) {
     const json_t *json = json_keep(ctx->arena, json_loadb(buffer_text(answer), answer->size, 0, NULL));
     const char *code = fetch_error_code(json_get_text(json, "error"));
-    bool may_be_credentials = fetch->form && status >= 400 && status < 500 && !text_equal(code, "invalid_grant");
+    bool may_be_credentials =
+        fetch->form && status >= 400 && status < 500 && (!code || text_ends_with(code, "_client"));
     if (status != 200)
         fail(ctx, ERROR_EXTERNAL, "Asked for %s, it answered HTTP %ld%s.%s", fetch->what, status,
              code ? text_format(ctx->arena, " (%s)", code) : "",

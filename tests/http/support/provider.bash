@@ -27,6 +27,7 @@ make_provider() {
 start_provider() {
     glewlwyd --config-file "$PROVIDER/conf" </dev/null >>"$PROVIDER/log" 2>&1 3>&- &
     echo $! >"$PROVIDER/pid"
+    disown
     wait_until 30 provider_call nobody GET /../config --output /dev/null 2>/dev/null
 }
 
