@@ -155,6 +155,9 @@ static Id check_name_is_free(Context *ctx, Id cluster_id, const ContainerImageRe
     for (size_t i = 0; i < imports.count; i++)
         if (holds_same(ctx, wanted, imports.items[i].name, imports.items[i].volume, imports.items[i].source))
             return imports.items[i].operation_id;
+    if (imports.count >= CONTAINER_IMPORT_LIMIT)
+        fail(ctx, ERROR_CONFLICT, "A cluster caches at most %d images at once. Wait for one, or cancel it in Activity.",
+             CONTAINER_IMPORT_LIMIT);
     return 0;
 }
 

@@ -8,7 +8,8 @@
 #define CONTAINER_IMPORT_KIND "cache-image"
 
 enum {
-    CONTAINER_SOURCE_LIMIT = 500
+    CONTAINER_SOURCE_LIMIT = 500,
+    CONTAINER_IMPORT_LIMIT = 10, // under way on one cluster
 };
 
 typedef struct {

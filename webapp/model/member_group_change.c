@@ -28,6 +28,8 @@ static void take_request(Context *ctx, const MemberGroupRequest *request, Member
     if (request->time_limit &&
         !duration_parse(ctx->arena, text_or(request->time_limit, "UNLIMITED"), &group->time_limit_minutes))
         fail_field(ctx, "time_limit", DURATION_HINT);
+    else if (request->time_limit && group->time_limit_minutes > DURATION_MOST)
+        fail_field(ctx, "time_limit", "A time limit may be at most 365 days, or UNLIMITED");
 }
 
 static const char *cap_in_words(Arena *arena, int64_t cap, const char *what) {

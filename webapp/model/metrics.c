@@ -36,8 +36,9 @@ static const struct {
     {"cluster_gpus", "GPUs that Slurm knows.", OF_WORKERS("sum(gpus)")},
     {"cluster_gpus_allocated", "GPUs that jobs hold.", OF_WORKERS("sum(gpus_used)")},
     {"queue_jobs", "Jobs in the queue, counted by array task.",
-     "select labels || array['partition', partition, 'state', state], sum(tasks) from answering c"
-     " join live_job_counts on cluster_id = c.id group by 1"},
+     "select labels || array['partition', partition, 'state', state], tasks from answering c, lateral ("
+     " select partition, state, sum(tasks) as tasks from live_job_counts where cluster_id = c.id"
+     " group by 1, 2 order by 3 desc, 1, 2 limit 500) largest"},
     {"node_up", "Whether the node answers Drover.",
      "select labels, (id in (select id from fresh))::integer from watched"},
     {"node_disk_used_ratio", "How full the file system with Drover's state is.",

@@ -51,6 +51,13 @@ SshKeyList ssh_keys_of_cluster(Context *ctx, Id cluster_id) {
         PARAMS(DB_INT(cluster_id)));
 }
 
+static void check_room(Context *ctx, Id project_id) {
+    if (db_int(ctx, "select count(*) from ssh_keys where project_id = $1 and owner_id = $2",
+               PARAMS(DB_INT(project_id), DB_INT(ctx->actor.user_id))) >= SSH_KEY_LIMIT)
+        fail_field(ctx, "public_key", "A person may have at most %d keys in a project. Delete one first",
+                   SSH_KEY_LIMIT);
+}
+
 static void refuse_twins(Context *ctx, Id project_id, const char *name, const PublicKey *key) {
     db_lock(ctx, text_format(ctx->arena, "ssh keys of %s", DB_INT(project_id)));
     if (db_exists(ctx, "select from ssh_keys where project_id = $1 and name = $2", PARAMS(DB_INT(project_id), name)))
@@ -71,6 +78,7 @@ SshKey *ssh_key_add(Context *ctx, const Project *project, const char *name, cons
 
     db_begin(ctx);
     refuse_twins(ctx, project->id, name, &key);
+    check_room(ctx, project->id);
     Id id = 0;
     if (!failed(ctx)) {
         id = db_int(ctx,

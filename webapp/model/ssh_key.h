@@ -4,6 +4,10 @@
 #include "model/listing.h"
 #include "model/project.h"
 
+enum {
+    SSH_KEY_LIMIT = 100 // of one person in a project
+};
+
 typedef struct {
     Id id;
     const char *name;

@@ -52,13 +52,24 @@ bool usage_query(Context *ctx, const char *by, const char *month, UsageQuery *qu
     return !failed(ctx);
 }
 
+// A controller may say that its jobs began in 1970, and each would be cut into that many months.
+static Time start_of(Context *ctx, Id project_id, const UsageQuery *query) {
+    Row row;
+    return db_find(ctx,
+                   "select greatest($2::timestamptz, min(created_at) - interval '1 year') as since from clusters"
+                   " where project_id = $1",
+                   PARAMS(DB_INT(project_id), DB_TIME(query->since)), &row)
+               ? row_time(row, "since")
+               : query->since;
+}
+
 static GpuHours hours_from_row(Row row) {
     return (GpuHours){row_real(row, "allocated"), row_real(row, "measured"), row_real(row, "busy")};
 }
 
 UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
-    Rows rows =
-        db_query(ctx, QUERIES[query->by], PARAMS(DB_INT(project_id), DB_TIME(query->since), DB_TIME(query->till)));
+    Rows rows = db_query(ctx, QUERIES[query->by],
+                         PARAMS(DB_INT(project_id), DB_TIME(start_of(ctx, project_id, query)), DB_TIME(query->till)));
     UsageRowList list = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
@@ -79,13 +90,13 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
 }
 
 WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuery *query, int64_t limit) {
-    Rows rows =
-        db_query(ctx,
-                 "select c.name as cluster, c.status <> 'deleted' as listed, bool_or(p.simulated) as simulated, job_id,"
-                 "  min(r.name) as name, min(user_name) as user_name, max(r.gpus) as gpus, " HOURS
-                 " from gpu_runs($1, $2, $3) r join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id"
-                 " group by c.id, job_id having sum(measured - busy) > 0 order by sum(measured - busy) desc limit $4",
-                 PARAMS(DB_INT(project_id), DB_TIME(query->since), DB_TIME(query->till), DB_INT(limit)));
+    Rows rows = db_query(
+        ctx,
+        "select c.name as cluster, c.status <> 'deleted' as listed, bool_or(p.simulated) as simulated, job_id,"
+        "  min(r.name) as name, min(user_name) as user_name, max(r.gpus) as gpus, " HOURS
+        " from gpu_runs($1, $2, $3) r join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id"
+        " group by c.id, job_id having sum(measured - busy) > 0 order by sum(measured - busy) desc limit $4",
+        PARAMS(DB_INT(project_id), DB_TIME(start_of(ctx, project_id, query)), DB_TIME(query->till), DB_INT(limit)));
     WastefulJobList jobs = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);

@@ -119,9 +119,10 @@ bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnd
 
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name) {
     const char *prefix = text_format(arena, "%s: ", name);
-    TextList lines = text_split(arena, call->output.data, '\n');
-    for (size_t i = lines.count; i-- > 0;)
-        if (text_starts_with(lines.items[i], prefix))
-            return lines.items[i] + strlen(prefix);
-    return NULL;
+    const char *last = NULL;
+    // Without copying the lines: this is asked for each member on each node, and a node chooses how many it sends.
+    for (const char *at = text_or(call->output.data, ""); (at = strstr(at, prefix)); at++)
+        if (at == call->output.data || at[-1] == '\n')
+            last = at + strlen(prefix);
+    return last ? text_slice(arena, last, strcspn(last, "\n")) : NULL;
 }

@@ -146,11 +146,16 @@ all_idle() {
     done
 }
 
+# has_jobs LOGIN UID: where the uid was somebody else's, so that the account could not be made, so are its jobs.
+has_jobs() {
+    [[ ${busy[$2]:-} ]] && is_made users "$1" "$2"
+}
+
 cancel_jobs() {
-    local uid access cancel cancelled=()
+    local login uid cancel cancelled=()
     read_jobs
-    while read -r _ uid access _ _ cancel _; do
-        [[ $cancel == cancel && ${busy[$uid]:-} ]] || continue
+    while read -r login uid _ _ _ cancel _; do
+        [[ $cancel == cancel ]] && has_jobs "$login" "$uid" || continue
         scancel --user "$uid"
         cancelled+=("$uid")
     done <members
@@ -163,7 +168,7 @@ delete_unused() {
     local -A disabled=()
     while read -r login uid access _; do
         [[ $access != disabled ]] || disabled[$login]=yes
-        [[ $access != removing || ${busy[$uid]:-} ]] || echo "idle $login: no jobs are left"
+        [[ $access != removing ]] || has_jobs "$login" "$uid" || echo "idle $login: no jobs are left"
     done <members
     for key in "${unwanted[@]}"; do
         [[ ${busy[$key]:-} || ${disabled[${key%@*}]:-} ]] || batches[${key%@*}]+=,${key#*@}
