@@ -5,6 +5,7 @@ import { all } from './dom.js';
 const HEIGHT = 180;
 const LINE_COLOURS = ['--accent', '--amber'];
 const MARK_COLOURS = new Map([['xid', '--red'], ['reboot', '--amber'], ['operation', '--text-muted']]);
+const LEGEND_TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const darkness = matchMedia('(prefers-color-scheme: dark)');
 
 /** @param {Element} element */
@@ -110,8 +111,14 @@ class TimeChart extends HTMLElement {
     const axis = { stroke: text, grid, ticks: grid, font: `11px ${getComputedStyle(this).fontFamily}` };
     /** @type {(plot: unknown, least: number, most: number) => number[]} */
     const range = (_plot, _least, most) => [0, unit === '%' ? 100 : Math.max(1, (most ?? 0) * 1.1)];
-    /** @type {(plot: unknown, figure: number | null) => string} */
-    const value = (_plot, figure) => (figure === null ? '—' : `${figure} ${unit}`);
+    // While the pointer is away, the legend gives the newest point and its time.
+    const newest = times.findLastIndex((_, index) => lines.some(({ values }) => values[index] !== null));
+    /** @type {(plot: any, figure: unknown, line: number, index: number | null) => string} */
+    const value = (plot, _figure, line, index) => {
+      const figure = plot.data?.[line][index ?? newest] ?? null;
+      if (figure === null) return '—';
+      return line === 0 ? LEGEND_TIME.format(figure * 1000) : `${figure} ${unit}`;
+    };
     const series = lines.map(({ label }, index) => (
       { label, value, stroke: this.#colour(LINE_COLOURS[index]), width: 1.5, dash: index ? [5, 3] : [], points: { show: false, filter: lonePoints } }
     ));
@@ -122,7 +129,7 @@ class TimeChart extends HTMLElement {
       padding: [16, 12, 0, 0],
       scales: { x: { range: [times[0], to] }, y: { range } },
       axes: [axis, { ...axis, size: 44 }],
-      series: [{ label: 'Time' }, ...series],
+      series: [{ label: 'Time', value }, ...series],
       cursor: { sync: { key: 'monitoring' }, drag: { setScale: false } },
       hooks: { draw: [(/** @type {any} */ plot) => this.#mark(plot)], setSelect: [zoom] },
     }, [times, ...lines.map(({ values }) => values)], this.#holder);

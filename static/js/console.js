@@ -12,6 +12,7 @@ import './notice.js';
 import './slurm-config.js';
 import './snapshot.js';
 import './submit-on-change.js';
+import './tabs.js';
 import './time.js';
 
 import { announceContent } from './dom.js';

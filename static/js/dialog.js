@@ -28,8 +28,13 @@ function show({ page, url }) {
   announceContent(content);
   const [title] = all(content, 'h1');
   title?.setAttribute('tabindex', '-1');
-  const [first] = [...all(content, '[aria-invalid]'), ...all(content, '.field :is(input, select, textarea)'), title];
-  first?.focus();
+  const [first] = [...all(content, '[aria-invalid]'), ...all(content, '.field :is(input, select, textarea):enabled'), title].filter(
+    (element) => element?.checkVisibility(),
+  );
+  // In a group of radio buttons, the chosen one takes the focus.
+  const group = first?.matches('[type="radio"]') ? first.closest('.field') : undefined;
+  const [chosen] = group ? all(group, ':checked') : [];
+  (chosen ?? first)?.focus();
   return true;
 }
 

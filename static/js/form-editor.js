@@ -7,7 +7,7 @@ const LIBRARY = '/static/vendor/codemirror/codemirror.js';
 const THEME = {
   '&': { border: '1px solid var(--line-strong)', borderRadius: 'var(--radius)', background: 'var(--surface)', overflow: 'hidden' },
   '&.cm-focused': { outline: '2px solid var(--accent)', outlineOffset: '-1px' },
-  '.cm-scroller': { height: '16rem', resize: 'vertical', fontFamily: 'var(--font-mono)', fontSize: 'var(--text-table)' },
+  '.cm-scroller': { height: 'var(--editor-height, 16rem)', resize: 'vertical', fontFamily: 'var(--font-mono)', fontSize: 'var(--text-table)' },
   '.cm-content': { caretColor: 'var(--text)' },
   '.cm-gutters': { borderColor: 'var(--line)', background: 'var(--surface-sunken)', color: 'var(--text-muted)' },
   '.cm-placeholder, .tok-comment, .tok-meta': { color: 'var(--text-muted)' },

@@ -13,12 +13,12 @@ briefly() {
 
 inspect() {
     local space flags
-    space=$(briefly 8 stat -f -c '%S %b %f %a' -- "$1") || die "It is not there, or does not answer"
+    space=$(briefly 8 stat -f -c '%S %b %a' -- "$1") || die "It is not there, or does not answer"
     [[ -d $1 ]] || die "It is not a folder"
-    local block total free available
-    read -r block total free available <<<"$space"
+    local block total available
+    read -r block total available <<<"$space"
     echo "size: $((block * total))"
-    echo "used: $((block * (total - free)))"
+    echo "used: $((block * (total - available)))"
     [[ ! -e read_only ]] || return 0
     flags=$(findmnt -no OPTIONS -T "$1" | tail -n 1)
     [[ ,$flags, != *,ro,* ]] || die "It is read-only on the machine. Only a dataset may be."

@@ -52,7 +52,7 @@ VolumeHealth volume_inspect_folder(Context *ctx, const Volume *volume) {
         .cause = fault,
         .checked_at = ctx->now,
         .size_bytes = (int64_t)(space.f_blocks * space.f_frsize),
-        .used_bytes = (int64_t)((space.f_blocks - space.f_bfree) * space.f_frsize),
+        .used_bytes = (int64_t)((space.f_blocks - space.f_bavail) * space.f_frsize),
     };
 }
 

@@ -2,9 +2,9 @@
 #include "pages/tables.h"
 
 static void show_home(Request *request) {
-    ProjectList projects = project_list(request->ctx, request->user);
-    if (projects.count > 0)
-        respond_redirect(request, project_url(request->arena, &projects.items[0], "/clusters"), NULL);
+    const Project *project = frame_project(request, project_list(request->ctx, request->user));
+    if (project)
+        respond_redirect(request, project_url(request->arena, project, "/clusters"), NULL);
     else
         frame_send(request, "console/no_project.cs", frame_view(request, NAV_NONE));
 }

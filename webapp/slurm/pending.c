@@ -36,7 +36,7 @@ static const Reason PLAIN[] = {
     {"Licenses", WAITING_HELPS, "The licences that it needs are in use", NULL},
     {"ReqNodeNotAvail*eserved*", WAITING_HELPS, "The nodes that it needs are reserved", NULL},
     {"ReqNodeNotAvail*", WAITING_UNKNOWN, "A node that it needs is down, drained or reserved, and must return first", NULL},
-    {"Nodes required for job are DOWN*", WAITING_UNKNOWN, "The nodes that it needs are down, drained, or kept for another partition", NULL},
+    {"Nodes required for job are DOWN*", WAITING_UNKNOWN, "The nodes that it needs are down, drained, or kept for another partition, and must return first", NULL},
     {"NodeDown", WAITING_UNKNOWN, "A node that it needs is down, and must return first", NULL},
     {"BadConstraints", WAITING_IN_VAIN, "No node has what it asks for", NULL},
     {"InvalidAccount", WAITING_IN_VAIN, "Its account does not exist, or is not its owner's", NULL},

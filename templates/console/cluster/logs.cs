@@ -24,7 +24,7 @@
     <div class="card-body"><?cs call:banner("amber", "triangle-alert", "This node is not answering, so newer lines may be missing: " + fault) ?></div>
   <?cs /if ?>
   <?cs if:?lines ?>
-    <section class="log" aria-label="Lines, oldest first" tabindex="0"><ol>
+    <section class="log" aria-label="Lines, oldest first" tabindex="0"><ol data-seconds>
       <?cs each:line = lines ?><li><?cs call:time(line.at) ?><?cs
         if:?names_nodes ?><b><?cs if:?line.node ?><?cs var:line.node ?><?cs else ?>console<?cs /if ?></b><?cs /if
         ?><span><?cs var:line.text ?></span></li>

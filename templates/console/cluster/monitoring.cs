@@ -11,8 +11,8 @@
     <?cs each:each_range = ranges ?><a class="button" href="<?cs var:each_range.url ?>"<?cs if:?each_range.current ?> aria-current="true"<?cs /if ?>><?cs var:each_range.label ?></a><?cs /each ?>
   </nav>
   <input type="hidden" name="range" value="<?cs var:range ?>">
-  <label>From (UTC) <input type="datetime-local" step="1" name="from" value="<?cs var:form.from.value ?>"></label>
-  <label>To (UTC) <input type="datetime-local" step="1" name="to" value="<?cs var:form.to.value ?>"></label>
+  <label><span>From <span class="no-js-only">(UTC)</span></span> <input type="datetime-local" step="1" name="from" value="<?cs var:form.from.value ?>"></label>
+  <label><span>To <span class="no-js-only">(UTC)</span></span> <input type="datetime-local" step="1" name="to" value="<?cs var:form.to.value ?>"></label>
   <button type="submit" class="button">Show</button>
 </form>
 <?cs if:?error ?><?cs call:banner("red", "circle-alert", error.message) ?>
@@ -35,7 +35,7 @@
     Dashed lines mark XIDs (X), reboots (R) and operations (O).</span></p>
   <details class="card fold" open>
     <summary><h2>Figures <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2><?cs call:icon("chevron-down") ?></summary>
-    <section class="table-scroll figures" aria-label="Figures" tabindex="0"><table id="figures">
+    <section class="table-scroll figures" aria-label="Figures" tabindex="0"><table id="figures" data-seconds>
       <thead>
         <tr><th scope="col" rowspan="2">Time</th><?cs each:chart = charts ?><th scope="col" colspan="<?cs var:chart.width ?>"><?cs var:chart.title ?><?cs if:?chart.unit ?> (<?cs var:chart.unit ?>)<?cs /if ?></th><?cs /each ?></tr>
         <tr><?cs each:chart = charts ?><?cs each:line = chart.series ?><th scope="col"><?cs var:line.label ?></th><?cs /each ?><?cs /each ?></tr>
@@ -48,7 +48,7 @@
 <?cs /if ?>
 <?cs if:?events ?>
   <?cs call:fold_open("Events") ?>
-  <ol class="events" id="events">
+  <ol class="events" id="events" data-seconds>
     <?cs each:event = events ?><li data-kind="<?cs var:event.kind ?>"><?cs call:time(event.at) ?><span><?cs var:event.text ?></span></li><?cs /each ?>
   </ol>
   <?cs call:fold_close() ?>

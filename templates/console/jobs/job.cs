@@ -31,7 +31,7 @@
 <?cs /if ?>
 <section class="card" id="job-timeline">
   <h2 class="card-title">Timeline</h2>
-  <ol class="card-body timeline">
+  <ol class="card-body timeline" data-seconds>
     <?cs each:event = events ?>
       <li<?cs if:?event.ahead ?> class="ahead"<?cs /if ?>><strong><?cs var:event.label ?></strong>
         <?cs call:time(event.at) ?><?cs if:?event.detail ?> <span class="muted"><?cs var:event.detail ?></span><?cs /if ?></li>

@@ -1,10 +1,10 @@
 <?cs include!"console/parts/kit.cs" ?><?cs include!"console/cluster/parts/snapshot.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <ul class="effects">
-  <li><strong><?cs var:member.name ?></strong> can no longer log in or submit jobs.</li>
-  <li>Their sessions and processes on the login node end, and so does any <code>srun</code> or <code>salloc</code> among them.</li>
-  <li>Their files stay, in <code><?cs var:member.home ?></code> and elsewhere.</li>
-  <?cs if:?removes ?><li>The account goes when their last job has ended. Its uid is never given to anybody else.</li><?cs /if ?>
+  <li class="lost"><?cs call:icon("triangle-alert") ?><span><strong><?cs var:member.name ?></strong> can no longer log in or submit jobs.</span></li>
+  <li class="lost"><?cs call:icon("triangle-alert") ?><span>Their sessions and processes on the login node end, and so does any <code>srun</code> or <code>salloc</code> among them.</span></li>
+  <li><?cs call:icon("circle-check") ?><span>Their files stay, in <code><?cs var:member.home ?></code> and elsewhere.</span></li>
+  <?cs if:?removes ?><li class="lost"><?cs call:icon("triangle-alert") ?><span>The account goes when their last job has ended. Its uid is never given to anybody else.</span></li><?cs /if ?>
 </ul>
 <?cs if:?job_counts ?><p>They have <a href="<?cs var:jobs_url ?>"><?cs var:job_counts ?></a>.</p>
 <?cs else ?><p>The console has seen no job of theirs in the queue.</p><?cs /if ?>

@@ -30,8 +30,8 @@
 <?cs call:field_close(form.sudo, "") ?>
 <?cs if:?member ?><?cs call:form_dialog_close("Save", "primary") ?>
 <?cs else ?>
-  <details class="member-existing"<?cs if:?form.uid.value || ?form.home.value || ?form.home.error ?> open<?cs /if ?>>
-    <summary>They already have a home on a volume</summary>
+  <details class="inset"<?cs if:?form.uid.value || ?form.home.value || ?form.home.error ?> open<?cs /if ?>>
+    <summary>They already have a home on a volume<?cs call:icon("chevron-down") ?></summary>
     <div class="stack">
       <?cs call:text_field(form.uid, "Uid", "", "The number that owns it, as ls -ln shows. Drover changes nothing in the folder.") ?>
       <?cs call:text_field(form.home, "Home", "", "If it is not home/LOGIN on the volume.") ?>

@@ -7,24 +7,25 @@
 
 typedef struct {
     const char *icon;
+    const char *manual;
     const char *details_label; // where the details page words it differently
 } ActionLook;
 
 static const ActionLook LOOKS[ACTION_COUNT] = {
-    [ACTION_CONNECT] = {"square-terminal", NULL},
-    [ACTION_RETRY] = {"rotate-ccw", NULL},
-    [ACTION_UPDATE_SSH_KEYS] = {"key-round", NULL},
-    [ACTION_UPDATE_IMAGE] = {"hard-drive-download", NULL},
-    [ACTION_CONFIGURE] = {"sliders-horizontal", NULL},
-    [ACTION_SCALE] = {"scaling", NULL},
-    [ACTION_RESTART_WORKERS] = {"rotate-cw", NULL},
-    [ACTION_RESTART_CLUSTER] = {"refresh-ccw-dot", NULL},
-    [ACTION_RESTART_LOGIN] = {"log-in", NULL},
-    [ACTION_RECONFIGURE] = {"wrench", NULL},
-    [ACTION_COMMIT] = {"calendar-check", NULL},
-    [ACTION_CLONE] = {"copy", NULL},
-    [ACTION_TERMINATE] = {"power", NULL},
-    [ACTION_DELETE] = {"trash-2", "Delete Cluster"},
+    [ACTION_CONNECT] = {"square-terminal", "/docs/troubleshooting#ssh-does-not-get-in", NULL},
+    [ACTION_RETRY] = {"rotate-ccw", "/docs/troubleshooting#creation-failed", NULL},
+    [ACTION_UPDATE_SSH_KEYS] = {"key-round", "/docs/changing-a-cluster#update-ssh-keys-and-reconfigure", NULL},
+    [ACTION_UPDATE_IMAGE] = {"hard-drive-download", "/docs/changing-a-cluster#update-image", NULL},
+    [ACTION_CONFIGURE] = {"sliders-horizontal", "/docs/slurm-configuration", NULL},
+    [ACTION_SCALE] = {"scaling", "/docs/changing-a-cluster#scale-cluster-and-replace", NULL},
+    [ACTION_RESTART_WORKERS] = {"rotate-cw", "/docs/changing-a-cluster", NULL},
+    [ACTION_RESTART_CLUSTER] = {"refresh-ccw-dot", "/docs/changing-a-cluster", NULL},
+    [ACTION_RESTART_LOGIN] = {"log-in", "/docs/changing-a-cluster", NULL},
+    [ACTION_RECONFIGURE] = {"wrench", "/docs/changing-a-cluster#update-ssh-keys-and-reconfigure", NULL},
+    [ACTION_COMMIT] = {"calendar-check", "/docs/billing#terms", NULL},
+    [ACTION_CLONE] = {"copy", "/docs/creating-a-cluster#clone-cluster", NULL},
+    [ACTION_TERMINATE] = {"power", "/docs/faq#which-files-outlive-a-cluster", NULL},
+    [ACTION_DELETE] = {"trash-2", "/docs/faq#which-files-outlive-a-cluster", "Delete Cluster"},
 };
 
 static const char *details_url(const Request *request) {
@@ -64,6 +65,7 @@ View *action_dialog_view(Request *request, Action action) {
         return NULL;
     View *view = cluster_dialog_view(request);
     const char *obstacle = action_refusal(request->ctx, action, request->cluster);
+    view_set(view, "dialog.manual", LOOKS[action].manual);
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
     return view;

@@ -22,13 +22,18 @@ void choices_add_images(Request *request, View *view, const ChangeRequest *wante
     const Plan *plan = plan_get(ctx, request->cluster->plan_id);
     ImageList images = image_list(ctx);
     View *field = field_add(request, view, "image", NULL);
+    const Image *current = image_get(ctx, request->cluster->image_id);
     const char *chosen = wanted->image;
+    bool is_possible = false;
     for (size_t i = 0; plan && i < images.count; i++) {
         const Image *image = &images.items[i];
         if (image_obstacle(ctx->arena, image, plan))
             continue;
         const char *obstacle = change_image_obstacle(ctx, request->cluster, image);
-        chosen = text_or(chosen, obstacle ? NULL : image->name);
+        is_possible = is_possible || !obstacle;
+        // Another family is never chosen unasked.
+        if (!obstacle && current && text_equal(image->family, current->family))
+            chosen = text_or(chosen, image->name);
         View *choice = field_add_choice(field, image->name, !obstacle && text_equal(image->name, chosen));
         view_set(choice, "family", image->family_title);
         view_set(choice, "obstacle", obstacle);
@@ -38,7 +43,7 @@ void choices_add_images(Request *request, View *view, const ChangeRequest *wante
         view_set_flag(choice, "untested", image->untested);
     }
     view_set(view, "backlog", change_image_backlog(ctx, request->cluster->id));
-    if (!text_is_empty(chosen) || action_refusal(ctx, ACTION_UPDATE_IMAGE, request->cluster))
+    if (is_possible || action_refusal(ctx, ACTION_UPDATE_IMAGE, request->cluster))
         return;
     view_set(view, "dialog.obstacle", "There is no version that this cluster can go to.");
     view_set_flag(view, "dialog.blocked", true);

@@ -1,5 +1,11 @@
 #include "pages/kit/frame.h"
 
+static const char PROJECT_COOKIE[] = "drover_project";
+
+enum {
+    PROJECT_COOKIE_SECONDS = 365 * 24 * 60 * 60
+};
+
 typedef struct {
     const char *group;
     const char *label;
@@ -67,6 +73,19 @@ static void add_projects(Arena *arena, View *frame, ProjectList projects, const 
     }
 }
 
+const Project *frame_project(Request *request, ProjectList projects) {
+    const char *last = request_cookie(request, PROJECT_COOKIE);
+    if (request->project) {
+        if (!text_equal(last, request->project->name))
+            response_set_cookie(request, PROJECT_COOKIE, request->project->name, PROJECT_COOKIE_SECONDS);
+        return request->project;
+    }
+    for (size_t i = 0; i < projects.count; i++)
+        if (text_equal(projects.items[i].name, last))
+            return &projects.items[i];
+    return projects.items;
+}
+
 View *frame_view(Request *request, NavEntry current) {
     View *view = view_new(request->arena);
     View *frame = view_child(view, "frame");
@@ -75,7 +94,7 @@ View *frame_view(Request *request, NavEntry current) {
     view_set(frame, "manual", current < NAV_NONE ? NAVIGATION[current].manual : NULL);
 
     ProjectList projects = project_list(request->ctx, request->user);
-    const Project *project = request->project ? request->project : projects.items;
+    const Project *project = frame_project(request, projects);
     if (!project)
         return view;
     view_set(frame, "project", project->name);

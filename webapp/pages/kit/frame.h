@@ -24,7 +24,10 @@ typedef enum {
     NAV_NONE,
 } NavEntry;
 
-// A view with `frame` filled in and `current` marked in the sidebar. A page outside any project shows the user's first.
+// The request's project or, outside any, the one that this browser showed last, or else the first. NULL for none.
+const Project *frame_project(Request *request, ProjectList projects);
+
+// A view with `frame` filled in and `current` marked in the sidebar.
 View *frame_view(Request *request, NavEntry current);
 
 // `page_send`, unless the context has failed fatally: what was read cannot be trusted, so the error page follows.

@@ -36,7 +36,7 @@ static PrivateClusterRequest read_form(Request *request) {
 
 static View *form_view(Request *request) {
     View *view = dialog_view(request, NAV_PRIVATE_CLUSTERS, list_url(request));
-    field_add_sent(request, view, "nodes");
+    field_add(request, view, "nodes", text_or(form_raw(&request->form, "nodes"), "1"));
     field_add_sent(request, view, "hourly_price");
     field_add_sent(request, view, "ends_at");
     view_set(view, "currency", currency_get(request->ctx));
