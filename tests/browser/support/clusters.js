@@ -20,11 +20,15 @@ export function submitCluster(drover, name, changes = {}) {
   return drover.api('POST', '/clusters', { name, ...usual, ...changes });
 }
 
-/** Sends the signal to this console's runner: after SIGSTOP, operations stay queued until SIGCONT. */
-export function signalRunner(drover, signal) {
+export function runnerPid(drover) {
   const [, runtime] = /^runtime = (.*)$/m.exec(readFileSync(`${drover.home}/drover.conf`, 'utf8'));
   const [supervisor] = readFileSync(`${runtime}/drover.service`, 'utf8').split(' ');
-  process.kill(Number(execFileSync('pgrep', ['-P', supervisor, '-x', 'drover-runner'], { encoding: 'utf8' })), signal);
+  return Number(execFileSync('pgrep', ['-P', supervisor, '-x', 'drover-runner'], { encoding: 'utf8' }));
+}
+
+/** Sends the signal to this console's runner: after SIGSTOP, operations stay queued until SIGCONT. */
+export function signalRunner(drover, signal) {
+  process.kill(runnerPid(drover), signal);
 }
 
 /** From now on operations wait before the step of this name, and no longer before any other. Null lets them all go. */

@@ -4,7 +4,7 @@
 //   admin   the same page, signed in as `admin`
 //   drover  the console: url, home, folder (for scratch files), password, run(), sql() and api()
 //
-// A test fails if a page throws or breaks the Content-Security-Policy.
+// A test fails if a page throws, or logs an error other than that a request of its own was refused.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -97,7 +97,8 @@ export const test = base.extend({
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
-      if (message.text().includes('Content Security Policy')) faults.push(message.text());
+      const isRefusal = message.text().startsWith('Failed to load resource') && !message.location().url.includes('/static/');
+      if (message.type() === 'error' && !isRefusal) faults.push(message.text());
     });
     await use(page);
     if (testInfo.status !== testInfo.expectedStatus) {

@@ -1,8 +1,11 @@
 // Holds a screen to the console's standard. With DROVER_SCREENSHOTS naming a folder, it also saves pictures there.
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+
 import { expect } from '@playwright/test';
 import { HtmlValidate } from 'html-validate';
 
+export const NARROW = { width: 380, height: 760 };
+const AXE_SCRIPT = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 const validator = new HtmlValidate({ extends: ['html-validate:standard'] });
 
 async function expectValidHtml(page, url) {
@@ -12,9 +15,13 @@ async function expectValidHtml(page, url) {
 }
 
 async function expectAccessible(page, name) {
-  // Preloading copies the styles inline, which the Content-Security-Policy forbids.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ preload: false }).analyze();
-  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), name).toEqual([]);
+  if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(AXE_SCRIPT);
+  const faults = await page.evaluate(async () => {
+    // Preloading copies the styles inline, which the Content-Security-Policy forbids.
+    const { violations } = await globalThis.axe.run({ preload: false, resultTypes: ['violations'] });
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  });
+  expect.soft(faults, name).toEqual([]);
 }
 
 async function photograph(page, name) {
@@ -30,21 +37,32 @@ async function expectIconsExist(page) {
   expect(names.filter((name) => !sprite.includes(`id="${name}"`))).toEqual([]);
 }
 
-/** Valid HTML, no fault that axe finds in light or dark, every icon there, and no sideways scrolling at 380 px. */
-export async function inspect(page, name) {
+async function expectNoSidewaysScrolling(page, name) {
+  const excess = await page.locator('html, dialog .dialog-body').evaluateAll((boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth));
+  expect.soft(Math.max(...excess), `${name} scrolls sideways`).toBeLessThanOrEqual(0);
+}
+
+/** Valid HTML, every icon there, no fault that axe finds and no sideways scrolling, in the present size and colours. */
+export async function inspectAsShown(page, name) {
   const [dialog] = await page.locator('dialog [data-source]').all();
   await expectValidHtml(page, dialog ? await dialog.getAttribute('data-source') : page.url());
   await expectIconsExist(page);
   await expectAccessible(page, name);
+  await expectNoSidewaysScrolling(page, name);
+}
+
+/** The same in light, and then in dark at 380 px. */
+export async function inspect(page, name) {
+  await inspectAsShown(page, name);
   await photograph(page, `${name}-light`);
 
   await page.emulateMedia({ colorScheme: 'dark' });
   await photograph(page, `${name}-dark`);
   const usual = page.viewportSize();
-  await page.setViewportSize({ width: 380, height: 760 });
+  await page.setViewportSize(NARROW);
   await expectAccessible(page, `${name}, dark and narrow`);
   await photograph(page, `${name}-narrow`);
-  expect.soft(await page.locator('html').evaluate((html) => html.scrollWidth), name).toBeLessThanOrEqual(380);
+  await expectNoSidewaysScrolling(page, `${name}, narrow,`);
   await page.setViewportSize(usual);
   await page.emulateMedia({ colorScheme: 'light' });
 }

@@ -5,6 +5,8 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
+import { fillPattern } from './things.js';
+
 const { URL: BASE, CONSOLE, DATABASE } = process.env;
 const LEVELS = ['public', 'signed-in', 'viewer', 'researcher', 'admin', 'operator'];
 const USERS = { viewer: 'marked-viewer', researcher: 'marked-researcher', admin: 'marked-admin', operator: 'operator1' };
@@ -34,19 +36,7 @@ function digests() {
 
 const changedSince = (before) => [...digests()].filter(([table, digest]) => before.get(table) !== digest).map(([table]) => table);
 
-/** The first `own` parameters name things of the project "other", and the rest those of "marked". */
-function fill({ pattern }, own = 0) {
-  const values = [];
-  const path = pattern.replace(/([^/]+)\/\{(\w+)\}/g, (_, segment, parameter) => {
-    const candidates = things.filter((thing) => thing.segment === segment);
-    const thing = candidates.find(({ name }) => name.startsWith(values.length < own ? 'other' : 'marked')) ?? candidates[0];
-    if (!thing) throw new Error(`${pattern}: nothing stands for {${parameter}}. Add a row for "${segment}" to matrix.sql.`);
-    values.push(String(['id', 'job'].includes(parameter) ? thing.id : thing.name));
-    return `${segment}/${values.at(-1)}`;
-  });
-  if (path.includes('{')) throw new Error(`${pattern}: a parameter follows another, so there is no telling what it is.`);
-  return { path, values };
-}
+const fill = ({ pattern }, own) => fillPattern(pattern, things, own);
 
 async function send(route, user, path) {
   const headers = route.isApi ? { Authorization: `Bearer secret-${user}` } : { Cookie: `${COOKIE}=secret-${user}` };

@@ -64,6 +64,18 @@ insert into member_groups (cluster_id, name, gid)
     select c.id, i.name, i.id from clusters c join unix_ids i using (project_id) where is_group;
 update live_jobs j set uid = m.uid from members m where m.cluster_id = j.cluster_id;
 update tasks t set inputs = json_build_object('uid', m.uid::text) from members m where m.cluster_id = t.cluster_id;
+insert into slurm_versions (cluster_id, number, base, partitions, summary, state, created_at, applied_at)
+    select id, 100 + id, 0, jsonb_build_array(jsonb_build_object('name', prefix || 'partition', 'enabled', true, 'state', 'UP',
+        'max_time', 'UNLIMITED', 'default_time', '', 'nodes', 'ALL', 'options', '')), prefix || 'version', 'applied', now(), now()
+    from clusters join owners using (project_id);
+insert into alert_channels (project_id, name, kind, recipients)
+    select project_id, prefix || 'channel', 'mail', array[prefix || 'mail@example.invalid'] from owners;
+update alert_rules r set name = prefix || 'rule' from owners o where o.project_id = r.project_id and signal = 'gpu_fault';
+insert into alert_attachments (rule_id, cluster_id)
+    select r.id, c.id from alert_rules r join clusters c using (project_id) where signal = 'gpu_fault';
+insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summary, since, fired_at)
+    select project_id, cluster_id, r.id, name, signal, prefix || 'node', prefix || 'summary', now(), now()
+    from alert_attachments join alert_rules r on r.id = rule_id join owners using (project_id);
 
 -- What stands for a {parameter}, by the path segment before it: {id} and {job} take the id, and any other the name.
 select json_agg(things) from (
@@ -86,6 +98,11 @@ select json_agg(things) from (
     union all select 'members', id, login from members
     union all select 'groups', id, name from member_groups
     union all select 'addresses', id, fault from addresses
+    union all select 'versions', number, summary from slurm_versions
+    union all select 'partitions', number, partitions -> 0 ->> 'name' from slurm_versions
+    union all select 'alert-channels', id, name from alert_channels
+    union all select 'alert-rules', id, name from alert_rules where name like '%-rule'
+    union all select 'alerts', id, summary from alerts
     union all select 'machines', id, name from machines
     union all select 'sites', id, name from sites
     union all select 'plans', id, name from plans
