@@ -5,6 +5,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 const CONTENTS = 'docs/README.md';
+const OPENAPI = 'docs/openapi.yaml';
+
+const anchorOf = (title) => title.toLowerCase().replace(/&\w+;|[^\w -]/g, '').replaceAll(' ', '-');
 
 function filesIn(folder, ending) {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
@@ -21,7 +24,7 @@ function read(path) {
   const anchors = new Set();
   for (const [, heading] of xml.matchAll(/<heading [^>]*>(.*?)<\/heading>/gs)) {
     const title = [...heading.matchAll(/<(?:text|code) [^>]*>([^<]*)/g)].map(([, text]) => text).join('');
-    const anchor = title.toLowerCase().replace(/&\w+;|[^\w -]/g, '').replaceAll(' ', '-');
+    const anchor = anchorOf(title);
     let unique = anchor;
     for (let repeat = 1; anchors.has(unique); repeat++) unique = `${anchor}-${repeat}`;
     anchors.add(unique);
@@ -32,9 +35,16 @@ function read(path) {
 
 const pages = new Map(['README.md', ...filesIn('docs', '.md')].filter(existsSync).map((path) => [path, read(path)]));
 
+const references = new Map(pages);
+if (existsSync(OPENAPI)) {
+  // In the console, the reference has a heading for each tag.
+  const tags = [...readFileSync(OPENAPI, 'utf8').matchAll(/^ +tags: \[(.+)\]$/gm)];
+  references.set(OPENAPI, { anchors: new Set(tags.map(([, tag]) => anchorOf(tag))) });
+}
+
 function checkLink(path, line, file, anchor) {
   if (!existsSync(file)) report(path, line, `there is no ${file}`);
-  else if (anchor && !pages.get(file)?.anchors.has(anchor)) report(path, line, `${file} has no heading for #${anchor}`);
+  else if (anchor && !references.get(file)?.anchors.has(anchor)) report(path, line, `${file} has no heading for #${anchor}`);
 }
 
 const listed = new Set(pages.get(CONTENTS)?.nodes.map(({ target }) => `docs/${target}`));
@@ -52,7 +62,7 @@ for (const [path, { nodes }] of pages) {
 for (const path of [...filesIn('templates/console', '.cs'), ...filesIn('webapp/pages', '.c')]) {
   readFileSync(path, 'utf8').split('\n').forEach((text, index) => {
     for (const [, name, anchor] of text.matchAll(/"\/docs\/([\w-]+)(?:#([^"]*))?"/g)) {
-      checkLink(path, index + 1, name === 'api-reference' ? 'docs/openapi.yaml' : `docs/${name}.md`, anchor);
+      checkLink(path, index + 1, name === 'api-reference' ? OPENAPI : `docs/${name}.md`, anchor);
     }
   });
 }
