@@ -30,6 +30,7 @@ bool pool_release(Run *run, MachineList machines);
 bool pool_clean(Run *run, const Machine *machine);
 
 // Returns when the machine answers from its next boot. One that SSH does not reach is power-cycled, if its site can.
+// An operation reboots a machine once, however often its step is repeated.
 bool pool_reboot(Run *run, const Machine *machine);
 
 // Runs the site's power-cycle or reimage command, and records its output.

@@ -1,4 +1,6 @@
 // Rebooting registered machines, and the operator's commands for their power and their disks.
+#include <inttypes.h>
+
 #include "base/process.h"
 #include "model/site.h"
 #include "runner/pool.h"
@@ -8,6 +10,7 @@
 
 enum {
     QUESTION_SECONDS = 20,
+    BOOT_ID_LIMIT = 64,
     EXIT_TIMED_OUT = 124
 };
 
@@ -60,11 +63,16 @@ bool pool_run_command(Run *run, const Machine *machine, MachineWork work) {
                                                         .subject = text_or(machine->node, machine->name)});
 }
 
+static const char *reported_boot(Arena *arena, const ScriptCall *call) {
+    const char *boot = script_reported(arena, call, "boot");
+    return boot ? step_log_printable(arena, bytes_of(boot), BOOT_ID_LIMIT) : NULL;
+}
+
 // NULL while the machine does not answer.
 static const char *ask_boot(Context *ctx, NodeList machine) {
     Script script = {.path = "pool/reboot.sh", .seconds = QUESTION_SECONDS, .own_connection = true};
     ScriptCalls calls = script_calls(ctx->arena, machine);
-    return script_run(ctx, &script, calls, NULL, NULL) ? script_reported(ctx->arena, calls.items, "boot") : NULL;
+    return script_run(ctx, &script, calls, NULL, NULL) ? reported_boot(ctx->arena, calls.items) : NULL;
 }
 
 static bool await_boot(Context *ctx, NodeList machine, const char *earlier_boot) {
@@ -79,21 +87,38 @@ static bool await_boot(Context *ctx, NodeList machine, const char *earlier_boot)
                 clock_duration(ctx->arena, POOL_BOOT_LIMIT_MS));
 }
 
+// Named after the operation, since a retry inherits its parameters and must reboot again.
+static const char *boot_parameter(const Run *run, const Machine *machine) {
+    return text_format(run->ctx->arena, "boot of %" PRId64 " before %" PRId64, machine->id, run->operation->id);
+}
+
+// So that whoever repeats the step knows that silence is the reboot. NULL where the machine does not answer.
+static const char *note_boot(Run *run, const Machine *machine, NodeList alone) {
+    Context *ctx = run->ctx;
+    const char *boot = ask_boot(ctx, alone);
+    if (boot)
+        operation_set_parameter(ctx, run->operation->id, boot_parameter(run, machine),
+                                json_keep(ctx->arena, json_text(boot)));
+    return boot;
+}
+
 bool pool_reboot(Run *run, const Machine *machine) {
     Context *ctx = run->ctx;
     Node node = preflight_node_of(machine);
     NodeList alone = {.items = &node, .count = 1};
     const CatalogSite *site = site_get(ctx, machine->site_id);
+    const char *noted = json_get_text(run->parameters, boot_parameter(run, machine));
     Script script = step_script(run, "pool/reboot.sh", QUESTION_SECONDS);
-    bundle_add_flag(&script.files, "now", true);
+    bundle_add_value(&script.files, "boot-to-end", "%s", noted ? noted : text_or(note_boot(run, machine, alone), ""));
     ScriptCalls calls = script_calls(ctx->arena, alone);
     ssh_close(ctx, alone);
     script.own_connection = true;
     if (step_script_run(run, &script, calls))
-        return await_boot(ctx, alone, script_reported(ctx->arena, calls.items, "boot"));
-    if (failed_fatally(ctx) || calls.items->outcome != SCRIPT_UNREACHABLE || !site || !site->power_cycle_command)
+        return await_boot(ctx, alone, noted ? noted : reported_boot(ctx->arena, calls.items));
+    bool can_cycle = calls.items->outcome == SCRIPT_UNREACHABLE && site && site->power_cycle_command;
+    if (failed_fatally(ctx) || !(noted || can_cycle))
         return false;
     error_take(ctx);
     run->culprits = run->advice = NULL;
-    return pool_run_command(run, machine, MACHINE_WORK_POWER_CYCLE) && await_boot(ctx, alone, NULL);
+    return (noted || pool_run_command(run, machine, MACHINE_WORK_POWER_CYCLE)) && await_boot(ctx, alone, noted);
 }

@@ -1,5 +1,8 @@
 #!/bin/bash
-# Reports which boot this is. With the file `now` it also reboots, once this answer has left.
+# Reports which boot this is. With the file `boot-to-end` it also reboots, once this answer has left, unless that file
+# names another boot.
 set -eu
-echo "boot: $(</proc/sys/kernel/random/boot_id)"
-[[ ! -e now ]] || systemd-run --quiet --on-active=1 --timer-property=AccuracySec=100ms systemctl reboot
+boot=$(</proc/sys/kernel/random/boot_id)
+echo "boot: $boot"
+[[ -e boot-to-end && $(<boot-to-end) == ?("$boot") ]] || exit 0
+systemd-run --quiet --on-active=1 --timer-property=AccuracySec=100ms systemctl reboot
