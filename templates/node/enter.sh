@@ -22,7 +22,7 @@ pass_fence() {
 }
 
 enter() {
-    local seconds
+    local seconds status
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
     umask 022
     work=$(mktemp -d /run/drover-step.XXXXXX) && cd "$work" || exit
@@ -31,8 +31,11 @@ enter() {
     tar -xm --no-same-owner || exit
     seconds=$(<seconds)
     [[ ! -e fence ]] || pass_fence "$seconds"
-    timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&-
-    exit
+    timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&- && exit
+    status=$?
+    # A full disk breaks a script in ways that do not name it.
+    [[ ! -e fence ]] || bash -c '. kit/common.sh && require_room' </dev/null
+    exit "$status"
 }
 
 enter

@@ -51,6 +51,7 @@ if [[ -s leaving ]]; then
     [[ ! $late ]] || die "Job ${late%%$'\n'*} has just come into a partition that was to go, and would have been ended"
 fi
 if [[ ! -e is-rollback ]]; then
+    require_room
     service_await slurmctld 150 controller_is_open
     cp "$conf" before.conf
 fi

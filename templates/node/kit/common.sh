@@ -33,6 +33,13 @@ wait_until() {
     done
 }
 
+# On a full disk Slurm runs on, but cannot save its queue and does not come back from a restart or a reconfigure.
+require_room() {
+    local least_bytes=$((8 * 1024 * 1024))
+    [[ ! -d $STATE ]] || (($(stat --file-system --format '%a * %S' "$STATE") >= least_bytes)) ||
+        die "Its disk is full. Make room on the file system that holds $STATE"
+}
+
 is_listening() {
     [[ -n $(ss -Hltn "sport = $1") ]]
 }

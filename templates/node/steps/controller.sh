@@ -77,6 +77,7 @@ reserve_new_workers() {
     printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "The new workers could not be reserved for their test"
 }
 
+require_room
 install_configuration
 service_ensure slurmctld
 version=$(slurmctld -V)

@@ -3,6 +3,7 @@
 # shellcheck source=../kit/service.sh
 . kit/service.sh
 
+require_room
 for name in slurmd slurmctld slurmdbd mariadb; do
     supervisor_stop "$name"
     rm -f "$STATE/enabled/$name"

@@ -17,6 +17,7 @@ restart_sshd() {
     echo "Restarted sshd"
 }
 
+require_room
 read -ra services <services
 for name in "${services[@]}"; do
     supervisor_stop "$name"
