@@ -6,6 +6,9 @@ VOLUME_MARKS=/run/drover/volumes
 # Holds the path of a volume that is being added to a running cluster, which no job relies on yet.
 # shellcheck disable=SC2034
 VOLUME_ARRIVING=/run/drover/volume-arriving
+# Exists while the service mounts. A FUSE mount is in the kernel's table before it has reached its server.
+# shellcheck disable=SC2034
+VOLUME_MOUNTING=/run/drover/volume-mounting
 
 # From the kernel's table, so that a file server that hangs cannot hang this.
 count_mounts() {

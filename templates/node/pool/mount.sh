@@ -34,7 +34,7 @@ print_table() {
 }
 
 has_settled() {
-    volumes_are_mounted || [[ -s /run/drover/mount-fault ]]
+    { volumes_are_mounted || [[ -s /run/drover/mount-fault ]]; } && [[ ! -e $VOLUME_MOUNTING ]]
 }
 
 if differs wanted "$STATE/wanted-volumes"; then

@@ -51,8 +51,10 @@ while true; do
     done <volumes
     if ! volumes_are_mounted; then
         grep -qsxF -- "$missing" "$VOLUME_ARRIVING" || keep_jobs_away
+        : >"$VOLUME_MOUNTING"
         mount_missing
     fi
+    [[ ! -e $VOLUME_MOUNTING ]] || rm "$VOLUME_MOUNTING"
     ! volumes_are_mounted || let_jobs_back
     nap 3
 done
