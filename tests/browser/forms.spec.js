@@ -128,12 +128,12 @@ test('what cannot be chosen says why, and a refresh finds new images', async ({ 
   await page.getByText('Advanced Settings').click();
   await expect(page.getByRole('checkbox', { name: 'Port 22 disabled' })).toBeDisabled();
 
-  drover.sql(`insert into image_families (name, title, description) values ('torch', 'PyTorch', 'With PyTorch.');
+  drover.sql(`insert into image_families (name, title, description) values ('jax', 'JAX', 'With JAX.');
     insert into images (family_id, name, position, release, slurm_version, packages)
-    select id, 'v1-torch', 1, 'trixie', '24.11', '{}' from image_families where name = 'torch'`);
+    select id, 'v1-jax', 1, 'trixie', '24.11', '{}' from image_families where name = 'jax'`);
   await page.getByRole('button', { name: 'Refresh images' }).click();
-  await page.getByRole('radio', { name: 'PyTorch' }).check();
-  await expect(page.getByLabel('Version')).toHaveValue('v1-torch');
+  await page.getByRole('radio', { name: 'JAX' }).check();
+  await expect(page.getByLabel('Version')).toHaveValue('v1-jax');
   await inspect(page, 'create-unavailable');
 });
 

@@ -23,7 +23,7 @@ teardown() { show_console_log; }
 state_of() {
     local node
     for node in "${@:2}"; do
-        on_node "$1" "$node" sh -c 'pgrep -x "munged|slurmd|slurmdbd|mariadbd"; pgrep -ox slurmctld
+        on_node "$1" "$node" sh -c 'pgrep -x "munged|slurmd(-wlm)?|slurmdbd|mariadbd"; pgrep -ox "slurmctld(-wlm)?"
             stat -c "%n %y" /etc/hosts /etc/slurm/* 2>/dev/null; true'
     done
 }

@@ -1,5 +1,3 @@
-#include <strings.h>
-
 #include "api/billing_input.h"
 #include "api/reply.h"
 #include "api/routes.h"
@@ -7,8 +5,6 @@
 #include "http/listing_query.h"
 #include "model/cluster_create.h"
 #include "model/slurm_change.h"
-#include "slurm/duration.h"
-#include "slurm/hostlist.h"
 
 static SlurmConfig read_texts(Input *input) {
     SlurmConfig config = {.extra_conf = input_raw(input, "extra_conf")};
@@ -30,11 +26,8 @@ static void read_nodes(Input *item, Partition *partition) {
         partition->nodes = input_texts(item, "nodes");
         return;
     }
-    const char *text = input_text(item, "nodes");
-    partition->all_nodes = !text || strcasecmp(text, "ALL") == 0;
-    if (!partition->all_nodes)
-        hostlist_expand(item->ctx, text_format(item->ctx->arena, "%snodes", item->prefix), text, WORKER_LIMIT,
-                        &partition->nodes);
+    slurm_config_read_nodes(item->ctx, text_format(item->ctx->arena, "%snodes", item->prefix),
+                            input_text(item, "nodes"), partition);
 }
 
 static Partition read_partition(Input *item) {
@@ -71,10 +64,11 @@ static json_t *times_as_json(Arena *arena, PartitionList partitions) {
     json_t *times = json_object();
     for (size_t i = 0; i < partitions.count; i++) {
         const char *texts[] = {partitions.items[i].max_time, partitions.items[i].default_time};
-        int64_t minutes;
-        for (size_t t = 0; t < COUNT_OF(texts); t++)
-            if (duration_parse(arena, texts[t], &minutes))
-                json_object_set_new(times, texts[t], json_text(duration_in_words(arena, minutes)));
+        for (size_t t = 0; t < COUNT_OF(texts); t++) {
+            const char *words = slurm_config_time_in_words(arena, texts[t]);
+            if (words)
+                json_object_set_new(times, texts[t], json_text(words));
+        }
     }
     return times;
 }

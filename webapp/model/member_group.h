@@ -3,6 +3,7 @@
 
 #include "model/cluster.h"
 #include "model/project.h"
+#include "slurm/duration.h"
 
 enum {
     GROUP_LIMIT = 100, // in a cluster

@@ -13,7 +13,8 @@ static bool recount(Context *ctx, Id cluster_id) {
 
 TextList workers_next_names(Context *ctx, Id cluster_id, int64_t count) {
     return db_texts(ctx,
-                    "select 'worker-' || number from generate_series(1, $2 + (select count(*) from" PRESENT_WORKERS ")) number"
+                    "select 'worker-' || number from generate_series(1, $2 + (select count(*) from" PRESENT_WORKERS
+                    ")) number"
                     " where 'worker-' || number not in (select name from" PRESENT_WORKERS ") order by number limit $2",
                     PARAMS(DB_INT(cluster_id), DB_INT(count)));
 }
@@ -48,13 +49,14 @@ bool workers_settle_bill(Context *ctx, Id cluster_id) {
 }
 
 TextList workers_to_remove(Context *ctx, Id cluster_id, int64_t count, TextList busy, TextList held) {
-    return db_texts(ctx,
-                    "select name from (select name from" PRESENT_WORKERS " and not exists ("
-                    "  select from operations o where o.cluster_id = $1 and kind = 'replace'"
-                    "   and state in ('queued', 'running', 'waiting') and parameters ->> 'node' = nodes.name)"
-                    " order by name = any($3), joined_at is not null, name = any($4), length(name) desc, name desc limit $2"
-                    ") chosen order by length(name), name",
-                    PARAMS(DB_INT(cluster_id), DB_INT(count), db_array(ctx->arena, busy), db_array(ctx->arena, held)));
+    return db_texts(
+        ctx,
+        "select name from (select name from" PRESENT_WORKERS " and not exists ("
+        "  select from operations o where o.cluster_id = $1 and kind = 'replace'"
+        "   and state in ('queued', 'running', 'waiting') and parameters ->> 'node' = nodes.name)"
+        " order by name = any($3), joined_at is not null, name = any($4), length(name) desc, name desc limit $2"
+        ") chosen order by length(name), name",
+        PARAMS(DB_INT(cluster_id), DB_INT(count), db_array(ctx->arena, busy), db_array(ctx->arena, held)));
 }
 
 bool worker_replace(Context *ctx, Id cluster_id, const Node *worker, const char *kept_reason) {

@@ -1,9 +1,11 @@
 #include "model/slurm_config.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/buffer.h"
 #include "base/diff.h"
+#include "model/cluster_create.h"
 #include "model/node.h"
 #include "model/user_script.h"
 #include "slurm/duration.h"
@@ -187,4 +189,19 @@ TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const Slu
             text_list_add(arena, &names, old->name);
     }
     return names;
+}
+
+const char *slurm_config_time_in_words(Arena *arena, const char *time) {
+    int64_t minutes;
+    return duration_parse(arena, time, &minutes) ? duration_in_words(arena, minutes) : NULL;
+}
+
+const char *slurm_config_time_hint(Arena *arena, const char *time) {
+    const char *words = slurm_config_time_in_words(arena, time);
+    return words ? text_format(arena, "That is %s.", words) : DURATION_HINT ".";
+}
+
+bool slurm_config_read_nodes(Context *ctx, const char *field, const char *text, Partition *partition) {
+    partition->all_nodes = !text || strcasecmp(text, "ALL") == 0;
+    return partition->all_nodes || hostlist_expand(ctx, field, text, WORKER_LIMIT, &partition->nodes);
 }

@@ -59,3 +59,12 @@ ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, cons
 
 // The partitions that Slurm has now and would no longer have: deleted, renamed or disabled.
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after);
+
+// A partition's time as people say it; NULL where Slurm would not take the text.
+const char *slurm_config_time_in_words(Arena *arena, const char *time);
+
+// The same as a sentence for under its field, which says how to write one where it is none.
+const char *slurm_config_time_hint(Arena *arena, const char *time);
+
+// Gives the partition its workers from "ALL", NULL for the same, or a hostlist.
+bool slurm_config_read_nodes(Context *ctx, const char *field, const char *text, Partition *partition);

@@ -26,7 +26,8 @@ bool peers_update(Run *run, NodeList nodes) {
     View *opened = node_conf_firewall(ctx, run->blueprint, true);
     ScriptCalls calls = script_calls(ctx->arena, nodes);
     for (size_t i = 0; i < calls.count; i++)
-        bundle_add_template(ctx, &calls.items[i].files, "firewall.nft", calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
+        bundle_add_template(ctx, &calls.items[i].files, "firewall.nft",
+                            calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
     if (failed(ctx) || !script_run(ctx, &script, calls, NULL, NULL))
         return false;
     TextList missed = {0};
@@ -34,9 +35,11 @@ bool peers_update(Run *run, NodeList nodes) {
         if (calls.items[i].outcome != SCRIPT_SUCCEEDED && !note_missed(run, &calls.items[i], &missed))
             return false;
     return !missed.count ||
-           step_log_note(ctx, run->place,
-                         text_format(ctx->arena, "%s could not be told which workers the cluster has. Reconfigure Cluster does that later.",
-                                     text_join(ctx->arena, missed, ", ")));
+           step_log_note(
+               ctx, run->place,
+               text_format(ctx->arena,
+                           "%s could not be told which workers the cluster has. Reconfigure Cluster does that later.",
+                           text_join(ctx->arena, missed, ", ")));
 }
 
 static bool tell_controller(Run *run, const char *path, NodeList workers) {

@@ -31,12 +31,14 @@ const char *slurm_upgrade_obstacle(Arena *arena, const char *from, const char *t
     int64_t new = number_of(arena, to);
     if (text_equal(from, to) || (old && old == new))
         return NULL;
-    if (new && new < old)
-        return text_format(arena, "Slurm cannot be downgraded from %s to %s: it would lose its queue and its accounting", from, to);
+    if (new &&new < old)
+        return text_format(
+            arena, "Slurm cannot be downgraded from %s to %s: it would lose its queue and its accounting", from, to);
     if (place_of(old) < 0 || place_of(new) < 0)
         return text_format(arena, "Drover does not know whether Slurm can go from %s to %s", from, to);
     int reach = new < FIRST_WITH_THREE_BACK ? 2 : 3;
     int distance = (int)(place_of(new) - place_of(old));
     return distance <= reach ? NULL
-                             : text_format(arena, "Slurm %s upgrades from at most %d releases back, and %s is %d back", to, reach, from, distance);
+                             : text_format(arena, "Slurm %s upgrades from at most %d releases back, and %s is %d back",
+                                           to, reach, from, distance);
 }

@@ -16,7 +16,7 @@ END
 }
 
 check_gpu() {
-    [[ $1 =~ ^(0|[1-9][0-9]?)$ ]] && (($1 < count)) || usage
+    [[ $1 =~ ^(0|[1-9][0-9]?)$ && $1 -lt $count ]] || usage
 }
 
 # mark FAULT [lasting]

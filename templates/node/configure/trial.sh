@@ -63,7 +63,8 @@ try_slurmctld() {
 slurmd_comes_up() {
     local plugin=cgroup/v1 version
     version=$(slurmd -V)
-    [[ ${version##* } < 24 ]] || plugin=disabled
+    version=${version##* }
+    ((${version%%.*} < 24)) || plugin=disabled
     prepare "$1" "$2"
     rm -f "$1"/{gres,cgroup,topology}.conf
     echo "CgroupPlugin=$plugin" >"$1/cgroup.conf"

@@ -2,7 +2,6 @@
 
 #include "pages/kit/field.h"
 #include "pages/tables.h"
-#include "slurm/duration.h"
 
 typedef struct {
     Request *request;
@@ -51,15 +50,8 @@ static void add_choices(const Card *card, const char *key, TextList offered, Tex
         field_add_choice(field, offered.items[i], text_list_has(chosen, offered.items[i]));
 }
 
-static const char *in_words(Arena *arena, const char *time) {
-    int64_t minutes;
-    if (!duration_parse(arena, time, &minutes))
-        return DURATION_HINT ".";
-    return text_format(arena, "That is %s.", duration_in_words(arena, minutes));
-}
-
 static void add_time(const Card *card, const char *key, const char *time) {
-    view_set(add_field(card, key, time), "words", in_words(card->request->arena, time));
+    view_set(add_field(card, key, time), "words", slurm_config_time_hint(card->request->arena, time));
 }
 
 void card_add(Request *request, View *view, size_t number, size_t index, const Partition *partition,
@@ -85,7 +77,7 @@ void card_add(Request *request, View *view, size_t number, size_t index, const P
 // For the card's script, so that no time is read by two parsers.
 static void send_words(Request *request) {
     respond(request, 200, "text/plain; charset=utf-8",
-            bytes_of(in_words(request->arena, form_text(request->arena, &request->query, "time"))));
+            bytes_of(slurm_config_time_hint(request->arena, form_text(request->arena, &request->query, "time"))));
 }
 
 const Route partition_card_routes[] = {

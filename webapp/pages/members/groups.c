@@ -6,7 +6,6 @@
 #include "pages/kit/field.h"
 #include "pages/kit/table.h"
 #include "pages/members/member_view.h"
-#include "slurm/duration.h"
 
 #define GROUP_PATH CLUSTER_PATH "/groups/{group}"
 

@@ -26,7 +26,8 @@ static bool take_back_new_workers(Run *run) {
     NodeList added = run->blueprint->targets;
     Vacancy vacancy = {.idle = named_workers(run)};
     if (run->blueprint->new_workers.count < added.count &&
-        !(vacate_look(run, vacancy.idle, REASON_SCALE, false, &vacancy) && vacate_undo(run, vacancy.busy, REASON_SCALE)))
+        !(vacate_look(run, vacancy.idle, REASON_SCALE, false, &vacancy) &&
+          vacate_undo(run, vacancy.busy, REASON_SCALE)))
         return false;
     return remove_and_retire(run, vacancy.idle);
 }

@@ -5,7 +5,8 @@
 #include "runner/provision_steps.h"
 #include "runner/step_script.h"
 
-#define RESTART_ADVICE "Read the step's output and the node's logs, then retry. Reconfigure Cluster mends damaged files."
+#define RESTART_ADVICE                                                                                                 \
+    "Read the step's output and the node's logs, then retry. Reconfigure Cluster mends damaged files."
 
 enum {
     KEYS_SECONDS = 60,
