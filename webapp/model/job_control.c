@@ -149,7 +149,7 @@ const Task *job_control(Context *ctx, const Project *project, const Cluster *clu
                                                                                                            : NULL;
 }
 
-const char *job_output_obstacle(const Cluster *cluster, const Job *job) {
+static const char *job_output_obstacle(const Cluster *cluster, const Job *job) {
     if (cluster->status != STATUS_RUNNING)
         return NOT_RUNNING;
     if (job->output_pattern && !*job->output_pattern)

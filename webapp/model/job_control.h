@@ -41,7 +41,6 @@ const Task *job_task_find(Context *ctx, const Project *project, const Cluster *c
 
 // Why it cannot be done now, or NULL.
 const char *job_control_obstacle(const Cluster *cluster, const Job *job, JobControl control);
-const char *job_output_obstacle(const Cluster *cluster, const Job *job);
 
 bool job_control_fits_array(const Job *job, JobControl control);
 

@@ -109,7 +109,7 @@ static void add_entry(Context *ctx, const Cluster *cluster, RosterChange change,
 static void add_entries(Context *ctx, const Cluster *cluster, RosterChange change, EntryList entries) {
     TextList faults = {0};
     for (size_t i = 0; i < 2 * entries.count && faults.count < FAULT_LIMIT; i++) {
-        const Entry *entry = &entries.items[i % entries.count];
+        const Entry *entry = &entries.items[i < entries.count ? i : i - entries.count];
         if (text_is_empty(entry->cells[COLUMN_UID]) == (i < entries.count))
             continue;
         add_entry(ctx, cluster, change, entry);

@@ -52,7 +52,7 @@ static const char *host_of(Arena *arena, const char *url) {
     bool is_web = text_equal(scheme, "http") || text_equal(scheme, "https");
     const char *host = is_web ? url_part(arena, parsed, CURLUPART_HOST) : NULL;
     curl_url_cleanup(parsed);
-    return text_starts_with(host, "[") ? text_slice(arena, host + 1, strcspn(host + 1, "]")) : host;
+    return host && *host == '[' ? text_slice(arena, host + 1, strcspn(host + 1, "]")) : host;
 }
 
 const char *webhook_check_url(Context *ctx, const char *url) {

@@ -159,8 +159,3 @@ bool preflight_report(Run *run, MachineList machines) {
     }
     return !failed(ctx) && (!first || run_blame(run, culprits, first->fault, first->fix));
 }
-
-bool preflight_cluster(Run *run) {
-    MachineList machines = machines_of_cluster(run->ctx, run->operation->cluster_id);
-    return preflight_run(run->ctx, machines) && preflight_report(run, machines);
-}

@@ -19,6 +19,3 @@ const Finding *preflight_error(const Machine *machine);
 // For a step: writes each machine's findings as its node's output, and fails the step, naming the fault and the fix,
 // if any has an error.
 bool preflight_report(Run *run, MachineList machines);
-
-// A step that does both for the cluster's machines. A cluster that has no registered machines passes.
-bool preflight_cluster(Run *run);

@@ -47,7 +47,7 @@ static const char *meaning_of(const char *state) {
     return NULL;
 }
 
-bool job_state_has_ended(const char *state) {
+static bool job_state_has_ended(const char *state) {
     return meaning_of(state) != NULL;
 }
 

@@ -53,8 +53,6 @@ typedef LIST_OF(Job) JobList;
 // From the fields that templates/node/probes/slurm.sh sends. False where they make no job. It leaves no failure.
 bool job_parse(Context *ctx, TextList fields, Job *job);
 
-bool job_state_has_ended(const char *state);
-
 // "Exited with code 3", "Reached its time limit of 30 minutes". NULL while it has not ended.
 const char *job_exit_reason(Arena *arena, const Job *job);
 

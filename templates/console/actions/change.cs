@@ -1,15 +1,6 @@
 <?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open(heading, "") ?>
 <?cs if:?form.ssh_keys && !?dialog.blocked ?>
-  <?cs call:choices_open(form.ssh_keys, "SSH Keys", "Please select at least one SSH key") ?>
-  <div class="choice-list">
-    <?cs each:key = form.ssh_keys.choices ?>
-      <label class="choice">
-        <input type="checkbox"<?cs call:choice_attributes(form.ssh_keys, key) ?>>
-        <span><strong><?cs var:key.value ?></strong> <small class="mono"><?cs var:key.fingerprint ?></small></span>
-        <small><?cs var:key.owner ?></small>
-      </label>
-    <?cs /each ?>
-  </div>
+  <?cs call:key_choices_open(form.ssh_keys) ?>
   <?cs call:choices_close(form.ssh_keys, "") ?>
   <p class="hint">Add a key to the project under <a href="<?cs var:keys_url ?>">SSH Keys</a>.</p>
 <?cs /if ?>

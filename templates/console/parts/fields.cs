@@ -82,3 +82,16 @@
     </label>
   <?cs call:field_close(field, "") ?>
 <?cs /def ?>
+
+<?cs def:key_choices_open(keys) ?>
+<?cs call:choices_open(keys, "SSH Keys", "Please select at least one SSH key") ?>
+<div class="choice-list">
+  <?cs each:key = keys.choices ?>
+    <label class="choice">
+      <input type="checkbox"<?cs call:choice_attributes(keys, key) ?>>
+      <span><strong><?cs var:key.value ?></strong> <small class="mono"><?cs var:key.fingerprint ?></small></span>
+      <small><?cs var:key.owner ?></small>
+    </label>
+  <?cs /each ?>
+</div>
+<?cs /def ?>

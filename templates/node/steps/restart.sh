@@ -18,7 +18,7 @@ restart_sshd() {
 }
 
 require_room
-read -ra services <services
+read -ra services <./services
 for name in "${services[@]}"; do
     supervisor_stop "$name"
 done

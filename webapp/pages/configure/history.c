@@ -5,6 +5,7 @@
 #include "pages/configure/fields.h"
 #include "pages/configure/proposal.h"
 #include "pages/kit/frame.h"
+#include "pages/kit/present.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
 
@@ -17,15 +18,10 @@ static const Column COLUMNS[] = {
     {"Author", NULL, "secondary"}, {"Written", NULL, "secondary"},
 };
 
-static const struct {
-    const char *state;
-    const char *label;
-    const char *tone;
-    const char *icon;
-} LOOKS[] = {
-    {"current", "In force", "green", "circle-check"}, {"applied", "Replaced", "grey", "history"},
-    {"pending", "Pending", "amber", "clock"},         {"refused", "Refused", "red", "circle-x"},
-    {"rolled back", "Rolled back", "red", "undo-2"},  {"cancelled", "Cancelled", "grey", "circle-x"},
+static const StateLook LOOKS[] = {
+    {"current", {"In force", "green", "circle-check"}}, {"applied", {"Replaced", "grey", "history"}},
+    {"pending", {"Pending", "amber", "clock"}},         {"refused", {"Refused", "red", "circle-x"}},
+    {"rolled back", {"Rolled back", "red", "undo-2"}},  {"cancelled", {"Cancelled", "grey", "circle-x"}},
 };
 
 static const char *url_of(const Request *request, const char *before, int64_t number, const char *after) {
@@ -40,13 +36,8 @@ static void fill_version(const Request *request, View *item, const SlurmVersion 
     view_set(item, "author", text_or(version->author, "Drover"));
     view_set(item, "note", version->note);
     view_set_time(item, "created_at", version->created_at);
-    for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
-        if (!text_equal(LOOKS[i].state, version->number == current ? "current" : version->state))
-            continue;
-        view_set(item, "look.label", LOOKS[i].label);
-        view_set(item, "look.tone", LOOKS[i].tone);
-        view_set(item, "look.icon", LOOKS[i].icon);
-    }
+    present_state(view_child(item, "look"), LOOKS, COUNT_OF(LOOKS),
+                  version->number == current ? "current" : version->state);
 }
 
 static void show_history(Request *request) {

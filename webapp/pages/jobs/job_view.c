@@ -6,21 +6,17 @@
 #include "model/job.h"
 #include "model/watch.h"
 #include "pages/cluster/snapshot_view.h"
+#include "pages/kit/present.h"
 
-static const struct {
-    const char *state;
-    const char *label;
-    const char *tone;
-    const char *icon;
-} LOOKS[] = {
-    {"RUNNING", "Running", "green", "circle-play"},    {"PENDING", "Pending", "amber", "clock"},
-    {"COMPLETING", "Completing", "blue", "hourglass"}, {"CONFIGURING", "Configuring", "blue", "hourglass"},
-    {"SUSPENDED", "Suspended", "amber", "pause"},      {"COMPLETED", "Completed", "green", "circle-check"},
-    {"CANCELLED", "Cancelled", "grey", "circle-stop"}, {"REQUEUED", "Requeued", "grey", "rotate-ccw"},
-    {"PREEMPTED", "Preempted", "grey", "rotate-ccw"},  {"FAILED", "Failed", "red", "circle-x"},
-    {"TIMEOUT", "Timed out", "red", "timer"},          {"OUT_OF_MEMORY", "Out of memory", "red", "circle-x"},
-    {"NODE_FAIL", "Node failed", "red", "circle-x"},   {"BOOT_FAIL", "Boot failed", "red", "circle-x"},
-    {"DEADLINE", "Missed deadline", "red", "timer"},
+static const StateLook LOOKS[] = {
+    {"RUNNING", {"Running", "green", "circle-play"}},    {"PENDING", {"Pending", "amber", "clock"}},
+    {"COMPLETING", {"Completing", "blue", "hourglass"}}, {"CONFIGURING", {"Configuring", "blue", "hourglass"}},
+    {"SUSPENDED", {"Suspended", "amber", "pause"}},      {"COMPLETED", {"Completed", "green", "circle-check"}},
+    {"CANCELLED", {"Cancelled", "grey", "circle-stop"}}, {"REQUEUED", {"Requeued", "grey", "rotate-ccw"}},
+    {"PREEMPTED", {"Preempted", "grey", "rotate-ccw"}},  {"FAILED", {"Failed", "red", "circle-x"}},
+    {"TIMEOUT", {"Timed out", "red", "timer"}},          {"OUT_OF_MEMORY", {"Out of memory", "red", "circle-x"}},
+    {"NODE_FAIL", {"Node failed", "red", "circle-x"}},   {"BOOT_FAIL", {"Boot failed", "red", "circle-x"}},
+    {"DEADLINE", {"Missed deadline", "red", "timer"}},
 };
 
 const char *job_url(const Request *request, const Job *job) {
@@ -29,13 +25,7 @@ const char *job_url(const Request *request, const Job *job) {
 }
 
 void job_fill_state(View *look, const char *state) {
-    size_t i = 0;
-    while (i < COUNT_OF(LOOKS) && !text_equal(LOOKS[i].state, state))
-        i++;
-    bool known = i < COUNT_OF(LOOKS);
-    view_set(look, "label", known ? LOOKS[i].label : state);
-    view_set(look, "tone", known ? LOOKS[i].tone : "grey");
-    view_set(look, "icon", known ? LOOKS[i].icon : "circle-dashed");
+    present_state(look, LOOKS, COUNT_OF(LOOKS), state);
 }
 
 void job_fill(const Request *request, View *view, const Job *job) {

@@ -4,10 +4,21 @@ enum {
     MIB_PER_GIB = 1024
 };
 
+static void fill_pill(View *pill, const Look *look) {
+    view_set(pill, "label", look->label);
+    view_set(pill, "tone", look->tone);
+    view_set(pill, "icon", look->icon);
+}
+
 void present_look(View *view, const Look *look) {
-    view_set(view, "look.label", look->label);
-    view_set(view, "look.tone", look->tone);
-    view_set(view, "look.icon", look->icon);
+    fill_pill(view_child(view, "look"), look);
+}
+
+void present_state(View *pill, const StateLook *looks, size_t count, const char *state) {
+    size_t i = 0;
+    while (i < count && !text_equal(looks[i].state, state))
+        i++;
+    fill_pill(pill, i < count ? &looks[i].look : &(Look){state, "grey", "circle-dashed"});
 }
 
 void present_status(View *view, ClusterStatus status) {

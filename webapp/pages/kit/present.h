@@ -14,6 +14,14 @@ typedef struct {
 // Sets `look`, for the macro `pill`.
 void present_look(View *view, const Look *look);
 
+typedef struct {
+    const char *state;
+    Look look;
+} StateLook;
+
+// Fills `pill` itself from the state's row. A state without one is shown as it is.
+void present_state(View *pill, const StateLook *looks, size_t count, const char *state);
+
 // Sets `status`, for the macro `status_pill`.
 void present_status(View *view, ClusterStatus status);
 

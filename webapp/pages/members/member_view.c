@@ -2,18 +2,14 @@
 
 #include "model/roster.h"
 #include "pages/cluster/tab.h"
+#include "pages/kit/present.h"
 
-static const struct {
-    const char *state;
-    const char *label;
-    const char *tone;
-    const char *icon;
-} LOOKS[] = {
-    {"applying", "Applying", "amber", "loader-circle"},
-    {"ready", "Ready", "green", "circle-check"},
-    {"disabled", "Disabled", "grey", "ban"},
-    {"removing", "Leaving after jobs", "grey", "clock"},
-    {"failed", "Failed", "red", "circle-alert"},
+static const StateLook LOOKS[] = {
+    {"applying", {"Applying", "amber", "loader-circle"}},
+    {"ready", {"Ready", "green", "circle-check"}},
+    {"disabled", {"Disabled", "grey", "ban"}},
+    {"removing", {"Leaving after jobs", "grey", "clock"}},
+    {"failed", {"Failed", "red", "circle-alert"}},
 };
 
 const char *members_url(const Request *request, const char *format, ...) {
@@ -40,13 +36,7 @@ View *members_tab_view(Request *request, const char *sub_tab) {
 }
 
 void members_present_state(View *view, const char *state, const char *fault) {
-    for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
-        if (!text_equal(state, LOOKS[i].state))
-            continue;
-        view_set(view, "state.label", LOOKS[i].label);
-        view_set(view, "state.tone", LOOKS[i].tone);
-        view_set(view, "state.icon", LOOKS[i].icon);
-    }
+    present_state(view_child(view, "state"), LOOKS, COUNT_OF(LOOKS), state);
     view_set(view, "fault", fault);
 }
 

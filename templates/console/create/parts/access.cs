@@ -1,14 +1,5 @@
 <?cs call:section_open("section-access", "Access", "key-round") ?>
-<?cs call:choices_open(form.ssh_keys, "SSH Keys", "Please select at least one SSH key") ?>
-<div class="choice-list">
-  <?cs each:key = form.ssh_keys.choices ?>
-    <label class="choice">
-      <input type="checkbox"<?cs call:choice_attributes(form.ssh_keys, key) ?>>
-      <span><strong><?cs var:key.value ?></strong> <small class="mono"><?cs var:key.fingerprint ?></small></span>
-      <small><?cs var:key.owner ?></small>
-    </label>
-  <?cs /each ?>
-</div>
+<?cs call:key_choices_open(form.ssh_keys) ?>
 <?cs if:?form.ssh_keys.choices ?>
   <?cs call:choices_close(form.ssh_keys, "The chosen keys log in as root on the login node.") ?>
 <?cs else ?>
