@@ -29,10 +29,10 @@ async function findScreens(page, drover) {
   for (const [, pattern] of drover.run('routes').matchAll(/^GET (?!\/api\/|\/metrics )(\S+)/gm)) {
     const { path } = fillPattern(pattern, things);
     const response = await page.request.get(path, { maxRedirects: 0 });
-    expect.soft(response.status(), path).toBeLessThan(500);
+    // Other specs show the pages that need a link or an identity provider.
+    if (!/^\/(set-password|sign-in)/.test(path)) expect.soft([200, 303, 422], path).toContain(response.status());
     const html = await response.text();
-    if (/^\s*<!DOCTYPE/.test(html)) screens.push({ path, isDialog: response.ok() && html.includes('data-dialog-content') });
-    if (!response.ok()) console.log(response.status(), path);
+    if (/^\s*<!DOCTYPE/.test(html)) screens.push({ path, isDialog: html.includes('data-dialog-content') });
   }
   return screens;
 }
@@ -47,8 +47,9 @@ async function openAsDialog(page, path) {
   await expect.soft(page.locator('dialog :focus'), `${path} takes the focus`).toBeAttached({ timeout: 10_000 });
 }
 
-test('every page and dialog is valid, accessible and fits a phone', async ({ admin: page, drover }) => {
-  test.setTimeout(1_800_000);
+test('every page and dialog is valid, accessible and fits a phone', async ({ page, drover }) => {
+  test.setTimeout(900_000);
+  await drover.signIn(page, 'operator1');
   const screens = await findScreens(page, drover);
   expect(screens.length).toBeGreaterThan(150);
   const check = (path) => (IS_THOROUGH ? inspect : inspectAsShown)(page, path.replace('/projects/marked', '').replaceAll('/', '_'));

@@ -2,7 +2,7 @@
 <input type="hidden" name="intent" value="review">
 <?cs if:?backlog ?><?cs call:banner("blue", "info", backlog + ". Choose the current version to finish it.") ?><?cs /if ?>
 <?cs call:choices_open(form.image, "Image Version", "Please select an image version") ?>
-<div class="choice-list">
+<div class="choice-list"<?cs if:?dialog.blocked ?> tabindex="0"<?cs /if ?>>
   <?cs each:version = form.image.choices ?>
     <label class="choice">
       <input type="radio"<?cs call:choice_attributes(form.image, version) ?> required>

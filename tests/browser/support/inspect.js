@@ -6,6 +6,7 @@ import { HtmlValidate } from 'html-validate';
 
 export const NARROW = { width: 380, height: 760 };
 const AXE_SCRIPT = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
+const SPRITE = readFileSync(new URL('../../../static/vendor/lucide/icons.svg', import.meta.url), 'utf8');
 const validator = new HtmlValidate({ extends: ['html-validate:standard'] });
 
 async function expectValidHtml(page, url) {
@@ -32,9 +33,8 @@ async function photograph(page, name) {
 }
 
 async function expectIconsExist(page) {
-  const sprite = await (await page.request.get('/static/vendor/lucide/icons.svg')).text();
   const names = await page.locator('use').evaluateAll((uses) => uses.map((use) => use.href.baseVal.split('#')[1]));
-  expect(names.filter((name) => !sprite.includes(`id="${name}"`))).toEqual([]);
+  expect(names.filter((name) => !SPRITE.includes(`id="${name}"`))).toEqual([]);
 }
 
 async function expectNoSidewaysScrolling(page, name) {
