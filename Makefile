@@ -1,6 +1,8 @@
 # make            build build/drover
 # make run        start the console in the foreground (DROVER_HOME, DROVER_PORT)
 # make stop       end the console and its local nodes
+# make backup     write the home's database and secrets to FILE
+# make restore    put them back from FILE; OVERWRITE=yes replaces a database that has been used
 # make deb        build the Debian package, build/drover_*.deb
 # make install    install without a package (PREFIX, DESTDIR)
 # make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
@@ -38,7 +40,7 @@ OBJECTS := $(SOURCES:%.c=build/obj/%.o)
 SANITIZED_OBJECTS := $(SOURCES:%.c=build/sanitized/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=build/sanitized/%.o)
 
-.PHONY: all run stop test lint format bench clean
+.PHONY: all run stop backup restore test lint format bench clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(TEST_OBJECTS)
 
@@ -49,6 +51,9 @@ run: build/drover | packages-run
 
 stop: build/drover
 	@exec conf/dev/stop
+
+backup restore: build/drover | packages-run
+	@exec conf/dev/with-database $@ "$$FILE" $(if $(filter yes,$(OVERWRITE)),--overwrite)
 
 test: | packages-test
 	@exec tests/run $(SUITE)
@@ -72,7 +77,7 @@ clean:
 .PHONY: packages packages-run packages-test
 packages-run packages-test: packages
 packages:
-	@conf/dev/install-packages build $(if $(filter run,$(MAKECMDGOALS)),run) \
+	@conf/dev/install-packages build $(if $(filter run backup restore,$(MAKECMDGOALS)),run) \
 		$(if $(filter test test-% lint format fuzz bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS))
 
 node_modules/.package-lock.json: package-lock.json | packages

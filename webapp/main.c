@@ -38,6 +38,13 @@ static const Command COMMANDS[] = {
     {"migrate", command_migrate, NEEDS_DATABASE, "", "Bring the database up to date",
      "It applies all the missing migrations or none. An empty database also gets the\n"
      "secret key, the user admin and the shipped catalog.\n"},
+    {"backup", command_backup, NEEDS_DATABASE, "FILE", "Write the database and the secrets to one file",
+     "Drover may be running. The file must not exist; - is standard output.\n"},
+    {"restore", command_restore, NEEDS_DATABASE, "FILE [--overwrite]", "Put a backup's database and secrets back",
+     "Drover must be stopped, and Postgres running. - is standard input.\n"
+     "  --overwrite  replace a database that has been used\n"},
+    {"orphans", command_orphans, NEEDS_DATABASE, "[--end ID]", "List local clusters that a restored database lacks",
+     "  --end ID  end that one with its jobs, and delete its nodes' disks; volumes stay\n"},
     {"password-link", command_password_link, NEEDS_DATABASE, "--user NAME [--if-unset]",
      "Print a link that sets a password once",
      "The link lasts 3 days, and replaces the user's earlier one.\n"

@@ -21,6 +21,13 @@ pass_fence() {
     ((fence == 10#$highest)) || echo "$fence" >"$record" || exit
 }
 
+# A restored database may take a registered machine for one cluster's when it has since passed to another.
+check_cluster() {
+    local record=/var/lib/drover/cluster
+    [[ ! -s $record || $(<"$record") == "$(<for-cluster)" ]] ||
+        refuse 1 "It is still set up for another cluster. An operator has to clean it"
+}
+
 enter() {
     local seconds status
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
@@ -30,6 +37,7 @@ enter() {
     trap 'exit 129' HUP PIPE TERM
     tar -xm --no-same-owner || exit
     seconds=$(<seconds)
+    [[ ! -e for-cluster ]] || check_cluster
     [[ ! -e fence ]] || pass_fence "$seconds"
     timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&- && exit
     status=$?

@@ -8,12 +8,11 @@
 #include "base/settings.h"
 #include "base/template.h"
 #include "commands/commands.h"
+#include "commands/database.h"
 #include "commands/options.h"
 #include "commands/supervisor.h"
-#include "db/migrate.h"
 #include "http/server.h"
 #include "model/local_host.h"
-#include "model/setup.h"
 #include "pages/routes.h"
 #include "runner/runner.h"
 
@@ -38,15 +37,11 @@ static int run_runner(void *argument) {
     return runner_main(shared->settings);
 }
 
-static bool prepare_database(Context *ctx) {
-    return db_migrate(ctx) && setup_first_start(ctx);
-}
-
 int command_serve(Context *ctx, int argc, char **argv) {
     bool web;
     bool runner;
     options_read_role(ctx, argc, argv, &web, &runner);
-    if (failed(ctx) || !prepare_database(ctx) || !template_load_all(ctx, "console") || !template_load_all(ctx, "node"))
+    if (failed(ctx) || !database_prepare(ctx) || !template_load_all(ctx, "console") || !template_load_all(ctx, "node"))
         return EXIT_FAILURE;
     if (runner && !local_host_offer(ctx))
         return EXIT_FAILURE;
@@ -69,7 +64,7 @@ int command_serve(Context *ctx, int argc, char **argv) {
 }
 
 int command_migrate(Context *ctx, int argc, char **argv) {
-    return options_read(ctx, argc, argv, NO_OPTIONS) && prepare_database(ctx) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return options_read(ctx, argc, argv, NO_OPTIONS) && database_prepare(ctx) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int command_routes(Context *ctx, int argc, char **argv) {

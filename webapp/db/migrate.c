@@ -24,7 +24,7 @@ bool db_migrate(Context *ctx) {
     if (!folder_list(ctx, share_path(ctx, "sql"), &shipped))
         return false;
     db_begin(ctx);
-    db_lock(ctx, "migrations");
+    db_lock(ctx, MIGRATION_LOCK);
     db_run_script(ctx, "create table if not exists migrations"
                        " (name text primary key, applied_at timestamptz not null default now())");
     TextList applied = db_texts(ctx, "select name from migrations", NO_PARAMS);

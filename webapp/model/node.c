@@ -29,6 +29,7 @@ static NodeList read_nodes(Context *ctx, Id cluster_id, const char *removal) {
         Row row = rows_at(rows, i);
         *LIST_PUSH(ctx->arena, &nodes) = (Node){
             .id = row_int(row, "id"),
+            .cluster_id = cluster_id,
             .name = row_text(row, "name"),
             .roles = (row_bool(row, "is_controller") ? NODE_CONTROLLER : 0U) |
                      (row_bool(row, "is_login") ? NODE_LOGIN : 0U) | (row_bool(row, "is_worker") ? NODE_WORKER : 0U),

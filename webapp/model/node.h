@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
     Id id;
+    Id cluster_id; // a registered machine that is set up for another refuses scripts; 0 is for work on any
     const char *name;
     unsigned roles;
     const char *address;   // NULL until acquired

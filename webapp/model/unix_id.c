@@ -40,14 +40,17 @@ static int64_t store(Context *ctx, const UnixIdRequest *request, int64_t id) {
                   PARAMS(DB_INT(id), DB_INT(request->project_id), request->name, DB_BOOL(request->is_group)));
 }
 
+// Those that a restore may have forgotten come last.
 static int64_t allocate(Context *ctx, const UnixIdRequest *request) {
     const Settings *settings = ctx->settings;
-    int64_t id = db_int(ctx,
-                        "select min(n) from (select $1::bigint union select id + 1::bigint from unix_ids union select"
-                        " $4::bigint + 1) next (n) where n between $1 and $2 and n not between $3 and $4"
-                        " and not exists (select from unix_ids where id = n)",
-                        PARAMS(DB_INT(settings->first_member_id), DB_INT(settings->last_member_id),
-                               DB_INT(FIRST_PACKAGE_ID), DB_INT(LAST_PACKAGE_ID)));
+    int64_t id =
+        db_int(ctx,
+               "with safe as (select max(member_id_floor) as floor from restores)"
+               " select n from (select $1::bigint union select id + 1::bigint from unix_ids union select"
+               " $4::bigint + 1 union table safe) next (n), safe where n between $1 and $2 and n not between $3 and $4"
+               " and not exists (select from unix_ids where id = n) order by n < floor, n limit 1",
+               PARAMS(DB_INT(settings->first_member_id), DB_INT(settings->last_member_id), DB_INT(FIRST_PACKAGE_ID),
+                      DB_INT(LAST_PACKAGE_ID)));
     if (id)
         return store(ctx, request, id);
     return fail_field(ctx, request->name_field,

@@ -25,6 +25,7 @@ extern const Kind KIND_RESTART_CLUSTER;
 extern const Kind KIND_RESTART_LOGIN;
 extern const Kind KIND_RESTART_WORKERS;
 extern const Kind KIND_RECONFIGURE;
+extern const Kind KIND_RECOVER;
 
 // clang-format off
 const Kind *const KINDS[] = {
@@ -53,6 +54,7 @@ const Kind *const KINDS[] = {
     &KIND_RESTART_LOGIN,
     &KIND_RESTART_WORKERS,
     &KIND_RECONFIGURE,
+    &KIND_RECOVER,
 };
 // clang-format on
 

@@ -75,6 +75,8 @@ static Bytes input_for(Arena *arena, const Buffer *common, const ScriptCall *cal
     Buffer input = {.arena = arena};
     buffer_add_bytes(&input, common->data, common->size);
     buffer_add_bytes(&input, buffer_text(&call->files), call->files.size);
+    if (call->node->cluster_id)
+        bundle_add_value(&input, "for-cluster", "%" PRId64, call->node->cluster_id);
     bundle_close(&input);
     return buffer_bytes(&input);
 }

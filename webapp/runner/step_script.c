@@ -20,9 +20,10 @@ static const struct {
     [SCRIPT_WRONG_HOST_KEY] = {"Its SSH host key is not the one on record, so nothing was sent to it", false,
                                "Find out why the key changed: another machine may be answering in its place. Put the "
                                "node's own key back and retry, or terminate the cluster."},
-    [SCRIPT_STALE] = {NULL, true,
-                      "Newer work has reached this node, or the database is an older copy. If no other console manages "
-                      "the machine, remove /var/lib/drover/fence on it. Then retry."},
+    [SCRIPT_STALE] =
+        {NULL, true,
+         "Newer work has reached this node, or the database was put back without `drover restore`. If no other console manages "
+         "the machine, remove /var/lib/drover/fence on it. Then retry."},
     [SCRIPT_LOCKED_OUT] = {NULL, true, "It ends by itself at its time limit. Retry in a few minutes."},
 };
 

@@ -11,8 +11,6 @@
 
 claim_machine() {
     local file
-    [[ ! -e $STATE/cluster ]] || ! differs cluster "$STATE/cluster" ||
-        die "It is still set up for another cluster. An operator has to clean it"
     for file in "${SLURM_FILES[@]}"; do
         [[ ! -e $file ]] || is_written_by_drover "$file" || die "Drover did not write $file, and never overwrites it"
     done

@@ -7,6 +7,11 @@ serve() {
     local mark words status
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C TZ=UTC
     cd / || exit
+    # As in enter.sh: one project must not be shown another's jobs and logs.
+    if [[ -s /var/lib/drover/cluster && $(</var/lib/drover/cluster) != "${FOR_CLUSTER:-}" ]]; then
+        echo "It is set up for another cluster"
+        exit 1
+    fi
     while read -r mark words; do
         read -ra words <<<"$words"
         printf '\n%s\n' "$mark"

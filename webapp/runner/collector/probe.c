@@ -1,6 +1,7 @@
 #include "runner/collector/probe.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -44,6 +45,7 @@ Probe *probe_open(Context *ctx, const Node *node, const char *script) {
     Arena *arena = arena_new();
     Probe *probe = ARENA_NEW(arena, Probe);
     *probe = (Probe){.arena = arena, .tunnel = tunnel};
+    send_text(probe, bytes_of(text_format(arena, "FOR_CLUSTER=%" PRId64 "\n", node->cluster_id)));
     send_text(probe, functions);
     send_text(probe, loop);
     return probe;

@@ -1,0 +1,31 @@
+#include "providers/local/inventory.h"
+
+#include "base/files.h"
+#include "base/settings.h"
+
+// A node has a folder from when it is acquired until it is released.
+static const char *nodes_folder(Context *ctx, Id cluster_id) {
+    return home_path(ctx, text_format(ctx->arena, "local/%s", record_path(ctx->arena, cluster_id, "nodes")));
+}
+
+bool local_list_clusters(Context *ctx, ClusterIds *ids) {
+    const char *folder = home_path(ctx, "local/clusters");
+    TextList names = {0};
+    *ids = (ClusterIds){0};
+    if (file_exists(folder) && !folder_list(ctx, folder, &names))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        Id id;
+        TextList nodes;
+        if (text_to_int(names.items[i], 1, INT64_MAX, &id) && file_exists(nodes_folder(ctx, id)) &&
+            folder_list(ctx, nodes_folder(ctx, id), &nodes) && nodes.count)
+            *LIST_PUSH(ctx->arena, ids) = id;
+    }
+    return !failed(ctx);
+}
+
+bool local_node_was_released(Context *ctx, Id cluster_id, const char *node) {
+    const char *folder = nodes_folder(ctx, cluster_id);
+    TextList nodes;
+    return file_exists(folder) && folder_list(ctx, folder, &nodes) && !text_list_has(nodes, node);
+}
