@@ -171,7 +171,8 @@ JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job) {
 JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t *total) {
     Rows rows = db_query(ctx,
                          "select *, count(*) over () as total from " FROM_QUEUE
-                         " and state in ('RUNNING', 'SUSPENDED', 'CONFIGURING') and ($2::text[] = '{}' or nodes && $2)"
+                         " and state in ('RUNNING', 'SUSPENDED', 'CONFIGURING', 'STOPPED', 'SIGNALING', 'RESIZING')"
+                         " and ($2::text[] = '{}' or nodes && $2)"
                          " order by started_at, number, part limit $3",
                          PARAMS(DB_INT(cluster_id), db_array(ctx->arena, nodes), DB_INT(JOBS_AT_RISK_SHOWN)));
     *total = rows.count ? row_int(rows_at(rows, 0), "total") : 0;

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Closes the partitions that go to new jobs, and reports how many jobs they still have. Slurm would end those.
-# shellcheck source=../kit/common.sh
-. kit/common.sh
+# shellcheck source=../kit/drain.sh
+. kit/drain.sh
 
 partitions=$(<partitions)
 
@@ -19,7 +19,7 @@ close() {
 
 clear_out() {
     local job running
-    running=$(jobs_in RUNNING,SUSPENDED,CONFIGURING)
+    running=$(jobs_in "$HOLDING")
     for job in $running; do
         if scontrol requeue "$job" 2>/dev/null; then
             echo "Requeued job $job"
@@ -27,7 +27,7 @@ clear_out() {
             echo "Cancelled job $job, which cannot be requeued"
         fi
     done
-    wait_until 20 has_none RUNNING,SUSPENDED,CONFIGURING,COMPLETING || return 0
+    wait_until 20 has_none "$HOLDING,COMPLETING" || return 0
     for job in $(jobs_in PENDING); do
         ! scontrol update "JobId=$job" Partition=main 2>complaint || echo "Moved job $job to main"
     done

@@ -7,6 +7,9 @@
 # shellcheck disable=SC2034 # for the steps
 UNTESTED='Drover: untested' IMAGE_UPDATE='Drover: image update'
 
+# The states of a job that holds its nodes. To squeue, one that is paused by a signal is not RUNNING.
+HOLDING=RUNNING,SUSPENDED,CONFIGURING,STOPPED,SIGNALING,RESIZING
+
 # read_reasons FILE: sets `known` to those of the file's nodes that Slurm has, and their `reasons` and `authors`.
 read_reasons() {
     local all name author reason
@@ -74,13 +77,13 @@ resume() {
 
 # jobs_on NODES [FORMAT]: the ids of the jobs that hold any of them.
 jobs_on() {
-    squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING,COMPLETING --format="${2:-%i}"
+    squeue --all --array --noheader --nodelist="$1" --states="$HOLDING,COMPLETING" --format="${2:-%i}"
 }
 
 # evict NODES: requeues their jobs, and cancels those that cannot be requeued.
 evict() {
     local jobs job
-    jobs=$(squeue --all --array --noheader --nodelist="$1" --states=RUNNING,SUSPENDED,CONFIGURING --format=%A)
+    jobs=$(squeue --all --array --noheader --nodelist="$1" --states="$HOLDING" --format=%A)
     for job in $jobs; do
         if [[ $(squeue --all --noheader --jobs="$job" --Format=JobID,Requeue | awk -v id="$job" '$1 == id { print $2 }') == 1 ]] &&
             scontrol requeue "$job" 2>/dev/null; then

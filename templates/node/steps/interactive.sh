@@ -1,9 +1,9 @@
 #!/bin/bash
 # Reports the jobs that srun or salloc holds, which end when the login node boots. With `evict` it cancels them.
-# shellcheck source=../kit/common.sh
-. kit/common.sh
+# shellcheck source=../kit/drain.sh
+. kit/drain.sh
 
-jobs=$(squeue --all --noheader --states=PENDING,CONFIGURING,RUNNING,SUSPENDED --Format=JobID:24,BatchFlag |
+jobs=$(squeue --all --noheader --states="PENDING,$HOLDING" --Format=JobID:24,BatchFlag |
     awk '$2 == 0 { print $1 }') || die "The controller does not answer"
 [[ $jobs ]] || exit 0
 if [[ -e evict ]]; then
