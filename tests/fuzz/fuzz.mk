@@ -1,5 +1,5 @@
 # The fuzz targets, built with clang. Only the parsers and what they call are compiled.
-FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) tests/fuzz/support/fuzz.c \
+FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) webapp/oidc/id_token.c tests/fuzz/support/fuzz.c \
 	$(patsubst %,webapp/base/%.c,arena buffer cidr clock context csv csv_write diff json list mail_address secret text unicode) \
 	$(patsubst %,webapp/http/%.c,form multipart url) \
 	$(patsubst %,webapp/model/%.c,deb machine_address money mount_path name public_key security_rule step_log term \

@@ -55,11 +55,12 @@ static void check_route(Context *ctx, const MachineRequest *request, Machine *ma
     else
         fail_field(ctx, "address", "Address is required");
     machine->ssh.expected_fingerprint = fingerprint_of(ctx, request, MACHINE_FIELD_FINGERPRINT);
+    const char *jump_fingerprint = fingerprint_of(ctx, request, MACHINE_FIELD_JUMP_FINGERPRINT);
     if (!jump)
         return;
     machine->jump = (MachineHop){.user = machine->ssh.user, .port = SSH_PORT};
     address_parse(ctx, "jump_host", jump, &machine->jump);
-    machine->jump.expected_fingerprint = fingerprint_of(ctx, request, MACHINE_FIELD_JUMP_FINGERPRINT);
+    machine->jump.expected_fingerprint = jump_fingerprint;
 }
 
 static const char *name_from_address(Arena *arena, const MachineHop *hop) {

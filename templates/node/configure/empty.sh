@@ -10,11 +10,11 @@ jobs_in() {
 }
 
 close() {
-    local record state=INACTIVE
+    local record wanted=INACTIVE
     record=$(scontrol --oneliner show partition "$1" 2>&1) || true
     [[ $record == PartitionName=* ]] || return 0
-    [[ -e now || $record != *' State='@(UP|DRAIN)' '* ]] || state=DRAIN
-    [[ $record == *" State=$state "* ]] || scontrol update "PartitionName=$1" "State=$state"
+    [[ -e now || $record != *' State='@(UP|DRAIN)' '* ]] || wanted=DRAIN
+    [[ $record == *" State=$wanted "* ]] || scontrol update "PartitionName=$1" "State=$wanted"
 }
 
 clear_out() {

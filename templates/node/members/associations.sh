@@ -155,7 +155,8 @@ cancel_jobs() {
     local login uid cancel cancelled=()
     read_jobs
     while read -r login uid _ _ _ cancel _; do
-        [[ $cancel == cancel ]] && has_jobs "$login" "$uid" || continue
+        [[ $cancel == cancel ]] || continue
+        has_jobs "$login" "$uid" || continue
         scancel --user "$uid"
         cancelled+=("$uid")
     done <members

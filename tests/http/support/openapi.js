@@ -3,29 +3,11 @@
 //   openapi.js routes        prints "METHOD PATH" for each operation
 //   openapi.js answers FILE  checks recorded answers: lines of method, path, status and body, split by tabs
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 
-import { Validator } from '@seriousme/openapi-schema-validator';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 
-const METHODS = ['get', 'put', 'post', 'patch', 'delete'];
-
-async function loadOperations() {
-  const validator = new Validator();
-  const { valid, errors } = await validator.validate(fileURLToPath(new URL('../../../docs/openapi.yaml', import.meta.url)));
-  if (!valid) throw new Error(`docs/openapi.yaml is not valid: ${JSON.stringify(errors, null, 2)}`);
-  const { paths, servers } = validator.resolveRefs();
-  const prefix = new URL(servers?.[0].url ?? '/', 'http://localhost').pathname.replace(/\/$/, '');
-  return Object.entries(paths).flatMap(([path, item]) =>
-    METHODS.filter((method) => item[method]).map((method) => ({
-      method: method.toUpperCase(),
-      path: prefix + path,
-      pattern: new RegExp(`^${prefix}${path.replace(/\{[^}]+\}/g, '[^/]+')}(\\?|$)`),
-      responses: item[method].responses,
-    })),
-  );
-}
+import { loadOperations } from './operations.js';
 
 function answerFault(ajv, operations, line) {
   const [method, path, status, body] = line.split('\t');
