@@ -17,7 +17,8 @@ static const char DUE_AGAIN[] =
     "    and " LAGGING_NODE " and r.fault is null and r.read_at > o.finished_at)"
     "   or exists (select from members m join snapshots s on s.cluster_id = c.id and s.source = 'controller'"
     "    where m.cluster_id = c.id and m.access = 'removing' and s.taken_at > o.finished_at"
-    "    and not exists (select from live_jobs j where j.cluster_id = c.id and j.user_name = m.login)))";
+    "    and not exists (select from live_jobs j where j.cluster_id = c.id and j.user_name = m.login"
+    "     and j.ended_at is null)))";
 
 // An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
 static Id queue(Context *ctx, Id project_id, Id cluster_id) {
