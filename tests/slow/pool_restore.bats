@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# Restoring a console whose clusters are on registered machines. The tests build on each other.
+# shellcheck disable=SC2154 # variables of the support files
+load ../machines/support/all
+load ../http/support/backup
+load ../http/support/changes
+
+setup_file() {
+    start_lab
+    boot_machines head a
+    start_console
+    add_site
+    register_machine head service
+    register_machine a lab-cpu
+    wait_for_machine head free
+    wait_for_machine a free
+    add_volume srv '{"source": "/srv"}'
+    drover backup "$CONSOLE/empty.tar"
+    create_cluster first "$(lab_cluster '{"workers": 1}')"
+    drover backup "$CONSOLE/first.tar"
+}
+
+teardown_file() { remove_console; }
+teardown() { show_console_log && show_machine_logs; }
+
+# restore NAME: into a home that has lost everything.
+restore() {
+    stop_console
+    rm -r "$DROVER_HOME"
+    "$checkout/conf/dev/with-database" restore "$CONSOLE/$1.tar"
+    resume_console
+}
+
+job_runs() {
+    assert_equal "$(on_machine head squeue --noheader --Format=State,RestartCnt | xargs)" 'RUNNING 0'
+}
+
+@test "a cluster that is as the backup has it passes its check, and can be changed and terminated" {
+    start_job first
+    restore first
+    finish_check first succeeded
+    change first reconfigure
+    assert_undisturbed first "$job"
+    change first terminate
+    assert_released head a
+}
+
+@test "machines that have passed to a later cluster are held, and its job runs on" {
+    create_cluster second "$(lab_cluster '{"workers": 1}')"
+    start_job second
+    restore first
+    finish_check first succeeded
+    assert_equal "$(cluster_status first)" Terminated
+    wait_for_machine a held
+    assert_equal "$(sql 'select count(*) from live_jobs')" 0
+    api DELETE /clusters/first
+    finish "$(json .operation)"
+    job_runs
+}
+
+@test "machines that the backup takes for free are given to nobody until they are cleaned" {
+    restore empty
+    wait_for_machine head failing
+    wait_for_machine a failing
+    assert_contains "$body" 'still set up for a cluster'
+    job_runs
+    machine_work a clean
+    assert_released a
+}
