@@ -3,6 +3,7 @@
 import { all } from './dom.js';
 
 const HEIGHT = 180;
+const LETTER_WIDTH = 10;
 const LINE_COLOURS = ['--accent', '--amber'];
 const MARK_COLOURS = new Map([['xid', '--red'], ['reboot', '--amber'], ['operation', '--text-muted']]);
 const LEGEND_TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
@@ -89,7 +90,10 @@ class TimeChart extends HTMLElement {
     canvas.lineWidth = devicePixelRatio;
     canvas.textAlign = 'center';
     canvas.textBaseline = 'bottom';
-    for (const event of all(document, '#events li')) {
+    /** @type {number[]} */
+    const lettered = [];
+    // Where marks crowd, only the gravest keeps its letter.
+    for (const event of [...MARK_COLOURS.keys()].flatMap((kind) => all(document, `#events [data-kind="${kind}"]`))) {
       const kind = event.dataset.kind ?? '';
       const x = plot.valToPos(secondsOf(event), 'x', true);
       canvas.strokeStyle = canvas.fillStyle = this.#colour(MARK_COLOURS.get(kind) ?? '--text');
@@ -97,6 +101,8 @@ class TimeChart extends HTMLElement {
       canvas.moveTo(x, bbox.top);
       canvas.lineTo(x, bbox.top + bbox.height);
       canvas.stroke();
+      if (lettered.some((other) => Math.abs(other - x) < LETTER_WIDTH * devicePixelRatio)) continue;
+      lettered.push(x);
       canvas.fillText(kind[0].toUpperCase(), x, bbox.top);
     }
     canvas.restore();

@@ -3,6 +3,8 @@ import { all, announceContent, on, onLink, whileBusy } from './dom.js';
 import { showToast, visit } from './notice.js';
 import { errorMessage, fetchPage, postForm } from './request.js';
 
+const FIELDS = '.field :is(input, select, textarea):enabled';
+
 function openDialog() {
   const open = document.querySelector('dialog');
   if (open) return open;
@@ -28,9 +30,8 @@ function show({ page, url }) {
   announceContent(content);
   const [title] = all(content, 'h1');
   title?.setAttribute('tabindex', '-1');
-  const [first] = [...all(content, '[aria-invalid]'), ...all(content, '.field :is(input, select, textarea):enabled'), title].filter(
-    (element) => element?.checkVisibility(),
-  );
+  const fields = [...all(content, '[data-added]').slice(-1), content].flatMap((part) => all(part, FIELDS));
+  const first = [...all(content, '[aria-invalid]'), ...fields, title].find((element) => element?.checkVisibility());
   // In a group of radio buttons, the chosen one takes the focus.
   const group = first?.matches('[type="radio"]') ? first.closest('.field') : undefined;
   const [chosen] = group ? all(group, ':checked') : [];

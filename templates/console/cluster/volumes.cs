@@ -4,7 +4,7 @@
   <?cs call:tab_row(kinds, "Kinds of volume") ?>
   <?cs if:?mount_url ?><?cs call:dialog_button(mount_url, "Mount", "plus", "primary") ?><?cs /if ?>
 </div>
-<div class="card" id="mounts"<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
+<div class="card wraps-rows" id="mounts"<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
   <?cs if:?mounts ?>
     <?cs call:table_open("Mounted volumes") ?>
     <?cs each:mount = mounts ?>

@@ -5,7 +5,7 @@
   <?cs if:?reserve_url ?><?cs call:dialog_button(reserve_url, "Reserve Address", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>
 <div class="stack" id="addresses" data-live<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
-  <div class="card">
+  <div class="card wraps-rows">
     <?cs if:?addresses ?>
       <?cs call:table_open("The project's addresses") ?>
       <?cs each:row = addresses ?>

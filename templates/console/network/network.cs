@@ -13,7 +13,7 @@
     </div>
   <?cs /if ?>
 </div>
-<div class="card" id="addresses"<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
+<div class="card wraps-rows" id="addresses"<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
   <section class="table-scroll" aria-label="The login node's addresses" tabindex="0"><table>
     <thead><tr><th scope="col">Address</th><th scope="col">Type</th><th scope="col">Status</th><?cs
       if:?may_change && ?addresses ?><th scope="col" class="center">Actions</th><?cs /if ?></tr></thead>

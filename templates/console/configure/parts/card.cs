@@ -19,7 +19,7 @@
 <?cs /def ?>
 
 <?cs def:partition_card(card, is_new) ?>
-  <div class="partition-card stack">
+  <div class="partition-card stack"<?cs if:is_new ?> data-added<?cs /if ?>>
     <input type="hidden" name="card" value="yes">
     <div class="partition-card-head">
       <h3><?cs if:is_new ?>NEW PARTITION<?cs else ?>PARTITION<?cs /if ?></h3>
