@@ -14,7 +14,7 @@ setup_file() {
     export CONSOLE DROVER_HOME=$CONSOLE/home
     resume_console
     sql 'create role owner login; create database old owner owner'
-    echo "database = $(console_setting database) user=owner dbname=old password='it\\'s unused'" >>"$DROVER_HOME/drover.conf"
+    say "database = $(console_setting database) user=owner dbname=old password='it\\'s unused'" >>"$DROVER_HOME/drover.conf"
     drover migrate
     # This host's clock may be behind that of the one that made it.
     repacked "$FIXTURE" '.taken_at = ([.taken_at, (now | todate)] | min)' | drover restore - >"$CONSOLE/restored"

@@ -104,6 +104,7 @@ teardown() {
     assert_equal "$(sql 'select count(*) from users')" 2
 
     map '*' viewer default
+    provider_user second admin # without groups in the token, Drover asks the userinfo endpoint too
     sso_sign_in second
     assert_role admin-2 'viewer viewer'
     BROWSER_NAME=second browse /people

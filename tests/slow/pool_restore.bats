@@ -7,7 +7,7 @@ load ../http/support/changes
 
 setup_file() {
     start_lab
-    boot_machines head a
+    boot_machines head a b
     start_console
     add_site
     register_machine head service
@@ -35,12 +35,33 @@ job_runs() {
     assert_equal "$(on_machine head squeue --noheader --Format=State,RestartCnt | xargs)" 'RUNNING 0'
 }
 
-@test "a cluster that is as the backup has it passes its check, and can be changed and terminated" {
+@test "a cluster that is as the backup has it passes its check, and can be changed" {
     start_job first
     restore first
     finish_check first succeeded
     change first reconfigure
     assert_undisturbed first "$job"
+}
+
+@test "a worker that was added since is named, and one that was removed is dropped and held" {
+    register_machine b lab-cpu
+    wait_for_machine b free
+    change first scale '{"workers": 2}'
+    drover backup "$CONSOLE/larger.tar"
+    restore first
+    finish_check first failed
+    assert_contains "$(json .error)" 'would cut off: worker-2.'
+
+    restore larger
+    finish_check first succeeded
+    change first scale '{"remove": ["worker-2"]}'
+    restore larger
+    finish_check first failed
+    assert_contains "$(json .error)" 'no longer billed: worker-2.'
+    assert_equal "$(sql 'select nodes from meters order by id desc limit 1')" 1
+    wait_for_machine b held
+    change first reconfigure
+    job_runs
     change first terminate
     assert_released head a
 }
