@@ -216,7 +216,8 @@ refresh_has_come() {
     wait_for_answer "/clusters/new/jobs/$other" .id
     wait_for_answer /clusters/old/jobs '.snapshot.answering == false'
     assert_json '[.items[].name]' '["last-seen"]'
-    for tab in details overview nodes jobs "jobs/$id" logs; do
+    wait_for_answer /clusters/old/jobs '.snapshot.fault | endswith("s so far")'
+    for tab in details overview nodes nodes/worker-1 jobs "jobs/$id" logs; do
         browse "$PAGES/old/$tab"
         assert_code 200
         assert_contains "$(page_text)" 'Controller not answering'

@@ -9,10 +9,11 @@
 json_t *api_snapshot(Request *request, SnapshotSource source) {
     watch_note_viewer(request->ctx, request->cluster->id);
     Snapshot snapshot = snapshot_get(request->ctx, request->cluster->id, source);
+    bool is_known = snapshot.fault || (snapshot.taken_at && !snapshot.abandoned);
     return json_pack("{s:o, s:o, s:o, s:s?, s:b}", "taken_at", json_time(snapshot.taken_at), "age_seconds",
                      snapshot.taken_at ? json_integer(snapshot.age_ms / SECOND_MS) : json_null(), "answering",
-                     snapshot.taken_at || snapshot.fault ? json_boolean(!snapshot.fault) : json_null(), "fault",
-                     snapshot.fault, "awaited", snapshot.awaited && watch_covers(request->cluster->status));
+                     is_known ? json_boolean(!snapshot.fault) : json_null(), "fault", snapshot.fault, "awaited",
+                     snapshot.awaited && watch_covers(request->cluster->status));
 }
 
 void api_reply_with_task(Request *request, const Task *task) {

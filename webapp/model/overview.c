@@ -11,7 +11,7 @@ static HealthCheck check_source(Arena *arena, const char *name, Snapshot snapsho
         return (HealthCheck){name, "fault", text_format(arena, "%s: %s", snapshot.trouble, snapshot.fault)};
     if (!snapshot.taken_at)
         return (HealthCheck){name, "unknown", "Not asked yet"};
-    if (snapshot.age_ms > 2 * (int64_t)MINUTE_MS)
+    if (snapshot.abandoned)
         return (HealthCheck){name, "unknown",
                              text_format(arena, "Last heard %s ago", clock_duration(arena, snapshot.age_ms))};
     return (HealthCheck){name, "ok", "Answering"};

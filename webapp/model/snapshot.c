@@ -20,7 +20,8 @@ Snapshot snapshot_get(Context *ctx, Id cluster_id, SnapshotSource source) {
         return (Snapshot){.awaited = true};
     Snapshot snapshot = {.taken_at = row_time(row, "taken_at"), .fault = row_text(row, "fault")};
     snapshot.age_ms = snapshot.taken_at && snapshot.taken_at < ctx->now ? ctx->now - snapshot.taken_at : 0;
-    snapshot.trouble = snapshot.fault ? SOURCES[source].trouble : NULL;
+    snapshot.abandoned = !snapshot.fault && snapshot.age_ms > SNAPSHOT_ABANDONED_MS;
+    snapshot.trouble = snapshot.fault ? SOURCES[source].trouble : snapshot.abandoned ? "No fresh data" : NULL;
     snapshot.awaited = row_bool(row, "asked") || (!snapshot.fault && snapshot.age_ms > SNAPSHOT_FRESH_MS);
     return snapshot;
 }

@@ -4,7 +4,8 @@
 #include "base/context.h"
 
 enum {
-    SNAPSHOT_FRESH_MS = 5 * SECOND_MS
+    SNAPSHOT_FRESH_MS = 5 * SECOND_MS,
+    SNAPSHOT_ABANDONED_MS = 2 * MINUTE_MS, // longer than any collector at work stays silent
 };
 
 typedef enum {
@@ -15,7 +16,8 @@ typedef enum {
 typedef struct {
     Time taken_at; // of the last good data; 0 where there never was any
     int64_t age_ms;
-    const char *trouble; // "Controller not answering"; NULL while it answers
+    bool abandoned;      // the last query went well, but it was so long ago that it says nothing about now
+    const char *trouble; // "Controller not answering", or "No fresh data"; NULL while it answers
     const char *fault;   // what the failed query said
     bool awaited;        // it is stale, or somebody has asked for a newer one: look again shortly
 } Snapshot;

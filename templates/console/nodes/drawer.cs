@@ -1,6 +1,7 @@
 <?cs include!"console/parts/kit.cs" ?><?cs include!"console/nodes/parts/node.cs" ?>
 <?cs call:dialog_open(node.name, "drawer") ?>
 <div class="dialog-body node-drawer">
+  <?cs if:?snapshot.trouble ?><?cs call:banner("amber", "triangle-alert", snapshot.trouble + ", so its state and jobs may be out of date.") ?><?cs /if ?>
   <dl class="facts">
     <div><dt>State</dt><dd><?cs call:node_state(node) ?></dd></div>
     <div><dt>Health</dt><dd><?cs call:node_health(node) ?></dd></div>

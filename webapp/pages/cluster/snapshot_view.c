@@ -11,7 +11,6 @@
 enum {
     QUICK_POLL_MS = 700,
     SLOW_POLL_MS = 5 * SECOND_MS, // for data so old that no collector can be at work
-    OVERDUE_MS = 2 * MINUTE_MS,
     PATIENCE_MS = 10 * SECOND_MS,
 };
 
@@ -23,9 +22,10 @@ Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSo
         view_set(shown, "age", whole_seconds ? clock_duration(request->arena, whole_seconds) : "under 1 s");
     view_set_time(shown, "taken_at", snapshot.taken_at);
     view_set(shown, "trouble", snapshot.trouble);
-    view_set(shown, "fault", snapshot.fault);
+    view_set(shown, "fault",
+             snapshot.abandoned ? "No runner has asked Slurm since. If this lasts, tell an operator." : snapshot.fault);
     if (snapshot.awaited)
-        view_set_int(shown, "poll", snapshot.age_ms > OVERDUE_MS ? SLOW_POLL_MS : QUICK_POLL_MS);
+        view_set_int(shown, "poll", snapshot.age_ms > SNAPSHOT_ABANDONED_MS ? SLOW_POLL_MS : QUICK_POLL_MS);
     return snapshot;
 }
 

@@ -2,6 +2,7 @@
 #include "model/change.h"
 #include "model/watch.h"
 #include "model/worker_action.h"
+#include "pages/cluster/snapshot_view.h"
 #include "pages/kit/dialog.h"
 #include "pages/nodes/present.h"
 #include "pages/tables.h"
@@ -98,6 +99,7 @@ static void show_drawer(Request *request) {
              cluster_url(arena, request->project, request->cluster, text_format(arena, "/logs?node=%s", worker->name)));
     view_set_flag(view, "has_gpus", worker->gpus_planned > 0);
     view_set_flag(view, "simulated", request->cluster->simulated);
+    snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
     add_gpus(request, view, worker, placements);
     add_xids(request, view, worker);
     add_actions(request, view, worker);

@@ -21,6 +21,8 @@ typedef struct {
     Watch watch;
     Probe *probe;
     bool asked;
+    int64_t asked_at;
+    int64_t waited_seconds; // as the watcher was last told
     int64_t rest_until;
     Time refresh_seen;
 } Post;
@@ -180,10 +182,24 @@ static void ask_if_due(Context *ctx, const Watcher *watcher, Post *post, int *op
         post->probe = probe_open(ctx, watch->node, watcher->script);
     }
     post->asked = post->probe != NULL;
+    post->asked_at = clock_ticks_ms();
+    post->waited_seconds = 0;
     if (post->probe)
         probe_ask(post->probe, words, watcher->seconds, watcher->answer_limit);
     else if (!failed_fatally(ctx))
         pass_on(ctx, watcher, post, &(ProbeAnswer){.output = bytes_of(""), .fault = error_take(ctx).message});
+}
+
+static void listen_to(Context *ctx, const Watcher *watcher, Post *post) {
+    ProbeAnswer answer;
+    int64_t waited_ms = clock_ticks_ms() - post->asked_at;
+    if (probe_read(post->probe, ctx->arena, &answer) != PROBE_WAITING) {
+        pass_on(ctx, watcher, post, &answer);
+    } else if (watcher->wait && waited_ms / SECOND_MS > post->waited_seconds) {
+        post->waited_seconds = waited_ms / SECOND_MS;
+        watcher->wait(ctx, &post->watch, waited_ms);
+        log_lesser_failure(ctx, post);
+    }
 }
 
 static void take_turn(Context *ctx, Collector *collector) {
@@ -200,9 +216,8 @@ static void take_turn(Context *ctx, Collector *collector) {
         const Group *group = collector->groups.items[g];
         for (size_t p = 0; p < group->posts.count && !failed(ctx); p++) {
             Post *post = group->posts.items[p];
-            ProbeAnswer answer;
-            if (post->asked && probe_read(post->probe, ctx->arena, &answer) != PROBE_WAITING)
-                pass_on(ctx, watcher, post, &answer);
+            if (post->asked)
+                listen_to(ctx, watcher, post);
             if (!post->asked && !failed(ctx))
                 ask_if_due(ctx, watcher, post, &openings);
             if (post->asked)

@@ -28,6 +28,9 @@ typedef struct {
 
     // Gets the answer, or a fault where there was none. After a fault the node is left alone for a moment.
     void (*hear)(Context *ctx, Watch *watch, const ProbeAnswer *answer);
+
+    // Called every second while a question is open, to tell of a delay long before the time limit. May be NULL.
+    void (*wait)(Context *ctx, Watch *watch, int64_t waited_ms);
 } Watcher;
 
 // The work of a chore. Of several runners, one at a time does it. It returns only on failure.

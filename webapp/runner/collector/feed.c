@@ -30,9 +30,10 @@ static const struct {
     int viewed_ms;
     int unseen_ms;
     int bytes_a_second;
+    int patience_ms; // an answer that takes longer shows as a fault until it comes
 } PACES[] = {
-    [SOURCE_CONTROLLER] = {"controller", 2500, 15 * SECOND_MS, 128 * 1024},
-    [SOURCE_ACCOUNTING] = {"accounting", 3000, MINUTE_MS, 16 * 1024},
+    [SOURCE_CONTROLLER] = {"controller", 2500, 15 * SECOND_MS, 128 * 1024, SNAPSHOT_FRESH_MS},
+    [SOURCE_ACCOUNTING] = {"accounting", 3000, MINUTE_MS, 16 * 1024, 15 * SECOND_MS},
 };
 
 // A round is a question and all the pieces of its answer.
@@ -46,6 +47,7 @@ typedef struct {
     int64_t asked_ticks;
     int64_t rest_until; // a slow controller gets as much rest as work
     int64_t paid_at;    // when all that was read would have come, at the pace's rate
+    int64_t usual_ms;   // what the last good round took
 } Feed;
 
 static int64_t time_for(SnapshotSource source, size_t bytes) {
@@ -64,8 +66,11 @@ static bool is_overdrawn(const Feed *feed, SnapshotSource source) {
 static const char *next_question(Context *ctx, Feed *feed, const StorePlace *place) {
     if (feed->more)
         return "more";
-    *feed = (Feed){
-        .whole = !feed->in_step, .asked_at = clock_now(), .asked_ticks = clock_ticks_ms(), .paid_at = feed->paid_at};
+    *feed = (Feed){.whole = !feed->in_step,
+                   .asked_at = clock_now(),
+                   .asked_ticks = clock_ticks_ms(),
+                   .paid_at = feed->paid_at,
+                   .usual_ms = feed->usual_ms};
     Time since = place->source == SOURCE_ACCOUNTING ? slurm_store_unread_since(ctx, place->cluster_id) : 0;
     return text_format(ctx->arena, "%s %s %" PRId64, PACES[place->source].name, feed->whole ? "all" : "changes",
                        since / SECOND_MS);
@@ -125,7 +130,16 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer, Snapshot
         return;
     int64_t took = clock_ticks_ms() - feed->asked_ticks;
     feed->rest_until = clock_ticks_ms() + (fault || feed->whole ? 0 : took);
+    feed->usual_ms = fault ? 0 : took;
     snapshot_record(ctx, watch->cluster->id, source, feed->asked_at, fault);
+}
+
+// A long queue makes every round slow, and that is no fault.
+static void note_delay(Context *ctx, const Watch *watch, int64_t waited_ms, SnapshotSource source) {
+    const Feed *feed = watch->memory;
+    if (waited_ms >= PACES[source].patience_ms && waited_ms >= 2 * feed->usual_ms)
+        snapshot_record(ctx, watch->cluster->id, source, clock_now(),
+                        text_format(ctx->arena, "No answer in %" PRId64 " s so far", waited_ms / SECOND_MS));
 }
 
 static const char *ask_controller(Context *ctx, Watch *watch) {
@@ -136,6 +150,10 @@ static void hear_controller(Context *ctx, Watch *watch, const ProbeAnswer *answe
     hear(ctx, watch, answer, SOURCE_CONTROLLER);
 }
 
+static void await_controller(Context *ctx, Watch *watch, int64_t waited_ms) {
+    note_delay(ctx, watch, waited_ms, SOURCE_CONTROLLER);
+}
+
 static const char *ask_accounting(Context *ctx, Watch *watch) {
     return ask(ctx, watch, SOURCE_ACCOUNTING);
 }
@@ -144,18 +162,23 @@ static void hear_accounting(Context *ctx, Watch *watch, const ProbeAnswer *answe
     hear(ctx, watch, answer, SOURCE_ACCOUNTING);
 }
 
-#define WATCHER(source, asking, hearing)                                                                               \
+static void await_accounting(Context *ctx, Watch *watch, int64_t waited_ms) {
+    note_delay(ctx, watch, waited_ms, SOURCE_ACCOUNTING);
+}
+
+#define WATCHER(source, asking, hearing, waiting)                                                                      \
     {                                                                                                                  \
         .name = PACES[source].name, .script = SCRIPT, .roles = NODE_CONTROLLER, .seconds = ANSWER_SECONDS,             \
-        .answer_limit = ANSWER_LIMIT, .memory_size = sizeof(Feed), .ask = (asking), .hear = (hearing)                  \
+        .answer_limit = ANSWER_LIMIT, .memory_size = sizeof(Feed), .ask = (asking), .hear = (hearing),                 \
+        .wait = (waiting)                                                                                              \
     }
 
 static bool watch_controllers(Context *ctx) {
-    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_CONTROLLER, ask_controller, hear_controller));
+    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_CONTROLLER, ask_controller, hear_controller, await_controller));
 }
 
 static bool watch_accounting(Context *ctx) {
-    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_ACCOUNTING, ask_accounting, hear_accounting));
+    return collector_run(ctx, &(Watcher)WATCHER(SOURCE_ACCOUNTING, ask_accounting, hear_accounting, await_accounting));
 }
 
 const Chore CHORE_WATCH_CONTROLLERS = {"drover-queue", watch_controllers, SECOND_MS};

@@ -14,6 +14,7 @@
 enum {
     VIEWED_PAUSE_MS = 5 * SECOND_MS,
     QUIET_PAUSE_MS = 10 * SECOND_MS, // a broken GPU must be noticed while nobody looks, too
+    PATIENCE_MS = 20 * SECOND_MS,    // above what the script gives a hanging nvidia-smi
     ANSWER_LIMIT = 256 * 1024,
 };
 
@@ -115,6 +116,12 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
         worker_guard(ctx, watch->cluster->id, watch->node->name);
 }
 
+static void note_delay(Context *ctx, Watch *watch, int64_t waited_ms) {
+    if (waited_ms >= PATIENCE_MS)
+        node_reading_miss(ctx, watch->node->id,
+                          text_format(ctx->arena, "No answer in %d s so far", PATIENCE_MS / SECOND_MS));
+}
+
 static bool collect_nodes(Context *ctx) {
     static const Watcher WATCHER = {
         .name = "nodes",
@@ -126,6 +133,7 @@ static bool collect_nodes(Context *ctx) {
         .forget = forget,
         .ask = ask,
         .hear = hear,
+        .wait = note_delay,
     };
     return collector_run(ctx, &WATCHER);
 }
