@@ -19,6 +19,7 @@ Gpu *gpu_at(Arena *arena, GpuList *gpus, const char *index) {
             return &gpus->items[i];
     Gpu *gpu = LIST_PUSH(arena, gpus);
     gpu->index = (int)number;
+    gpu->slurm_index = GPU_NO_DATA;
     gpu->utilisation = gpu->memory_used_mib = gpu->memory_total_mib = gpu->temperature = gpu->power_watts = GPU_NO_DATA;
     return gpu;
 }

@@ -10,6 +10,7 @@ enum {
 
 typedef struct {
     int index;
+    int slurm_index; // its place among the files in /dev, or GPU_NO_DATA. The tools count by address instead
     const char *bus; // "0000:3b:00"; NULL where the tool does not tell
     const char *uuid;
     const char *model;

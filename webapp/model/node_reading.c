@@ -47,11 +47,11 @@ static void store_mounts(Context *ctx, Id node_id, const NodeReading *reading) {
 }
 
 static json_t *gpu_to_row(const Gpu *gpu) {
-    return json_pack("{s:i, s:s?, s:s?, s:s?, s:s?, s:o, s:o, s:o, s:o, s:o}", "index", gpu->index, "bus", gpu->bus,
-                     "uuid", gpu->uuid, "model", gpu->model, "fault", gpu->fault, "utilisation",
+    return json_pack("{s:i, s:s?, s:s?, s:s?, s:s?, s:o, s:o, s:o, s:o, s:o, s:o}", "index", gpu->index, "bus",
+                     gpu->bus, "uuid", gpu->uuid, "model", gpu->model, "fault", gpu->fault, "utilisation",
                      json_known(gpu->utilisation), "memory_used_mib", json_known(gpu->memory_used_mib),
                      "memory_total_mib", json_known(gpu->memory_total_mib), "temperature", json_known(gpu->temperature),
-                     "power_watts", json_known(gpu->power_watts));
+                     "power_watts", json_known(gpu->power_watts), "slurm_index", json_known(gpu->slurm_index));
 }
 
 // Only rows that differ are written. When the GPUs cannot be read, all lose their figures and none its presence.
@@ -63,14 +63,15 @@ static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
         ctx,
         "with new as (select * from json_populate_recordset(null::gpus, $2)),"
         " wanted as (select $1::bigint, index, true, bus, uuid, model, fault, utilisation, memory_used_mib,"
-        "   memory_total_mib, temperature, power_watts from new"
+        "   memory_total_mib, temperature, power_watts, slurm_index from new"
         "  union all select node_id, index, present and $3, bus, uuid, model, case when $3 then fault end,"
-        "   null, null, memory_total_mib, null, null from gpus where node_id = $1 and index not in (select index from new))"
+        "   null, null, memory_total_mib, null, null, slurm_index from gpus"
+        "   where node_id = $1 and index not in (select index from new))"
         " insert into gpus select * from wanted except select * from gpus where node_id = $1"
         " on conflict (node_id, index) do update set (present, bus, uuid, model, fault, utilisation, memory_used_mib,"
-        "  memory_total_mib, temperature, power_watts) = (excluded.present, coalesce(excluded.bus, gpus.bus), excluded.uuid,"
-        "  excluded.model, excluded.fault, excluded.utilisation, excluded.memory_used_mib, excluded.memory_total_mib,"
-        "  excluded.temperature, excluded.power_watts)",
+        "  memory_total_mib, temperature, power_watts, slurm_index) = (excluded.present, coalesce(excluded.bus, gpus.bus),"
+        "  excluded.uuid, excluded.model, excluded.fault, excluded.utilisation, excluded.memory_used_mib, excluded.memory_total_mib,"
+        "  excluded.temperature, excluded.power_watts, coalesce(excluded.slurm_index, gpus.slurm_index))",
         PARAMS(DB_INT(node_id), printed(ctx, rows), DB_BOOL(reading->gpu_fault)));
 }
 

@@ -55,7 +55,26 @@ report_space() {
     done
 }
 
+# Slurm numbers GPUs by their files in /dev, and on many servers that is not nvidia-smi's order. The driver is asked
+# only once. A simulated GPU's file is /dev/null.
+report_places() {
+    local line minor place file
+    [[ -d /proc/driver/nvidia/gpus ]] || return 0
+    if [[ ${minors:-} != *Minor* ]]; then
+        bounded minors 3 env --chdir=/proc/driver/nvidia/gpus grep -r '^Device Minor' && minors=$output
+    fi
+    while read -r line; do
+        minor=${line##*[[:space:]]} place=0
+        [[ $minor == +([0-9]) && -c /dev/nvidia$minor && ! /dev/nvidia$minor -ef /dev/null ]] || continue
+        for file in /dev/nvidia[0-9]*; do
+            [[ $file != /dev/nvidia+([0-9]) ]] || place=$((place + (${file#/dev/nvidia} < minor)))
+        done
+        echo "place ${line%%/*} $place"
+    done <<<"${minors:-}"
+}
+
 report_gpus() {
+    report_places
     ! grep -qsE '^ *[0-9]+: [0-9A-F]+:24B8 [0-9A-F]+:0000 0A' /proc/net/tcp /proc/net/tcp6 || echo 'exporter listens'
     # The newest few lines of each GPU's each XID, which keeps a flood of one from hiding another.
     dmesg 2>/dev/null | grep -a 'NVRM: Xid' | tac | awk '{ if (++seen[$4 $5] <= 5) print "xid " $0 }' | head -n 200

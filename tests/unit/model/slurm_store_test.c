@@ -2,7 +2,9 @@
 
 #include "model/job.h"
 #include "model/job_gpu_use.h"
+#include "model/slurm_node.h"
 #include "model/slurm_store.h"
+#include "runner/collector/node_answer.h"
 
 static Id add_cluster(Context *ctx) {
     return db_int(ctx,
@@ -107,9 +109,42 @@ static void a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data(void 
     assert_idle(ctx, id, job, false);
 }
 
+static void a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    Id node_id =
+        db_int(ctx, "insert into nodes (cluster_id, name, is_worker) values ($1, 'worker-1', true) returning id",
+               PARAMS(DB_INT(id)));
+    Buffer answer = {.arena = ctx->arena};
+    buffer_add(&answer, "began 1\nboot ab-1 1 9\nended 2\nplace nonsense\n");
+    for (int gpu = 0; gpu < 4; gpu++)
+        buffer_format(&answer, "smi %d, 00000000:%dB:00.0, GPU-%d, 0, 0, 80, 30, 70, H100\nplace 0000:%db:00.0 %d\n",
+                      gpu, gpu, gpu, gpu, (gpu + 2) % 4);
+    NodeReading reading;
+    assert_true(node_answer_parse(ctx->arena, &(NodeQuestion){.has_gpus = true}, buffer_text(&answer), &(CpuTicks){0},
+                                  &reading));
+    node_reading_store(ctx, node_id, &reading);
+    store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "RUNNING")));
+    const Placement *placement = slurm_node_placements(ctx, id, "worker-1").items;
+    assert_int_equal(placement->gpus.count, 2);
+    assert_memory_equal(placement->gpus.items, ((int[]){1, 2}), 2 * sizeof(int));
+}
+
+static void data_that_nobody_has_renewed_does_not_pass_for_fresh(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    snapshot_record(ctx, id, SOURCE_CONTROLLER, ctx->now, NULL);
+    ctx->now += MINUTE_MS;
+    assert_null(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble);
+    ctx->now += HOUR_MS;
+    assert_string_equal(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble, "No fresh data");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
                                        DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
+                                       DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
+                                       DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
                                        DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

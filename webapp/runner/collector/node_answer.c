@@ -110,6 +110,18 @@ static void read_gpus(Arena *arena, const NodeQuestion *question, TextList lines
                         text_or(gpu_label(arena, complaints.count ? complaints.items[0] : NULL), "it says nothing"));
 }
 
+// Each line is "BUS PLACE".
+static void read_slurm_indices(Arena *arena, TextList lines, GpuList gpus) {
+    for (size_t i = 0; i < lines.count && i < GPU_LIMIT; i++) {
+        TextList words = text_words(arena, lines.items[i]);
+        int64_t place = number_at(words, 1);
+        const char *bus = place >= 0 && place < GPU_LIMIT ? gpu_bus(arena, words.items[0]) : NULL;
+        for (size_t g = 0; bus && g < gpus.count; g++)
+            if (text_equal(gpus.items[g].bus, bus))
+                gpus.items[g].slurm_index = (int)place;
+    }
+}
+
 bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *text, CpuTicks *ticks,
                        NodeReading *reading) {
     TextList lines = text_split(arena, text, '\n');
@@ -135,6 +147,7 @@ bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *t
     read_mounts(arena, question, lines, reading);
     if (question->has_gpus)
         read_gpus(arena, question, lines, reading);
+    read_slurm_indices(arena, lines_of_kind(arena, lines, "place"), reading->gpus);
     return true;
 }
 
