@@ -22,6 +22,11 @@ slurm_reason() {
     on_node gpus controller sinfo --noheader --Node --nodes="$1" --format=%E
 }
 
+has_fault_as_reason() {
+    api POST /clusters/gpus/refresh
+    [[ $(slurm_reason "$1") == 'Drover: GPU fault: '* ]]
+}
+
 reboot_node() {
     api POST "/clusters/gpus/nodes/$1/reboot" "${2:-{\}}"
     assert_code 202
@@ -53,6 +58,10 @@ start_job() {
     assert_json '[.items[].name] | join(",")' worker-1
     api POST /clusters/gpus/nodes/worker-1/resume
     assert_code 409
+
+    # What Slurm does when the job on a broken GPU cannot be killed.
+    on_node gpus controller scontrol update NodeName=worker-1 State=DRAIN Reason='Kill task failed'
+    wait_until 60 has_fault_as_reason worker-1
 }
 
 @test "Reboot Node waits for the job unless told not to, and brings the node back" {
@@ -86,7 +95,12 @@ operation_is() {
     wait_for_operation "$operation"
     # shellcheck disable=SC2016 # it must not have been expanded
     assert_equal "$(slurm_reason worker-2)" 'admin: fan <b> $(id) "x" rattles'
-    wait_until 60 node_is worker-2 '.health == "Unavailable"'
+
+    # sinfo prints the same word for a node that has no reason.
+    on_node gpus controller scontrol update NodeName=worker-2 State=DRAIN Reason=none
+    reboot_node worker-2
+    wait_for_operation "$operation"
+    wait_until 60 node_is worker-2 '.health == "Unavailable" and .reason == "none"'
     api POST /clusters/gpus/nodes/worker-2/resume
     assert_code 202
     wait_until 60 node_is worker-2 '.health == "Healthy"'

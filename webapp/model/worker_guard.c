@@ -7,12 +7,13 @@ enum {
     JOBS_NAMED = 10
 };
 
-// A controller that does not answer is not asked again while the last attempt lasts.
+// Not again while the last attempt lasts, nor right after it: each is followed by a fresh reading of every node, so one
+// that has no effect would otherwise repeat without a pause.
 static void start_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs) {
-    if (db_exists(
-            ctx,
-            "select from tasks where cluster_id = $1 and inputs = $2 and state in ('queued', 'running') and deadline > now()",
-            PARAMS(DB_INT(cluster_id), json_print(ctx->arena, inputs))))
+    if (db_exists(ctx,
+                  "select from tasks where cluster_id = $1 and inputs = $2"
+                  " and (state in ('queued', 'running') and deadline > now() or finished_at > now() - interval '5 s')",
+                  PARAMS(DB_INT(cluster_id), json_print(ctx->arena, inputs))))
         json_decref(inputs);
     else
         worker_task(ctx, cluster_id, script, inputs);
@@ -63,13 +64,23 @@ const char *worker_hold(Context *ctx, const Worker *worker) {
                        text_join(ctx->arena, jobs, ", "), row_bool(row, "more") ? " and more" : "");
 }
 
+// How the reason begins, if Drover's may take its place; NULL for a person's. A broken GPU leaves jobs that cannot be
+// killed and may hang the node, and Slurm then writes its own note over any other.
+static const char *replaceable_beginning(const char *reason) {
+    static const char *const BEGINNINGS[] = {REASON_OURS, "Kill task failed", "Not responding"};
+    for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
+        if (text_is_empty(reason) || text_starts_with(reason, BEGINNINGS[i]))
+            return BEGINNINGS[i];
+    return NULL;
+}
+
 static void keep_drained(Context *ctx, Id cluster_id, const Worker *worker, const char *cause) {
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
-    const char *wanted = text_format(ctx->arena, REASON_GPU_FAULT "%s", cause);
-    if (auto_drain_is_on(ctx, cluster_id) && !text_equal(reason, wanted) &&
-        (text_is_empty(reason) || text_starts_with(reason, REASON_OURS)))
+    const char *wanted = text_trim(ctx->arena, text_format(ctx->arena, REASON_GPU_FAULT "%s", cause));
+    const char *replaces = replaceable_beginning(reason);
+    if (replaces && !text_equal(reason, wanted) && auto_drain_is_on(ctx, cluster_id))
         start_task(ctx, cluster_id, "tasks/drain.sh",
-                   json_pack("{s:s, s:s, s:s}", "node", worker->name, "reason", wanted, "replaces", REASON_OURS));
+                   json_pack("{s:s, s:s, s:s}", "node", worker->name, "reason", wanted, "replaces", replaces));
 }
 
 // Also the drain of a reboot that was cancelled, or that failed.

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Draining and resuming workers. Slurm keeps one reason for a node, and Drover knows its own by how they begin. It never
-# replaces or lifts any other.
+# replaces or lifts a person's.
 # shellcheck source=common.sh
 . "${BASH_SOURCE[0]%/*}/common.sh"
 
@@ -10,15 +10,20 @@ UNTESTED='Drover: untested' IMAGE_UPDATE='Drover: image update'
 # The states of a job that holds its nodes. To squeue, one that is paused by a signal is not RUNNING.
 HOLDING=RUNNING,SUSPENDED,CONFIGURING,STOPPED,SIGNALING,RESIZING
 
+# lacks_reason STATE REASON: sinfo says "none" where there is no reason, but people give that very reason too.
+lacks_reason() {
+    [[ $2 == none && $1 != @(drain|down|fail)* ]]
+}
+
 # read_reasons FILE: sets `known` to those of the file's nodes that Slurm has, and their `reasons` and `authors`.
 read_reasons() {
-    local all name author reason
+    local all name state author reason
     declare -gA reasons=() authors=()
     known=()
-    all=$(sinfo --all --noheader --Node --format='%N %u %E') || die "The controller does not answer"
-    while read -r name author reason; do
+    all=$(sinfo --all --noheader --Node --format='%N %T %u %E') || die "The controller does not answer"
+    while read -r name state author reason; do
         [[ $name ]] || continue
-        [[ $reason != none ]] || reason=''
+        ! lacks_reason "$state" "$reason" || reason=''
         reasons[$name]=$reason
         authors[$name]=$author
     done <<<"$all"
@@ -45,11 +50,11 @@ lift() {
 
 # reason_of NODE: empty where it has none.
 reason_of() {
-    local reason
-    reason=$(sinfo --noheader --Node --nodes="$1" --format=%E) || die "The controller does not answer"
-    reason=${reason%%$'\n'*}
-    [[ -n $reason ]] || die "Slurm does not know $1"
-    [[ $reason == none ]] || echo "$reason"
+    local line state reason
+    line=$(sinfo --noheader --Node --nodes="$1" --format='%T %E') || die "The controller does not answer"
+    read -r state reason <<<"$line"
+    [[ -n $state ]] || die "Slurm does not know $1"
+    lacks_reason "$state" "$reason" || echo "$reason"
 }
 
 # drain NODE REASON [BEGINNING]: where the node has no reason yet, or one that begins so. Slurm's note that a node does
