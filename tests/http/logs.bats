@@ -27,6 +27,14 @@ append_on_worker() {
     log_has 'q=passed' 'worker-1: passed'
 }
 
+@test "slurmctld does not complain of Debian's plugstack.conf, and srun still follows its wildcard" {
+    api GET '/clusters/logged/logs?node=controller&q=plugstack'
+    assert_json .total 0
+    # shellcheck disable=SC2016 # the node's shell expands it
+    assert_contains "$(on_node logged worker-1 sh -c 'file=/etc/slurm/plugstack.conf.d/absent.conf
+        echo required /absent.so >$file; srun --help 2>&1; rm $file')" /absent.so
+}
+
 @test "an unknown node or log is refused by name" {
     api GET '/clusters/logged/logs?node=worker-9'
     assert_json '.errors[0].field' node

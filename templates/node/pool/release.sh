@@ -78,6 +78,7 @@ remove_files() {
     restore_hosts
     rm -f /run/drover-*.cursor
     if [[ -e $STATE/cluster ]]; then
+        [[ ! -e /etc/slurm/plugstack.conf ]] || edit_in_place /etc/slurm/plugstack.conf 's/^ (include .*[*])/\1/'
         rm -f /var/log/slurm/slurm{ctld,d,dbd}.log* /run/slurm/conf /run/munge/munge.socket.2*
     fi
     while read -r path; do

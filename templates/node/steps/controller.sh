@@ -7,9 +7,14 @@
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
 
+PLUGSTACK=/etc/slurm/plugstack.conf
+
 install_configuration() {
     local file
     [[ -d $STATE/slurmctld ]] || install -d -m 700 -o slurm -g slurm "$STATE/slurmctld"
+    # slurmctld hands Debian's plugstack.conf to the workers, and logs errors for its wildcard. It overlooks an indented
+    # line, and the loader of plugins does not.
+    [[ ! -e $PLUGSTACK ]] || edit_in_place "$PLUGSTACK" 's/^include .*[*]/ &/'
     for file in slurm.conf gres.conf cgroup.conf topology.conf; do
         differs "$file" "/etc/slurm/$file" || continue
         [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
