@@ -11,4 +11,5 @@ create or replace view job_placements as
                 order by g.present desc limit 1), held::integer)
             from jsonb_array_elements_text(j.gpu_indices -> node) held order by 1) end as gpus
     from live_jobs j, unnest(j.nodes) node
-    where j.ended_at is null and j.state in ('RUNNING', 'SUSPENDED', 'CONFIGURING', 'COMPLETING');
+    where j.ended_at is null
+        and j.state in ('RUNNING', 'SUSPENDED', 'CONFIGURING', 'COMPLETING', 'STOPPED', 'SIGNALING', 'RESIZING');

@@ -124,7 +124,7 @@ static void a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it(void **state) {
     assert_true(node_answer_parse(ctx->arena, &(NodeQuestion){.has_gpus = true}, buffer_text(&answer), &(CpuTicks){0},
                                   &reading));
     node_reading_store(ctx, node_id, &reading);
-    store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "RUNNING")));
+    store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "STOPPED")));
     const Placement *placement = slurm_node_placements(ctx, id, "worker-1").items;
     assert_int_equal(placement->gpus.count, 2);
     assert_memory_equal(placement->gpus.items, ((int[]){1, 2}), 2 * sizeof(int));
