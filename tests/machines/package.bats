@@ -99,3 +99,33 @@ teardown() { show_console_log && show_machine_logs; }
     assert_equal "$(cluster_status lab)" Running
     change lab restart-login
 }
+
+# start_entry NAME ARGUMENT...: as a container's first process would, with the image's environment.
+start_entry() {
+    on_machine console systemd-run --quiet --unit "$1" --setenv DROVER_LOCAL_NODES=off /usr/local/bin/drover-entry "${@:2}"
+}
+
+entry_has_said() {
+    [[ $(on_machine console journalctl --unit drover-entry) == *"$1"* ]]
+}
+
+@test "the Docker image's entry script waits for Postgres, makes a certificate and prints the first link" {
+    on_machine console install /dev/stdin /usr/local/bin/drover-entry <"$checkout/docker/entry"
+    sql 'update users set password_hash = null'
+    on_machine console sh -c 'systemctl stop nginx drover-web drover-runner "postgresql@*" &&
+        rm -r /etc/drover/tls /run/drover-web && chown root: /var/lib/drover-console'
+    run -1 on_machine console env DROVER_WEB_WORKERS=0 /usr/local/bin/drover-entry console
+    assert_contains "$output" 'web_workers must be a whole number'
+
+    start_entry drover-entry console
+    start_entry drover-entry-nginx nginx
+    wait_until 60 entry_has_said 'Waiting for Postgres'
+    on_machine console systemctl restart postgresql
+    wait_until 60 request /healthz --fail --no-show-error
+    entry_has_said 'one-time link: https://console/set-password?token='
+    assert_equal "$(on_machine console ps -o user= -C drover-runner)" drover
+    api GET /plans
+    assert_contains "$(json '.items[] | select(.name == "local-cpu") | .unavailable')" "turned off in this console's settings"
+    change lab restart-login
+    on_machine console /usr/local/bin/drover-entry doctor
+}
