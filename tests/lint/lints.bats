@@ -55,3 +55,14 @@ lint() {
     run -1 lint manual templates/console/a.cs '<a href="/docs/a#gone">'
     assert_contains "$output" 'templates/console/a.cs:1: docs/a.md has no heading for #gone'
 }
+
+@test "the settings lint names a setting that a file lacks or has beyond the program's, and a wrong default" {
+    mkdir -p webapp/base docs
+    printf '%s\n' '    {FIELD(colour), .preset = "red"},' '    {FIELD(size)},' >webapp/base/settings.c
+    printf '%s\n' '## Settings' '| `colour`, `size` | | |' >docs/settings.md
+    lint settings conf/install/drover.conf $'#colour = red\nsize = 1'
+    run -1 lint settings conf/install/drover.conf $'#colour = blue\n#shape ='
+    assert_contains "$output" 'lacks the setting size'
+    assert_contains "$output" 'names shape, which'
+    assert_contains "$output" 'the default of colour is red'
+}

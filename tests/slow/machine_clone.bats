@@ -53,8 +53,8 @@ run_has_settled() {
     assert_contains "$(as_user 'dpkg-deb --contents drover/build/drover_*.deb')" lib/systemd/system/drover-web.service
 
     listen_on_loopback "$(free_port)"
-    as_user 'cd drover && sudo make install && sudo pg_createcluster --start "$(ls /usr/lib/postgresql)" main'
+    as_user 'cd drover && sudo make install'
     run -0 as_user 'sudo drover-setup'
     assert_contains "$output" /set-password?token=
-    as_user 'sudo systemctl enable --now nginx drover-web drover-runner && sudo drover doctor'
+    as_user 'sudo systemctl enable --now drover-web drover-runner && sudo drover doctor'
 }

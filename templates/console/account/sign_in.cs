@@ -15,6 +15,7 @@
   <?cs call:field_close(form.name, "") ?>
   <?cs call:password_field(form.password, "Password", "current-password", "") ?>
   <button type="submit" class="button<?cs if:!?sso.url ?> primary<?cs /if ?>">Sign in</button>
-  <p class="hint">No password yet, or lost it? Ask your operator for a one-time link.</p>
+  <p class="hint">No password yet, or lost it? Ask your operator for a one-time link. On the console's host,
+    <code>drover password-link --user NAME</code> prints one.</p>
 </form>
 <?cs call:door_close() ?>
