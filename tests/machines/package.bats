@@ -91,12 +91,13 @@ teardown() { show_console_log && show_machine_logs; }
     assert_undisturbed lab "$job"
 }
 
-@test "a purge leaves nginx working and the data in place, and a new install manages the same cluster" {
+@test "a purge leaves nginx working and the data in place, and a new install manages the cluster after a reboot" {
     apt_on_console purge drover
     refute on_machine console pgrep --uid drover
     on_machine console nginx -t
     install_package "$LAB/later.deb"
-    assert_equal "$(cluster_status lab)" Running
+    reboot_machines console
+    wait_until 60 request /healthz --fail --no-show-error
     change lab restart-login
 }
 
@@ -126,6 +127,5 @@ entry_has_said() {
     assert_equal "$(on_machine console ps -o user= -C drover-runner)" drover
     api GET /plans
     assert_contains "$(json '.items[] | select(.name == "local-cpu") | .unavailable')" "turned off in this console's settings"
-    change lab restart-login
     on_machine console /usr/local/bin/drover-entry doctor
 }

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/unix_socket.h"
 #include "commands/doctor/doctor.h"
+#include "model/local_host.h"
 #include "providers/local/check.h"
 
 static bool has_units(const Doctor *doctor) {
@@ -89,6 +90,11 @@ static void report_turned_off(Doctor *doctor, int64_t clusters) {
 // A console for registered machines does without them, so this is a fault only where a cluster needs them.
 void check_local_nodes(Doctor *doctor) {
     Context *ctx = doctor->ctx;
+    LocalHost host;
+    if (doctor->database_is_current && local_host_find(ctx, &host) && !local_host_is_here(ctx)) {
+        report_skipped(doctor, text_format(ctx->arena, "They belong to %s on %s", host.home, host.name));
+        return;
+    }
     int64_t clusters = doctor->database_is_current ? checkup_local_clusters(ctx) : 0;
     bool by_service = local_nodes_run_by_service(doctor->settings);
     bool has_unit =
