@@ -19,6 +19,11 @@ setup_file() {
 
 teardown() { show_console_log && show_machine_logs; }
 
+console_answers() {
+    request /healthz 2>/dev/null
+    [[ $code == 200 ]]
+}
+
 @test "installing prints a link, which sets the first password over TLS" {
     local link
     link=$(grep -oE 'https://console/set-password\?token=[-_A-Za-z0-9]+' "$LAB/install.log")
@@ -97,7 +102,7 @@ teardown() { show_console_log && show_machine_logs; }
     on_machine console nginx -t
     install_package "$LAB/later.deb"
     reboot_machines console
-    wait_until 60 request /healthz --fail --no-show-error
+    wait_until 60 console_answers
     change lab restart-login
 }
 
@@ -122,10 +127,11 @@ entry_has_said() {
     start_entry drover-entry-nginx nginx
     wait_until 60 entry_has_said 'Waiting for Postgres'
     on_machine console systemctl restart postgresql
-    wait_until 60 request /healthz --fail --no-show-error
+    wait_until 60 console_answers
     entry_has_said 'one-time link: https://console/set-password?token='
     assert_equal "$(on_machine console ps -o user= -C drover-runner)" drover
     api GET /plans
     assert_contains "$(json '.items[] | select(.name == "local-cpu") | .unavailable')" "turned off in this console's settings"
-    on_machine console /usr/local/bin/drover-entry doctor
+    # A container has no systemd.
+    on_machine console unshare --mount sh -c 'mount -t tmpfs none /run/systemd && /usr/local/bin/drover-entry doctor'
 }
