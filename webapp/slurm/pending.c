@@ -148,6 +148,10 @@ static const char *value_in_words(Arena *arena, const Job *job, const char *name
         return text_format(arena, "a limit of %s%s%s", duration_in_words(arena, minutes),
                            job->limit_minutes ? ", and the job asks for " : "",
                            job->limit_minutes ? duration_in_words(arena, job->limit_minutes) : "");
+    int64_t gpus;
+    if (text_equal(name, "GrpTRES") && text_starts_with(value, "gres/gpu=") &&
+        text_to_int(value + strlen("gres/gpu="), 0, INT32_MAX, &gpus))
+        return text_format(arena, "a cap of %s", text_count(arena, gpus, "GPU"));
     return text_format(arena, "%s %s", name, value);
 }
 

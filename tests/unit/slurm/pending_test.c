@@ -20,7 +20,7 @@ static Explanation explain(Context *ctx, const char *reason, int gpus) {
 static void the_limit_is_named_wherever_it_is_set(void **state) {
     assert_string_equal(
         explain(*state, "AssocGrpGRES", 4).text,
-        "It would take running jobs past a shared limit: account lab has GrpTRES gres/gpu=8. Waiting helps.");
+        "It would take running jobs past a shared limit: account lab has a cap of 8 GPUs. Waiting helps.");
     assert_string_equal(explain(*state, "AssocGrpJobsLimit", 4).text,
                         "As many jobs run as are allowed: account vision has GrpJobs 2. Waiting helps.");
     assert_string_equal(
