@@ -155,7 +155,7 @@ scenario_firewall() {
 scenario_cache-image() {
     on_login lab 'bash -s /shared/tiny.tar' <"$checkout/tests/http/support/make-image.sh"
     strike cache-image ask POST /containers '{"name": "tiny", "source": "/shared/tiny.tar"}'
-    assert_equal "$(inside login cat /shared/containers/tiny/rootfs/etc/release)" tiny
+    assert_equal "$(on_login lab 'srun --immediate=60 --chdir=/shared --container=/shared/containers/tiny cat /etc/release')" tiny
     strike_undo cache-image fetch ask POST /containers '{"name": "other", "source": "/shared/tiny.tar"}'
     assert_equal "$(inside login find /shared/containers -maxdepth 1 -name '.draft*')" ''
     assert_sound

@@ -1,10 +1,10 @@
 # shellcheck disable=SC2154 # variables of the other support files
 # The cluster "lab" that faults are tried on, and all that must hold afterwards. In a lab its nodes are test machines.
 
-# inside NODE COMMAND...: without SSH.
+# inside NODE COMMAND...: without SSH. In a lab the controller is the login node too.
 inside() {
     if [[ ${LAB:-} ]]; then
-        on_machine "$(machine_of lab "$1")" "${@:2}"
+        on_machine "$(machine_of lab "${1/login/controller}")" "${@:2}"
     else
         on_node lab "$@"
     fi
