@@ -52,9 +52,14 @@ attempt() {
     complaint=$("${@:2}" 2>&1) || { fault "$1" "$complaint" && return 1; }
 }
 
+# note_made users|groups NAME ID
+note_made() {
+    echo "$3" >"$MADE/$1/$2"
+}
+
 add_group() {
     ! is_made groups "$1" "${gids[$1]:-}" || return 0
-    is_free group "$1" "$2" && echo "$2" >"$MADE/groups/$1" && attempt "$1" groupadd --gid "$2" "$1"
+    is_free group "$1" "$2" && attempt "$1" note_made groups "$1" "$2" && attempt "$1" groupadd --gid "$2" "$1"
 }
 
 # It starts out expired. No password is ever valid, yet sshd does not take "*" for a lock.
@@ -64,7 +69,7 @@ add_user() {
         [[ ${homes[$1]} == "$3" ]] || attempt "$1" usermod --home "$3" "$1"
         return
     fi
-    is_free passwd "$1" "$2" && add_group "$1" "$2" && echo "$2" >"$MADE/users/$1" || return
+    is_free passwd "$1" "$2" && add_group "$1" "$2" && attempt "$1" note_made users "$1" "$2" || return
     expiries[$1]=1
     attempt "$1" useradd --uid "$2" --gid "$2" --home-dir "$3" --no-create-home --no-log-init --shell /bin/bash \
         --password '*' --expiredate 1970-01-02 --key SUB_UID_COUNT=0 --key SUB_GID_COUNT=0 "$1"

@@ -196,5 +196,4 @@ wait_until 20 controller_agrees || for key in "${behind[@]}"; do
 done
 cancel_jobs
 delete_unused
-((${#behind[@]} == 0)) || require_room
 echo "Open associations: ${#wanted[@]}"
