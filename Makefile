@@ -7,6 +7,7 @@
 # make install    install without a package (PREFIX, DESTDIR)
 # make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
+# make test-faults  run the whole fault suite, of which `make test` runs a sample (SEED)
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make bench      run the benchmarks
@@ -57,6 +58,9 @@ backup restore: build/drover | packages-run
 
 test: | packages-test
 	@exec tests/run $(SUITE)
+
+test-faults: | packages-test
+	@exec tests/faults/run $(SUITE)
 
 test-%: | packages-test
 	@exec tests/run $*
