@@ -3,6 +3,7 @@
 bats_require_minimum_version 1.5.0
 load support/all
 load support/installed
+load ../http/support/backup
 load ../http/support/changes
 
 setup_file() {
@@ -94,6 +95,17 @@ console_answers() {
     browse /projects/default/clusters
     assert_code 200
     assert_undisturbed lab "$job"
+}
+
+@test "a backup brings back a lost database and key" {
+    drover backup /var/backups/drover/last.tar
+    on_machine console sh -ec 'systemctl stop drover-web drover-runner
+        runuser -u postgres -- psql --quiet --command "drop database drover" --command "create database drover owner drover"
+        rm /var/lib/drover-console/secret.key
+        drover restore - </var/backups/drover/last.tar
+        systemctl start drover-web drover-runner'
+    wait_until 30 status_is_one_of lab Running
+    finish_check lab succeeded
 }
 
 @test "a purge leaves nginx working and the data in place, and a new install manages the cluster after a reboot" {
