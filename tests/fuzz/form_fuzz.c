@@ -15,7 +15,7 @@ static void check_fields(Form form) {
 }
 
 static void check_upload_survives(Context *ctx, Bytes content) {
-    if (memmem(content.data, content.size, "\r\n--edge", strlen("\r\n--edge")))
+    if (memmem(content.data, content.size, "--edge", strlen("--edge")))
         return;
     Buffer body = {.arena = ctx->arena};
     buffer_add(&body, "--edge\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a\"\r\n\r\n");

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Hostile text, input past the limits, secrets, and a cluster that lies. The tests build on each other, in this order.
+# Hostile text, input past the limits, secrets, surprises for jobs, and a cluster that lies. The tests build on each
+# other, in this order.
 # shellcheck disable=SC2154 # `code`, `body` and `checkout` are from the support files
 load support/all
 load support/jobs
@@ -10,8 +11,11 @@ PASSWORD='pass "word" <drover-x> $(false) `false` &=%+'
 
 # The command lines of the console's processes, until the file `watching` goes.
 watch_processes() {
+    local roots
+    roots="$(<"$CONSOLE/pid") $(service_pid drover) $(service_pid nginx) $(service_pid postgres)"
     while [[ -e $CONSOLE/watching ]]; do
-        ps -ww -o args= --sid "$(<"$CONSOLE/pid")"
+        ps -e -ww --forest -o pid=,ppid=,args= |
+            awk -v roots=" $roots " 'index(roots, " " $1 " ") || $2 in below { below[$1]; print }'
         sleep 0.1
     done >"$CONSOLE/processes"
 }
@@ -127,6 +131,12 @@ assert_kept_secret() {
 @test "every text field of the API refuses hostile and oversized text by name, unless it is free text" {
     wait_for_answer "/clusters/good/jobs/$JOB" .id
     node "$HELPERS/fields.js" try
+}
+
+@test "a preview says where a setting lets Slurm end running jobs" {
+    api POST '/clusters/good/actions/configure?dry_run=true' '{"extra_conf": "InactiveLimit=5", "partitions": [{"name": "p", "options": "PreemptMode=CANCEL"}]}'
+    assert_contains "$body" 'With the change to InactiveLimit, Slurm itself may end jobs'
+    assert_contains "$body" 'With the change to PreemptMode in p, Slurm itself may end jobs'
 }
 
 @test "a job that a signal has paused is named in a preview, and waited for" {

@@ -65,9 +65,37 @@ static void add_restart(Arena *arena, TextList *effects, const char *daemon, Tex
                                   text_join(arena, keys, ", ")));
 }
 
-static TextList describe_effects(Arena *arena, const SlurmConfig *before, const SlurmPreview *preview) {
-    TextList effects = {0};
+static ConfSettings options_of(Context *ctx, const Partition *partition) {
+    ConfSettings options;
+    conf_parse(ctx, "partitions", partition ? partition->options : NULL, &options);
+    return options;
+}
+
+static void add_threats(Arena *arena, TextList *effects, const char *where, ConfSettings before, ConfSettings after) {
+    TextList keys = conf_threats(arena, before, after);
+    if (keys.count)
+        text_list_add(arena, effects,
+                      text_format(arena, "With the change to %s%s, Slurm itself may end jobs that are running now.",
+                                  text_join(arena, keys, ", "), where));
+}
+
+static TextList describe_threats(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
+    TextList threats = {0};
+    add_threats(ctx->arena, &threats, "", slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+    for (size_t i = 0; i < after->partitions.count; i++) {
+        const Partition *partition = &after->partitions.items[i];
+        if (partition->enabled)
+            add_threats(ctx->arena, &threats, text_format(ctx->arena, " in %s", partition->name),
+                        options_of(ctx, partition_named(before->partitions, partition->name)),
+                        options_of(ctx, partition));
+    }
+    return threats;
+}
+
+static TextList describe_effects(Context *ctx, const SlurmConfig *before, const SlurmPreview *preview) {
+    Arena *arena = ctx->arena;
     const SlurmConfig *after = &preview->config;
+    TextList effects = describe_threats(ctx, before, after);
     text_list_add(arena, &effects, "It is tried on a scratch controller first, and rolled back if it fails later.");
     add_restart(arena, &effects, "slurmctld", preview->restarts.slurmctld);
     add_restart(arena, &effects, "Each worker's slurmd", preview->restarts.slurmd);
@@ -100,7 +128,7 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
     if (!preview->diff.count)
         fail(ctx, ERROR_CONFLICT, "Nothing differs from the configuration in force");
     preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
-    preview->effects = describe_effects(ctx->arena, &current->config, preview);
+    preview->effects = describe_effects(ctx, &current->config, preview);
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
         add_jobs(ctx, cluster_id, preview);

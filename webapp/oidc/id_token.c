@@ -27,6 +27,16 @@ static bool refuse(Context *ctx, const char *fault) {
     return fail(ctx, ERROR_EXTERNAL, "Its ID token %s.", fault);
 }
 
+// cjose aborts on some text that is not base64url, so it gets none.
+static bool has_compact_form(Arena *arena, const char *token) {
+    static const char ALPHABET[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+    TextList parts = text_split(arena, token, '.');
+    for (size_t i = 0; i < parts.count; i++)
+        if (parts.items[i][strspn(parts.items[i], ALPHABET)] || strlen(parts.items[i]) % 4 == 1)
+            return false;
+    return parts.count == 3;
+}
+
 static void release_token(void *token) {
     cjose_jws_release(token);
 }
@@ -137,7 +147,9 @@ static const json_t *read_claims(Context *ctx, const cjose_jws_t *token) {
 const json_t *id_token_verify(Context *ctx, const char *token, const TokenTerms *terms) {
     size_t length = bytes_of(token).size;
     cjose_err error;
-    cjose_jws_t *parsed = length && length <= ID_TOKEN_LIMIT ? cjose_jws_import(token, length, &error) : NULL;
+    cjose_jws_t *parsed = length && length <= ID_TOKEN_LIMIT && has_compact_form(ctx->arena, token)
+                              ? cjose_jws_import(token, length, &error)
+                              : NULL;
     if (!parsed) {
         refuse(ctx, "is missing, encrypted, over 128 KiB, or not signed with RSA or ECDSA");
         return NULL;

@@ -47,3 +47,6 @@ typedef struct {
 } ConfRestarts;
 
 ConfRestarts conf_restarts(Arena *arena, ConfSettings before, ConfSettings after);
+
+// The changed keys, of slurm.conf or of a partition, under which Slurm itself may end or preempt a job that is running.
+TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after);

@@ -50,6 +50,10 @@ static const char READ_AT_SLURMD_START[] =
     "LaunchParameters CommunicationParameters NodeFeaturesPlugins AcctGatherEnergyType AcctGatherProfileType "
     "AcctGatherInterconnectType AcctGatherFilesystemType";
 
+static const char CAN_END_JOBS[] =
+    "PreemptType PreemptMode PreemptExemptTime InactiveLimit OverTimeLimit SlurmdTimeout "
+    "JobAcctGatherParams";
+
 bool conf_is_among(const char *words, const char *word) {
     size_t length = strlen(word);
     while (*words) {
@@ -145,4 +149,8 @@ static TextList changed_among(Arena *arena, const char *words, ConfSettings befo
 ConfRestarts conf_restarts(Arena *arena, ConfSettings before, ConfSettings after) {
     return (ConfRestarts){.slurmctld = changed_among(arena, READ_AT_SLURMCTLD_START, before, after),
                           .slurmd = changed_among(arena, READ_AT_SLURMD_START, before, after)};
+}
+
+TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after) {
+    return changed_among(arena, CAN_END_JOBS, before, after);
 }

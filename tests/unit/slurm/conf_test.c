@@ -85,12 +85,20 @@ static void restarts_only_for_changed_keys(void **state) {
     assert_string_equal(text_join(ctx->arena, restarts.slurmd, ","), "TaskPlugin");
 }
 
+static void names_changed_keys_that_can_end_jobs(void **state) {
+    Context *ctx = *state;
+    TextList keys = conf_threats(ctx->arena, parsed(ctx, "InactiveLimit=60 OverTimeLimit=UNLIMITED"),
+                                 parsed(ctx, "InactiveLimit=60 preemptmode=CANCEL KillWait=3"));
+    assert_string_equal(text_join(ctx->arena, keys, ","), "PreemptMode,OverTimeLimit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(reads_lines_as_slurm_does),
         SCRATCH_TEST(refuses_by_line),
         SCRATCH_TEST(merges_with_the_platform),
         SCRATCH_TEST(restarts_only_for_changed_keys),
+        SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
