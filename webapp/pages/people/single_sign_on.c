@@ -26,6 +26,7 @@ static const char *describe(Arena *arena, const GroupMapping *mapping) {
 static void show_page(Request *request) {
     const Settings *settings = request->ctx->settings;
     View *view = frame_view(request, NAV_PEOPLE);
+    view_set(view, "frame.manual", "/docs/single-sign-on");
     view_set(view, "issuer", settings->oidc_issuer);
     view_set(view, "client_id", settings->oidc_client_id);
     view_set(view, "groups_claim", settings->oidc_groups_claim);
