@@ -32,9 +32,21 @@ async function findScreens(page, drover) {
     // Other specs show the pages that need a link or an identity provider.
     if (!/^\/(set-password|sign-in)/.test(path)) expect.soft([200, 303, 422], path).toContain(response.status());
     const html = await response.text();
-    if (/^\s*<!DOCTYPE/.test(html)) screens.push({ path, isDialog: html.includes('data-dialog-content') });
+    if (/^\s*<!DOCTYPE/.test(html)) screens.push({ path, html, isDialog: html.includes('data-dialog-content') });
   }
   return screens;
+}
+
+/** Shows a page without loading the styles, the scripts and axe again, which would be most of this file's time. */
+function swapIn(page, path, html) {
+  return page.evaluate(async ([url, text, helpers]) => {
+    const { document, history, DOMParser } = globalThis;
+    const fresh = new DOMParser().parseFromString(text, 'text/html');
+    history.replaceState(null, '', url);
+    document.title = fresh.title;
+    document.body.replaceChildren(...fresh.body.childNodes);
+    (await import(helpers)).announceContent(document.body);
+  }, [path, html, '/static/js/dom.js']);
 }
 
 async function openAsDialog(page, path) {
@@ -55,8 +67,8 @@ test('every page and dialog is valid, accessible and fits a phone', async ({ pag
   const check = (path) => (IS_THOROUGH ? inspect : inspectAsShown)(page, path.replace('/projects/marked', '').replaceAll('/', '_'));
   if (!IS_THOROUGH) await page.setViewportSize(NARROW);
 
-  for (const { path } of screens.filter(({ isDialog }) => !isDialog)) {
-    await page.goto(path);
+  for (const { path, html } of screens.filter(({ isDialog }) => !isDialog)) {
+    await (IS_THOROUGH ? page.goto(path) : swapIn(page, path, html));
     await check(path);
   }
   await page.goto('/projects/default/ssh-keys');

@@ -16,6 +16,9 @@ insert into group_mappings (group_name, role) values ('restricted-group', 'opera
 insert into sites (name, title, provider) values ('racks', 'Racks', 'pool');
 insert into machines (name, site_id, address, port, ssh_user, allow_console_host, created_at)
     select 'restricted-machine', id, '127.0.0.1', 1, 'root', false, now() from sites where name = 'racks';
+with work as (insert into operations (kind, title, state, cancellable, created_at)
+    values ('clean', 'restricted-work', 'succeeded', false, now()) returning id)
+    update machines set work_id = work.id from work;
 insert into image_files (image_id, name, size, sha256, added_at) select min(id), 'extra.deb', 0, '', now() from images;
 
 create temporary view owners as
