@@ -20,6 +20,10 @@ Db *db_open(const char *connection_string, const char *name) {
     return db;
 }
 
+void db_limit_statements(Db *db, int seconds) {
+    db->statement_seconds = seconds;
+}
+
 static void disconnect(Db *db) {
     PQfinish(db->connection);
     arena_free(db->connection_arena);
@@ -84,6 +88,8 @@ static bool connect_anew(Context *ctx) {
     bool ready = PQstatus(db->connection) == CONNECTION_OK || fail_unavailable(ctx);
     PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
     ready = ready && run_setup(ctx, SESSION_SETUP);
+    if (ready && db->statement_seconds)
+        ready = run_setup(ctx, text_format(ctx->arena, "set statement_timeout = '%ds'", db->statement_seconds));
     for (size_t i = 0; ready && i < db->channels.count; i++)
         ready = subscribe(ctx, db->channels.items[i]);
     if (!ready)

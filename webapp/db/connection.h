@@ -16,6 +16,7 @@ struct Db {
     const char *connection_string;
     const char *name;
     TextList channels;
+    int statement_seconds; // 0 for no limit
 
     PGconn *connection;
     Arena *connection_arena;

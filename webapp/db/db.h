@@ -50,6 +50,9 @@ typedef struct {
 Db *db_open(const char *connection_string, const char *name);
 void db_close(Db *db);
 
+// Before first use. A statement that takes longer fails with ERROR_UNAVAILABLE.
+void db_limit_statements(Db *db, int seconds);
+
 bool db_ping(Context *ctx);
 
 // In a forked child: lets go of the parent's connection without ending it. The next use connects anew,

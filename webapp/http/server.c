@@ -20,6 +20,7 @@
 
 enum {
     BACKLOG = 1024,
+    STATEMENT_SECONDS = 55, // nginx gives up at 60, and the worker must not go on for nobody
     REQUEST_ID_LIMIT = 64
 };
 
@@ -116,6 +117,7 @@ int server_work(const struct Settings *settings, int listener, const Site *site)
     FCGX_Request exchange;
     FCGX_InitRequest(&exchange, listener, FCGI_FAIL_ACCEPT_ON_INTR);
     Db *db = db_open(settings->database, "drover web");
+    db_limit_statements(db, STATEMENT_SECONDS);
     while (!stopping && FCGX_Accept_r(&exchange) == 0) {
         sigprocmask(SIG_BLOCK, &stop_signal, NULL);
         Context *ctx = context_new(settings, db);

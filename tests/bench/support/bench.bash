@@ -30,8 +30,7 @@ ratio() {
     awk -v above="$1" -v below="$2" 'BEGIN { printf "%.2f", above / below }'
 }
 
-# The processes of the console's side: all that have its home in their environment or descend from its services, but
-# for the local nodes and what stands in for their network.
+# The processes of the console's side: Drover's own, its ssh clients, Postgres and nginx.
 console_pids() {
     local pid
     {
