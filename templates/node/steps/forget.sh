@@ -1,11 +1,16 @@
 #!/bin/bash
 # Takes workers out of Slurm, once their machines are gone.
-# shellcheck source=../kit/drain.sh
-. kit/drain.sh
+# shellcheck source=../kit/common.sh
+. kit/common.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
 
-read_reasons workers
+# One that never joined is a future node, which sinfo does not list.
+nodes=$(scontrol --future --oneliner show nodes) || die "The controller does not answer"
+known=()
+for worker in $(<workers); do
+    [[ $nodes != *"NodeName=$worker "* ]] || known+=("$worker")
+done
 ((${#known[@]})) || exit 0
 printf -v list '%s,' "${known[@]}"
 list=${list%,}
