@@ -67,6 +67,15 @@ static void reconnects_between_transactions_only(void **state) {
     assert_int_equal(count_users(ctx), 1);
 }
 
+static void gives_up_a_statement_at_its_limit(void **state) {
+    Context *ctx = *state;
+    db_limit_statements(ctx->db, 1);
+    cut_connection(ctx);
+    assert_false(db_run(ctx, "select pg_sleep(600)", NO_PARAMS));
+    assert_int_equal(error_take(ctx).kind, ERROR_UNAVAILABLE);
+    assert_int_equal(count_users(ctx), 1);
+}
+
 static void refuses_writes_behind_a_stale_fence(void **state) {
     Context *ctx = *state;
     db_set_fence(ctx->db, "select where $1::bigint = $2", 7, 7);
@@ -90,6 +99,7 @@ int main(void) {
         DATABASE_TEST(carries_any_text_through_an_array),     DATABASE_TEST(commits_nothing_after_any_failure),
         DATABASE_TEST(skips_statements_after_one_has_failed), DATABASE_TEST(reconnects_between_transactions_only),
         DATABASE_TEST(refuses_writes_behind_a_stale_fence),   DATABASE_TEST(migrates_once_and_refuses_a_newer_database),
+        DATABASE_TEST(gives_up_a_statement_at_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
