@@ -37,7 +37,9 @@ wait_until() {
 
 # A process that has ended but is not yet reaped counts as gone.
 process_gone() {
-    ! grep -qs '^State:.[^ZX]' "/proc/$1/status"
+    local stat
+    { read -r stat <"/proc/${1:-0}/stat"; } 2>/dev/null || return 0
+    [[ ${stat##*) } == [ZX]* ]]
 }
 
 port_taken() {

@@ -14,3 +14,4 @@ teardown() { show_work; }
 @test "restart-login" { scenario_restart-login; }
 @test "reconfigure" { scenario_reconfigure; }
 @test "configure" { scenario_configure; }
+@test "recover" { scenario_recover; }

@@ -50,7 +50,7 @@ job_is() {
     wait_until 60 job_is "$first" RUNNING
     second=$(as_member researcher2 'sbatch --parsable --gres=gpu:1 --wrap true')
     wait_until 60 answer_is "/jobs/$second" .reason AssocGrpGRES
-    assert_contains "$(json .explanation)" 'account vision has a cap of 2 GPUs'
+    wait_until 60 answer_is "/jobs/$second" '.explanation | contains("account vision has a cap of 2 GPUs")' true
     refute as_member researcher2 sbatch --account=members --wrap true
     apply PATCH /groups/vision '{"gpu_cap": null}'
     wait_until 90 job_is "$second" COMPLETED

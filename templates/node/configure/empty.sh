@@ -40,6 +40,7 @@ has_none() {
 }
 
 # Reading slurm.conf again is what opens them after Cancel.
+# shellcheck disable=SC2153 # STATE is from the prelude
 : >"$STATE/outdated/configuration"
 for partition in ${partitions//,/ }; do
     close "$partition"

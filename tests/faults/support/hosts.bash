@@ -3,13 +3,14 @@
 # CONSOLE where none is named.
 
 web_only() {
-    WHOLE_PROGRAM=$DROVER_PROGRAM DROVER_PROGRAM=$checkout/tests/faults/support/web-only "$@"
+    local whole=$DROVER_PROGRAM
+    WHOLE_PROGRAM=$whole DROVER_PROGRAM=$checkout/tests/faults/support/web-only "$@"
 }
 
 start_first_host() {
     web_only start_console
     sql "$(<"$checkout/tests/faults/support/stops.sql")"
-    start_runner
+    start_runner "$CONSOLE"
     wait_until 60 sql_holds 'exists (select from console_key)'
 }
 
@@ -49,7 +50,9 @@ runner_pids() {
     [[ -e $file ]] || return 0
     supervisor=$(<"$file")
     echo "$supervisor"
-    runner=$(pgrep --parent "$supervisor") && echo "$runner" && pgrep --parent "$runner" || true
+    runner=$(pgrep --parent "$supervisor") || return 0
+    echo "$runner"
+    pgrep --parent "$runner" || true
 }
 
 # signal_runner SIGNAL [HOST]. A chore may end by itself meanwhile.

@@ -76,6 +76,20 @@ scenario_configure() {
     assert_sound
 }
 
+# The row is all that a restore leaves for the next start to act on.
+ask_recovery() {
+    stop_runner
+    sql 'insert into restores (backup_taken_at) values (now())'
+    start_runner
+    wait_until 60 sql_holds "exists (select from operations where kind = 'recover')"
+    operation=$(sql "select id from operations where kind = 'recover'")
+}
+
+scenario_recover() {
+    strike recover ask_recovery
+    assert_sound
+}
+
 scenario_members() {
     strike members ask_member grace
     assert_equal "$(inside worker-1 id --user grace)" "$(inside login id --user grace)"
