@@ -1,5 +1,7 @@
 #include "http/job_query.h"
 
+#include "model/watch.h"
+
 static const char *value_of(const Request *request, const char *name) {
     return text_or(form_text(request->arena, &request->query, name), NULL);
 }
@@ -17,5 +19,7 @@ JobFilter job_filter_from_query(Request *request) {
 }
 
 const Job *job_of_request(Request *request) {
+    // Before the search, so that whoever waits for a job that was just submitted counts as looking.
+    watch_note_viewer(request->ctx, request->cluster->id);
     return job_find(request->ctx, request->cluster->id, request_parameter(request, "job"));
 }
