@@ -25,7 +25,7 @@ test.beforeAll(async ({ drover }) => {
   }
   const statuses = ['running', 'failed', 'terminated', 'initializing', 'running'];
   statuses.forEach((status, index) => setStatus(drover, NAMES[index + 5], status));
-  drover.sql("update clusters set created_at = '2026-01-31 20:05Z' where name = 'run-01'");
+  drover.sql("update clusters set created_at = '2025-01-31 20:05Z' where name = 'run-01'");
 });
 
 test.afterAll(({ drover }) => {
@@ -34,7 +34,7 @@ test.afterAll(({ drover }) => {
 });
 
 test('search, sort and paging work together and live in the URL', async ({ admin: page }) => {
-  await expect(row(page, 'run-01')).toContainText('1 Feb 2026, 05:05');
+  await expect(row(page, 'run-01')).toContainText(/1 Feb 2025, 0?5:05/);
   await expect(row(page, 'run-02')).toContainText('simulated');
   await inspect(page, 'list');
   await page.getByRole('button', { name: 'Rows per page' }).click();

@@ -65,7 +65,7 @@ test('a partition is added through a preview, and then switched off', async ({ a
   await inspect(page, 'slurm-history');
   await dialog.getByRole('link', { name: 'Version 1' }).click();
   await dialog.getByRole('link', { name: 'Restore' }).click();
-  await expect(dialog.locator('ins')).toHaveText('+short: enabled, state UP');
+  await expect(dialog.locator('ins')).toHaveText(['+short: enabled, state UP']);
 });
 
 test('the create form saves, cancels and clears its configuration', async ({ admin: page }) => {

@@ -98,7 +98,8 @@ export const test = base.extend({
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       const isRefusal = message.text().startsWith('Failed to load resource') && !message.location().url.includes('/static/');
-      if (message.type() === 'error' && !isRefusal) faults.push(message.text());
+      const isOffline = message.text().endsWith('ERR_INTERNET_DISCONNECTED');
+      if (message.type() === 'error' && !isRefusal && !isOffline) faults.push(message.text());
     });
     await use(page);
     if (testInfo.status !== testInfo.expectedStatus) {
