@@ -65,6 +65,7 @@ test('the table updates itself under an open menu, and keeps the focus', async (
   await page.keyboard.press('ArrowUp');
   const item = page.getByRole('link', { name: 'Delete Training Cluster' });
   await expect(item).toBeFocused();
+  await expect(page.locator('.menu:popover-open')).toBeInViewport({ ratio: 1 });
   setStatus(drover, 'run-12', 'running');
   await submitCluster(drover, LONG_NAME);
   await expect(row(page, LONG_NAME)).toBeVisible();
