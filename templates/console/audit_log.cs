@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs def:filter_select(filter, filter_label, filter_all) ?>
   <label><span><?cs var:filter_label ?></span>
     <select name="<?cs var:filter.name ?>">

@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs if:?frame ?><?cs call:page_open(title) ?><div class="card"><?cs else ?><?cs call:door_open(title) ?><?cs /if ?>
 <div class="empty" data-error>
   <span class="empty-symbol"><?cs call:icon(symbol) ?></span>

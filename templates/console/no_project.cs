@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Welcome") ?>
+<?cs call:page_open("Welcome") ?>
 <?cs call:header_open("Welcome", "") ?><?cs call:header_close() ?>
 <div class="card">
   <?cs call:empty_open("folder", "You are in no project yet") ?>

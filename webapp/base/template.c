@@ -30,6 +30,10 @@ typedef struct {
 static Arena *cache_arena;
 static LIST_OF(Template) cache;
 
+// The macros of every page. They are larger than any page, so all share one copy.
+static const char KIT_PATH[] = "console/parts/kit.cs";
+static const CSPARSE *kit;
+
 static const char *describe(Arena *arena, NEOERR *error) {
     STRING text;
     string_init(&text);
@@ -124,17 +128,32 @@ void view_set_texts(View *view, const char *name, TextList texts) {
         must(view->arena, hdf_set_value(view_append(view, name)->hdf, NULL, text_or(texts.items[i], "")));
 }
 
-static CSPARSE *parse(Context *ctx, const char *path) {
+static bool is_for_console(const char *path) {
+    return text_starts_with(path, "console/");
+}
+
+// A call points straight at its macro, so a template needs the borrowed ones only while it is parsed.
+static NEOERR *parse_with_macros(CSPARSE *parsed, const char *path, CS_MACRO *borrowed) {
+    parsed->macros = borrowed;
+    NEOERR *error = cs_parse_file(parsed, path);
+    CS_MACRO **end_of_own = &parsed->macros;
+    while (*end_of_own != borrowed)
+        end_of_own = &(*end_of_own)->next;
+    *end_of_own = NULL;
+    return error;
+}
+
+static CSPARSE *parse(Context *ctx, const char *path, CS_MACRO *borrowed) {
     HDF *config = NULL;
     must(ctx->arena, nerr_init());
     must(ctx->arena, hdf_init(&config));
     must(ctx->arena, hdf_set_value(config, "hdf.loadpaths.0", share_path(ctx, "templates")));
     must(ctx->arena,
-         hdf_set_value(config, "Config.VarEscapeMode", text_starts_with(path, "console/") ? "html" : "none"));
+         hdf_set_value(config, "Config.VarEscapeMode", is_for_console(path) ? "html" : "none"));
     CSPARSE *parsed = NULL;
     NEOERR *error = cs_init(&parsed, config);
     if (error == STATUS_OK)
-        error = cs_parse_file(parsed, path);
+        error = parse_with_macros(parsed, path, borrowed);
     if (error == STATUS_OK)
         return parsed;
     fail(ctx, ERROR_INTERNAL, "Template %s: %s", path, describe(ctx->arena, error));
@@ -147,7 +166,12 @@ static CSPARSE *load(Context *ctx, const char *path) {
     for (size_t i = 0; i < cache.count; i++)
         if (strcmp(cache.items[i].path, path) == 0)
             return cache.items[i].parse;
-    CSPARSE *parsed = parse(ctx, path);
+    bool is_page = is_for_console(path);
+    if (is_page && !kit)
+        kit = parse(ctx, KIT_PATH, NULL);
+    if (is_page && !kit)
+        return NULL;
+    CSPARSE *parsed = parse(ctx, path, is_page ? kit->macros : NULL);
     if (!parsed)
         return NULL;
     cache_arena = cache_arena ? cache_arena : arena_new();

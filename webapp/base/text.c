@@ -23,11 +23,15 @@ char *text_slice(Arena *arena, const char *start, size_t length) {
 char *text_vformat(Arena *arena, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
+    char usual[256];
+    int length = vsnprintf(usual, sizeof usual, format, measured);
     va_end(measured);
     size_t size = length < 0 ? 1 : (size_t)length + 1;
     char *text = arena_alloc(arena, size, 1);
-    vsnprintf(text, size, format, arguments);
+    if (size <= sizeof usual)
+        memcpy(text, usual, size - 1);
+    else
+        vsnprintf(text, size, format, arguments);
     return text;
 }
 

@@ -11,9 +11,11 @@ Row rows_at(Rows rows, size_t index) {
 }
 
 const char *row_text(Row row, const char *column) {
-    for (int i = 0, count = PQnfields(row.result); i < count; i++)
-        if (strcmp(PQfname(row.result, i), column) == 0)
+    for (int i = 0, count = PQnfields(row.result); i < count; i++) {
+        const char *name = PQfname(row.result, i);
+        if (*name == *column && strcmp(name, column) == 0)
             return PQgetisnull(row.result, row.index, i) ? NULL : PQgetvalue(row.result, row.index, i);
+    }
     log_error("a query lacks the column %s", column);
     abort();
 }

@@ -73,7 +73,8 @@ bool auth_authorize(Request *request, const Route *route) {
                                             : "You are signed out, so nothing was changed. Sign in and try again.");
     const char *project = request_parameter(request, "project");
     if (project) {
-        request->project = project_find(ctx, request->user, project);
+        request->projects = project_list(ctx, request->user);
+        request->project = project_among(ctx, request->projects, project);
         return request->project && project_require_role(ctx, request->project, NEEDED[route->access]);
     }
     // Without a project there is no role to go by, so whatever asks for more than a sign-in is for operators.

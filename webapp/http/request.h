@@ -41,6 +41,7 @@ typedef struct {
     const User *user;       // NULL where signed out
     const Session *session; // NULL in the API, and where signed out
     const Project *project; // where the pattern has {project}
+    ProjectList projects;   // all of the user's, likewise
     const Cluster *cluster; // where the pattern has {cluster}
     const char *csrf_token; // what a form must send; see `auth_csrf_token`
     bool dry_run;           // whatever the handler changes is rolled back

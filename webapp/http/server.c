@@ -1,5 +1,6 @@
 #include "http/server.h"
 
+#include <fastcgi.h>
 #include <fcgiapp.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -20,6 +21,7 @@
 
 enum {
     BACKLOG = 1024,
+    RECORD_SIZE = 60 * 1024, // a FastCGI record holds less than 64 KiB
     STATEMENT_SECONDS = 55, // nginx gives up at 60, and the worker must not go on for nobody
     REQUEST_ID_LIMIT = 64
 };
@@ -89,13 +91,21 @@ static void read_request(Request *request, FCGX_Stream *input) {
         request->unread_body = input;
 }
 
+// libfcgi's own stream writes 8 KiB at a time, and nginx wakes for each piece.
+static void send_response(const FCGX_Request *exchange, Request *request) {
+    FCGX_Stream *out = FCGX_CreateWriter(exchange->ipcFd, exchange->requestId, RECORD_SIZE, FCGI_STDOUT);
+    FCGX_PutS(response_head(request), out);
+    FCGX_PutStr(request->response.body.data, (int)request->response.body.size, out);
+    FCGX_FFlush(out);
+    FCGX_FreeStream(&out);
+}
+
 static void answer(FCGX_Request *exchange, Context *ctx, const Site *site) {
     int64_t started = clock_ticks_ms();
     Request request = {.ctx = ctx, .arena = ctx->arena, .variables = (const char *const *)exchange->envp};
     read_request(&request, exchange->in);
     route_dispatch(&request, site);
-    FCGX_PutS(response_head(&request), exchange->out);
-    FCGX_PutStr(request.response.body.data, (int)request.response.body.size, exchange->out);
+    send_response(exchange, &request);
     // Without the query, which may hold a one-time token.
     log_info("request %s %s %s %s %.300s %d %" PRId64 " ms", ctx->actor.request_id, ctx->actor.address,
              text_or(ctx->actor.name, "-"), request.method, request.path, request.response.status,

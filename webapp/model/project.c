@@ -6,10 +6,6 @@
 
 static const char *const ROLE_NAMES[] = {"viewer", "researcher", "admin", "operator"};
 
-#define VISIBLE_PROJECTS                                                                                               \
-    "select p.id, p.name, case when $2 then 'operator' else r.effective_role end as role from projects p"              \
-    " left join project_roles r on r.project_id = p.id and r.user_id = $1 where ($2 or r.user_id is not null)"
-
 const char *role_name(Role role) {
     return ROLE_NAMES[role];
 }
@@ -36,25 +32,26 @@ static Project project_from_row(Row row) {
     };
 }
 
-Project *project_find(Context *ctx, const User *user, const char *name) {
-    Row row;
-    if (!db_find(ctx, VISIBLE_PROJECTS " and p.name = $3", PARAMS(DB_INT(user->id), DB_BOOL(user->is_operator), name),
-                 &row)) {
-        fail(ctx, ERROR_NOT_FOUND, "There is no such project, or you are not in it");
-        return NULL;
-    }
-    Project *project = ARENA_NEW(ctx->arena, Project);
-    *project = project_from_row(row);
-    return project;
-}
-
+// Two statements, since Postgres would plan one that has the choice as a parameter anew each time.
 ProjectList project_list(Context *ctx, const User *user) {
-    Rows rows =
-        db_query(ctx, VISIBLE_PROJECTS " order by p.name", PARAMS(DB_INT(user->id), DB_BOOL(user->is_operator)));
+    Rows rows = user->is_operator
+                    ? db_query(ctx, "select id, name, 'operator' as role from projects order by name", NO_PARAMS)
+                    : db_query(ctx,
+                               "select p.id, p.name, r.effective_role as role from projects p"
+                               " join project_roles r on r.project_id = p.id where r.user_id = $1 order by p.name",
+                               PARAMS(DB_INT(user->id)));
     ProjectList projects = {0};
     for (size_t i = 0; i < rows.count; i++)
         *LIST_PUSH(ctx->arena, &projects) = project_from_row(rows_at(rows, i));
     return projects;
+}
+
+Project *project_among(Context *ctx, ProjectList projects, const char *name) {
+    for (size_t i = 0; i < projects.count; i++)
+        if (text_equal(projects.items[i].name, name))
+            return &projects.items[i];
+    fail(ctx, ERROR_NOT_FOUND, "There is no such project, or you are not in it");
+    return NULL;
 }
 
 bool project_require_role(Context *ctx, const Project *project, Role role) {

@@ -28,9 +28,10 @@ const char *role_meaning(Role role);
 // -1 for any other word.
 int role_named(const char *name);
 
-// Fails with ERROR_NOT_FOUND in the same words whether the project is missing or closed to the user.
-Project *project_find(Context *ctx, const User *user, const char *name);
 ProjectList project_list(Context *ctx, const User *user);
+
+// Fails with ERROR_NOT_FOUND in the same words whether the project is missing or closed to the user.
+Project *project_among(Context *ctx, ProjectList projects, const char *name);
 
 // Fails with ERROR_FORBIDDEN.
 bool project_require_role(Context *ctx, const Project *project, Role role);

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Change Password", "") ?>
+<?cs call:form_dialog_open("Change Password", "") ?>
 <?cs call:password_field(form.old_password, "Present password", "current-password", "") ?>
 <?cs call:password_field(form.password, "New password", "new-password", advice) ?>
 <?cs call:password_field(form.confirmation, "Confirm password", "new-password", "") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:door_open("Set your password") ?>
+<?cs call:door_open("Set your password") ?>
 <form class="stack" method="post" action="/set-password">
   <div>
     <h1>Set your password</h1>

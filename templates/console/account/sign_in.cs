@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:door_open("Sign in") ?>
+<?cs call:door_open("Sign in") ?>
 <form class="stack" method="post" action="/sign-in">
   <h1>Sign in</h1>
   <input type="hidden" name="csrf_token" value="<?cs var:csrf_token ?>">

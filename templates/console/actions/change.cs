@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open(heading, "") ?>
+<?cs call:form_dialog_open(heading, "") ?>
 <?cs if:?form.ssh_keys && !?dialog.blocked ?>
   <?cs call:key_choices_open(form.ssh_keys) ?>
   <?cs call:choices_close(form.ssh_keys, "") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Convert to Committed Plan", "wide") ?>
+<?cs call:form_dialog_open("Convert to Committed Plan", "wide") ?>
 <?cs if:!?dialog.blocked ?>
   <?cs if:?credit_error ?><?cs call:banner("red", "circle-alert", credit_error) ?><?cs /if ?>
   <p><strong><?cs var:cluster.name ?></strong> costs <?cs var:hourly ?> an hour On-Demand. The project's balance is

@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs def:command(command_id, caption, command_text) ?>
   <div class="field">
     <p class="caption"><?cs var:caption ?></p>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Delete Training Cluster", "") ?>
+<?cs call:form_dialog_open("Delete Training Cluster", "") ?>
 <p>Delete <strong><?cs var:cluster.name ?></strong>?</p>
 <ul class="effects">
   <?cs if:!?terminated ?><?cs include!"console/actions/parts/ending.cs" ?><?cs /if ?>

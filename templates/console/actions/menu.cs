@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:dialog_open("Actions: " + cluster.name, "") ?>
+<?cs call:dialog_open("Actions: " + cluster.name, "") ?>
 <div class="dialog-body">
   <div data-menu-content>
     <?cs call:action_items(actions) ?>

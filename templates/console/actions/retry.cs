@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/parts/script_field.cs" ?>
+<?cs include!"console/parts/script_field.cs" ?>
 <?cs include!"console/configure/parts/fields.cs" ?>
 <?cs if:?has_script || ?slurm.tab ?><?cs call:form_dialog_open("Retry", "wide") ?><?cs else ?><?cs call:form_dialog_open("Retry", "") ?><?cs /if ?>
 <p>Run the creation of <strong><?cs var:cluster.name ?></strong> again, with the same settings?</p>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Scale pool: " + cluster.name, "") ?>
+<?cs call:form_dialog_open("Scale pool: " + cluster.name, "") ?>
 <?cs if:!?dialog.blocked ?>
   <input type="hidden" name="intent" value="review">
   <p>It has <strong><?cs var:size ?></strong>.</p>

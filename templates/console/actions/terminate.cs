@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Terminate Cluster", "") ?>
+<?cs call:form_dialog_open("Terminate Cluster", "") ?>
 <p>Terminate <strong><?cs var:cluster.name ?></strong>? It cannot be started again.</p>
 <ul class="effects">
   <?cs include!"console/actions/parts/ending.cs" ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Update Image: " + cluster.name, "") ?>
+<?cs call:form_dialog_open("Update Image: " + cluster.name, "") ?>
 <input type="hidden" name="intent" value="review">
 <?cs if:?backlog ?><?cs call:banner("blue", "info", backlog + ". Choose the current version to finish it.") ?><?cs /if ?>
 <?cs call:choices_open(form.image, "Image Version", "Please select an image version") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/alerts/parts/alerts.cs" ?><?cs
+<?cs include!"console/alerts/parts/alerts.cs" ?><?cs
 include!"console/catalog/parts/catalog.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <?cs call:text_field(form.name, "Channel Name", "Channel name is required", "Up to 50 lowercase letters, digits and hyphens.") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/alerts/parts/alerts.cs" ?><?cs
+<?cs include!"console/alerts/parts/alerts.cs" ?><?cs
 include!"console/catalog/parts/catalog.cs" ?>
 <?cs call:form_dialog_open("Silence Alert", "") ?>
 <p>Nothing is sent about <strong><?cs var:rule ?>: <?cs var:subject ?></strong>, even if it ends and fires again. What is

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/billing/parts/heading.cs" ?>
+<?cs include!"console/billing/parts/heading.cs" ?>
 <?cs if:?commitments.rows ?>
   <div class="card">
     <h2 class="card-title">Commitments</h2>

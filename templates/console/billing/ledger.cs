@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/billing/parts/heading.cs" ?>
+<?cs include!"console/billing/parts/heading.cs" ?>
 <div class="card">
   <?cs if:?entries ?>
     <?cs call:table_open("Ledger") ?>

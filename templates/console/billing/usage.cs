@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/billing/parts/heading.cs" ?>
+<?cs include!"console/billing/parts/heading.cs" ?>
 <div class="card">
   <form class="toolbar choice-bar" method="get" action="<?cs var:url ?>" data-submit-on-change>
     <label>By

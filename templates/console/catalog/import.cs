@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs call:page_open("Import a Catalog") ?><?cs call:back_link("/catalog", "Catalog") ?>
 <?cs call:header_open("Import a Catalog", "Adds the file's entries and updates those of the same name. It removes nothing.") ?><?cs call:header_close() ?>
 <?cs call:form_failure() ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open(title, "") ?>
+<?cs call:form_dialog_open(title, "") ?>
 <p>Remove <strong><?cs var:name ?></strong> from the catalog?</p>
 <ul class="effects">
   <li class="lost"><?cs call:icon("triangle-alert") ?><span>It can no longer be chosen, and its name is free again.</span></li>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:dialog_open(cluster.name, "") ?>
+<?cs call:dialog_open(cluster.name, "") ?>
 <div class="dialog-body" id="waiting" data-live>
   <?cs if:?task_error ?><?cs call:banner("red", "circle-x", task_error) ?>
   <?cs else ?><p class="snapshot-age" role="status" data-poll="500"><?cs call:icon("loader-circle") ?>Waiting for the cluster…</p><?cs /if ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:dialog_open("Slurm Configuration History", "drawer") ?>
+<?cs call:dialog_open("Slurm Configuration History", "drawer") ?>
 <div class="dialog-body" data-dialog>
   <?cs if:?versions ?>
     <div class="card">

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/parts/script_field.cs" ?>
+<?cs include!"console/parts/script_field.cs" ?>
 <?cs include!"console/configure/parts/fields.cs" ?><?cs call:dialog_open("Slurm Configuration, " + version.name, "wide slurm-dialog") ?>
 <div class="dialog-body">
   <p><?cs call:pill(version.look) ?> Written by <strong><?cs var:version.author ?></strong>, <?cs call:time(version.created_at) ?></p>

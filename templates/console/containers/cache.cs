@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Cache Image", "") ?>
+<?cs call:form_dialog_open("Cache Image", "") ?>
 <p>The login node imports the image once. Everyone who can read the volume can then run it. Nothing restarts.</p>
 <?cs if:?is_local ?><?cs call:banner("blue", "info", "Local nodes have no route to the internet. Copy an archive onto a volume.") ?><?cs /if ?>
 <?cs call:text_field(form.source, "Source", "Source is required",

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/ssh_keys/parts/fields.cs" ?>
+<?cs include!"console/ssh_keys/parts/fields.cs" ?>
 <?cs include!"console/parts/script_field.cs" ?>
 <?cs def:section_open(section_id, section_title, section_icon) ?>
   <section class="card" id="<?cs var:section_id ?>">

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open(machine.name) ?>
+<?cs call:page_open(machine.name) ?>
 <?cs call:back_link("/machines", "Machines") ?>
 <?cs call:header_open(machine.name, machine.ssh) ?>
   <span id="machine-state" data-live><?cs call:status_pill(machine.status) ?></span>

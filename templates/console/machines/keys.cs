@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Accept Host Keys", "wide") ?>
+<?cs call:form_dialog_open("Accept Host Keys", "wide") ?>
 <?cs if:?keys.choices ?>
   <p>Compare each fingerprint with what this prints on that host's own console (for another type of key, its file):</p>
   <?cs call:copy_row("fingerprint-command", "ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub", "the command") ?>

@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs if:?member ?><?cs call:form_dialog_open("Edit " + member.name, "wide") ?>
 <?cs else ?><?cs call:form_dialog_open("Create Member", "wide") ?>
   <?cs call:text_field(form.login, "Login Name", "A login name is required",

@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs if:?group ?><?cs call:form_dialog_open("Edit " + group, "") ?>
 <?cs else ?><?cs call:form_dialog_open("Create Group", "") ?>
   <?cs call:text_field(form.name, "Group Name", "A group name is required", "Up to 32 characters. It cannot be changed later.") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Auto-drain", "") ?>
+<?cs call:form_dialog_open("Auto-drain", "") ?>
 <p>With auto-drain on, a worker with a hardware XID, a missing GPU or GPUs that cannot be read gets no new jobs. It
   returns after a reboot that shows no fault.</p>
 <?cs if:?on ?>

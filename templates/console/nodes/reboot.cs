@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Reboot Node: " + node.name, "") ?>
+<?cs call:form_dialog_open("Reboot Node: " + node.name, "") ?>
 <p>It is drained, rebooted and checked. If it shows no fault it returns to service, unless a person or Slurm has drained it for another reason.</p>
 <div id="reboot-jobs" data-live<?cs if:?snapshot.poll ?> data-poll="1000"<?cs /if ?>>
   <?cs if:?snapshot.trouble ?><?cs call:banner("amber", "triangle-alert", snapshot.trouble + ", so this list may be out of date.") ?><?cs /if ?>

@@ -1,4 +1,4 @@
-<?cs # Every page starts by including this. docs/console-components.md describes the macros.
+<?cs # The macros that every page may call. docs/console-components.md describes them.
 ?><?cs include!"console/parts/basics.cs"
 ?><?cs include!"console/parts/menus.cs"
 ?><?cs include!"console/parts/fields.cs"

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Private Clusters") ?>
+<?cs call:page_open("Private Clusters") ?>
 <?cs call:header_open("Private Clusters", "Nodes reserved for this project. Each reservation is billed whole, used or not; clusters on it cost nothing more.") ?>
   <?cs if:?reserve_url ?><?cs call:dialog_button(reserve_url, "Reserve Nodes", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>

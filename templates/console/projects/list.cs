@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Projects") ?>
+<?cs call:page_open("Projects") ?>
 <?cs call:header_open("Projects", "Each has its own people, clusters, keys, security groups and credit.") ?>
   <?cs call:dialog_button("/create-project", "Create Project", "plus", "primary") ?>
 <?cs call:header_close() ?>

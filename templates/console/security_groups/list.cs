@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Security Groups") ?>
+<?cs call:page_open("Security Groups") ?>
 <?cs call:header_open("Security Groups", "Who may reach a cluster's login node. What no rule allows is closed.") ?>
   <?cs if:?create_url ?><?cs call:dialog_button(create_url, "Create Security Group", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/security_groups/parts/rules.cs" ?>
+<?cs include!"console/security_groups/parts/rules.cs" ?>
 <?cs call:form_dialog_open("Change Source", "") ?>
 <p>The rule allows <?cs var:described ?>.</p>
 <?cs call:source_field() ?>

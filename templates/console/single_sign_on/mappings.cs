@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("Single Sign-On") ?>
+<?cs call:page_open("Single Sign-On") ?>
 <?cs call:back_link("/people", "People") ?>
 <?cs call:header_open("Single Sign-On", "Which of your organisation's groups may sign in, and as what.") ?>
   <?cs call:dialog_button("/single-sign-on/mappings/new", "Map Group", "plus", "primary") ?>

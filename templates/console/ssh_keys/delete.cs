@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:form_dialog_open("Delete SSH Key", "") ?>
+<?cs call:form_dialog_open("Delete SSH Key", "") ?>
 <p>Delete <strong><?cs var:key.name ?></strong> from this project? New clusters can no longer be given it.</p>
 <p><code><?cs var:key.fingerprint ?></code></p>
 <?cs if:?clusters ?>

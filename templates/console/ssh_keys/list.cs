@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs call:page_open("SSH Keys") ?>
+<?cs call:page_open("SSH Keys") ?>
 <?cs call:header_open("SSH Keys", "Public keys that this project's clusters can accept for root on the login node.") ?>
   <?cs if:?add_url ?><?cs call:dialog_button(add_url, "Add SSH Key", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>

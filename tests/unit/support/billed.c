@@ -34,7 +34,7 @@ const Project *billed_set_up(Context *ctx, const char *now, const char *credit, 
     if (lacking)
         credit_grant(ctx, project_id(ctx), money_decimal(ctx->arena, lacking), "For the test");
     assert_not_failed(ctx);
-    return project_find(ctx, admin, "default");
+    return project_among(ctx, project_list(ctx, admin), "default");
 }
 
 const Cluster *billed_submit(Context *ctx, const char *name, OrderRequest order) {

@@ -93,7 +93,7 @@ View *frame_view(Request *request, NavEntry current) {
     view_set(frame, "here", request->target);
     view_set(frame, "manual", current < NAV_NONE ? NAVIGATION[current].manual : NULL);
 
-    ProjectList projects = project_list(request->ctx, request->user);
+    ProjectList projects = request->project ? request->projects : project_list(request->ctx, request->user);
     const Project *project = frame_project(request, projects);
     if (!project)
         return view;

@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/cluster/parts/operation.cs" ?>
+<?cs include!"console/cluster/parts/operation.cs" ?>
 <?cs include!"console/cluster/parts/snapshot.cs" ?>
 <?cs # A tab's content goes between these two. ?>
 <?cs def:tab_open() ?><?cs call:page_open(cluster.name) ?>

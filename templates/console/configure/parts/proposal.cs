@@ -1,4 +1,4 @@
-<?cs include!"console/parts/kit.cs" ?><?cs include!"console/parts/script_field.cs" ?>
+<?cs include!"console/parts/script_field.cs" ?>
 <?cs include!"console/configure/parts/fields.cs" ?><?cs include!"console/configure/parts/card.cs" ?>
 
 <?cs def:proposal_jobs() ?>

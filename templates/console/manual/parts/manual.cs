@@ -1,4 +1,3 @@
-<?cs include!"console/parts/kit.cs" ?>
 <?cs def:manual_open(manual_title) ?><?cs call:page_open(manual_title) ?>
 <div class="manual">
   <form class="search" role="search" method="get" action="/docs">
