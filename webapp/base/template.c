@@ -1,7 +1,6 @@
 #include "base/template.h"
 
 #include <ClearSilver.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,17 +8,6 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "base/settings.h"
-
-typedef struct {
-    HDF *list;
-    size_t count;
-} ListLength;
-
-struct View {
-    Arena *arena;
-    HDF *hdf;
-    LIST_OF(ListLength) lists; // ClearSilver counts children by walking them
-};
 
 typedef struct {
     const char *path;
@@ -44,88 +32,12 @@ static const char *describe(Arena *arena, NEOERR *error) {
     return copy;
 }
 
-// Building a tree fails only when memory runs out or a name is malformed, which is a bug.
+// For calls that fail only when memory runs out.
 static void must(Arena *arena, NEOERR *error) {
     if (error == STATUS_OK)
         return;
     log_error("template data: %s", describe(arena, error));
     abort();
-}
-
-static void destroy_hdf(void *hdf) {
-    hdf_destroy((HDF **)&hdf);
-}
-
-static View *wrap(Arena *arena, HDF *hdf) {
-    View *view = ARENA_NEW(arena, View);
-    *view = (View){.arena = arena, .hdf = hdf};
-    return view;
-}
-
-View *view_new(Arena *arena) {
-    HDF *hdf;
-    must(arena, hdf_init(&hdf));
-    arena_defer(arena, destroy_hdf, hdf);
-    return wrap(arena, hdf);
-}
-
-void view_set(View *view, const char *name, const char *text) {
-    if (!text_is_empty(text))
-        must(view->arena, hdf_set_value(view->hdf, name, text));
-}
-
-void view_format(View *view, const char *name, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    view_set(view, name, text_vformat(view->arena, format, arguments));
-    va_end(arguments);
-}
-
-void view_set_int(View *view, const char *name, int64_t value) {
-    view_format(view, name, "%" PRId64, value);
-}
-
-void view_set_flag(View *view, const char *name, bool value) {
-    view_set(view, name, value ? "1" : NULL);
-}
-
-void view_set_time(View *view, const char *name, Time time) {
-    char iso[CLOCK_ISO_SIZE];
-    if (!clock_iso_into(iso, time))
-        return;
-    View *child = view_child(view, name);
-    view_set(child, "iso", iso);
-    view_format(child, "utc", "%.10s %.8s UTC", iso, iso + 11);
-}
-
-View *view_child(View *view, const char *name) {
-    HDF *child;
-    // `?name` asks for a value, so a branch gets one.
-    if (!hdf_get_value(view->hdf, name, NULL))
-        view_set_flag(view, name, true);
-    must(view->arena, hdf_get_node(view->hdf, name, &child));
-    return wrap(view->arena, child);
-}
-
-static size_t next_index(View *view, HDF *list) {
-    for (size_t i = 0; i < view->lists.count; i++)
-        if (view->lists.items[i].list == list)
-            return view->lists.items[i].count++;
-    size_t count = 0;
-    for (HDF *item = hdf_obj_child(list); item; item = hdf_obj_next(item))
-        count++;
-    *LIST_PUSH(view->arena, &view->lists) = (ListLength){list, count + 1};
-    return count;
-}
-
-View *view_append(View *view, const char *name) {
-    View *list = view_child(view, name);
-    return view_child(list, text_format(view->arena, "%zu", next_index(view, list->hdf)));
-}
-
-void view_set_texts(View *view, const char *name, TextList texts) {
-    for (size_t i = 0; i < texts.count; i++)
-        must(view->arena, hdf_set_value(view_append(view, name)->hdf, NULL, text_or(texts.items[i], "")));
 }
 
 static bool is_for_console(const char *path) {
@@ -148,8 +60,7 @@ static CSPARSE *parse(Context *ctx, const char *path, CS_MACRO *borrowed) {
     must(ctx->arena, nerr_init());
     must(ctx->arena, hdf_init(&config));
     must(ctx->arena, hdf_set_value(config, "hdf.loadpaths.0", share_path(ctx, "templates")));
-    must(ctx->arena,
-         hdf_set_value(config, "Config.VarEscapeMode", is_for_console(path) ? "html" : "none"));
+    must(ctx->arena, hdf_set_value(config, "Config.VarEscapeMode", is_for_console(path) ? "html" : "none"));
     CSPARSE *parsed = NULL;
     NEOERR *error = cs_init(&parsed, config);
     if (error == STATUS_OK)
@@ -209,7 +120,7 @@ const char *template_render(Context *ctx, const char *path, View *view) {
         return NULL;
     Buffer output = {.arena = ctx->arena};
     HDF *config = parsed->hdf;
-    parsed->hdf = view->hdf;
+    parsed->hdf = view_tree(view);
     NEOERR *error = cs_render(parsed, &output, collect);
     parsed->hdf = config;
     if (error == STATUS_OK)

@@ -22,7 +22,7 @@
 enum {
     BACKLOG = 1024,
     RECORD_SIZE = 60 * 1024, // a FastCGI record holds less than 64 KiB
-    STATEMENT_SECONDS = 55, // nginx gives up at 60, and the worker must not go on for nobody
+    STATEMENT_SECONDS = 55,  // nginx gives up at 60, and the worker must not go on for nobody
     REQUEST_ID_LIMIT = 64
 };
 

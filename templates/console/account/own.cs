@@ -1,5 +1,4 @@
 <?cs call:page_open("Your Account") ?>
-<?cs set:frame.manual = "/docs/people-and-projects#your-own-account" ?>
 <?cs call:header_open("Your Account", "Your password, and the tokens with which programs act as you.") ?>
   <?cs if:!?is_sso ?><?cs call:dialog_button("/account/password", "Change Password", "lock", "") ?><?cs /if ?>
   <?cs call:dialog_button("/account/tokens/new", "Create API Token", "plus", "primary") ?>

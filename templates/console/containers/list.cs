@@ -1,5 +1,5 @@
 <?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/containers/parts/runtimes.cs" ?>
-<?cs set:tab_manual = "/docs/containers" ?><?cs call:tab_open() ?>
+<?cs call:tab_open() ?>
 <div><?cs call:back_link(details_url, "Details") ?></div>
 
 <?cs call:fold_open("Containers") ?>

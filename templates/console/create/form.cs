@@ -13,7 +13,6 @@
 
 <?cs call:page_open("Create Training Cluster") ?>
 <?cs call:back_link(project_url + "/clusters", "Training Clusters") ?>
-<?cs set:frame.manual = "/docs/creating-a-cluster" ?>
 <?cs call:header_open("Create Training Cluster", "A controller, a login node and your workers, set up and tested with a first job.") ?>
 <?cs call:header_close() ?>
 <form class="form-with-summary" method="post" action="<?cs var:url ?>" enctype="multipart/form-data" novalidate data-validate>

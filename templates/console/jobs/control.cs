@@ -1,4 +1,3 @@
-<?cs set:dialog.close_label = "Back" ?>
 <?cs call:form_dialog_open(control.title, "") ?>
 <p class="verbatim">Job <strong><?cs var:job.id ?></strong> of <?cs var:job.user ?>: <?cs var:job.name ?></p>
 <p><?cs var:control.effect ?><?cs if:?limit ?> It now has <?cs var:limit ?>.<?cs /if ?></p>

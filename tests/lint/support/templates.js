@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 
 // A list of what is safe: ClearSilver has many ways to raw output (uvar, alt, name, lvar, evar, linclude, escape).
-const SAFE_COMMANDS = new Set(['var', 'if', 'elif', 'elseif', 'else', 'each', 'loop', 'with', 'def', 'call', 'set']);
+const SAFE_COMMANDS = new Set(['var', 'if', 'elif', 'elseif', 'else', 'each', 'loop', 'with', 'def', 'call']);
 const DIRECTIVE = /<\?cs\s+([\s\S]*?)\?>/gi;
 const TAG = /<[a-z][\w-]*(?:"[^"]*"|'[^']*'|[^'">])*>/gi;
 const PRINTED = '\u0001';
@@ -22,6 +22,7 @@ function directiveFault(directive) {
   if (command === 'include') {
     return /^include!\s*"[^"]+"\s*$/.test(directive) ? undefined : 'write include! with a quoted path: include is silent';
   }
+  if (command === 'set') return 'a view is read-only: set the value in the handler';
   if (!SAFE_COMMANDS.has(command)) return `"${command}${mark.trim()}" is not one of the commands that escape their output`;
   const expression = directive.replace(/"[^"]*"/g, '""');
   if (/(_escape|_validate|html_strip|text_html)\s*\(/.test(expression)) return 'an escape function turns escaping off';

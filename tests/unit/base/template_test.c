@@ -40,9 +40,21 @@ static void keeps_nothing_from_the_last_request(void **state) {
     Context *ctx = *state;
     View *view = view_new(ctx->arena);
     view_set(view, "text", "0");
-    const char *source = "<?cs if:?text ?><?cs set:seen = 1 ?><?cs /if ?>[<?cs var:seen ?>]";
-    assert_string_equal(render(ctx, "console/state.cs", source, view), "[1]");
+    const char *source = "[<?cs if:?text ?><?cs var:text ?><?cs /if ?>]";
+    assert_string_equal(render(ctx, "console/state.cs", source, view), "[0]");
     assert_string_equal(template_render(ctx, "console/state.cs", view_new(ctx->arena)), "[]");
+}
+
+static void finds_a_name_by_dots_or_by_child(void **state) {
+    Context *ctx = *state;
+    View *view = view_new(ctx->arena);
+    view_set(view, "plan.name", "first");
+    view_set(view, "plans", "other");
+    view_set(view_child(view, "plan"), "name", "second");
+    view_set(view, "plan.gpu.model", "third");
+    const char *source =
+        "<?cs var:plan.name ?> <?cs var:plans ?> <?cs var:plan.gpu.model ?> <?cs var:subcount(plan) ?>";
+    assert_string_equal(render(ctx, "names.cs", source, view), "second other third 2");
 }
 
 static void lists_items_in_order(void **state) {
@@ -59,6 +71,7 @@ int main(void) {
         SCRATCH_TEST(escapes_in_the_console_only),
         SCRATCH_TEST(shares_the_kit_also_after_a_faulty_page),
         SCRATCH_TEST(keeps_nothing_from_the_last_request),
+        SCRATCH_TEST(finds_a_name_by_dots_or_by_child),
         SCRATCH_TEST(lists_items_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,6 +27,7 @@ static void show_account(Request *request) {
         view_format(row, "revoke_url", "/account/tokens/%s/revoke", DB_INT(token->id));
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
+    view_set(view, "frame.manual", "/docs/people-and-projects#your-own-account");
     frame_send(request, "console/account/own.cs", view);
 }
 

@@ -9,6 +9,7 @@ static void send_dialog(Request *request, const Operation *operation) {
         view_set(view, "dialog.obstacle", "This operation has already ended.");
         view_set_flag(view, "dialog.blocked", true);
     }
+    view_set(view, "dialog.close_label", "Let it run");
     frame_send(request, "console/cluster/activity_cancel.cs", view);
 }
 

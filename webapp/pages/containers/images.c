@@ -64,6 +64,7 @@ static void show_containers(Request *request) {
     view_set(view, "details_url", url_of(request, "/details"));
     view_set(view, "cache_url", is_admin ? url_of(request, "/containers/new") : NULL);
     view_set(view, "obstacle", container_cache_obstacle(request->ctx, request->cluster));
+    view_set(view, "tab_manual", "/docs/containers");
     frame_send(request, "console/containers/list.cs", view);
 }
 

@@ -22,6 +22,7 @@ static View *form_view(const CreateForm *form) {
     view_set(view, "project_url", project_url(request->arena, request->project, ""));
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
         SECTIONS[i]->show(form, view);
+    view_set(view, "frame.manual", "/docs/creating-a-cluster");
     return view;
 }
 

@@ -163,6 +163,7 @@ static void send_dialog(Request *request, const Job *job, JobControl control) {
         view_set(view, "hint", DURATION_HINT);
         view_set(view, "limit", job->limit_minutes ? duration_in_words(request->arena, job->limit_minutes) : NULL);
     }
+    view_set(view, "dialog.close_label", "Back");
     frame_send(request, "console/jobs/control.cs", view);
 }
 

@@ -38,6 +38,7 @@ static void import_members(Request *request) {
     field_add(request, view, "file", file.size ? unicode_from_file(request->arena, file) : NULL);
     field_add(request, view, "upload", NULL);
     add_preview(request, view, &done);
+    view_set(view, "frame.manual", "/docs/members#importing-a-team");
     frame_send(request, "console/members/import.cs", view);
 }
 
