@@ -75,6 +75,23 @@ static bool apply(Context *ctx, Settings *settings, const Setting *setting, cons
                 setting->least, setting->most);
 }
 
+// A lone # starts a comment, except between double quotes. One that touches a word may be part of a password.
+static bool starts_comment(const char *text) {
+    return isblank((unsigned char)text[0]) && text[1] == '#' && (!text[2] || isblank((unsigned char)text[2]));
+}
+
+static const char *value_in(Arena *arena, const char *text) {
+    const char *start = text + strspn(text, " \t");
+    bool quoted = *start == '"';
+    for (const char *at = start + 1; quoted && *at; at++)
+        if (*at == '"' && (!at[1] || starts_comment(at + strspn(at + 1, " \t"))))
+            return text_slice(arena, start + 1, (size_t)(at - start - 1));
+    size_t length = 0;
+    while (text[length] && !starts_comment(text + length))
+        length++;
+    return text_trim(arena, text_slice(arena, text, length));
+}
+
 static bool apply_line(Context *ctx, Settings *settings, const char *line, const char *source) {
     const char *equals = strchr(line, '=');
     if (!equals)
@@ -82,7 +99,7 @@ static bool apply_line(Context *ctx, Settings *settings, const char *line, const
     const char *name = text_trim(ctx->arena, text_slice(ctx->arena, line, (size_t)(equals - line)));
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         if (text_equal(name, SETTINGS[i].name))
-            return apply(ctx, settings, &SETTINGS[i], text_trim(ctx->arena, equals + 1), source);
+            return apply(ctx, settings, &SETTINGS[i], value_in(ctx->arena, equals + 1), source);
     return fail(ctx, ERROR_INVALID, "%s: there is no setting \"%s\"", source, name);
 }
 

@@ -18,6 +18,19 @@ static void reads_a_file_saved_on_windows(void **state) {
     assert_string_equal(settings->public_url, "https://a.example");
 }
 
+static void reads_quotes_and_comments_after_a_value(void **state) {
+    static const char *const CASES[][2] = {
+        {"a b  # note", "a b"}, {"\"a b\"", "a b"},   {"\"a # b\"  # \"note\"", "a # b"},
+        {"a#b #c", "a#b #c"},   {"\"a\"b\"", "a\"b"}, {"\"open", "\"open"},
+        {"\"", "\""},           {"# note", ""},
+    };
+    Context *ctx = *state;
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Settings *settings = load_from(ctx, text_format(ctx->arena, "oidc_title = %s\n", CASES[i][0]));
+        assert_string_equal(text_or(settings->oidc_title, ""), CASES[i][1]);
+    }
+}
+
 static void names_the_line_of_an_unknown_setting(void **state) {
     Context *ctx = *state;
     assert_null(load_from(ctx, "\nweb_worker = 7\n"));
@@ -55,9 +68,8 @@ static void refuses_settings_that_cannot_work(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(reads_a_file_saved_on_windows),
-        SCRATCH_TEST(names_the_line_of_an_unknown_setting),
-        SCRATCH_TEST(gives_the_range_for_a_bad_number),
+        SCRATCH_TEST(reads_a_file_saved_on_windows),        SCRATCH_TEST(reads_quotes_and_comments_after_a_value),
+        SCRATCH_TEST(names_the_line_of_an_unknown_setting), SCRATCH_TEST(gives_the_range_for_a_bad_number),
         SCRATCH_TEST(refuses_settings_that_cannot_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
