@@ -1,5 +1,7 @@
 #include "support/scratch.h"
 
+#include <string.h>
+
 #include "base/files.h"
 #include "base/settings.h"
 #include "base/template.h"
