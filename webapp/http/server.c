@@ -4,6 +4,7 @@
 #include <fcgiapp.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@
 
 enum {
     BACKLOG = 1024,
+    SPARE_HEAP = 1024 * 1024,
     RECORD_SIZE = 60 * 1024, // a FastCGI record holds less than 64 KiB
     STATEMENT_SECONDS = 55,  // nginx gives up at 60, and the worker must not go on for nobody
     REQUEST_ID_LIMIT = 64
@@ -123,6 +125,10 @@ int server_work(const struct Settings *settings, int listener, const Site *site)
     sigset_t stop_signal;
     sigemptyset(&stop_signal);
     sigaddset(&stop_signal, SIGTERM);
+
+    // Or malloc would hand each request's memory back to the kernel, and ask for it again.
+    mallopt(M_TRIM_THRESHOLD, SPARE_HEAP);
+    mallopt(M_MMAP_THRESHOLD, SPARE_HEAP / 2);
 
     FCGX_Request exchange;
     FCGX_InitRequest(&exchange, listener, FCGI_FAIL_ACCEPT_ON_INTR);

@@ -4,12 +4,14 @@
 
 #include "db/db.h"
 
-#define CLUSTER_COLUMNS                                                                                                \
-    "c.id, c.project_id, c.name, c.status, c.workers, c.plan_id, p.name as plan, p.simulated, c.image_id,"             \
-    " i.name as image, u.name as created_by, c.created_at, c.terminated_at, c.ssh_host, c.ssh_port,"                   \
-    " c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl,"                              \
+#define BRIEF_COLUMNS                                                                                                  \
+    "c.name, c.status, c.workers, p.name as plan, p.simulated, u.name as created_by, c.created_at,"                    \
     " (select r.name from private_clusters r where r.id = c.private_cluster_id"                                        \
     "  and (not r.released or c.terminated_at <= r.ends_at)) as private_cluster"
+
+#define CLUSTER_COLUMNS                                                                                                \
+    BRIEF_COLUMNS ", c.id, c.project_id, c.plan_id, c.image_id, i.name as image, c.terminated_at, c.ssh_host,"         \
+                  " c.ssh_port, c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl"
 
 // Left joins, which Postgres drops from a query that uses nothing of them.
 #define CLUSTER_TABLES                                                                                                 \
@@ -23,39 +25,46 @@ static const SortKey SORT_KEYS[] = {
     {"workers", "c.workers"}, {"created_at", "c.created_at"}, {"status", "c.status"},
 };
 
-static ClusterList clusters_from_rows(Rows rows) {
+static Cluster brief_from_row(Row row) {
+    return (Cluster){
+        .name = row_text(row, "name"),
+        .status = status_named(row_text(row, "status")),
+        .workers = (int)row_int(row, "workers"),
+        .plan = row_text(row, "plan"),
+        .private_cluster = row_text(row, "private_cluster"),
+        .simulated = row_bool(row, "simulated"),
+        .created_by = row_text(row, "created_by"),
+        .created_at = row_time(row, "created_at"),
+    };
+}
+
+static Cluster whole_from_row(Row row) {
+    Cluster cluster = brief_from_row(row);
+    cluster.id = row_int(row, "id");
+    cluster.project_id = row_int(row, "project_id");
+    cluster.plan_id = row_int(row, "plan_id");
+    cluster.image_id = row_int(row, "image_id");
+    cluster.image = row_text(row, "image");
+    cluster.terminated_at = row_time(row, "terminated_at");
+    cluster.ssh_host = row_text(row, "ssh_host");
+    cluster.ssh_port = (int)row_int(row, "ssh_port");
+    cluster.host_key_fingerprint = row_text(row, "host_key_fingerprint");
+    cluster.found_slurm = row_text(row, "found_slurm");
+    cluster.found_driver = row_text(row, "found_driver");
+    cluster.found_cuda = row_text(row, "found_cuda");
+    cluster.found_nccl = row_text(row, "found_nccl");
+    return cluster;
+}
+
+static ClusterList clusters_from_rows(Rows rows, Cluster (*from_row)(Row)) {
     ClusterList clusters = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
-        *LIST_PUSH(rows.arena, &clusters) = (Cluster){
-            .id = row_int(row, "id"),
-            .project_id = row_int(row, "project_id"),
-            .name = row_text(row, "name"),
-            .status = status_named(row_text(row, "status")),
-            .workers = (int)row_int(row, "workers"),
-            .plan_id = row_int(row, "plan_id"),
-            .plan = row_text(row, "plan"),
-            .private_cluster = row_text(row, "private_cluster"),
-            .simulated = row_bool(row, "simulated"),
-            .image_id = row_int(row, "image_id"),
-            .image = row_text(row, "image"),
-            .created_by = row_text(row, "created_by"),
-            .created_at = row_time(row, "created_at"),
-            .terminated_at = row_time(row, "terminated_at"),
-            .ssh_host = row_text(row, "ssh_host"),
-            .ssh_port = (int)row_int(row, "ssh_port"),
-            .host_key_fingerprint = row_text(row, "host_key_fingerprint"),
-            .found_slurm = row_text(row, "found_slurm"),
-            .found_driver = row_text(row, "found_driver"),
-            .found_cuda = row_text(row, "found_cuda"),
-            .found_nccl = row_text(row, "found_nccl"),
-        };
-    }
+    for (size_t i = 0; i < rows.count; i++)
+        *LIST_PUSH(rows.arena, &clusters) = from_row(rows_at(rows, i));
     return clusters;
 }
 
 static Cluster *read_cluster(Context *ctx, const char *sql, DbParams params) {
-    ClusterList clusters = clusters_from_rows(db_query(ctx, sql, params));
+    ClusterList clusters = clusters_from_rows(db_query(ctx, sql, params), whole_from_row);
     if (!clusters.count)
         fail(ctx, ERROR_NOT_FOUND, "There is no such cluster in this project");
     return clusters.items;
@@ -96,24 +105,44 @@ static const char *statuses_matching(Arena *arena, const char *search) {
     return db_array(arena, names);
 }
 
-ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {
-    Arena *arena = ctx->arena;
-    const char *values[3] = {DB_INT(project_id)};
-    DbParams filter_params = {values, 1};
-    const char *filter = CLUSTER_TABLES IN_PROJECT;
-    const char *count = "select clusters from project_summaries where project_id = $1";
-    if (!text_is_empty(listing->search)) {
-        filter = CLUSTER_TABLES IN_PROJECT
-            " and (c.name ilike $2 or u.name ilike $2 or p.name ilike $2 or c.status = any($3))";
-        values[filter_params.count++] = db_containing(arena, listing->search);
-        values[filter_params.count++] = statuses_matching(arena, listing->search);
-        count = text_format(arena, "select count(*)%s", filter);
-    }
+typedef struct {
+    const char *sql; // from "from" on
+    DbParams params;
+} Filter;
+
+static Filter filter_of(Arena *arena, Id project_id, const char *search) {
+    const char **values = ARENA_ARRAY(arena, const char *, 3);
+    values[0] = text_copy(arena, DB_INT(project_id));
+    if (text_is_empty(search))
+        return (Filter){CLUSTER_TABLES IN_PROJECT, {values, 1}};
+    values[1] = db_containing(arena, search);
+    values[2] = statuses_matching(arena, search);
+    return (Filter){CLUSTER_TABLES IN_PROJECT
+                    " and (c.name ilike $2 or u.name ilike $2 or p.name ilike $2 or c.status = any($3))",
+                    {values, 3}};
+}
+
+int64_t cluster_count(Context *ctx, Id project_id, const char *search) {
+    if (text_is_empty(search))
+        return db_int(ctx, "select clusters from project_summaries where project_id = $1", PARAMS(DB_INT(project_id)));
+    Filter filter = filter_of(ctx->arena, project_id, search);
+    return db_int(ctx, text_format(ctx->arena, "select count(*)%s", filter.sql), filter.params);
+}
+
+static Rows list_rows(Context *ctx, Id project_id, const Listing *listing, const char *columns) {
+    Filter filter = filter_of(ctx->arena, project_id, listing->search);
     const char *order =
         listing_order(ctx, listing, SORT_KEYS, COUNT_OF(SORT_KEYS), "c.created_at desc, c.id desc", "c.id");
-    *total = db_int(ctx, count, filter_params);
-    const char *sql = text_format(arena, "select " CLUSTER_COLUMNS "%s%s", filter, order);
-    return clusters_from_rows(listing_query(ctx, listing, sql, filter_params));
+    return listing_query(ctx, listing, text_format(ctx->arena, "select %s%s%s", columns, filter.sql, order),
+                         filter.params);
+}
+
+ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing) {
+    return clusters_from_rows(list_rows(ctx, project_id, listing, CLUSTER_COLUMNS), whole_from_row);
+}
+
+ClusterList cluster_list_briefly(Context *ctx, Id project_id, const Listing *listing) {
+    return clusters_from_rows(list_rows(ctx, project_id, listing, BRIEF_COLUMNS), brief_from_row);
 }
 
 TextList cluster_names(Context *ctx, Id project_id, int64_t limit) {

@@ -67,14 +67,6 @@ bool credit_note_low_projects(Context *ctx) {
     return !failed(ctx);
 }
 
-const char *credit_noted_warning(Context *ctx, Id project_id) {
-    if (!db_exists(ctx, "select from project_summaries where project_id = $1 and credit_low",
-                   PARAMS(DB_INT(project_id))))
-        return NULL;
-    Credit credit = credit_of(ctx, project_id);
-    return credit_warning(ctx->arena, &credit);
-}
-
 bool credit_require(Context *ctx, Id project_id, Money needed, const char *purpose) {
     if (!ledger_lock(ctx, project_id) || needed <= 0)
         return !failed_fatally(ctx);

@@ -24,8 +24,6 @@ Credit credit_of(Context *ctx, Id project_id);
 // A sentence for a banner, or NULL where credit is not low.
 const char *credit_warning(Arena *arena, const Credit *credit);
 
-// The same for a busy page: it adds up the ledger only where credit was low at the last grant or round of billing.
-const char *credit_noted_warning(Context *ctx, Id project_id);
 bool credit_note_low_projects(Context *ctx);
 
 // Takes the project's lock, and fails the field "credit" unless `needed` is available. Nothing needs no credit.

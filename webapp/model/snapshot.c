@@ -35,11 +35,6 @@ bool snapshot_record(Context *ctx, Id cluster_id, SnapshotSource source, Time as
                   PARAMS(DB_INT(cluster_id), SOURCES[source].name, DB_TIME(asked_at), fault));
 }
 
-TextList snapshot_troubled_clusters(Context *ctx, Id project_id, const char **trouble) {
-    *trouble = SOURCES[SOURCE_CONTROLLER].trouble;
-    return db_texts(
-        ctx,
-        "select c.name from snapshots s join clusters c on c.id = s.cluster_id"
-        " where s.source = 'controller' and s.fault is not null and c.project_id = $1 and c.status = 'running'",
-        PARAMS(DB_INT(project_id)));
+const char *snapshot_trouble(SnapshotSource source) {
+    return SOURCES[source].trouble;
 }

@@ -28,5 +28,5 @@ Snapshot snapshot_get(Context *ctx, Id cluster_id, SnapshotSource source);
 // For the collector. `asked_at` is when it put the question. With a fault, the last good data stays.
 bool snapshot_record(Context *ctx, Id cluster_id, SnapshotSource source, Time asked_at, const char *fault);
 
-// The names of the project's running clusters whose controller does not answer, and what to say of each.
-TextList snapshot_troubled_clusters(Context *ctx, Id project_id, const char **trouble);
+// What to say where the source does not answer.
+const char *snapshot_trouble(SnapshotSource source);

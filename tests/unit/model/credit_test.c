@@ -1,4 +1,5 @@
 #include "model/credit.h"
+#include "model/project_summary.h"
 
 #include <string.h>
 
@@ -84,14 +85,14 @@ static void low_credit_warns_and_ends_nothing(void **state) {
     credit = credit_of(ctx, project->id);
     assert_non_null(strstr(credit_warning(ctx->arena, &credit), "Credit is low: 710.00 USD"));
     assert_true(credit_note_low_projects(ctx));
-    assert_string_equal(credit_noted_warning(ctx, project->id), credit_warning(ctx->arena, &credit));
+    assert_string_equal(project_summary(ctx, project->id).credit_warning, credit_warning(ctx->arena, &credit));
     ctx->now += (Time)100 * HOUR_MS;
     assert_true(ledger_settle_all(ctx));
     credit = credit_of(ctx, project->id);
     assert_non_null(strstr(credit_warning(ctx->arena, &credit), "the balance is -290.00 USD"));
     assert_int_equal(cluster_get(ctx, cluster->id)->status, STATUS_RUNNING);
     assert_true(credit_grant(ctx, project->id, "5000", NULL));
-    assert_null(credit_noted_warning(ctx, project->id));
+    assert_null(project_summary(ctx, project->id).credit_warning);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 #include "model/action.h"
-#include "model/credit.h"
+#include "model/project_summary.h"
 #include "model/snapshot.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/present.h"
@@ -22,7 +22,7 @@ static const Column COLUMNS[] = {
 };
 
 // A row only links to its Actions menu, so the list costs the same however many actions there are.
-static void add_row(Request *request, View *view, const Cluster *cluster, const char *trouble) {
+static void add_row(Request *request, View *view, const Cluster *cluster, bool unanswering) {
     View *row = view_append(view, "clusters");
     view_set(row, "name", cluster->name);
     view_set(row, "url", cluster_url(request->arena, request->project, cluster, ""));
@@ -33,35 +33,32 @@ static void add_row(Request *request, View *view, const Cluster *cluster, const 
     view_set_int(row, "workers", cluster->workers);
     view_set_time(row, "created_at", cluster->created_at);
     view_set(row, "connect_obstacle", action_refusal(request->ctx, ACTION_CONNECT, cluster));
-    view_set(row, "trouble", trouble);
+    view_set(row, "trouble", unanswering ? snapshot_trouble(SOURCE_CONTROLLER) : NULL);
     present_status(row, cluster->status);
-}
-
-static void add_credit_warning(Request *request, View *view) {
-    view_set(view, "credit_warning", credit_noted_warning(request->ctx, request->project->id));
-    view_set(view, "billing_url", project_url(request->arena, request->project, "/billing"));
 }
 
 static void show_list(Request *request) {
     Listing listing;
     if (!listing_from_query(request, USUAL_ROWS, &listing))
         return;
-    int64_t total = 0;
-    ClusterList clusters = cluster_list(request->ctx, request->project->id, &listing, &total);
+    Id project_id = request->project->id;
+    ProjectSummary summary = project_summary(request->ctx, project_id);
+    int64_t total =
+        text_is_empty(listing.search) ? summary.clusters : cluster_count(request->ctx, project_id, listing.search);
+    ClusterList clusters = cluster_list_briefly(request->ctx, project_id, &listing);
     if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
         return;
 
     View *view = frame_view(request, NAV_CLUSTERS);
-    const char *trouble;
-    TextList troubled = snapshot_troubled_clusters(request->ctx, request->project->id, &trouble);
     for (size_t i = 0; i < clusters.count; i++) {
-        add_row(request, view, &clusters.items[i], text_list_has(troubled, clusters.items[i].name) ? trouble : NULL);
+        add_row(request, view, &clusters.items[i], text_list_has(summary.unanswering, clusters.items[i].name));
         view_set_flag(view, "changing", status_info(clusters.items[i].status)->changing);
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
     table_add_search(request, view, &listing, total);
     table_add_pager(request, view, &listing, total);
-    add_credit_warning(request, view);
+    view_set(view, "credit_warning", summary.credit_warning);
+    view_set(view, "billing_url", project_url(request->arena, request->project, "/billing"));
     view_set_flag(view, "may_connect", action_is_permitted(ACTION_CONNECT, request->project));
     if (request->project->role >= ROLE_ADMIN)
         view_set(view, "create_url", project_url(request->arena, request->project, "/create-cluster"));
