@@ -5,17 +5,19 @@
 
 #include "base/text.h"
 
+void buffer_reserve(Buffer *buffer, size_t size) {
+    char *grown = arena_alloc(buffer->arena, buffer->size + size + 1, 1);
+    if (buffer->size)
+        memcpy(grown, buffer->data, buffer->size);
+    buffer->data = grown;
+    buffer->capacity = buffer->size + size + 1;
+}
+
 void buffer_add_bytes(Buffer *buffer, const void *data, size_t size) {
     if (!size)
         return;
-    if (buffer->size + size >= buffer->capacity) {
-        size_t capacity = (buffer->size + size) * 2 + 64;
-        char *grown = arena_alloc(buffer->arena, capacity, 1);
-        if (buffer->size)
-            memcpy(grown, buffer->data, buffer->size);
-        buffer->data = grown;
-        buffer->capacity = capacity;
-    }
+    if (buffer->size + size >= buffer->capacity)
+        buffer_reserve(buffer, buffer->size + size * 2 + 64);
     memcpy(buffer->data + buffer->size, data, size);
     buffer->size += size;
     buffer->data[buffer->size] = '\0';

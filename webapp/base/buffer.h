@@ -16,6 +16,9 @@ typedef struct {
     size_t capacity;
 } Buffer;
 
+// Makes room for `size` more bytes at once. Adding does so too, in steps.
+void buffer_reserve(Buffer *buffer, size_t size);
+
 void buffer_add_bytes(Buffer *buffer, const void *data, size_t size);
 void buffer_add(Buffer *buffer, const char *text);
 void buffer_add_char(Buffer *buffer, char character);

@@ -9,6 +9,10 @@
 #include "base/log.h"
 #include "base/settings.h"
 
+enum {
+    USUAL_PAGE_SIZE = 60 * 1024
+};
+
 typedef struct {
     const char *path;
     CSPARSE *parse;
@@ -119,6 +123,8 @@ const char *template_render(Context *ctx, const char *path, View *view) {
     if (!parsed)
         return NULL;
     Buffer output = {.arena = ctx->arena};
+    if (is_for_console(path))
+        buffer_reserve(&output, USUAL_PAGE_SIZE);
     HDF *config = parsed->hdf;
     parsed->hdf = view_tree(view);
     NEOERR *error = cs_render(parsed, &output, collect);

@@ -35,8 +35,8 @@ static bool pattern_fits(Context *ctx, const char *pattern, const char *path, Fo
                 return false;
             continue;
         }
-        Bytes name = {pattern + 1, strcspn(pattern + 1, "}")};
-        Bytes value = {path, strcspn(path, "/")};
+        Bytes name = {pattern + 1, (size_t)(strchr(pattern, '}') - pattern - 1)};
+        Bytes value = {path, (size_t)(strchrnul(path, '/') - path)};
         if (!value.size || (parameters && !form_add(ctx, parameters, name, url_decode(ctx->arena, value, false), NULL)))
             return false;
         pattern += name.size + 2;

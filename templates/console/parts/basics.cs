@@ -1,5 +1,5 @@
 <?cs def:icon(icon_name)
-  ?><svg class="icon icon-<?cs var:icon_name ?>" aria-hidden="true"><use href="/static/vendor/lucide/icons.svg#<?cs var:icon_name ?>"/></svg><?cs
+  ?><svg class="icon" aria-hidden="true"><use href="/static/vendor/lucide/icons.svg#<?cs var:icon_name ?>"/></svg><?cs
 /def ?>
 
 <?cs def:no_data() ?><span class="muted" role="img" aria-label="No data">—</span><?cs /def ?>

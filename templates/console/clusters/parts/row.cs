@@ -9,7 +9,7 @@
  title="<?cs var:row.connect_obstacle ?>"><?cs call:icon("square-terminal") ?></button><?cs else ?>
 <a class="button quiet square" href="<?cs var:row.url ?>/actions/connect" aria-label="Connect to <?cs var:row.name ?>"
  title="Connect" data-dialog><?cs call:icon("square-terminal") ?></a><?cs /if ?></td>
-<td><?cs call:status_pill(row.status) ?> <?cs call:trouble_pill(row.trouble) ?></td>
+<td><?cs call:status_pill(row.status) ?><?cs if:?row.trouble ?> <?cs call:trouble_pill(row.trouble) ?><?cs /if ?></td>
 <td class="center"><a class="button quiet square" href="<?cs var:row.url ?>/actions"
  aria-label="Actions for <?cs var:row.name ?>" data-menu><?cs call:icon("ellipsis-vertical") ?></a></td>
 </tr>
