@@ -119,13 +119,14 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     submit_cluster lab "${RUNNER_TEST_IMAGE:+{\"image\": \"$RUNNER_TEST_IMAGE\"\}}"
     assert_fails_with 'Set up names, firewall and munge' 'controller and 3 other nodes' 'SSH did not reach the node'
     assert_equal "$(step_states)" 'succeeded failed skipped'
-    chmod 600 "$DROVER_HOME/ssh/console_key"
 }
 
 @test "a changed host key stops work before anything is sent" {
     local key=/var/lib/drover/ssh_host_ed25519_key
     on_node lab worker-1 sh -c "mv $key $key.own && ssh-keygen -q -t ed25519 -N '' -f $key && s6-svc -r -wr /run/service/sshd"
     wait_until 60 connects "$(address_of worker-2)" worker-1 22
+    # Only now, or the collector could open a connection under the old host key, and the retry would share it.
+    chmod 600 "$DROVER_HOME/ssh/console_key"
     retry
     assert_fails_with 'on worker-1:' 'host key is not the one on record'
     refute on_node lab worker-1 test -e /var/lib/drover/munge

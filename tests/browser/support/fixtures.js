@@ -77,6 +77,14 @@ async function submitPassword(page, password) {
   await page.waitForURL((url) => url.pathname !== start);
 }
 
+// Unlike a person, a test can click or type before the page's scripts have loaded, and then gets the scriptless console.
+function hideUntilScriptsHaveRun() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('body { visibility: hidden }');
+  document.adoptedStyleSheets = [sheet];
+  document.addEventListener('DOMContentLoaded', () => (document.adoptedStyleSheets = []));
+}
+
 export const test = base.extend({
   drover: [
     async ({}, use) => {
@@ -95,6 +103,7 @@ export const test = base.extend({
 
   page: async ({ page, drover }, use, testInfo) => {
     const faults = [];
+    await page.context().addInitScript(hideUntilScriptsHaveRun);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       const isRefusal = message.text().startsWith('Failed to load resource') && !message.location().url.includes('/static/');
