@@ -5,7 +5,8 @@
 # make restore    put them back from FILE; OVERWRITE=yes replaces a database that has been used
 # make deb        build the Debian package, build/drover_*.deb
 # make install    install without a package (PREFIX, DESTDIR)
-# make test       run the linters and every suite; SUITE=http or SUITE=tests/http/api.bats runs a part
+# make test       run the linters and the tests; SUITE=http or SUITE=tests/http/api.bats runs a part
+# make test-all   the same, and the long files that tests/long.txt names
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
 # make test-faults  run the whole fault suite, of which `make test` runs a sample (SEED)
 # make lint       run the linters; FILES="a.c b.sh" limits them
