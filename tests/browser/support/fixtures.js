@@ -82,7 +82,14 @@ function hideUntilScriptsHaveRun() {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync('body { visibility: hidden }');
   document.adoptedStyleSheets = [sheet];
-  document.addEventListener('DOMContentLoaded', () => (document.adoptedStyleSheets = []));
+  const show = () => (document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet));
+  document.addEventListener('DOMContentLoaded', show);
+  // A script may move the focus as it starts, and a hidden control would not take it.
+  const { focus } = HTMLElement.prototype;
+  HTMLElement.prototype.focus = function (options) {
+    show();
+    focus.call(this, options);
+  };
 }
 
 export const test = base.extend({
@@ -101,9 +108,9 @@ export const test = base.extend({
 
   baseURL: ({ drover }, use) => use(drover.url),
 
-  page: async ({ page, drover }, use, testInfo) => {
+  page: async ({ page, drover, javaScriptEnabled }, use, testInfo) => {
     const faults = [];
-    await page.context().addInitScript(hideUntilScriptsHaveRun);
+    if (javaScriptEnabled) await page.context().addInitScript(hideUntilScriptsHaveRun);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => {
       const isRefusal = message.text().startsWith('Failed to load resource') && !message.location().url.includes('/static/');
