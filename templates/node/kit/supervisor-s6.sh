@@ -24,6 +24,9 @@ supervisor_start() {
     s6-svscanctl -a /run/service
 }
 
+# Not `s6-svc -d -wD`: for a service that is down it returns before it has sent the order, which can then undo a start.
 supervisor_stop() {
-    [[ ! -p /run/service/drover-$1/supervise/control ]] || s6-svc -d -wD -T 60000 "/run/service/drover-$1"
+    local service=/run/service/drover-$1
+    [[ -p $service/supervise/control ]] || return 0
+    s6-svc -d "$service" && s6-svwait -D -t 60000 "$service"
 }
