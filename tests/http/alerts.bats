@@ -104,7 +104,7 @@ try_channel() {
     on_node gpus worker-1 simulate-gpu-fault xid 79 3
     SECONDS=0
     wait_until 90 deliveries_are worker-1 '.state == "delivered"'
-    echo "# XID 79 arrived after $SECONDS s" >&3
+    echo "# note: XID 79 arrived after $SECONDS s" >&3
     assert_arrived_once worker-1
 
     hook=$(hooks /hook-token worker-1)
