@@ -79,7 +79,7 @@ through_the_forms() {
     ssh_options "$name"
     use_cluster "$name" "$3" ssh "${ssh_options[@]}" "${command[@]:1}"
 
-    mapfile -t pids < <(node_pids "$name")
+    mapfile -t pids < <(node_pids "$name" | with_start_times)
     submit_form "$cluster/actions/terminate"
     assert_code 303
     wait_for_pill "$name" Terminated
@@ -104,7 +104,7 @@ through_the_api() {
     ssh_options laptop
     use_cluster "$name" "$3" ssh "${ssh_options[@]}" -p "$(json .ssh.port)" "root@$(json .ssh.host)"
 
-    mapfile -t pids < <(node_pids "$name")
+    mapfile -t pids < <(node_pids "$name" | with_start_times)
     api POST "/clusters/$name/actions/terminate"
     assert_code 202
     wait_for_operation "$(json .operation)"

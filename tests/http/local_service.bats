@@ -54,7 +54,7 @@ teardown() { show_console_log; }
 @test "stopping the service ends the nodes, doctor names the fix, and starting it brings them back" {
     local pids
     on_login demo 'echo kept >/root/file'
-    mapfile -t pids < <(node_pids demo)
+    mapfile -t pids < <(node_pids demo | with_start_times)
     stop_service
     assert_all_gone "${pids[@]}"
     api POST /clusters/demo/actions/scale '{"workers": 2}'

@@ -77,7 +77,7 @@ runs_a_job() {
 
 @test "Ctrl-C stops the servers, a job runs on, and the next start finds it" {
     job=$(on_login steady 'sbatch --parsable --output /dev/null --wrap "sleep 600"')
-    mapfile -t pids < <(server_pids)
+    mapfile -t pids < <(server_pids | with_start_times)
     stop_console INT
     assert_all_gone "${pids[@]}"
     assert_contains "$(<"$CONSOLE/log")" 'Drover has stopped'
@@ -164,7 +164,7 @@ runs_a_job() {
 
 @test "make stop ends the nodes too, and the next start boots them from their disks" {
     on_login steady 'echo kept > /root/note'
-    mapfile -t pids < <(node_pids steady && server_pids)
+    mapfile -t pids < <({ node_pids steady && server_pids; } | with_start_times)
     "$checkout/conf/dev/stop"
     assert_all_gone "${pids[@]}"
 

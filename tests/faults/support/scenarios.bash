@@ -12,7 +12,7 @@ scenario_create() {
 # end_subject KIND METHOD PATH [JSON]
 end_subject() {
     local pids=()
-    [[ ${LAB:-} ]] || mapfile -t pids < <(node_pids lab)
+    [[ ${LAB:-} ]] || mapfile -t pids < <(node_pids lab | with_start_times)
     strike "$1" ask "${@:2}"
     assert_gone "${pids[@]}"
 }

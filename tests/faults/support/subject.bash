@@ -168,7 +168,7 @@ has_no_connection() {
     ! pgrep --full "^ssh: $(console_setting runtime)/"
 }
 
-# assert_gone [PID...]
+# assert_gone [PID:START...]
 assert_gone() {
     local name
     rm -f "$CONSOLE/job"

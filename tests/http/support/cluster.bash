@@ -97,11 +97,24 @@ node_pids() {
     done
 }
 
-# assert_all_gone PID...
+# Turns lines of PID into PID:START, since a busy test run gives a pid out again within minutes.
+with_start_times() {
+    local pid stat fields
+    while read -r pid; do
+        { read -r stat <"/proc/$pid/stat"; } 2>/dev/null || continue
+        read -ra fields <<<"${stat##*) }"
+        echo "$pid:${fields[19]}"
+    done
+}
+
+# assert_all_gone PID:START...
 assert_all_gone() {
-    local pid
+    local process pid
     (($#)) || fail 'expected some processes to look for'
-    for pid; do
-        process_gone "$pid" || fail "still running: $(ps -o pid=,args= -p "$pid")"
+    for process; do
+        [[ $process == *:* ]] || fail "expected PID:START, got $process"
+        pid=${process%:*}
+        process_gone "$pid" || [[ $(with_start_times <<<"$pid") != "$process" ]] ||
+            fail "still running: $(ps -o pid=,args= -p "$pid")"
     done
 }
