@@ -20,6 +20,11 @@ bool run_wait(Run *run, int64_t milliseconds) {
     return true;
 }
 
+bool run_end_as_needless(Run *run, const char *why) {
+    run->needless_because = why;
+    return true;
+}
+
 bool run_shield(Run *run) {
     if (queue_shield(run->ctx, run->claim))
         return true;
@@ -35,8 +40,9 @@ static bool finish(Run *run, const Kind *kind, OperationState state, const char 
     db_begin(ctx);
     if (outcome)
         outcome(ctx, run->operation->cluster_id);
-    if (state != OPERATION_SUCCEEDED)
-        step_log_stop(ctx, run->operation->id, state);
+    if (run->needless_because)
+        step_log_note(ctx, run->place, run->needless_because);
+    step_log_stop(ctx, run->operation->id, state);
     queue_finish(ctx, run->claim, state, error, advice);
     return db_end(ctx);
 }
@@ -147,6 +153,9 @@ bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation
                    undo_and_finish(&run, kind, describe_failure(&run, &kind->steps[i]), false);
         if (run.wake_at)
             return begin_waiting(&run);
+        // The step succeeds only with the operation, so that after a crash it is asked again.
+        if (run.needless_because)
+            break;
         step_log_succeed(ctx, run.place);
     }
     return !failed(ctx) && finish(&run, kind, OPERATION_SUCCEEDED, NULL);

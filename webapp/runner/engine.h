@@ -21,10 +21,11 @@ typedef struct {
     const Blueprint *blueprint; // read afresh for each step; NULL for an operation without a cluster
     StepPlace place;
 
-    // Set by `run_blame` and `run_wait`.
+    // Set by `run_blame`, `run_wait` and `run_end_as_needless`.
     const char *culprits;
     const char *advice;
     Time wake_at;
+    const char *needless_because;
 } Run;
 
 typedef struct {
@@ -62,6 +63,9 @@ bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice);
 
 // For a step to return: the operation gives up its turn, and does this step again after the time. Returns true.
 bool run_wait(Run *run, int64_t milliseconds);
+
+// For a step to return: the operation succeeds here, with `why` as the step's note. The later steps are skipped.
+bool run_end_as_needless(Run *run, const char *why);
 
 // Before what must not be left half done: puts Cancel off until the operation next waits. Where Cancel came first it
 // gives false, which the step returns.

@@ -68,6 +68,28 @@ static void cancel_does_not_wait_for_that_time(void **state) {
     assert_states(ctx, id, OPERATION_CANCELLED, "succeeded cancelled skipped");
 }
 
+static bool find_nothing_to_do(Run *run) {
+    return run_end_as_needless(run, "The worker is gone.");
+}
+
+static bool count_success(Context *ctx, Id cluster_id) {
+    first_runs += 10;
+    return !failed(ctx) && !cluster_id;
+}
+
+static void a_needless_operation_succeeds_without_its_later_steps(void **state) {
+    Context *ctx = *state;
+    Claim claim;
+    Kind kind = KIND;
+    kind.undo = (Step){"undo", "Undo", first};
+    kind.succeeded = count_success;
+    Id id = queue_trial(ctx, find_nothing_to_do);
+    assert_true(take_turn(ctx, &kind, &claim));
+    assert_states(ctx, id, OPERATION_SUCCEEDED, "succeeded succeeded skipped");
+    assert_string_equal(operation_steps(ctx, id, false).items[1].note, "The worker is gone.");
+    assert_int_equal(first_runs, 11);
+}
+
 static bool fail_with_noise(Run *run) {
     return fail(run->ctx, ERROR_EXTERNAL, "\033[31mdisk\a full\xff");
 }
@@ -170,6 +192,7 @@ static void an_unknown_kind_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(a_waiting_step_is_done_again_at_its_time),
+        DATABASE_TEST(a_needless_operation_succeeds_without_its_later_steps),
         DATABASE_TEST(undoing_a_failure_outlives_its_runner),
         DATABASE_TEST(a_shield_puts_cancel_off_until_the_next),
         DATABASE_TEST(cancel_does_not_wait_for_that_time),
