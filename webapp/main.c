@@ -56,10 +56,13 @@ static const Command COMMANDS[] = {
      "  --days N     how long it lasts; without this, until it is revoked\n"},
     {"image", command_image, NEEDS_SETTINGS, "build [NAME...]", "Build images for local nodes",
      "NAME is an image of the shipped catalog; without one, the default image.\n"},
-    {"local", local_command, NEEDS_SETTINGS, "check|list|enter|stop|wipe|serve", "Look after this home's local nodes",
+    {"local", local_command, NEEDS_SETTINGS, "check|list|enter|fail|boot|stop|wipe|serve",
+     "Look after this home's local nodes",
      "  check                          say whether local nodes can run on this host\n"
      "  list                           show this home's nodes\n"
      "  enter CLUSTER NODE COMMAND...  run a command as a node's root\n"
+     "  fail CLUSTER NODE off          cut a node's power\n"
+     "  boot CLUSTER NODE              give it power again\n"
      "  stop                           end the nodes and keep their disks\n"
      "  wipe                           end the nodes and delete their disks AND ALL VOLUMES\n"
      "  serve                          run the nodes for the runner, as drover-keeper.service does\n"},

@@ -140,6 +140,21 @@ static int enter(Context *ctx, char **arguments) {
     return CANNOT_RUN;
 }
 
+static int fail_node(Context *ctx, char **arguments) {
+    Id cluster_id;
+    if (!text_equal(arguments[2], "off"))
+        return exit_code(
+            fail(ctx, ERROR_INVALID, "\"%s\" is no way to fail a node; `off` cuts its power", arguments[2]));
+    return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
+                     local_set_power(ctx, cluster_id, arguments[1], false));
+}
+
+static int boot(Context *ctx, char **arguments) {
+    Id cluster_id;
+    return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
+                     local_set_power(ctx, cluster_id, arguments[1], true));
+}
+
 static int keeper(Context *ctx, char **arguments) {
     (void)arguments;
     return exit_code(keeper_start(ctx));
@@ -205,6 +220,8 @@ static const struct {
     {"check", check, .arguments = 0},
     {"list", list, .joins_keeper = true},
     {"enter", enter, 3, .takes_more = true, .joins_keeper = true},
+    {"fail", fail_node, .arguments = 3},
+    {"boot", boot, .arguments = 2},
     {"stop", stop, .arguments = 0},
     {"wipe", wipe, .arguments = 0},
     {"serve", serve, .arguments = 0},

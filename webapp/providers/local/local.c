@@ -189,6 +189,18 @@ static bool reboot(Context *ctx, const ProviderCluster *cluster, ProviderMachine
     return report_boots(ctx, &request, machine, 1);
 }
 
+bool local_set_power(Context *ctx, Id cluster_id, const char *node, bool on) {
+    const char *folder = text_format(ctx->arena, "local/%s", record_node_path(ctx->arena, cluster_id, node));
+    if (!file_exists(home_path(ctx, folder)))
+        return fail(ctx, ERROR_NOT_FOUND, "Cluster %" PRId64 " has no node %s; see `drover local list`", cluster_id,
+                    node);
+    if (!keeper_is_running(ctx))
+        return fail(ctx, ERROR_CONFLICT, "All local nodes are stopped. They boot when Drover starts");
+    LocalCluster request =
+        request_for(ctx->arena, &(ProviderCluster){.cluster_id = cluster_id}, &(ProviderMachine){.name = node}, 1);
+    return send_request(ctx, on ? "power_on" : "power_off", &request);
+}
+
 // Where no node ever ran there is nothing to take back, and the host may be one that cannot run a keeper.
 static bool take_back(Context *ctx, const char *action, LocalCluster request) {
     return !has_state(ctx) || call(ctx, action, &request);

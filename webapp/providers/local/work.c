@@ -145,6 +145,14 @@ static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
            node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) && bring_up(ctx, cluster, request->nodes);
 }
 
+static bool power_off(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return look_up(ctx, cluster, request) && node_halt_all(ctx, cluster->id, request->nodes, 0);
+}
+
+static bool power_on(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    return look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
+}
+
 // The record changes only once the disks are clear, so a repeat finishes what was cut short.
 static bool set_image(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     const char *image = request->nodes.items[0].image;
@@ -195,6 +203,11 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
     return true;
 }
 
+// These leave the record as it is, and belong to no operation.
+static bool needs_no_fence(Action *action) {
+    return action == restore || action == power_off || action == power_on;
+}
+
 static bool perform_locked(Context *ctx, Action *action, LocalCluster *request) {
     const char *path = record_path(ctx->arena, request->id, "lock");
     if (!folder_make(ctx, record_path(ctx->arena, request->id, "nodes"), 0700))
@@ -206,8 +219,8 @@ static bool perform_locked(Context *ctx, Action *action, LocalCluster *request) 
     LocalCluster cluster;
     bool done =
         (fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0 || fail_errno(ctx, "Cannot lock %s", path)) &&
-        record_load(ctx, request->id, &cluster) && (action == restore || pass_fence(ctx, &cluster, request->fence)) &&
-        action(ctx, &cluster, request);
+        record_load(ctx, request->id, &cluster) &&
+        (needs_no_fence(action) || pass_fence(ctx, &cluster, request->fence)) && action(ctx, &cluster, request);
     close(lock);
     return done;
 }
@@ -244,6 +257,8 @@ static const struct {
     {"acquire", acquire, 0},
     {"publish", publish, 1},
     {"reboot", reboot, 1},
+    {"power_off", power_off, 1},
+    {"power_on", power_on, 1},
     {"set_image", set_image, 1},
     {"attach_volume", attach_volume, 0},
     {"detach_volume", detach_volume, 0},
