@@ -15,3 +15,4 @@ teardown() { show_work; }
 @test "unmount" { scenario_unmount; }
 @test "addresses" { scenario_addresses; }
 @test "firewall" { scenario_firewall; }
+@test "kit" { scenario_kit; }

@@ -13,6 +13,8 @@ extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
 extern const Chore CHORE_ADDRESSES;
 extern const Chore CHORE_MEMBERS;
+extern const Chore CHORE_NOTE_KIT;
+extern const Chore CHORE_UPDATE_KITS;
 extern const Chore CHORE_SAMPLE;
 extern const Chore CHORE_EXPIRE_SAMPLES;
 extern const Chore CHORE_CONSOLE_KEY;
@@ -35,6 +37,8 @@ const Chore *const CHORES[] = {
     &CHORE_SWEEP,
     &CHORE_ADDRESSES,
     &CHORE_MEMBERS,
+    &CHORE_NOTE_KIT,
+    &CHORE_UPDATE_KITS,
     &CHORE_SAMPLE,
     &CHORE_EXPIRE_SAMPLES,
     &CHORE_CONSOLE_KEY,

@@ -5,6 +5,7 @@ extern const Kind KIND_CACHE_IMAGE;
 extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
+extern const Kind KIND_KIT;
 extern const Kind KIND_CLEAN;
 extern const Kind KIND_REBOOT;
 extern const Kind KIND_POWER_CYCLE;
@@ -34,6 +35,7 @@ const Kind *const KINDS[] = {
     &KIND_CONFIGURE,
     &KIND_CREATE,
     &KIND_FIREWALL,
+    &KIND_KIT,
     &KIND_CLEAN,
     &KIND_REBOOT,
     &KIND_POWER_CYCLE,

@@ -12,6 +12,25 @@ else
     . "${BASH_SOURCE[0]%/*}/supervisor-s6.sh"
 fi
 
+# For a step: gives the node the kit that came with it, and restarts nothing. Each file is whole on disk before a rename
+# puts it in place, so a script that is running goes on reading its old one. Services come after what they load.
+install_kit() {
+    local fresh=$STATE/kit.new folder
+    mkdir -p "$LOGS" "$STATE"/{enabled,outdated,kit}
+    if ! diff -rq kit "$STATE/kit" >/dev/null; then
+        rm -rf --one-file-system "$fresh"
+        cp -r kit "$fresh"
+        find "$fresh" -type f -exec sync {} +
+        for folder in kit/ kit/*/; do
+            mkdir -p "$STATE/$folder"
+            find "$fresh/${folder#kit/}" -maxdepth 1 -type f -exec mv -f -t "$STATE/$folder" {} +
+            sync "$STATE/$folder"
+        done
+        rm -r "$fresh"
+    fi
+    supervisor_install
+}
+
 # service_put NAME SOURCE TARGET [MODE [OWNER]]: `put` for a file that the service reads only at its start. The mark
 # comes first, so that a step which is cut short still owes the restart when it is repeated.
 service_put() {

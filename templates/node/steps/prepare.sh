@@ -4,15 +4,6 @@
 # shellcheck source=../kit/service.sh
 . kit/service.sh
 
-install_kit() {
-    mkdir -p "$LOGS" "$STATE"/{enabled,outdated}
-    if [[ ! -d $STATE/kit ]] || ! diff -rq kit "$STATE/kit" >/dev/null; then
-        # A script that is running goes on reading its old file.
-        cp -r --remove-destination kit "$STATE/"
-    fi
-    supervisor_install
-}
-
 report_gpus() {
     local banner nccl
     banner=$(timeout 20 nvidia-smi 2>/dev/null) || return 0

@@ -90,6 +90,22 @@ scenario_recover() {
     assert_sound
 }
 
+# A runner that starts with another kit than the last one's brings it to the nodes.
+ask_kit() {
+    stop_runner
+    sql "update shipped_kit set digest = 'earlier'"
+    start_runner
+    wait_until 60 sql_holds "exists (select from operations where kind = 'kit')"
+    operation=$(sql "select id from operations where kind = 'kit'")
+}
+
+scenario_kit() {
+    inside worker-1 rm /var/lib/drover/kit/slurm.sh
+    strike kit ask_kit
+    inside worker-1 test -s /var/lib/drover/kit/slurm.sh
+    assert_sound
+}
+
 scenario_members() {
     strike members ask_member grace
     assert_equal "$(inside worker-1 id --user grace)" "$(inside login id --user grace)"

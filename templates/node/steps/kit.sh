@@ -1,0 +1,14 @@
+#!/bin/bash
+# Gives a node that is in use this release's kit. Slurm's daemons run on, and take it up at their next start.
+# shellcheck source=../kit/service.sh
+. kit/service.sh
+# shellcheck source=../kit/innodb.sh
+. kit/innodb.sh
+
+require_room
+install_kit
+# A clean stop writes the header. Meanwhile slurmctld keeps what it has to tell accounting.
+if [[ -e $STATE/enabled/mariadb ]] && innodb_lacks_header; then
+    : >"$STATE/outdated/mariadb"
+    service_ensure mariadb
+fi
