@@ -22,7 +22,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += --jobs=$(shell nproc)
 endif
 
-LIBRARIES := libpq jansson libsodium libcurl fcgi yaml-0.1 cjose
+LIBRARIES := libpq jansson libsodium libcurl fcgi yaml-0.1 cjose glib-2.0
 # The shell asks pkg-config, because on a fresh machine it is installed after this file is read.
 CPPFLAGS += -D_GNU_SOURCE -Iwebapp -isystem /usr/include/ClearSilver $$(pkg-config --cflags $(LIBRARIES))
 LDLIBS += -lneo_cs -lneo_utl $$(pkg-config --libs $(LIBRARIES))
