@@ -5,7 +5,9 @@
 
 #define FROM_QUEUE "live_jobs where cluster_id = $1 and ended_at is null"
 #define FROM_HISTORY "finished_jobs where cluster_id = $1"
-#define AS_IN_QUEUE "*, null::timestamptz as expected_at, null::text as dependency"
+#define AS_IN_QUEUE                                                                                                    \
+    "*, null::timestamptz as expected_at, null::text as dependency, null::text as reservation,"                        \
+    " null::text[] as required_nodes, null::text as features"
 
 enum {
     CONDITIONS_MOST = 6
@@ -51,6 +53,9 @@ static Job job_from(Row row) {
         .command = row_text(row, "command"),
         .output_pattern = row_text(row, "output_pattern"),
         .dependency = row_text(row, "dependency"),
+        .reservation = row_text(row, "reservation"),
+        .required_nodes = row_texts(row, "required_nodes"),
+        .features = row_text(row, "features"),
     };
 }
 

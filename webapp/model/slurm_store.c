@@ -11,7 +11,9 @@
         "cpus," row "memory_mib," row "node_count," row "node_list," row "nodes," row "limit_minutes," row             \
         "submitted_at," row "started_at," row "ended_at," row "comment," row "work_dir," row "command"
 #define LIVE_COLUMNS(row)                                                                                              \
-    RUN_COLUMNS(row) "," row "output_pattern," row "expected_at," row "dependency," row "gpu_indices"
+    RUN_COLUMNS(row)                                                                                                   \
+    "," row "output_pattern," row "expected_at," row "dependency," row "gpu_indices," row "reservation," row           \
+    "required_nodes," row "features"
 
 // Rows travel as one JSON array, which is built as text, so that only one row is a tree at a time.
 static void add_row(Buffer *rows, json_t *row) {
@@ -43,7 +45,7 @@ static const char *job_rows(Arena *arena, JobList jobs) {
         const Job *job = &jobs.items[i];
         add_row(&rows,
                 json_pack("{ss sI sI si sI ss ss so ss* ss ss* ss ss* si si si si sI si ss* so so so so so so"
-                          " ss* ss* ss* ss* ss* so}",
+                          " ss* ss* ss* ss* ss* so ss* so ss*}",
                           "id", job->id, "number", (json_int_t)job->number, "part", (json_int_t)job->part, "tasks",
                           job->tasks, "raw_id", (json_int_t)job->raw_id, "name", job->name, "user_name", job->user,
                           "uid", job->uid < 0 ? json_null() : json_integer(job->uid), "account", job->account,
@@ -55,7 +57,8 @@ static const char *job_rows(Arena *arena, JobList jobs) {
                           json_time(job->submitted_at), "started_at", json_time(job->started_at), "ended_at",
                           json_time(job->ended_at), "expected_at", json_time(job->expected_at), "comment", job->comment,
                           "work_dir", job->work_dir, "command", job->command, "output_pattern", job->output_pattern,
-                          "dependency", job->dependency, "gpu_indices", held_gpus(job)));
+                          "dependency", job->dependency, "gpu_indices", held_gpus(job), "reservation", job->reservation,
+                          "required_nodes", json_texts(job->required_nodes), "features", job->features));
     }
     return array_of(&rows);
 }
@@ -102,6 +105,25 @@ static void store_partitions(Context *ctx, const char *cluster, LivePartitionLis
         "insert into slurm_partitions select $1, name, settings from json_populate_recordset(null::slurm_partitions, $2)"
         " where length(name) between 1 and 255 on conflict do nothing",
         PARAMS(cluster, array_of(&rows)));
+}
+
+static void store_reservations(Context *ctx, const char *cluster, ReservationList reservations) {
+    Buffer rows = {.arena = ctx->arena};
+    for (size_t i = 0; i < reservations.count; i++) {
+        const Reservation *one = &reservations.items[i];
+        add_row(&rows, json_pack("{ss so so sb ss* so so so so so}", "name", one->name, "starts_at",
+                                 json_time(one->starts_at), "ends_at", json_time(one->ends_at), "active", one->active,
+                                 "node_list", one->node_list, "nodes", json_texts(one->nodes), "flags",
+                                 json_texts(one->flags), "users", json_texts(one->users), "groups",
+                                 json_texts(one->groups), "accounts", json_texts(one->accounts)));
+    }
+    db_run(ctx, "delete from slurm_reservations where cluster_id = $1", PARAMS(cluster));
+    db_run(ctx,
+           "insert into slurm_reservations"
+           " select $1, name, starts_at, ends_at, active, node_list, nodes, flags, users, groups, accounts"
+           " from json_populate_recordset(null::slurm_reservations, $2) where length(name) between 1 and 255"
+           " on conflict do nothing",
+           PARAMS(cluster, array_of(&rows)));
 }
 
 static void store_limits(Context *ctx, const char *cluster, const Policy *policy) {
@@ -192,6 +214,8 @@ static void store_all(Context *ctx, const char *cluster, const StorePlace *place
         store_nodes(ctx, cluster, report);
     if (report->has_partitions)
         store_partitions(ctx, cluster, report->policy.partitions);
+    if (report->has_reservations)
+        store_reservations(ctx, cluster, report->reservations);
     if (report->has_limits)
         store_limits(ctx, cluster, &report->policy);
     if (place->after)
@@ -210,8 +234,8 @@ static bool lock_cluster(Context *ctx, const char *cluster) {
 
 bool slurm_store_report(Context *ctx, const StorePlace *place, const SlurmReport *report) {
     const char *cluster = DB_INT(place->cluster_id);
-    if (report->has_nodes || report->has_partitions || report->has_limits || report->jobs.count || report->gone.count ||
-        place->after) {
+    if (report->has_nodes || report->has_partitions || report->has_reservations || report->has_limits ||
+        report->jobs.count || report->gone.count || place->after) {
         db_begin(ctx);
         lock_cluster(ctx, cluster);
         if (place->closing ||
@@ -241,8 +265,8 @@ Time slurm_store_unread_since(Context *ctx, Id cluster_id) {
 }
 
 bool slurm_store_close(Context *ctx, Id cluster_id) {
-    static const char *const PRESENT[] = {"live_jobs",        "live_job_counts", "slurm_nodes",
-                                          "slurm_partitions", "slurm_limits",    "snapshots"};
+    static const char *const PRESENT[] = {"live_jobs",          "live_job_counts", "slurm_nodes", "slurm_partitions",
+                                          "slurm_reservations", "slurm_limits",    "snapshots"};
     const char *cluster = DB_INT(cluster_id);
     db_begin(ctx);
     lock_cluster(ctx, cluster);

@@ -196,3 +196,12 @@ const char *hostlist_compress(Arena *arena, TextList names) {
     }
     return buffer_text(&out);
 }
+
+TextList hostlist_reported(Context *ctx, const char *hostlist, size_t limit) {
+    TextList names = {0};
+    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, limit, &names)) {
+        error_take(ctx);
+        return (TextList){0};
+    }
+    return names;
+}

@@ -13,3 +13,11 @@ bool hostlist_expand(Context *ctx, const char *field, const char *text, size_t l
 
 // As `scontrol show hostlist` prints it: the order stays.
 const char *hostlist_compress(Arena *arena, TextList names);
+
+enum {
+    HOSTLIST_REPORTED_MOST = 4096,
+};
+
+// The names in a hostlist that a node has sent: none where it is NULL, unreadable or over the limit. It leaves no
+// failure.
+TextList hostlist_reported(Context *ctx, const char *hostlist, size_t limit);

@@ -15,12 +15,11 @@ enum {
     ID, RAW_ID, STATE, USER, UID, ACCOUNT, PARTITION, QOS, REASON, EXIT, TRES, NODE_COUNT, NODE_LIST, LIMIT, SUBMIT, START,
     END, NAME, COMMENT, WORK_DIR, COMMAND,
     // Only from squeue:
-    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, HELD,
+    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, HELD,
 };
 // clang-format on
 
 enum {
-    NODES_MOST = 4096,
     COUNT_MOST = 10000000,
     PAD_MOST = 10,
 };
@@ -77,15 +76,6 @@ static void read_exit(const char *text, Job *job) {
     job->exit_signal = (int)(colon ? slurm_number(colon + 1, UINT8_MAX) : first % 128);
 }
 
-static TextList names_in(Context *ctx, const char *hostlist, size_t limit) {
-    TextList names = {0};
-    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, limit, &names)) {
-        error_take(ctx);
-        return (TextList){0};
-    }
-    return names;
-}
-
 // The TRES of a pending job may lack its GPUs, or count those of one node only.
 static int count_gpus(Arena *arena, TextList fields, const Job *job) {
     int64_t most = slurm_tres(arena, fields.items[TRES], "gres/gpu");
@@ -109,8 +99,8 @@ static void read_held(Context *ctx, const char *text, Job *job) {
             at += strlen("(IDX:");
             slurm_indices(ctx->arena, text_slice(ctx->arena, at, strcspn(at, ")")), &gpus);
         }
-        TextList nodes =
-            names_in(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"), job->nodes.count - job->held.count);
+        TextList nodes = hostlist_reported(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"),
+                                           job->nodes.count - job->held.count);
         if (!nodes.count)
             return;
         for (size_t n = 0; n < nodes.count; n++)
@@ -165,13 +155,18 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
     };
     if (!text_to_int(field[UID], 0, UINT32_MAX - 1, &job->uid))
         job->uid = -1;
-    job->nodes = names_in(ctx, job->node_list, NODES_MOST);
+    job->nodes = hostlist_reported(ctx, job->node_list, HOSTLIST_REPORTED_MOST);
     read_exit(field[EXIT], job);
     read_times(arena, fields, job);
     job->gpus = count_gpus(arena, fields, job);
     if (fields.count > DEPENDENCY) {
         job->output_pattern = output_pattern_of(arena, fields);
         job->dependency = slurm_text(field[DEPENDENCY]);
+    }
+    if (fields.count > FEATURES) {
+        job->reservation = slurm_text(field[RESERVATION]);
+        job->required_nodes = hostlist_reported(ctx, slurm_text(field[REQUIRED_NODES]), HOSTLIST_REPORTED_MOST);
+        job->features = slurm_text(field[FEATURES]);
     }
     if (fields.count > HELD)
         read_held(ctx, field[HELD], job);

@@ -45,6 +45,9 @@ typedef struct {
     const char *command;
     const char *output_pattern; // empty for a job that writes to a terminal; NULL where it is not known
     const char *dependency;
+    const char *reservation; // this and the next two are known only while the controller has the job
+    TextList required_nodes; // its --nodelist
+    const char *features;    // its --constraint
     LIST_OF(HeldGpus) held;
 } Job;
 

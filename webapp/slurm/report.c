@@ -6,10 +6,11 @@
 
 enum {
     LINES_MOST = 50000,
-    FIELDS_MOST = 32,
+    FIELDS_MOST = 40,
     FIELD_BYTES = 16 * 1024,
     NODES_MOST = 1024,
     PARTITIONS_MOST = 256,
+    RESERVATIONS_MOST = 4096,
     LIMITS_MOST = 20000,
     WEIGHT_MOST = 10 * 1024 * 1024,
     NAME_WEIGHT = 8, // beside its letters
@@ -58,13 +59,28 @@ static ReportedNode node_from(Arena *arena, const char *settings, const char *re
     return node;
 }
 
-// A few bytes of a hostlist can stand for thousands of names, and a job that is left out has cost them too.
+// A few bytes of a hostlist can stand for thousands of names.
+static size_t weight_of(TextList names) {
+    size_t weight = 0;
+    for (size_t i = 0; i < names.count; i++)
+        weight += NAME_WEIGHT + strlen(names.items[i]);
+    return weight;
+}
+
+static void read_reservation(Context *ctx, const char *line, SlurmReport *report) {
+    Reservation reservation;
+    if (!reservation_parse(ctx, line, &reservation))
+        return;
+    *LIST_PUSH(ctx->arena, &report->reservations) = reservation;
+    report->weight += weight_of(reservation.nodes);
+}
+
+// A job that is left out has cost its names too.
 static void read_job(Context *ctx, TextList fields, SlurmReport *report) {
     Job job = {0};
     if (job_parse(ctx, fields, &job))
         *LIST_PUSH(ctx->arena, &report->jobs) = job;
-    for (size_t i = 0; i < job.nodes.count; i++)
-        report->weight += NAME_WEIGHT + strlen(job.nodes.items[i]);
+    report->weight += weight_of(job.nodes) + weight_of(job.required_nodes);
     for (size_t i = 0; i < job.held.count; i++)
         report->weight += NAME_WEIGHT + strlen(job.held.items[i].node) + GPU_WEIGHT * job.held.items[i].gpus.count;
 }
@@ -81,6 +97,8 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
     else if (text_equal(kind, "partition") && fields.count == 1)
         *LIST_PUSH(arena, &report->policy.partitions) =
             (LivePartition){text_or(slurm_setting(arena, field[0], "PartitionName"), ""), field[0]};
+    else if (text_equal(kind, "reservation") && fields.count == 1)
+        read_reservation(ctx, field[0], report);
     else if (text_equal(kind, "limit") && fields.count == 5)
         *LIST_PUSH(arena, &report->policy.limits) =
             (Limit){text_equal(field[0], "qos"), field[1], field[2], field[3], field[4]};
@@ -88,6 +106,7 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
         report->complete_until = slurm_time(field[0]);
     report->has_nodes |= text_equal(kind, "nodes");
     report->has_partitions |= text_equal(kind, "partitions");
+    report->has_reservations |= text_equal(kind, "reservations");
     report->has_limits |= text_equal(kind, "limits");
     report->behind |= text_equal(kind, "behind");
     report->more |= text_equal(kind, "more");
@@ -95,7 +114,8 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
 
 static bool is_too_much(const SlurmReport *report) {
     return report->weight > WEIGHT_MOST || report->nodes.count > NODES_MOST ||
-           report->policy.partitions.count > PARTITIONS_MOST || report->policy.limits.count > LIMITS_MOST;
+           report->reservations.count > RESERVATIONS_MOST || report->policy.partitions.count > PARTITIONS_MOST ||
+           report->policy.limits.count > LIMITS_MOST;
 }
 
 SlurmReport slurm_report_parse(Context *ctx, Bytes answer) {

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "slurm/pending.h"
+#include "slurm/reservation.h"
 
 typedef struct {
     const char *settings; // for `slurm_setting`
@@ -12,11 +13,13 @@ typedef struct {
 } ReportedNode;
 
 typedef struct {
-    // These three come whole, and only when they have changed.
+    // These four come whole, and only when they have changed.
     bool has_nodes;
     bool has_partitions;
+    bool has_reservations;
     bool has_limits;
     LIST_OF(ReportedNode) nodes;
+    ReservationList reservations;
     Policy policy;
 
     JobList jobs; // new and changed ones, in the order of their ids as bytes

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Asks Slurm, on the controller, and sends only what has changed since the last answer.
 #
-#   controller all|changes        nodes, partitions and the queue
+#   controller all|changes        nodes, partitions, reservations and the queue
 #   accounting all|changes FROM   limits, and the runs that ended since FROM (seconds since 1970)
 #   more                          the next piece of a long answer
 #
@@ -10,7 +10,7 @@
 
 QUEUE_FIELDS=(JobArrayID JobID State UserName UserID Account Partition QOS Reason exit_code tres-alloc NumNodes NodeList
     TimeLimit SubmitTime StartTime EndTime Name Comment WorkDir Command STDOUT BatchFlag Dependency tres-per-node
-    tres-per-job tres-per-task NumTasks)
+    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature)
 RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode AllocTRES NNodes NodeList Timelimit Submit
     Start End JobName Comment WorkDir SubmitLine)
 QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
@@ -72,6 +72,11 @@ read_partitions() {
     ask 8 scontrol --all --oneliner show partitions | sed -n 's/^PartitionName=/partition\t&/p' | if_changed partitions
 }
 
+read_reservations() {
+    SLURM_TIME_FORMAT=%s ask 8 scontrol --oneliner show reservations |
+        sed -n 's/\\/&&/g; s/\t/ /g; s/^ReservationName=/reservation\t&/p' | if_changed reservations
+}
+
 read_nodes() {
     SLURM_TIME_FORMAT=%s ask 8 scontrol --all --details show nodes | awk '
         function flush() { if (settings) print "node\t" settings "\t" reason; settings = reason = "" }
@@ -118,7 +123,7 @@ read_queue() {
 }
 
 read_controller() {
-    read_partitions >first && read_nodes >>first && read_queue >rest
+    read_partitions >first && read_reservations >>first && read_nodes >>first && read_queue >rest
 }
 
 # list_limits KIND ENTITY HOLDER_COLUMNS LIMITS: one line for each limit that is set.

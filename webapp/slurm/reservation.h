@@ -1,0 +1,27 @@
+// A reservation, as `scontrol show reservation` reports it.
+#pragma once
+
+#include "base/context.h"
+#include "slurm/values.h"
+
+// Drover's only one. It keeps other jobs off the workers that are being tested.
+#define DROVER_RESERVATION "drover-test"
+
+typedef struct {
+    const char *name;
+    Time starts_at;
+    Time ends_at;
+    bool active;
+    bool is_drovers;
+    const char *node_list; // "worker-[1-2]"; NULL for one of licences alone
+    TextList nodes;
+    TextList flags; // MAINT, IGNORE_JOBS, SPEC_NODES and so on
+    TextList users; // a name after a minus is shut out
+    TextList groups;
+    TextList accounts;
+} Reservation;
+
+typedef LIST_OF(Reservation) ReservationList;
+
+// From its line, with times in seconds since 1970. False where that is no reservation. It leaves no failure.
+bool reservation_parse(Context *ctx, const char *line, Reservation *reservation);
