@@ -9,8 +9,9 @@
 
 static json_t *preview_to_json(Request *request, const ChangePlan *plan) {
     int64_t total = 0;
-    JobList jobs = plan->vacated.count ? job_list_at_risk(request->ctx, request->cluster->id, plan->vacated, &total)
-                                       : (JobList){0};
+    JobList jobs = plan->vacated.count
+                       ? job_list_at_risk(request->ctx, request->cluster->id, plan->vacated, JOBS_AT_RISK_ALL, &total)
+                       : (JobList){0};
     json_t *items = json_array();
     for (size_t i = 0; i < jobs.count; i++)
         json_array_append_new(items, json_pack("{s:s, s:s, s:s}", "id", jobs.items[i].id, "name", jobs.items[i].name,

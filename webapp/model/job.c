@@ -173,13 +173,15 @@ JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job) {
                               PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->submitted_at), DB_INT(JOB_RUNS_SHOWN))));
 }
 
-JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t *total) {
-    Rows rows = db_query(ctx,
-                         "select *, count(*) over () as total from " FROM_QUEUE
-                         " and state in ('RUNNING', 'SUSPENDED', 'CONFIGURING', 'STOPPED', 'SIGNALING', 'RESIZING')"
-                         " and ($2::text[] = '{}' or nodes && $2)"
-                         " order by started_at, number, part limit $3",
-                         PARAMS(DB_INT(cluster_id), db_array(ctx->arena, nodes), DB_INT(JOBS_AT_RISK_SHOWN)));
+JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t limit, int64_t *total) {
+    Rows rows =
+        db_query(ctx,
+                 "with running as (select * from " FROM_QUEUE
+                 "  and state in ('RUNNING', 'SUSPENDED', 'CONFIGURING', 'STOPPED', 'SIGNALING', 'RESIZING'))"
+                 " select *, count(*) over () as total from running where $2::text[] = '{}' or nodes && $2"
+                 "  or id like '%+%' and number in (select number from running where id like '%+%' and nodes && $2)"
+                 " order by started_at, number, part limit nullif($3, 0)",
+                 PARAMS(DB_INT(cluster_id), db_array(ctx->arena, nodes), DB_INT(limit)));
     *total = rows.count ? row_int(rows_at(rows, 0), "total") : 0;
     return jobs_from(rows);
 }

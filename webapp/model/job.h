@@ -8,6 +8,7 @@
 enum {
     JOB_RUNS_SHOWN = 100,
     JOBS_AT_RISK_SHOWN = 10,
+    JOBS_AT_RISK_ALL = 0,
 };
 
 // NULL matches everything.
@@ -39,9 +40,9 @@ const Job *job_find(Context *ctx, Id cluster_id, const char *id);
 // The job's earlier runs, oldest first: the last JOB_RUNS_SHOWN of them.
 JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job);
 
-// The running jobs that ending or restarting these nodes would end, oldest first: JOBS_AT_RISK_SHOWN of `total`. No
-// nodes means all of them.
-JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t *total);
+// The running jobs that ending or restarting these nodes would end, oldest first: `limit` of `total`. No nodes means
+// all of them. Slurm ends a heterogeneous job as a whole, so its parts on other nodes are among them.
+JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t limit, int64_t *total);
 
 // What `pending_explain` needs for these jobs. It reads nothing where they need nothing.
 Policy job_policy(Context *ctx, Id cluster_id, JobList jobs);

@@ -16,7 +16,7 @@ RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode 
 QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
 QOS_LIMITS+=,MaxJobsPU,MaxTRESPA,MaxJobsPA,MinTRES
 ACCOUNT_LIMITS=ParentName,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall
-ACCOUNT_LIMITS+=,MaxJobs
+ACCOUNT_LIMITS+=,MaxJobs,Fairshare
 
 # Slurm prints names and comments raw, so fields are parted by a secret. It travels only in the environment, which
 # other users cannot read. sacct takes a delimiter only on its command line, so there the secret rides on the times.

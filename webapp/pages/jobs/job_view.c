@@ -47,7 +47,7 @@ void job_add_at_risk(Request *request, View *view, TextList nodes) {
         return;
     View *at_risk = view_child(view, "at_risk");
     int64_t total;
-    JobList jobs = job_list_at_risk(request->ctx, request->cluster->id, nodes, &total);
+    JobList jobs = job_list_at_risk(request->ctx, request->cluster->id, nodes, JOBS_AT_RISK_SHOWN, &total);
     for (size_t i = 0; i < jobs.count; i++)
         job_fill(request, view_append(at_risk, "jobs"), &jobs.items[i]);
     view_set(at_risk, "count", text_count(request->arena, total, "running job"));
