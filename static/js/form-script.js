@@ -3,8 +3,8 @@ import { on, onContent } from './dom.js';
 
 const FIELD = 'textarea[data-script-kib]';
 
-// Saved as UTF-16 with Windows line ends, a script can be four times its size.
-const LARGEST_GROWTH = 4;
+// Saved as UTF-32 with Windows line ends, a script can be eight times its size.
+const LARGEST_GROWTH = 8;
 
 /** @param {number} kib */
 function tooLarge(kib) {

@@ -18,6 +18,7 @@ static void check_validity(Arena *arena, Bytes input) {
 
 static void check_file(Arena *arena, Bytes input) {
     const char *text = unicode_from_file(arena, input);
+    CHECK(!text != !unicode_file_fault(arena, input));
     if (!text)
         return;
     CHECK(is_text(text) && !strchr(text, '\r'));

@@ -11,6 +11,8 @@ enum {
 };
 
 static const char SEPARATORS[] = ",;\t|";
+static const char WORKBOOK_MARK[] = "PK\3\4";
+static const char HOW_TO_SAVE[] = "In a spreadsheet, choose Save As and then CSV UTF-8";
 
 typedef struct {
     Context *ctx;
@@ -218,9 +220,11 @@ bool csv_read(Context *ctx, const char *field, Bytes file, const CsvColumn *colu
         return fail_field(ctx, field, "The file may have at most %d KiB", CSV_SIZE_LIMIT / 1024);
     if (!file.size)
         return fail_field(ctx, field, "The file is empty");
+    if (file.size >= strlen(WORKBOOK_MARK) && memcmp(file.data, WORKBOOK_MARK, strlen(WORKBOOK_MARK)) == 0)
+        return fail_field(ctx, field, "This is not a text file. %s", HOW_TO_SAVE);
     const char *text = unicode_from_file(ctx->arena, file);
-    if (!text || text_starts_with(text, "PK\3\4"))
-        return fail_field(ctx, field, "This is not a text file. In the spreadsheet, choose Save As and then CSV");
+    if (!text)
+        return fail_field(ctx, field, "%s. %s", unicode_file_fault(ctx->arena, file), HOW_TO_SAVE);
     Reader start = {.ctx = ctx, .field = field, .at = text, .line = 1};
     Heading heading = find_heading(start, separators_of(ctx->arena, text), columns, column_count);
     if (!heading.known)

@@ -112,7 +112,7 @@ static bool apply_file(Context *ctx, Settings *settings) {
         return false;
     const char *text = unicode_from_file(ctx->arena, content);
     if (!text)
-        return fail(ctx, ERROR_INVALID, "%s is not a text file", path);
+        return fail(ctx, ERROR_INVALID, "%s: %s", path, unicode_file_fault(ctx->arena, content));
     TextList lines = text_split(ctx->arena, text, '\n');
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = unicode_tidy(ctx->arena, lines.items[i]);
@@ -129,6 +129,8 @@ static bool apply_environment(Context *ctx, Settings *settings) {
         for (char *at = variable; *at; at++)
             *at = (char)toupper((unsigned char)*at);
         const char *value = text_copy(ctx->arena, getenv(variable));
+        if (!unicode_is_valid(bytes_of(value)))
+            return fail(ctx, ERROR_INVALID, "%s is not UTF-8 text", variable);
         if (!text_is_empty(value) && !apply(ctx, settings, &SETTINGS[i], value, variable))
             return false;
     }

@@ -1,103 +1,61 @@
 #include "base/unicode.h"
 
+#include <glib.h>
 #include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "base/text.h"
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-static const char REPLACEMENT[] = "\xEF\xBF\xBD";
 
-// The size of the character at the start of the bytes, or 0 where there is no well-formed one.
-static size_t decode(const char *start, size_t size, uint32_t *code) {
-    static const uint32_t LEAST[] = {0, 1, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)start;
-    size_t width = bytes[0] < 0x80 ? 1 : bytes[0] < 0xC0 ? 0 : bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    if (!width || width > size || bytes[0] > 0xF4)
-        return 0;
-    *code = width == 1 ? bytes[0] : bytes[0] & (0xFFU >> (width + 1));
-    for (size_t i = 1; i < width; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < LEAST[width] || *code > 0x10FFFF || surrogate ? 0 : width;
-}
+// The longer marks come first, since one of them begins as a shorter one does.
+static const struct {
+    Bytes mark;
+    const char *encoding;
+} MARKS[] = {
+    {{"\xFF\xFE\0\0", 4}, "UTF-32LE"},
+    {{"\0\0\xFE\xFF", 4}, "UTF-32BE"},
+    {{"\xFF\xFE", 2}, "UTF-16LE"},
+    {{"\xFE\xFF", 2}, "UTF-16BE"},
+};
 
-static size_t valid_prefix(Bytes bytes) {
-    size_t at = 0;
-    while (at < bytes.size) {
-        uint32_t code;
-        size_t width = decode(bytes.data + at, bytes.size - at, &code);
-        if (!width)
-            break;
-        at += width;
-    }
-    return at;
+size_t unicode_valid_size(Bytes bytes) {
+    const char *end = bytes.data;
+    g_utf8_validate_len(bytes.data, bytes.size, &end);
+    return (size_t)(end - bytes.data);
 }
 
 bool unicode_is_valid(Bytes bytes) {
-    return valid_prefix(bytes) == bytes.size;
+    return g_utf8_validate_len(bytes.data, bytes.size, NULL);
 }
 
 size_t unicode_length(const char *text) {
-    size_t length = 0;
-    for (text = text_or(text, ""); *text; text++)
-        length += ((unsigned char)*text & 0xC0) != 0x80;
-    return length;
+    Bytes bytes = bytes_of(text);
+    return (size_t)g_utf8_strlen(bytes.data, (gssize)bytes.size);
 }
 
 bool unicode_has_control(const char *text) {
     for (text = text_or(text, ""); *text; text++)
-        if ((unsigned char)*text < 0x20 || *text == 0x7F)
+        if (g_ascii_iscntrl(*text))
             return true;
     return false;
 }
 
 char *unicode_scrub(Arena *arena, Bytes bytes) {
-    size_t valid = valid_prefix(bytes);
-    if (valid == bytes.size)
-        return text_slice(arena, bytes.data, bytes.size);
-    Buffer text = {.arena = arena};
-    while (valid < bytes.size) {
-        buffer_add_bytes(&text, bytes.data, valid);
-        buffer_add(&text, REPLACEMENT);
-        bytes = (Bytes){bytes.data + valid + 1, bytes.size - valid - 1};
-        valid = valid_prefix(bytes);
-    }
-    buffer_add_bytes(&text, bytes.data, valid);
-    return text.data;
+    char *text = g_utf8_make_valid(bytes.size ? bytes.data : "", (gssize)bytes.size);
+    arena_defer(arena, g_free, text);
+    return text;
 }
 
-static const char *guess_encoding(Bytes bytes) {
-    if (bytes.size >= 2 && (!memcmp(bytes.data, "\xFF\xFE", 2) || (bytes.data[0] && !bytes.data[1])))
-        return "UTF-16LE";
-    if (bytes.size >= 2 && (!memcmp(bytes.data, "\xFE\xFF", 2) || (!bytes.data[0] && bytes.data[1])))
-        return "UTF-16BE";
-    return "WINDOWS-1252";
+static const char *declared_encoding(Bytes file) {
+    for (size_t i = 0; i < COUNT_OF(MARKS); i++)
+        if (file.size >= MARKS[i].mark.size && memcmp(file.data, MARKS[i].mark.data, MARKS[i].mark.size) == 0)
+            return MARKS[i].encoding;
+    return "UTF-8";
 }
 
-static char *convert(Arena *arena, Bytes bytes) {
-    iconv_t converter = iconv_open("UTF-8", guess_encoding(bytes));
-    if ((intptr_t)converter == -1)
-        return NULL;
-    size_t room = bytes.size * 3;
-    char *text = arena_alloc(arena, room + 1, 1);
-    char *out = text;
-    char *in = (char *)bytes.data;
-    size_t outcome = iconv(converter, &in, &bytes.size, &out, &room);
-    iconv_close(converter);
-    return outcome != (size_t)-1 && strlen(text) == (size_t)(out - text) ? text : NULL;
-}
-
-char *unicode_from_file(Arena *arena, Bytes bytes) {
-    char *text = unicode_is_valid(bytes) ? text_slice(arena, bytes.data, bytes.size) : convert(arena, bytes);
-    if (!text)
-        return NULL;
-    while (text_starts_with(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
+// In place.
+static char *with_unix_line_ends(char *text) {
     char *out = text;
     for (const char *in = text; *in; in++) {
         if (*in != '\r')
@@ -109,20 +67,47 @@ char *unicode_from_file(Arena *arena, Bytes bytes) {
     return text;
 }
 
+// False where `text` stops short of the file's end, at the first thing that is not text.
+static bool read_text(Arena *arena, Bytes file, char **text) {
+    size_t room = file.size * 2;
+    char *start = arena_alloc(arena, room + 1, 1);
+    char *end = start;
+    iconv_t converter = iconv_open("UTF-8", declared_encoding(file));
+    iconv(converter, (char **)&file.data, &file.size, &end, &room);
+    iconv_close(converter);
+
+    // iconv lets NUL pass, and numbers beyond Unicode's last.
+    char *valid_end = start + unicode_valid_size((Bytes){start, (size_t)(end - start)});
+    *valid_end = '\0';
+    while (text_starts_with(start, BYTE_ORDER_MARK))
+        start += strlen(BYTE_ORDER_MARK);
+    *text = with_unix_line_ends(start);
+    return !file.size && valid_end == end;
+}
+
+char *unicode_from_file(Arena *arena, Bytes file) {
+    char *text;
+    return read_text(arena, file, &text) ? text : NULL;
+}
+
+const char *unicode_file_fault(Arena *arena, Bytes file) {
+    char *text;
+    if (read_text(arena, file, &text))
+        return NULL;
+    size_t line = 1;
+    for (; *text; text++)
+        line += *text == '\n';
+    return text_format(arena, "Line %zu is not %s text. Save the file as UTF-8", line, declared_encoding(file));
+}
+
 char *unicode_tidy(Arena *arena, const char *text) {
     Buffer tidy = {.arena = arena};
-    Bytes rest = bytes_of(text);
-    while (rest.size) {
-        uint32_t code = 0;
-        size_t width = decode(rest.data, rest.size, &code);
-        bool space = width && (code == 0xA0 || code == 0x202F || code == 0x3000 || (code >= 0x2000 && code <= 0x200A));
-        bool invisible = width && (code == 0x200B || code == 0x200E || code == 0x2060 || code == 0xFEFF);
-        width = width ? width : 1;
-        if (space)
+    for (const char *at = unicode_scrub(arena, bytes_of(text)); *at; at = g_utf8_next_char(at)) {
+        gunichar code = g_utf8_get_char(at);
+        if (g_unichar_type(code) == G_UNICODE_SPACE_SEPARATOR)
             buffer_add_char(&tidy, ' ');
-        else if (!invisible)
-            buffer_add_bytes(&tidy, rest.data, width);
-        rest = (Bytes){rest.data + width, rest.size - width};
+        else if (code != 0x200B && code != 0x200E && code != 0x2060 && code != 0xFEFF)
+            buffer_add_bytes(&tidy, at, (size_t)(g_utf8_next_char(at) - at));
     }
     return text_trim(arena, buffer_text(&tidy));
 }

@@ -13,7 +13,8 @@ static bool read_json(Request *request) {
     // PowerShell and Windows editors save JSON with a byte order mark, or as UTF-16.
     const char *text = unicode_from_file(request->arena, request->body);
     if (!text)
-        return fail(ctx, ERROR_MALFORMED, "The body is not text");
+        return fail(ctx, ERROR_MALFORMED, "The body cannot be read. %s",
+                    unicode_file_fault(request->arena, request->body));
     request->json = json_parse(ctx, bytes_of(text[strspn(text, " \t\n")] ? text : "{}"));
     return json_is_object(request->json) || fail(ctx, ERROR_MALFORMED, "The body must be a JSON object");
 }

@@ -7,6 +7,13 @@
 #include "http/multipart.h"
 #include "http/url.h"
 
+static size_t faulty_line(Bytes value) {
+    size_t line = 1;
+    for (size_t at = unicode_valid_size(value); at > 0; at--)
+        line += value.data[at - 1] == '\n';
+    return line;
+}
+
 bool form_add(Context *ctx, Form *form, Bytes name, Bytes value, const char *file_name) {
     if (form->count >= FORM_FIELD_LIMIT)
         return fail(ctx, ERROR_TOO_LARGE, "A form may have at most %d fields", FORM_FIELD_LIMIT);
@@ -16,7 +23,9 @@ bool form_add(Context *ctx, Form *form, Bytes name, Bytes value, const char *fil
         return fail(ctx, ERROR_MALFORMED, "A field's name is not UTF-8 text");
     const char *copied_name = text_slice(ctx->arena, name.data, name.size);
     if (!file_name && !unicode_is_valid(value))
-        return fail(ctx, ERROR_MALFORMED, "The field \"%s\" is not UTF-8 text, or holds a NUL character", copied_name);
+        return fail(ctx, ERROR_MALFORMED,
+                    "Line %zu of the field \"%s\" is not UTF-8 text, or holds a NUL character. Send it as UTF-8",
+                    faulty_line(value), copied_name);
     *LIST_PUSH(ctx->arena, form) =
         (FormField){copied_name, {text_slice(ctx->arena, value.data, value.size), value.size}, file_name};
     return true;

@@ -31,7 +31,7 @@ const json_t *catalog_parse(Context *ctx, Bytes content) {
     const char *text = unicode_from_file(ctx->arena, content);
     const json_t *catalog = NULL;
     if (!text)
-        fail_field(ctx, "file", "This is not a text file. A catalog is JSON.");
+        fail_field(ctx, "file", "%s", unicode_file_fault(ctx->arena, content));
     else if (strlen(text) > CATALOG_FILE_LIMIT)
         fail_field(ctx, "file", "A catalog file may have at most %d KiB", CATALOG_FILE_LIMIT / 1024);
     else if (!*text_trim(ctx->arena, text))

@@ -21,6 +21,8 @@ bool name_check(Context *ctx, const char *field, const char *what, const char *n
 bool label_check(Context *ctx, const char *field, const char *what, const char *label, size_t limit) {
     if (text_is_empty(label))
         return fail_field(ctx, field, "%s is required", what);
+    if (!unicode_is_valid(bytes_of(label)))
+        return fail_field(ctx, field, "%s is not UTF-8 text", what);
     if (unicode_has_control(label))
         return fail_field(ctx, field, "%s must be one line, without tabs or control characters", what);
     return unicode_length(label) <= limit || fail_field(ctx, field, "%s may have at most %zu characters", what, limit);
@@ -31,6 +33,6 @@ const char *name_quote(Arena *arena, const char *name) {
         return "like that: it is a private key, and was not stored";
     Bytes shown = bytes_of(name);
     bool cut = shown.size > LABEL_LIMIT;
-    shown.size = cut ? LABEL_LIMIT : shown.size;
+    shown.size = cut ? unicode_valid_size((Bytes){name, LABEL_LIMIT}) : shown.size;
     return text_format(arena, "\"%s%s\"", unicode_scrub(arena, shown), cut ? "…" : "");
 }

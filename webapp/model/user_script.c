@@ -132,6 +132,9 @@ const char *user_script_check_file(Context *ctx, const char *field, const char *
         return user_script_check(ctx, field, text);
     if (!usual_shebang(ctx->arena, file_name))
         return refuse(ctx, field, INVALID_FILE);
+    const char *unreadable = unicode_file_fault(ctx->arena, content);
+    if (unreadable)
+        return refuse(ctx, field, unreadable);
     bool blank = !content.size || as_text(ctx->arena, content);
     return refuse(ctx, field,
                   text_format(ctx->arena, "%s. This one is %s", INVALID_FILE, blank ? "empty" : "not text"));

@@ -13,7 +13,7 @@ enum {
 // Blank text is no script, and gives empty text.
 const char *user_script_check(Context *ctx, const char *field, const char *text);
 
-// A .sh or .py file in any encoding that editors save. One with no shebang gets that of its extension.
+// A .sh or .py file as `unicode_from_file` reads it. One with no shebang gets that of its extension.
 const char *user_script_check_file(Context *ctx, const char *field, const char *file_name, Bytes content);
 
 // A file's text for its owner to correct, whatever the check says of it; NULL where it is no .sh or .py text of a

@@ -28,7 +28,7 @@
   <?cs call:form_tokens() ?><?cs call:form_failure() ?>
   <?cs call:field_open(form.upload, "CSV File", "") ?>
   <input type="file"<?cs call:field_attributes(form.upload) ?> accept=".csv,.tsv,.txt">
-  <?cs call:field_close(form.upload, "As a spreadsheet saves it; up to 512 KiB and 1,024 machines.") ?>
+  <?cs call:field_close(form.upload, "As a spreadsheet saves CSV UTF-8; up to 512 KiB and 1,024 machines.") ?>
   <?cs call:code_field(form.file, "Or Paste the Rows", "",
                        "Headings: address, name, port, user, jump host, site, plan, switch, node address, fingerprint. Each machine needs an address and a plan.") ?>
   <h2>For Empty Cells</h2>

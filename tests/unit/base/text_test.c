@@ -36,13 +36,37 @@ static void reads_files_as_editors_save_them(void **state) {
         RAW("é\nx\n"),
         RAW("\xEF\xBB\xBFé\r\nx\r\n"),
         RAW("é\rx\r"),
-        RAW("\xE9\r\nx\r\n"),
+        RAW("\xFF\xFE\0\0\xE9\0\0\0\n\0\0\0x\0\0\0\n\0\0\0"),
+        RAW("\0\0\xFE\xFF\0\0\0\xE9\0\0\0\n\0\0\0x\0\0\0\n"),
         RAW("\xFF\xFE\xE9\0\r\0\n\0x\0\r\0\n\0"),
         RAW("\xFE\xFF\0\xE9\0\n\0x\0\n"),
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_string_equal(unicode_from_file(arena, files[i]), "é\nx\n");
-    assert_null(unicode_from_file(arena, RAW("\177ELF\2\1\1\0\0\0")));
+    assert_string_equal(unicode_from_file(arena, RAW("\xFF\xFE\xAC\x20\x3D\xD8\0\xDE")), "€😀");
+    assert_string_equal(unicode_from_file(arena, (Bytes){0}), "");
+}
+
+static void refuses_other_files_by_line(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    const struct {
+        Bytes file;
+        const char *fault;
+    } cases[] = {
+        {RAW("é\n\n# caf\xE9\né"), "Line 3 is not UTF-8 text"},
+        {RAW("\xEF\xBB\xBFx\r\n\x93x\x94"), "Line 2 is not UTF-8 text"},
+        {RAW("x\rx\r\xE2\x82"), "Line 3 is not UTF-8 text"},
+        {RAW("x\n\xF4\x90\x80\x80"), "Line 2 is not UTF-8 text"},
+        {RAW("x\0\n\0y\0"), "Line 1 is not UTF-8 text"},
+        {RAW("\177ELF\2\1\1\0\0\0"), "Line 1 is not UTF-8 text"},
+        {RAW("\xFF\xFEx\0\n\0\0\xD8x\0"), "Line 2 is not UTF-16LE text"},
+        {RAW("\xFE\xFF\0x\0\n\0"), "Line 2 is not UTF-16BE text"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_null(unicode_from_file(arena, cases[i].file));
+        assert_string_equal(unicode_file_fault(arena, cases[i].file),
+                            text_format(arena, "%s. Save the file as UTF-8", cases[i].fault));
+    }
 }
 
 static void tidies_a_paste(void **state) {
@@ -63,9 +87,13 @@ static void reads_and_writes_times(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(splits_and_joins),        SCRATCH_TEST(reads_only_whole_numbers_in_range),
-        SCRATCH_TEST(scrubs_what_is_not_utf8), SCRATCH_TEST(reads_files_as_editors_save_them),
-        SCRATCH_TEST(tidies_a_paste),          SCRATCH_TEST(reads_and_writes_times),
+        SCRATCH_TEST(splits_and_joins),
+        SCRATCH_TEST(reads_only_whole_numbers_in_range),
+        SCRATCH_TEST(scrubs_what_is_not_utf8),
+        SCRATCH_TEST(reads_files_as_editors_save_them),
+        SCRATCH_TEST(refuses_other_files_by_line),
+        SCRATCH_TEST(tidies_a_paste),
+        SCRATCH_TEST(reads_and_writes_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

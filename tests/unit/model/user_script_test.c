@@ -21,7 +21,7 @@ static void reads_a_file_however_it_was_saved(void **state) {
         BYTES("#!/bin/sh\r\necho \xC3\xA9\r\n"),
         BYTES("#!/bin/sh\recho \xC3\xA9"),
         BYTES("\xEF\xBB\xBF#!/bin/sh\r\necho \xC3\xA9"),
-        BYTES("#!/bin/sh\r\necho \xE9\r\n"),
+        BYTES("#!/bin/sh\r\necho é\r\n"),
         BYTES("\xFF\xFE#\0!\0/\0b\0i\0n\0/\0s\0h\0\r\0\n\0e\0c\0h\0o\0 \0\xE9\0"),
         BYTES("\xFE\xFF\0#\0!\0/\0b\0i\0n\0/\0s\0h\0\n\0e\0c\0h\0o\0 \0\xE9"),
         BYTES("\n \n\xE2\x80\x8B  #!/bin/sh\xC2\xA0\necho \xC3\xA9\n"),
@@ -61,7 +61,9 @@ static void refuses_a_file_with_the_reason(void **state) {
     Context *ctx = *state;
     assert_refused(ctx, user_script_check_file(ctx, "script", "a.sh.txt", bytes_of(CLEAN)), "valid .sh or .py file");
     assert_refused(ctx, user_script_check_file(ctx, "script", "a.sh", BYTES("")), "is empty");
-    assert_refused(ctx, user_script_check_file(ctx, "script", "a.py", BYTES("\177ELF\2\1\1\0\0")), "not text");
+    assert_refused(ctx, user_script_check_file(ctx, "script", "a.py", BYTES("\177ELF\2\1\1\0\0")),
+                   "Line 1 is not UTF-8 text");
+    assert_refused(ctx, user_script_check_file(ctx, "script", "a.py", BYTES("\177ELF\2\1\1")), "not text");
     Bytes buried = BYTES("# mine\r\n#!/bin/sh\r\n");
     assert_refused(ctx, user_script_check_file(ctx, "script", "a.sh", buried), "Line 1");
     assert_string_equal(user_script_draft(ctx->arena, "a.sh", buried), "# mine\n#!/bin/sh\n");

@@ -1,9 +1,8 @@
 // The catalog file: its export, and its import by way of a preview.
-#include "base/unicode.h"
 #include "model/catalog.h"
-#include "pages/kit/field.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/table.h"
+#include "pages/kit/upload_field.h"
 #include "pages/tables.h"
 
 static const Column COLUMNS[] = {{.label = "Entry"}, {.label = "Kind"}, {.label = "Change"}};
@@ -16,15 +15,14 @@ static void export_catalog(Request *request) {
     respond(request, 200, "application/json", bytes_of(text));
 }
 
-static View *import_view(Request *request, const char *text) {
+static View *import_view(Request *request) {
     View *view = frame_view(request, NAV_CATALOG);
-    field_add(request, view, "text", text);
-    field_add(request, view, "upload", NULL);
+    upload_field_add(request, view, "text");
     return view;
 }
 
 static void show_form(Request *request) {
-    frame_send(request, "console/catalog/import.cs", import_view(request, NULL));
+    frame_send(request, "console/catalog/import.cs", import_view(request));
 }
 
 static void add_preview(Request *request, View *view, const CatalogImport *import) {
@@ -40,9 +38,7 @@ static void add_preview(Request *request, View *view, const CatalogImport *impor
 }
 
 static void import_catalog(Request *request) {
-    const FormField *file = form_file(&request->form, "upload");
-    Bytes content = file ? file->value : bytes_of(form_raw(&request->form, "text"));
-    const json_t *catalog = catalog_parse(request->ctx, content);
+    const json_t *catalog = catalog_parse(request->ctx, upload_field_read(request, "text"));
     CatalogImport import = catalog ? catalog_import(request->ctx, catalog) : (CatalogImport){0};
     if (!failed(request->ctx) && text_equal(form_raw(&request->form, "intent"), "apply")) {
         respond_redirect(request, "/catalog",
@@ -52,7 +48,7 @@ static void import_catalog(Request *request) {
     }
     // The preview is the import itself, undone.
     request->dry_run = true;
-    View *view = import_view(request, unicode_from_file(request->arena, content));
+    View *view = import_view(request);
     if (!failed(request->ctx))
         add_preview(request, view, &import);
     frame_send(request, "console/catalog/import.cs", view);

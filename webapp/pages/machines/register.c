@@ -1,9 +1,8 @@
 // The three ways to register machines. Each handler serves both the page and its form.
-#include "base/unicode.h"
 #include "model/console_key.h"
 #include "model/machine_register.h"
-#include "pages/kit/field.h"
 #include "pages/kit/table.h"
+#include "pages/kit/upload_field.h"
 #include "pages/machines/machine_view.h"
 #include "pages/tables.h"
 
@@ -61,11 +60,9 @@ static void add_preview(Request *request, View *view, Registration preview) {
     table_add_columns(request, view, PREVIEW_COLUMNS, COUNT_OF(PREVIEW_COLUMNS), NULL);
 }
 
-// An upload comes back as text in the form, where it can be corrected.
 static void register_csv(Request *request) {
     MachineRequest defaults = machine_form_read(request);
-    const FormField *upload = form_file(&request->form, "upload");
-    Bytes file = upload ? upload->value : bytes_of(form_raw(&request->form, "file"));
+    Bytes file = upload_field_read(request, "file");
     bool confirmed = form_raw(&request->form, "confirmed") != NULL;
     Registration done =
         request_is_read(request) ? (Registration){0} : machines_import(request->ctx, file, &defaults, !confirmed);
@@ -74,8 +71,7 @@ static void register_csv(Request *request) {
         return;
     }
     View *view = register_view(request, &defaults);
-    field_add(request, view, "file", file.size ? unicode_from_file(request->arena, file) : NULL);
-    field_add(request, view, "upload", NULL);
+    upload_field_add(request, view, "file");
     add_preview(request, view, done);
     frame_send(request, "console/machines/import.cs", view);
 }

@@ -1,7 +1,6 @@
-#include "base/unicode.h"
 #include "model/member_import.h"
-#include "pages/kit/field.h"
 #include "pages/kit/table.h"
+#include "pages/kit/upload_field.h"
 #include "pages/members/member_view.h"
 
 static const Column COLUMNS[] = {
@@ -20,10 +19,8 @@ static void add_preview(Request *request, View *view, const MemberImport *previe
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
 }
 
-// An upload comes back as text in the form, where it can be corrected.
 static void import_members(Request *request) {
-    const FormField *upload = form_file(&request->form, "upload");
-    Bytes file = upload ? upload->value : bytes_of(form_raw(&request->form, "file"));
+    Bytes file = upload_field_read(request, "file");
     MemberImport done = request_is_read(request) ? (MemberImport){0}
                                                  : members_import(request->ctx, request->project, request->cluster,
                                                                   file, !form_raw(&request->form, "confirmed"));
@@ -35,8 +32,7 @@ static void import_members(Request *request) {
     View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));
     view_set(view, "cluster.name", request->cluster->name);
     view_set(view, "obstacle", member_obstacle(request->ctx, request->cluster));
-    field_add(request, view, "file", file.size ? unicode_from_file(request->arena, file) : NULL);
-    field_add(request, view, "upload", NULL);
+    upload_field_add(request, view, "file");
     add_preview(request, view, &done);
     view_set(view, "frame.manual", "/docs/members#importing-a-team");
     frame_send(request, "console/members/import.cs", view);
