@@ -13,7 +13,7 @@ pass_fence() {
     local fence highest=0 record=/var/lib/drover/fence
     fence=$(<fence)
     exec 9>/run/drover.lock
-    flock --wait "$1" 9 || refuse 121 "An earlier step still runs on this node"
+    flock --nonblock 9 || bash kit/await-lock.sh </dev/null || refuse 121 "An earlier step still runs on this node"
     [[ ! -s $record ]] || highest=$(<"$record")
     [[ $highest =~ ^[0-9]{1,18}$ ]] || highest=0
     ((fence >= 10#$highest)) || refuse 120 "This node has seen claim $highest, and refuses the older claim $fence"
@@ -33,12 +33,13 @@ enter() {
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
     umask 022
     work=$(mktemp -d /run/drover-step.XXXXXX) && cd "$work" || exit
+    export DROVER_STEP=$work
     trap 'rm -rf --one-file-system "$work"' EXIT
     trap 'exit 129' HUP PIPE TERM
     tar -xm --no-same-owner || exit
     seconds=$(<seconds)
     [[ ! -e for-cluster ]] || check_cluster
-    [[ ! -e fence ]] || pass_fence "$seconds"
+    [[ ! -e fence ]] || pass_fence
     timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&- && exit
     status=$?
     # A full disk breaks a script in ways that do not name it.

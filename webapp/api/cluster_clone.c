@@ -1,7 +1,6 @@
 #include "model/cluster_clone.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/lifecycle_script.h"
 
 // What is not set is left out, so that the result can be posted as it is.
 static json_t *request_as_json(Arena *arena, const ClusterRequest *wanted) {
@@ -25,13 +24,7 @@ static void get_clone(Request *request) {
                         json_texts(clone->notes)));
 }
 
-static void get_lifecycle_script(Request *request) {
-    const char *script = lifecycle_script_read(request->ctx, request->project, request->cluster->id);
-    reply(request, 200, json_pack("{s:s?}", "lifecycle_script", text_or(script, NULL)));
-}
-
 const Route api_cluster_clone_routes[] = {
     {"GET", CLUSTER_API "/clone", get_clone, ACCESS_ADMIN, 0},
-    {"GET", CLUSTER_API "/lifecycle-script", get_lifecycle_script, ACCESS_ADMIN, 0},
     {0},
 };

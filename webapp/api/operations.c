@@ -10,8 +10,9 @@ static json_t *step_to_json(const StepRecord *step) {
     json_t *outputs = json_array();
     for (size_t i = 0; i < step->outputs.count; i++) {
         const StepOutput *output = &step->outputs.items[i];
-        json_array_append_new(outputs, json_pack("{s:s?, s:i, s:s}", "node", text_or(output->node, NULL), "exit_code",
-                                                 output->exit_code, "output", output->output));
+        json_t *exit_code = output->has_exited ? json_integer(output->exit_code) : json_null();
+        json_array_append_new(outputs, json_pack("{s:s?, s:o, s:s}", "node", text_or(output->node, NULL), "exit_code",
+                                                 exit_code, "output", output->output));
     }
     return json_pack("{s:s, s:s?, s:s, s:s, s:i, s:i, s:o, s:o, s:o}", "name", step->name, "note", step->note, "title",
                      step->title, "state", step->state, "nodes_total", step->nodes_total, "nodes_done",

@@ -25,7 +25,8 @@ enum {
 };
 enum {
     CANNOT_START = 127,
-    CHUNK = 16384
+    CHUNK = 16384,
+    TELLING_MS = 100 // for each process that runs beside the others
 };
 
 typedef struct {
@@ -34,6 +35,8 @@ typedef struct {
     int64_t started;
     struct pollfd *watches;
     Buffer streams[2];
+    bool has_news; // for `printed`
+    int64_t tell_at;
 } Slot;
 
 int process_fork(int signal_number) {
@@ -96,6 +99,7 @@ static void unwatch(struct pollfd *watch) {
 // False where the process could not be started or watched, with the cause in its output.
 static bool start(Context *ctx, Slot *slot, Process *process) {
     *slot = (Slot){.process = process, .pid = -1, .started = clock_ticks_ms(), .watches = slot->watches};
+    slot->tell_at = slot->started + SECOND_MS;
     slot->streams[OUTPUT].arena = slot->streams[ERRORS].arena = ctx->arena;
     process->truncated = process->timed_out = false;
     int pipes[2][2] = {{-1, -1}, {-1, -1}};
@@ -138,6 +142,7 @@ static bool read_stream(Slot *slot, int stream) {
     if (size <= 0)
         return false;
     buffer_add_bytes(&slot->streams[stream], chunk, (size_t)size);
+    slot->has_news = slot->has_news || (stream == OUTPUT && slot->process->printed);
     if (slot->streams[stream].size > 2 * limit_of(slot->process))
         keep_end(slot, &slot->streams[stream]);
     return true;
@@ -182,11 +187,24 @@ static Process *advance(Slot *slot) {
     return finish(slot, true);
 }
 
+static void tell_news(Context *ctx, Slot *slot, size_t at_once) {
+    if (!slot->process || !slot->has_news || clock_ticks_ms() < slot->tell_at)
+        return;
+    slot->process->printed(ctx, slot->process->tag, buffer_bytes(&slot->streams[OUTPUT]));
+    int64_t pause = (int64_t)at_once * TELLING_MS;
+    slot->tell_at = clock_ticks_ms() + (pause > SECOND_MS ? pause : SECOND_MS);
+    slot->has_news = false;
+}
+
+static int64_t next_duty_of(const Slot *slot) {
+    return slot->has_news && slot->tell_at < deadline_of(slot) ? slot->tell_at : deadline_of(slot);
+}
+
 static void wait_for_news(const Slot *slots, struct pollfd *watches, size_t count) {
     int64_t wait = MINUTE_MS;
     bool busy = false;
     for (size_t i = 0; i < count; i++) {
-        int64_t left = slots[i].process ? deadline_of(&slots[i]) - clock_ticks_ms() : wait;
+        int64_t left = slots[i].process ? next_duty_of(&slots[i]) - clock_ticks_ms() : wait;
         wait = left < wait ? left : wait;
         busy = busy || slots[i].process;
     }
@@ -212,6 +230,7 @@ bool process_run_all(Context *ctx, Process *processes, size_t count, size_t at_o
                 done = advance(&slots[i]);
             else if (started < count && !start(ctx, &slots[i], &processes[started++]))
                 done = finish(&slots[i], true);
+            tell_news(ctx, &slots[i], at_once);
             if (!done)
                 continue;
             finished++;

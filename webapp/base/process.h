@@ -17,6 +17,9 @@ typedef struct {
     bool merge_errors;   // standard error joins `output`
     void *tag;           // the caller's
 
+    // May be NULL. Told of new output while it runs: once a second at most, and about ten times a second in all.
+    void (*printed)(Context *ctx, void *tag, Bytes so_far);
+
     Bytes output; // past the limit only the end is kept; followed by a NUL
     Bytes errors;
     bool truncated;

@@ -7,8 +7,9 @@
 
 #include "base/log.h"
 
-// A frozen process must not keep its row locks, or nobody could take its work over.
+// A frozen or killed process must not keep its row locks, or nobody could take its work over.
 static const char SESSION_SETUP[] = "set timezone = 'UTC'; set datestyle = 'ISO'; set jit = off;"
+                                    "set client_connection_check_interval = '1s';"
                                     "set idle_in_transaction_session_timeout = '30s'";
 
 Db *db_open(const char *connection_string, const char *name) {

@@ -82,7 +82,7 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"alternatives", "Alternatives", FIELD_ALTERNATIVES, FIELD_FROZEN, .pattern = &ALTERNATIVE,
      .hint = "What counts as a package being installed already, one package a line: "
              "nvidia-driver: nvidia-open* /usr/bin/nvidia-smi"},
-    {"setup_script", "Set-up script", FIELD_SCRIPT, FIELD_FROZEN,
+    {"setup_script", "Set-up script", FIELD_SCRIPT, 0,
      .hint = "Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB."},
     {"untested", "Untested", FIELD_FLAG, .hint = "Nobody has run it yet. It is marked so wherever it shows."},
     {"notes", "Notes", FIELD_LINE, .most = TEXT_LIMIT},

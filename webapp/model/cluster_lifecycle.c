@@ -4,9 +4,9 @@
 #include "model/audit.h"
 #include "model/billing.h"
 #include "model/change.h"
+#include "model/cluster_outcome.h"
 #include "model/lifecycle_script.h"
 #include "model/slurm_change.h"
-#include "model/user_script.h"
 
 // An action that gives the cluster a new status and queues the operation that will make it true.
 typedef struct {
@@ -37,24 +37,17 @@ static Id begin_transition(Context *ctx, const Project *project, const Cluster *
     return db_end(ctx) ? operation_id : 0;
 }
 
-static void correct_script(Context *ctx, const Project *project, const Cluster *cluster, const char *text) {
-    const char *script = user_script_check(ctx, "lifecycle_script", text);
-    if (!script || text_equal(script, lifecycle_script_read(ctx, project, cluster->id)))
-        return;
-    lifecycle_script_store(ctx, cluster->id, script);
-    audit_record(ctx, project->id, "cluster.lifecycle_script", cluster->name, *script ? "Corrected" : "Removed");
-}
-
 Id cluster_retry(Context *ctx, const Project *project, const Cluster *cluster, const RetryRequest *request) {
     static const Transition RETRY = {ACTION_RETRY, STATUS_CREATING, "create", "Retry creation", NULL, billing_reopen};
     db_begin(ctx);
+    // A creation that was given up could not even record that the cluster failed.
+    if (cluster_lock(ctx, cluster->id) && !text_list_has(operation_kinds_under_way(ctx, cluster->id), RETRY.kind))
+        cluster_mark_failed(ctx, cluster->id);
     Id operation_id = begin_transition(ctx, project, cluster, &RETRY);
-    if (operation_id && request->lifecycle_script)
-        correct_script(ctx, project, cluster, request->lifecycle_script);
-    if (operation_id)
+    if (operation_id) {
+        lifecycle_script_change(ctx, project, cluster, &request->script);
         slurm_change_correct_first(ctx, cluster, &request->slurm);
-    if (operation_id && request->rerun_lifecycle_script)
-        lifecycle_script_forget_runs(ctx, cluster->id);
+    }
     return db_end(ctx) ? operation_id : 0;
 }
 
@@ -115,7 +108,8 @@ Id operation_retry(Context *ctx, const Project *project, const Operation *operat
         fail(ctx, ERROR_CONFLICT,
              "An operation can be retried after it failed or was cancelled, until a later one takes over its work");
     else if (text_equal(operation->kind, "create"))
-        operation_id = cluster_retry(ctx, project, cluster, &(RetryRequest){0});
+        operation_id = cluster_retry(ctx, project, cluster,
+                                     &(RetryRequest){.script.skip = lifecycle_script_is_skipped(ctx, cluster->id)});
     else if (change_request_for_retry(ctx, cluster, operation, &change))
         operation_id = change_submit(ctx, project, cluster, &change, NULL);
     else

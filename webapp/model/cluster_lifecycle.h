@@ -2,14 +2,14 @@
 #pragma once
 
 #include "model/cluster.h"
+#include "model/lifecycle_script.h"
 #include "model/operation.h"
 #include "model/project.h"
 #include "model/slurm_config.h"
 
 typedef struct {
-    const char *lifecycle_script; // the field of its faults too; NULL keeps the script, and empty text removes it
-    bool rerun_lifecycle_script;  // also on the nodes where it has succeeded
-    SlurmConfig slurm;            // what it sets replaces that part of the configuration
+    LifecycleScriptChange script;
+    SlurmConfig slurm; // what it sets replaces that part of the configuration
 } RetryRequest;
 
 // Runs the creation of a Failed cluster again.

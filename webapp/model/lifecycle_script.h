@@ -2,6 +2,7 @@
 // the database and only admins read it back.
 #pragma once
 
+#include "model/cluster.h"
 #include "model/project.h"
 
 enum {
@@ -11,9 +12,11 @@ enum {
 typedef struct {
     const char *text;
     const char *mark; // what a node keeps once the script has succeeded there
+    bool is_skipped;  // it is kept, and runs nowhere
 } LifecycleScript;
 
 bool lifecycle_script_exists(Context *ctx, Id cluster_id);
+bool lifecycle_script_is_skipped(Context *ctx, Id cluster_id);
 
 // For the runner. NULL, without failing, where the cluster has none.
 const LifecycleScript *lifecycle_script_load(Context *ctx, Id cluster_id);
@@ -25,5 +28,16 @@ const char *lifecycle_script_read(Context *ctx, const Project *project, Id clust
 // not run this one.
 bool lifecycle_script_store(Context *ctx, Id cluster_id, const char *text);
 
-// Makes every node run the script again.
-bool lifecycle_script_forget_runs(Context *ctx, Id cluster_id);
+typedef struct {
+    const char
+        *text; // NULL keeps the script, and empty text removes it. Its faults are in the field "lifecycle_script"
+    bool skip;
+    bool rerun; // also on the nodes where it has succeeded
+} LifecycleScriptChange;
+
+// For admins, while the cluster has machines. It runs nothing: the next operation that sets a node up does.
+bool lifecycle_script_change(Context *ctx, const Project *project, const Cluster *cluster,
+                             const LifecycleScriptChange *change);
+
+// Why the cluster's script cannot be changed, or NULL.
+const char *lifecycle_script_obstacle(const Cluster *cluster);

@@ -22,7 +22,7 @@ static const char PRINTED_LINES[] =
     " from operations o join operation_steps s on s.operation_id = o.id"
     " join step_outputs p on p.operation_id = o.id and p.position = s.position,"
     " string_to_table(concat_ws(e'\\n', format('== %s: %s: %s', o.title, s.title,"
-    "   case p.exit_code when 0 then 'done' else 'failed with exit code ' || p.exit_code end),"
+    "   case p.exit_code when 0 then 'done' else coalesce('failed with exit code ' || p.exit_code, 'stopped') end),"
     "   nullif(rtrim(p.output, e'\\n'), '')), e'\\n') with ordinality line (text, number)"
     " where o.cluster_id = $1 and ($2::text is null or p.node = $2) and line.text ilike $3";
 

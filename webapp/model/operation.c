@@ -1,6 +1,7 @@
 #include "model/operation.h"
 
 #include "model/audit.h"
+#include "model/step_log.h"
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
 
@@ -107,21 +108,28 @@ bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t
 }
 
 static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {
-    Rows rows = db_query(ctx,
-                         "select node, exit_code, output from step_outputs where operation_id = $1 and position = $2"
-                         " order by exit_code = 0, node like 'worker-%', length(node), node",
-                         PARAMS(DB_INT(operation_id), DB_INT(position)));
+    Rows rows =
+        db_query(ctx,
+                 "select * from (select distinct on (node) * from ("
+                 "  select node, null as exit_code, output from running_scripts"
+                 "   where operation_id = $1 and position = $2 and output <> ''"
+                 "  union all select node, exit_code, output from step_outputs"
+                 "   where operation_id = $1 and position = $2) every order by node, exit_code nulls first) newest"
+                 " order by exit_code is not distinct from 0, exit_code is null, node like 'worker-%',"
+                 "  length(node), node",
+                 PARAMS(DB_INT(operation_id), DB_INT(position)));
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
-        *LIST_PUSH(ctx->arena, &step->outputs) =
-            (StepOutput){row_text(row, "node"), (int)row_int(row, "exit_code"), row_text(row, "output")};
+        *LIST_PUSH(ctx->arena, &step->outputs) = (StepOutput){row_text(row, "node"), !row_is_null(row, "exit_code"),
+                                                              (int)row_int(row, "exit_code"), row_text(row, "output")};
     }
 }
 
 StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs) {
     Rows rows = db_query(ctx,
                          "select s.*, (select count(*) from step_outputs where operation_id = s.operation_id"
-                         "  and position = s.position and node <> '' and exit_code = 0) as nodes_done"
+                         "  and position = s.position and node <> '' and exit_code = 0 and node not in ("
+                         "   select node from running_scripts where operation_id = s.operation_id)) as nodes_done"
                          " from operation_steps s where s.operation_id = $1 order by s.position",
                          PARAMS(DB_INT(operation_id)));
     StepRecordList steps = {0};
@@ -159,13 +167,14 @@ bool operation_cancel(Context *ctx, const Operation *operation) {
 }
 
 bool operation_override_all(Context *ctx, Id cluster_id, const char *reason) {
-    return db_run(ctx,
-                  "with ended as (update operations set state = 'cancelled', fence = null, lease_until = null,"
-                  "  error = $2, finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
-                  "  returning id)"
-                  " update operation_steps set state = case state when 'pending' then 'skipped' else 'cancelled' end,"
-                  "  finished_at = case when state <> 'pending' then $3 end"
-                  " where operation_id in (select id from ended) and state in ('pending', 'running', 'waiting')",
-                  PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now))) &&
-           db_notify(ctx, OPERATION_CHANNEL, "");
+    db_begin(ctx);
+    Rows ended = db_query(ctx,
+                          "update operations set state = 'cancelled', fence = null, lease_until = null, error = $2,"
+                          " finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
+                          " returning id",
+                          PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now)));
+    for (size_t i = 0; i < ended.count; i++)
+        step_log_stop(ctx, row_int(rows_at(ended, i), "id"), OPERATION_CANCELLED);
+    db_notify(ctx, OPERATION_CHANNEL, "");
+    return db_end(ctx);
 }

@@ -40,6 +40,7 @@ typedef LIST_OF(Operation) OperationList;
 
 typedef struct {
     const char *node; // empty for what the console itself did
+    bool has_exited;  // false while it runs, and for one that was stopped
     int exit_code;
     const char *output;
 } StepOutput;

@@ -4,9 +4,14 @@
 #include "db/db.h"
 #include "model/local_host.h"
 
-#define LEASE_FROM_NOW(seconds) "now() + make_interval(secs => " seconds ")"
+#define IS_CANCELLED "cancel_requested and (not shielded or shield_ends_at <= now()) is true as cancel_requested"
 
-#define IS_CANCELLED "cancel_requested and not shielded as cancel_requested"
+// Changes the claimed operation unless its row is locked. Gives a row where the claim held, and says whether it
+// changed.
+#define CHANGE_UNLESS_LOCKED(assignments)                                                                              \
+    "with changed as (update operations set " assignments " where id = ("                                              \
+    "  select id from operations where id = $1 and fence = $2 for no key update skip locked) returning id)"            \
+    "select exists (table changed) as changed, " IS_CANCELLED " from operations where id = $1 and fence = $2"
 
 static const char CLAIM_NEXT[] =
     "with next as ("
@@ -19,12 +24,13 @@ static const char CLAIM_NEXT[] =
     "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued' and other.id < o.id))"
     "    end and ($2 or not is_local_cluster(cluster_id))"
     "  order by id limit 1 for update skip locked)"
-    "update operations set state = 'running', fence = nextval('fences'), claimant = pg_backend_pid(),"
+    "update operations set state = 'running', fence = new_fence, claimant = pg_backend_pid(),"
+    "  turn_fence = case when state = 'running' then turn_fence else new_fence end,"
     "  interruptions = interruptions + (state = 'running' and fence is not null)::integer,"
     "  resume_after = now() + make_interval(secs => interruptions),"
-    "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = " LEASE_FROM_NOW(
-        "$1") " "
-              "where id = (select id from next) returning id, fence, interruptions, " IS_CANCELLED;
+    "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = now() + make_interval(secs => $1)"
+    " from (select id as next_id, nextval('fences') as new_fence from next) taken"
+    " where id = next_id returning id, fence, turn_fence, interruptions, " IS_CANCELLED;
 
 // Requests lock a cluster and then its operations; the same order here keeps the two from a deadlock.
 static const char CLAIM_HOLDS[] =
@@ -37,11 +43,12 @@ bool queue_claim(Context *ctx, Claim *claim) {
     bool has_local = local_host_is_here(ctx);
     db_begin(ctx);
     // Two runners must not give one cluster's turn to two operations.
-    db_lock(ctx, "queue");
-    bool found = db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds), DB_BOOL(has_local)), &row);
+    bool found = db_exists(ctx, "select where pg_try_advisory_xact_lock(hashtextextended('queue', 0))", NO_PARAMS) &&
+                 db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds), DB_BOOL(has_local)), &row);
     if (found)
         *claim = (Claim){.operation_id = row_int(row, "id"),
                          .fence = row_int(row, "fence"),
+                         .turn_fence = row_int(row, "turn_fence"),
                          .interruptions = (int)row_int(row, "interruptions"),
                          .cancel_requested = row_bool(row, "cancel_requested")};
     return db_end(ctx) && found;
@@ -50,24 +57,25 @@ bool queue_claim(Context *ctx, Claim *claim) {
 bool queue_renew(Context *ctx, Claim *claim) {
     Row row;
     if (!db_find(ctx,
-                 "update operations set claimant = pg_backend_pid(), lease_until = " LEASE_FROM_NOW(
-                     "$3") " "
-                           "where id = $1 and fence = $2 returning " IS_CANCELLED,
+                 CHANGE_UNLESS_LOCKED("claimant = pg_backend_pid(), lease_until = now() + make_interval(secs => $3)"),
                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), DB_INT(ctx->settings->lease_seconds)), &row))
         return false;
     claim->cancel_requested = row_bool(row, "cancel_requested");
     return true;
 }
 
+static bool let_go(Context *ctx, const Claim *claim, const char *sql) {
+    Row row;
+    bool held = db_find(ctx, sql, PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence)), &row);
+    return (!held || row_bool(row, "changed")) && db_notify(ctx, OPERATION_CHANNEL, "");
+}
+
 bool queue_hand_back(Context *ctx, const Claim *claim) {
-    return db_run(ctx, "update operations set fence = null, lease_until = null where id = $1 and fence = $2",
-                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence))) &&
-           db_notify(ctx, OPERATION_CHANNEL, "");
+    return let_go(ctx, claim, CHANGE_UNLESS_LOCKED("fence = null, lease_until = null"));
 }
 
 bool queue_abandon(Context *ctx, const Claim *claim) {
-    return db_run(ctx, "update operations set lease_until = now() where id = $1 and fence = $2",
-                  PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence)));
+    return let_go(ctx, claim, CHANGE_UNLESS_LOCKED("lease_until = now()"));
 }
 
 void queue_fence(Context *ctx, const Claim *claim) {
@@ -85,8 +93,15 @@ bool queue_wait(Context *ctx, const Claim *claim, Time wake_at) {
 }
 
 bool queue_shield(Context *ctx, const Claim *claim) {
-    return db_change(ctx, "update operations set shielded = true where id = $1 and not cancel_requested",
-                     PARAMS(DB_INT(claim->operation_id)));
+    return db_change(
+        ctx, "update operations set shielded = true, shield_ends_at = null where id = $1 and not cancel_requested",
+        PARAMS(DB_INT(claim->operation_id)));
+}
+
+bool queue_limit_shield(Context *ctx, const Claim *claim, int seconds) {
+    return db_run(ctx,
+                  "update operations set shield_ends_at = now() + make_interval(secs => nullif($2, 0)) where id = $1",
+                  PARAMS(DB_INT(claim->operation_id), DB_INT(seconds)));
 }
 
 bool queue_note_failure(Context *ctx, const Claim *claim, const char *error, const char *advice) {

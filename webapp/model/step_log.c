@@ -52,10 +52,37 @@ const char *step_log_printable(Arena *arena, Bytes output, size_t limit) {
 bool step_log_output(Context *ctx, StepPlace place, const char *node, int exit_code, Bytes output) {
     return db_run(
         ctx,
+        "with ended as (delete from running_scripts" AT_PLACE " and node = $3) "
         "insert into step_outputs (operation_id, position, node, exit_code, output, finished_at)"
         " values ($1, $2, $3, $4, $5, now()) on conflict (operation_id, position, node)"
         " do update set exit_code = $4, output = $5, finished_at = now()",
         PARAMS(PLACE(place), node, DB_INT(exit_code), step_log_printable(ctx->arena, output, STEP_OUTPUT_LIMIT)));
+}
+
+bool step_log_start_scripts(Context *ctx, StepPlace place, TextList nodes) {
+    return db_run(ctx,
+                  "insert into running_scripts (operation_id, position, node)"
+                  " select distinct $1::bigint, $2::integer, unnest($3::text[])"
+                  " on conflict (operation_id, position, node) do update set output = ''",
+                  PARAMS(PLACE(place), db_array(ctx->arena, nodes)));
+}
+
+bool step_log_end_scripts(Context *ctx, StepPlace place, TextList nodes) {
+    return db_run(ctx, "delete from running_scripts" AT_PLACE " and node = any($3)",
+                  PARAMS(PLACE(place), db_array(ctx->arena, nodes)));
+}
+
+TextList step_log_running_nodes(Context *ctx, Id operation_id) {
+    return db_texts(ctx, "select node from running_scripts where operation_id = $1", PARAMS(DB_INT(operation_id)));
+}
+
+void step_log_progress(const Context *ctx, StepPlace place, const char *node, Bytes output) {
+    Context *own = context_new(ctx->settings, ctx->db);
+    db_run(own,
+           "insert into running_scripts (operation_id, position, node, output) values ($1, $2, $3, $4)"
+           " on conflict (operation_id, position, node) do update set output = $4",
+           PARAMS(PLACE(place), node, step_log_printable(own->arena, output, STEP_PROGRESS_LIMIT)));
+    context_free(own);
 }
 
 bool step_log_note(Context *ctx, StepPlace place, const char *note) {
@@ -64,7 +91,8 @@ bool step_log_note(Context *ctx, StepPlace place, const char *note) {
 
 bool step_log_succeed(Context *ctx, StepPlace place) {
     return db_run(ctx,
-                  "with progress as (update operations set interruptions = 0 where id = $1) "
+                  "with progress as (update operations set interruptions = 0 where id = $1),"
+                  " ended as (delete from running_scripts" AT_PLACE ") "
                   "update operation_steps set state = 'succeeded', finished_at = now()" AT_PLACE,
                   PARAMS(PLACE(place)));
 }
@@ -75,6 +103,11 @@ bool step_log_wait(Context *ctx, StepPlace place) {
 
 bool step_log_stop(Context *ctx, Id operation_id, OperationState state) {
     return db_run(ctx,
+                  "with stopped as (delete from running_scripts where operation_id = $1 returning *),"
+                  " kept as (insert into step_outputs (operation_id, position, node, output, finished_at)"
+                  "  select operation_id, position, node, output, now() from stopped where output <> ''"
+                  "  on conflict (operation_id, position, node)"
+                  "  do update set exit_code = null, output = excluded.output, finished_at = now()) "
                   "update operation_steps set state = case when state = 'pending' then 'skipped' else $2 end,"
                   " finished_at = case when state <> 'pending' then now() end"
                   " where operation_id = $1 and state in ('pending', 'running', 'waiting')",

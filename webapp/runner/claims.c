@@ -8,8 +8,9 @@
 #include "runner/kinds.h"
 
 typedef struct {
-    pid_t pid; // 0 in a free slot
+    pid_t pid; // 0 once the child has ended
     Claim claim;
+    bool (*let_go)(Context *ctx, const Claim *claim); // what is still owed for a child that has ended
 } Slot;
 
 struct Claims {
@@ -30,18 +31,22 @@ static bool perform(Context *ctx, const void *argument) {
     return operation && engine_perform(ctx, claim, operation, kind_named(operation->kind));
 }
 
-static void hand_back(Context *ctx, Slot *slot) {
+static void hand_back(Slot *slot) {
     forked_kill(slot->pid);
     slot->pid = 0;
-    queue_hand_back(ctx, &slot->claim);
+    slot->let_go = queue_hand_back;
+}
+
+static void settle(Context *ctx, Slot *slot) {
+    if (slot->let_go && slot->let_go(ctx, &slot->claim))
+        slot->let_go = NULL;
 }
 
 static void tend(Context *ctx, Slot *slot) {
     bool succeeded;
     if (forked_has_ended(slot->pid, &succeeded)) {
         slot->pid = 0;
-        if (!succeeded)
-            queue_abandon(ctx, &slot->claim);
+        slot->let_go = succeeded ? NULL : queue_abandon;
         return;
     }
     bool knew_of_cancel = slot->claim.cancel_requested;
@@ -51,28 +56,32 @@ static void tend(Context *ctx, Slot *slot) {
         return;
     // A cancelled operation is claimed again, by a child that only ends it.
     if (!held || slot->claim.cancel_requested != knew_of_cancel)
-        hand_back(ctx, slot);
+        hand_back(slot);
 }
 
 void claims_tend(Context *ctx, Claims *claims) {
-    for (size_t i = 0; i < claims->count; i++)
+    for (size_t i = 0; i < claims->count; i++) {
         if (claims->slots[i].pid)
             tend(ctx, &claims->slots[i]);
+        settle(ctx, &claims->slots[i]);
+    }
     for (size_t i = 0; i < claims->count; i++) {
         Slot *slot = &claims->slots[i];
-        if (slot->pid)
+        if (slot->pid || slot->let_go)
             continue;
         if (!queue_claim(ctx, &slot->claim))
             return;
         log_info("operation %" PRId64 ": claimed with fence %" PRId64, slot->claim.operation_id, slot->claim.fence);
         slot->pid = forked_start(ctx, "drover-op", perform, &slot->claim);
         if (!slot->pid)
-            queue_abandon(ctx, &slot->claim);
+            slot->let_go = queue_abandon;
     }
 }
 
 void claims_hand_back(Context *ctx, Claims *claims) {
-    for (size_t i = 0; i < claims->count; i++)
+    for (size_t i = 0; i < claims->count; i++) {
         if (claims->slots[i].pid)
-            hand_back(ctx, &claims->slots[i]);
+            hand_back(&claims->slots[i]);
+        settle(ctx, &claims->slots[i]);
+    }
 }

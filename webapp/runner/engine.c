@@ -4,6 +4,9 @@
 
 #include "base/log.h"
 #include "db/db.h"
+#include "runner/step_script.h"
+
+#define RECORDING_ADVICE "An operator finds the cause in the logs of the runner and of Postgres. Then retry."
 
 bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice) {
     Arena *arena = run->ctx->arena;
@@ -32,7 +35,7 @@ bool run_shield(Run *run) {
     return false;
 }
 
-static bool finish(Run *run, const Kind *kind, OperationState state, const char *error) {
+static bool record_end(Run *run, const Kind *kind, OperationState state, const char *error) {
     Context *ctx = run->ctx;
     bool (*outcome)(Context *, Id) = state == OPERATION_SUCCEEDED ? kind->succeeded : kind->stopped;
     const char *advice = state == OPERATION_FAILED ? text_or(run->advice, kind->advice) : NULL;
@@ -42,9 +45,37 @@ static bool finish(Run *run, const Kind *kind, OperationState state, const char 
         outcome(ctx, run->operation->cluster_id);
     if (run->needless_because)
         step_log_note(ctx, run->place, run->needless_because);
+    if (run->is_undoing)
+        step_log_succeed(ctx, run->place);
     step_log_stop(ctx, run->operation->id, state);
     queue_finish(ctx, run->claim, state, error, advice);
     return db_end(ctx);
+}
+
+// The last resort, which writes no more than it must.
+static bool give_up(Run *run, OperationState state, const char *error) {
+    Context *ctx = run->ctx;
+    log_error("operation %" PRId64 ": %s", run->operation->id, error);
+    error_take(ctx);
+    step_log_stop(ctx, run->operation->id, state);
+    error_take(ctx);
+    return queue_finish(ctx, run->claim, state, error, RECORDING_ADVICE);
+}
+
+// An end that cannot be recorded is tried again by the next claim, until the limit or Cancel.
+static bool finish(Run *run, const Kind *kind, OperationState state, const char *error) {
+    Context *ctx = run->ctx;
+    const Claim *claim = run->claim;
+    if (record_end(run, kind, state, error))
+        return true;
+    if (claim->interruptions < (claim->cancel_requested ? 1 : ENGINE_INTERRUPTION_LIMIT))
+        return false;
+    const char *cause = step_log_printable(ctx->arena, bytes_of(error_take(ctx).message), STEP_OUTPUT_LIMIT);
+    const char *story = state == OPERATION_SUCCEEDED ? "Its steps succeeded" : text_or(error, "It was cancelled");
+    error = text_format(ctx->arena, "%s. Its end could not be recorded: %s", story, cause);
+    state = claim->cancel_requested ? OPERATION_CANCELLED : OPERATION_FAILED;
+    run->advice = RECORDING_ADVICE;
+    return record_end(run, kind, state, error) || give_up(run, state, error);
 }
 
 // Takes the context's failure.
@@ -99,12 +130,18 @@ static bool perform_step(Run *run, const Kind *kind, const Step *step, bool is_r
 static bool undo_and_finish(Run *run, const Kind *kind, const char *error, bool is_resumed_too_often) {
     Context *ctx = run->ctx;
     OperationState state = error ? OPERATION_FAILED : OPERATION_CANCELLED;
+    if (!step_script_stop_all(run)) {
+        if (failed_fatally(ctx))
+            return false;
+        log_error("operation %" PRId64 ": %s", run->operation->id, error_take(ctx).message);
+    }
     if (!kind->undo.perform)
         return finish(run, kind, state, error);
     Run undoing = {.ctx = ctx,
                    .claim = run->claim,
                    .operation = run->operation,
-                   .place = {run->operation->id, (int)kind->step_count}};
+                   .place = {run->operation->id, (int)kind->step_count},
+                   .is_undoing = true};
     db_begin(ctx);
     if (error && !run->operation->error)
         queue_note_failure(ctx, run->claim, error, run->advice);
@@ -112,8 +149,11 @@ static bool undo_and_finish(Run *run, const Kind *kind, const char *error, bool 
     step_log_declare(ctx, undoing.place, kind->undo.name, kind->undo.title);
     if (!db_end(ctx))
         return false;
-    if (perform_step(&undoing, kind, &kind->undo, is_resumed_too_often))
-        return step_log_succeed(ctx, undoing.place) && finish(run, kind, state, error);
+    // The undo succeeds only with the operation's end, so that failures to record that are counted.
+    if (perform_step(&undoing, kind, &kind->undo, is_resumed_too_often)) {
+        undoing.advice = run->advice;
+        return finish(&undoing, kind, state, error);
+    }
     if (ctx->error.kind == ERROR_UNAVAILABLE)
         return false;
     const char *second = describe_failure(&undoing, &kind->undo);
@@ -134,6 +174,8 @@ bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation
     if (!kind)
         return finish(&run, &(Kind){.advice = "Run the same version of Drover on every host."}, OPERATION_FAILED,
                       text_format(ctx->arena, "This runner does not know operations of the kind %s", operation->kind));
+    if (claim->interruptions >= 2 * ENGINE_INTERRUPTION_LIMIT)
+        return give_up(&run, OPERATION_FAILED, "Its progress could not be recorded, however often that was tried");
     bool is_resumed_too_often = claim->interruptions >= ENGINE_INTERRUPTION_LIMIT;
     if (operation->error) {
         run.advice = operation->advice;
@@ -142,6 +184,7 @@ bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation
     size_t first = declare_steps(&run, kind);
     if (failed(ctx))
         return false;
+    run.place = (StepPlace){operation->id, (int)first};
     if (claim->cancel_requested && first < kind->step_count)
         return undo_and_finish(&run, kind, NULL, is_resumed_too_often);
     for (size_t i = first; i < kind->step_count; i++) {

@@ -9,7 +9,7 @@
 #include "runner/blueprint.h"
 
 enum {
-    ENGINE_INTERRUPTION_LIMIT = 5 // crashes in one step, after which the operation fails
+    ENGINE_INTERRUPTION_LIMIT = 5 // crashes in one step, or failures to record the end, after which the operation fails
 };
 
 // What a step works with.
@@ -20,6 +20,7 @@ typedef struct {
     const json_t *parameters;   // the operation's; read afresh for each step
     const Blueprint *blueprint; // read afresh for each step; NULL for an operation without a cluster
     StepPlace place;
+    bool is_undoing;
 
     // Set by `run_blame`, `run_wait` and `run_end_as_needless`.
     const char *culprits;

@@ -7,7 +7,8 @@
 
 enum {
     SCRIPT_SECONDS = LIFECYCLE_SCRIPT_MINUTES * 60,
-    REPORTING_SECONDS = 60
+    REPORTING_SECONDS = 60,
+    SPARED_SECONDS = 10,
 };
 
 static const char *roles_of(Arena *arena, const Node *node) {
@@ -25,7 +26,7 @@ static const char *roles_of(Arena *arena, const Node *node) {
 bool lifecycle_run(Run *run) {
     Context *ctx = run->ctx;
     const LifecycleScript *lifecycle = lifecycle_script_load(ctx, run->blueprint->cluster->id);
-    if (!lifecycle)
+    if (!lifecycle || lifecycle->is_skipped)
         return !failed(ctx);
     Script script = step_script(run, "steps/lifecycle.sh", SCRIPT_SECONDS + REPORTING_SECONDS);
     bundle_add(&script.files, "lifecycle", bytes_of(lifecycle->text));
@@ -38,10 +39,10 @@ bool lifecycle_run(Run *run) {
         bundle_add_value(&call->files, "node", "%s", call->node->name);
         bundle_add_value(&call->files, "roles", "%s", roles_of(ctx->arena, call->node));
     }
-    if (step_script_run(run, &script, calls))
+    if (step_script_run_foreign(run, &script, calls, SPARED_SECONDS))
         return true;
-    run->advice = text_or(
-        run->advice, "Read the script's output, then retry. Retrying a creation lets you correct the script. Nodes "
-                     "where it has succeeded do not run it again.");
+    run->advice = text_or(run->advice,
+                          "Read the script's output. Correct or skip it under Edit Lifecycle Script, then retry. Nodes "
+                          "where it has succeeded do not run it again.");
     return false;
 }

@@ -13,6 +13,7 @@
 
 enum {
     INSTALL_SECONDS = 3600, // CUDA is several gigabytes, and a driver is compiled
+    SPARED_SECONDS = 600,
     QUESTION_SECONDS = 60,
     TRANSFER_SECONDS = 900,
     ADDRESS_LIMIT = 64,
@@ -155,7 +156,7 @@ static bool install(Run *run, NodeList nodes, bool upgrades) {
     ScriptCalls calls = script_calls(ctx->arena, nodes);
     for (size_t i = 0; i < calls.count; i++)
         add_node_files(run, &calls.items[i]);
-    if (!step_script_run(run, &script, calls))
+    if (!step_script_run_foreign(run, &script, calls, SPARED_SECONDS))
         return false;
     db_begin(ctx);
     for (size_t i = 0; i < calls.count; i++) {

@@ -33,13 +33,25 @@ static const char *command_for(const CatalogSite *site, MachineWork work) {
     return work == MACHINE_WORK_REIMAGE ? site->reimage_command : site->power_cycle_command;
 }
 
+typedef struct {
+    const StepPlace *place;
+    const char *subject;
+} Shown;
+
+static void show_progress(Context *ctx, void *tag, Bytes so_far) {
+    const Shown *shown = tag;
+    step_log_progress(ctx, *shown->place, shown->subject, so_far);
+}
+
 bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command) {
     if (!command->line)
         return fail(ctx, ERROR_CONFLICT, "The site %s no longer has this command", machine->site);
     Process process = {.arguments = ARGUMENTS("sh", "-c", command->line),
                        .environment = command_environment(ctx->arena, machine),
                        .timeout_ms = (int64_t)command->seconds * SECOND_MS,
-                       .merge_errors = true};
+                       .merge_errors = true,
+                       .tag = &(Shown){place, command->subject},
+                       .printed = place ? show_progress : NULL};
     for (size_t i = 0; i < command->environment.count; i++)
         text_list_add(ctx->arena, &process.environment, command->environment.items[i]);
     process_run_all(ctx, &process, 1, 1, NULL);

@@ -23,6 +23,7 @@ typedef struct {
     ScriptCall *call;
     ScriptEnded *ended;
     void *listener;
+    StepPlace place;
 } Delivery;
 
 ScriptCalls script_calls(Arena *arena, NodeList nodes) {
@@ -58,6 +59,11 @@ static bool deliver(Context *ctx, Process *process) {
     return !delivery->ended || delivery->ended(ctx, delivery->call, delivery->listener);
 }
 
+static void show_progress(Context *ctx, void *tag, Bytes so_far) {
+    const Delivery *delivery = tag;
+    step_log_progress(ctx, delivery->place, delivery->call->node->name, so_far);
+}
+
 // What every node reads first: enter.sh, and the start of the archive that it unpacks.
 static bool add_common_input(Context *ctx, Buffer *input, const Script *script) {
     Bytes enter;
@@ -65,8 +71,10 @@ static bool add_common_input(Context *ctx, Buffer *input, const Script *script) 
         return false;
     buffer_add_bytes(input, enter.data, enter.size);
     bundle_add_value(input, "seconds", "%d", script->seconds);
-    if (script->fence)
+    if (script->fence) {
         bundle_add_value(input, "fence", "%" PRId64, script->fence);
+        bundle_add_value(input, "abandoned", "%" PRId64, script->abandoned);
+    }
     buffer_add_bytes(input, buffer_text(&script->files), script->files.size);
     return bundle_add_shipped(ctx, input, "script.sh", script->path) && bundle_add_shipped(ctx, input, "kit", "kit");
 }
@@ -103,20 +111,29 @@ bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnd
     const char *const *(*arguments)(Context *, const Node *, const char *) =
         script->own_connection ? ssh_arguments_unshared : ssh_arguments;
     bool through_jump = false;
+    bool is_shown = script->place.operation_id && calls.count;
+    TextList names = {0};
     Delivery *deliveries = ARENA_ARRAY(ctx->arena, Delivery, calls.count);
     for (size_t i = 0; i < calls.count; i++) {
         through_jump = through_jump || ssh_has_jump(ctx, calls.items[i].node);
-        deliveries[i] = (Delivery){&calls.items[i], ended, listener};
+        deliveries[i] = (Delivery){&calls.items[i], ended, listener, script->place};
+        text_list_add(ctx->arena, &names, calls.items[i].node->name);
         processes[i] = (Process){.arguments = arguments(ctx, calls.items[i].node, "bash -s"),
                                  .input = input_for(ctx->arena, &common, &calls.items[i]),
                                  .timeout_ms = seconds * SECOND_MS,
                                  .output_limit = script->output_limit,
                                  .merge_errors = true,
-                                 .tag = &deliveries[i]};
+                                 .tag = &deliveries[i],
+                                 .printed = is_shown ? show_progress : NULL};
     }
     size_t at_once = ssh_at_once(ctx, through_jump && script->own_connection);
-    return !failed(ctx) && process_run_all(ctx, processes, calls.count, at_once, deliver) &&
-           (script->own_connection || suspect_keys(ctx, calls));
+    if (is_shown)
+        step_log_start_scripts(ctx, script->place, names);
+    if (failed(ctx) || !process_run_all(ctx, processes, calls.count, at_once, deliver))
+        return false;
+    if (is_shown && !step_log_end_scripts(ctx, script->place, names))
+        return false;
+    return script->own_connection || suspect_keys(ctx, calls);
 }
 
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/node.h"
+#include "model/step_log.h"
 #include "runner/bundle.h"
 
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     // With a fence it runs under the node's lock, and is refused where a higher one was seen. 0 is for a script that
     // changes nothing.
     int64_t fence;
+    int64_t abandoned;   // a script in its way whose fence is no higher than this is ended, and any other waited for
+    StepPlace place;     // where its output shows while it runs; may be left out
     Buffer files;        // a bundle, for all the nodes
     size_t output_limit; // 0 is PROCESS_OUTPUT_LIMIT
     bool own_connection; // not the shared one, which would hide that logging in no longer works

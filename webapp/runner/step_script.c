@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    CAUSE_LIMIT = 400
+    CAUSE_LIMIT = 400,
+    STOP_SECONDS = 5,
 };
 
 static const struct {
@@ -28,7 +29,12 @@ static const struct {
 };
 
 Script step_script(const Run *run, const char *path, int seconds) {
-    return (Script){.path = path, .seconds = seconds, .fence = run->claim->fence, .files = {.arena = run->ctx->arena}};
+    return (Script){.path = path,
+                    .seconds = seconds,
+                    .fence = run->claim->fence,
+                    .abandoned = run->is_undoing ? run->claim->fence : run->claim->turn_fence - 1,
+                    .place = run->place,
+                    .files = {.arena = run->ctx->arena}};
 }
 
 static bool record(Context *ctx, const ScriptCall *call, void *run) {
@@ -61,4 +67,39 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
         text_list_add(ctx->arena, &culprits, calls.items[i].node->name);
     }
     return !first || run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
+}
+
+bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds) {
+    bool succeeded = queue_limit_shield(run->ctx, run->claim, spared_seconds) && step_script_run(run, script, calls);
+    return queue_limit_shield(run->ctx, run->claim, 0) && succeeded;
+}
+
+static NodeList nodes_with_scripts(const Run *run) {
+    TextList names = step_log_running_nodes(run->ctx, run->operation->id);
+    NodeList all = names.count ? nodes_of_cluster(run->ctx, run->operation->cluster_id) : (NodeList){0};
+    NodeList nodes = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].ssh_route && text_list_has(names, all.items[i].name))
+            *LIST_PUSH(run->ctx->arena, &nodes) = all.items[i];
+    return nodes;
+}
+
+bool step_script_stop_all(Run *run) {
+    Context *ctx = run->ctx;
+    ScriptCalls calls = script_calls(ctx->arena, nodes_with_scripts(run));
+    Script script = step_script(run, "steps/stop.sh", STOP_SECONDS);
+    script.abandoned = script.fence;
+    script.place = (StepPlace){0};
+    if (calls.count && !script_run(ctx, &script, calls, NULL, NULL))
+        return false;
+    TextList missed = {0};
+    for (size_t i = 0; i < calls.count; i++)
+        if (calls.items[i].outcome != SCRIPT_SUCCEEDED)
+            text_list_add(ctx->arena, &missed, calls.items[i].node->name);
+    if (!missed.count)
+        return !failed(ctx);
+    return step_log_note(
+        ctx, run->place,
+        text_format(ctx->arena, "Its script may still run on %s. The next operation there ends it, or its time limit.",
+                    text_join(ctx->arena, missed, ", ")));
 }

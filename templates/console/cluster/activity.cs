@@ -35,7 +35,7 @@
             <?cs each:step = item.steps ?>
               <li>
                 <?cs if:?step.outputs ?>
-                  <details<?cs if:?step.failed ?> open<?cs /if ?>>
+                  <details<?cs if:?step.failed || ?step.running ?> open<?cs /if ?>>
                     <summary class="step"><?cs call:step_line(step) ?></summary>
                     <?cs call:step_outputs(step, item.url) ?>
                   </details>
@@ -45,7 +45,7 @@
           </ol>
         <?cs elif:?item.finished ?><p class="muted">It ended before its first step.</p>
         <?cs else ?><p class="muted">Waiting for a runner to take it.</p><?cs /if ?>
-        <?cs if:?item.retry_url || ?item.cancel_url || ?item.cancelling ?>
+        <?cs if:?item.retry_url || ?item.retry_dialog_url || ?item.cancel_url || ?item.cancelling ?>
           <div class="buttons"><?cs call:operation_buttons(item) ?></div>
         <?cs /if ?>
       </div>

@@ -23,7 +23,17 @@
       <?cs else ?><?cs call:no_data() ?><?cs /if ?>
     </dd>
   </div>
-  <?cs if:?has_script ?><div><dt>Lifecycle Script</dt><dd>Set <small>Its output is under Activity</small></dd></div><?cs /if ?>
+  <?cs if:?has_script || ?script_url ?>
+    <div>
+      <dt>Lifecycle Script</dt>
+      <dd>
+        <?cs if:?skips_script ?>Skipped<?cs elif:?has_script ?>Set<?cs else ?>None<?cs /if ?>
+        <?cs if:?script_url ?>· <a href="<?cs var:script_url ?>" aria-label="Edit Lifecycle Script" data-dialog>Edit</a><?cs /if ?>
+        <?cs if:?skips_script ?><small>It is kept, and runs on no node</small>
+        <?cs elif:?has_script ?><small>Its output is under Activity</small><?cs /if ?>
+      </dd>
+    </div>
+  <?cs /if ?>
   <?cs call:fact("Created By", cluster.created_by) ?>
   <div><dt>Created At</dt><dd><?cs call:time(cluster.created_at) ?></dd></div>
   <?cs if:?cluster.terminated_at ?><div><dt>Terminated At</dt><dd><?cs call:time(cluster.terminated_at) ?></dd></div><?cs /if ?>

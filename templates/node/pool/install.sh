@@ -2,6 +2,8 @@
 # Makes a registered machine what a local node's image is already. Lines of the form "name: value" are read by the console.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
+# shellcheck source=../kit/follow.sh
+. kit/follow.sh
 # shellcheck source=machine.sh
 . pool/machine.sh
 # shellcheck source=access.sh
@@ -30,13 +32,12 @@ add_account() {
     useradd --system --key SYS_UID_MAX="$2" --uid "$2" --gid "$1" --home-dir /nonexistent --shell /usr/sbin/nologin "$1"
 }
 
-# Into a file, since a daemon that the script starts would hold a pipe open.
+# A script that the operator has corrected does not run again where it has succeeded, beside the jobs there.
 run_setup_script() {
     local status=0
-    [[ -e setup ]] && differs setup "$STATE/setup" || return 0
+    [[ -e setup && (-e upgrade || ! -e $STATE/setup) ]] && differs setup "$STATE/setup" || return 0
     install -m 700 setup "$STATE/setup.new"
-    (cd / && exec "$STATE/setup.new") >"$LOGS/setup.log" 2>&1 || status=$?
-    tail -n 100 "$LOGS/setup.log"
+    follow "$LOGS/setup.log" env --chdir=/ "$STATE/setup.new" || status=$?
     ((status == 0)) || die "The image's set-up script exited with $status"
     mv "$STATE/setup.new" "$STATE/setup"
 }

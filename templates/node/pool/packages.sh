@@ -80,7 +80,5 @@ packages_install() {
     [[ ! -e mirror ]] || use_mirror
     "${apt[@]}" update 2>&1 || echo "Going on with the package lists that could be read"
     record_packages "${missing[@]}"
-    # Into a file, so that dpkg finishes even if the console goes away.
-    "${apt[@]}" install "${missing[@]}" >apt.log 2>&1 || { cat apt.log && die_of_apt; }
-    cat apt.log
+    follow apt.log "${apt[@]}" install "${missing[@]}" || die_of_apt
 }

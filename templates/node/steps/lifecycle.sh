@@ -2,24 +2,23 @@
 # Runs the cluster's lifecycle script, unless it has already succeeded on this node.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
+# shellcheck source=../kit/follow.sh
+. kit/follow.sh
 
 folder=$STATE/lifecycle
 log=$LOGS/lifecycle.log
 limit=$(<limit)
 
-# Its output goes to a file. So a daemon that it leaves behind holds no connection open, and the script runs to its end
-# even if the console goes away.
+# shellcheck disable=SC2317 # `follow` calls it
 run_script() {
-    local facts=("DROVER_CLUSTER=$(<cluster)" "DROVER_NODE=$(<node)" "DROVER_ROLES=$(<roles)")
-    env --ignore-environment --chdir=/root "${facts[@]}" PATH="$PATH" HOME=/root USER=root LOGNAME=root LANG=C.UTF-8 \
+    local facts=("DROVER_CLUSTER=$(<cluster)" "DROVER_NODE=$(<node)" "DROVER_ROLES=$(<roles)" "DROVER_STEP=$DROVER_STEP")
+    # apt refuses to work after an attempt that was stopped inside dpkg.
+    if compgen -G '/var/lib/dpkg/updates/[0-9]*' >/dev/null; then
+        DEBIAN_FRONTEND=noninteractive timeout 300 dpkg --force-confold --configure --pending || true
+    fi
+    exec env --ignore-environment --chdir=/root "${facts[@]}" PATH="$PATH" HOME=/root USER=root LOGNAME=root LANG=C.UTF-8 \
         DEBIAN_FRONTEND=noninteractive PYTHONUNBUFFERED=1 \
-        setsid --wait timeout --kill-after=10 "$limit" "$folder/script" </dev/null >>"$log" 2>&1
-}
-
-show_output() {
-    local output
-    output=$(tail -c 30000 "$log" | tr -d '\0')
-    [[ -z $output ]] || printf '%s\n' "$output"
+        setsid --wait timeout --kill-after=10 $((limit - (SECONDS - started))) "$folder/script"
 }
 
 if ! differs mark "$folder/succeeded"; then
@@ -35,13 +34,12 @@ install -m 600 /dev/null "$log"
 
 status=0
 started=$SECONDS
-run_script || status=$?
+follow "$log" run_script || status=$?
 if ((status == 0)); then
     put mark "$folder/succeeded"
     sync "$folder/succeeded" "$folder"
 fi
 rm -f "$folder/script"
-show_output
 ((status != 0)) || exit 0
 
 ((SECONDS - started < limit)) || die "The lifecycle script was stopped at its time limit of $limit seconds"

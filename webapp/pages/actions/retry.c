@@ -1,3 +1,4 @@
+// The Retry dialog of a failed creation, and the lifecycle script's own, which shares its fields.
 #include "model/cluster_lifecycle.h"
 #include "model/lifecycle_script.h"
 #include "model/slurm_change.h"
@@ -6,14 +7,22 @@
 #include "pages/kit/script_field.h"
 #include "pages/tables.h"
 
+static LifecycleScriptChange sent_script(const Request *request) {
+    return (LifecycleScriptChange){.text = form_raw(&request->form, "lifecycle_script"),
+                                   .skip = text_equal(form_raw(&request->form, "skip_lifecycle_script"), "yes"),
+                                   .rerun = text_equal(form_raw(&request->form, "rerun_lifecycle_script"), "yes")};
+}
+
 static void add_script(Request *request, View *view) {
-    const char *script = form_raw(&request->form, "lifecycle_script");
-    if (!script && !lifecycle_script_exists(request->ctx, request->cluster->id))
-        return;
-    script_field_add(request, view, "lifecycle_script",
-                     script ? script : lifecycle_script_read(request->ctx, request->project, request->cluster->id));
+    LifecycleScriptChange shown = sent_script(request);
+    view_set_flag(view, "has_script", shown.text || lifecycle_script_exists(request->ctx, request->cluster->id));
+    if (!shown.text) {
+        shown.text = lifecycle_script_read(request->ctx, request->project, request->cluster->id);
+        shown.skip = lifecycle_script_is_skipped(request->ctx, request->cluster->id);
+    }
+    script_field_add(request, view, "lifecycle_script", shown.text);
+    field_add(request, view, "skip_lifecycle_script", shown.skip ? "yes" : NULL);
     field_add_sent(request, view, "rerun_lifecycle_script");
-    view_set_flag(view, "has_script", true);
 }
 
 static void add_slurm(Request *request, View *view) {
@@ -33,18 +42,33 @@ static void show_dialog(Request *request) {
 }
 
 static void retry(Request *request) {
-    RetryRequest wanted = {
-        .lifecycle_script = form_raw(&request->form, "lifecycle_script"),
-        .rerun_lifecycle_script = text_equal(form_raw(&request->form, "rerun_lifecycle_script"), "yes"),
-        .slurm = slurm_fields_read(request, "slurm."),
-    };
+    RetryRequest wanted = {.script = sent_script(request), .slurm = slurm_fields_read(request, "slurm.")};
     if (cluster_retry(request->ctx, request->project, request->cluster, &wanted))
         action_finish(request, NULL);
     else
         show_dialog(request);
 }
 
+static void show_script_dialog(Request *request) {
+    View *view = cluster_dialog_view(request);
+    const char *obstacle = lifecycle_script_obstacle(request->cluster);
+    view_set(view, "dialog.obstacle", obstacle);
+    view_set_flag(view, "dialog.blocked", obstacle != NULL);
+    add_script(request, view);
+    frame_send(request, "console/actions/lifecycle_script.cs", view);
+}
+
+static void change_script(Request *request) {
+    LifecycleScriptChange change = sent_script(request);
+    if (lifecycle_script_change(request->ctx, request->project, request->cluster, &change))
+        action_finish(request, "The lifecycle script is saved. It counts from the next operation or Retry.");
+    else
+        show_script_dialog(request);
+}
+
 const Route retry_routes[] = {
+    {"GET", CLUSTER_PATH "/lifecycle-script", show_script_dialog, ACCESS_ADMIN, 0},
+    {"POST", CLUSTER_PATH "/lifecycle-script", change_script, ACCESS_ADMIN, 0},
     {"GET", CLUSTER_PATH "/actions/retry", show_dialog, ACCESS_ADMIN, 0},
     {"POST", CLUSTER_PATH "/actions/retry", retry, ACCESS_ADMIN, 0},
     {0},

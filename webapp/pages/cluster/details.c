@@ -63,6 +63,14 @@ static void add_connection(Request *request, View *view) {
     }
 }
 
+static void add_script(Request *request, View *view) {
+    view_set_flag(view, "has_script", lifecycle_script_exists(request->ctx, request->cluster->id));
+    view_set_flag(view, "skips_script", lifecycle_script_is_skipped(request->ctx, request->cluster->id));
+    if (request->project->role >= ROLE_ADMIN && !lifecycle_script_obstacle(request->cluster))
+        view_set(view, "script_url",
+                 cluster_url(request->arena, request->project, request->cluster, "/lifecycle-script"));
+}
+
 static void show_details(Request *request) {
     const Plan *plan = plan_get(request->ctx, request->cluster->plan_id);
     View *view = plan ? tab_view(request, TAB_DETAILS) : NULL;
@@ -71,7 +79,7 @@ static void show_details(Request *request) {
     add_cluster(view_child(view, "cluster"), request->cluster);
     present_plan(request->arena, view_child(view, "plan"), plan);
     add_billing(request, view_child(view, "billing"));
-    view_set_flag(view, "has_script", lifecycle_script_exists(request->ctx, request->cluster->id));
+    add_script(request, view);
     Confinement confinement = provisioning_confinement(request->ctx, request->cluster->id);
     view_set_flag(view, "confined", confinement == CONFINEMENT_CGROUPS);
     view_set_flag(view, "unconfined", confinement == CONFINEMENT_NONE);

@@ -53,6 +53,13 @@ static void set_duration(Request *request, View *view, Time start, Time end, boo
         view_set(view, "duration", clock_duration(request->arena, until - start));
 }
 
+static bool may_have_stopped_at_script(Request *request, const Operation *operation) {
+    static const char *const KINDS[] = {"create", "reconfigure", "replace", "scale-up", "update-image"};
+    TextList kinds = {.items = (const char **)KINDS, .count = COUNT_OF(KINDS)};
+    return operation_is_retryable(operation) && text_list_has(kinds, operation->kind) &&
+           lifecycle_script_exists(request->ctx, operation->cluster_id);
+}
+
 static void fill_operation(Request *request, View *view, const Operation *operation) {
     bool finished = operation_is_finished(operation);
     view_set_int(view, "id", operation->id);
@@ -74,9 +81,11 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     view_set(view, "url", url);
     if (request->project->role < ROLE_ADMIN)
         return;
-    // The dialog is where a script that failed can be corrected.
-    if (operation_is_retryable(operation) && text_equal(operation->kind, "create") &&
-        lifecycle_script_exists(request->ctx, operation->cluster_id))
+    bool offers_script = may_have_stopped_at_script(request, operation);
+    if (offers_script)
+        view_set(view, "script_url",
+                 cluster_url(request->arena, request->project, request->cluster, "/lifecycle-script"));
+    if (offers_script && text_equal(operation->kind, "create"))
         view_set(view, "retry_dialog_url",
                  cluster_url(request->arena, request->project, request->cluster, "/actions/retry"));
     else if (operation_is_retryable(operation))
@@ -90,6 +99,7 @@ static void fill_step(Request *request, View *view, const StepRecord *step) {
     view_set(view, "note", step->note);
     set_state(view, step->state);
     set_duration(request, view, step->started_at, step->finished_at, text_equal(step->state, "running"));
+    view_set_flag(view, "running", text_equal(step->state, "running"));
     view_set_flag(view, "failed", text_equal(step->state, "failed"));
     if (step->nodes_total > 1)
         view_format(view, "nodes", "%d of %s", step->nodes_done, text_count(request->arena, step->nodes_total, "node"));
@@ -99,13 +109,15 @@ static void add_outputs(Request *request, View *view, const StepRecord *step, si
     size_t count = 0;
     for (size_t i = 0; i < step->outputs.count; i++) {
         const StepOutput *output = &step->outputs.items[i];
-        if (output->exit_code == 0 && (only_failures || text_is_empty(output->output)))
+        if (output->has_exited && output->exit_code == 0 && (only_failures || text_is_empty(output->output)))
             continue;
         if (count++ >= limit)
             continue;
         View *item = view_append(view, "outputs");
         view_set(item, "node", output->node);
         view_set(item, "text", output->output);
+        if (!output->has_exited)
+            view_set(item, "unfinished", text_equal(step->state, "running") ? "running" : "stopped");
         if (output->exit_code != 0)
             view_set_int(item, "exit_code", output->exit_code);
     }

@@ -7,6 +7,7 @@
     </form>
   <?cs /if ?>
   <?cs if:?subject.retry_dialog_url ?><?cs call:dialog_button(subject.retry_dialog_url, "Retry", "rotate-ccw", "primary") ?><?cs /if ?>
+  <?cs if:?subject.script_url ?><?cs call:dialog_button(subject.script_url, "Edit Lifecycle Script", "pencil", "") ?><?cs /if ?>
   <?cs if:?subject.cancel_url ?><?cs call:dialog_button(subject.cancel_url, "Cancel", "ban", "") ?><?cs /if ?>
   <?cs if:?subject.cancelling ?><span class="muted">Cancelling…</span><?cs /if ?>
 <?cs /def ?>
@@ -17,6 +18,7 @@
       <figcaption>
         <b><?cs if:?output.node ?><?cs var:output.node ?><?cs else ?>Console<?cs /if ?></b>
         <?cs if:?output.exit_code ?><span>exit code <?cs var:output.exit_code ?></span><?cs /if ?>
+        <?cs if:?output.unfinished ?><small class="muted"><?cs var:output.unfinished ?></small><?cs /if ?>
       </figcaption>
       <pre tabindex="0"><samp><?cs if:?output.text ?><?cs var:output.text ?><?cs else ?>(no output)<?cs /if ?></samp></pre>
     </figure>

@@ -80,6 +80,7 @@ export const CALLS = {
     },
   },
   'POST ^/actions/retry': { body: { lifecycle_script: '#!/bin/sh\nexec cp "$0" /root/script', slurm }, cluster: 'other' },
+  'PUT ^/lifecycle-script': { body: { lifecycle_script: script } },
   'POST ^/actions/commit': { body: { term: '1-month' } },
   'POST ^/actions/update-ssh-keys': { body: { ssh_keys: ['laptop'] } },
   'POST ^/actions/update-image': { body: { image: 'v1-pytorch2.6-slurm24.11-debian13' } },
@@ -122,6 +123,7 @@ export const FREE_TEXT = {
   'PATCH ^/members/{login}': ['public_keys[0]'],
   'POST ^/actions/configure': [...Object.keys(slurm), 'partitions[0].options'],
   'POST ^/nodes/{node}/drain': ['reason'],
+  'PUT ^/lifecycle-script': ['lifecycle_script'],
   'POST ^/actions/retry': ['lifecycle_script'],
 };
 
