@@ -140,15 +140,15 @@ set_commands() {
     wait_for_machine work2 free
 }
 
-@test "a released machine is reimaged where the site can, and its new host key is asked about" {
+@test "a released machine with a volume's folder is reimaged only when asked, and its new host key is asked about" {
     local key=/etc/ssh/ssh_host_ed25519_key
     submit_cluster again "$(lab_cluster '{"workers": 1}')"
     wait_for_status again Running
     set_commands --argjson command_seconds 60 --arg reimage_command \
         "[ \$MACHINE_NAME != work2 ] || nsenter --target $(machine_pid work2) --all --root sh -c 'rm $key* && ssh-keygen -q -t ed25519 -N \"\" -f $key && systemctl restart ssh'"
     end_cluster again
-    wait_until 180 machine_work_has_ended work2
-    assert_json '"\(.kind) \(.state)"' 'reimage succeeded'
+    wait_for_machine work2 held
+    machine_work work2 reimage
     wait_for_machine work2 unaccepted
     assert_json .offered_key.fingerprint "$(machine_fingerprint work2)"
     api POST /api/v1/machines/work2/accept-key "{\"fingerprint\": \"$(machine_fingerprint work2)\"}"

@@ -8,9 +8,14 @@
 static void begin_work(Request *request) {
     Input input = input_of(request);
     const Machine *machine = machine_find(request->ctx, request_parameter(request, "machine"));
-    if (machine && input_finish(&input))
-        reply_accepted(request, machine_work_queue(request->ctx, machine->id, machine_work_in_path(request->path)),
-                       json_object());
+    if (!machine || !input_finish(&input))
+        return;
+    MachineWork work = machine_work_in_path(request->path);
+    Id operation_id = machine_work_queue(request->ctx, machine->id, work);
+    json_t *body = json_object();
+    if (work == MACHINE_WORK_REIMAGE)
+        json_object_set_new(body, "erases", holdings_to_json(holdings_of(request->ctx, machine)));
+    reply_accepted(request, operation_id, body);
 }
 
 static void get_work(Request *request) {

@@ -65,16 +65,22 @@ const char *machine_work_obstacle(Context *ctx, const Machine *machine, MachineW
     return NULL;
 }
 
-static Id begin_work(Context *ctx, const Machine *machine, MachineWork work) {
+// `erasable` is what the operator has been told that a reimaging erases.
+static Id begin_work(Context *ctx, const Machine *machine, MachineWork work, Holdings erasable) {
     const MachineWorkInfo *info = &WORK[work];
     const char *title = text_format(ctx->arena, "%s %s", info->label, machine->name);
-    Id id = operation_queue(ctx, &(OperationRequest){.kind = info->name, .title = title});
+    const json_t *parameters = json_keep(ctx->arena, holdings_to_json(erasable));
+    Id id = operation_queue(ctx, &(OperationRequest){.kind = info->name, .title = title, .parameters = parameters});
     if (info->held_reason && !machine->held_reason)
         machine_hold(ctx, machine->id, info->held_reason);
     db_run(ctx, "update machines set work_id = $2, passed = null, revision = revision + 1 where id = $1",
            PARAMS(DB_INT(machine->id), DB_ID(id)));
     audit_record(ctx, 0, text_format(ctx->arena, "machine.%s", info->name), machine->name, "requested");
     return id;
+}
+
+Holdings machine_work_erases(Context *ctx, const Machine *machine, MachineWork work) {
+    return work == MACHINE_WORK_REIMAGE ? holdings_of(ctx, machine) : (Holdings){0};
 }
 
 Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work) {
@@ -85,18 +91,51 @@ Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work) {
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     else if (machine)
-        id = begin_work(ctx, machine, work);
+        id = begin_work(ctx, machine, work, machine_work_erases(ctx, machine, work));
     return db_end(ctx) ? id : 0;
 }
 
-bool machine_work_after_release(Context *ctx, const Machine *machine) {
+static TextList not_among(Arena *arena, TextList items, TextList others) {
+    TextList rest = {0};
+    for (size_t i = 0; i < items.count; i++)
+        if (!text_list_has(others, items.items[i]))
+            text_list_add(arena, &rest, items.items[i]);
+    return rest;
+}
+
+bool machine_work_may_erase(Context *ctx, const Machine *machine, const json_t *parameters) {
+    Arena *arena = ctx->arena;
+    Holdings kept = holdings_of(ctx, machine);
+    Holdings unnamed = {not_among(arena, kept.volumes, json_get_texts(arena, parameters, "volumes")),
+                        not_among(arena, kept.exports, json_get_texts(arena, parameters, "exports"))};
+    const char *loss = holdings_text(arena, unnamed);
+    if (loss)
+        fail(ctx, ERROR_CONFLICT, "Nothing was erased: %s turns out to keep %s", machine->name, loss);
+    return !failed(ctx);
+}
+
+bool machine_work_site_reimages(Context *ctx, const Machine *machine) {
     const CatalogSite *site = site_get(ctx, machine->site_id);
+    return site && site->reimage_command;
+}
+
+static const char *reason_to_spare(Context *ctx, const Machine *machine) {
+    const char *loss = holdings_text(ctx->arena, holdings_of(ctx, machine));
+    if (loss)
+        return text_format(ctx->arena, "It was cleaned but not reimaged, since that would erase %s.", loss);
+    return machine->allow_console_host ? "It was cleaned but not reimaged, since it may be the console's own host."
+                                       : NULL;
+}
+
+bool machine_work_after_release(Context *ctx, const Machine *machine) {
     db_begin(ctx);
-    if (!site || !site->reimage_command)
-        machine_mark_clean(ctx, machine->id);
-    else if (machine->allow_console_host)
-        machine_hold(ctx, machine->id, "It was cleaned but not reimaged, since it may be the console's own host.");
+    bool reimages = machine_work_site_reimages(ctx, machine);
+    const char *reason = reimages ? reason_to_spare(ctx, machine) : NULL;
+    if (reason)
+        machine_hold(ctx, machine->id, reason);
+    else if (reimages)
+        begin_work(ctx, machine, MACHINE_WORK_REIMAGE, (Holdings){0});
     else
-        begin_work(ctx, machine, MACHINE_WORK_REIMAGE);
+        machine_mark_clean(ctx, machine->id);
     return db_end(ctx);
 }

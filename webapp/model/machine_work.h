@@ -1,7 +1,7 @@
 // What an operator can have the runner do to one registered machine. Each is an operation, and one runs at a time.
 #pragma once
 
-#include "model/machine.h"
+#include "model/machine_holdings.h"
 #include "model/operation.h"
 
 typedef enum {
@@ -27,6 +27,9 @@ MachineWork machine_work_in_path(const char *path);
 // Why it cannot be done now, as a sentence; NULL where it can.
 const char *machine_work_obstacle(Context *ctx, const Machine *machine, MachineWork work);
 
+// What the dialog and the API name before it is done: nothing, except for a reimaging.
+Holdings machine_work_erases(Context *ctx, const Machine *machine, MachineWork work);
+
 // Gives the operation's id. No cluster gets the machine in the meantime. Fails with ERROR_CONFLICT.
 Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work);
 
@@ -36,6 +39,12 @@ Operation *machine_work_newest(Context *ctx, Id machine_id);
 // The machine that the operation is for. Fails where it has been removed.
 Machine *machine_work_subject(Context *ctx, Id operation_id);
 
+// Fails where the machine keeps files that it was not known to keep when the reimaging with these parameters was
+// queued.
+bool machine_work_may_erase(Context *ctx, const Machine *machine, const json_t *parameters);
+
+bool machine_work_site_reimages(Context *ctx, const Machine *machine);
+
 // The machine's cluster has been cleaned off it. It is reimaged first if its site has a command for that, and else
-// free. One that may be the console's own host is never erased unasked: it is held instead.
+// free. One that keeps files for others, or may be the console's own host, is never erased unasked: it is held instead.
 bool machine_work_after_release(Context *ctx, const Machine *machine);

@@ -99,6 +99,14 @@ static void check_options(Context *ctx, const Volume *volume) {
         fail_field(ctx, "mount_options", "Leave out %s: a dataset is read-only, and the other kinds are not", contrary);
 }
 
+static void check_outside_drover(Context *ctx, const char *source) {
+    static const char *const OWN_FOLDERS[] = {"/var/lib/drover/", "/var/log/drover/", "/run/drover/"};
+    for (size_t i = 0; i < COUNT_OF(OWN_FOLDERS); i++)
+        if (text_starts_with(text_format(ctx->arena, "%s/", source), OWN_FOLDERS[i]))
+            fail_field(ctx, "source", "Drover empties %s when it releases a machine. Choose another folder",
+                       OWN_FOLDERS[i]);
+}
+
 static void check_source(Context *ctx, const Volume *volume) {
     const VolumeSource *source = &volume->source;
     if (volume->local) {
@@ -108,10 +116,10 @@ static void check_source(Context *ctx, const Volume *volume) {
     }
     if (source->type)
         pattern_check(ctx, "mount_type", "mount type", &MOUNT_TYPE, source->type);
-    if (source->source)
-        pattern_check(ctx, "source", "source", source->type ? &SOURCE : &PATH, source->source);
-    else
+    if (!source->source)
         fail_field(ctx, "source", "Source is required");
+    else if (pattern_check(ctx, "source", "source", source->type ? &SOURCE : &PATH, source->source))
+        check_outside_drover(ctx, source->source);
     if (source->options)
         check_options(ctx, volume);
 }

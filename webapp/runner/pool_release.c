@@ -17,6 +17,7 @@ static Script release_script(Run *run) {
     script.own_connection = true;
     bundle_add_shipped(run->ctx, &script.files, "pool", "pool");
     bundle_add_value(&script.files, "console.pub", "%s", text_or(ssh_console_key(run->ctx), ""));
+    bundle_add_lines(&script.files, "volume-folders", holdings_folders(run->ctx));
     return script;
 }
 
@@ -25,13 +26,42 @@ static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
     db_begin(ctx);
     step_log_output(ctx, run->place, call->node->name, call->exit_code, call->output);
     const Machine *machine = machine_of_node(ctx, call->node->id);
-    if (machine && call->outcome == SCRIPT_SUCCEEDED)
-        machine_work_after_release(ctx, machine);
-    else if (machine)
+    if (machine && call->outcome != SCRIPT_SUCCEEDED)
         machine_hold(ctx, machine->id,
                      text_format(ctx->arena, "It could not be cleaned after %s/%s: %s", machine->project,
                                  machine->cluster, step_script_cause(ctx->arena, call)));
+    else if (machine && !machine_work_site_reimages(ctx, machine))
+        machine_work_after_release(ctx, machine);
     return db_end(ctx);
+}
+
+// The machines that `settle` has left in place are due to be reimaged. Each is first asked what files it keeps, now
+// that the cluster's mounts hide nothing.
+static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
+    MachineList due = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        Machine *machine = machine_of_node(ctx, nodes.items[i].id);
+        if (!machine)
+            continue;
+        machine->discovered = false;
+        *LIST_PUSH(ctx->arena, &due) = *machine;
+    }
+    if (!due.count || !preflight_run(ctx, due))
+        return !failed(ctx);
+    for (size_t i = 0; i < due.count; i++) {
+        if (due.items[i].discovered)
+            machine_work_after_release(ctx, &due.items[i]);
+        else
+            machine_hold(ctx, due.items[i].id,
+                         "It was cleaned but not reimaged, since it did not answer when asked what files it keeps.");
+    }
+    return !failed(ctx);
+}
+
+static bool release_nodes(Run *run, NodeList nodes) {
+    Script script = release_script(run);
+    return script_run(run->ctx, &script, script_calls(run->ctx->arena, nodes), settle, run) &&
+           settle_for_reimaging(run->ctx, nodes);
 }
 
 bool pool_release(Run *run, MachineList machines) {
@@ -45,11 +75,9 @@ bool pool_release(Run *run, MachineList machines) {
         else // nothing has been sent to it
             machine_mark_clean(ctx, machines.items[i].id);
     }
-    Script script = release_script(run);
     // The login node comes last: it may be the others' jump host, and ends root's sessions.
-    return step_log_expect_nodes(ctx, run->place, others.count + logins.count) &&
-           script_run(ctx, &script, script_calls(ctx->arena, others), settle, run) &&
-           script_run(ctx, &script, script_calls(ctx->arena, logins), settle, run);
+    return step_log_expect_nodes(ctx, run->place, others.count + logins.count) && release_nodes(run, others) &&
+           release_nodes(run, logins);
 }
 
 bool pool_clean(Run *run, const Machine *machine) {

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/settings.h"
 #include "model/machine_check.h"
+#include "model/machine_holdings.h"
 #include "runner/preflight_judge.h"
 #include "runner/ssh.h"
 
@@ -91,6 +92,10 @@ static void examine(Context *ctx, Machine *machine, const ScriptCall *call, Time
     }
     machine->discovered = true;
     machine->hardware = facts_hardware(&facts);
+    holdings_record(ctx, machine->id,
+                    &(HoldingsReport){.own_names = facts_all(&facts, "known_as"),
+                                      .exports = facts_all(&facts, "export"),
+                                      .foreign_folders = facts_all(&facts, "foreign_folder")});
     machine->peer_address = text_or(machine->node_address, machine->hardware.seen_address);
     machine->findings =
         preflight_judge(&(Examination){.arena = ctx->arena,
@@ -120,6 +125,8 @@ bool preflight_run(Context *ctx, MachineList machines) {
     script.files.arena = ctx->arena;
     bundle_add_value(&script.files, "first-member-id", "%s", DB_INT(ctx->settings->first_member_id));
     bundle_add_value(&script.files, "last-member-id", "%s", DB_INT(ctx->settings->last_member_id));
+    bundle_add_lines(&script.files, "volume-servers", holdings_servers(ctx));
+    bundle_add_lines(&script.files, "volume-folders", holdings_folders(ctx));
     ScriptCalls calls = script_calls(ctx->arena, nodes_of(ctx->arena, subjects));
     Arrivals arrivals = {calls.items, ARENA_ARRAY(ctx->arena, Time, calls.count)};
     if (!script_run(ctx, &script, calls, note_arrival, &arrivals))

@@ -60,9 +60,12 @@ has_firewall() {
     command -v nft >/dev/null && nft list table inet drover >/dev/null 2>&1
 }
 
-# rm's own guard misses a bind mount from the same file system.
+# Never a volume's files. rm's own guard misses a bind mount from the same file system.
 remove_tree() {
-    local point
+    local point folder
+    while read -r folder; do
+        [[ $folder/ != "$1"/* || ! -e $folder ]] || die "$folder is a volume's folder, among Drover's own. Move it"
+    done <volume-folders
     while read -r _ _ _ _ point _; do
         [[ $point/ != "$1"/* ]] || die "$point is a mount, and Drover deletes nothing under one. Unmount it"
     done </proc/self/mountinfo

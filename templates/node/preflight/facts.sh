@@ -3,6 +3,9 @@
 # and a fact that cannot be had is left out.
 shopt -s nullglob
 STATE=/var/lib/drover
+NETWORK_FILE_SYSTEMS='nfs|nfs4|lustre|cifs|smb3|ceph|beegfs|gpfs|wekafs|panfs|fuse.sshfs|fuse.glusterfs|fuse.ceph-fuse'
+FILE_SERVERS='ganesha.nfsd|smbd|glusterfsd|ceph-osd|beegfs-(storage|meta).*'
+HOLDINGS_LIMIT=100
 
 say() {
     [[ -z $2 ]] || printf '%s: %s\n' "$1" "${2//$'\n'/ }"
@@ -104,6 +107,45 @@ report_gpus() {
     while read -r line; do say smi "$line"; done <<<"$answer"
 }
 
+report_own_name() {
+    local address
+    for address in $(bounded 10 getent ahosts "$1" | awk '{ print $1 }'); do
+        [[ $address == 127.* || " ::1 $2 " == *" $address "* ]] || continue
+        say known_as "$1"
+        return
+    done
+}
+
+# Only an answer counts: a folder whose file system hangs, or is of an unknown type, may be the machine's own.
+report_foreign_folder() {
+    local answer
+    # shellcheck disable=SC2016 # for the inner shell, which sets off an automounter before it looks
+    answer=$(LC_ALL=C bounded 10 sh -c 'stat -L --printf= "$1/" 2>&1; findmnt -no FSTYPE --target "$1"' - "$1")
+    [[ $answer != *'No such file or directory'* && ${answer##*$'\n'} != @($NETWORK_FILE_SYSTEMS) ]] ||
+        say foreign_folder "$1"
+}
+
+# What reimaging would erase. All at once, since each name and each folder may take until its time limit.
+report_holdings() {
+    local addresses item askers=()
+    addresses=$(hostname -I)
+    while read -r item; do
+        report_own_name "$item" "$addresses" &
+        askers+=($!)
+    done < <(head -n "$HOLDINGS_LIMIT" volume-servers)
+    while read -r item; do
+        report_foreign_folder "$item" &
+        askers+=($!)
+    done < <(head -n "$HOLDINGS_LIMIT" volume-folders)
+    ((${#askers[@]} == 0)) || wait "${askers[@]}"
+    xargs -rn 1 echo known_as: <<<"$addresses" | head -n 64
+    {
+        cat /etc/exports /etc/exports.d/*.exports /var/lib/nfs/etab | awk '$1 ~ /^"?\// { gsub(/"/, "", $1); print $1 }'
+        cat /proc/[0-9]*/comm | grep -xE "$FILE_SERVERS"
+        for item in /sys/fs/lustre/osd-*/*/; do basename "$item"; done
+    } | sort -u | head -n 20 | sed 's/^/export: /'
+}
+
 exec 2>/dev/null
 report_connection
 report_system
@@ -112,5 +154,6 @@ report_accounts
 report_slurm
 report_ports
 report_gpus
+report_holdings
 # Last, so that it is close to the moment at which the console reads its own clock.
 say clock "$(date +%s)"

@@ -23,10 +23,13 @@ static void ask_or_begin(Request *request) {
                               ? text_format(arena, "It is %s of the cluster %s/%s. Jobs that run on it are lost.",
                                             machine->node, machine->project, machine->cluster)
                               : NULL;
+    const char *loss = holdings_text(arena, machine_work_erases(request->ctx, machine, work));
+    const char *question =
+        loss ? text_format(arena, "This machine keeps %s. Those files are lost with its disks.", loss) : info->effect;
     confirm_send(request, NAV_MACHINES, url,
                  &(Confirmation){.title = text_format(arena, "%s: %s", info->label, machine->name),
-                                 .question = info->effect,
-                                 .effect = warning,
+                                 .question = question,
+                                 .effect = loss ? info->effect : warning,
                                  .obstacle = obstacle,
                                  .button = info->label,
                                  .is_destructive = true});

@@ -59,7 +59,15 @@ static bool power_cycle(Run *run) {
     return run_site_command(run, subject(run), MACHINE_WORK_POWER_CYCLE);
 }
 
+// A machine that still answers is asked afresh what it keeps. Its last check may be older than a volume or an export.
 static bool reimage(Run *run) {
+    Machine *machine = held_subject(run);
+    if (!machine || !preflight_run(run->ctx, (MachineList){.items = machine, .count = 1}))
+        return false;
+    if (!machine_work_may_erase(run->ctx, machine, run->parameters)) {
+        run->advice = "The machine stays held. Clean it to keep those files, or reimage it again to erase them.";
+        return false;
+    }
     return run_site_command(run, held_subject(run), MACHINE_WORK_REIMAGE);
 }
 
