@@ -121,6 +121,7 @@ paths:
               properties:
                 lifecycle_script: { type: string, description: Replaces the script; empty text removes it. }
                 slurm: { $ref: "#/components/schemas/SlurmTexts" }
+                skip_lifecycle_script: { type: boolean, description: "Keeps the script, but runs it on no node. Unchanged if left out." }
                 rerun_lifecycle_script:
                   type: boolean
                   default: false
@@ -1701,13 +1702,27 @@ paths:
       tags: [Clusters]
       responses:
         "200":
-          description: The script as the nodes get it; null where there is none
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [lifecycle_script]
-                properties: { lifecycle_script: { type: [string, "null"] } }
+          description: The script
+          content: { application/json: { schema: { $ref: "#/components/schemas/LifecycleScript" } } }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      operationId: changeLifecycleScript
+      summary: Correct, skip or remove a cluster's lifecycle script (admins)
+      description: It runs nothing. The change counts from the next operation or retry that sets a node up.
+      tags: [Clusters]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                lifecycle_script: { type: string, description: Replaces the script; empty text removes it. }
+                skip_lifecycle_script: { type: boolean, description: "Keeps the script, but runs it on no node. Unchanged if left out." }
+                rerun_lifecycle_script: { type: boolean, description: It is to run again where it has succeeded. }
+      responses:
+        "200":
+          description: The script
+          content: { application/json: { schema: { $ref: "#/components/schemas/LifecycleScript" } } }
         default: { $ref: "#/components/responses/Problem" }
 
   /api/v1/machines/{machine}/work:
@@ -3548,8 +3563,14 @@ components:
             required: [node, exit_code, output]
             properties:
               node: { type: [string, "null"], description: Null for what the console itself did. }
-              exit_code: { type: integer }
-              output: { type: string }
+              exit_code: { type: [integer, "null"], description: "Null while the script runs, and where it was stopped." }
+              output: { type: string, description: "Its last 32 KiB; 8 KiB while it runs." }
+    LifecycleScript:
+      type: object
+      required: [lifecycle_script, skip_lifecycle_script]
+      properties:
+        lifecycle_script: { type: [string, "null"], description: As the nodes get it; null where there is none. }
+        skip_lifecycle_script: { type: boolean }
     SshKey:
       type: object
       required: [id, name, type, public_key, fingerprint, owner, clusters]
