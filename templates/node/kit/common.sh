@@ -54,11 +54,20 @@ differs() {
     [[ ! -e $2 ]] || ! cmp -s "$1" "$2"
 }
 
-# put SOURCE TARGET [MODE [OWNER]]: readers see the old content or the new, and an equal file is left alone.
+# put SOURCE TARGET [MODE [OWNER]]: readers see the old content or the new, also after a power cut, and an equal file
+# is left alone.
 put() {
     differs "$1" "$2" || return 0
     install -D -m "${3:-644}" -o "${4:-root}" "$1" "$2.drover-new"
+    sync "$2.drover-new"
     mv -f "$2.drover-new" "$2"
+}
+
+# sync_changes EPOCH: writes to disk what steps have changed since then, so that a power cut undoes none that has
+# succeeded. Syncing whole file systems would also wait for all that jobs have written. Slurm and MariaDB see to their own.
+sync_changes() {
+    find /etc /root/.ssh "$STATE" -xdev -type d -regex "$STATE/\(mariadb.*\|slurmctld\|slurmd/spool\|mirror\)" -prune -o \
+        -type f,d -newerct "@$(($1 - 1))" -exec sync {} + 2>/dev/null || true
 }
 
 # Sets `old` to the file's content, and `rest` to that without Drover's block.

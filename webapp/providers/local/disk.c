@@ -28,6 +28,14 @@ typedef struct {
 
 typedef LIST_OF(Attachment) Attachments;
 
+static bool sync_file(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool synced = file >= 0 && fsync(file) == 0;
+    if (file >= 0)
+        close(file);
+    return synced;
+}
+
 // Only before the first boot, while nothing in the state folder is of the node's making.
 static bool make_host_key(Context *ctx, const char *folder) {
     const char *kept = text_format(ctx->arena, "%s/%s", folder, PUBLIC_KEY);
@@ -36,7 +44,9 @@ static bool make_host_key(Context *ctx, const char *folder) {
         return true;
     unlink(key);
     Process keygen = {.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key)};
-    return process_run(ctx, &keygen) && (rename(text_format(ctx->arena, "%s.pub", key), kept) == 0 ||
+    const char *made = text_format(ctx->arena, "%s.pub", key);
+    // ssh-keygen does not sync, and an empty key after a power cut would shut the console out for good.
+    return process_run(ctx, &keygen) && ((sync_file(key) && sync_file(made) && rename(made, kept) == 0) ||
                                          fail_errno(ctx, "Cannot keep the node's host key"));
 }
 

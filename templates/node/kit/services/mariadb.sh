@@ -43,5 +43,7 @@ lend_header() {
 
 install -d -m 700 -o slurm -g slurm /run/drover-mariadb
 [[ -d mariadb ]] || make_database
+# MariaDB refuses one that a crash left blank. It is for transactions across engines, of which Slurm has none.
+rm -f mariadb/tc.log
 ! innodb_lacks_header || lend_header
 exec mariadbd --defaults-file="$STATE/mariadb.cnf"
