@@ -7,6 +7,7 @@
 
 require_room
 install_kit
+service_ensure orphans
 # A clean stop writes the header. Meanwhile slurmctld keeps what it has to tell accounting.
 if [[ -e $STATE/enabled/mariadb ]] && innodb_lacks_header; then
     : >"$STATE/outdated/mariadb"

@@ -3,7 +3,15 @@
 . /var/lib/drover/kit/common.sh
 # shellcheck source=../volumes.sh
 . /var/lib/drover/kit/volumes.sh
+# shellcheck source=../drain.sh
+. /var/lib/drover/kit/drain.sh
+# shellcheck source=../slurm.sh
+. /var/lib/drover/kit/slurm.sh
 log_as slurmd
+
+REBOOTED='Node unexpectedly rebooted'
+# For kit/container.py. Only this script makes it, so without it slurmd has not run since the boot.
+CONTAINERS=/run/drover/containers
 
 name=$(<slurmd/name)
 controller=$(<slurmd/controller)
@@ -17,7 +25,21 @@ is_registered() {
 # nodes that a person set down; so the node takes back just this one reason, which Slurm never puts over a person's.
 return_after_boot() {
     wait_while_serving 120 is_registered 2>/dev/null
-    [[ $record != *'Reason=Node unexpectedly rebooted'* ]] || scontrol update "NodeName=$name" State=RESUME
+    [[ $record != *"Reason=$REBOOTED"* ]] || scontrol update "NodeName=$name" State=RESUME
+}
+
+# Before slurmd's first start since the boot, when no job can be running here. Slurm sees a boot only by the uptime, and
+# misses it on a local node, which has its host's, and on one that answers a ping before it registers. So the node does
+# what Slurm would: it goes down, which requeues or fails its jobs, and keeps any reason that it has.
+fail_jobs_from_before_boot() {
+    local -x SLURM_CONF_SERVER=$controller
+    local record jobs reason=$REBOOTED
+    record=$(scontrol show node "$name") || { [[ $record == *'not found'* ]] && return; } || return 1
+    jobs=$(queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format=%i) || return 1
+    [[ $jobs ]] || return 0
+    [[ ! $record =~ $'\n   Reason='([^$'\n']+)\ \[ ]] || reason=${BASH_REMATCH[1]}
+    echo "These jobs did not outlive the boot: ${jobs//$'\n'/ }"
+    scontrol update "NodeName=$name" State=DOWN "Reason=$reason"
 }
 
 controller_is_reachable() {
@@ -27,14 +49,15 @@ controller_is_reachable() {
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 wait_until 300 volumes_are_mounted || die "The volume at $missing is not mounted"
 [[ ! -e cluster ]] || make_gpu_devices
-# For kit/container.py. crun mounts the terminal of `srun --pty` on /dev/console, which a local node lacks.
-install -d -m 1777 /run/drover/containers
+# crun mounts the terminal of `srun --pty` on /dev/console, which a local node lacks.
 [[ -e /dev/console ]] || : >/dev/console
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.
     wait_until 300 controller_is_reachable || die "The controller does not answer"
+    [[ -d $CONTAINERS ]] || wait_until 60 fail_jobs_from_before_boot || echo "Starting without a look at its jobs"
     return_after_boot &
 fi
+install -d -m 1777 "$CONTAINERS"
 : >slurmd/has-run
 exec slurmd -D -Z -N "$name" --conf-server "$controller" --conf "$(<slurmd/definition)"
