@@ -4,6 +4,7 @@
 #include "api/routes.h"
 #include "model/member_group.h"
 #include "model/partition_use.h"
+#include "model/watch.h"
 
 #define GROUP_API CLUSTER_API "/groups/{group}"
 
@@ -12,15 +13,23 @@ static json_t *limit_to_json(int64_t limit) {
 }
 
 static json_t *group_to_json(const Request *request, const MemberGroup *group) {
-    return json_pack("{s:s, s:I, s:I, s:o, s:o, s:o, s:o, s:o, s:s, s:o}", "name", group->name, "gid",
-                     (json_int_t)group->gid, "fair_share", (json_int_t)group->fair_share, "gpu_cap",
-                     limit_to_json(group->gpu_cap), "job_cap", limit_to_json(group->job_cap), "time_limit",
-                     limit_to_json(group->time_limit_minutes), "partitions",
-                     json_texts(partitions_allowing(request->ctx, request->cluster->id, group->name)), "members",
-                     json_texts(group->members), "state", group->state, "error", json_text(group->fault));
+    json_t *by_hand = json_array();
+    json_t *object = json_pack("{s:s, s:I}", "name", group->name, "gid", (json_int_t)group->gid);
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++) {
+        json_object_set_new(object, GROUP_FIELDS[i], limit_to_json(group->actual[i]));
+        if (group->is_by_hand[i])
+            json_array_append_new(by_hand, json_string(GROUP_FIELDS[i]));
+    }
+    json_object_update_new(object,
+                           json_pack("{s:o, s:o, s:o, s:s, s:o}", "set_by_hand", by_hand, "partitions",
+                                     json_texts(partitions_allowing(request->ctx, request->cluster->id, group->name)),
+                                     "members", json_texts(group->members), "state", group->state, "error",
+                                     json_text(group->fault)));
+    return object;
 }
 
 static void list_groups(Request *request) {
+    watch_note_viewer(request->ctx, request->cluster->id);
     MemberGroupList groups = member_group_list(request->ctx, request->cluster->id);
     json_t *items = json_array();
     for (size_t i = 0; i < groups.count; i++)
@@ -29,6 +38,7 @@ static void list_groups(Request *request) {
 }
 
 static void get_group(Request *request) {
+    watch_note_viewer(request->ctx, request->cluster->id);
     const MemberGroup *group =
         member_group_find(request->ctx, request->cluster->id, request_parameter(request, "group"));
     if (group)
@@ -45,10 +55,8 @@ static void save_group(Request *request) {
     Input input = input_of(request);
     bool is_new = text_equal(request->method, "POST");
     MemberGroupRequest wanted = {.name = is_new ? input_text(&input, "name") : request_parameter(request, "group")};
-    wanted.fair_share = read_limit(&input, "fair_share");
-    wanted.gpu_cap = read_limit(&input, "gpu_cap");
-    wanted.job_cap = read_limit(&input, "job_cap");
-    wanted.time_limit = read_limit(&input, "time_limit");
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
+        wanted.values[i] = read_limit(&input, GROUP_FIELDS[i]);
     if (!input_finish(&input))
         return;
     Id operation_id =

@@ -31,6 +31,8 @@ static Member member_from_row(Row row) {
         .cancel_jobs = row_bool(row, "cancel_jobs"),
         .pending = row_int(row, "wanted") > row_int(row, "applied"),
         .was_ready = row_bool(row, "was_ready"),
+        .earlier_default = row_text(row, "earlier_default"),
+        .earlier_open = row_texts(row, "earlier_open"),
         .created_at = row_time(row, "created_at"),
     };
     member.fault = roster_fault(member.pending, row_bool(row, "under_way"), row_text(row, "fault"));

@@ -27,6 +27,10 @@ typedef struct {
     // "applying", "ready", "disabled", "removing" or "failed". Ready means that account, home and association work.
     const char *state;
     const char *fault; // NULL unless it has failed
+    // What Drover had set in Slurm before the controller kept notes of it: the default account (NULL where that is not
+    // known), and the accounts that were open to their jobs.
+    const char *earlier_default;
+    TextList earlier_open;
     Time created_at;
 } Member;
 

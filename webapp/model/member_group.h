@@ -10,14 +10,26 @@ enum {
     NO_LIMIT = -1,     // as sacctmgr spells it too
 };
 
+typedef enum {
+    GROUP_FAIR_SHARE,
+    GROUP_GPU_CAP,
+    GROUP_JOB_CAP,
+    GROUP_TIME_LIMIT, // in minutes
+    GROUP_VALUE_COUNT,
+} GroupValue;
+
+// Their names in forms and in the API.
+extern const char *const GROUP_FIELDS[GROUP_VALUE_COUNT];
+
 typedef struct {
     Id id;
     const char *name;
     int64_t gid;
-    int64_t fair_share;
-    int64_t gpu_cap; // these three may be NO_LIMIT
-    int64_t job_cap;
-    int64_t time_limit_minutes;
+    int64_t wanted[GROUP_VALUE_COUNT]; // as admins set them; all but the weight may be NO_LIMIT
+    // What Slurm has, or is about to get. Root may have set it with sacctmgr, and a weight of "parent" is NO_LIMIT.
+    int64_t actual[GROUP_VALUE_COUNT];
+    bool is_by_hand[GROUP_VALUE_COUNT];
+    Time changed_at[GROUP_VALUE_COUNT]; // by an admin; 0 if not since the group was made
     TextList members;
     bool pending;
     const char *state; // "applying", "ready" or "failed"
@@ -26,15 +38,14 @@ typedef struct {
 
 typedef LIST_OF(MemberGroup) MemberGroupList;
 
-// As typed; the fields have these names. NULL keeps what the group has, and empty text means the default: a weight of
-// 1, and no limit.
+// As typed. NULL keeps what the group has, and empty text means the default: a weight of 1, and no limit.
 typedef struct {
     const char *name;
-    const char *fair_share;
-    const char *gpu_cap;
-    const char *job_cap;
-    const char *time_limit; // in Slurm's forms
+    const char *values[GROUP_VALUE_COUNT]; // the time in Slurm's forms
 } MemberGroupRequest;
+
+// From "SHARE|TRES|JOBS|TIME", as sacctmgr prints them. A value that cannot be read is left as it is.
+void member_group_read_values(Arena *arena, const char *text, int64_t values[GROUP_VALUE_COUNT]);
 
 // By name.
 MemberGroupList member_group_list(Context *ctx, Id cluster_id);
@@ -51,3 +62,6 @@ const char *member_group_delete_obstacle(Context *ctx, const Cluster *cluster, c
 Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request);
 Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request);
 Id member_group_delete(Context *ctx, const Project *project, const Cluster *cluster, const char *name);
+
+// For a restored console, in its transaction: the group as the cluster has it, checked like a new one. It queues nothing.
+bool member_group_adopt(Context *ctx, const Cluster *cluster, const char *gid, const MemberGroupRequest *request);

@@ -21,15 +21,27 @@ static void take_number(Context *ctx, const char *field, const char *text, int64
         fail_field(ctx, field, "Use a whole number from %" PRId64 " to %d, or leave it empty", least, NUMBER_LIMIT);
 }
 
-static void take_request(Context *ctx, const MemberGroupRequest *request, MemberGroup *group) {
-    take_number(ctx, "fair_share", request->fair_share, 1, 1, &group->fair_share);
-    take_number(ctx, "gpu_cap", request->gpu_cap, 0, NO_LIMIT, &group->gpu_cap);
-    take_number(ctx, "job_cap", request->job_cap, 0, NO_LIMIT, &group->job_cap);
-    if (request->time_limit &&
-        !duration_parse(ctx->arena, text_or(request->time_limit, "UNLIMITED"), &group->time_limit_minutes))
+static void take_time(Context *ctx, const char *text, int64_t *minutes) {
+    if (text && !duration_parse(ctx->arena, text_or(text, "UNLIMITED"), minutes))
         fail_field(ctx, "time_limit", DURATION_HINT);
-    else if (request->time_limit && group->time_limit_minutes > DURATION_MOST)
+    else if (text && *minutes > DURATION_MOST)
         fail_field(ctx, "time_limit", "A time limit may be at most 365 days, or UNLIMITED");
+}
+
+static void take_request(Context *ctx, const MemberGroupRequest *request, MemberGroup *group) {
+    take_number(ctx, "fair_share", request->values[GROUP_FAIR_SHARE], 1, 1, &group->wanted[GROUP_FAIR_SHARE]);
+    take_number(ctx, "gpu_cap", request->values[GROUP_GPU_CAP], 0, NO_LIMIT, &group->wanted[GROUP_GPU_CAP]);
+    take_number(ctx, "job_cap", request->values[GROUP_JOB_CAP], 0, NO_LIMIT, &group->wanted[GROUP_JOB_CAP]);
+    take_time(ctx, request->values[GROUP_TIME_LIMIT], &group->wanted[GROUP_TIME_LIMIT]);
+}
+
+// The time makes the controller write a value even where Drover had it already, and root has set another since.
+static void take_changes(Context *ctx, const MemberGroupRequest *request, MemberGroup *group) {
+    MemberGroup before = *group;
+    take_request(ctx, request, group);
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
+        if (request->values[i] && (group->wanted[i] != before.wanted[i] || before.is_by_hand[i]))
+            group->changed_at[i] = ctx->now;
 }
 
 static const char *cap_in_words(Arena *arena, int64_t cap, const char *what) {
@@ -39,21 +51,25 @@ static const char *cap_in_words(Arena *arena, int64_t cap, const char *what) {
 static void audit(Context *ctx, const Cluster *cluster, const MemberGroup *group, const char *action) {
     Arena *arena = ctx->arena;
     audit_record(ctx, cluster->project_id, action, text_format(arena, "%s/%s", cluster->name, group->name),
-                 text_format(arena, "weight %" PRId64 ", %s, %s, time: %s", group->fair_share,
-                             cap_in_words(arena, group->gpu_cap, "GPU"), cap_in_words(arena, group->job_cap, "job"),
-                             duration_in_words(arena, group->time_limit_minutes)));
+                 text_format(arena, "weight %" PRId64 ", %s, %s, time: %s", group->wanted[GROUP_FAIR_SHARE],
+                             cap_in_words(arena, group->wanted[GROUP_GPU_CAP], "GPU"),
+                             cap_in_words(arena, group->wanted[GROUP_JOB_CAP], "job"),
+                             duration_in_words(arena, group->wanted[GROUP_TIME_LIMIT])));
 }
 
-static void store(Context *ctx, const Cluster *cluster, RosterChange change, const MemberGroup *group) {
+static void store(Context *ctx, const Cluster *cluster, int64_t version, const MemberGroup *group) {
+    const int64_t *values = group->wanted;
+    const Time *times = group->changed_at;
     db_run(ctx,
-           "insert into member_groups (cluster_id, name, gid, fair_share, gpu_cap, job_cap, time_limit_minutes, wanted)"
-           " values ($1, $2, $3, $4, nullif($5, -1), nullif($6, -1), nullif($7, -1), $8)"
+           "insert into member_groups (cluster_id, name, gid, fair_share, gpu_cap, job_cap, time_limit_minutes, wanted,"
+           "  changed_at) values ($1, $2, $3, $4, nullif($5, -1), nullif($6, -1), nullif($7, -1), $8,"
+           "  array[$9, $10, $11, $12]::bigint[])"
            " on conflict (cluster_id, name) do update set fair_share = $4, gpu_cap = excluded.gpu_cap,"
-           "  job_cap = excluded.job_cap, time_limit_minutes = excluded.time_limit_minutes, wanted = $8",
-           PARAMS(DB_INT(cluster->id), group->name, DB_INT(group->gid), DB_INT(group->fair_share),
-                  DB_INT(group->gpu_cap), DB_INT(group->job_cap), DB_INT(group->time_limit_minutes),
-                  DB_INT(change.version)));
-    audit(ctx, cluster, group, group->id ? "group.update" : "group.create");
+           "  job_cap = excluded.job_cap, time_limit_minutes = excluded.time_limit_minutes, wanted = $8,"
+           "  changed_at = excluded.changed_at",
+           PARAMS(DB_INT(cluster->id), group->name, DB_INT(group->gid), DB_INT(values[0]), DB_INT(values[1]),
+                  DB_INT(values[2]), DB_INT(values[3]), DB_INT(version), DB_INT(times[0]), DB_INT(times[1]),
+                  DB_INT(times[2]), DB_INT(times[3])));
 }
 
 static bool check_name(Context *ctx, const Cluster *cluster, const char *name) {
@@ -65,26 +81,38 @@ static bool check_name(Context *ctx, const Cluster *cluster, const char *name) {
     return names.count < GROUP_LIMIT || fail_field(ctx, "name", "A cluster may have at most %d groups", GROUP_LIMIT);
 }
 
-Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster,
-                       const MemberGroupRequest *request) {
+// `gid` is empty unless the nodes have the group already.
+static MemberGroup check_new(Context *ctx, const Cluster *cluster, const char *gid, const MemberGroupRequest *request) {
     MemberGroup group = {.name = text_lower(ctx->arena, text_or(request->name, "")),
-                         .fair_share = 1,
-                         .gpu_cap = NO_LIMIT,
-                         .job_cap = NO_LIMIT,
-                         .time_limit_minutes = NO_LIMIT};
-    db_begin(ctx);
-    RosterChange change = roster_begin(ctx, project, cluster);
-    if (change.version && check_name(ctx, cluster, group.name))
-        group.gid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = project->id,
+                         .wanted = {1, NO_LIMIT, NO_LIMIT, NO_LIMIT}};
+    if (check_name(ctx, cluster, group.name))
+        group.gid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = cluster->project_id,
                                                         .name = group.name,
                                                         .name_field = "name",
                                                         .is_group = true,
+                                                        .given = gid,
                                                         .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
-    if (change.version)
-        take_request(ctx, request, &group);
-    if (!failed(ctx))
-        store(ctx, cluster, change, &group);
+    take_request(ctx, request, &group);
+    return group;
+}
+
+Id member_group_create(Context *ctx, const Project *project, const Cluster *cluster,
+                       const MemberGroupRequest *request) {
+    db_begin(ctx);
+    RosterChange change = roster_begin(ctx, project, cluster);
+    MemberGroup group = change.version ? check_new(ctx, cluster, "", request) : (MemberGroup){0};
+    if (!failed(ctx)) {
+        store(ctx, cluster, change.version, &group);
+        audit(ctx, cluster, &group, "group.create");
+    }
     return db_end(ctx) ? change.operation_id : 0;
+}
+
+bool member_group_adopt(Context *ctx, const Cluster *cluster, const char *gid, const MemberGroupRequest *request) {
+    MemberGroup group = check_new(ctx, cluster, gid, request);
+    if (!failed(ctx))
+        store(ctx, cluster, 0, &group);
+    return !failed(ctx);
 }
 
 Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster,
@@ -93,9 +121,11 @@ Id member_group_update(Context *ctx, const Project *project, const Cluster *clus
     RosterChange change = roster_begin(ctx, project, cluster);
     MemberGroup *group = change.version ? member_group_find(ctx, cluster->id, request->name) : NULL;
     if (group)
-        take_request(ctx, request, group);
-    if (group && !failed(ctx))
-        store(ctx, cluster, change, group);
+        take_changes(ctx, request, group);
+    if (group && !failed(ctx)) {
+        store(ctx, cluster, change.version, group);
+        audit(ctx, cluster, group, "group.update");
+    }
     return db_end(ctx) ? change.operation_id : 0;
 }
 

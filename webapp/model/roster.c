@@ -122,6 +122,15 @@ bool roster_record_group(Context *ctx, Id group_id, const char *fault) {
     return db_run(ctx, "update member_groups set fault = $2 where id = $1", PARAMS(DB_INT(group_id), fault));
 }
 
+bool roster_record_group_values(Context *ctx, const MemberGroup *group, const char *found) {
+    Time newest = 0;
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
+        newest = group->changed_at[i] > newest ? group->changed_at[i] : newest;
+    return db_run(ctx,
+                  "update member_groups set newest_sent = $2, found = $3, found_at = clock_timestamp() where id = $1",
+                  PARAMS(DB_INT(group->id), DB_INT(newest), found));
+}
+
 bool roster_record_groups(Context *ctx, Id cluster_id, int64_t version) {
     return db_run(ctx, "update clusters set groups_applied = $2 where id = $1",
                   PARAMS(DB_INT(cluster_id), DB_INT(version)));

@@ -4,8 +4,7 @@
 // then the members, and records the number with what became of each. So nothing shows as done that was not sent.
 #pragma once
 
-#include "model/cluster.h"
-#include "model/project.h"
+#include "model/member_group.h"
 
 // For the model's own queries.
 #define ROSTER_UNDER_WAY(cluster_id)                                                                                   \
@@ -45,6 +44,8 @@ int64_t roster_version(Context *ctx, Id cluster_id);
 bool roster_record_node(Context *ctx, Id node_id, int64_t version);
 bool roster_record_member(Context *ctx, Id member_id, int64_t version, const char *fault);
 bool roster_record_group(Context *ctx, Id group_id, const char *fault);
+// `found` is what the controller reported of the group's values; NULL where it did not.
+bool roster_record_group_values(Context *ctx, const MemberGroup *group, const char *found);
 bool roster_record_groups(Context *ctx, Id cluster_id, int64_t version);
 
 // Deletes a member who is being removed, unless they were changed after that version.

@@ -66,6 +66,14 @@ static const char *member_line(Arena *arena, const Member *member) {
                        text_or(text_join(arena, member->groups, ","), UNGROUPED_ACCOUNT));
 }
 
+static const char *limits_line(Arena *arena, const MemberGroup *group) {
+    Buffer line = {.arena = arena};
+    buffer_add(&line, group->name);
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
+        buffer_format(&line, " %" PRId64 "@%" PRId64, group->wanted[i], group->changed_at[i]);
+    return buffer_text(&line);
+}
+
 // kit/accounts.sh describes these files.
 static void add_roster(const Pass *pass, Buffer *files) {
     Arena *arena = pass->run->ctx->arena;
@@ -76,12 +84,27 @@ static void add_roster(const Pass *pass, Buffer *files) {
     for (size_t i = 0; i < pass->groups.count; i++) {
         const MemberGroup *group = &pass->groups.items[i];
         text_list_add(arena, &groups,
-                      text_format(arena, "%s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %s",
-                                  group->name, group->gid, group->fair_share, group->gpu_cap, group->job_cap,
-                                  group->time_limit_minutes, text_join(arena, group->members, ",")));
+                      text_format(arena, "%s %" PRId64 " %s", group->name, group->gid, text_join(arena, group->members, ",")));
     }
     bundle_add_lines(files, "members", members);
     bundle_add_lines(files, "groups", groups);
+}
+
+static void add_controller_files(const Pass *pass, Buffer *files) {
+    Arena *arena = pass->run->ctx->arena;
+    TextList limits = {0};
+    TextList earlier = {0};
+    for (size_t i = 0; i < pass->groups.count; i++)
+        text_list_add(arena, &limits, limits_line(arena, &pass->groups.items[i]));
+    for (size_t i = 0; i < pass->members.count; i++) {
+        const Member *member = &pass->members.items[i];
+        if (member->earlier_default)
+            text_list_add(arena, &earlier,
+                          text_format(arena, "%s %s %s", member->login, member->earlier_default,
+                                      text_join(arena, member->earlier_open, ",")));
+    }
+    bundle_add_lines(files, "limits", limits);
+    bundle_add_lines(files, "earlier", earlier);
 }
 
 static void add_login_files(const Pass *pass, Buffer *files) {
@@ -150,9 +173,12 @@ static ScriptCalls run_on(Pass *pass, unsigned roles, const char *path) {
     script.output_limit = REPORT_LIMIT;
     add_roster(pass, &script.files);
     ScriptCalls calls = script_calls(ctx->arena, chosen);
-    for (size_t i = 0; i < calls.count; i++)
+    for (size_t i = 0; i < calls.count; i++) {
         if (calls.items[i].node->roles & NODE_LOGIN)
             add_login_files(pass, &calls.items[i].files);
+        if (calls.items[i].node->roles & NODE_CONTROLLER)
+            add_controller_files(pass, &calls.items[i].files);
+    }
     if (!script_run(ctx, &script, calls, record_output, pass))
         return (ScriptCalls){0};
     for (size_t i = 0; i < calls.count; i++) {
@@ -210,10 +236,21 @@ static void record_pass(const Pass *pass) {
     db_end(ctx);
 }
 
+static void record_group_values(const Pass *pass, const ScriptCall *controller) {
+    Context *ctx = pass->run->ctx;
+    for (size_t i = 0; i < pass->groups.count; i++) {
+        const MemberGroup *group = &pass->groups.items[i];
+        const char *found = script_reported(ctx->arena, controller, text_format(ctx->arena, "limits %s", group->name));
+        roster_record_group_values(ctx, group, found ? step_log_printable(ctx->arena, bytes_of(found), FAULT_LIMIT) : NULL);
+    }
+}
+
 // Homes come last, so that a file server that hangs cannot keep anybody's access from ending.
 static void apply(Pass *pass) {
     run_on(pass, NODE_ANY, "members/accounts.sh");
     ScriptCalls controller = run_on(pass, NODE_CONTROLLER, "members/associations.sh");
+    if (controller.count && controller.items->outcome == SCRIPT_SUCCEEDED)
+        record_group_values(pass, controller.items);
     if (controller.count && !pass->incomplete)
         forget_idle_members(pass, controller.items);
     run_on(pass, NODE_LOGIN, "members/homes.sh");

@@ -1,4 +1,7 @@
+<?cs def:shown(field) ?><input type="hidden" name="shown_<?cs var:field.name ?>" value="<?cs var:field.shown ?>"><?cs /def ?>
 <?cs if:?group ?><?cs call:form_dialog_open("Edit " + group, "") ?>
+  <?cs call:shown(form.fair_share) ?><?cs call:shown(form.gpu_cap) ?><?cs call:shown(form.job_cap) ?><?cs call:shown(form.time_limit) ?>
+  <?cs if:?has_values_by_hand ?><p>Root has set some of these with <code>sacctmgr</code>. Only what you change here is written.</p><?cs /if ?>
 <?cs else ?><?cs call:form_dialog_open("Create Group", "") ?>
   <?cs call:text_field(form.name, "Group Name", "A group name is required", "Up to 32 characters. It cannot be changed later.") ?>
 <?cs /if ?>

@@ -1,5 +1,6 @@
 <?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/people/parts/person.cs" ?>
 <?cs include!"console/members/parts/member.cs" ?>
+<?cs def:group_value(setting) ?><?cs var:setting.text ?><?cs if:?setting.by_hand ?><small>set by hand</small><?cs /if ?><?cs /def ?>
 <?cs call:members_tab_open() ?>
 <div class="card members" id="groups">
   <div class="toolbar">
@@ -13,10 +14,10 @@
         <th scope="row"><?cs var:group.name ?><small>gid <?cs var:group.gid ?></small></th>
         <?cs call:state_cell(group) ?>
         <td class="number secondary"><a href="<?cs var:group.members_url ?>"><?cs var:group.members ?></a></td>
-        <td class="number secondary"><?cs var:group.fair_share ?></td>
-        <td class="number secondary"><?cs var:group.gpu_cap ?></td>
-        <td class="number secondary"><?cs var:group.job_cap ?></td>
-        <td class="secondary"><?cs var:group.time_limit ?></td>
+        <td class="number secondary"><?cs call:group_value(group.fair_share) ?></td>
+        <td class="number secondary"><?cs call:group_value(group.gpu_cap) ?></td>
+        <td class="number secondary"><?cs call:group_value(group.job_cap) ?></td>
+        <td class="secondary"><?cs call:group_value(group.time_limit) ?></td>
         <td class="secondary"><?cs call:chips(group.partitions, "layers") ?></td>
         <?cs call:menu_cell(group) ?>
       </tr>

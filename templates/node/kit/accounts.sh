@@ -4,9 +4,13 @@
 #
 # The scripts in ../members get these files:
 #   members  LOGIN UID active|faulty|disabled|removing HOME sudo|- cancel|- ACCOUNT,ACCOUNT...
-#   groups   NAME GID SHARE GPUS JOBS MINUTES LOGIN,LOGIN...   (-1 is no limit)
+#   groups   NAME GID LOGIN,LOGIN...
+#   limits   NAME SHARE GPUS JOBS MINUTES, each as VALUE@TIME: -1 is no limit, and TIME is when an admin set it, or 0
+#   earlier  LOGIN DEFAULT_ACCOUNT OPEN_ACCOUNT,OPEN_ACCOUNT...: what Drover set before the controller kept notes of it
 #   keys     LOGIN KEY, and `mounts`, on the login node
 # A member is faulty where an earlier script has reported a fault. What they have is then left as it is.
+# shellcheck source=slurm.sh
+. "${BASH_SOURCE[0]%/*}/slurm.sh"
 
 MADE=$STATE/members
 SUDOERS_FILE=/etc/sudoers.d/drover-members
@@ -34,6 +38,32 @@ read_ids() {
 is_made() {
     local noted
     [[ -s $MADE/$1/$2 ]] && read -r noted <"$MADE/$1/$2" && [[ $noted == "$3" ]]
+}
+
+# read_named_in_slurm ARRAY: the users, groups and accounts that a partition or reservation names. Slurm drops a
+# reservation that names an unknown one. False where the controller does not answer.
+read_named_in_slurm() {
+    local -n holders=$1
+    local records line word name
+    records=$(records_of partitions && records_of reservations) || return 1
+    while read -ra line; do
+        for word in "${line[@]}"; do
+            [[ $word =~ ^((Allow|Deny)?(Accounts|Groups)|Users)=([^*?[]+)$ ]] || continue
+            for name in ${BASH_REMATCH[4]//,/ }; do
+                # shellcheck disable=SC2034 # the caller's
+                holders["${name#-}"]=${line[0]}
+            done
+        done
+    done <<<"$records"
+}
+
+# print_limits: "limits NAME: SHARE|TRES|JOBS|TIME" for each of Drover's accounts, as Slurm has them.
+print_limits() {
+    local listed account user rest
+    listed=$(rows_of sacctmgr -P show associations format=account,user,share,grptres,grpjobs,maxwall) || return 1
+    while IFS='|' read -r account user rest; do
+        [[ $user || ! -f $MADE/accounts/$account ]] || echo "limits $account: $rest"
+    done <<<"$listed"
 }
 
 has_no_processes() {

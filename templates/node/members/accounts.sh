@@ -11,7 +11,6 @@ sudoers=() allowed=()
 read_wanted() {
     local name id key
     while read -r name id _; do
-        # shellcheck disable=SC2034 # read by name
         wanted[$name]=$id
     done < <(cat members groups)
     [[ -e keys ]] || return 0
@@ -33,6 +32,30 @@ read_node() {
     while IFS=: read -r name _ _ value; do
         [[ ! $name ]] || in_group[$name]=$value
     done </etc/group
+}
+
+# On the controller, an account or group stays for as long as a partition or reservation may name it. A note in `left`
+# tells it from those of members.
+spare_what_slurm_names() {
+    local note name unwanted=()
+    local -A named=()
+    for note in "$MADE"/groups/*; do
+        [[ ${wanted[${note##*/}]:-} ]] || unwanted+=("${note##*/}")
+    done
+    for note in "$MADE"/left/*; do
+        [[ ! ${wanted[${note##*/}]:-} && -e $MADE/groups/${note##*/} ]] || rm "$note"
+    done
+    [[ -e $STATE/enabled/slurmctld && ${unwanted[*]} ]] || return 0
+    read_named_in_slurm named || for name in "${unwanted[@]}"; do
+        named[$name]='whatever the controller has, which does not answer'
+    done
+    for name in "${unwanted[@]}"; do
+        [[ ${named[$name]:-} ]] || continue
+        : >"$MADE/left/$name"
+        wanted[$name]=$(<"$MADE/groups/$name")
+        [[ ! -e $MADE/users/$name ]] || close_account "$name" "${wanted[$name]}"
+        echo "$name stays on the controller, for ${named[$name]}"
+    done
 }
 
 # is_free passwd|group NAME ID: getent also knows the names of a directory service.
@@ -108,7 +131,7 @@ set_up_members() {
 
 set_up_groups() {
     local name gid logins login list
-    while read -r name gid _ _ _ _ logins; do
+    while read -r name gid logins; do
         add_group "$name" "$gid" || continue
         list=''
         for login in ${logins//,/ }; do
@@ -143,8 +166,9 @@ admit_members() {
     systemctl try-reload-or-restart ssh.service
 }
 
-mkdir -p "$MADE"/{users,groups}
+mkdir -p "$MADE"/{users,groups,left}
 read_wanted
+spare_what_slurm_names
 accounts_remove_others wanted
 read_node
 set_up_members

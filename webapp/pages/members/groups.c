@@ -2,6 +2,7 @@
 
 #include "model/member_group.h"
 #include "model/partition_use.h"
+#include "model/watch.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/field.h"
 #include "pages/kit/table.h"
@@ -25,16 +26,22 @@ static const char *limit_text(Arena *arena, int64_t limit) {
     return limit == NO_LIMIT ? NULL : text_format(arena, "%" PRId64, limit);
 }
 
+static const char *value_in_words(Arena *arena, GroupValue which, int64_t value) {
+    if (which == GROUP_TIME_LIMIT)
+        return duration_in_words(arena, value);
+    return text_or(limit_text(arena, value), which == GROUP_FAIR_SHARE ? "parent" : "no limit");
+}
+
 static void fill_row(Request *request, View *row, const MemberGroup *group) {
-    Arena *arena = request->arena;
     view_set(row, "name", group->name);
     view_set_int(row, "gid", group->gid);
     view_set_int(row, "members", (int64_t)group->members.count);
     view_set(row, "members_url", members_url(request, MEMBERS_TAB "?q=%s", group->name));
-    view_set_int(row, "fair_share", group->fair_share);
-    view_set(row, "gpu_cap", text_or(limit_text(arena, group->gpu_cap), "no limit"));
-    view_set(row, "job_cap", text_or(limit_text(arena, group->job_cap), "no limit"));
-    view_set(row, "time_limit", duration_in_words(arena, group->time_limit_minutes));
+    for (GroupValue i = 0; i < GROUP_VALUE_COUNT; i++) {
+        View *value = view_child(row, GROUP_FIELDS[i]);
+        view_set(value, "text", value_in_words(request->arena, i, group->actual[i]));
+        view_set_flag(value, "by_hand", group->is_by_hand[i]);
+    }
     view_set_texts(row, "partitions", partitions_allowing(request->ctx, request->cluster->id, group->name));
     members_present_state(row, group->state, group->fault);
     if (request->project->role < ROLE_ADMIN)
@@ -49,6 +56,7 @@ static void show_groups(Request *request) {
     View *view = members_tab_view(request, GROUPS_TAB);
     if (!view)
         return;
+    watch_note_viewer(request->ctx, request->cluster->id);
     bool may_change = request->project->role >= ROLE_ADMIN;
     MemberGroupList groups = member_group_list(request->ctx, request->cluster->id);
     for (size_t i = 0; i < groups.count; i++) {
@@ -61,16 +69,33 @@ static void show_groups(Request *request) {
     frame_send(request, "console/members/groups.cs", view);
 }
 
-static MemberGroupRequest values_of(Request *request, const MemberGroup *group) {
-    Arena *arena = request->arena;
-    const Form *form = &request->form;
-    if (group && request_is_read(request))
-        return (MemberGroupRequest){group->name, limit_text(arena, group->fair_share),
-                                    limit_text(arena, group->gpu_cap), limit_text(arena, group->job_cap),
-                                    limit_text(arena, group->time_limit_minutes)};
-    return (MemberGroupRequest){group ? group->name : form_text(arena, form, "name"),
-                                form_text(arena, form, "fair_share"), form_text(arena, form, "gpu_cap"),
-                                form_text(arena, form, "job_cap"), form_text(arena, form, "time_limit")};
+// The edit form carries what it was opened with, since root may set another value while it is open.
+static const char *shown_value(Request *request, GroupValue which) {
+    return form_raw(&request->form, text_format(request->arena, "shown_%s", GROUP_FIELDS[which]));
+}
+
+static MemberGroupRequest changes_sent(Request *request, const MemberGroup *group) {
+    MemberGroupRequest changes = {.name = group ? group->name : form_text(request->arena, &request->form, "name")};
+    for (GroupValue i = 0; i < GROUP_VALUE_COUNT; i++) {
+        const char *sent = form_text(request->arena, &request->form, GROUP_FIELDS[i]);
+        const char *shown = shown_value(request, i);
+        changes.values[i] = shown && text_equal(sent, shown) ? NULL : sent;
+    }
+    return changes;
+}
+
+static void add_values(Request *request, View *view, const MemberGroup *group) {
+    for (GroupValue i = 0; i < GROUP_VALUE_COUNT; i++) {
+        if (!group || !request_is_read(request)) {
+            view_set(field_add_sent(request, view, GROUP_FIELDS[i]), "shown", shown_value(request, i));
+            continue;
+        }
+        const char *value = limit_text(request->arena, group->actual[i]);
+        view_set(field_add(request, view, GROUP_FIELDS[i], value), "shown", value);
+    }
+    for (GroupValue i = 0; group && i < GROUP_VALUE_COUNT; i++)
+        if (group->is_by_hand[i])
+            view_set_flag(view, "has_values_by_hand", true);
 }
 
 static void save_group(Request *request) {
@@ -79,7 +104,7 @@ static void save_group(Request *request) {
     const MemberGroup *group = name ? member_group_find(ctx, request->cluster->id, name) : NULL;
     if (failed(ctx))
         return;
-    MemberGroupRequest values = values_of(request, group);
+    MemberGroupRequest values = changes_sent(request, group);
     if (!request_is_read(request) &&
         (group ? member_group_update : member_group_create)(ctx, request->project, request->cluster, &values)) {
         members_finish(request, GROUPS_TAB, group ? "Updating" : "Creating", text_lower(request->arena, values.name));
@@ -89,10 +114,7 @@ static void save_group(Request *request) {
     view_set(view, "group", name);
     view_set(view, "time_hint", DURATION_HINT);
     field_add(request, view, "name", values.name);
-    field_add(request, view, "fair_share", values.fair_share);
-    field_add(request, view, "gpu_cap", values.gpu_cap);
-    field_add(request, view, "job_cap", values.job_cap);
-    field_add(request, view, "time_limit", values.time_limit);
+    add_values(request, view, group);
     frame_send(request, "console/members/group_form.cs", view);
 }
 
@@ -111,7 +133,8 @@ static void delete_group(Request *request) {
                         .question = text_format(request->arena, "Delete %s, which has %s?", group->name,
                                                 text_count(request->arena, (int64_t)group->members.count, "member")),
                         .effect = "Its members, their jobs and its files stay. Members who are then in no group "
-                                  "have no limits.",
+                                  "have no limits. The controller keeps its name for any partition, reservation or "
+                                  "account that root has made with it.",
                         .obstacle = member_group_delete_obstacle(ctx, request->cluster, group),
                         .button = "Delete",
                         .is_destructive = true});
