@@ -65,14 +65,13 @@ refused() {
     resume_console
 }
 
-@test "what was under way stops, what has ended is seen to, and what is new is named" {
+@test "what was under way stops, what has ended is seen to, and what is new is adopted" {
     finish "$SCALING" failed
     assert_contains "$(json .error)" 'restored from a backup'
     finish_check ended succeeded
     assert_equal "$(cluster_status ended)" Terminated
-    finish_check main failed
-    assert_contains "$(json .error)" 'changes that the backup lacks: controller, login, worker-1, worker-2.'
-    assert_contains "$(json .error)" 'would remove: late.'
+    finish_check main succeeded
+    assert_contains "$(json '.steps[0].note')" 'New members: late.'
     as_member late true
     assert_undisturbed main "$JOB"
 }
@@ -86,7 +85,6 @@ refused() {
 }
 
 @test "the restored console changes and terminates the cluster whose job ran all along" {
-    add_member late
     assert_equal "$(as_member late 'id -u')" "$(<"$CONSOLE/late.uid")"
     change main scale '{"workers": 3}'
     assert_equal "$(on_login main 'srun --nodelist=worker-3 hostname')" worker-3

@@ -43,21 +43,38 @@ job_runs() {
     assert_undisturbed first "$job"
 }
 
-@test "a worker that was added since is named, and one that was removed is dropped and held" {
+@test "a worker on a machine that the backup lacks holds up changes, and is adopted once that is registered" {
+    local check
     register_machine b lab-cpu
     wait_for_machine b free
+    drover backup "$CONSOLE/registered.tar"
     change first scale '{"workers": 2}'
     drover backup "$CONSOLE/larger.tar"
     restore first
     finish_check first failed
-    assert_contains "$(json .error)" 'would cut off: worker-2.'
-
-    restore larger
+    check=$(json .id)
+    assert_contains "$(json .error)" 'can register them: worker-2 at'
+    api POST /clusters/first/actions/reconfigure '{}'
+    assert_code 409
+    register_machine b lab-cpu
+    wait_for_machine b failing
+    api POST "/operations/$check/retry" '{}'
     finish_check first succeeded
+    wait_for_machine b in_use
+}
+
+@test "a worker on a known machine is adopted and billed, and one that was removed is dropped and held" {
+    restore registered
+    finish_check first succeeded
+    assert_equal "$(sql 'select nodes from meters order by id desc limit 1')" 2
+    start_job first --nodelist=worker-2
+    change first reconfigure
+    assert_undisturbed first "$job"
+    end_job first "$job"
     change first scale '{"remove": ["worker-2"]}'
     restore larger
-    finish_check first failed
-    assert_contains "$(json .error)" 'no longer billed: worker-2.'
+    finish_check first succeeded
+    assert_contains "$(json '.steps[0].note')" 'no longer billed: worker-2.'
     assert_equal "$(sql 'select nodes from meters order by id desc limit 1')" 1
     wait_for_machine b held
     change first reconfigure

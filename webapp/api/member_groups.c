@@ -20,11 +20,10 @@ static json_t *group_to_json(const Request *request, const MemberGroup *group) {
         if (group->is_by_hand[i])
             json_array_append_new(by_hand, json_string(GROUP_FIELDS[i]));
     }
-    json_object_update_new(object,
-                           json_pack("{s:o, s:o, s:o, s:s, s:o}", "set_by_hand", by_hand, "partitions",
-                                     json_texts(partitions_allowing(request->ctx, request->cluster->id, group->name)),
-                                     "members", json_texts(group->members), "state", group->state, "error",
-                                     json_text(group->fault)));
+    json_object_update_new(
+        object, json_pack("{s:o, s:o, s:o, s:s, s:o}", "set_by_hand", by_hand, "partitions",
+                          json_texts(partitions_allowing(request->ctx, request->cluster->id, group->name)), "members",
+                          json_texts(group->members), "state", group->state, "error", json_text(group->fault)));
     return object;
 }
 

@@ -130,9 +130,9 @@ static const char *check_home(Context *ctx, const Cluster *cluster, const char *
         return NULL;
     const char *home = text_or(given, default_home(ctx, cluster, login));
     TextList others = db_texts(ctx,
-                               "select login from members where cluster_id = $1"
+                               "select login from members where cluster_id = $1 and login <> $3"
                                " and (starts_with(home || '/', $2 || '/') or starts_with($2, home || '/')) limit 1",
-                               PARAMS(DB_INT(cluster->id), home));
+                               PARAMS(DB_INT(cluster->id), home, login));
     if (!member_home_mount(ctx, cluster->id, home))
         fail_field(ctx, "home", "A home is a folder inside one of the cluster's read-write volumes");
     else if (others.count)
@@ -159,24 +159,53 @@ RosterChange member_begin_adding(Context *ctx, const Project *project, const Clu
     return (RosterChange){0};
 }
 
+static void take_identity(Context *ctx, const Cluster *cluster, const char *uid, const char *home, Member *member) {
+    if (!check_login(ctx, cluster, member->login))
+        return;
+    member->home = check_home(ctx, cluster, member->login, home);
+    member->uid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = cluster->project_id,
+                                                      .name = member->login,
+                                                      .name_field = "login",
+                                                      .given = uid,
+                                                      .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
+}
+
+static Id insert(Context *ctx, const Cluster *cluster, const Member *member) {
+    return db_int(
+        ctx, "insert into members (cluster_id, login, uid, home, created_at) values ($1, $2, $3, $4, $5) returning id",
+        PARAMS(DB_INT(cluster->id), member->login, DB_INT(member->uid), member->home, DB_TIME(ctx->now)));
+}
+
 bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const MemberRequest *request) {
     Member member = {.login = text_lower(ctx->arena, text_or(request->login, ""))};
-    if (check_login(ctx, cluster, member.login)) {
-        member.home = check_home(ctx, cluster, member.login, request->home);
-        member.uid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = cluster->project_id,
-                                                         .name = member.login,
-                                                         .name_field = "login",
-                                                         .given = request->uid,
-                                                         .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
-    }
+    take_identity(ctx, cluster, request->uid, request->home, &member);
     take_request(ctx, cluster, request, &member);
     if (failed(ctx))
         return false;
-    member.id = db_int(
-        ctx, "insert into members (cluster_id, login, uid, home, created_at) values ($1, $2, $3, $4, $5) returning id",
-        PARAMS(DB_INT(cluster->id), member.login, DB_INT(member.uid), member.home, DB_TIME(ctx->now)));
+    member.id = insert(ctx, cluster, &member);
     store(ctx, cluster, change, &member, "member.create");
     return !failed(ctx);
+}
+
+// They may have no key: a disabled member's are not on the node.
+bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found) {
+    Member member = *found;
+    if (member.id)
+        member.home = check_home(ctx, cluster, member.login, found->home);
+    else
+        take_identity(ctx, cluster, uid, found->home, &member);
+    member.keys = check_keys(ctx, found->keys);
+    member.groups = check_groups(ctx, cluster, found->groups);
+    if (failed(ctx))
+        return false;
+    member.id = member.id ? member.id : insert(ctx, cluster, &member);
+    store(ctx, cluster, (RosterChange){0}, &member, "member.adopt");
+    TextList accounts = member.groups.count ? member.groups : text_words(ctx->arena, UNGROUPED_ACCOUNT);
+    return db_run(ctx,
+                  "update members set home = $2, access = $3, earlier_default = $4,"
+                  " earlier_open = case when $3 = 'active' then $5::text[] else '{}' end where id = $1",
+                  PARAMS(DB_INT(member.id), member.home, member_access_name(member.access), accounts.items[0],
+                         db_array(ctx->arena, accounts)));
 }
 
 Id member_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberRequest *request) {

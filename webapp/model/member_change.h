@@ -34,3 +34,7 @@ Id member_set_access(Context *ctx, const Project *project, const Cluster *cluste
 // `member_create` in two parts, for many members in one transaction.
 RosterChange member_begin_adding(Context *ctx, const Project *project, const Cluster *cluster);
 bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const MemberRequest *request);
+
+// For a restored console, in its transaction: stores the member as the cluster has them, after the checks of a form.
+// One without an id is new, and gets the uid. It queues nothing.
+bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found);

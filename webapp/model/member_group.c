@@ -16,8 +16,9 @@
 #define SELECT_GROUPS                                                                                                  \
     "select g.*, g.wanted > c.groups_applied as pending, " SLURM_HAS " as slurm_has,"                                  \
     "  array(select m.login from group_memberships gm join members m on m.id = gm.member_id"                           \
-    "   where gm.group_id = g.id order by m.login) as members, " ROSTER_UNDER_WAY("$1") " as under_way"                \
-    " from member_groups g join clusters c on c.id = g.cluster_id where c.id = $1"
+    "   where gm.group_id = g.id order by m.login) as members, " ROSTER_UNDER_WAY(                                     \
+        "$1") " as under_way"                                                                                          \
+              " from member_groups g join clusters c on c.id = g.cluster_id where c.id = $1"
 
 const char *const GROUP_FIELDS[GROUP_VALUE_COUNT] = {"fair_share", "gpu_cap", "job_cap", "time_limit"};
 
@@ -37,7 +38,8 @@ void member_group_read_values(Arena *arena, const char *text, int64_t values[GRO
         int64_t value;
         if (text_equal(field, i == GROUP_FAIR_SHARE ? "parent" : ""))
             values[i] = NO_LIMIT;
-        else if (i == GROUP_TIME_LIMIT ? duration_parse(arena, field, &value) : text_to_int(field, 0, INT64_MAX, &value))
+        else if (i == GROUP_TIME_LIMIT ? duration_parse(arena, field, &value)
+                                       : text_to_int(field, 0, INT64_MAX, &value))
             values[i] = value;
     }
 }

@@ -63,5 +63,7 @@ Id member_group_create(Context *ctx, const Project *project, const Cluster *clus
 Id member_group_update(Context *ctx, const Project *project, const Cluster *cluster, const MemberGroupRequest *request);
 Id member_group_delete(Context *ctx, const Project *project, const Cluster *cluster, const char *name);
 
-// For a restored console, in its transaction: the group as the cluster has it, checked like a new one. It queues nothing.
-bool member_group_adopt(Context *ctx, const Cluster *cluster, const char *gid, const MemberGroupRequest *request);
+// For a restored console, in its transaction: stores the group as the cluster has it, after the checks of a form.
+// `known` is its record, or NULL. It queues nothing.
+bool member_group_adopt(Context *ctx, const Cluster *cluster, const MemberGroup *known, const char *gid,
+                        const MemberGroupRequest *request);

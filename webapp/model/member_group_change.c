@@ -108,8 +108,11 @@ Id member_group_create(Context *ctx, const Project *project, const Cluster *clus
     return db_end(ctx) ? change.operation_id : 0;
 }
 
-bool member_group_adopt(Context *ctx, const Cluster *cluster, const char *gid, const MemberGroupRequest *request) {
-    MemberGroup group = check_new(ctx, cluster, gid, request);
+bool member_group_adopt(Context *ctx, const Cluster *cluster, const MemberGroup *known, const char *gid,
+                        const MemberGroupRequest *request) {
+    MemberGroup group =
+        known ? (MemberGroup){.name = known->name, .gid = known->gid} : check_new(ctx, cluster, gid, request);
+    take_request(ctx, request, &group);
     if (!failed(ctx))
         store(ctx, cluster, 0, &group);
     return !failed(ctx);

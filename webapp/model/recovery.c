@@ -7,12 +7,10 @@
 #include "model/cluster_outcome.h"
 #include "model/machine_check.h"
 #include "model/machine_use.h"
-#include "model/node_change.h"
 #include "model/step_log.h"
 
 enum {
-    MEMBER_ID_GAP = 500,
-    REPORTED_ID_LIMIT = 2000,
+    MEMBER_ID_GAP = 500
 };
 
 int64_t recovery_take_fence(Context *ctx) {
@@ -61,17 +59,25 @@ static void forget_what_has_lapsed(Context *ctx) {
            PARAMS(DB_TIME(ctx->now), DB_TIME(ctx->now - DAY_MS)));
 }
 
-static void queue_checks(Context *ctx, int64_t last_fence) {
-    const json_t *parameters = json_keep(ctx->arena, json_pack("{s:I, s:I}", "last_fence", (json_int_t)last_fence,
-                                                               "first_fence", (json_int_t)recovery_take_fence(ctx)));
-    Rows clusters =
-        db_query(ctx, "select id, project_id from clusters where status = 'running' order by id", NO_PARAMS);
+// An operation that was under way may have gone on under the claim that the backup knows. A check that the backup has
+// as open keeps its older number.
+static void open_checks(Context *ctx) {
+    db_run(ctx,
+           "insert into restore_checks (cluster_id, last_fence) select id, least((select last_value from fences),"
+           "  (select min(fence) - 1 from operations where cluster_id = c.id and state = 'running'))"
+           " from clusters c where status in ('creating', 'initializing', 'running', 'failed')"
+           " on conflict (cluster_id) do update set has_members = false",
+           NO_PARAMS);
+}
+
+static void queue_checks(Context *ctx) {
+    Rows clusters = db_query(
+        ctx, "select id, project_id from clusters where status in ('running', 'failed') order by id", NO_PARAMS);
     for (size_t i = 0; i < clusters.count; i++)
         operation_queue(ctx, &(OperationRequest){.kind = "recover",
                                                  .title = "Check after the console's restore",
                                                  .project_id = row_int(rows_at(clusters, i), "project_id"),
-                                                 .cluster_id = row_int(rows_at(clusters, i), "id"),
-                                                 .parameters = parameters});
+                                                 .cluster_id = row_int(rows_at(clusters, i), "id")});
     TextList machines = db_texts(ctx, "select id from machines where state in ('free', 'unchecked')", NO_PARAMS);
     if (machines.count)
         machines_queue_check(ctx, machines);
@@ -88,18 +94,83 @@ bool recovery_settle(Context *ctx, OperationStopper *stop) {
             PARAMS(DB_TIME(ctx->now), DB_INT(ctx->settings->first_member_id), DB_INT(ctx->settings->last_member_id),
                    DB_INT(MEMBER_ID_GAP)),
             &restore)) {
-        int64_t last_fence = db_int(ctx, "select last_value from fences", NO_PARAMS);
+        open_checks(ctx);
         outrun_lost_numbers(ctx);
         stop_operations(ctx, stop);
         forget_what_has_lapsed(ctx);
-        queue_checks(ctx, last_fence);
+        queue_checks(ctx);
         audit_record(ctx, 0, "backup.restore", clock_iso(ctx->arena, row_time(restore, "backup_taken_at")),
                      "What was done after that time is not in this log");
     }
     return db_end(ctx);
 }
 
-static void hold_machines(Context *ctx, const Cluster *cluster, NodeList nodes) {
+bool recovery_find_check(Context *ctx, Id cluster_id, RestoreCheck *check) {
+    Row row;
+    if (!db_find(ctx,
+                 "select r.* from restore_checks r join clusters c on c.id = r.cluster_id"
+                 " where c.id = $1 and c.status not in ('terminating', 'deleting', 'terminated', 'deleted')",
+                 PARAMS(DB_INT(cluster_id)), &row))
+        return false;
+    *check = (RestoreCheck){row_int(row, "last_fence"), row_bool(row, "has_members")};
+    return true;
+}
+
+bool recovery_admit_members(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "update restore_checks set has_members = true where cluster_id = $1",
+                  PARAMS(DB_INT(cluster_id)));
+}
+
+bool recovery_end_check(Context *ctx, Id cluster_id) {
+    return db_run(ctx, "delete from restore_checks where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+}
+
+// Terminate and Delete have changed the status by now, so they find no check.
+bool recovery_admits(Context *ctx, Id cluster_id, const char *kind) {
+    RestoreCheck check;
+    Row row;
+    if (!cluster_id || text_equal(kind, "recover") || !recovery_find_check(ctx, cluster_id, &check) ||
+        (check.has_members && text_equal(kind, "members")))
+        return true;
+    if (!ctx->actor.user_id ||
+        !db_find(ctx,
+                 "select c.name, o.error from operations o join clusters c on c.id = o.cluster_id"
+                 " where c.id = $1 and o.kind = 'recover' order by o.id desc limit 1",
+                 PARAMS(DB_INT(cluster_id)), &row))
+        return false;
+    if (row_is_null(row, "error"))
+        return fail(ctx, ERROR_CONFLICT,
+                    "The cluster %s is being checked after the console's restore. Try again when that has ended.",
+                    row_text(row, "name"));
+    return fail(ctx, ERROR_CONFLICT,
+                "The cluster %s takes no change until its check after the console's restore is retried or given up, "
+                "under Activity. %s",
+                row_text(row, "name"), row_text(row, "error"));
+}
+
+const char *recovery_give_up_obstacle(const Operation *operation) {
+    return text_equal(operation->kind, "recover") && operation->state == OPERATION_FAILED && operation->newest
+               ? NULL
+               : "Only a cluster's newest check after a restore can be given up, and only if it has failed.";
+}
+
+bool recovery_give_up(Context *ctx, const Project *project, const Operation *operation) {
+    db_begin(ctx);
+    if (project_require_role(ctx, project, ROLE_ADMIN) &&
+        (!operation->cluster_id || cluster_lock(ctx, operation->cluster_id)))
+        operation = operation_get(ctx, operation->id);
+    if (!failed(ctx) && recovery_give_up_obstacle(operation))
+        fail(ctx, ERROR_CONFLICT, "%s", recovery_give_up_obstacle(operation));
+    if (!failed(ctx)) {
+        recovery_end_check(ctx, operation->cluster_id);
+        db_run(ctx, "update operations set state = 'cancelled', advice = 'An admin gave these up.' where id = $1",
+               PARAMS(DB_INT(operation->id)));
+        audit_record(ctx, project->id, "cluster.give_up", operation->cluster, operation->error);
+    }
+    return db_end(ctx);
+}
+
+void recovery_hold_machines(Context *ctx, const Cluster *cluster, NodeList nodes) {
     const char *reason = text_format(ctx->arena,
                                      "It left %s after the backup that was restored, and may now serve a cluster that "
                                      "Drover does not know. Cleaning would end that cluster's jobs.",
@@ -114,7 +185,8 @@ static void hold_machines(Context *ctx, const Cluster *cluster, NodeList nodes) 
 bool recovery_end_cluster(Context *ctx, const Cluster *cluster) {
     db_begin(ctx);
     cluster_lock(ctx, cluster->id);
-    hold_machines(ctx, cluster, nodes_of_cluster(ctx, cluster->id));
+    recovery_end_check(ctx, cluster->id);
+    recovery_hold_machines(ctx, cluster, nodes_of_cluster(ctx, cluster->id));
     billing_stop(ctx, cluster);
     cluster_mark_terminated(ctx, cluster->id);
     audit_record(ctx, cluster->project_id, "cluster.found_ended", cluster->name,
@@ -122,34 +194,13 @@ bool recovery_end_cluster(Context *ctx, const Cluster *cluster) {
     return db_end(ctx);
 }
 
-bool recovery_drop_workers(Context *ctx, const Cluster *cluster, NodeList workers) {
-    TextList names = node_names(ctx->arena, workers);
-    db_begin(ctx);
-    workers_remove(ctx, cluster->id, names);
-    hold_machines(ctx, cluster, workers);
-    for (size_t i = 0; i < workers.count; i++)
-        node_mark_gone(ctx, workers.items[i].id);
-    audit_record(ctx, cluster->project_id, "cluster.found_smaller", cluster->name, text_join(ctx->arena, names, ", "));
-    return db_end(ctx);
-}
-
-TextList recovery_keep_unix_ids(Context *ctx, const Cluster *cluster, TextList entries, bool are_groups) {
-    entries.count = entries.count > REPORTED_ID_LIMIT ? REPORTED_ID_LIMIT : entries.count;
-    db_begin(ctx);
-    db_lock(ctx, "unix_ids");
-    TextList unknown = db_texts(
-        ctx,
-        "with found as (select part[1] as name, part[2]::integer as id"
-        "  from unnest($3::text[]) entry, regexp_match(entry, '^([a-z][a-z0-9._-]{0,31})=([0-9]{1,9})$') part"
-        "  where part is not null),"
-        " kept as (insert into unix_ids (id, project_id, name, is_group) select id, $2, name, $4 from found"
-        "  where id between $5 and $6 on conflict do nothing)"
-        " select name from found except select login from members where cluster_id = $1"
-        " except select name from member_groups where cluster_id = $1 order by 1",
-        PARAMS(DB_INT(cluster->id), DB_INT(cluster->project_id), db_array(ctx->arena, entries), DB_BOOL(are_groups),
-               DB_INT(ctx->settings->first_member_id), DB_INT(ctx->settings->last_member_id)));
-    db_end(ctx);
-    return unknown;
+const Machine *recovery_machine_at(Context *ctx, const Cluster *cluster, const char *address) {
+    Id id = db_int(ctx,
+                   "select m.id from machines m left join nodes n on n.id = m.node_id"
+                   " where (n.cluster_id = $1 or n.id is null and m.plan_id = $2) and m.host_key is not null"
+                   " and $3 in (n.address, coalesce(m.node_address, m.seen_address)) order by n.id limit 1",
+                   PARAMS(DB_INT(cluster->id), DB_INT(cluster->plan_id), address));
+    return id ? machine_get(ctx, id) : NULL;
 }
 
 bool recovery_knows_cluster(Context *ctx, Id cluster_id) {

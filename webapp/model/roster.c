@@ -88,6 +88,7 @@ bool roster_follow_up(Context *ctx) {
                          "select id, project_id from clusters c where status = 'running' and exists (select"
                          "  from members m join member_user_keys k on k.member_id = m.id"
                          "  where m.cluster_id = c.id and m.user_id is not null and m.linked_keys <> k.keys)"
+                         " and id not in (select cluster_id from restore_checks where not has_members)"
                          " order by id for no key update",
                          NO_PARAMS);
     for (size_t i = 0; i < rows.count; i++)
@@ -134,6 +135,22 @@ bool roster_record_group_values(Context *ctx, const MemberGroup *group, const ch
 bool roster_record_groups(Context *ctx, Id cluster_id, int64_t version) {
     return db_run(ctx, "update clusters set groups_applied = $2 where id = $1",
                   PARAMS(DB_INT(cluster_id), DB_INT(version)));
+}
+
+bool roster_record_adopted(Context *ctx, Id cluster_id) {
+    return db_run(ctx,
+                  "with raised as (update clusters set members_wanted = members_wanted + 1,"
+                  "  groups_applied = members_wanted + 1 where id = $1 returning members_wanted as version),"
+                  " on_nodes as (update nodes set members_applied = (table raised) where cluster_id = $1)"
+                  " update members set wanted = (table raised), applied = (table raised), cancel_jobs = false"
+                  " where cluster_id = $1",
+                  PARAMS(DB_INT(cluster_id)));
+}
+
+bool roster_verify(Context *ctx, const Cluster *cluster) {
+    if (roster_is_used(ctx, cluster->id))
+        raise_version(ctx, cluster->project_id, cluster->id);
+    return !failed(ctx);
 }
 
 bool roster_forget_member(Context *ctx, Id member_id, int64_t version) {

@@ -48,5 +48,10 @@ bool roster_record_group(Context *ctx, Id group_id, const char *fault);
 bool roster_record_group_values(Context *ctx, const MemberGroup *group, const char *found);
 bool roster_record_groups(Context *ctx, Id cluster_id, int64_t version);
 
+// After a restore: members and groups are stored as the nodes have them, so nothing is on its way, and no job is to be
+// cancelled. The second queues a pass, which finds any that do not work and any node that lacks them.
+bool roster_record_adopted(Context *ctx, Id cluster_id);
+bool roster_verify(Context *ctx, const Cluster *cluster);
+
 // Deletes a member who is being removed, unless they were changed after that version.
 bool roster_forget_member(Context *ctx, Id member_id, int64_t version);

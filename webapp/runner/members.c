@@ -83,8 +83,9 @@ static void add_roster(const Pass *pass, Buffer *files) {
         text_list_add(arena, &members, member_line(arena, &pass->members.items[i]));
     for (size_t i = 0; i < pass->groups.count; i++) {
         const MemberGroup *group = &pass->groups.items[i];
-        text_list_add(arena, &groups,
-                      text_format(arena, "%s %" PRId64 " %s", group->name, group->gid, text_join(arena, group->members, ",")));
+        text_list_add(
+            arena, &groups,
+            text_format(arena, "%s %" PRId64 " %s", group->name, group->gid, text_join(arena, group->members, ",")));
     }
     bundle_add_lines(files, "members", members);
     bundle_add_lines(files, "groups", groups);
@@ -241,7 +242,8 @@ static void record_group_values(const Pass *pass, const ScriptCall *controller) 
     for (size_t i = 0; i < pass->groups.count; i++) {
         const MemberGroup *group = &pass->groups.items[i];
         const char *found = script_reported(ctx->arena, controller, text_format(ctx->arena, "limits %s", group->name));
-        roster_record_group_values(ctx, group, found ? step_log_printable(ctx->arena, bytes_of(found), FAULT_LIMIT) : NULL);
+        roster_record_group_values(ctx, group,
+                                   found ? step_log_printable(ctx->arena, bytes_of(found), FAULT_LIMIT) : NULL);
     }
 }
 

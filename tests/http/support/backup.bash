@@ -11,5 +11,21 @@ repacked() {
 
 # finish_check CLUSTER STATE: needs changes.bash.
 finish_check() {
-    finish "$(sql "select max(id) from operations where kind = 'recover' and cluster_id = $(cluster_id "$1")")" "$2"
+    finish "$(newest_check "$1")" "$2"
+}
+
+# wait_for_check CLUSTER: however it ends.
+wait_for_check() {
+    wait_until 300 operation_has_ended "$(newest_check "$1")"
+}
+
+newest_check() {
+    sql "select max(id) from operations where kind = 'recover' and cluster_id = $(cluster_id "$1")"
+}
+
+# restore_backup NAME: CONSOLE/NAME.tar, over the console's data.
+restore_backup() {
+    stop_console
+    "$checkout/conf/dev/with-database" restore "$CONSOLE/$1.tar" --overwrite
+    resume_console
 }
