@@ -41,8 +41,7 @@ static json_t *worker_in_brief(const Request *request, const Worker *worker) {
     return object;
 }
 
-static json_t *jobs_on(Request *request, const Worker *worker) {
-    PlacementList placements = slurm_node_placements(request->ctx, request->cluster->id, worker->name);
+static json_t *jobs_to_json(PlacementList placements) {
     json_t *jobs = json_array();
     for (size_t i = 0; i < placements.count; i++) {
         const Placement *job = &placements.items[i];
@@ -113,7 +112,8 @@ static void get_node(Request *request) {
         return;
     json_t *object = worker_in_brief(request, worker);
     json_object_set_new(object, "devices", devices_of(worker));
-    json_object_set_new(object, "jobs", jobs_on(request, worker));
+    json_object_set_new(object, "jobs",
+                        jobs_to_json(slurm_node_placements(request->ctx, request->cluster->id, worker->name)));
     json_object_set_new(object, "xids", xids_of(request->ctx, worker));
     json_object_set_new(object, "snapshot", api_snapshot(request, SOURCE_CONTROLLER));
     reply(request, 200, object);
@@ -141,7 +141,9 @@ static void reboot_node(Request *request) {
     if (!worker || !input_finish(&input))
         return;
     Id operation_id = worker_reboot(request->ctx, request->project, request->cluster, worker, when);
-    reply_accepted(request, operation_id, json_pack("{s:o}", "jobs", jobs_on(request, worker)));
+    reply_accepted(
+        request, operation_id,
+        json_pack("{s:o}", "jobs", jobs_to_json(worker_jobs_at_risk(request->ctx, request->cluster->id, worker))));
 }
 
 static void set_auto_drain(Request *request) {

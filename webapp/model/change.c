@@ -4,6 +4,7 @@
 
 #include "model/audit.h"
 #include "model/change_planners.h"
+#include "model/lifecycle_script.h"
 #include "model/node_change.h"
 #include "model/provisioning.h"
 #include "model/ssh_key.h"
@@ -54,17 +55,22 @@ static bool plan_restart_login(Context *ctx, const Cluster *cluster, const Chang
 
 static bool plan_restart_cluster(Context *ctx, const Cluster *cluster, const ChangeRequest *request, ChangePlan *plan) {
     plan_say(ctx, &plan->restarts, "slurmctld, slurmdbd, MariaDB and munge on the controller");
-    plan_say(ctx, &plan->effects, "The queue and the accounting history are kept.");
+    plan_say(ctx, &plan->effects, "The queue, the accounting history, partitions and reservations are kept.");
     plan_say(ctx, &plan->warnings, "No job starts and none can be submitted until the controller is back.");
     return plan_restart_login(ctx, cluster, request, plan) && plan_restart_workers(ctx, cluster, request, plan);
 }
 
 static bool plan_reconfigure(Context *ctx, const Cluster *cluster, const ChangeRequest *request, ChangePlan *plan) {
-    (void)cluster;
     (void)request;
     plan_say(ctx, &plan->effects, "On a healthy cluster it changes and restarts nothing.");
+    if (lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id))
+        plan_say(ctx, &plan->effects, "The lifecycle script runs on any node where it has not succeeded.");
     plan_say(ctx, &plan->effects,
              "It starts a service that has stopped, and restarts one only if its files had to be mended.");
+    plan_say(
+        ctx, &plan->effects,
+        "What root has made with scontrol and sacctmgr stays. A worker that Slurm has lost, or that one of Drover's "
+        "partitions lacks, is put back.");
     plan_say(ctx, &plan->warnings,
              "Changes made by hand to the files that Drover writes, such as slurm.conf, are lost.");
     return true;
@@ -154,7 +160,9 @@ bool change_request_for_retry(Context *ctx, const Cluster *cluster, const Operat
     *request = (ChangeRequest){.when = "wait",
                                .image = json_get_text(parameters, "image"),
                                .workers = json_get_int(parameters, "workers"),
-                               .node = json_get_text(parameters, "node")};
+                               .node = json_get_text(parameters, "node"),
+                               .is_retry = true,
+                               .named_ties = json_get_texts(ctx->arena, parameters, "ties")};
     if (json_get_bool(parameters, "picked"))
         request->remove = json_get_texts(ctx->arena, parameters, "nodes");
     // Where the size is right or the old worker is gone, only the rest of the work is left.
@@ -165,7 +173,7 @@ bool change_request_for_retry(Context *ctx, const Cluster *cluster, const Operat
     if (text_equal(operation->kind, "replace")) {
         request->change = CHANGE_REPLACE;
         const Node *node = node_named(nodes_of_cluster(ctx, cluster->id), request->node);
-        return !node || node->id == json_get_int(parameters, "node_id");
+        return node && node->id == json_get_int(parameters, "node_id");
     }
     request->change = CHANGE_IMAGE;
     return text_equal(operation->kind, "update-image");

@@ -26,6 +26,9 @@ typedef struct {
     int64_t workers; // the size wanted; -1 where it follows from `remove`
     TextList remove; // the workers picked for a scale-down
     const char *node;
+
+    bool is_retry;
+    TextList named_ties; // what the first attempt was allowed to shrink
 } ChangeRequest;
 
 typedef struct {

@@ -56,10 +56,12 @@ static void say_effects(Context *ctx, const Cluster *cluster, ChangePlan *plan) 
         return;
     }
     plan_say(ctx, &plan->restarts,
-             "the login node, which ends its SSH sessions; like the workers, it first waits for srun and salloc jobs");
+             "the login node, which ends its SSH sessions; it first waits for any srun or salloc job");
     plan_say(ctx, &plan->warnings,
              "Every node boots from a fresh disk. Files outside volumes, /root and /home are lost.%s",
-             lifecycle_script_exists(ctx, cluster->id) ? " The lifecycle script runs again." : "");
+             lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id)
+                 ? " The lifecycle script runs again."
+                 : "");
 }
 
 bool plan_image(Context *ctx, const Cluster *cluster, const ChangeRequest *request, ChangePlan *plan) {
@@ -82,6 +84,7 @@ bool plan_image(Context *ctx, const Cluster *cluster, const ChangeRequest *reque
         if (node->roles & NODE_WORKER)
             text_list_add(ctx->arena, &plan->vacated, node->name);
     }
+    json_object_set_new(plan->parameters, "vacated", json_texts(plan->vacated));
     if (plan->vacated.count)
         plan_say(ctx, &plan->restarts, "slurmd on %s, each once it has no job",
                  plan_name_workers(ctx->arena, plan->vacated));

@@ -7,6 +7,7 @@
 #include "model/name.h"
 #include "model/node_change.h"
 #include "model/partition_use.h"
+#include "model/worker_ties.h"
 
 const char *change_worker_obstacle(Context *ctx, const Cluster *cluster, const char *name) {
     if (cluster->status != STATUS_RUNNING)
@@ -63,28 +64,48 @@ static bool check_picks(Context *ctx, const Cluster *cluster, TextList picks, in
     return true;
 }
 
-static TextList choose(Context *ctx, Id cluster_id, int64_t count) {
+static TextList choose(Context *ctx, Id cluster_id, int64_t count, TieList ties) {
     DbParams cluster = PARAMS(DB_INT(cluster_id));
-    return workers_to_remove(
-        ctx, cluster_id, count,
-        db_texts(ctx, "select distinct node from job_placements where cluster_id = $1", cluster),
-        db_texts(
+    RemovalOrder order = {
+        .busy = db_texts(ctx, "select distinct node from job_placements where cluster_id = $1", cluster),
+        .needed = ties_workers(ctx->arena, ties),
+        .held = db_texts(
             ctx,
             "select name from slurm_nodes where cluster_id = $1 and reason_by <> 'slurm' and reason not like 'Drover: %'",
-            cluster));
+            cluster)};
+    TextList asked_for = workers_asked_for(ctx, cluster_id);
+    for (size_t i = 0; i < asked_for.count; i++)
+        text_list_add(ctx->arena, &order.needed, asked_for.items[i]);
+    return workers_to_remove(ctx, cluster_id, count, &order);
 }
 
-static void say_losses(Context *ctx, Id cluster_id, ChangePlan *plan) {
+static void say_losses(Context *ctx, Id cluster_id, TieList ties, ChangePlan *plan) {
     plan->warnings = slurm_config_losing_workers(ctx, cluster_id, plan->vacated);
+    TextList losses = ties_describe_losses(ctx, cluster_id, ties, plan->vacated);
+    for (size_t i = 0; i < losses.count; i++)
+        text_list_add(ctx->arena, &plan->warnings, losses.items[i]);
     plan_say(ctx, &plan->warnings, "Files on a removed worker's own disks are lost. Volumes keep theirs.");
 }
 
-static bool plan_shrinking(Context *ctx, const Cluster *cluster, int64_t workers, TextList picks, ChangePlan *plan) {
+// A Retry has no preview of its own, so it may shrink only what was named the first time.
+static bool agree_on_ties(Context *ctx, const ChangeRequest *request, TieList ties, ChangePlan *plan) {
+    TextList unnamed = ties_on(ctx->arena, ties_except(ctx->arena, ties, request->named_ties), plan->vacated);
+    if (request->is_retry && unnamed.count)
+        return fail(ctx, ERROR_CONFLICT, "It would now also shrink the %s. Choose Scale Cluster for a new preview.",
+                    text_join(ctx->arena, unnamed, ", the "));
+    TextList named = request->is_retry ? request->named_ties : unnamed;
+    return json_object_set_new(plan->parameters, "ties", json_texts(named)) == 0;
+}
+
+static bool plan_shrinking(Context *ctx, const Cluster *cluster, int64_t workers, const ChangeRequest *request,
+                           ChangePlan *plan) {
+    TextList picks = request->remove;
     int64_t count = cluster->workers - workers;
     if (picks.count && !check_picks(ctx, cluster, picks, count))
         return false;
+    TieList ties = ties_of(ctx, cluster->id);
     plan->kind = "scale-down";
-    plan->vacated = picks.count ? picks : choose(ctx, cluster->id, count);
+    plan->vacated = picks.count ? picks : choose(ctx, cluster->id, count, ties);
     if ((int64_t)plan->vacated.count < count)
         return fail(ctx, ERROR_CONFLICT,
                     "Too many workers are being replaced. Wait for that, or cancel it in Activity.");
@@ -93,8 +114,8 @@ static bool plan_shrinking(Context *ctx, const Cluster *cluster, int64_t workers
     plan_say(ctx, &plan->effects, "Removes %s.%s", plan_name_workers(ctx->arena, plan->vacated),
              picks.count ? "" : " Idle workers go first, by what Slurm says when the operation starts.");
     say_price(ctx, cluster, workers, "From the removal on", plan);
-    say_losses(ctx, cluster->id, plan);
-    return true;
+    say_losses(ctx, cluster->id, ties, plan);
+    return agree_on_ties(ctx, request, ties, plan);
 }
 
 bool plan_scale(Context *ctx, const Cluster *cluster, const ChangeRequest *request, ChangePlan *plan) {
@@ -113,7 +134,7 @@ bool plan_scale(Context *ctx, const Cluster *cluster, const ChangeRequest *reque
     plan->title = text_format(ctx->arena, "Scale %s from %d to %s", workers > cluster->workers ? "up" : "down",
                               cluster->workers, text_count(ctx->arena, workers, "worker"));
     return workers > cluster->workers ? plan_growth(ctx, cluster, workers, plan)
-                                      : plan_shrinking(ctx, cluster, workers, request->remove, plan);
+                                      : plan_shrinking(ctx, cluster, workers, request, plan);
 }
 
 bool plan_replace(Context *ctx, const Cluster *cluster, const ChangeRequest *request, ChangePlan *plan) {
@@ -133,7 +154,7 @@ bool plan_replace(Context *ctx, const Cluster *cluster, const ChangeRequest *req
     json_object_set_new(plan->parameters, "nodes", json_texts(plan->vacated));
     plan_say(
         ctx, &plan->effects,
-        "%s gets another machine, which passes a test job. It keeps its name, its partitions and a person's drain.",
+        "%s gets another machine, which passes a test job. It keeps its name, partitions, reservations and features, and a person's drain.",
         node->name);
     plan_say(ctx, &plan->effects, "The price stays the same.");
     plan_say(ctx, &plan->warnings, "Files on the old machine's own disks are lost. Volumes keep theirs.");

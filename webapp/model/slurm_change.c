@@ -9,9 +9,17 @@
 #include "model/member_group.h"
 #include "model/node.h"
 #include "model/operation.h"
+#include "model/partition_info.h"
 
-#define JOBS_IN_PARTITIONS                                                                                             \
-    " from live_jobs where cluster_id = $1 and ended_at is null and string_to_array(partition, ',') && $2::text[]"
+#define UNFINISHED_JOBS " from live_jobs where cluster_id = $1 and ended_at is null"
+
+// Slurm ends all the parts of a heterogeneous job together.
+static const char RUNNING_IN_PARTITIONS[] =
+    "with running as (select *, split_part(partition, ',', 1) = any($2) as is_inside" UNFINISHED_JOBS
+    "  and state <> 'PENDING')"
+    " select id, name, user_name, partition from running"
+    " where is_inside or id like '%+%' and number in (select number from running where id like '%+%' and is_inside)"
+    " order by number, part";
 
 PartitionScope slurm_change_scope(Context *ctx, Id cluster_id) {
     PartitionScope scope = {.stored = slurm_version_current(ctx, cluster_id)->config.partitions,
@@ -38,23 +46,40 @@ static bool check_turn(Context *ctx, Id cluster_id, const SlurmVersion *current,
 }
 
 static void add_jobs(Context *ctx, Id cluster_id, SlurmPreview *preview) {
-    const char *names = db_array(ctx->arena, preview->leaving);
+    DbParams params = PARAMS(DB_INT(cluster_id), db_array(ctx->arena, preview->leaving));
     Row row;
-    if (!db_find(ctx,
-                 "select count(*) filter (where state <> 'PENDING') as running,"
-                 " sum(tasks) filter (where state = 'PENDING') as queued" JOBS_IN_PARTITIONS,
-                 PARAMS(DB_INT(cluster_id), names), &row))
+    if (!db_find(
+            ctx,
+            "select sum(tasks) as queued, sum(tasks) filter (where not string_to_array(partition, ',') <@ $2) as staying" UNFINISHED_JOBS
+            " and state = 'PENDING' and string_to_array(partition, ',') && $2::text[]",
+            params, &row))
         return;
-    preview->running_jobs = row_int(row, "running");
     preview->queued_jobs = row_int(row, "queued");
-    Rows rows = db_query(ctx,
-                         "select id, name, user_name, partition" JOBS_IN_PARTITIONS
-                         " and state <> 'PENDING' order by number, part limit $3",
-                         PARAMS(DB_INT(cluster_id), names, DB_INT(PREVIEW_JOB_LIMIT)));
+    if (row_int(row, "staying"))
+        text_list_add(ctx->arena, &preview->effects,
+                      "A queued job that also asked for a partition that stays goes on waiting there.");
+    Rows rows = db_query(ctx, RUNNING_IN_PARTITIONS, params);
+    preview->running_jobs = (int64_t)rows.count;
     for (size_t i = 0; i < rows.count; i++) {
         row = rows_at(rows, i);
         *LIST_PUSH(ctx->arena, &preview->jobs) = (PartitionJob){row_text(row, "id"), row_text(row, "name"),
                                                                 row_text(row, "user_name"), row_text(row, "partition")};
+    }
+}
+
+// Giving a partition the name of one that root made is how Drover is asked to manage that.
+static void add_takeovers(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
+    LivePartitionList live = partition_info_reported(ctx, cluster_id);
+    for (size_t i = 0; i < live.count; i++) {
+        const Partition *old = partition_named(before->partitions, live.items[i].name);
+        const Partition *new = partition_named(preview->config.partitions, live.items[i].name);
+        if (new &&new->enabled && !(old && old->enabled))
+            text_list_add(
+                ctx->arena, &preview->effects,
+                text_format(
+                    ctx->arena,
+                    "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
+                    new->name));
     }
 }
 
@@ -129,6 +154,7 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
         fail(ctx, ERROR_CONFLICT, "Nothing differs from the configuration in force");
     preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
     preview->effects = describe_effects(ctx, &current->config, preview);
+    add_takeovers(ctx, cluster_id, &current->config, preview);
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
         add_jobs(ctx, cluster_id, preview);

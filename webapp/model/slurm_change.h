@@ -7,7 +7,6 @@
 
 enum {
     ANY_VERSION = -1,
-    PREVIEW_JOB_LIMIT = 20,
 };
 
 typedef struct {
@@ -33,7 +32,7 @@ typedef struct {
     TextList leaving;
     int64_t running_jobs;
     int64_t queued_jobs;
-    LIST_OF(PartitionJob) jobs; // the first PREVIEW_JOB_LIMIT of the running ones
+    LIST_OF(PartitionJob) jobs; // the running ones
 } SlurmPreview;
 
 // What the cluster's partitions may name.

@@ -1,6 +1,7 @@
 #include "model/worker_action.h"
 
 #include "model/audit.h"
+#include "model/job.h"
 #include "model/name.h"
 #include "model/operation.h"
 #include "model/worker_guard.h"
@@ -12,8 +13,8 @@ enum {
 Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
     return db_int(ctx,
                   "select id from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
-                  " and kind = 'reboot-node' and parameters ->> 'node' = $2",
-                  PARAMS(DB_INT(cluster_id), worker->name));
+                  " and kind = 'reboot-node' and parameters ->> 'node_id' = $2",
+                  PARAMS(DB_INT(cluster_id), DB_INT(worker->id)));
 }
 
 static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const Worker *worker) {
@@ -80,6 +81,24 @@ const Task *worker_resume(Context *ctx, const Project *project, const Cluster *c
     return db_end(ctx) ? task : NULL;
 }
 
+static bool is_placed(PlacementList placements, const char *job_id) {
+    for (size_t i = 0; i < placements.count; i++)
+        if (text_equal(placements.items[i].job_id, job_id))
+            return true;
+    return false;
+}
+
+PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *worker) {
+    int64_t total;
+    PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
+    JobList jobs = job_list_at_risk(ctx, cluster_id, text_words(ctx->arena, worker->name), JOBS_AT_RISK_ALL, &total);
+    for (size_t i = 0; i < jobs.count; i++)
+        if (!is_placed(placements, jobs.items[i].id))
+            *LIST_PUSH(ctx->arena, &placements) =
+                (Placement){.job_id = jobs.items[i].id, .job_name = jobs.items[i].name, .user = jobs.items[i].user};
+    return placements;
+}
+
 Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, const Worker *worker, const char *when) {
     when = text_or(when, "wait");
     if (!text_equal(when, "wait") && !text_equal(when, "now"))
@@ -93,7 +112,8 @@ Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, c
                      .title = text_format(ctx->arena, "Reboot %s", worker->name),
                      .project_id = project->id,
                      .cluster_id = cluster->id,
-                     .parameters = json_keep(ctx->arena, json_pack("{s:s, s:s}", "node", worker->name, "when", when)),
+                     .parameters = json_keep(ctx->arena, json_pack("{s:s, s:I, s:s}", "node", worker->name, "node_id",
+                                                                   (json_int_t)worker->id, "when", when)),
                      .cancellable = true,
                  });
     return db_end(ctx) ? operation_id : 0;

@@ -34,3 +34,6 @@ Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker);
 
 // Starts tasks/drain.sh or tasks/resume.sh on the controller. It takes over the reference to `inputs`.
 const Task *worker_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs);
+
+// The jobs on the worker, and the other parts of a heterogeneous one among them.
+PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *worker);

@@ -83,13 +83,24 @@ static void keep_drained(Context *ctx, Id cluster_id, const Worker *worker, cons
                    json_pack("{s:s, s:s, s:s}", "node", worker->name, "reason", wanted, "replaces", replaces));
 }
 
+// A reboot that was cancelled once the order had gone out goes on, and a reading from before it proves nothing. If the
+// same boot is still there much later, the order never arrived.
+static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
+    return db_exists(ctx,
+                     "select from operations where cluster_id = $1 and kind = 'reboot-node'"
+                     " and parameters ->> 'node_id' = $2 and parameters ->> 'boot' = $3"
+                     " and finished_at > now() - interval '10 minutes'",
+                     PARAMS(DB_INT(cluster_id), DB_INT(worker->id), worker->boot));
+}
+
 // Also the drain of a reboot that was cancelled, or that failed.
 static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
     const char *ours = text_starts_with(reason, REASON_GPU_FAULT) ? REASON_GPU_FAULT
                        : text_starts_with(reason, REASON_REBOOT)  ? REASON_REBOOT
                                                                   : NULL;
-    if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !failed(ctx))
+    if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !is_about_to_reboot(ctx, cluster_id, worker) &&
+        !failed(ctx))
         start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
 }
 

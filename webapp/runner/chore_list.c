@@ -15,6 +15,7 @@ extern const Chore CHORE_ADDRESSES;
 extern const Chore CHORE_MEMBERS;
 extern const Chore CHORE_NOTE_KIT;
 extern const Chore CHORE_UPDATE_KITS;
+extern const Chore CHORE_PEERS;
 extern const Chore CHORE_SAMPLE;
 extern const Chore CHORE_EXPIRE_SAMPLES;
 extern const Chore CHORE_CONSOLE_KEY;
@@ -39,6 +40,7 @@ const Chore *const CHORES[] = {
     &CHORE_MEMBERS,
     &CHORE_NOTE_KIT,
     &CHORE_UPDATE_KITS,
+    &CHORE_PEERS,
     &CHORE_SAMPLE,
     &CHORE_EXPIRE_SAMPLES,
     &CHORE_CONSOLE_KEY,

@@ -5,6 +5,7 @@
 #include "model/partition_use.h"
 #include "model/slurm_version.h"
 #include "runner/configure_nodes.h"
+#include "runner/vacate.h"
 
 enum {
     EAGER_MS = 2 * MINUTE_MS,
@@ -44,7 +45,8 @@ bool configure_empty_partitions(Run *run, bool now) {
         return say(run, "No partition goes.");
     Script script = configure_script(run, "empty", NULL);
     bundle_add_value(&script.files, "partitions", "%s", text_join(arena, leaving, ","));
-    bundle_add_flag(&script.files, "now", now);
+    if (now)
+        vacate_add_leave(run, &script.files, "now");
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
     if (!slurm_version_touch(ctx, run->operation->cluster_id) || !step_script_run(run, &script, calls))
         return false;
@@ -156,11 +158,7 @@ bool configure_omits(Context *ctx, Id cluster_id, const Step *step) {
     return !cluster || cluster->status == STATUS_RUNNING || !slurm_version_pending(ctx, cluster_id);
 }
 
-// After a crash the version is stored but may not be applied, so any cluster with partitions gets the file again.
-bool configure_drop_workers(Run *run, TextList workers) {
-    Id cluster_id = run->operation->cluster_id;
-    if (!partitions_drop_workers(run->ctx, cluster_id, workers))
-        return false;
-    const SlurmConfig *config = &slurm_version_current(run->ctx, cluster_id)->config;
+bool configure_resend_partitions(Run *run) {
+    const SlurmConfig *config = &slurm_version_current(run->ctx, run->operation->cluster_id)->config;
     return !config->partitions.count || configure_send_conf(run, &(ConfigMove){.from = config, .to = config});
 }

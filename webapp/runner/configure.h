@@ -30,5 +30,5 @@ bool configure_install_scripts(Run *run);
 // For `Kind.omits`, about the two steps above.
 bool configure_omits(Context *ctx, Id cluster_id, const Step *step);
 
-// Before workers are removed: takes them out of the partitions, as a new version, and applies that. Safe to repeat.
-bool configure_drop_workers(Run *run, TextList workers);
+// Applies the version in force again, where it has partitions: for after the removal of workers has cut them.
+bool configure_resend_partitions(Run *run);

@@ -107,9 +107,12 @@ bool configure_send_conf(Run *run, const ConfigMove *move) {
     Script script = configure_script(run, "controller", move->to);
     bundle_add_flag(&script.files, "restart", restarts.slurmctld.count > 0);
     bundle_add_flag(&script.files, "is-rollback", move->is_rollback);
-    if (!move->is_rollback)
+    bundle_add_flag(&script.files, "ends-closing", move->from != move->to);
+    if (!move->is_rollback) {
+        node_conf_add_slurm_as(ctx, &script.files, "before.conf", run->blueprint, move->from);
         bundle_add(&script.files, "leaving",
                    bytes_of(text_join(arena, slurm_config_leaving(arena, move->from, move->to), ",")));
+    }
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
     if (!step_script_run(run, &script, calls))
         return false;

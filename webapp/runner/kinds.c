@@ -13,6 +13,7 @@ extern const Kind KIND_REIMAGE;
 extern const Kind KIND_MEMBERS;
 extern const Kind KIND_MOUNT;
 extern const Kind KIND_UNMOUNT;
+extern const Kind KIND_PEERS;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_REBOOT_NODE;
 extern const Kind KIND_SCALE_UP;
@@ -43,6 +44,7 @@ const Kind *const KINDS[] = {
     &KIND_MEMBERS,
     &KIND_MOUNT,
     &KIND_UNMOUNT,
+    &KIND_PEERS,
     &KIND_PREFLIGHT,
     &KIND_REBOOT_NODE,
     &KIND_SCALE_UP,

@@ -71,6 +71,11 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
 }
 
 bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprint, const SlurmConfig *config) {
+    return node_conf_add_slurm_as(ctx, bundle, "slurm.conf", blueprint, config);
+}
+
+bool node_conf_add_slurm_as(Context *ctx, Buffer *bundle, const char *name, const Blueprint *blueprint,
+                            const SlurmConfig *config) {
     if (!config)
         config = &slurm_version_current(ctx, blueprint->cluster->id)->config;
     const char *platform = template_render(ctx, "node/conf/slurm.conf.cs", node_conf_cluster(ctx, blueprint));
@@ -80,7 +85,7 @@ bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprin
         if (!text_is_empty(config->scripts[i]))
             buffer_format(&file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
     buffer_format(&file, "\n%s", partitions_print(ctx, config->partitions));
-    bundle_add(bundle, "slurm.conf", buffer_bytes(&file));
+    bundle_add(bundle, name, buffer_bytes(&file));
     return !failed(ctx);
 }
 

@@ -11,6 +11,8 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint);
 
 // Adds slurm.conf to a bundle: the platform's lines merged with an admin's. NULL is the version in force.
 bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprint, const SlurmConfig *config);
+bool node_conf_add_slurm_as(Context *ctx, Buffer *bundle, const char *name, const Blueprint *blueprint,
+                            const SlurmConfig *config);
 
 // For firewall.nft. The security groups open ports only on a login node.
 View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login);

@@ -31,21 +31,37 @@ bool peers_update(Run *run, NodeList nodes) {
     if (failed(ctx) || !script_run(ctx, &script, calls, NULL, NULL))
         return false;
     TextList missed = {0};
-    for (size_t i = 0; i < calls.count; i++)
-        if (calls.items[i].outcome != SCRIPT_SUCCEEDED && !note_missed(run, &calls.items[i], &missed))
+    for (size_t i = 0; i < calls.count; i++) {
+        bool was_told = calls.items[i].outcome == SCRIPT_SUCCEEDED;
+        if (!node_record_peers(ctx, calls.items[i].node->id, was_told) ||
+            (!was_told && !note_missed(run, &calls.items[i], &missed)))
             return false;
+    }
     return !missed.count ||
            step_log_note(
                ctx, run->place,
                text_format(ctx->arena,
-                           "%s could not be told which workers the cluster has. Reconfigure Cluster does that later.",
+                           "%s could not be told which workers the cluster has. That follows once it answers.",
                            text_join(ctx->arena, missed, ", ")));
 }
 
-static bool tell_controller(Run *run, const char *path, NodeList workers) {
-    Script script = step_script(run, path, STEP_SECONDS);
-    bundle_add_lines(&script.files, "workers", node_names(run->ctx->arena, workers));
+bool peers_let_go(Run *run, TextList removed, TextList replaced) {
+    Script script = step_script(run, "steps/forget.sh", STEP_SECONDS);
+    bundle_add_lines(&script.files, "removed", removed);
+    bundle_add_lines(&script.files, "replaced", replaced);
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
+}
+
+// The firewalls come first, so that an old machine cannot register again behind Slurm's back.
+static bool retire(Run *run, NodeList leaving) {
+    Arena *arena = run->ctx->arena;
+    NodeList present = nodes_of_cluster(run->ctx, run->operation->cluster_id);
+    TextList removed = {0};
+    TextList replaced = {0};
+    for (size_t i = 0; i < leaving.count; i++)
+        text_list_add(arena, node_named(present, leaving.items[i].name) ? &replaced : &removed, leaving.items[i].name);
+    return peers_update(run, run->blueprint->nodes) && peers_let_go(run, removed, replaced) &&
+           machines_release(run, leaving);
 }
 
 bool peers_retire_leaving(Run *run) {
@@ -57,8 +73,7 @@ bool peers_retire_leaving(Run *run) {
     Run others = *run;
     if (!(others.blueprint = blueprint_load(ctx, run->operation->cluster_id)))
         return false;
-    if (!machines_release(&others, leaving) || !tell_controller(&others, "steps/forget.sh", leaving) ||
-        !peers_update(&others, others.blueprint->nodes)) {
+    if (!retire(&others, leaving)) {
         run->culprits = others.culprits;
         run->advice = others.advice;
         return false;
@@ -69,5 +84,7 @@ bool peers_retire_leaving(Run *run) {
 }
 
 bool peers_shut_out(Run *run, NodeList workers) {
-    return !workers.count || tell_controller(run, "steps/shut-out.sh", workers);
+    Script script = step_script(run, "steps/shut-out.sh", STEP_SECONDS);
+    bundle_add_lines(&script.files, "workers", node_names(run->ctx->arena, workers));
+    return !workers.count || step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }

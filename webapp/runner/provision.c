@@ -133,16 +133,23 @@ bool provision_controller(Run *run) {
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         bundle_add_template(ctx, &script.files, FILES[i], cluster);
     node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
+    NodeList workers = nodes_named(ctx->arena, blueprint->workers, node_names(ctx->arena, blueprint->targets));
     TextList lines = {0};
-    for (size_t i = 0; i < blueprint->new_workers.count; i++) {
-        const Node *worker = &blueprint->new_workers.items[i];
+    for (size_t i = 0; i < workers.count; i++) {
+        const Node *worker = &workers.items[i];
         text_list_add(ctx->arena, &lines,
-                      text_format(ctx->arena, "%s %s", worker->name, node_conf_definition(ctx, blueprint, worker)));
+                      text_format(ctx->arena, "%s %s %s %s", worker->name, worker->joined_at ? "joined" : "new",
+                                  worker->address, node_conf_definition(ctx, blueprint, worker)));
     }
-    bundle_add_lines(&script.files, "new-workers", lines);
+    bundle_add_lines(&script.files, "workers", lines);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
-    return step_script_run(run, &script, calls) &&
-           provisioning_set_versions(ctx, blueprint->cluster->id,
+    if (!step_script_run(run, &script, calls))
+        return false;
+    NodeList lost =
+        nodes_named(ctx->arena, workers, text_words(ctx->arena, script_reported(ctx->arena, calls.items, "lost")));
+    for (size_t i = 0; i < lost.count; i++)
+        worker_mark_lost(ctx, lost.items[i].id);
+    return provisioning_set_versions(ctx, blueprint->cluster->id,
                                      (FoundVersions){.slurm = reported_word(ctx->arena, calls.items, "slurm")}) &&
            cluster_mark_initializing(ctx, blueprint->cluster->id);
 }
@@ -180,6 +187,7 @@ bool provision_test(Run *run) {
     bundle_add_lines(&script.files, "workers", node_names(ctx->arena, workers));
     bundle_add_lines(&script.files, "mounts", paths);
     bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
+    bundle_add_flag(&script.files, "is-running", blueprint->cluster->status == STATUS_RUNNING);
     bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
     if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
         return false;

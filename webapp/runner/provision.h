@@ -13,7 +13,7 @@ bool provision_prepare(Run *run);
 // Root's keys and slurm.conf on the login node, which it then publishes.
 bool provision_login(Run *run);
 
-// Waits for accounting, starts slurmctld, and reserves the new workers for their test.
+// Waits for accounting, starts slurmctld, and reserves the new workers for their test. One that Slurm has lost is new.
 bool provision_controller(Run *run);
 
 // slurmd on the workers among the targets.

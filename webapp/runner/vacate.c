@@ -1,5 +1,7 @@
 #include "runner/vacate.h"
 
+#include <inttypes.h>
+
 #include "model/watch.h"
 #include "runner/step_script.h"
 
@@ -16,13 +18,13 @@ static const char *reported(Arena *arena, const ScriptCall *call, const char *na
 }
 
 static void read_vacancy(Arena *arena, const ScriptCall *call, TextList workers, Vacancy *vacancy) {
-    TextList busy = text_words(arena, script_reported(arena, call, "busy"));
+    TextList idle = text_words(arena, script_reported(arena, call, "idle"));
     TextList barred = text_words(arena, script_reported(arena, call, "barred"));
     for (size_t i = 0; i < workers.count; i++) {
         const char *name = workers.items[i];
         if (text_list_has(barred, name))
             text_list_add(arena, &vacancy->barred, name);
-        text_list_add(arena, text_list_has(busy, name) ? &vacancy->busy : &vacancy->idle, name);
+        text_list_add(arena, text_list_has(idle, name) ? &vacancy->idle : &vacancy->busy, name);
         const char *reason = reported(arena, call, text_format(arena, "held %s", name));
         if (!reason)
             continue;
@@ -31,13 +33,18 @@ static void read_vacancy(Arena *arena, const ScriptCall *call, TextList workers,
     }
 }
 
+void vacate_add_leave(const Run *run, Buffer *files, const char *name) {
+    bundle_add_value(files, name, "%" PRId64, (clock_now() - run->operation->created_at) / SECOND_MS);
+}
+
 bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vacancy *vacancy) {
     Arena *arena = run->ctx->arena;
     *vacancy = (Vacancy){0};
     Script script = step_script(run, "steps/vacate.sh", STEP_SECONDS);
     bundle_add_lines(&script.files, "workers", workers);
     bundle_add_value(&script.files, "reason", "%s", text_or(reason, ""));
-    bundle_add_flag(&script.files, "evict", evict);
+    if (evict)
+        vacate_add_leave(run, &script.files, "evict");
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
     if (!step_script_run(run, &script, calls))
         return false;
@@ -67,15 +74,15 @@ bool vacate_undo(Run *run, TextList workers, const char *reason) {
            watch_ask_refresh(run->ctx, run->operation->cluster_id);
 }
 
-bool vacate_login(Run *run, bool evict) {
+bool vacate_login(Run *run) {
     Arena *arena = run->ctx->arena;
     Script script = step_script(run, "steps/interactive.sh", STEP_SECONDS);
-    bundle_add_flag(&script.files, "evict", evict);
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
     if (!step_script_run(run, &script, calls))
         return false;
-    const char *jobs = reported(arena, calls.items, "jobs");
-    return step_log_note(run->ctx, run->place,
-                         jobs ? text_format(arena, "Waiting for srun and salloc. Jobs: %s", jobs) : NULL) &&
-           (!jobs || vacate_wait(run));
+    const char *jobs = text_or(reported(arena, calls.items, "jobs"), "not known");
+    if (text_equal(jobs, "none"))
+        return step_log_note(run->ctx, run->place, NULL);
+    return step_log_note(run->ctx, run->place, text_format(arena, "Waiting for srun and salloc. Jobs: %s", jobs)) &&
+           vacate_wait(run);
 }

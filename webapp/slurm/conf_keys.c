@@ -22,7 +22,7 @@ static const struct {
      "PlugStackConfig",
      "it says where Slurm's files are"},
     {"ProctrackType", "Slurm would lose track of running jobs"},
-    {"ReconfigFlags", "partitions must follow their stored settings"},
+    {"ReconfigFlags", "it keeps the partitions that root has made"},
     {"PartitionName", "partitions are added under Partitions"},
     {"Prolog Epilog PrologSlurmctld EpilogSlurmctld", "scripts are set under Prolog & Epilog"},
 };

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "slurm/conf.h"
 #include "slurm/duration.h"
+#include "slurm/reservation.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 #define OWN_FIELDS "PartitionName Nodes State MaxTime DefaultTime Default AllowAccounts"
@@ -43,6 +44,8 @@ static const char *name_fault(const Check *check) {
         return "Slurm takes the name default for the settings of all partitions. Choose another";
     if (strcasecmp(name, PARTITION_MANAGED) == 0)
         return PARTITION_MANAGED " is the managed partition. Choose another name";
+    if (strcasecmp(name, DROVER_RESERVATION) == 0)
+        return "Drover tests new workers in a partition of this name. Choose another";
     for (size_t i = 0; i < check->index; i++)
         if (strcasecmp(name, check->all.items[i].name) == 0)
             return text_format(check->ctx->arena, "There is already a partition named %s", check->all.items[i].name);
@@ -184,7 +187,7 @@ static ConfSettings options_of(Context *ctx, const Partition *partition) {
     return options;
 }
 
-// State comes right after the name, where kit/services/slurmctld.sh looks for it.
+// kit/partitions.sh knows these lines by the order of their first four settings.
 static void print_partition(Context *ctx, Buffer *out, const Partition *partition) {
     buffer_format(out, "PartitionName=%s State=%s Nodes=", partition->name, partition->state);
     if (partition->nodes.count)

@@ -4,7 +4,7 @@
   <?cs if:?snapshot.trouble ?><?cs call:banner("amber", "triangle-alert", snapshot.trouble + ", so this list may be out of date.") ?><?cs /if ?>
   <?cs if:?jobs ?>
     <ul class="effects">
-      <?cs each:job = jobs ?><li class="lost"><?cs call:icon("circle-alert") ?><span>Job <?cs var:job.id ?> of <?cs var:job.user ?> runs there: <?cs var:job.name ?></span></li><?cs /each ?>
+      <?cs each:job = jobs ?><li class="lost"><?cs call:icon("circle-alert") ?><span>Job <?cs var:job.id ?> of <?cs var:job.user ?> is in the way: <?cs var:job.name ?></span></li><?cs /each ?>
     </ul>
   <?cs elif:?snapshot.age ?><p class="muted">No job ran there <?cs var:snapshot.age ?> ago.</p>
   <?cs else ?><p class="muted">Its jobs have not been read yet.</p><?cs /if ?>

@@ -23,6 +23,8 @@ TreeWidth=65533
 ReturnToService=1
 # A GPU server can take a quarter of an hour to boot.
 ResumeTimeout=1800
+# Partitions stay as they are, also those that root made. Drover merges its own changes into them.
+ReconfigFlags=KeepPartInfo
 
 # Room for 100,000 jobs in the queue, beside those that have just ended.
 MaxJobCount=200000

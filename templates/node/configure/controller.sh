@@ -4,10 +4,11 @@
 . kit/service.sh
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
+# shellcheck source=../kit/drain.sh
+. kit/drain.sh
 # shellcheck source=complaints.sh
 . complaints.sh
 
-conf=/etc/slurm/slurm.conf
 log=$LOGS/slurmctld.log
 
 new_log() {
@@ -28,32 +29,28 @@ is_well() {
 
 # The marks come first, so that a step which is cut short still owes the restart when it is repeated.
 switch_to() {
-    if differs "$1" "$conf"; then
-        : >"$STATE/outdated/configuration"
+    if differs "$1" "$SLURM_CONF_FILE"; then
         if [[ -e restart ]] || ! controller_is_open; then
             : >"$STATE/outdated/slurmctld"
         fi
-        put "$1" "$conf"
+        put_conf "$1" "$SLURM_CONF_FILE"
     fi
     [[ ! -e $STATE/outdated/slurmctld ]] || supervisor_stop slurmctld
     log_size=$(stat --format %s "$log")
     if [[ -e $STATE/outdated/slurmctld ]]; then
         service_ensure slurmctld
     fi
-    is_well || return 1
-    [[ -e $STATE/outdated/configuration ]] || return 0
-    # Also after a restart, since this is what sends the file to the workers.
-    timeout 60 scontrol reconfigure && is_well && rm "$STATE/outdated/configuration"
+    is_well && reconfigure_if_owed "$1" && is_well
 }
 
-if [[ -s leaving ]]; then
-    late=$(squeue --all --noheader --partition="$(<leaving)" --format=%i)
-    [[ ! $late ]] || die "Job ${late%%$'\n'*} has just come into a partition that was to go, and would have been ended"
-fi
+install_kit
 if [[ ! -e is-rollback ]]; then
     require_room
     service_await slurmctld 150 controller_is_open
-    cp "$conf" before.conf
+fi
+if [[ -s leaving ]]; then
+    late=$(queue --partition="$(<leaving)" --format=%i) || no_answer
+    [[ ! $late ]] || die "Job ${late%%$'\n'*} has just come into a partition that was to go, and would have been ended"
 fi
 if ! switch_to slurm.conf >output 2>&1; then
     found=$(new_log | complaints)
@@ -61,4 +58,6 @@ if ! switch_to slurm.conf >output 2>&1; then
     refuse "slurmctld did not take it" "${found:-$(<output)}"
 fi
 cat output
-echo "responding: $(sinfo --noheader --responding --Node --partition=main --format='%N %t' | awk '$2 !~ /^(down|futr|unk|boot)/ { printf "%s ", $1 }')"
+[[ ! -e ends-closing ]] || reopen_partitions
+nodes=$(describe_nodes) || no_answer
+echo "responding: $(awk '$2 !~ /DOWN|FUTURE|UNKNOWN|NOT_RESPONDING|REBOOT_ISSUED/ { printf "%s ", $1 }' <<<"$nodes")"

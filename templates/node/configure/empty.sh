@@ -1,50 +1,88 @@
 #!/bin/bash
 # Closes the partitions that go to new jobs, and reports how many jobs they still have. Slurm would end those.
-# shellcheck source=../kit/drain.sh
-. kit/drain.sh
+# shellcheck source=../kit/evict.sh
+. kit/evict.sh
+# shellcheck source=../kit/partitions.sh
+. kit/partitions.sh
 
 partitions=$(<partitions)
 
-jobs_in() {
-    squeue --all --noheader --partition="$partitions" --states="$1" --format=%A
+# Slurm deletes no partition that a reservation belongs to.
+refuse_if_reserved() {
+    local reservations record value
+    reservations=$(records_of reservations) || no_answer
+    while read -r record; do
+        setting_in "$record" PartitionName
+        record=${record%% *}
+        [[ ! $value || ,$partitions, != *,$value,* ]] ||
+            die "The reservation ${record#*=} belongs to the partition $value. Delete it, or give it another partition"
+    done <<<"$reservations"
 }
 
 close() {
-    local record wanted=INACTIVE
-    record=$(scontrol --oneliner show partition "$1" 2>&1) || true
-    [[ $record == PartitionName=* ]] || return 0
-    [[ -e now || $record != *' State='@(UP|DRAIN)' '* ]] || wanted=DRAIN
-    [[ $record == *" State=$wanted "* ]] || scontrol update "PartitionName=$1" "State=$wanted"
+    local record value wanted=INACTIVE
+    record=$(grep "^PartitionName=$1 " <<<"$records") || return 0
+    setting_in "$record" State
+    [[ -e $CLOSED/$1 ]] || echo "$value" >"$CLOSED/$1"
+    [[ -e now || $(<"$CLOSED/$1") != @(UP|DRAIN) ]] || wanted=DRAIN
+    [[ $value == "$wanted" ]] || scontrol update "PartitionName=$1" "State=$wanted"
 }
 
-clear_out() {
-    local job running
-    running=$(jobs_in "$HOLDING")
-    for job in $running; do
-        if scontrol requeue "$job" 2>/dev/null; then
-            echo "Requeued job $job"
-        elif scancel "$job"; then
-            echo "Cancelled job $job, which cannot be requeued"
-        fi
-    done
-    wait_until 20 has_none "$HOLDING,COMPLETING" || return 0
-    for job in $(jobs_in PENDING); do
-        ! scontrol update "JobId=$job" Partition=main 2>complaint || echo "Moved job $job to main"
-    done
-    has_none PENDING || die "A queued job could not be moved to main: $(tail -n 1 complaint)"
+# Sets `waiting` to a line for each queued job, or range of an array's tasks: its name, then its partitions that stay.
+read_waiting() {
+    waiting=$(SLURM_BITSTR_LEN=0 rows_of squeue --all --partition="$partitions" --states=PENDING --format='%i %P') || no_answer
+    waiting=$(awk -v leaving=",$partitions," 'NF {
+        sub(/%[0-9]+/, "", $1); staying = ""
+        for (count = split($2, name, ","); count; count--) if (!index(leaving, "," name[count] ",")) staying = "," name[count] staying
+        print $1, substr(staying, 2)
+    }' <<<"$waiting")
+}
+
+# A job goes on waiting in its other partitions. One that has no other goes to main.
+move_waiting() {
+    local job staying
+    while read -r job staying; do
+        [[ $job ]] || continue
+        scontrol update "JobId=$job" "Partition=${staying:-main}" 2>complaint ||
+            die "Job $job could not be moved to ${staying:-main}: $(tail -n 1 complaint)"
+        echo "Moved job $job to ${staying:-main}"
+    done <<<"$waiting"
+}
+
+# count_jobs STATES: sets `count`. A job that has started counts in the partition where it runs.
+count_jobs() {
+    local jobs
+    jobs=$(queue --partition="$partitions" --states="$1" --format=%P) || no_answer
+    count=$(awk -F , -v leaving=",$partitions," -v states="$1" 'NF {
+        for (i = 1; i <= (states == "PENDING" ? NF : 1); i++) if (!index(leaving, "," $i ",")) next
+        count++
+    } END { print count + 0 }' <<<"$jobs")
 }
 
 has_none() {
-    local found
-    found=$(jobs_in "$1") && [[ ! $found ]]
+    count_jobs "$1"
+    ((count == 0))
 }
 
-# Reading slurm.conf again is what opens them after Cancel.
-# shellcheck disable=SC2153 # STATE is from the prelude
-: >"$STATE/outdated/configuration"
+refuse_if_reserved
+records=$(records_of partitions) || no_answer
+mkdir -p "$CLOSED"
 for partition in ${partitions//,/ }; do
     close "$partition"
 done
-[[ ! -e now ]] || clear_out
-left=$(squeue --all --noheader --array --partition="$partitions" --format=%i | wc -l)
+if [[ -e now ]]; then
+    evict "$(<now)" --partition="$partitions"
+    wait_until 20 has_none COMPLETING || true
+fi
+left=0
+for states in PENDING "$HOLDING,COMPLETING"; do
+    [[ $states == PENDING && -e now ]] || { count_jobs "$states" && left=$((left + count)); }
+done
+# Moving comes last, so that Cancel finds the queue as it was.
+if ((left == 0)); then
+    read_waiting
+    move_waiting
+    count_jobs "$HOLDING,COMPLETING"
+    left=$count
+fi
 echo "jobs left: $left"

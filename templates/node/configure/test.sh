@@ -8,7 +8,7 @@ options=(--job-name=drover-test --comment=drover-trial --partition=main --nodes=
 wanted=idle
 if [[ -e is-reserved ]]; then
     options+=(--reservation=drover-test)
-    wanted=resv
+    wanted=maint
 fi
 
 find_worker() {

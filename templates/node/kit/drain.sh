@@ -1,101 +1,97 @@
 # shellcheck shell=bash
 # Draining and resuming workers. Slurm keeps one reason for a node, and Drover knows its own by how they begin. It never
 # replaces or lifts a person's.
-# shellcheck source=common.sh
-. "${BASH_SOURCE[0]%/*}/common.sh"
+# shellcheck source=slurm.sh
+. "${BASH_SOURCE[0]%/*}/slurm.sh"
 
 # shellcheck disable=SC2034 # for the steps
-UNTESTED='Drover: untested' IMAGE_UPDATE='Drover: image update'
+UNTESTED='Drover: untested' IMAGE_UPDATE='Drover: image update' REPLACE='Drover: replace'
 
-# The states of a job that holds its nodes. To squeue, one that is paused by a signal is not RUNNING.
-HOLDING=RUNNING,SUSPENDED,CONFIGURING,STOPPED,SIGNALING,RESIZING
-
-# lacks_reason STATE REASON: sinfo says "none" where there is no reason, but people give that very reason too.
-lacks_reason() {
-    [[ $2 == none && $1 != @(drain|down|fail)* ]]
+# A line for each node: NAME STATE CPUS_IN_USE AUTHOR REASON. Not from sinfo, which omits a node that is in no partition.
+describe_nodes() {
+    scontrol --all show nodes | awk '
+        function flush() { if (name) print name, state, cpus, author, reason; author = "-"; reason = "" }
+        { answered = 1 }
+        /^NodeName=/ { flush(); name = substr($1, 10) }
+        /^   CPUAlloc=/ { cpus = substr($1, 10) }
+        /^   State=/ { state = substr($1, 7) }
+        /^   Reason=/ {
+            reason = substr($0, 11)
+            if (match(reason, / \[[^] @]+@[^]]*\]$/)) {
+                author = substr(reason, RSTART + 2); sub(/@.*/, "", author)
+                reason = substr(reason, 1, RSTART - 1)
+            }
+        }
+        END { flush(); exit !answered }'
 }
 
-# read_reasons FILE: sets `known` to those of the file's nodes that Slurm has, and their `reasons` and `authors`.
-read_reasons() {
-    local all name state author reason
-    declare -gA reasons=() authors=()
-    known=()
-    all=$(sinfo --all --noheader --Node --format='%N %T %u %E') || die "The controller does not answer"
-    while read -r name state author reason; do
-        [[ $name ]] || continue
-        ! lacks_reason "$state" "$reason" || reason=''
-        reasons[$name]=$reason
-        authors[$name]=$author
+# Sets `states`, `cpus_in_use`, `reasons` and `authors` for the nodes that Slurm has.
+read_nodes() {
+    local all name state cpus author reason
+    declare -gA states=() cpus_in_use=() reasons=() authors=()
+    all=$(describe_nodes) || no_answer
+    while read -r name state cpus author reason; do
+        [[ $name && $state != FUTURE* ]] || continue
+        # shellcheck disable=SC2034 # for the steps
+        states[$name]=$state cpus_in_use[$name]=$cpus reasons[$name]=$reason authors[$name]=$author
     done <<<"$all"
+}
+
+# read_reasons FILE: `read_nodes`, and sets `known` to those of the file's nodes that Slurm has.
+read_reasons() {
+    local name
+    read_nodes
+    known=()
     while read -r name; do
         [[ -z $name || ! -v reasons[$name] ]] || known+=("$name")
     done <"$1"
 }
 
-# After read_reasons. Slurm's own complaints are about the machine.
+# After read_nodes. Slurm's own complaints are about the machine.
 is_held_by_person() {
     [[ ${reasons[$1]} && ${authors[$1]} != slurm && ${reasons[$1]} != @('Drover: '|'Kill task failed'|'Prolog error'|'Epilog error')* ]]
 }
 
-# lift FILE BEGINNING: resumes those of the file's nodes whose reason begins so.
+# lift FILE BEGINNING...: resumes, all at once, those of the file's nodes whose reason begins with any of them.
 lift() {
-    local name
+    local name beginning lifted=()
     read_reasons "$1"
     for name in "${known[@]}"; do
-        [[ ${reasons[$name]} == "$2"* ]] || continue
-        scontrol update "NodeName=$name" State=RESUME
-        echo "Resumed $name"
+        for beginning in "${@:2}"; do
+            [[ ${reasons[$name]} != "$beginning"* ]] || lifted+=("$name")
+        done
     done
+    ((${#lifted[@]})) || return 0
+    scontrol update "NodeName=$(with_commas "${lifted[@]}")" State=RESUME
+    echo "Resumed ${lifted[*]}"
 }
 
-# reason_of NODE: empty where it has none.
-reason_of() {
-    local line state reason
-    line=$(sinfo --noheader --Node --nodes="$1" --format='%T %E') || die "The controller does not answer"
-    read -r state reason <<<"$line"
-    [[ -n $state ]] || die "Slurm does not know $1"
-    lacks_reason "$state" "$reason" || echo "$reason"
+# read_reason NODE: sets `found`, which is empty where it has none.
+read_reason() {
+    read_nodes
+    [[ -v reasons[$1] ]] || die "Slurm does not know $1"
+    found=${reasons[$1]}
 }
 
 # drain NODE REASON [BEGINNING]: where the node has no reason yet, or one that begins so. Slurm's note that a node does
 # not respond is nobody's decision, and gives way too.
 drain() {
-    local reason
-    reason=$(reason_of "$1")
-    if [[ -z $reason || $reason == 'Not responding' || $reason == "${3:-$2}"* ]]; then
+    local found
+    read_reason "$1"
+    if [[ -z $found || $found == 'Not responding' || $found == "${3:-$2}"* ]]; then
         scontrol update "NodeName=$1" State=DRAIN "Reason=$2"
     else
-        echo "$1 is out of service already: $reason"
+        echo "$1 is out of service already: $found"
     fi
 }
 
 # resume NODE BEGINNING: where its reason begins so.
 resume() {
-    local reason
-    reason=$(reason_of "$1")
-    if [[ -n $reason && $reason == "$2"* ]]; then
+    local found
+    read_reason "$1"
+    if [[ -n $found && $found == "$2"* ]]; then
         scontrol update "NodeName=$1" State=RESUME
-    elif [[ -n $reason ]]; then
-        echo "$1 stays out of service: $reason"
+    elif [[ -n $found ]]; then
+        echo "$1 stays out of service: $found"
     fi
-}
-
-# jobs_on NODES [FORMAT]: the ids of the jobs that hold any of them.
-jobs_on() {
-    squeue --all --array --noheader --nodelist="$1" --states="$HOLDING,COMPLETING" --format="${2:-%i}"
-}
-
-# evict NODES: requeues their jobs, and cancels those that cannot be requeued.
-evict() {
-    local jobs job
-    jobs=$(squeue --all --array --noheader --nodelist="$1" --states="$HOLDING" --format=%A)
-    for job in $jobs; do
-        if [[ $(squeue --all --noheader --jobs="$job" --Format=JobID,Requeue | awk -v id="$job" '$1 == id { print $2 }') == 1 ]] &&
-            scontrol requeue "$job" 2>/dev/null; then
-            echo "Requeued job $job"
-        else
-            scancel "$job"
-            echo "Cancelled job $job, which cannot be requeued"
-        fi
-    done
 }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The reservation that keeps users' jobs off workers until they have passed their test.
+# The reservation that keeps users' jobs off workers until they have passed their test. On a running cluster the test
+# job also has a partition and a QOS of the same name.
 
 RESERVATION=drover-test
 
@@ -7,12 +8,14 @@ reservation_is_in() {
     [[ $1 == *"ReservationName=$RESERVATION "* ]]
 }
 
-# Slurm refuses while the test job is still completing, and when the reservation is already gone. Sets `complaint`.
+# Slurm refuses while the test job is still completing, and what is already gone. Sets `complaint`.
 reservation_end() {
     local left
     # shellcheck disable=SC2034 # for the caller
-    complaint=$(scontrol delete "ReservationName=$RESERVATION" 2>&1) && return
-    left=$(scontrol --oneliner show reservations) && ! reservation_is_in "$left"
+    if ! complaint=$(scontrol delete "ReservationName=$RESERVATION" 2>&1); then
+        left=$(scontrol --oneliner show reservations) && [[ $left ]] && ! reservation_is_in "$left" || return 1
+    fi
+    complaint=$(scontrol delete "PartitionName=$RESERVATION" 2>&1) || [[ $complaint == *'Invalid partition name'* ]]
 }
 
 # For an operation that stops early, whose test job may still run.

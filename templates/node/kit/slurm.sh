@@ -4,6 +4,10 @@
 # shellcheck source=common.sh
 . "${BASH_SOURCE[0]%/*}/common.sh"
 
+# The states of a job that holds its nodes. To squeue, one that is paused by a signal is not RUNNING.
+# shellcheck disable=SC2034 # for the scripts that load this
+HOLDING=RUNNING,SUSPENDED,CONFIGURING,STOPPED,SIGNALING,RESIZING
+
 # rows_of squeue|sinfo OPTION...: prints the rows without their heading. False where the controller did not answer.
 rows_of() {
     local answer
@@ -26,4 +30,21 @@ records_of() {
 
 no_answer() {
     die "The controller does not answer"
+}
+
+# setting_in RECORD KEY: sets `value`, which is empty where the record has none.
+# shellcheck disable=SC2034 # for the caller
+setting_in() {
+    value=''
+    [[ ! " $1" =~ \ $2=([^ ]*) || ${BASH_REMATCH[1]} == '(null)' ]] || value=${BASH_REMATCH[1]}
+}
+
+with_commas() {
+    local IFS=,
+    echo "$*"
+}
+
+# names_in HOSTLIST...: each name once, on a line of its own.
+names_in() {
+    [[ ! $* ]] || scontrol show hostnames "$(with_commas "$@")" | awk '!seen[$0]++'
 }

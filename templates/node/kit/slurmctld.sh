@@ -1,12 +1,28 @@
 # shellcheck shell=bash
 # For steps that start or reconfigure slurmctld.
+# shellcheck source=partitions.sh
+. "${BASH_SOURCE[0]%/*}/partitions.sh"
 
-# Where it exists, slurmctld reads this link. It leads to slurm.conf, or to a copy whose partitions start no job.
-# shellcheck disable=SC2034 # for the scripts that load this
-STARTING_CONF=/etc/slurm/slurmctld.conf
-PARTITIONS_HELD=/run/slurm/partitions-held
+# Exists from slurmctld's start until it has all its settings back, and starts jobs.
+STARTING=/run/slurm/starting
 
-# It answers, and its partitions are in the states that slurm.conf gives them.
 controller_is_open() {
-    controller_answers && [[ ! -e $PARTITIONS_HELD ]]
+    controller_answers && [[ ! -e $STARTING ]]
+}
+
+# put_conf SOURCE TARGET: for the files that slurmctld reads again at a reconfigure, which is then owed.
+put_conf() {
+    differs "$1" "$2" || return 0
+    if [[ -e $STATE/enabled/slurmctld ]]; then
+        take_stock
+        : >"$STATE/outdated/configuration"
+    fi
+    put "$1" "$2"
+}
+
+# reconfigure_if_owed CONF: CONF is the slurm.conf in force. This is also what sends it to the workers.
+reconfigure_if_owed() {
+    [[ -e $STATE/outdated/configuration ]] || return 0
+    [[ ! -s $UNSAVED ]] || restore_unsaved "$(<"$UNSAVED")"
+    apply_partitions "$1" && reconfigure_in_place && pin_partitions && rm "$STATE/outdated/configuration"
 }

@@ -1,13 +1,18 @@
 #!/bin/bash
-# Starts slurmctld, and keeps users' jobs off the workers that have yet to pass their test.
+# Starts slurmctld, gives it a record for each worker, and keeps users' jobs off those that have yet to pass their test.
+# `workers` has a line for each worker that is being set up: NAME new|joined ADDRESS DEFINITION.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
+# shellcheck source=../kit/workers.sh
+. kit/workers.sh
 
 PLUGSTACK=/etc/slurm/plugstack.conf
+declare -A records=() definitions=()
+all=() new=() lost=() absent=() updates=()
 
 install_configuration() {
     local file
@@ -16,73 +21,94 @@ install_configuration() {
     # line, and the loader of plugins does not.
     [[ ! -e $PLUGSTACK ]] || edit_in_place "$PLUGSTACK" 's/^include .*[*]/ &/'
     for file in slurm.conf gres.conf cgroup.conf topology.conf; do
-        differs "$file" "/etc/slurm/$file" || continue
-        [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
-        put "$file" "/etc/slurm/$file"
+        put_conf "$file" "/etc/slurm/$file"
     done
 }
 
-# Fills `names`, and `commands` with what makes those workers known. Each `create` takes 0.2 s on Slurm 22.05, so equal
-# machines share one and get their features afterwards. But only a `create` makes partitions look at features again, so
-# the last worker has one of its own.
-plan_creation() {
-    local name definition known hardware last=() updates=()
+read_records() {
+    local lines line name
+    lines=$(records_of nodes) || no_answer
+    while read -r line; do
+        name=${line%% *}
+        [[ ! $name ]] || records[${name#*=}]=$line
+    done <<<"$lines"
+}
+
+# fits RECORD DEFINITION: machines of one model differ a little in memory, and a definition leaves room for that.
+fits() {
+    local value key recorded
+    for key in CPUs CoresPerSocket ThreadsPerCore RealMemory; do
+        setting_in "$1" "${key/CPUs/CPUTot}"
+        recorded=$value
+        setting_in "$2" "$key"
+        [[ ! $value || $value == "$recorded" ]] || { [[ $key == RealMemory ]] && (((value - recorded) ** 2 <= (recorded / 100) ** 2)); } ||
+            return 1
+    done
+}
+
+# Only a new record can have other hardware. Reservations and jobs know a node by its name, and the reconfigure that
+# follows points them at the new record. Partitions drop a node that is deleted, and are given it again.
+renew_record() {
+    local value partitions record remains definition=${definitions[$1]} commands=()
+    setting_in "${records[$1]}" AvailableFeatures
+    commands=("create NodeName=$1 State=FUTURE ${definition% Features=*} Features=${value:-${definition##*=}}")
+    partitions=$(records_of partitions) || no_answer
+    while read -r record; do
+        follows_its_nodes "$record" || ! remains_of "$record" "$1" ||
+            commands+=("update ${record%% *} Nodes=$(with_commas "${remains[@]}" "$1")")
+    done <<<"$partitions"
+    : >"$STATE/outdated/configuration"
+    wait_until 30 delete_record "$1" 2>complaint || die "$(tail -n 1 complaint)"
+    printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "Slurm did not take $1 with its new hardware"
+}
+
+# A worker that has joined is lost if somebody has deleted its record. It is tested like a new one.
+sort_workers() {
+    local name age address definition
+    while read -r name age address definition; do
+        all+=("$name")
+        definitions[$name]=$definition
+        [[ $age == new || ${records[$name]:- State=FUTURE} == *' State=FUTURE'* ]] || continue
+        new+=("$name")
+        [[ $age == new ]] || lost+=("$name")
+        [[ ${records[$name]:-} ]] || { absent+=("$name") && continue; }
+        rm -f "$PARKED/$name"
+        fits "${records[$name]}" "$definition" || renew_record "$name"
+        updates+=("update NodeName=$name NodeAddr=$address")
+    done <workers
+}
+
+# A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a future
+# node. Each `create` takes 0.2 s on Slurm 22.05, so equal machines share one and get their features afterwards.
+create_records() {
+    local name hardware features creations=()
     local -A groups=()
-    known=$(scontrol --future --oneliner show nodes)
-    while read -r name definition; do
-        names+=("$name")
-        if ((${#names[@]} == $1)); then
-            [[ $known == *"NodeName=$name "* ]] || last=("create NodeName=$name State=FUTURE $definition")
-            continue
-        fi
-        hardware=${definition% Features=*}
-        [[ $known == *"NodeName=$name "* ]] || groups[$hardware]+=,$name
-        updates+=("update NodeName=$name AvailableFeatures=${definition##*=} ActiveFeatures=${definition##*=}")
-    done <new-workers
-    for hardware in "${!groups[@]}"; do
-        commands+=("create NodeName=${groups[$hardware]#,} State=FUTURE $hardware")
+    for name in "${absent[@]}"; do
+        hardware=${definitions[$name]% Features=*} features=${definitions[$name]##*=}
+        groups[$hardware]+=,$name
+        updates+=("update NodeName=$name AvailableFeatures=$features ActiveFeatures=$features")
     done
-    commands+=("${updates[@]}" "${last[@]}")
+    for hardware in "${!groups[@]}"; do
+        creations+=("create NodeName=${groups[$hardware]#,} State=FUTURE $hardware")
+    done
+    ((${#updates[@]} == 0)) || printf '%s\n' "${creations[@]}" "${updates[@]}" | scontrol >/dev/null ||
+        die "Slurm did not take the new workers"
 }
 
-# Slurm would go on with the address and hardware of the machine that a new worker had before. It deletes no node that
-# is reserved or still has a job, so the reservation keeps only the others.
-forget_replaced_workers() {
-    local name known replaced='' others=''
-    [[ -e $STATE/known-hosts ]] && differs hosts "$STATE/known-hosts" || return 0
-    known=$(scontrol --future --oneliner show nodes)
-    while read -r name _; do
-        [[ $known == *"NodeName=$name "* ]] || continue
-        grep -qxF "$(grep " $name$" hosts)" "$STATE/known-hosts" && others+=,$name || replaced+=,$name
-    done <new-workers
-    [[ $replaced ]] || return 0
-    scontrol update "NodeName=${replaced#,}" State=DOWN Reason=replaced || true
-    if [[ $others ]]; then
-        scontrol update "ReservationName=$RESERVATION" "Nodes=${others#,}" || true
-    else
-        wait_until 30 reservation_end || die "$complaint"
-    fi
-    wait_until 60 scontrol delete "NodeName=${replaced#,}" 2>complaint || die "$(tail -n 1 complaint)"
-}
-
-# A worker that simply registers is idle at once, and a waiting job would take it. So it is first made known as a
-# future node, and reserved for root.
+# As maintenance, it may overlap any other reservation, and the test job may run inside any other.
 reserve_new_workers() {
-    local names=() commands=() list
-    plan_creation "$(wc -l <new-workers)"
-    ((${#names[@]})) || return 0
-    printf -v list '%s,' "${names[@]}"
-    list="ReservationName=$RESERVATION Nodes=${list%,}"
+    local reservation=("ReservationName=$RESERVATION" "Nodes=$(with_commas "${new[@]}")")
+    ((${#new[@]})) || return 0
     [[ ! -e $STATE/admitted ]] || rm "$STATE/admitted"
-    if reservation_is_in "$(scontrol --oneliner show reservations)"; then
-        commands+=("update $list")
+    if reservation_is_in "$(records_of reservations)"; then
+        scontrol update "${reservation[@]}" Flags=MAINT,IGNORE_JOBS
     else
-        commands+=("create $list Users=root StartTime=now Duration=UNLIMITED Flags=IGNORE_JOBS")
-    fi
-    printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "The new workers could not be reserved for their test"
+        scontrol create "${reservation[@]}" Users=root StartTime=now Duration=UNLIMITED Flags=MAINT,IGNORE_JOBS
+    fi >/dev/null || die "The new workers could not be reserved for their test"
 }
 
 require_room
+install_kit
 install_configuration
 service_ensure slurmctld
 version=$(slurmctld -V)
@@ -90,11 +116,13 @@ echo "slurm: ${version##* }"
 service_await mariadb 60 test -S /run/drover-mariadb/socket
 service_await slurmdbd 60 is_listening 6819
 service_await slurmctld 180 controller_is_open
-if [[ -e $STATE/outdated/configuration ]]; then
-    scontrol reconfigure
-    service_await slurmctld 60 controller_answers
-    rm "$STATE/outdated/configuration"
-fi
-forget_replaced_workers
-put hosts "$STATE/known-hosts"
+read_records
+sort_workers
+create_records
+reconfigure_if_owed slurm.conf || die "slurmctld did not take its configuration"
+service_await slurmctld 60 controller_answers
+pin_partitions || no_answer
+rejoin_partitions "$(with_commas "${new[@]}")" "${all[@]}"
+sweep_parked
 reserve_new_workers
+((${#lost[@]} == 0)) || echo "lost: ${lost[*]}"

@@ -1,14 +1,8 @@
 #!/bin/bash
-# Reports the jobs that srun or salloc holds, which end when the login node boots. With `evict` it cancels them.
-# shellcheck source=../kit/drain.sh
-. kit/drain.sh
+# Reports the jobs that srun or salloc holds, which would end if the login node booted.
+# shellcheck source=../kit/slurm.sh
+. kit/slurm.sh
 
-jobs=$(squeue --all --noheader --states="PENDING,$HOLDING" --Format=JobID:24,BatchFlag |
-    awk '$2 == 0 { print $1 }') || die "The controller does not answer"
-[[ $jobs ]] || exit 0
-if [[ -e evict ]]; then
-    xargs scancel <<<"$jobs"
-    echo "Cancelled: $(xargs <<<"$jobs")"
-else
-    echo "jobs: $(head -n 10 <<<"$jobs" | xargs)"
-fi
+jobs=$(rows_of squeue --all --states="PENDING,$HOLDING" --Format=BatchFlag,JobArrayID:40) || no_answer
+jobs=$(awk '$1 == 0 && ++count <= 10 { print $2 }' <<<"$jobs" | xargs)
+echo "jobs: ${jobs:-none}"

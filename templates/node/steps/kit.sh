@@ -4,9 +4,12 @@
 . kit/service.sh
 # shellcheck source=../kit/innodb.sh
 . kit/innodb.sh
+# shellcheck source=../kit/slurmctld.sh
+. kit/slurmctld.sh
 
 require_room
 install_kit
+[[ ! -e $STATE/enabled/slurmctld ]] || take_stock
 service_ensure orphans
 # A clean stop writes the header. Meanwhile slurmctld keeps what it has to tell accounting.
 if [[ -e $STATE/enabled/mariadb ]] && innodb_lacks_header; then

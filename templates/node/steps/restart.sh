@@ -18,7 +18,9 @@ restart_sshd() {
 }
 
 require_room
+install_kit
 read -ra services <./services
+[[ " ${services[*]} " != *' slurmctld '* ]] || take_stock
 for name in "${services[@]}"; do
     supervisor_stop "$name"
 done

@@ -12,8 +12,6 @@ answers() {
 
 wait_until 120 answers || die "slurmd on $(<node) has not registered with the controller"
 mapfile -t lifts <lifts
-for beginning in "${lifts[@]}"; do
-    [[ $(reason_of "$(<node)") != "$beginning"* ]] || resume "$(<node)" "$beginning"
-done
-reason=$(reason_of "$(<node)")
-[[ -z $reason ]] || echo "It stays out of service: $reason"
+lift node "${lifts[@]}"
+read_reason "$(<node)"
+[[ -z $found ]] || echo "It stays out of service: $found"

@@ -7,6 +7,7 @@
 
 read_reasons workers
 for worker in "${known[@]}"; do
-    drain "$worker" "$UNTESTED" "$IMAGE_UPDATE"
+    [[ ${reasons[$worker]} == "$REPLACE" ]] && own=$REPLACE || own=$IMAGE_UPDATE
+    drain "$worker" "$UNTESTED" "$own"
 done
 reservation_abandon

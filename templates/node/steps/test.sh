@@ -2,51 +2,89 @@
 # Runs one job across the new workers, from the login node, as a user would.
 # shellcheck source=../kit/drain.sh
 . kit/drain.sh
+# shellcheck source=../kit/partitions.sh
+. kit/partitions.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
 
 mapfile -t workers <workers
-printf -v list '%s,' "${workers[@]}"
-list=${list%,}
+mapfile -t mounts <mounts
+list=$(with_commas "${workers[@]}")
 gpus=$(<gpus)
+options=(--mpi=none --job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
+    --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
+((gpus == 0)) || options+=(--gres="gpu:$gpus")
 
-# Sets `missing` to the workers for which the text has no line of their name and the given ending.
-all_in() {
+# Sets `missing` to the workers that have not registered, or that are out of service for more than their test.
+all_ready() {
     local worker
     missing=()
+    read_nodes
     for worker in "${workers[@]}"; do
-        [[ $'\n'$1$'\n' == *$'\n'"$worker$2"$'\n'* ]] || missing+=("$worker")
+        [[ ${states[$worker]:-UNKNOWN} != *@(UNKNOWN|NOT_RESPONDING|INVAL)* && ${reasons[$worker]} == @(|"$UNTESTED"|"$IMAGE_UPDATE") ]] ||
+            missing+=("$worker")
     done
     ((${#missing[@]} == 0))
 }
 
-all_ready() {
-    local states
-    states=$(sinfo --noheader --Node --nodes="$list" --format='%N %t' 2>&1) || true
-    all_in "${states//' idle'/' resv'}" ' resv'
+await_workers() {
+    wait_until 60 all_ready && return
+    sinfo --all --Node --nodes="$list" --format='%N %T %E' || true
+    die "Not ready for a job$1: ${missing[*]}"
+}
+
+controller_has_qos() {
+    [[ $(scontrol --oneliner show assoc_mgr flags=qos "qos=$RESERVATION") == *"QOS=$RESERVATION("* ]]
+}
+
+# Root may have closed or limited main, or limited every account. The limits of a partition's QOS take the place of
+# all others, so this one sets each of them out of reach.
+step_aside_from_limits() {
+    local many=1000000 tres
+    printf -v tres '%s=1000000000000000,' cpu node mem billing gres/gpu
+    if ! controller_has_qos; then
+        sacctmgr --immediate add qos "$RESERVATION" 'Description=test job for new workers' MaxWall=10 \
+            {GrpJobs,GrpSubmitJobs,MaxJobsPer{User,Account},MaxSubmitJobsPer{User,Account}}=$many \
+            {GrpTRES,GrpTRESMins,GrpTRESRunMins,MaxTRES,MaxTRESMins,MaxTRESPer{Node,User,Account}}="${tres%,}" >/dev/null || true
+        wait_until 30 controller_has_qos || die "Accounting did not take the test job's QOS"
+    fi
+    [[ $(records_of partitions) == *"PartitionName=$RESERVATION "* ]] ||
+        scontrol create "PartitionName=$RESERVATION" Nodes=ALL Hidden=YES RootOnly=YES DisableRootJobs=NO \
+            PriorityTier=65533 "QOS=$RESERVATION"
+    options+=(--partition="$RESERVATION")
+}
+
+is_queued_or_over() {
+    ! kill -0 "$test_job" 2>/dev/null || [[ $(queue --user=root --name=drover-test --states=PENDING,RUNNING --format=%i) ]]
 }
 
 # A test that was cut short may still hold the workers.
 scancel --user=root --reservation="$RESERVATION" --name=drover-test
-# The reservation now keeps users' jobs away.
-lift workers "$UNTESTED"
-lift workers "$IMAGE_UPDATE"
-if ! wait_until 60 all_ready; then
-    sinfo --Node --nodes="$list" --format='%N %T %E' || true
-    die "Not ready for a job: ${missing[*]}"
-fi
+await_workers ''
 # Only then does Slurm find the new workers in topology.conf.
 if [[ -e has-topology ]]; then
-    scontrol reconfigure
-    wait_until 60 all_ready || die "Not ready for a job after Slurm read its topology: ${missing[*]}"
+    reconfigure_in_place
+    await_workers ' after Slurm read its topology'
+fi
+if [[ -e is-running ]]; then
+    step_aside_from_limits
+else
+    options+=(--partition=main)
 fi
 
-options=(--mpi=none --job-name=drover-test --partition=main --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
-    --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
-((gpus == 0)) || options+=(--gres="gpu:$gpus")
-mapfile -t mounts <mounts
+srun "${options[@]}" bash -c "$(<test-job.sh)" test-job "$gpus" "${mounts[@]}" >output 2>&1 &
+test_job=$!
+# The reservation does not keep out the jobs of a maintenance window, so the test job is first in line before they open.
+if [[ ${reasons[*]} == *@("$UNTESTED"|"$IMAGE_UPDATE")* ]]; then
+    wait_until 30 is_queued_or_over || true
+    lift workers "$UNTESTED" "$IMAGE_UPDATE"
+fi
 status=0
-output=$(srun "${options[@]}" bash -c "$(<test-job.sh)" test-job "$gpus" "${mounts[@]}" 2>&1) || status=$?
-echo "$output"
-all_in "$output" ': passed' || die "The test job did not pass on ${missing[*]}"
+wait "$test_job" || status=$?
+cat output
+missing=()
+for worker in "${workers[@]}"; do
+    [[ $'\n'$(<output)$'\n' == *$'\n'"$worker: passed"$'\n'* ]] || missing+=("$worker")
+done
+((${#missing[@]} == 0)) || die "The test job did not pass on ${missing[*]}"
 ((status == 0)) || die "srun exited with $status"

@@ -20,6 +20,10 @@ void proposal_put_partition(Request *request, SlurmChange *change, size_t index,
     *(index < partitions->count ? &partitions->items[index] : LIST_PUSH(request->arena, partitions)) = *partition;
 }
 
+enum {
+    PREVIEW_JOB_LIMIT = 20
+};
+
 static bool is_confirmed(const Request *request) {
     return text_equal(form_raw(&request->form, "intent"), "apply");
 }
@@ -34,7 +38,7 @@ static void add_leaving(Request *request, View *shown, const SlurmPreview *previ
     view_set(shown, "running", text_count(arena, preview->running_jobs, "running job"));
     view_set(shown, "queued", text_count(arena, preview->queued_jobs, "queued job"));
     snapshot_add(request, shown, "data", SOURCE_CONTROLLER);
-    for (size_t i = 0; i < preview->jobs.count; i++) {
+    for (size_t i = 0; i < preview->jobs.count && i < PREVIEW_JOB_LIMIT; i++) {
         View *job = view_append(shown, "jobs");
         view_set(job, "id", preview->jobs.items[i].id);
         view_set(job, "name", preview->jobs.items[i].name);

@@ -22,7 +22,7 @@ static void send_dialog(Request *request, const Worker *worker, WorkerAction act
     view_set(view, "dialog.obstacle", refusal);
     view_set_flag(view, "dialog.blocked", refusal != NULL);
     present_worker(request, view_child(view, "node"), worker);
-    present_placements(request, view, slurm_node_placements(request->ctx, request->cluster->id, worker->name));
+    present_placements(request, view, worker_jobs_at_risk(request->ctx, request->cluster->id, worker));
     watch_note_viewer(request->ctx, request->cluster->id);
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
     field_add_sent(request, view, "reason");

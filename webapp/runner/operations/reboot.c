@@ -15,16 +15,17 @@ enum {
 };
 
 static const char *parameter(const Run *run, const char *name) {
-    return json_get_text(json_parse(run->ctx, bytes_of(run->operation->parameters)), name);
+    return json_get_text(run->parameters, name);
 }
 
-static const Node *node_of(Run *run) {
-    NodeList workers = run->blueprint->workers;
-    for (size_t i = 0; i < workers.count; i++)
-        if (text_equal(workers.items[i].name, parameter(run, "node")))
-            return &workers.items[i];
-    fail(run->ctx, ERROR_CONFLICT, "The cluster no longer has this worker");
-    return NULL;
+// NULL once the worker has been removed or replaced: a machine that has its name now was never meant.
+static const Node *node_of(const Run *run) {
+    const Node *node = node_named(run->blueprint->workers, parameter(run, "node"));
+    return node && node->id == json_get_int(run->parameters, "node_id") ? node : NULL;
+}
+
+static bool end_without_worker(Run *run) {
+    return run_end_as_needless(run, "No longer needed: the worker has been removed or replaced");
 }
 
 static TextList only(const Run *run, const char *name) {
@@ -35,12 +36,21 @@ static TextList only(const Run *run, const char *name) {
 
 static bool vacate(Run *run) {
     const Node *node = node_of(run);
-    return node && vacate_workers(run, only(run, node->name), REASON_REBOOT, text_equal(parameter(run, "when"), "now"));
+    if (!node)
+        return end_without_worker(run);
+    return vacate_workers(run, only(run, node->name), REASON_REBOOT, text_equal(parameter(run, "when"), "now"));
 }
 
+// The guard lifts no drain while the worker still shows the boot that is noted here.
 static bool reboot(Run *run) {
+    Context *ctx = run->ctx;
     const Node *node = node_of(run);
-    return node && machines_reboot(run, node) && watch_ask_refresh(run->ctx, run->blueprint->cluster->id);
+    if (!node)
+        return end_without_worker(run);
+    const Worker *worker = worker_find(ctx, run->blueprint->cluster->id, node->name);
+    return worker &&
+           operation_set_parameter(ctx, run->operation->id, "boot", json_keep(ctx->arena, json_text(worker->boot))) &&
+           machines_reboot(run, node) && watch_ask_refresh(ctx, run->blueprint->cluster->id);
 }
 
 static Time step_time(Run *run, const char *name, bool end) {
@@ -54,6 +64,8 @@ static Time step_time(Run *run, const char *name, bool end) {
 // The check is the collector's first reading of the new boot.
 static bool check(Run *run) {
     Context *ctx = run->ctx;
+    if (!node_of(run))
+        return end_without_worker(run);
     const Worker *worker = worker_find(ctx, run->blueprint->cluster->id, parameter(run, "node"));
     if (!worker)
         return false;

@@ -1,15 +1,25 @@
 // Scale Cluster and Replace. The parameter "nodes" names the workers that come or go.
+#include "db/db.h"
 #include "model/node_change.h"
+#include "model/partition_use.h"
 #include "model/watch.h"
 #include "model/worker_guard.h"
+#include "model/worker_ties.h"
 #include "runner/configure.h"
 #include "runner/kinds.h"
 #include "runner/peers.h"
 #include "runner/provision_steps.h"
+#include "runner/step_script.h"
 #include "runner/vacate.h"
+#include "slurm/hostlist.h"
 
 #define REASON_SCALE REASON_OURS "scale down"
 #define REASON_REPLACE REASON_OURS "replace"
+
+enum {
+    STEP_SECONDS = 120,
+    TIES_REPORT_LIMIT = 1024 * 1024,
+};
 
 static TextList named_workers(const Run *run) {
     return json_get_texts(run->ctx->arena, run->parameters, "nodes");
@@ -36,37 +46,93 @@ static bool settle(Context *ctx, Id cluster_id) {
     return workers_settle_bill(ctx, cluster_id) && watch_ask_refresh(ctx, cluster_id);
 }
 
-// The preview chose by a snapshot, and a job may have started since.
-static bool choose(Run *run) {
+// The reservations and hand-made partitions that are there now, and that the preview did not name.
+static bool read_unnamed_ties(Run *run, TieList *unnamed) {
+    Arena *arena = run->ctx->arena;
+    Script script = step_script(run, "steps/ties.sh", STEP_SECONDS);
+    script.output_limit = TIES_REPORT_LIMIT;
+    ScriptCalls calls = script_calls(arena, run->blueprint->controller);
+    if (!step_script_run(run, &script, calls))
+        return false;
+    TieList ties = ties_from_report(run->ctx, run->operation->cluster_id,
+                                    step_log_printable(arena, calls.items->output, TIES_REPORT_LIMIT));
+    *unnamed = ties_except(arena, ties, json_get_texts(arena, run->parameters, "ties"));
+    return !failed(run->ctx);
+}
+
+// The failure names them, so a Retry may shrink them.
+static bool refuse_if_tied(Run *run, TieList unnamed, TextList workers) {
+    Arena *arena = run->ctx->arena;
+    TextList hit = ties_on(arena, unnamed, workers);
+    if (!hit.count)
+        return true;
+    TextList named = json_get_texts(arena, run->parameters, "ties");
+    for (size_t i = 0; i < hit.count; i++)
+        text_list_add(arena, &named, hit.items[i]);
+    operation_set_parameter(run->ctx, run->operation->id, "ties", json_keep(arena, json_texts(named)));
+    run->advice = "No worker was removed. Retry to shrink that too, or scale down again and pick other workers.";
+    return fail(run->ctx, ERROR_CONFLICT, "Removing %s would shrink the %s, which the preview did not name",
+                hostlist_compress(arena, workers), text_join(arena, hit, ", the "));
+}
+
+// The preview chose by a snapshot, and a job may have started since. Its choice gives way only to an idle worker whose
+// removal needs no further warning.
+static bool choose_again(Run *run, TieList unnamed, TextList *chosen) {
     Context *ctx = run->ctx;
-    const Cluster *cluster = run->blueprint->cluster;
+    TextList all = node_names(ctx->arena, run->blueprint->workers);
     Vacancy vacancy;
-    if (!json_get_bool(run->parameters, "picked")) {
-        if (!vacate_look(run, node_names(ctx->arena, run->blueprint->workers), NULL, false, &vacancy))
-            return false;
-        int64_t surplus = cluster->workers - json_get_int(run->parameters, "workers");
-        TextList chosen = workers_to_remove(ctx, cluster->id, surplus, vacancy.busy, vacancy.held);
-        return operation_set_parameter(ctx, run->operation->id, "nodes", json_keep(ctx->arena, json_texts(chosen))) &&
-               step_log_note(ctx, run->place, text_join(ctx->arena, chosen, ", "));
+    if (!vacate_look(run, all, NULL, false, &vacancy))
+        return false;
+    RemovalOrder order = {.spared = ties_workers(ctx->arena, unnamed), .busy = vacancy.busy};
+    for (size_t i = 0; i < all.count; i++) {
+        if (text_list_has(*chosen, all.items[i]))
+            continue;
+        text_list_add(ctx->arena, &order.needed, all.items[i]);
+        if (text_list_has(vacancy.busy, all.items[i]))
+            text_list_add(ctx->arena, &order.spared, all.items[i]);
     }
-    return step_log_note(ctx, run->place, text_join(ctx->arena, named_workers(run), ", "));
+    order.held = vacancy.held;
+    const Cluster *cluster = run->blueprint->cluster;
+    *chosen = workers_to_remove(ctx, cluster->id, cluster->workers - json_get_int(run->parameters, "workers"), &order);
+    return operation_set_parameter(ctx, run->operation->id, "nodes", json_keep(ctx->arena, json_texts(*chosen)));
+}
+
+static bool choose(Run *run) {
+    TextList chosen = named_workers(run);
+    TieList unnamed;
+    return read_unnamed_ties(run, &unnamed) &&
+           (json_get_bool(run->parameters, "picked") || choose_again(run, unnamed, &chosen)) &&
+           refuse_if_tied(run, unnamed, chosen) &&
+           step_log_note(run->ctx, run->place, text_join(run->ctx->arena, chosen, ", "));
+}
+
+// Those that an earlier attempt has not removed already.
+static TextList surplus(const Run *run) {
+    return node_names(run->ctx->arena, nodes_named(run->ctx->arena, run->blueprint->workers, named_workers(run)));
 }
 
 static bool vacate_surplus(Run *run) {
-    return vacate_workers(run, named_workers(run), REASON_SCALE, json_get_bool(run->parameters, "now"));
+    return vacate_workers(run, surplus(run), REASON_SCALE, json_get_bool(run->parameters, "now"));
 }
 
-static bool mend_partitions(Run *run) {
-    return run_shield(run) && configure_drop_workers(run, named_workers(run));
-}
-
-// Somebody may have resumed one of them since the wait.
+// The wait may have been long: somebody may have resumed one of them, or reserved it.
 static bool remove_surplus(Run *run) {
-    return vacate_surplus(run) && (run->wake_at || remove_and_retire(run, named_workers(run)));
+    Context *ctx = run->ctx;
+    TextList workers = surplus(run);
+    TieList unnamed;
+    if (!workers.count)
+        return true;
+    if (!vacate_surplus(run) || run->wake_at || !read_unnamed_ties(run, &unnamed) ||
+        !refuse_if_tied(run, unnamed, workers) || !run_shield(run) || !peers_let_go(run, workers, (TextList){0}))
+        return false;
+    db_begin(ctx);
+    workers_remove(ctx, run->operation->cluster_id, workers);
+    partitions_drop_workers(ctx, run->operation->cluster_id, workers);
+    return db_end(ctx);
 }
 
 static bool lift_scale_drain(Run *run) {
-    return vacate_undo(run, named_workers(run), REASON_SCALE);
+    return vacate_undo(run, surplus(run), REASON_SCALE);
 }
 
 // The wait and the swap are one step, so that nothing comes between them.
@@ -74,7 +140,7 @@ static bool swap_when_idle(Run *run) {
     const Node *old = run->blueprint->targets.items;
     Vacancy vacancy;
     if (!old)
-        return fail(run->ctx, ERROR_CONFLICT, "The cluster no longer has this worker");
+        return run_end_as_needless(run, "No longer needed: the worker has been removed");
     if (old->id != json_get_int(run->parameters, "node_id"))
         return true;
     if (!vacate_look(run, named_workers(run), REASON_REPLACE, json_get_bool(run->parameters, "now"), &vacancy))
@@ -86,7 +152,7 @@ static bool swap_when_idle(Run *run) {
 }
 
 static bool undo_replace(Run *run) {
-    return vacate_undo(run, named_workers(run), REASON_REPLACE) && peers_shut_out(run, run->blueprint->new_workers);
+    return peers_shut_out(run, run->blueprint->new_workers) && vacate_undo(run, named_workers(run), REASON_REPLACE);
 }
 
 static const Step UP_STEPS[] = {PROVISION_STEPS};
@@ -94,8 +160,9 @@ static const Step UP_STEPS[] = {PROVISION_STEPS};
 static const Step DOWN_STEPS[] = {
     {"choose", "Choose the workers to remove", choose},
     {"vacate", "Drain them and wait for their jobs", vacate_surplus},
-    {"partitions", "Take them out of their partitions", mend_partitions},
-    {"remove", "Give back their machines", remove_surplus},
+    {"forget", "Take them out of Slurm", remove_surplus},
+    {"partitions", "Update the partitions", configure_resend_partitions},
+    {"remove", "Give back their machines", peers_retire_leaving},
 };
 
 static const Step REPLACE_STEPS[] = {

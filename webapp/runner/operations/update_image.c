@@ -50,12 +50,22 @@ static bool bring_up(Run *run, NodeList nodes) {
     return watch_ask_refresh(run->ctx, run->operation->cluster_id);
 }
 
+// Without waiting for jobs, the update would still have to wait for any that started before it reached their worker.
+static bool close_workers(Run *run) {
+    Vacancy vacancy;
+    return vacate_look(run, json_get_texts(run->ctx->arena, run->parameters, "vacated"), REASON_IMAGE, false,
+                       &vacancy) &&
+           step_log_note(run->ctx, run->place, NULL);
+}
+
 // A controller that is done, or half done, has its backup from before that.
 static bool back_up(Run *run) {
     const Node *controller = run->blueprint->controller.items;
     bool is_resumed = run->blueprint->image->id == json_get_int(run->parameters, "image_id");
     if (is_half_changed(run, controller) || (is_resumed && !controller->old_image_id))
         return step_log_note(run->ctx, run->place, "The backup from the earlier attempt stands");
+    if (evicts(run) && !close_workers(run))
+        return false;
     Script script = step_script(run, "steps/backup.sh", DATABASE_SECONDS);
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }
@@ -84,10 +94,7 @@ static bool update_controller(Run *run) {
 
 // A worker that stays drained for another reason can run no test job.
 static bool update_workers(Run *run, TextList names, const Vacancy *vacancy) {
-    NodeList workers = {0};
-    for (size_t i = 0; i < run->blueprint->workers.count; i++)
-        if (text_list_has(names, run->blueprint->workers.items[i].name))
-            *LIST_PUSH(run->ctx->arena, &workers) = run->blueprint->workers.items[i];
+    NodeList workers = nodes_named(run->ctx->arena, run->blueprint->workers, names);
     return run_shield(run) && swap_image(run, workers, vacancy->barred) && bring_up(run, workers);
 }
 
@@ -144,7 +151,7 @@ static bool update_login(Run *run) {
     NodeList login = nodes_behind(run->ctx->arena, run->blueprint->login);
     if (!login.count)
         return true;
-    if (!run->blueprint->provider->has_registered_machines && (!vacate_login(run, evicts(run)) || run->wake_at))
+    if (!run->blueprint->provider->has_registered_machines && (!vacate_login(run) || run->wake_at))
         return false;
     return run_shield(run) && swap_image(run, login, (TextList){0}) && bring_up(run, login);
 }

@@ -23,7 +23,7 @@
           are done, and can be cancelled meanwhile. No job ends.</small></span></label>
       <label class="choice"><input type="radio" name="when" value="now">
         <span><strong>Now</strong><small>Running jobs end: they are requeued where they can be, and cancelled otherwise. Queued
-          jobs move to main.</small></span></label>
+          jobs that have no other partition move to main.</small></span></label>
     </div>
   </fieldset>
 <?cs /def ?>

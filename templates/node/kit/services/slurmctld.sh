@@ -1,11 +1,17 @@
 #!/bin/bash
-# shellcheck source=../common.sh
-. /var/lib/drover/kit/common.sh
-# shellcheck source=../reservation.sh
-. /var/lib/drover/kit/reservation.sh
 # shellcheck source=../slurmctld.sh
 . /var/lib/drover/kit/slurmctld.sh
+# shellcheck source=../reservation.sh
+. /var/lib/drover/kit/reservation.sh
+# shellcheck source=../saved-state.sh
+. /var/lib/drover/kit/saved-state.sh
 log_as slurmctld
+
+# slurmctld reads this link. At its start that may lead to an amended copy, and afterwards to slurm.conf. Workers fetch
+# slurm.conf itself, whatever file slurmctld was started with.
+LINK=/etc/slurm/slurmctld.conf
+AMENDED=/run/slurm/starting.conf
+MISSING=/run/slurm/missing-nodes
 
 # slurmctld saves its state some seconds late, so a crash can bring back a reservation that had been ended.
 end_old_reservation() {
@@ -25,26 +31,56 @@ miscounts_gpus() {
     ((${version%%.*} < 24))
 }
 
-# Workers fetch slurm.conf itself, whatever file slurmctld was started with.
-hold_partitions() {
-    sed -E 's/^(PartitionName=\S+ State=)UP/\1DOWN/; s/^(PartitionName=\S+ State=)DRAIN/\1INACTIVE/' \
-        /etc/slurm/slurm.conf >"$PARTITIONS_HELD"
-    ln -sfn "$PARTITIONS_HELD" "$STARTING_CONF"
+# Jobs are taken, and none starts.
+hold_scheduling() {
+    sed -i '/^SchedulerParameters=/Id' "$AMENDED"
+    echo 'SchedulerParameters=defer,sched_interval=-1,bf_interval=-1' >>"$AMENDED"
+}
+
+# slurmctld refuses to start while a saved partition names a node that has been deleted, and says which. A NodeSet of
+# that name stands in for the node, until the partition has been rid of it.
+stand_in_for_missing_nodes() {
+    local name
+    tail -n 300 "$LOGS/slurmctld.log" | sed -nE 's/.*invalid node name ([[:alnum:]._-]+) in partition$/\1/p' | sort -u >"$MISSING"
+    while read -r name; do
+        grep -q "^NodeSet=$name " "$AMENDED" || echo "NodeSet=$name Feature=${name#only.}" >>"$AMENDED"
+    done <"$MISSING"
+}
+
+drop_stand_ins() {
+    local partitions record value
+    partitions=$(records_of partitions) || return
+    while read -r record; do
+        setting_in "$record" NodeSets
+        grep -qxFf "$MISSING" <<<"${value//,/$'\n'}" || continue
+        setting_in "$record" Nodes
+        scontrol update "${record%% *}" "Nodes=$value" || return
+    done <<<"$partitions"
 }
 
 # Those that are down or silent get no job, and register before they do.
 workers_have_registered() {
     local nodes
-    controller_answers && nodes=$(scontrol --oneliner show nodes) &&
+    controller_answers && nodes=$(records_of nodes) &&
         ! awk '/SlurmdStartTime=None/ && !/ State=[^ ]*(DOWN|NOT_RESPONDING|FUTURE)/ { late = 1 } END { exit !late }' <<<"$nodes"
 }
 
-open_partitions() {
+finish_starting() {
     wait_while_serving 600 controller_answers
-    wait_until 120 serving_and workers_have_registered || echo "Opening the partitions, though a worker has not registered"
-    ln -sfn slurm.conf "$STARTING_CONF"
-    wait_while_serving 600 scontrol reconfigure
-    rm -f "$PARTITIONS_HELD"
+    [[ ! -s $UNSAVED ]] || restore_unsaved "$(<"$UNSAVED")"
+    [[ ! -s $MISSING ]] || wait_while_serving 600 drop_stand_ins
+    ! $holds || wait_until 120 serving_and workers_have_registered || echo "Starting jobs, though a worker has not registered"
+    ln -sfn slurm.conf "$LINK"
+    ! differs "$AMENDED" "$SLURM_CONF_FILE" || wait_while_serving 600 reconfigure_in_place
+    rm -f "$STARTING"
+}
+
+# For the next crash. A step that holds the lock may be between a reconfigure and putting those settings back.
+follow_partitions() {
+    while serving_and nap 2; do
+        [[ slurmctld/part_state -nt $UNSAVED.new || slurmctld/node_state -nt $UNSAVED.new ]] || continue
+        { ! flock --nonblock 9 || note_unsaved || true; } 9>/run/drover.lock
+    done
 }
 
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
@@ -52,13 +88,16 @@ wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 wait_until 20 is_listening 6819 || echo "Starting without slurmdbd"
 install -d -o slurm -g slurm /run/slurm
 ulimit -n hard
+: >"$STARTING"
+mend_saved_state
+rm -f "$MISSING"
+cp "$SLURM_CONF_FILE" "$AMENDED"
+[[ $(tail -n 5 "$LOGS/slurmctld.log") != *'Invalid node names in partition'* ]] || stand_in_for_missing_nodes
+holds=false
+! miscounts_gpus || { holds=true && hold_scheduling; }
+ln -sfn "$AMENDED" "$LINK"
 if [[ -e admitted ]]; then
     end_old_reservation &
 fi
-if miscounts_gpus; then
-    hold_partitions
-    open_partitions &
-    exec_as slurm slurmctld -D -f "$STARTING_CONF"
-fi
-rm -f "$PARTITIONS_HELD"
-exec_as slurm slurmctld -D
+{ finish_starting && follow_partitions; } &
+exec_as slurm slurmctld -D -R -f "$LINK"

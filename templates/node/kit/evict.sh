@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Finding the jobs that are in the way, and ending their runs.
+# shellcheck source=slurm.sh
+. "${BASH_SOURCE[0]%/*}/slurm.sh"
+
+# evict SECONDS SQUEUE_OPTION...: requeues the jobs that the options pick, and cancels those that cannot be requeued.
+# Somebody agreed to this so many seconds ago, for the jobs that ran then. One that has started since is left alone.
+evict() {
+    local agreed_at=$((EPOCHSECONDS - SECONDS - $1)) jobs job started is_batch may_requeue
+    local -A evicted=()
+    jobs=$(SLURM_TIME_FORMAT=%s queue "${@:2}" --states="$HOLDING" --Format=JobArrayID:40,StartTime,BatchFlag,Requeue) || no_answer
+    while read -r job started is_batch may_requeue; do
+        # The parts of a heterogeneous job stand and fall together, under its number.
+        job=${job%+*}
+        [[ $job && ! ${evicted[$job]:-} && $started -le $agreed_at ]] || continue
+        evicted[$job]=yes
+        if ((!is_batch || !may_requeue)); then
+            ! scancel "$job" || echo "Cancelled job $job, which cannot be requeued"
+        elif scontrol requeue "$job"; then
+            echo "Requeued job $job"
+        fi
+    done <<<"$jobs"
+}
