@@ -1781,12 +1781,22 @@ paths:
     post:
       operationId: reimageMachine
       summary: Run the site's reimage command on a machine that is not in use
-      description: Follow the operation at the machine's `work`.
+      description: >-
+        `erases` names the files that the machine keeps for others. The operation fails, and erases nothing, if it finds
+        more. Follow it at the machine's `work`.
       tags: [Machines]
       parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
       responses:
-        "200": { $ref: "#/components/responses/DryRun" }
-        "202": { $ref: "#/components/responses/Accepted" }
+        "200":
+          description: What would be erased. Nothing has changed.
+          content:
+            application/json:
+              schema: { allOf: [$ref: "#/components/schemas/Erasure", $ref: "#/components/schemas/DryRun"] }
+        "202":
+          description: Queued
+          content:
+            application/json:
+              schema: { allOf: [$ref: "#/components/schemas/Erasure", $ref: "#/components/schemas/Accepted"] }
         default: { $ref: "#/components/responses/Problem" }
 
   /api/v1/projects/{project}/clusters/{cluster}/nodes:
@@ -3875,6 +3885,16 @@ components:
         allow_console_host:
           type: boolean
           description: Accepts that a cluster's root on the console's own host can reach every other cluster
+    Erasure:
+      type: object
+      required: [erases]
+      properties:
+        erases:
+          type: object
+          required: [volumes, exports]
+          properties:
+            volumes: { type: array, items: { type: string } }
+            exports: { type: array, items: { type: string }, description: Exported folders and running file servers }
     Machine:
       type: object
       required: [name, state, address, port, user, site, plan, offered_key, checking, findings, hardware]
