@@ -1,12 +1,22 @@
 """Starts one task of `srun --container`, as the job's user: container.py BUNDLE. With `--volumes` it lists those.
 
-Slurm has written the task's command and environment into BUNDLE/config.json. This adds what a job expects of a node,
-and becomes crun. An image is shared, and its users cannot add mount points to it. So the container's root is a skeleton
-of empty files and folders, with the image's own mounted on them.
+Slurm has written the task's command and environment into BUNDLE/config.json. The step's first task on a node has crun
+build the container, with what a job expects of a node. Each task then enters its namespaces and becomes the command.
+No process stands between Slurm and a task, so signals, descriptors and the terminal are as outside. And MPI can read
+another task's memory, which the kernel allows only within one user namespace.
+
+An image is shared, and its users cannot add mount points to it. So the container's root is a skeleton of empty files
+and folders, with the image's own mounted on them.
 """
+import contextlib
+import ctypes
+import fcntl
+import glob
 import json
 import os
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -19,6 +29,11 @@ SHARED_TREES = ('/proc', '/sys', '/dev')
 SCRATCH_TREES = ('/tmp', '/var/tmp')
 NAME_FILES = ('/etc/passwd', '/etc/group', '/etc/hosts', '/etc/resolv.conf')
 LINK_LIMIT = 40
+PR_SET_CHILD_SUBREAPER = 36
+PR_SET_NO_NEW_PRIVS = 38
+# In the order in which they are entered. Root needs no user namespace.
+NAMESPACES = ('user', 'mnt') if os.getuid() else ('mnt',)
+LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def read_lines(path):
@@ -108,9 +123,15 @@ def driver_mounts(environment):
         for entry in os.scandir(folder):
             if os.path.realpath(entry.path) in libraries or entry.path in libraries:
                 mounts.append(bind(entry.path, f'{DRIVER}/lib/{entry.name}', 'ro'))
-    for name, folder in ('PATH', 'bin'), ('LD_LIBRARY_PATH', 'lib'):
-        environment[name] = ':'.join(filter(None, (environment.get(name), f'{DRIVER}/{folder}')))
     return mounts
+
+
+def pmix_mounts(environment):
+    """PMIx's server has the folder pmix.JOB.STEP. That of its clients is in no variable, and its place varies."""
+    server = environment.get('PMIX_SERVER_TMPDIR', '').rstrip('/')
+    clients = f'spmix_appdir_{os.getuid()}_{server.rpartition("/pmix.")[2]}'
+    places = (os.path.dirname(server), environment.get('SLURM_PMIX_TMPDIR', '/tmp'))
+    return [bind(folder) for folder in (server, *(f'{place}/{clients}' for place in places)) if os.path.isdir(folder)]
 
 
 def node_mounts(config, environment):
@@ -119,21 +140,36 @@ def node_mounts(config, environment):
                for path in SCRATCH_TREES]
     mounts += [bind(path, path, 'ro') for path in NAME_FILES if os.path.exists(path)]
     mounts += [bind(path) for path in volumes()]
-    pmix = environment.get('PMIX_SERVER_TMPDIR', '').rstrip('/')
-    if os.path.isdir(pmix):
-        mounts.append(bind(pmix))
+    mounts += pmix_mounts(environment)
     # Slurm's own, for a batch script and its output, and those of a bundle that a user has made.
     mounts += [mount for mount in config.get('mounts', []) if {'bind', 'rbind'} & set(mount.get('options', []))
                and not is_within(mount['destination'], SHARED_TREES + NAME_FILES)]
     return mounts + driver_mounts(environment)
 
 
+def own_skeletons(step='*'):
+    """Each is named after its user and its step's slurmstepd."""
+    for folder in glob.glob(f'{SKELETONS}/{os.getuid()}-{step}-*'):
+        with contextlib.suppress(FileNotFoundError):
+            if os.lstat(folder).st_uid == os.getuid():
+                yield folder
+
+
+def is_running(pid):
+    """/proc may hide root's processes."""
+    try:
+        os.getpgid(pid)
+    except ProcessLookupError:
+        return False
+    return True
+
+
 def make_skeleton():
-    """Nothing runs after crun, so each start clears away the user's folders whose process is gone."""
-    for entry in os.scandir(SKELETONS):
-        if entry.name.startswith(f'{os.getuid()}-') and not os.path.exists(f'/proc/{entry.name.split("-")[1]}'):
-            shutil.rmtree(entry.path, ignore_errors=True)
-    folder = tempfile.mkdtemp(prefix=f'{os.getuid()}-{os.getpid()}-', dir=SKELETONS)
+    """Nothing runs after a task, so each start clears away the user's folders whose step is gone."""
+    for folder in own_skeletons():
+        if not is_running(int(os.path.basename(folder).split('-')[1])):
+            shutil.rmtree(folder, ignore_errors=True)
+    folder = tempfile.mkdtemp(prefix=f'{os.getuid()}-{os.getppid()}-', dir=SKELETONS)
     os.mkdir(f'{folder}/root')
     return folder
 
@@ -147,15 +183,9 @@ def isolation():
             'gidMappings': [{'containerID': os.getgid(), 'hostID': os.getgid(), 'size': 1}]}
 
 
-def start(bundle):
-    if not shutil.which('crun', path=os.defpath):
-        sys.exit("This cluster's image version has no container runtime. Update it to one that has crun.")
-    config = read_config(bundle)
-    image = os.path.realpath(config['root']['path'])
-    environment = merged_environment(config, image)
+def describe(folder, config, image, environment):
     mounts = [{**mount, 'destination': resolve(image, mount['destination'])}
               for mount in node_mounts(config, environment)]
-    folder = make_skeleton()
     shown = list(mirror(image, f'{folder}/root', '', {mount['destination'] for mount in mounts}))
     with open(f'{folder}/config.json', 'w', errors='surrogateescape') as file:
         json.dump({
@@ -164,23 +194,115 @@ def start(bundle):
             'mounts': shown + mounts,
             'linux': isolation(),
             'annotations': {'run.oci.keep_original_groups': '1'},
-            'process': {
-                'args': config['process']['args'],
-                'env': [f'{name}={value}' for name, value in environment.items()],
-                'cwd': os.getcwd() if is_within(os.getcwd(), volumes()) else '/',
-                'terminal': bool(config['process'].get('terminal')),
-                'user': {'uid': os.getuid(), 'gid': os.getgid()},
-                'noNewPrivileges': True,
-            },
+            'hooks': {'createContainer': [{'path': sys.executable,
+                                           'args': [sys.executable, '-IS', __file__, '--hand-over', folder]}]},
+            # It is never started, but crun wants a program that every image has.
+            'process': {'args': ['/proc/self/exe'], 'cwd': '/', 'user': {'uid': os.getuid(), 'gid': os.getgid()}},
         }, file, ensure_ascii=False)
-    os.execv(shutil.which('crun', path=os.defpath),
-             ['crun', '--cgroup-manager=disabled', f'--root={folder}/state', 'run', '--no-new-keyring',
-              '--bundle', folder, 'task'])
+
+
+def call_libc(name, *arguments):
+    if getattr(LIBC, name)(*map(ctypes.c_long, arguments)) != 0:
+        raise OSError(ctypes.get_errno(), f'{name}: {os.strerror(ctypes.get_errno())}')
+
+
+def open_namespaces(pid):
+    return [os.open(f'/proc/{pid}/ns/{name}', os.O_RDONLY) for name in NAMESPACES]
+
+
+def mark_of(namespaces):
+    return '-'.join(str(os.fstat(namespace).st_ino) for namespace in namespaces)
+
+
+def hand_over(folder):
+    """crun's hook, inside the new namespaces. They cannot be opened from outside, since crun's process forbids it."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
+        sender.connect(f'{folder}/socket')
+        socket.send_fds(sender, [b'.'], open_namespaces('self'))
+
+
+def build(folder):
+    """Gives the namespaces, open. crun leaves a process waiting in them, which this one adopts and ends."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as receiver:
+        receiver.bind(f'{folder}/socket')
+        call_libc('prctl', PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        subprocess.run(['crun', '--cgroup-manager=disabled', f'--root={folder}/state', 'create', '--no-new-keyring',
+                        f'--pid-file={folder}/pid', '--bundle', folder, 'step'],
+                       stdin=subprocess.DEVNULL, env={'PATH': os.defpath}, check=True)
+        call_libc('prctl', PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
+        pid = int(read_lines(f'{folder}/pid')[0])
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        namespaces = socket.recv_fds(receiver, 1, len(NAMESPACES))[1]
+    os.mkdir(f'{folder}/{mark_of(namespaces)}')
+    return namespaces
+
+
+def find_steps_namespaces():
+    """Those that were built for this step, from a task that is still in them."""
+    folders = list(own_skeletons(os.getppid()))
+    for process in glob.glob('/proc/[0-9]*') if folders else ():
+        with contextlib.suppress(OSError):
+            if f'PPid:\t{os.getppid()}' in read_lines(f'{process}/status'):
+                namespaces = open_namespaces(os.path.basename(process))
+                if any(os.path.isdir(f'{folder}/{mark_of(namespaces)}') for folder in folders):
+                    return namespaces
+                for namespace in namespaces:
+                    os.close(namespace)
+    return None
+
+
+def enter(bundle, config, image, environment):
+    """One task at a time. Where a step can have several on a node, their bundles are in one folder."""
+    bundle = os.path.normpath(bundle)
+    lock = os.open(os.path.dirname(bundle) if os.path.basename(bundle).startswith('task-') else bundle, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    namespaces = find_steps_namespaces()
+    if not namespaces:
+        folder = make_skeleton()
+        describe(folder, config, image, environment)
+        # Ended half way, this would leave crun's process behind, holding the task's output open.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        namespaces = build(folder)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    for namespace in namespaces:
+        call_libc('setns', namespace, 0)
+        os.close(namespace)
+    os.close(lock)
+
+
+def become(arguments, environment):
+    """The node's files are out of sight by now, so nothing here may import a module."""
+    if os.path.isdir(DRIVER):
+        for name, folder in ('PATH', 'bin'), ('LD_LIBRARY_PATH', 'lib'):
+            environment[name] = ':'.join(filter(None, (environment.get(name), f'{DRIVER}/{folder}')))
+    call_libc('prctl', PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    # Python ignores these two, and a program would inherit that.
+    for number in signal.SIGPIPE, signal.SIGXFSZ:
+        signal.signal(number, signal.SIG_DFL)
+    program = shutil.which(arguments[0], path=environment.get('PATH', os.defpath))
+    if not program:
+        sys.exit(f'The container has no program {arguments[0]} that you may run')
+    os.execve(program, arguments, environment)
+
+
+def start(bundle):
+    if not shutil.which('crun', path=os.defpath):
+        sys.exit("This cluster's image version has no container runtime. Update it to one that has crun.")
+    config = read_config(bundle)
+    image = os.path.realpath(config['root']['path'])
+    environment = merged_environment(config, image)
+    working_folder = os.getcwd() if is_within(os.getcwd(), volumes()) else '/'
+    enter(bundle, config, image, environment)
+    os.chdir(working_folder)
+    become(config['process']['args'], environment)
 
 
 try:
     if sys.argv[1] == '--volumes':
         print(*volumes(), sep='\n')
+    elif sys.argv[1] == '--hand-over':
+        hand_over(sys.argv[2])
     else:
         start(sys.argv[1])
 except (OSError, subprocess.SubprocessError) as error:
