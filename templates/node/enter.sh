@@ -29,7 +29,7 @@ check_cluster() {
 }
 
 enter() {
-    local seconds status
+    local seconds status=0 began=$EPOCHSECONDS
     export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
     umask 022
     work=$(mktemp -d /run/drover-step.XXXXXX) && cd "$work" || exit
@@ -40,10 +40,10 @@ enter() {
     seconds=$(<seconds)
     [[ ! -e for-cluster ]] || check_cluster
     [[ ! -e fence ]] || pass_fence
-    timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&- && exit
-    status=$?
+    timeout --kill-after=5 "$seconds" bash script.sh </dev/null 9>&- || status=$?
+    [[ -e fence ]] || exit "$status"
     # A full disk breaks a script in ways that do not name it.
-    [[ ! -e fence ]] || bash -c '. kit/common.sh && require_room' </dev/null
+    bash -c '. kit/common.sh && sync_changes "$0" && { (($1 == 0)) || require_room; }' "$began" "$status" </dev/null
     exit "$status"
 }
 

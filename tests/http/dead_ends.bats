@@ -128,9 +128,24 @@ cancel_promptly() {
     cancel_promptly "$operation"
     wait_until 60 job_is hangs "$job" RUNNING
     assert_undisturbed hangs "$job"
-    change hangs terminate
+}
+
+@test "a Delete whose end the database refuses fails, and its banner's Retry finishes it" {
+    sql "alter table clusters add constraint refuses check (status <> 'deleted')"
+    api DELETE /clusters/hangs
+    operation=$(json .operation)
+    wait_until 120 operation_has_ended "$operation"
+    assert_json .state failed
     api PUT /clusters/hangs/lifecycle-script '{"skip_lifecycle_script": true}'
     assert_code 409
+    sql 'alter table clusters drop constraint refuses'
+    open_form "$PAGES/hangs/details"
+    assert_contains "$(page_text)" 'Its end could not be recorded'
+    assert_contains "$body" "action=\"$PAGES/hangs/activity/$operation/retry\""
+    post_form "$PAGES/hangs/activity/$operation/retry"
+    finish "$(last_operation hangs)"
+    api GET /clusters/hangs
+    assert_code 404
 }
 
 @test "a script that blocks Update Image is skipped from the failure's banner, and the way back is open" {
