@@ -5,6 +5,7 @@
 #include "api/routes.h"
 #include "http/listing_query.h"
 #include "model/cluster_lifecycle.h"
+#include "model/recovery.h"
 
 static json_t *step_to_json(const StepRecord *step) {
     json_t *outputs = json_array();
@@ -82,10 +83,18 @@ static void retry_operation(Request *request) {
         reply_accepted(request, operation_retry(request->ctx, request->project, operation), json_object());
 }
 
+static void give_up_operation(Request *request) {
+    Input input = input_of(request);
+    const Operation *operation = operation_of(request);
+    if (operation && input_finish(&input) && recovery_give_up(request->ctx, request->project, operation))
+        reply_accepted(request, operation->id, json_object());
+}
+
 const Route api_operation_routes[] = {
     {"GET", CLUSTER_API "/operations", list_operations, ACCESS_VIEWER, 0},
     {"GET", PROJECT_API "/operations/{id}", get_operation, ACCESS_VIEWER, 0},
     {"POST", PROJECT_API "/operations/{id}/cancel", cancel_operation, ACCESS_ADMIN, 0},
     {"POST", PROJECT_API "/operations/{id}/retry", retry_operation, ACCESS_ADMIN, 0},
+    {"POST", PROJECT_API "/operations/{id}/give-up", give_up_operation, ACCESS_ADMIN, 0},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "model/operation.h"
 
 #include "model/audit.h"
+#include "model/recovery.h"
 #include "model/step_log.h"
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
@@ -8,7 +9,7 @@ static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succe
 // Scaling up and down are one sort, and work on one node is not that on another. Creation alone counts until the
 // cluster runs.
 #define IS_NEWEST                                                                                                                  \
-    "(o.kind in ('create', 'terminate', 'delete') or c.status = 'running') and not exists ("                                       \
+    "(o.kind in ('create', 'terminate', 'delete', 'recover') or c.status = 'running') and not exists ("                            \
     " select from operations later where later.cluster_id = o.cluster_id and later.id > o.id"                                      \
     "  and (later.kind in ('terminate', 'delete') or (later.kind = o.kind or later.kind like 'scale-%' and o.kind like 'scale-%')" \
     "   and later.parameters -> 'node' is not distinct from o.parameters -> 'node'))"
@@ -26,6 +27,8 @@ bool operation_is_finished(const Operation *operation) {
 }
 
 Id operation_queue(Context *ctx, const OperationRequest *request) {
+    if (!recovery_admits(ctx, request->cluster_id, request->kind))
+        return 0;
     Id id = db_int(ctx,
                    "insert into operations (project_id, cluster_id, kind, title, parameters, cancellable, requested_by,"
                    " created_at) values ($1, $2, $3, $4, $5, $6, $7, $8) returning id",
@@ -91,6 +94,7 @@ OperationList operations_to_announce(Context *ctx, Id cluster_id) {
                           "  then o.kind <> 'firewall' or c.status = 'running'"
                           "  else (o.state = 'failed' or o.state = 'cancelled' and c.status = 'failed') and " IS_NEWEST
                           "   and (c.status <> 'running' or o.finished_at > $2::timestamptz - interval '1 day'"
+                          "    or o.kind = 'recover' and c.id in (select cluster_id from restore_checks)"
                           "    or o.id = (select max(id) from operations where cluster_id = $1)) end"
                           " order by o.finished_at desc nulls first, o.id limit 4",
         PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now))));

@@ -25,6 +25,7 @@ extern const Route catalog_import_routes[];
 extern const Route catalog_list_routes[];
 extern const Route activity_routes[];
 extern const Route activity_cancel_routes[];
+extern const Route activity_give_up_routes[];
 extern const Route details_tab_routes[];
 extern const Route logs_tab_routes[];
 extern const Route monitoring_tab_routes[];
@@ -108,6 +109,7 @@ const Route *const page_tables[] = {
 
     activity_routes,
     activity_cancel_routes,
+    activity_give_up_routes,
     details_tab_routes,
     logs_tab_routes,
     monitoring_tab_routes,

@@ -4,6 +4,7 @@
 
 #include "model/cluster_lifecycle.h"
 #include "model/lifecycle_script.h"
+#include "model/recovery.h"
 
 enum {
     BANNER_OUTPUT_LIMIT = 3
@@ -90,6 +91,8 @@ static void fill_operation(Request *request, View *view, const Operation *operat
                  cluster_url(request->arena, request->project, request->cluster, "/actions/retry"));
     else if (operation_is_retryable(operation))
         view_format(view, "retry_url", "%s/retry", url);
+    if (!recovery_give_up_obstacle(operation))
+        view_format(view, "give_up_url", "%s/give-up", url);
     if (!finished && operation->cancellable && !operation->cancel_requested)
         view_format(view, "cancel_url", "%s/cancel", url);
 }

@@ -8,6 +8,7 @@
   <?cs /if ?>
   <?cs if:?subject.retry_dialog_url ?><?cs call:dialog_button(subject.retry_dialog_url, "Retry", "rotate-ccw", "primary") ?><?cs /if ?>
   <?cs if:?subject.script_url ?><?cs call:dialog_button(subject.script_url, "Edit Lifecycle Script", "pencil", "") ?><?cs /if ?>
+  <?cs if:?subject.give_up_url ?><?cs call:dialog_button(subject.give_up_url, "Give Up", "ban", "") ?><?cs /if ?>
   <?cs if:?subject.cancel_url ?><?cs call:dialog_button(subject.cancel_url, "Cancel", "ban", "") ?><?cs /if ?>
   <?cs if:?subject.cancelling ?><span class="muted">Cancelling…</span><?cs /if ?>
 <?cs /def ?>
