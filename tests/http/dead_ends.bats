@@ -77,6 +77,7 @@ cancel_promptly() {
     operation=$(last_operation hangs)
     wait_until 180 hangs_on hangs worker-1
     wait_until 30 shows_running "$operation" worker-1
+    assert_json '[.steps[] | select(.name | IN("prepare", "lifecycle")) | .nodes_done]' '[3,0]'
     browse "$PAGES/hangs/activity/$operation"
     assert_contains "$(page_text)" 'worker-1 running started on worker-1'
 }
@@ -100,7 +101,7 @@ cancel_promptly() {
         assert_equal "$(on_node hangs "$node" sh -c "$(<"$BATS_TEST_DIRNAME/../faults/support/leftovers.sh")")" ''
     done
     browse "$PAGES/hangs/details"
-    assert_contains "$(page_text)" 'worker-1 stopped started on worker-1'
+    assert_contains "$(page_text)" 'login stopped started on login'
     api POST /clusters/hangs/actions/retry '{"skip_lifecycle_script": true}'
     finish "$(json .operation)"
     assert_equal "$(on_login hangs 'srun hostname')" worker-1

@@ -133,7 +133,8 @@ StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs)
     Rows rows = db_query(ctx,
                          "select s.*, (select count(*) from step_outputs where operation_id = s.operation_id"
                          "  and position = s.position and node <> '' and exit_code = 0 and node not in ("
-                         "   select node from running_scripts where operation_id = s.operation_id)) as nodes_done"
+                         "   select node from running_scripts where operation_id = s.operation_id"
+                         "   and position = s.position)) as nodes_done"
                          " from operation_steps s where s.operation_id = $1 order by s.position",
                          PARAMS(DB_INT(operation_id)));
     StepRecordList steps = {0};

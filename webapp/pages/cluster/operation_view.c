@@ -139,7 +139,9 @@ void operation_fill_banner(Request *request, View *view, const Operation *operat
         return;
     View *step = view_child(view, "step");
     fill_step(request, step, &steps.items[done]);
-    add_outputs(request, step, &steps.items[done], BANNER_OUTPUT_LIMIT, true);
+    // Cancel stops every node alike, so one stands for all.
+    add_outputs(request, step, &steps.items[done], operation->state == OPERATION_CANCELLED ? 1 : BANNER_OUTPUT_LIMIT,
+                true);
     view_format(step, "done", "%zu", done);
     view_format(step, "number", "%zu", done + 1);
     view_format(step, "total", "%zu", steps.count);
