@@ -40,6 +40,12 @@ require_room() {
         die "Its disk is full. Make room on the file system that holds $STATE"
 }
 
+# In seconds since the epoch, rounded up. It goes by process 1, since a local node has the uptime of its host.
+boot_time() {
+    awk -v now="$EPOCHREALTIME" -v ticks="$(getconf CLK_TCK)" \
+        'NR == 1 { uptime = $1 } NR == 2 { printf "%d\n", now - uptime + $22 / ticks + 1 }' /proc/uptime /proc/1/stat
+}
+
 is_listening() {
     [[ -n $(ss -Hltn "sport = $1") ]]
 }

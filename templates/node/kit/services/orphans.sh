@@ -22,12 +22,6 @@ read_process() {
     read -ra fields <<<"${stat##*) }"
 }
 
-boot_time() {
-    local fields program
-    read_process 1
-    echo $(($(awk '$1 == "btime" { print $2 }' /proc/stat) + fields[19] / $(getconf CLK_TCK)))
-}
-
 # After read_process. An srun forks a helper, which would count as a second client.
 is_helper() {
     local parent=${fields[1]} own="$program ${fields[3]}" fields program
@@ -53,8 +47,8 @@ note_client() {
 read_processes() {
     local path fields program
     for path in /proc/[0-9]*; do
-        read_process "${path##*/}" && [[ ${fields[0]} != Z ]] || continue
-        [[ $program != @(srun|salloc)* ]] || is_helper || note_client "${path##*/}" 2>/dev/null || true
+        read_process "${path##*/}" || continue
+        [[ $program != @(srun|salloc)* || ${fields[0]} == Z ]] || is_helper || note_client "${path##*/}" 2>/dev/null || true
     done
 }
 
@@ -95,7 +89,9 @@ end_abandoned_in() {
         lines[id]=$(submit_line "$id")
     done
     for id in "${ids[@]}"; do
-        ends_with_its_command "${lines[id]}" && [[ ! -v in_use[$id] ]] && ! has_client "$id" "$1" || continue
+        if ! ends_with_its_command "${lines[id]}" || [[ -v in_use[$id] ]] || has_client "$id" "$1"; then
+            continue
+        fi
         echo "$(date --iso-8601=seconds) Ending job $id, whose srun or salloc is gone"
         scontrol update "JobId=$id" "AdminComment=Drover: its srun or salloc on $HOSTNAME is gone" || true
         scancel "$id" || true
@@ -128,7 +124,7 @@ requeue_scripts_from_before_boot() {
         echo "$(date --iso-8601=seconds) Job $job did not outlive the boot"
         scontrol requeue "$job" || scancel "$job" || true
     done < <(awk -v name="$(<slurmd/name)" -v boot="$(boot_time)" \
-        '$2 == 1 && $7 == name && $8 + 0 < boot && $9 == "RUNNING" && ($6 == "N/A" || $6 == $1) { print $1, $10 }' <<<"$1")
+        '$2 == 1 && $7 == name && $8 <= boot && $9 == "RUNNING" && ($6 == "N/A" || $6 == $1) { print $1, $10 }' <<<"$1")
 }
 
 read_queue() {
@@ -151,4 +147,5 @@ if read_queue; then
 fi
 nap "$pause"
 # Anew from its file, which may have been updated. The pipe that `nap` reads would pile up.
-exec "$STATE/kit/services/orphans.sh" {silence}<&-
+# shellcheck disable=SC2154 # `nap` sets it
+exec kit/services/orphans.sh {silence}<&-

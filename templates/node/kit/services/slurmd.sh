@@ -35,7 +35,9 @@ fail_jobs_from_before_boot() {
     local -x SLURM_CONF_SERVER=$controller
     local record jobs reason=$REBOOTED
     record=$(scontrol show node "$name") || { [[ $record == *'not found'* ]] && return; } || return 1
-    jobs=$(queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format=%i) || return 1
+    # A job that was given this node since the boot can still start.
+    jobs=$(SLURM_TIME_FORMAT=%s queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format='%i %T %S' |
+        awk -v boot="$(boot_time)" '$2 == "COMPLETING" || $3 <= boot { print $1 }') || return 1
     [[ $jobs ]] || return 0
     [[ ! $record =~ $'\n   Reason='([^$'\n']+)\ \[ ]] || reason=${BASH_REMATCH[1]}
     echo "These jobs did not outlive the boot: ${jobs//$'\n'/ }"
