@@ -11,8 +11,8 @@ require_room
 install_kit
 [[ ! -e $STATE/enabled/slurmctld ]] || take_stock
 service_ensure orphans
-# A clean stop writes the header. Meanwhile slurmctld keeps what it has to tell accounting.
-if [[ -e $STATE/enabled/mariadb ]] && innodb_lacks_header; then
+# A clean stop writes the headers. Meanwhile slurmctld keeps what it has to tell accounting.
+if [[ -e $STATE/enabled/mariadb && $(innodb_files_without_header) ]]; then
     : >"$STATE/outdated/mariadb"
     service_ensure mariadb
 fi

@@ -31,13 +31,16 @@ make_database() {
     sync .
 }
 
-# Without a header there has been no checkpoint, so the redo log still has every change since the database was made,
-# the header's own too. The header of an empty database gets InnoDB past its check, and it then recovers them all.
-lend_header() {
-    echo "InnoDB's header was never written. Recovering the database from its redo log"
+# Without the headers there has been no checkpoint, so the redo log still has every change since the database was made,
+# the headers' own too. Those of an empty database get InnoDB past its check, and it then recovers them all.
+lend_headers() {
+    local file
+    echo "InnoDB's headers were never written. Recovering the database from its redo log"
     make_draft
     make_innodb mariadb.new
-    dd if=mariadb.new/ibdata1 of=mariadb/ibdata1 bs="$INNODB_PAGE_BYTES" count=1 conv=notrunc,fsync status=none
+    for file in $(innodb_files_without_header); do
+        dd if="mariadb.new/$file" of="mariadb/$file" bs="$INNODB_PAGE_BYTES" count=1 conv=notrunc,fsync status=none
+    done
     rm -r --one-file-system mariadb.new
 }
 
@@ -45,5 +48,5 @@ install -d -m 700 -o slurm -g slurm /run/drover-mariadb
 [[ -d mariadb ]] || make_database
 # MariaDB refuses one that a crash left blank. It is for transactions across engines, of which Slurm has none.
 rm -f mariadb/tc.log
-! innodb_lacks_header || lend_header
+[[ ! $(innodb_files_without_header) ]] || lend_headers
 exec mariadbd --defaults-file="$STATE/mariadb.cnf"
