@@ -116,15 +116,17 @@ end_abandoned_allocations() {
     done
 }
 
-# slurmd's service fails a boot's victims before it starts. These are left where it could not ask the controller.
+# slurmd's service fails most of a boot's victims before it starts. These are the batch jobs that it had to leave.
 requeue_scripts_from_before_boot() {
     local id job
     while read -r id job; do
         ! grep -qsaF "slurmstepd: [$id." /proc/[0-9]*/cmdline || continue
         echo "$(date --iso-8601=seconds) Job $job did not outlive the boot"
         scontrol requeue "$job" || scancel "$job" || true
-    done < <(awk -v name="$(<slurmd/name)" -v boot="$(boot_time)" \
-        '$2 == 1 && $7 == name && $8 <= boot && $9 == "RUNNING" && ($6 == "N/A" || $6 == $1) { print $1, $10 }' <<<"$1")
+    done < <(awk -v name="$(<slurmd/name)" -v boot="$(boot_time)" '
+        { id = $1; is_batch = $2; first = $6; host = $7; start = $8; state = $9; job = first == id ? id : $10 }
+        is_batch && host == name && start <= boot && state ~ /^(RUNNING|SUSPENDED|STOPPED)$/ &&
+            (first == "N/A" || first == id) { print id, job }' <<<"$1")
 }
 
 read_queue() {

@@ -28,6 +28,16 @@ return_after_boot() {
     [[ $record != *"Reason=$REBOOTED"* ]] || scontrol update "NodeName=$name" State=RESUME
 }
 
+# Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
+# gets no GPUs and never gives them back. So there, jobs that have other nodes too are left to the service `orphans`.
+# 24.11 is free of this; the releases between are treated like 22.05.
+would_lose_gpus() {
+    local version
+    version=$(slurmd -V)
+    version=${version##* }
+    ((${version%%.*} < 24)) && awk '$1 ~ /[+]/ || $2 == "COMPLETING" || $4 > 1 { found = 1 } END { exit !found }' <<<"$1"
+}
+
 # Before slurmd's first start since the boot, when no job can be running here. Slurm sees a boot only by the uptime, and
 # misses it on a local node, which has its host's, and on one that answers a ping before it registers. So the node does
 # what Slurm would: it goes down, which requeues or fails its jobs, and keeps any reason that it has.
@@ -35,9 +45,10 @@ fail_jobs_from_before_boot() {
     local -x SLURM_CONF_SERVER=$controller
     local record jobs reason=$REBOOTED
     record=$(scontrol show node "$name") || { [[ $record == *'not found'* ]] && return; } || return 1
+    jobs=$(SLURM_TIME_FORMAT=%s queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format='%i %T %S %D') || return 1
+    ! would_lose_gpus "$jobs" || return 0
     # A job that was given this node since the boot can still start.
-    jobs=$(SLURM_TIME_FORMAT=%s queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format='%i %T %S' |
-        awk -v boot="$(boot_time)" '$2 == "COMPLETING" || $3 <= boot { print $1 }') || return 1
+    jobs=$(awk -v boot="$(boot_time)" 'NF && ($2 == "COMPLETING" || $3 <= boot) { print $1 }' <<<"$jobs")
     [[ $jobs ]] || return 0
     [[ ! $record =~ $'\n   Reason='([^$'\n']+)\ \[ ]] || reason=${BASH_REMATCH[1]}
     echo "These jobs did not outlive the boot: ${jobs//$'\n'/ }"
