@@ -1,0 +1,38 @@
+// How every sequence ends: from wherever it has led, the cluster must come back to full service.
+import { eventually } from '../support/finding.js';
+import { cancelJobs } from './jobs.js';
+
+// The drains and the reservations that nobody made by hand.
+function leftovers(world) {
+  const isByHand = (kind, name) => world.madeByHand(kind).some((thing) => thing.name === name);
+  const closed = [...world.slurm.nodes.values()].filter(({ name, reason }) => reason && !isByHand('drain', name));
+  const missing = world.api.nodes.items.filter(({ name }) => !world.slurm.nodes.has(name));
+  return [
+    ...closed.map(({ name, reason }) => `${name} is out of service: ${reason}`),
+    ...missing.map(({ name }) => `Slurm lacks ${name}`),
+    ...[...world.slurm.reservations.keys()].filter((name) => !isByHand('reservation', name)).map((name) => `The reservation ${name} is left`),
+  ];
+}
+
+async function retryWhatIsNeeded(world) {
+  for (const operation of world.operations.retryable.reverse()) {
+    if (!leftovers(world).length) return;
+    await world.operations.retry(operation);
+    await world.operations.rest();
+    await world.look();
+  }
+}
+
+export const CLOSING_MOVES = [
+  { name: 'every job ends, and no operation goes on waiting', run: (world) => cancelJobs(world, world.liveJobs) },
+  {
+    name: 'Retry brings back any worker that a cancelled operation left out of service',
+    async run(world) {
+      await retryWhatIsNeeded(world);
+      await eventually(90, async () => {
+        await world.look();
+        return leftovers(world);
+      });
+    },
+  },
+];
