@@ -93,6 +93,7 @@ try {
   comment(`${plan.title} on ${plan.image}`);
   const world = await World.create(drover, plan.image);
   await check(world);
+  world.notes = [];
   await follow(plan, world, steps);
 } catch (error) {
   explain(plan, steps, error);

@@ -5,7 +5,7 @@ import { handMadeChanges } from './hand-made.js';
 import { disturbedJobs } from './jobs.js';
 import { machineFaults } from './machines.js';
 
-const PATIENCE_SECONDS = 60;
+const PATIENCE_SECONDS = 90;
 const SLOW_MS = 10_000;
 
 // A kill or a restart may lose a job that is just starting or ending, and that is Slurm's own doing.

@@ -39,7 +39,7 @@ function changesWithWorkers(world, thing, record) {
   if (thing.kind === 'reservation' && !wanted.length) world.forget((other) => other === thing);
   if (thing.kind === 'reservation' && !needed.length) return [];
   if (!record) return ['is gone'];
-  const has = hostnames(record.Nodes);
+  const has = hostnames(record.Nodes).filter((worker) => world.slurm.nodes.has(worker));
   return [
     ...changedFields(thing.record, record),
     ...needed.filter((worker) => !has.includes(worker)).map((worker) => `has lost ${worker}, and no preview warned of it`),

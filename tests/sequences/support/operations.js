@@ -5,6 +5,8 @@ import { eventually, Finding } from './finding.js';
 import { killService } from './kill.js';
 
 const PATIENCE_SECONDS = 300;
+// An operation stops, and says so, where it finds more to lose than there was at its preview.
+const UNNAMED_LOSS = 'which the preview did not name';
 const ENDED = ['succeeded', 'failed', 'cancelled'];
 
 // The dry runs of the actions, of Reboot Node and of Configure each have their own shape.
@@ -55,8 +57,7 @@ export class Operations {
   //   deletes     the partition that queued jobs may lose
   //   refusal     it must fail, with an error that matches
   async confirm(method, path, body, terms = {}) {
-    await this.world.awaitSnapshot();
-    const dryRun = await this.drover.call(method, `${path}${path.includes('?') ? '&' : '?'}dry_run=true`, body);
+    const dryRun = await this.dryRun(method, path, body, terms);
     const preview = previewIn(dryRun);
     if (terms.now && preview.isCutShort) return this.world.note('Not confirmed: the preview names only some of the jobs');
     const answer = dryRun.refusal ? dryRun : await this.drover.call(method, path, body);
@@ -64,6 +65,21 @@ export class Operations {
     if (terms.now) this.world.note(`The preview names ${preview.jobs.join(' ') || 'no job'}`);
     if (answer.operation) await this.follow({ id: answer.operation, terms, preview }, terms.mishap);
     return answer;
+  }
+
+  // A job that starts while the preview is on its way cannot be in it. So where one might, and does, it is taken again.
+  async dryRun(method, path, body, { now }) {
+    const { world } = this;
+    const runningJobs = () => `${world.liveJobs.filter((job) => job.holdsNodes).map((job) => job.id)}`;
+    const mightStart = now && world.liveJobs.some((job) => job.state === 'PENDING' && !job.isHeld);
+    for (;;) {
+      const before = runningJobs();
+      if (mightStart) await world.askForSnapshots();
+      await world.awaitSnapshot();
+      const answer = await this.drover.call(method, `${path}?dry_run=true`, body);
+      if (mightStart) await world.look();
+      if (runningJobs() === before) return answer;
+    }
   }
 
   async follow(operation, mishap) {
@@ -99,7 +115,7 @@ export class Operations {
   // Gives the refusal, if any. The first preview holds, unless Retry has one of its own.
   async retry(operation) {
     const path = `/operations/${operation.id}/retry`;
-    const dryRun = await this.drover.call('POST', `${path}?dry_run=true`, {});
+    const dryRun = await this.dryRun('POST', path, {}, operation.terms);
     const answer = dryRun.refusal ? dryRun : await this.drover.call('POST', path, {});
     operation.isRetried = true;
     if (answer.refusal) return answer.refusal;
@@ -141,6 +157,10 @@ export class Operations {
       if (state !== 'failed') continue;
       const failure = describe(await this.drover.get(`/operations/${operation.id}`));
       if (terms.refusal?.test(failure)) continue;
+      if (failure.includes(UNNAMED_LOSS)) {
+        this.world.note(failure);
+        continue;
+      }
       if (!isStruck) throw new Finding(`No process was killed under it, but ${failure}`);
       this.world.note(failure);
       await this.world.look();

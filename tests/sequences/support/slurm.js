@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 
 const LOOK = readFileSync(new URL('look.sh', import.meta.url), 'utf8');
+const TEST_PARTITION = 'drover-test'; // hidden, for Drover's own test jobs
 const HOLDING = ['RUNNING', 'SUSPENDED', 'CONFIGURING', 'STOPPED', 'SIGNALING'];
 
 const present = (text) => (['(null)', 'N/A', '', undefined].includes(text) ? undefined : text);
@@ -79,10 +80,11 @@ export async function lookAtSlurm(drover) {
   const lines = sections.map((section) => section.split('\n').filter(Boolean));
   const parts = Object.fromEntries(lines.map(([name, ...rest]) => [name, rest]));
   const queue = table(parts.jobs).map((_, index) => jobOf(parts.jobs[index + 1], parts.launched));
+  const nodes = [...records(parts.nodes)].filter(([, record]) => !record.State.startsWith('FUTURE'));
   return {
     queue: queue.sort((one, other) => one.key.localeCompare(other.key, 'en', { numeric: true })),
-    nodes: new Map([...records(parts.nodes)].sort().map(([name, record]) => [name, nodeOf(record)])),
-    partitions: records(parts.partitions),
+    nodes: new Map(nodes.sort().map(([name, record]) => [name, nodeOf(record)])),
+    partitions: new Map([...records(parts.partitions)].filter(([name]) => name !== TEST_PARTITION)),
     reservations: records(parts.reservations),
     settings: new Map(parts.settings.map((line) => line.split(/ += /))),
     qos: new Map(table(parts.qos).map((row) => [row.Name, row])),
