@@ -48,8 +48,8 @@ export const UPKEEP_MOVES = [
   action('restart-login', 1),
   action('reconfigure', 2.5),
   action('update-ssh-keys', 0.7, (random) => ({ ssh_keys: random.some(KEYS) })),
-  toggle('mount', 1.5, '/volumes', { name: 'scratch', mount_path: '/scratch' }, ({ api }) =>
-    api.mounts.items.some(({ name }) => name === 'scratch'),
+  toggle('mount', 1.5, '/volumes', { name: 'spare', mount_path: '/spare' }, ({ api }) =>
+    api.mounts.items.some(({ name }) => name === 'spare'),
   ),
   toggle('security-group', 0.7, '/security-groups', { name: 'extra' }, ({ api }) => api.cluster.security_groups.includes('extra')),
   {

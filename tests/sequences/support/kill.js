@@ -1,7 +1,13 @@
 // kill -9 of a service inside a node. The node's supervisor starts it again.
-import { eventually } from './finding.js';
+import { eventually, Finding } from './finding.js';
 
-const PROCESSES = { slurmctld: 'slurmctld', slurmdbd: 'slurmdbd', mariadb: 'mariadbd', slurmd: 'slurmd', munge: 'munged' };
+const PROCESSES = {
+  slurmctld: 'slurmctld(-wlm)?',
+  slurmd: 'slurmd(-wlm)?',
+  slurmdbd: 'slurmdbd',
+  mariadb: 'mariadbd',
+  munge: 'munged',
+};
 
 // slurmctld saves up to 5 s late, and what it loses in a crash is not Drover's fault. Deleting a partition makes it save all.
 const SAVE_STATE = `
@@ -21,6 +27,7 @@ export async function killService(world, node, service) {
   const killed = await world.drover
     .shell(node, 'pid=$(pgrep --oldest --exact "$1") && kill -KILL "$pid" && echo "$pid"', PROCESSES[service])
     .catch(() => '');
+  if (!killed && !world.operations.unfinished.length) throw new Finding(`${service} does not run on ${node}`);
   if (!killed) return world.note(`${service} was not running on ${node}`);
   await eventually(180, async () => ['', killed].includes(await findProcess()) && `${service} is not back on ${node}`);
 }

@@ -12,8 +12,11 @@ part jobs squeue --all --array --states=all --Format="${columns%,}"
 part nodes scontrol --all --details --oneliner show nodes
 part partitions scontrol --all --oneliner show partitions
 part reservations scontrol --oneliner show reservations
-part settings scontrol show config
+settings=$(scontrol show config)
+part settings echo "$settings"
 part qos sacctmgr --parsable2 show qos
 part associations sacctmgr --parsable2 show associations
-part runs sacct --allusers --allocations --duplicates --parsable2 --starttime=now-1day --format=JobID,State,End
+# Asked by time, sacct leaves out the jobs that never became eligible.
+numbers=$(seq --separator=, "$(sed -n 's/^NEXT_JOB_ID *= //p' <<<"$settings")")
+part runs sacct --allusers --allocations --duplicates --parsable2 --jobs="$numbers" --format=JobID,State,End
 part launched ls /shared/launched

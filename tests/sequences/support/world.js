@@ -11,7 +11,7 @@ export const QUICK_SCHEDULING = 'SchedulerParameters=sched_interval=1,bf_interva
 
 const FILL_VOLUMES = `
   install -d -m 1777 /shared/launched
-  for volume in /shared /scratch; do
+  for volume in /shared /spare; do
     mkdir -p "$volume/data/deep" && cd "$volume/data"
     head -c 100000 /dev/urandom | tee a .b deep/c >/dev/null
     sha256sum "$PWD"/{a,.b,deep/c}
@@ -31,7 +31,7 @@ export class World {
     world.drover = drover;
     world.operations = new Operations(world);
     for (const name of KEYS) await drover.demand('POST', '/ssh-keys', { name, public_key: await drover.newPublicKey(name) });
-    await drover.demand('POST', '/volumes', { name: 'scratch', site: 'local', kind: 'sfs' });
+    await drover.demand('POST', '/volumes', { name: 'spare', site: 'local', kind: 'sfs' });
     await drover.demand('POST', '/security-groups', { name: 'extra' });
     await drover.demand('POST', '/clusters', {
       name: 'lab',
@@ -40,7 +40,7 @@ export class World {
       workers: 3,
       ssh_keys: [KEYS[0]],
       security_groups: ['ssh'],
-      volumes: ['shared', 'scratch'].map((name) => ({ name, mount_path: `/${name}` })),
+      volumes: ['shared', 'spare'].map((name) => ({ name, mount_path: `/${name}` })),
       slurm: { extra_conf: QUICK_SCHEDULING },
     });
     await world.operations.rest();
