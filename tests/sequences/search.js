@@ -15,8 +15,8 @@ import { World } from './support/world.js';
 const IMAGES = ['v1-slurm24.11-debian13', 'v1-slurm22.05-debian12'];
 const SAMPLE = { seed: 1, length: 12, image: IMAGES[1] };
 
-// A plan's `stepAt` draws from the seed and the step's number alone, so a step that turns out differently in another run
-// does not change the dice of those after it.
+// A plan's `stepAt` draws from the seed and the step's number alone, so a step that turns out differently in
+// another run does not change the dice of those after it.
 function seededPlan({ seed, length, image }) {
   return {
     title: `seed ${seed}`,
@@ -30,7 +30,9 @@ function seededPlan({ seed, length, image }) {
 // The file has the image, and then a line for each step: the move's name and its arguments as JSON.
 function recordedPlan(file) {
   const [image, ...lines] = readFileSync(file, 'utf8').trim().split('\n');
-  const steps = lines.map((line) => line.match(/^(\S+) (.*)/)).map(([, name, json]) => ({ name, args: JSON.parse(json) }));
+  const steps = lines
+    .map((line) => line.match(/^(\S+) (.*)/))
+    .map(([, name, json]) => ({ name, args: JSON.parse(json) }));
   return {
     title: 'replay',
     command: `make test-sequences REPLAY=${file}`,

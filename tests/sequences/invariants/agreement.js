@@ -1,4 +1,4 @@
-// 3. The API agrees with scontrol, squeue, sacct and sacctmgr. Each row gives the same facts from both, as lists of texts.
+// 3. The API agrees with scontrol, squeue, sacct and sacctmgr. Each row gives the same facts from both.
 import { differences } from '../support/finding.js';
 import { hostnames } from '../support/slurm.js';
 import { isBeingReplaced } from './hand-made.js';
@@ -19,28 +19,48 @@ const settled = (world, workers) => sorted(workers.filter((worker) => !isBeingRe
 const FACTS = [
   {
     what: 'The queue',
-    api: ({ api }) => api.queue.items.map((job) => [job.id, job.state, job.user, sorted(job.partition.split(',')), sorted(job.nodes)]),
+    api: ({ api }) =>
+      api.queue.items.map((job) => [job.id, job.state, job.user, sorted(job.partition.split(',')), sorted(job.nodes)]),
     slurm: ({ slurm }) =>
-      slurm.queue.filter((job) => job.isLive).map((job) => [job.id, job.state, job.user, sorted(job.partitions), sorted(job.nodes)]),
+      slurm.queue
+        .filter((job) => job.isLive)
+        .map((job) => [job.id, job.state, job.user, sorted(job.partitions), sorted(job.nodes)]),
   },
   {
     what: 'The history',
     api: ({ api }) => api.history.items.flatMap((job) => eachRun(job.id, job.state)),
-    slurm: ({ slurm }) => slurm.runs.filter((run) => run.End !== 'Unknown').flatMap((run) => eachRun(run.JobID, run.State)),
+    slurm: ({ slurm }) =>
+      slurm.runs.filter((run) => run.End !== 'Unknown').flatMap((run) => eachRun(run.JobID, run.State)),
   },
   {
     what: 'The workers',
     api: (world) =>
       world.api.nodes.items
         .filter(({ name }) => world.slurm.nodes.has(name) || !isBeingReplaced(world, name))
-        .map((node) => [node.name, node.state.toUpperCase(), node.flags.includes('DRAIN'), node.reason ?? '', node.gpus_allocated]),
+        .map((node) => [
+          node.name,
+          node.state.toUpperCase(),
+          node.flags.includes('DRAIN'),
+          node.reason ?? '',
+          node.gpus_allocated,
+        ]),
     slurm: ({ slurm }) =>
-      [...slurm.nodes.values()].map((node) => [node.name, node.state, node.flags.includes('DRAIN'), node.reason ?? '', node.gpusInUse]),
+      [...slurm.nodes.values()].map((node) => [
+        node.name,
+        node.state,
+        node.flags.includes('DRAIN'),
+        node.reason ?? '',
+        node.gpusInUse,
+      ]),
   },
   {
     what: 'The partitions',
-    api: ({ api }) => api.overview.partitions.filter(({ live }) => live).map((row) => [row.name, row.state, sorted(hostnames(row.nodes ?? ''))]),
-    slurm: ({ slurm }) => [...slurm.partitions].map(([name, record]) => [name, record.State, sorted(hostnames(record.Nodes))]),
+    api: ({ api }) =>
+      api.overview.partitions
+        .filter(({ live }) => live)
+        .map((row) => [row.name, row.state, sorted(hostnames(row.nodes ?? ''))]),
+    slurm: ({ slurm }) =>
+      [...slurm.partitions].map(([name, record]) => [name, record.State, sorted(hostnames(record.Nodes))]),
   },
   {
     what: 'The configured partitions',
@@ -82,7 +102,9 @@ function readyGroups({ api }) {
 
 function readyAssociations({ api }) {
   const ready = api.members.items.filter(({ state }) => state === 'ready');
-  return ready.flatMap(({ login, groups }) => (groups.length ? groups : ['members']).map((group) => `${login}@${group}`));
+  return ready.flatMap(({ login, groups }) =>
+    (groups.length ? groups : ['members']).map((group) => `${login}@${group}`),
+  );
 }
 
 export function disagreements(world) {

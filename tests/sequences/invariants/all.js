@@ -13,12 +13,15 @@ function unrest({ slurm, liveJobs }) {
   const nodes = [...slurm.nodes.values()];
   return [
     ...slurm.queue.filter((job) => job.state === 'COMPLETING').map((job) => `Job ${job.id} is completing`),
-    ...liveJobs.filter((job) => job.holdsNodes && !job.isLaunched).map((job) => `The program of job ${job.id} has not started`),
+    ...liveJobs
+      .filter((job) => job.holdsNodes && !job.isLaunched)
+      .map((job) => `The program of job ${job.id} has not started`),
     ...nodes.filter((node) => !node.isRegistered && !node.reason).map((node) => `${node.name} has not registered`),
   ];
 }
 
-// A job's end is final. All else gets time to come right: snapshots lag, and an operation that waited may go on at any moment.
+// A job's end is final. All else gets time to come right: snapshots lag, and an operation that waited may go on
+// at any moment.
 async function objections(world) {
   await world.operations.rest();
   await world.look();

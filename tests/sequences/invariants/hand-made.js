@@ -27,12 +27,16 @@ function isWarnedOf(world, thing, worker) {
 }
 
 function changedFields(before, now) {
-  const changed = Object.keys(before).filter((field) => !FOLLOW_FROM_NODES.includes(field) && before[field] !== now[field]);
+  const changed = Object.keys(before).filter(
+    (field) => !FOLLOW_FROM_NODES.includes(field) && before[field] !== now[field],
+  );
   return changed.map((field) => `has ${field}=${now[field]} instead of ${before[field]}`);
 }
 
 function changesWithWorkers(world, thing, record) {
-  thing.workers &&= thing.workers.filter((worker) => world.slurm.nodes.has(worker) || !isWarnedOf(world, thing, worker));
+  thing.workers &&= thing.workers.filter(
+    (worker) => world.slurm.nodes.has(worker) || !isWarnedOf(world, thing, worker),
+  );
   const wanted = thing.workers ?? world.workers;
   const needed = wanted.filter((worker) => !isBeingReplaced(world, worker) && !isWarnedOf(world, thing, worker));
   // Slurm has no reservation without nodes.
@@ -42,7 +46,9 @@ function changesWithWorkers(world, thing, record) {
   const has = hostnames(record.Nodes).filter((worker) => world.slurm.nodes.has(worker));
   return [
     ...changedFields(thing.record, record),
-    ...needed.filter((worker) => !has.includes(worker)).map((worker) => `has lost ${worker}, and no preview warned of it`),
+    ...needed
+      .filter((worker) => !has.includes(worker))
+      .map((worker) => `has lost ${worker}, and no preview warned of it`),
     ...has.filter((worker) => !wanted.includes(worker)).map((worker) => `has gained ${worker}`),
   ];
 }
@@ -50,14 +56,16 @@ function changesWithWorkers(world, thing, record) {
 // What belongs to a worker goes with it when it is scaled away.
 function changesOnWorker(world, thing, worker, changes) {
   const node = world.slurm.nodes.get(worker);
-  if (!node && world.operations.open.some(({ kind }) => kind === 'scale-down')) world.forget((other) => other === thing);
+  if (!node && world.operations.open.some(({ kind }) => kind === 'scale-down'))
+    world.forget((other) => other === thing);
   return node && !isBeingReplaced(world, worker) ? changes(node) : [];
 }
 
 const CHANGES = {
   partition: (world, thing) => changesWithWorkers(world, thing, world.slurm.partitions.get(thing.name)),
   reservation: (world, thing) => changesWithWorkers(world, thing, world.slurm.reservations.get(thing.name)),
-  qos: ({ slurm }, { name, record }) => (slurm.qos.has(name) ? changedFields(record, slurm.qos.get(name)) : ['is gone']),
+  qos: ({ slurm }, { name, record }) =>
+    slurm.qos.has(name) ? changedFields(record, slurm.qos.get(name)) : ['is gone'],
   limit: ({ slurm }, { name, field, value }) => changedFields({ [field]: value }, slurm.associations.get(name) ?? {}),
   feature: (world, thing) =>
     changesOnWorker(world, thing, thing.worker, ({ features, activeFeatures }) =>
@@ -65,7 +73,9 @@ const CHANGES = {
     ),
   drain: (world, thing) =>
     changesOnWorker(world, thing, thing.name, ({ flags, reason }) =>
-      flags.includes('DRAIN') && reason === thing.reason ? [] : [`"${thing.reason}" is now "${reason ?? ''}" (${flags})`],
+      flags.includes('DRAIN') && reason === thing.reason
+        ? []
+        : [`"${thing.reason}" is now "${reason ?? ''}" (${flags})`],
     ),
 };
 

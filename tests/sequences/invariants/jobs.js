@@ -15,11 +15,13 @@ function harm(before, now) {
 // A queued job may lose a partition only by that partition's deletion, and goes to another only when it has none left.
 function meddling(world, before, now) {
   if (before.isHeld !== now.isHeld) return now.isHeld ? `was held (${now.reason})` : 'was released';
-  if ((before.state === 'SUSPENDED') !== (now.state === 'SUSPENDED')) return `went from ${before.state} to ${now.state}`;
+  if ((before.state === 'SUSPENDED') !== (now.state === 'SUSPENDED'))
+    return `went from ${before.state} to ${now.state}`;
   if (now.state !== 'PENDING' || `${now.partitions}` === `${before.partitions}`) return undefined;
   const leaving = world.operations.open.flatMap(({ terms }) => terms.deletes ?? []);
   const kept = before.partitions.filter((name) => !leaving.includes(name));
-  if (kept.length && `${now.partitions}` !== `${kept}`) return `was moved from ${before.partitions} to ${now.partitions}`;
+  if (kept.length && `${now.partitions}` !== `${kept}`)
+    return `was moved from ${before.partitions} to ${now.partitions}`;
 }
 
 function objection(world, before, now) {
@@ -34,7 +36,9 @@ export function disturbedJobs(world) {
   const queue = new Map(world.slurm.queue.map((job) => [job.key, job]));
   const found = [...world.jobs.values()].flatMap((before) => {
     const text = objection(world, before, queue.get(before.key));
-    return text ? [`Job ${before.id} (${before.key}, ${before.state} ${before.nodes} in ${before.partitions}) ${text}`] : [];
+    return text
+      ? [`Job ${before.id} (${before.key}, ${before.state} ${before.nodes} in ${before.partitions}) ${text}`]
+      : [];
   });
   // A job that is being requeued is COMPLETING for a moment, and is taken up again once it is PENDING.
   world.jobs = new Map(world.liveJobs.map((job) => [job.key, job]));

@@ -10,8 +10,13 @@ async function strayMachines(world) {
   const listed = world.api.nodes.items.map((node) => node.name);
   const running = await world.drover.machines();
   return [
-    ...differences('Machines', ['the host', settled(running)], ['the API', settled(['controller', 'login', ...listed])]),
-    world.api.cluster.workers !== listed.length && `The cluster counts ${world.api.cluster.workers} workers, and lists ${listed}`,
+    ...differences(
+      'Machines',
+      ['the host', settled(running)],
+      ['the API', settled(['controller', 'login', ...listed])],
+    ),
+    world.api.cluster.workers !== listed.length &&
+      `The cluster counts ${world.api.cluster.workers} workers, and lists ${listed}`,
   ];
 }
 
@@ -44,9 +49,13 @@ function damagedFiles(world) {
 
 function leakedGpus(world) {
   const idle = [...world.slurm.nodes.values()].filter((node) => !world.jobsOn(node.name).length);
-  return idle.filter((node) => node.gpusInUse).map((node) => `${node.name} has no job, and ${node.gpusInUse} GPUs in use`);
+  return idle
+    .filter((node) => node.gpusInUse)
+    .map((node) => `${node.name} has no job, and ${node.gpusInUse} GPUs in use`);
 }
 
 export async function machineFaults(world) {
-  return (await Promise.all([strayMachines, wrongCharges, damagedFiles, leakedGpus].map((faults) => faults(world)))).flat();
+  return (
+    await Promise.all([strayMachines, wrongCharges, damagedFiles, leakedGpus].map((faults) => faults(world)))
+  ).flat();
 }

@@ -16,7 +16,14 @@ import { UPKEEP_MOVES } from './upkeep.js';
 import { WORKER_MOVES } from './workers.js';
 
 const PEOPLES_MOVES = [...JOB_MOVES, ...ROOT_MOVES];
-const CHANGES = [...WORKER_MOVES, ...CONFIGURATION_MOVES, ...UPKEEP_MOVES, ...MEMBER_MOVES, ...JOB_CONTROL_MOVES, ...FAULT_MOVES];
+const CHANGES = [
+  ...WORKER_MOVES,
+  ...CONFIGURATION_MOVES,
+  ...UPKEEP_MOVES,
+  ...MEMBER_MOVES,
+  ...JOB_CONTROL_MOVES,
+  ...FAULT_MOVES,
+];
 const MOVES = [...PEOPLES_MOVES, ...CHANGES];
 
 // A change proves little on a cluster that has nothing to lose.

@@ -10,7 +10,9 @@ function leftovers(world) {
   return [
     ...closed.map(({ name, reason }) => `${name} is out of service: ${reason}`),
     ...missing.map(({ name }) => `Slurm lacks ${name}`),
-    ...[...world.slurm.reservations.keys()].filter((name) => !isByHand('reservation', name)).map((name) => `The reservation ${name} is left`),
+    ...[...world.slurm.reservations.keys()]
+      .filter((name) => !isByHand('reservation', name))
+      .map((name) => `The reservation ${name} is left`),
   ];
 }
 

@@ -12,7 +12,8 @@ const SETTINGS = [
 const SCRIPTS = ['worker_prolog', 'worker_epilog', 'controller_prolog', 'controller_epilog'];
 
 const configure = (world, body, terms) => world.operations.confirm('POST', `${CLUSTER}/actions/configure`, body, terms);
-const partitionsBut = (world, name) => world.api.configuration.partitions.filter((partition) => partition.name !== name);
+const partitionsBut = (world, name) =>
+  world.api.configuration.partitions.filter((partition) => partition.name !== name);
 
 function drawPartition(world, random, name) {
   const nodes = random.chance(0.3) ? 'ALL' : random.some(world.workers);
@@ -44,7 +45,9 @@ export const CONFIGURATION_MOVES = [
     weight: 4,
     draw(world, random) {
       const isUsed = ({ name }) => world.liveJobs.some((job) => job.partitions.includes(name));
-      const partition = random.pick(world.api.configuration.partitions.filter((each) => isUsed(each) || random.chance(0.2)));
+      const partition = random.pick(
+        world.api.configuration.partitions.filter((each) => isUsed(each) || random.chance(0.2)),
+      );
       return partition && { name: partition.name, when: random.pick(['drain', 'now']), mishap: drawMishap(random) };
     },
     run: (world, { name, when, mishap }) =>
@@ -57,8 +60,12 @@ export const CONFIGURATION_MOVES = [
   {
     name: 'change-settings',
     weight: 2,
-    draw: (world, random) => ({ lines: random.some(SETTINGS).map((setting) => setting(random)), mishap: drawMishap(random) }),
-    run: (world, { lines, mishap }) => configure(world, { extra_conf: [QUICK_SCHEDULING, ...lines].join('\n') }, { mishap }),
+    draw: (world, random) => ({
+      lines: random.some(SETTINGS).map((setting) => setting(random)),
+      mishap: drawMishap(random),
+    }),
+    run: (world, { lines, mishap }) =>
+      configure(world, { extra_conf: [QUICK_SCHEDULING, ...lines].join('\n') }, { mishap }),
   },
   {
     name: 'change-script',

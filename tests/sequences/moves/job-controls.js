@@ -16,7 +16,11 @@ export const JOB_CONTROL_MOVES = [
     drawMore: (job, random) => (job.id.includes('_') && random.chance(0.3) ? { whole_array: true } : {}),
     isDone: hasEnded,
   }),
-  control('hold', { weight: 1, fits: (job) => job.state === 'PENDING' && !job.isHeld, isDone: (now) => now?.isHeld || now?.holdsNodes }),
+  control('hold', {
+    weight: 1,
+    fits: (job) => job.state === 'PENDING' && !job.isHeld,
+    isDone: (now) => now?.isHeld || now?.holdsNodes,
+  }),
   control('release', { weight: 1.5, fits: (job) => job.isHeld, isDone: (now) => now?.isLive && !now.isHeld }),
   control('requeue', {
     weight: 1,

@@ -23,7 +23,9 @@ const isOpen = (world, worker) => !world.slurm.nodes.get(worker).reason;
 // Mostly a partition that somebody made, since those are the ones that can go.
 function drawPartition(world, random) {
   const isUnused = (name) => !world.liveJobs.some((job) => job.partitions.includes(name));
-  return random.pick([...world.slurm.partitions.keys()].sort(), (name) => (name === 'main' ? 1 : isUnused(name) ? 6 : 2));
+  return random.pick([...world.slurm.partitions.keys()].sort(), (name) =>
+    name === 'main' ? 1 : isUnused(name) ? 6 : 2,
+  );
 }
 
 function drawOptions(world, random) {
@@ -31,7 +33,9 @@ function drawOptions(world, random) {
   const qos = random.pick(world.madeByHand('qos'));
   const feature = random.pick(world.madeByHand('feature'));
   return [
-    reservation && random.chance(0.4) ? `--reservation=${reservation.name}` : `--partition=${drawPartition(world, random)}`,
+    reservation && random.chance(0.4)
+      ? `--reservation=${reservation.name}`
+      : `--partition=${drawPartition(world, random)}`,
     random.chance(0.4) && '--gres=gpu:1',
     random.chance(0.15) && '--nodes=2',
     qos && random.chance(0.3) && `--qos=${qos.name}`,
@@ -85,7 +89,9 @@ function interactiveMove(command) {
 // One task a worker. Its last task to start has the array's own number, so mostly there is room for them all.
 function drawArray(world, random) {
   const partition = drawPartition(world, random);
-  const reserved = [...world.slurm.reservations.values()].filter(({ State }) => State === 'ACTIVE').flatMap(({ Nodes }) => hostnames(Nodes));
+  const reserved = [...world.slurm.reservations.values()]
+    .filter(({ State }) => State === 'ACTIVE')
+    .flatMap(({ Nodes }) => hostnames(Nodes));
   const free = hostnames(world.slurm.partitions.get(partition).Nodes).filter(
     (worker) => isOpen(world, worker) && !reserved.includes(worker) && world.slurm.nodes.get(worker).gpusInUse <= 3,
   );
@@ -113,7 +119,9 @@ export function moveOnJob({ name, weight, fits, drawMore = () => ({}), act, isDo
     async run(world, args) {
       const job = world.liveJobs.find(({ key }) => key === args.job);
       if (!job || !(await act(world, job, args))) return;
-      const targets = args.whole_array ? world.liveJobs.filter((other) => other.name === job.name) : world.withItsParts(job);
+      const targets = args.whole_array
+        ? world.liveJobs.filter((other) => other.name === job.name)
+        : world.withItsParts(job);
       for (const { key } of targets) world.meddledWith.add(key);
       await eventually(90, async () => {
         await world.look();
@@ -136,7 +144,11 @@ const clearTheWay = {
     const { terms, preview } = random.pick(world.operations.unfinished);
     return { jobs: world.liveJobs.filter((job) => terms.waitsFor?.(job, preview)).map((job) => job.key) };
   },
-  run: (world, { jobs }) => cancelJobs(world, world.liveJobs.filter(({ key }) => jobs.includes(key))),
+  run: (world, { jobs }) =>
+    cancelJobs(
+      world,
+      world.liveJobs.filter(({ key }) => jobs.includes(key)),
+    ),
 };
 
 export async function cancelJobs(world, jobs) {
@@ -155,7 +167,11 @@ export const JOB_MOVES = [
   batchMove('sbatch-no-requeue', 2, (world, random) => ['--no-requeue', ...drawOptions(world, random)]),
   batchMove('sbatch-held', 1, (world, random) => ['--hold', ...drawOptions(world, random)]),
   batchMove('sbatch-in-several-partitions', 2.5, drawSeveralPartitions),
-  batchMove('sbatch-heterogeneous', 2, (world, random) => [`--partition=${drawPartition(world, random)}`, ':', '--gres=gpu:1']),
+  batchMove('sbatch-heterogeneous', 2, (world, random) => [
+    `--partition=${drawPartition(world, random)}`,
+    ':',
+    '--gres=gpu:1',
+  ]),
   {
     ...batchMove('sbatch-array', 0, drawArray),
     weight: (world) => (world.liveJobs.some((job) => job.holdsNodes && job.id.includes('_')) ? 0.5 : 16),
@@ -165,7 +181,13 @@ export const JOB_MOVES = [
     weight: whileThereIsRoom(4),
     draw(world, random) {
       const member = random.pick(world.api.members.items.filter(({ state }) => state === 'ready'));
-      return member && { name: `j${world.step}`, user: member.login, options: [`--partition=${drawPartition(world, random)}`] };
+      return (
+        member && {
+          name: `j${world.step}`,
+          user: member.login,
+          options: [`--partition=${drawPartition(world, random)}`],
+        }
+      );
     },
     run: submitBatch,
   },

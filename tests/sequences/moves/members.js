@@ -4,8 +4,10 @@ import { drawMishap } from '../support/operations.js';
 import { KEYS } from '../support/world.js';
 
 const call = (world, method, path, body, terms) => world.operations.confirm(method, CLUSTER + path, body, terms);
-const drawGroups = ({ api }, random) => (random.chance(0.7) ? random.some(api.groups.items).map(({ name }) => name) : []);
-const drawMember = ({ api }, random, access) => random.pick(api.members.items.filter((member) => member.access === access));
+const drawGroups = ({ api }, random) =>
+  random.chance(0.7) ? random.some(api.groups.items).map(({ name }) => name) : [];
+const drawMember = ({ api }, random, access) =>
+  random.pick(api.members.items.filter((member) => member.access === access));
 
 // A limit goes with the association that it was set on.
 function forgetLimits(world, isGone) {
@@ -32,7 +34,11 @@ export const MEMBER_MOVES = [
   {
     name: 'add-member',
     weight: ({ api }) => [5, 2, 1][api.members.items.length] ?? 0,
-    draw: (world, random) => ({ login: `person${world.step}`, groups: drawGroups(world, random), mishap: drawMishap(random) }),
+    draw: (world, random) => ({
+      login: `person${world.step}`,
+      groups: drawGroups(world, random),
+      mishap: drawMishap(random),
+    }),
     run: (world, { login, groups, mishap }) =>
       call(world, 'POST', '/members', { login, groups, public_keys: [world.drover.publicKey(KEYS[1])] }, { mishap }),
   },
@@ -45,7 +51,10 @@ export const MEMBER_MOVES = [
     },
     async run(world, { login, groups }) {
       if (!(await call(world, 'PATCH', `/members/${login}`, { groups }))) return;
-      forgetLimits(world, (user, account) => user === login && !(groups.length ? groups : ['members']).includes(account));
+      forgetLimits(
+        world,
+        (user, account) => user === login && !(groups.length ? groups : ['members']).includes(account),
+      );
     },
   },
   endAccess('disable'),
@@ -72,7 +81,12 @@ export const MEMBER_MOVES = [
     weight: 1,
     draw(world, random) {
       const group = random.pick(world.api.groups.items);
-      return group && { name: group.name, limits: { fair_share: random.between(10, 99), gpu_cap: random.pick([null, 0, 8]) } };
+      return (
+        group && {
+          name: group.name,
+          limits: { fair_share: random.between(10, 99), gpu_cap: random.pick([null, 0, 8]) },
+        }
+      );
     },
     run: (world, { name, limits }) => call(world, 'PATCH', `/groups/${name}`, limits),
   },

@@ -12,7 +12,9 @@ const scarcity = (kind, weight) => (world) => weight * ([1, 0.15][world.madeByHa
 
 // No preview can warn of what is made later, so root keeps off the workers that are on their way out.
 function stayingWorkers(world) {
-  const leaving = world.operations.unfinished.filter(({ kind }) => kind === 'scale-down').flatMap(({ preview }) => preview.vacated);
+  const leaving = world.operations.unfinished
+    .filter(({ kind }) => kind === 'scale-down')
+    .flatMap(({ preview }) => preview.vacated);
   const isHalfReplaced = (worker) => isBeingReplaced(world, worker) && !world.jobsOn(worker).length;
   return world.workers.filter((worker) => !leaving.includes(worker) && !isHalfReplaced(worker));
 }
@@ -29,7 +31,9 @@ function removal(kind, key, isUsedBy) {
     name: `delete-own-${kind}`,
     weight: 0.7,
     draw(world, random) {
-      const thing = random.pick(world.madeByHand(kind).filter(({ name }) => !world.liveJobs.some((job) => isUsedBy(job, name))));
+      const thing = random.pick(
+        world.madeByHand(kind).filter(({ name }) => !world.liveJobs.some((job) => isUsedBy(job, name))),
+      );
       return thing && { name: thing.name };
     },
     async run(world, { name }) {
@@ -57,7 +61,16 @@ export const ROOT_MOVES = [
       options: random.some(['MaxTime=2-0', 'PriorityJobFactor=5', 'Hidden=YES', 'MaxNodes=3', 'DefaultTime=90']),
     }),
     run: (world, { name, workers, options }) =>
-      make(world, { kind: 'partition', name, workers }, 'partitions', 'scontrol', 'create', `PartitionName=${name}`, `Nodes=${workers ?? 'ALL'}`, ...options),
+      make(
+        world,
+        { kind: 'partition', name, workers },
+        'partitions',
+        'scontrol',
+        'create',
+        `PartitionName=${name}`,
+        `Nodes=${workers ?? 'ALL'}`,
+        ...options,
+      ),
   },
   {
     name: 'own-reservation',
@@ -65,10 +78,27 @@ export const ROOT_MOVES = [
     draw(world, random) {
       const taken = world.madeByHand('reservation').flatMap((thing) => thing.workers);
       const workers = random.some(stayingWorkers(world).filter((worker) => !taken.includes(worker))).slice(0, 2);
-      return workers.length && { name: `window${world.step}`, workers, when: random.pick(['now', 'now', 'future', 'maintenance']) };
+      return (
+        workers.length && {
+          name: `window${world.step}`,
+          workers,
+          when: random.pick(['now', 'now', 'future', 'maintenance']),
+        }
+      );
     },
     run: (world, { name, workers, when }) =>
-      make(world, { kind: 'reservation', name, workers }, 'reservations', 'scontrol', 'create', `ReservationName=${name}`, `Nodes=${workers}`, 'Users=root', 'Duration=1-0', ...RESERVATION_TIMES[when]),
+      make(
+        world,
+        { kind: 'reservation', name, workers },
+        'reservations',
+        'scontrol',
+        'create',
+        `ReservationName=${name}`,
+        `Nodes=${workers}`,
+        'Users=root',
+        'Duration=1-0',
+        ...RESERVATION_TIMES[when],
+      ),
   },
   removal('partition', 'PartitionName', (job, name) => job.partitions.includes(name)),
   removal('reservation', 'ReservationName', (job, name) => job.reservation === name),
@@ -80,9 +110,18 @@ export const ROOT_MOVES = [
       return worker && { name: `fast${world.step}`, worker, keepsOthers: random.chance(0.5) };
     },
     async run(world, { name, worker, keepsOthers }) {
-      const own = world.madeByHand('feature').filter((thing) => thing.worker === worker).map((thing) => thing.name);
+      const own = world
+        .madeByHand('feature')
+        .filter((thing) => thing.worker === worker)
+        .map((thing) => thing.name);
       const features = [...(keepsOthers ? (world.slurm.nodes.get(worker)?.features ?? []) : own), name];
-      if (await world.type('scontrol update "NodeName=$1" "AvailableFeatures=$2" "ActiveFeatures=$2"', worker, `${features}`))
+      if (
+        await world.type(
+          'scontrol update "NodeName=$1" "AvailableFeatures=$2" "ActiveFeatures=$2"',
+          worker,
+          `${features}`,
+        )
+      )
         world.handMade.push({ kind: 'feature', name, worker });
     },
   },
@@ -91,7 +130,18 @@ export const ROOT_MOVES = [
     weight: scarcity('qos', 1.5),
     draw: (world, random) => ({ name: `urgent${world.step}`, priority: random.between(1, 100) }),
     async run(world, { name, priority }) {
-      await make(world, { kind: 'qos', name }, 'qos', 'sacctmgr', '--immediate', 'add', 'qos', name, `Priority=${priority}`, 'MaxWall=3-0');
+      await make(
+        world,
+        { kind: 'qos', name },
+        'qos',
+        'sacctmgr',
+        '--immediate',
+        'add',
+        'qos',
+        name,
+        `Priority=${priority}`,
+        'MaxWall=3-0',
+      );
       await world.type('sacctmgr --immediate modify user where name=root set "QOS+=$1"', name);
     },
   },
@@ -102,13 +152,21 @@ export const ROOT_MOVES = [
       const leaving = world.api.members.items.filter(({ access }) => access !== 'active').map(({ login }) => login);
       const isCurrent = ({ User, MaxSubmit }) => !leaving.includes(User) && MaxSubmit !== '0';
       const accounts = ['root', 'members', ...world.api.groups.items.map(({ name }) => name)];
-      const rows = [...world.slurm.associations.values()].filter((row) => accounts.includes(row.Account) && isCurrent(row));
+      const rows = [...world.slurm.associations.values()].filter(
+        (row) => accounts.includes(row.Account) && isCurrent(row),
+      );
       const { User, Account } = random.pick(rows, (row) => (row.User ? 1 : 3));
-      const limit = random.pick([['GrpJobs', '50'], ['MaxJobs', '40'], ['MaxWall', '3-00:00:00']]);
+      const limit = random.pick([
+        ['GrpJobs', '50'],
+        ['MaxJobs', '40'],
+        ['MaxWall', '3-00:00:00'],
+      ]);
       return { user: User, account: Account, field: limit[0], value: limit[1] };
     },
     async run(world, { user, account, field, value }) {
-      const whose = user ? ['user', 'where', `name=${user}`, `account=${account}`] : ['account', 'where', `name=${account}`];
+      const whose = user
+        ? ['user', 'where', `name=${user}`, `account=${account}`]
+        : ['account', 'where', `name=${account}`];
       if (await world.type('sacctmgr --immediate modify "$@" >&2', ...whose, 'set', `${field}=${value}`))
         world.handMade.push({ kind: 'limit', name: `${user}@${account}`, field, value });
     },
@@ -121,7 +179,8 @@ export const ROOT_MOVES = [
       return worker && { worker, reason: `fan ${world.step} rattles` };
     },
     async run(world, { worker, reason }) {
-      if (await world.type('scontrol update "NodeName=$1" State=DRAIN "Reason=$2"', worker, reason)) recordDrain(world, worker, reason);
+      if (await world.type('scontrol update "NodeName=$1" State=DRAIN "Reason=$2"', worker, reason))
+        recordDrain(world, worker, reason);
     },
   },
   {

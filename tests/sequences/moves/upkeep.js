@@ -8,7 +8,8 @@ function action(name, weight, drawBody = () => undefined) {
     name,
     weight,
     draw: (world, random) => ({ body: drawBody(random), mishap: drawMishap(random) }),
-    run: (world, { body = {}, mishap }) => world.operations.confirm('POST', `${CLUSTER}/actions/${name}`, body, { mishap }),
+    run: (world, { body = {}, mishap }) =>
+      world.operations.confirm('POST', `${CLUSTER}/actions/${name}`, body, { mishap }),
   };
 }
 
@@ -51,13 +52,19 @@ export const UPKEEP_MOVES = [
   toggle('mount', 1.5, '/volumes', { name: 'spare', mount_path: '/spare' }, ({ api }) =>
     api.mounts.items.some(({ name }) => name === 'spare'),
   ),
-  toggle('security-group', 0.7, '/security-groups', { name: 'extra' }, ({ api }) => api.cluster.security_groups.includes('extra')),
+  toggle('security-group', 0.7, '/security-groups', { name: 'extra' }, ({ api }) =>
+    api.cluster.security_groups.includes('extra'),
+  ),
   {
     name: 'security-rule',
     weight: 0.7,
     draw: (world, random) => ({ group: random.pick(['ssh', 'extra']), port: 8000 + world.step }),
     run: (world, { group, port }) =>
-      world.operations.confirm('POST', `/security-groups/${group}/rules`, { protocol: 'udp', ports: port, source: '127.0.0.0/8' }),
+      world.operations.confirm('POST', `/security-groups/${group}/rules`, {
+        protocol: 'udp',
+        ports: port,
+        source: '127.0.0.0/8',
+      }),
   },
   moveOnOperation('cancel', 4, 'unfinished', 'cancel'),
   moveOnOperation('retry', 6, 'retryable', 'retry'),

@@ -20,7 +20,12 @@ const isOn = (job, workers) => job.nodes.some((node) => workers.includes(node));
 
 function change(world, path, body, { when, mishap }, terms) {
   const waitsFor = (job, preview) => isOn(job, preview.vacated);
-  return world.operations.confirm('POST', CLUSTER + path, { ...body, when }, { now: when === 'now', mishap, waitsFor, ...terms });
+  return world.operations.confirm(
+    'POST',
+    CLUSTER + path,
+    { ...body, when },
+    { now: when === 'now', mishap, waitsFor, ...terms },
+  );
 }
 
 export const WORKER_MOVES = [
@@ -33,7 +38,8 @@ export const WORKER_MOVES = [
   {
     name: 'scale-down-picked',
     weight: 3,
-    draw: (world, random) => world.workers.length > FEWEST && { worker: drawWorker(world, random), ...drawManner(random) },
+    draw: (world, random) =>
+      world.workers.length > FEWEST && { worker: drawWorker(world, random), ...drawManner(random) },
     run: (world, args) => change(world, '/actions/scale', { remove: [args.worker] }, args),
   },
   {
@@ -52,14 +58,18 @@ export const WORKER_MOVES = [
     name: 'reboot',
     weight: 4,
     draw: (world, random) => ({ worker: drawWorker(world, random), ...drawManner(random) }),
-    run: (world, args) => change(world, `/nodes/${args.worker}/reboot`, {}, args, { waitsFor: (job) => isOn(job, [args.worker]) }),
+    run: (world, args) =>
+      change(world, `/nodes/${args.worker}/reboot`, {}, args, { waitsFor: (job) => isOn(job, [args.worker]) }),
   },
   {
     name: 'update-image',
     weight: 2.5,
-    draw: ({ api }, random) => UPDATES[api.cluster.image] && { image: UPDATES[api.cluster.image], ...drawManner(random) },
+    draw: ({ api }, random) =>
+      UPDATES[api.cluster.image] && { image: UPDATES[api.cluster.image], ...drawManner(random) },
     run: (world, args) =>
-      change(world, '/actions/update-image', { image: args.image }, args, { waitsFor: (job) => job.holdsNodes || job.isInteractive }),
+      change(world, '/actions/update-image', { image: args.image }, args, {
+        waitsFor: (job) => job.holdsNodes || job.isInteractive,
+      }),
   },
   {
     name: 'drain',
@@ -69,7 +79,8 @@ export const WORKER_MOVES = [
       return worker && { worker, reason: `cable ${world.step} is loose` };
     },
     async run(world, { worker, reason }) {
-      if (await runTask(world, `${CLUSTER}/nodes/${worker}/drain`, { reason })) recordDrain(world, worker, `admin: ${reason}`);
+      if (await runTask(world, `${CLUSTER}/nodes/${worker}/drain`, { reason }))
+        recordDrain(world, worker, `admin: ${reason}`);
     },
   },
   {

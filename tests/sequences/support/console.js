@@ -34,7 +34,20 @@ export class Console {
 
   // Runs a bash script as the node's root, without SSH. Rejects where it fails.
   shell(node, script, ...args) {
-    return this.command('local', 'enter', CLUSTER_ID, node, 'bash', '--norc', '-euo', 'pipefail', '-c', script, 'bash', ...args);
+    return this.command(
+      'local',
+      'enter',
+      CLUSTER_ID,
+      node,
+      'bash',
+      '--norc',
+      '-euo',
+      'pipefail',
+      '-c',
+      script,
+      'bash',
+      ...args,
+    );
   }
 
   async machines() {

@@ -9,7 +9,8 @@ const PROCESSES = {
   munge: 'munged',
 };
 
-// slurmctld saves up to 5 s late, and what it loses in a crash is not Drover's fault. Deleting a partition makes it save all.
+// slurmctld saves up to 5 s late, and what it loses in a crash is not Drover's fault. Deleting a partition makes it
+// save all.
 const SAVE_STATE = `
   touch /run/saved-since
   scontrol create PartitionName=saving Hidden=YES

@@ -7,7 +7,8 @@ part() {
     printf '== %s\n%s\n' "$1" "$answer"
 }
 
-columns=$(printf '%s:|,' JobArrayID Name State RestartCnt NodeList Partition UserName BatchFlag Reason Reservation JobID Requeue)
+columns=$(printf '%s:|,' JobArrayID Name State RestartCnt NodeList Partition UserName \
+    BatchFlag Reason Reservation JobID Requeue)
 part jobs squeue --all --array --states=all --Format="${columns%,}"
 part nodes scontrol --all --details --oneliner show nodes
 part partitions scontrol --all --oneliner show partitions

@@ -59,7 +59,8 @@ export class Operations {
   async confirm(method, path, body, terms = {}) {
     const dryRun = await this.dryRun(method, path, body, terms);
     const preview = previewIn(dryRun);
-    if (terms.now && preview.isCutShort) return this.world.note('Not confirmed: the preview names only some of the jobs');
+    if (terms.now && preview.isCutShort)
+      return this.world.note('Not confirmed: the preview names only some of the jobs');
     const answer = dryRun.refusal ? dryRun : await this.drover.call(method, path, body);
     if (answer.refusal) return this.world.note(`Refused: ${answer.refusal}`);
     if (terms.now) this.world.note(`The preview names ${preview.jobs.join(' ') || 'no job'}`);

@@ -37,7 +37,8 @@ function records(lines) {
 
 // `key` is the job's name with its place in an array or a heterogeneous job, such as j7_2. A replay may give other ids.
 function jobOf(row, launched) {
-  const [id, name, state, restarts, nodes, partitions, user, batch, reason, reservation, number, requeue] = row.split('|');
+  const [id, name, state, restarts, nodes, partitions, user, batch, reason, reservation, number, requeue] =
+    row.split('|');
   const isLaterPart = /\+[1-9]/.test(id);
   return {
     id,

@@ -30,7 +30,8 @@ export class World {
     const world = new World();
     world.drover = drover;
     world.operations = new Operations(world);
-    for (const name of KEYS) await drover.demand('POST', '/ssh-keys', { name, public_key: await drover.newPublicKey(name) });
+    for (const name of KEYS)
+      await drover.demand('POST', '/ssh-keys', { name, public_key: await drover.newPublicKey(name) });
     await drover.demand('POST', '/volumes', { name: 'spare', site: 'local', kind: 'sfs' });
     await drover.demand('POST', '/security-groups', { name: 'extra' });
     await drover.demand('POST', '/clusters', {
@@ -91,7 +92,9 @@ export class World {
       groups: '/groups',
       mounts: '/volumes',
     };
-    this.api = Object.fromEntries(await Promise.all(Object.entries(paths).map(async ([name, path]) => [name, await get(path)])));
+    this.api = Object.fromEntries(
+      await Promise.all(Object.entries(paths).map(async ([name, path]) => [name, await get(path)])),
+    );
   }
 
   // What somebody types on the login node. False, with a note, where Slurm refuses it.
