@@ -30,9 +30,9 @@ is_well() {
 # The marks come first, so that a step which is cut short still owes the restart when it is repeated.
 switch_to() {
     if differs "$1" "$SLURM_CONF_FILE"; then
-        if [[ -e restart ]] || ! controller_is_open; then
-            : >"$STATE/outdated/slurmctld"
-        fi
+        [[ ! -e restart ]] || : >"$STATE/outdated/slurmctld"
+        # It may be in the middle of reading the file.
+        controller_is_open || { : >"$STATE/outdated/slurmctld" && supervisor_stop slurmctld; }
         put_conf "$1" "$SLURM_CONF_FILE"
     fi
     [[ ! -e $STATE/outdated/slurmctld ]] || supervisor_stop slurmctld

@@ -45,10 +45,22 @@ note_unsaved() {
     put "$UNSAVED.new" "$UNSAVED"
 }
 
+is_up() {
+    [[ $(scontrol ping 2>&1) == *' is UP'* ]]
+}
+
+# Slurm 24.11 replies first, and then reads slurm.conf twice. It ends jobs if the file changes between the two, so this
+# returns only when the controller is back.
+read_conf_again() {
+    local status=0
+    timeout 60 scontrol reconfigure || status=$?
+    wait_until 120 is_up && return "$status"
+}
+
 # Reads slurm.conf again, and leaves the partitions as they are. It works on any node.
 reconfigure_in_place() {
     local commands
-    commands=$(list_unsaved) && timeout 60 scontrol reconfigure && restore_unsaved "$commands"
+    commands=$(list_unsaved) && read_conf_again && restore_unsaved "$commands"
 }
 
 # slurm.conf finds a worker by a feature of its name, since a name that Slurm lacks would keep slurmctld from starting.
@@ -107,7 +119,7 @@ apply_partitions() {
         list_unsaved >unsaved || return
     put wanted-partitions "$TRIED"
     put merged.conf "$SLURM_CONF_FILE"
-    timeout 60 scontrol reconfigure || status=$?
+    read_conf_again || status=$?
     put "$1" "$SLURM_CONF_FILE"
     ((status == 0)) || return
     restore_unsaved "$(grep '^update NodeName=' unsaved)"
