@@ -17,19 +17,6 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
 
-# on_both FUNCTION: calls it for both clusters at once, with `cluster` and `jobs` set.
-on_both() {
-    local cluster pids=() pid status=0
-    for cluster in "${CLUSTERS[@]}"; do
-        (jobs=/clusters/$cluster/jobs && "$1") &
-        pids+=($!)
-    done
-    for pid in "${pids[@]}"; do
-        wait "$pid" || status=1
-    done
-    return $status
-}
-
 slurm() { on_node "$cluster" controller "$@"; }
 submit() { submit_job "$cluster" "$@"; }
 

@@ -55,8 +55,9 @@ static void list_wasteful_jobs(Request *request) {
     for (size_t i = 0; i < jobs.count; i++) {
         const WastefulJob *job = &jobs.items[i];
         json_t *item = hours_to_json(job->hours, job->simulated);
-        json_object_update_new(item, json_pack("{s:s, s:s, s:s, s:s, s:i}", "cluster", job->cluster, "id", job->job_id,
-                                               "name", job->name, "user", job->user, "gpus", job->gpus));
+        json_object_update_new(item, json_pack("{s:s, s:s, s:s, s:s, s:i, s:o}", "cluster", job->cluster, "id",
+                                               job->job_id, "name", job->name, "user", job->user, "gpus", job->gpus,
+                                               "submitted_at", json_time(job->submitted_at)));
         json_array_append_new(items, item);
     }
     reply_list(request, items);

@@ -154,23 +154,50 @@ JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter) {
     return counts;
 }
 
-const Job *job_find(Context *ctx, Id cluster_id, const char *id) {
-    JobList found = jobs_from(
-        db_query(ctx, "select * from live_jobs where cluster_id = $1 and id = $2", PARAMS(DB_INT(cluster_id), id)));
+// The last run that was submitted in this stretch of time; 0 leaves an end open.
+static const Job *last_run(Context *ctx, Id cluster_id, const char *id, Time from, Time before) {
+#define OF_THE_JOB " and id = $2 and submitted_at <@ tstzrange($3, $4)"
+    DbParams params = PARAMS(DB_INT(cluster_id), id, DB_TIME(from), DB_TIME(before));
+    JobList found = jobs_from(db_query(ctx, "select * from live_jobs where cluster_id = $1" OF_THE_JOB, params));
     if (found.count == 0)
-        found = jobs_from(
-            db_query(ctx, "select " AS_IN_QUEUE " from " FROM_HISTORY " and id = $2 order by submitted_at desc limit 1",
-                     PARAMS(DB_INT(cluster_id), id)));
+        found = jobs_from(db_query(
+            ctx, "select " AS_IN_QUEUE " from " FROM_HISTORY OF_THE_JOB " order by submitted_at desc limit 1", params));
     if (found.count == 0)
         fail(ctx, ERROR_NOT_FOUND, "There is no such job. A new one shows within seconds");
     return found.count ? found.items : NULL;
+#undef OF_THE_JOB
+}
+
+const Job *job_find(Context *ctx, Id cluster_id, const char *id) {
+    return last_run(ctx, cluster_id, id, 0, 0);
+}
+
+const Job *job_find_by_run(Context *ctx, Id cluster_id, const char *id, Time submitted_at) {
+    Row next_job;
+    db_find(
+        ctx,
+        "with runs as (select distinct on (submitted_at) * from ("
+        "  select submitted_at, state, user_name, ended_at, false as is_live from " FROM_HISTORY
+        " and id = $2 union all"
+        "  select submitted_at, state, user_name, ended_at, true from live_jobs where cluster_id = $1 and id = $2) known"
+        "  where submitted_at >= $3 order by submitted_at, is_live)"
+        " select min(submitted_at) as submitted_at from (select submitted_at, run_continues(lag(state) over in_turn,"
+        "  lag(user_name) over in_turn, lag(ended_at) over in_turn, user_name, submitted_at) as continues"
+        "  from runs window in_turn as (order by submitted_at)) linked where submitted_at > $3 and not continues",
+        PARAMS(DB_INT(cluster_id), id, DB_TIME(submitted_at)), &next_job);
+    return failed(ctx) ? NULL : last_run(ctx, cluster_id, id, submitted_at, row_time(next_job, "submitted_at"));
 }
 
 JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job) {
-    return jobs_from(db_query(ctx,
-                              "select * from (select " AS_IN_QUEUE " from " FROM_HISTORY " and id = $2"
-                              " and submitted_at < $3 order by submitted_at desc limit $4) runs order by submitted_at",
-                              PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->submitted_at), DB_INT(JOB_RUNS_SHOWN))));
+    return jobs_from(db_query(
+        ctx,
+        "with runs as (select " AS_IN_QUEUE
+        ", run_continues(state, user_name, ended_at, lag(user_name, 1, $5) over back,"
+        "   lag(submitted_at, 1, $3) over back) as continues from " FROM_HISTORY " and id = $2 and submitted_at < $3"
+        "  window back as (order by submitted_at desc) order by submitted_at desc limit $4)"
+        " select * from runs where submitted_at > all (select submitted_at from runs where not continues)"
+        " order by submitted_at",
+        PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->submitted_at), DB_INT(JOB_RUNS_SHOWN), job->user)));
 }
 
 JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t limit, int64_t *total) {
@@ -201,8 +228,8 @@ Policy job_policy(Context *ctx, Id cluster_id, JobList jobs) {
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
         *LIST_PUSH(ctx->arena, &policy.limits) =
-            (Limit){row_bool(row, "is_qos"), row_text(row, "holder"), row_text(row, "user_name"), row_text(row, "name"),
-                    row_text(row, "value")};
+            (Limit){row_bool(row, "is_qos"), row_text(row, "holder"), row_text(row, "user_name"),
+                    row_text(row, "name"),   row_text(row, "value"),  row_text(row, "partition")};
     }
     return policy;
 }

@@ -34,8 +34,11 @@ JobList job_list(Context *ctx, Id cluster_id, const JobFilter *filter, const Lis
 // The states that have jobs. Only the filter's user and partition narrow them.
 JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter);
 
-// As the controller knows it, or else its last run. Fails with ERROR_NOT_FOUND.
+// The newest job of this id: as the controller knows it, or else its last run. Fails with ERROR_NOT_FOUND.
 const Job *job_find(Context *ctx, Id cluster_id, const char *id);
+
+// The same for the job that had this run, though another may have got its id since.
+const Job *job_find_by_run(Context *ctx, Id cluster_id, const char *id, Time submitted_at);
 
 // The job's earlier runs, oldest first: the last JOB_RUNS_SHOWN of them.
 JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job);

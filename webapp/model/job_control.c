@@ -74,6 +74,10 @@ static bool is_held(const Job *job) {
            (job->reason && (strcasestr(job->reason, "held") || strstr(job->reason, "JobHold")));
 }
 
+static bool is_later_part(const Job *job) {
+    return job_is_part(job) && job->part > 0;
+}
+
 const char *job_control_obstacle(const Cluster *cluster, const Job *job, JobControl control) {
     if (cluster->status != STATUS_RUNNING)
         return NOT_RUNNING;
@@ -89,11 +93,19 @@ const char *job_control_obstacle(const Cluster *cluster, const Job *job, JobCont
         return "The job has not started.";
     if (control == JOB_REQUEUE && job->output_pattern && !*job->output_pattern)
         return "Only a batch job can be requeued.";
+    if (control == JOB_REQUEUE && is_later_part(job))
+        return "Slurm requeues a heterogeneous job only as a whole. Requeue its first part.";
+    if (control == JOB_CANCEL && is_later_part(job) && !job->started_at)
+        return "Slurm cancels a waiting heterogeneous job only as a whole. Cancel its first part.";
     return NULL;
 }
 
 bool job_control_fits_array(const Job *job, JobControl control) {
-    return CONTROLS[control].for_arrays && strchr(job->id, '_');
+    return CONTROLS[control].for_arrays && job_is_task(job);
+}
+
+bool job_control_takes_all_parts(const Job *job, JobControl control) {
+    return job_is_part(job) && job->part == 0 && (control == JOB_CANCEL || control == JOB_REQUEUE);
 }
 
 static bool check_time_limit(Context *ctx, const Job *job, const JobControlRequest *request, int64_t *minutes) {
@@ -112,8 +124,19 @@ static bool check_time_limit(Context *ctx, const Job *job, const JobControlReque
     return true;
 }
 
-static const char *target_of(Arena *arena, const Job *job, bool whole_array) {
-    return whole_array ? text_format(arena, "%" PRId64, job->number) : job->id;
+// What Slurm is told, and what that is in words.
+typedef struct {
+    const char *id;
+    const char *kind;
+} Target;
+
+static Target target_of(Arena *arena, const Job *job, const JobControlRequest *request) {
+    const char *number = text_format(arena, "%" PRId64, job->number);
+    if (request->whole_array)
+        return (Target){number, "array"};
+    if (job_control_takes_all_parts(job, request->control))
+        return (Target){number, "every part of job"};
+    return (Target){job->id, "job"};
 }
 
 const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
@@ -132,11 +155,13 @@ const Task *job_control(Context *ctx, const Project *project, const Cluster *clu
         check_time_limit(ctx, job, request, &minutes);
     if (failed(ctx))
         return NULL;
-    const char *target = target_of(arena, job, request->whole_array);
-    *done = text_format(arena, "%s %s %s%s%s", CONTROLS[control].done, request->whole_array ? "array" : "job", target,
-                        minutes ? " to " : "", minutes ? duration_in_words(arena, minutes) : "");
+    Target target = target_of(arena, job, request);
+    *done = text_format(arena, "%s %s %s%s%s", CONTROLS[control].done, target.kind, target.id, minutes ? " to " : "",
+                        minutes ? duration_in_words(arena, minutes) : "");
     const char *limit = minutes == DURATION_UNLIMITED ? "UNLIMITED" : text_format(arena, "%" PRId64, minutes);
-    json_t *inputs = json_pack("{ss ss ss}", "control", CONTROLS[control].name, "job", target, "limit", limit);
+    json_t *inputs =
+        json_pack("{ss ss ss ss}", "control", CONTROLS[control].name, "job", target.id, "run",
+                  text_format(arena, "%s %" PRId64, job->id, job->submitted_at / SECOND_MS), "limit", limit);
     if (project->role < ROLE_ADMIN)
         json_object_set_new(inputs, "uid", json_text(text_format(arena, "%" PRId64, job->uid)));
     const Task *task = task_start(ctx, &(TaskRequest){.cluster_id = cluster->id,
@@ -154,6 +179,8 @@ static const char *job_output_obstacle(const Cluster *cluster, const Job *job) {
         return NOT_RUNNING;
     if (job->output_pattern && !*job->output_pattern)
         return "This is no batch job: its output went to the terminal that started it.";
+    if (is_later_part(job))
+        return "A heterogeneous job's script runs in its first part, which has the output.";
     if (!job->started_at)
         return "The job has not started, so it has no output.";
     return job->uid < 0 ? "The job's owner is not known." : NULL;

@@ -44,6 +44,9 @@ const char *job_control_obstacle(const Cluster *cluster, const Job *job, JobCont
 
 bool job_control_fits_array(const Job *job, JobControl control);
 
+// Slurm cancels or requeues a whole heterogeneous job with its first part.
+bool job_control_takes_all_parts(const Job *job, JobControl control);
+
 // `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
 const Task *job_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
                         const JobControlRequest *request, const char **done);

@@ -8,6 +8,7 @@
 
 static const char *const BY_NAMES[USAGE_BY_COUNT] = {"cluster", "group", "member", "month"};
 
+#define RUNS_IN_TURN "partition by cluster_id, job_id order by submitted_at"
 #define HOURS "sum(allocated) / 3600 as allocated, sum(measured) / 3600 as measured, sum(busy) / 3600 as busy"
 
 #define OF_CLUSTERS(name, group, order)                                                                                      \
@@ -92,10 +93,14 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
 WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuery *query, int64_t limit) {
     Rows rows = db_query(
         ctx,
-        "select c.name as cluster, c.status <> 'deleted' as listed, bool_or(p.simulated) as simulated, job_id,"
-        "  min(r.name) as name, min(user_name) as user_name, max(r.gpus) as gpus, " HOURS
-        " from gpu_runs($1, $2, $3) r join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id"
-        " group by c.id, job_id having sum(measured - busy) > 0 order by sum(measured - busy) desc limit $4",
+        "with linked as (select *, submitted_at <> lag(submitted_at) over in_turn and not run_continues("
+        "   lag(state) over in_turn, lag(user_name) over in_turn, lag(ended_at) over in_turn, user_name, submitted_at)"
+        "   as reuses_id from gpu_runs($1, $2, $3) window in_turn as (" RUNS_IN_TURN ")),"
+        " numbered as (select *, count(*) filter (where reuses_id) over (" RUNS_IN_TURN ") as reuses from linked)"
+        " select c.name as cluster, c.status <> 'deleted' as listed, bool_or(p.simulated) as simulated, job_id,"
+        "  min(submitted_at) as submitted_at, min(r.name) as name, min(user_name) as user_name, max(r.gpus) as gpus, " HOURS
+        " from numbered r join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id"
+        " group by c.id, job_id, reuses having sum(measured - busy) > 0 order by sum(measured - busy) desc limit $4",
         PARAMS(DB_INT(project_id), DB_TIME(start_of(ctx, project_id, query)), DB_TIME(query->till), DB_INT(limit)));
     WastefulJobList jobs = {0};
     for (size_t i = 0; i < rows.count; i++) {
@@ -105,6 +110,7 @@ WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuer
             .cluster_is_listed = row_bool(row, "listed"),
             .simulated = row_bool(row, "simulated"),
             .job_id = row_text(row, "job_id"),
+            .submitted_at = row_time(row, "submitted_at"),
             .name = row_text(row, "name"),
             .user = row_text(row, "user_name"),
             .gpus = (int)row_int(row, "gpus"),

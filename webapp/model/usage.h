@@ -42,6 +42,7 @@ typedef struct {
     bool cluster_is_listed;
     bool simulated;
     const char *job_id;
+    Time submitted_at; // tells it from other jobs of that id
     const char *name;
     const char *user;
     int gpus;

@@ -15,7 +15,7 @@ enum {
     ID, RAW_ID, STATE, USER, UID, ACCOUNT, PARTITION, QOS, REASON, EXIT, TRES, NODE_COUNT, NODE_LIST, LIMIT, SUBMIT, START,
     END, NAME, COMMENT, WORK_DIR, COMMAND,
     // Only from squeue:
-    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, HELD,
+    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, RESTARTS, HELD,
 };
 // clang-format on
 
@@ -163,14 +163,23 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
         job->output_pattern = output_pattern_of(arena, fields);
         job->dependency = slurm_text(field[DEPENDENCY]);
     }
-    if (fields.count > FEATURES) {
+    if (fields.count > RESTARTS) {
         job->reservation = slurm_text(field[RESERVATION]);
         job->required_nodes = hostlist_reported(ctx, slurm_text(field[REQUIRED_NODES]), HOSTLIST_REPORTED_MOST);
         job->features = slurm_text(field[FEATURES]);
+        job->restarts = (int)slurm_number(field[RESTARTS], COUNT_MOST);
     }
     if (fields.count > HELD)
         read_held(ctx, field[HELD], job);
     return read_id(arena, field[ID], job) && job->submitted_at;
+}
+
+bool job_is_task(const Job *job) {
+    return strchr(job->id, '_') != NULL;
+}
+
+bool job_is_part(const Job *job) {
+    return strchr(job->id, '+') != NULL;
 }
 
 const char *job_exit_reason(Arena *arena, const Job *job) {
@@ -188,7 +197,7 @@ const char *job_exit_reason(Arena *arena, const Job *job) {
 }
 
 static bool add_symbol(Buffer *path, const Job *job, char symbol, int width) {
-    bool is_task = strchr(job->id, '_') != NULL;
+    bool is_task = job_is_task(job);
     const struct {
         char symbol;
         int64_t value;
@@ -222,7 +231,7 @@ static bool add_symbol(Buffer *path, const Job *job, char symbol, int width) {
 }
 
 const char *job_output_path(Arena *arena, const Job *job) {
-    const char *pattern = text_or(job->output_pattern, strchr(job->id, '_') ? ARRAY_OUTPUT : "slurm-%j.out");
+    const char *pattern = text_or(job->output_pattern, job_is_task(job) ? ARRAY_OUTPUT : "slurm-%j.out");
     Buffer path = {.arena = arena};
     if (*pattern != '/')
         buffer_format(&path, "%s/", text_or(job->work_dir, ""));

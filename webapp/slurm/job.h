@@ -1,4 +1,7 @@
-// One job, or one task of an array, as squeue and sacct report it.
+// One run of a job, of a task of an array, or of a part of a heterogeneous job, as squeue and sacct report it.
+//
+// A job is named by `id`, never by `number` or `raw_id`: to Slurm either may mean a whole array or every part. A run is
+// named by `id` and `submitted_at`, since a requeue renews that time and Slurm may give an id to a second job.
 #pragma once
 
 #include "base/context.h"
@@ -48,6 +51,7 @@ typedef struct {
     const char *reservation; // this and the next two are known only while the controller has the job
     TextList required_nodes; // its --nodelist
     const char *features;    // its --constraint
+    int restarts;            // how often it was requeued; only in a report of the controller
     LIST_OF(HeldGpus) held;
 } Job;
 
@@ -55,6 +59,9 @@ typedef LIST_OF(Job) JobList;
 
 // From the fields that templates/node/probes/slurm.sh sends. False where they make no job. It leaves no failure.
 bool job_parse(Context *ctx, TextList fields, Job *job);
+
+bool job_is_task(const Job *job); // of an array
+bool job_is_part(const Job *job); // of a heterogeneous job
 
 // "Exited with code 3", "Reached its time limit of 30 minutes". NULL while it has not ended.
 const char *job_exit_reason(Arena *arena, const Job *job);

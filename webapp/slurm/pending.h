@@ -10,6 +10,7 @@ typedef struct {
     const char *user;   // empty for an account itself
     const char *name;
     const char *value;
+    const char *partition; // empty unless the association is for one partition alone
 } Limit;
 
 typedef struct {

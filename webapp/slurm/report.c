@@ -99,9 +99,9 @@ static void read_line(Context *ctx, const char *kind, TextList fields, SlurmRepo
             (LivePartition){text_or(slurm_setting(arena, field[0], "PartitionName"), ""), field[0]};
     else if (text_equal(kind, "reservation") && fields.count == 1)
         read_reservation(ctx, field[0], report);
-    else if (text_equal(kind, "limit") && fields.count == 5)
+    else if (text_equal(kind, "limit") && fields.count == 6)
         *LIST_PUSH(arena, &report->policy.limits) =
-            (Limit){text_equal(field[0], "qos"), field[1], field[2], field[3], field[4]};
+            (Limit){text_equal(field[0], "qos"), field[1], field[2], field[3], field[4], field[5]};
     else if (text_equal(kind, "until") && fields.count == 1)
         report->complete_until = slurm_time(field[0]);
     report->has_nodes |= text_equal(kind, "nodes");

@@ -10,13 +10,14 @@
 
 QUEUE_FIELDS=(JobArrayID JobID State UserName UserID Account Partition QOS Reason exit_code tres-alloc NumNodes NodeList
     TimeLimit SubmitTime StartTime EndTime Name Comment WorkDir Command STDOUT BatchFlag Dependency tres-per-node
-    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature)
+    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature RestartCnt)
 RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode AllocTRES NNodes NodeList Timelimit Submit
     Start End JobName Comment WorkDir SubmitLine)
 QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
-QOS_LIMITS+=,MaxJobsPU,MaxTRESPA,MaxJobsPA,MinTRES
+QOS_LIMITS+=,MaxJobsPU,MaxTRESPA,MaxJobsPA,MinTRES,GrpSubmit,MaxSubmitPU,MaxSubmitPA,Priority,Preempt,Flags,UsageFactor
 ACCOUNT_LIMITS=ParentName,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall
-ACCOUNT_LIMITS+=,MaxJobs,Fairshare
+ACCOUNT_LIMITS+=,MaxJobs,Fairshare,GrpSubmit,MaxSubmitJobs,Priority,QOS,DefaultQOS
+FAILURES='timed out|DBD_[A-Z_]+ failure|Problem (talking|with query)|Unable to contact|Connection refused'
 
 # Slurm prints names and comments raw, so fields are parted by a secret. It travels only in the environment, which
 # other users cannot read. sacct takes a delimiter only on its command line, so there the secret rides on the times.
@@ -32,11 +33,21 @@ begin() {
     touch gpus
 }
 
-# ask SECONDS COMMAND...: its complaint is kept apart from its output.
+# ask SECONDS COMMAND...: its complaint is kept apart from its output. Slurm's commands can fail and still exit with 0,
+# so silence is no answer, and nor is what comes with a failure on stderr. Other complaints are about slurm.conf.
 ask() {
-    timeout --kill-after=2 "$@" 2>complaint && return
-    (($? != 124)) || echo "$2 gave no answer in $1 s" >>complaint
+    timeout --kill-after=2 "$@" 2>complaint | grep --text ''
+    case ${PIPESTATUS[*]} in
+    '0 0') ! grep -qE "$FAILURES" complaint && return ;;
+    124*) echo "$2 gave no answer in $1 s" >>complaint ;;
+    esac
+    [[ -s complaint ]] || echo "$2 gave no answer" >complaint
     return 1
+}
+
+# ask_rows SECONDS COMMAND...: for a table, whose heading is the answer where there is no row.
+ask_rows() {
+    ask "$@" | tail -n +2
 }
 
 complain() {
@@ -82,7 +93,7 @@ read_nodes() {
         function flush() { if (settings) print "node\t" settings "\t" reason; settings = reason = "" }
         /^NodeName=/ { flush() }
         /^   Reason=/ { reason = substr($0, 11); gsub(/\\/, "&&", reason); gsub(/\t/, " ", reason); next }
-        /^(NodeName|   (CPUAlloc|Gres|GresUsed|RealMemory|State|Partitions|BootTime))=/ {
+        /^(NodeName|   (CPUAlloc|AvailableFeatures|Gres|GresUsed|RealMemory|State|Partitions|BootTime))=/ {
             for (i = 1; i <= NF; i++) if ($i !~ /^(CPULoad|FreeMem)=/) settings = settings " " $i
         }
         END { flush() }' | if_changed nodes
@@ -115,7 +126,7 @@ read_queue() {
     local format
     printf -v format "%s:0|0$SECRET|," "${QUEUE_FIELDS[@]}"
     SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
-        ask 25 squeue --all --array --noheader --states=all --sort=i | to_lines >queue || return
+        ask_rows 25 squeue --all --array --states=all --sort=i | to_lines >queue || return
     add_gpus | sort >jobs.new && touch jobs.sent || return
     cmp -s jobs.new jobs.sent && return
     comm -13 jobs.sent jobs.new &&
@@ -126,15 +137,23 @@ read_controller() {
     read_partitions >first && read_reservations >>first && read_nodes >>first && read_queue >rest
 }
 
-# list_limits KIND ENTITY HOLDER_COLUMNS LIMITS: one line for each limit that is set.
+# list_limits KIND ENTITY HOLDER_COLUMNS LIMITS: one line for each limit that is set. Every user has a weight and a QOS,
+# so the usual ones are left out. A holder has three columns, of which a QOS needs one.
 list_limits() {
-    ask 8 sacctmgr --noheader --parsable2 show "$2" "format=$3,$4" | awk -F '|' -v kind="$1" -v names="$4" '
+    ask_rows 8 sacctmgr --parsable2 show "$2" "format=$3,$4" | awk -F '|' -v OFS='\t' -v kind="$1" -v names="$4" '
         BEGIN { count = split(names, name, ",") }
-        { for (i = 1; i <= count; i++) if ($(i + 2) != "") print "limit\t" kind "\t" $1 "\t" (kind == "qos" ? "" : $2) "\t" name[i] "\t" $(i + 2) }'
+        kind == "qos" { $2 = $3 = "" }
+        {
+            for (i = 1; i <= count; i++) {
+                value = $(i + 3)
+                if (value != "" && !($2 != "" && (name[i] "=" value) ~ /^(Fairshare=1|QOS=normal)$/))
+                    print "limit", kind, $1, $2, name[i], value, $3
+            }
+        }'
 }
 
 read_limits() {
-    { list_limits qos qos Name,ID "$QOS_LIMITS" && list_limits account associations Account,User "$ACCOUNT_LIMITS"; } |
+    { list_limits qos qos Name,ID,GraceTime "$QOS_LIMITS" && list_limits account associations Account,User,Partition "$ACCOUNT_LIMITS"; } |
         if_changed limits
 }
 
@@ -152,7 +171,7 @@ read_runs() {
     printf -v format '%s,Submit%%40,' "${RUN_FIELDS[@]}"
     format=${format/,Submit,/,Submit%40,}
     format=${format/,Start,/,Start%40,}
-    SLURM_TIME_FORMAT=%s$SECRET ask 35 sacct --allusers --allocations --duplicates --noheader --parsable2 \
+    SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 \
         --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$from")" \
         --endtime="$(printf '%(%FT%T)T' "$to")" --format="${format/,End,/,End%40,}Submit%40" | to_lines | sort >jobs.new ||
         return

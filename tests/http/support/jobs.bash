@@ -23,3 +23,17 @@ run_task() {
     assert_code 202
     wait_for_answer "$(cut -d / -f 1-3 <<<"$1")/tasks/$(json .task)" .finished_at
 }
+
+# on_both FUNCTION: calls it for each of CLUSTERS at once, with `cluster` and `jobs` set.
+on_both() {
+    local cluster pids=() pid status=0
+    for cluster in "${CLUSTERS[@]}"; do
+        # shellcheck disable=SC2034 # for the function
+        (jobs=/clusters/$cluster/jobs && "$1") &
+        pids+=($!)
+    done
+    for pid in "${pids[@]}"; do
+        wait "$pid" || status=1
+    done
+    return $status
+}

@@ -23,7 +23,7 @@ static const char *run_line(Context *ctx, const char *id, const char *state, int
 }
 
 static const char *queue_line(Context *ctx, const char *id, const char *state) {
-    return text_format(ctx->arena, "%s\tout\t1\t\t\t\t\t1\t\t\t\t Nodes=worker-1 GRES=gpu:2(IDX:0,3)\n",
+    return text_format(ctx->arena, "%s\tout\t1\t\t\t\t\t1\t\t\t\t0\t Nodes=worker-1 GRES=gpu:2(IDX:0,3)\n",
                        run_line(ctx, id, state, 1000));
 }
 
@@ -75,6 +75,27 @@ static void every_run_of_a_requeued_job_is_kept_once(void **state) {
                NO_PARAMS),
         24);
     assert_int_equal(job_earlier_runs(ctx, place.cluster_id, job_find(ctx, place.cluster_id, "7")).count, 2);
+}
+
+// A job in the queue that was submitted, and has started, at these times.
+static const char *requeued_line(Context *ctx, const char *state, int submit, int start, int restarts) {
+    return text_format(
+        ctx->arena,
+        "job\t7\t7\t%s\troot\t0\troot\tmain\t\t\t0\t\t1\tworker-1\t90\t%d\t%d\t0\ttrain\t\t/\t\tout\t1\t\t\t\t\t1\t\t\t\t%d",
+        state, submit, start, restarts);
+}
+
+static void a_requeue_is_kept_without_accounting_whichever_moment_is_seen(void **state) {
+    Context *ctx = *state;
+    StorePlace place = {.cluster_id = add_cluster(ctx)};
+    store(ctx, place, LINES(requeued_line(ctx, "RUNNING", 1000, 1010, 0)));
+    store(ctx, place, LINES(requeued_line(ctx, "COMPLETING", 1000, 1100, 1)));
+    store(ctx, place, LINES(requeued_line(ctx, "RUNNING", 1105, 1200, 1)));
+    store(ctx, place, LINES(requeued_line(ctx, "PENDING", 1250, 0, 2)));
+    JobList runs = job_earlier_runs(ctx, place.cluster_id, job_find(ctx, place.cluster_id, "7"));
+    assert_int_equal(runs.count, 2);
+    assert_int_equal(runs.items[0].ended_at - runs.items[0].started_at, 90 * SECOND_MS);
+    assert_int_equal(runs.items[1].ended_at - runs.items[1].started_at, 50 * SECOND_MS);
 }
 
 static void report_for(Context *ctx, Id cluster_id, int minutes, double utilisation) {
@@ -143,6 +164,7 @@ static void data_that_nobody_has_renewed_does_not_pass_for_fresh(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
                                        DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
+                                       DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
                                        DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
                                        DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
                                        DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};

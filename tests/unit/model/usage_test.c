@@ -33,6 +33,19 @@ static const char *csv_of(Context *ctx, const Project *project, const char *by, 
     return text_join(ctx->arena, (TextList){.items = lines.items + 1, .count = lines.count - 1}, " ");
 }
 
+static void a_second_job_with_the_same_id_wastes_its_own_hours(void **state) {
+    Context *ctx = *state;
+    const Project *project = run_one_job_three_times(ctx);
+    db_run_script(ctx, "update finished_jobs set state = 'COMPLETED' where started_at = '2030-01-31 23:30Z';"
+                       " update finished_jobs set name = 'another' where started_at = '2030-02-01 02:00Z'");
+    UsageQuery query;
+    usage_query(ctx, "", "", &query);
+    WastefulJobList jobs = usage_wasteful_jobs(ctx, project->id, &query, 10);
+    assert_int_equal(jobs.count, 1);
+    assert_string_equal(jobs.items->name, "train");
+    assert_int_equal((int)jobs.items->hours.allocated, 16);
+}
+
 static void splits_requeued_runs_between_months(void **state) {
     Context *ctx = *state;
     const Project *project = run_one_job_three_times(ctx);
@@ -73,6 +86,7 @@ static void writes_no_formula(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        DATABASE_TEST(a_second_job_with_the_same_id_wastes_its_own_hours),
         DATABASE_TEST(splits_requeued_runs_between_months),
         DATABASE_TEST(counts_as_wasted_only_what_was_measured),
         DATABASE_TEST(refuses_a_bad_month),

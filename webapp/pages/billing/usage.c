@@ -1,4 +1,5 @@
 #include "model/usage.h"
+#include "http/job_query.h"
 #include "http/url.h"
 #include "pages/billing/heading.h"
 #include "pages/kit/field.h"
@@ -85,10 +86,10 @@ static void add_jobs(Request *request, View *view, const UsageQuery *query) {
         view_set_flag(row, "simulated", job->simulated);
         set_share(row, "busy", job->hours.busy, job->hours.measured);
         set_hours(row, "unused", job->hours.measured - job->hours.busy);
+        const char *url = cluster_url(request->arena, request->project, &(Cluster){.name = job->cluster},
+                                      text_format(request->arena, "/jobs/%s", url_encode(request->arena, job->job_id)));
         if (job->cluster_is_listed)
-            view_set(row, "url",
-                     cluster_url(request->arena, request->project, &(Cluster){.name = job->cluster},
-                                 text_format(request->arena, "/jobs/%s", url_encode(request->arena, job->job_id))));
+            view_set(row, "url", job_url_of_run(request->arena, url, job->submitted_at));
     }
 }
 

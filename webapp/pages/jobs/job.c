@@ -104,7 +104,8 @@ static void add_controls(const Request *request, View *view, const Job *job) {
         view_set(item, "label", LOOKS[control].label);
         view_set(item, "icon", LOOKS[control].icon);
         view_set(item, "obstacle", job_control_obstacle(request->cluster, job, control));
-        view_format(item, "url", "%s/%s", job_url(request, job), job_control_name(control));
+        const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_control_name(control));
+        view_set(item, "url", job_url_of_run(request->arena, url, job->submitted_at));
     }
 }
 
@@ -154,6 +155,9 @@ static void send_dialog(Request *request, const Job *job, JobControl control) {
     view_set(view, "control.title", LOOKS[control].title);
     view_set(view, "control.style", LOOKS[control].style);
     view_set(view, "control.effect", LOOKS[control].effect);
+    view_set_flag(view, "control.takes_all_parts", job_control_takes_all_parts(job, control));
+    view_set_flag(view, "control.takes_one_part", job_is_part(job) && !job_control_takes_all_parts(job, control));
+    field_fill(view_child(view, "run"), JOB_RUN_FIELD, clock_iso(request->arena, job->submitted_at), NULL);
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
     if (job_control_fits_array(job, control))

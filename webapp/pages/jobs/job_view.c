@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "http/job_query.h"
 #include "http/url.h"
 #include "model/job.h"
 #include "model/watch.h"
@@ -30,7 +31,9 @@ void job_fill_state(View *look, const char *state) {
 
 void job_fill(const Request *request, View *view, const Job *job) {
     view_set(view, "id", job->id);
-    view_set(view, "url", job_url(request, job));
+    view_set(view, "url",
+             job->ended_at ? job_url_of_run(request->arena, job_url(request, job), job->submitted_at)
+                           : job_url(request, job));
     view_set(view, "name", job->name);
     view_set(view, "user", job->user);
     view_set_int(view, "gpus", job->gpus);

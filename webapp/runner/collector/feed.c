@@ -208,16 +208,15 @@ bool feed_read_last(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
     NodeList controller = run->blueprint->controller;
-    // Accounting matters most, and a node that cannot be reached is tried only once.
+    // Either may be down while the other answers.
     static const SnapshotSource ORDER[] = {SOURCE_ACCOUNTING, SOURCE_CONTROLLER};
-    bool answering = controller.count && controller.items->ssh_route &&
-                     run->blueprint->workers.count > run->blueprint->new_workers.count;
-    for (size_t i = 0; answering && i < COUNT_OF(ORDER); i++) {
+    bool was_open = controller.count && controller.items->ssh_route &&
+                    run->blueprint->workers.count > run->blueprint->new_workers.count;
+    for (size_t i = 0; was_open && i < COUNT_OF(ORDER); i++) {
         const char *fault = read_to_end(ctx, controller.items,
                                         &(StorePlace){.cluster_id = cluster_id, .source = ORDER[i], .closing = true});
         if (fault)
             log_error("the last read of cluster %" PRId64 " failed: %s", cluster_id, fault);
-        answering = !fault;
     }
     return slurm_store_close(ctx, cluster_id);
 }
