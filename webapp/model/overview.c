@@ -66,6 +66,7 @@ Overview overview_get(Context *ctx, const Cluster *cluster) {
         count_nodes(ctx, cluster, &overview);
         count_jobs(ctx, cluster->id, &overview);
         overview.partitions = partition_info_list(ctx, cluster->id);
+        overview.hand_made = hand_made_list(ctx, cluster->id);
     }
     HealthCheck controller = check_source(arena, "Controller", snapshot);
     *LIST_PUSH(arena, &overview.health) = controller;

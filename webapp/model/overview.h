@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/cluster.h"
+#include "model/hand_made.h"
 #include "model/job.h"
 #include "model/node_health.h"
 #include "model/partition_info.h"
@@ -17,6 +18,7 @@ typedef struct {
     int64_t jobs_pending;
     HealthCheckList health;
     PartitionInfoList partitions;
+    HandMadeList hand_made;
 } Overview;
 
 Overview overview_get(Context *ctx, const Cluster *cluster);

@@ -2,6 +2,10 @@
 <?cs def:overview_figure(figure_label, figure_value) ?>
   <div><dt><?cs var:figure_label ?></dt><dd><?cs call:or_dash(figure_value) ?></dd></div>
 <?cs /def ?>
+<?cs def:slurm_settings(settings) ?>
+  <ul class="slurm-settings"><?cs each:setting = settings
+    ?><li><span class="muted"><?cs var:setting.key ?>=</span><?cs var:setting.value ?></li><?cs /each ?></ul>
+<?cs /def ?>
 <?cs call:tab_open() ?>
 <div class="overview-cards" id="overview-cards">
   <section class="card">
@@ -43,7 +47,10 @@
       <tr>
         <th scope="row"><?cs if:?row.url ?><a href="<?cs var:row.url ?>"><?cs var:row.name ?></a><?cs else ?><?cs var:row.name ?><?cs /if ?><?cs
           if:?row.is_default ?><abbr title="The default partition">*</abbr><?cs /if ?>
-          <?cs if:?row.managed ?><span class="tag">Managed</span><?cs /if ?></th>
+          <?cs if:?row.managed ?><span class="tag">Managed</span><?cs /if ?>
+          <?cs if:?row.by_hand ?><span class="tag">Made by hand</span><?cs /if ?>
+          <?cs if:?row.changed ?><small>Changed by hand: <?cs var:row.changed ?></small><?cs /if ?>
+          <?cs if:?row.settings ?><div class="secondary"><?cs call:slurm_settings(row.settings) ?></div><?cs /if ?></th>
         <td><?cs if:?row.url ?><?cs call:pill(row.state) ?><?cs elif:?row.disabled ?><span class="pill grey"><?cs
           call:icon("power") ?>DISABLED</span><?cs else ?><?cs call:trouble_pill("not live") ?><?cs /if ?></td>
         <td class="secondary"><?cs call:or_dash(row.node_list) ?><small class="muted"><?cs var:row.node_count ?></small></td>
@@ -63,4 +70,28 @@
     <?cs call:table_close() ?>
   <?cs else ?><p class="card-body muted">Partitions show here once the controller has answered.</p><?cs /if ?>
 </section>
+<?cs if:?hand_made ?>
+  <section class="card" id="overview-hand-made">
+    <div class="toolbar">
+      <h2>Made by Hand</h2>
+      <small>Set on the cluster with scontrol or sacctmgr.</small>
+    </div>
+    <section class="table-scroll" aria-label="Made by hand" tabindex="0">
+      <table>
+        <thead><tr><th scope="col">Name</th><th scope="col">Settings</th></tr></thead>
+        <tbody>
+          <?cs each:row = hand_made ?>
+            <tr>
+              <th scope="row"><?cs var:row.name ?> <span class="tag"><?cs var:row.kind ?></span>
+                <?cs if:?row.active ?><span class="pill green"><?cs call:icon("circle-play") ?>Active</span><?cs /if ?></th>
+              <td><?cs if:?row.settings ?><?cs call:slurm_settings(row.settings) ?><?cs else ?><span class="muted">Slurm's defaults</span><?cs /if ?>
+                <?cs if:?row.starts_at.iso ?><small><?cs call:time(row.starts_at) ?> to <?cs call:time(row.ends_at) ?></small><?cs /if ?></td>
+            </tr>
+          <?cs /each ?>
+        </tbody>
+      </table>
+    </section>
+    <?cs if:?hand_made_left_out ?><p class="card-body muted">And <?cs var:hand_made_left_out ?> more, which the API lists.</p><?cs /if ?>
+  </section>
+<?cs /if ?>
 <?cs call:tab_close() ?>

@@ -7,6 +7,13 @@
 #include "pages/kit/table.h"
 #include "pages/tables.h"
 
+enum {
+    HAND_MADE_SHOWN = 100
+};
+
+static const char *const KIND_LABELS[HAND_MADE_KIND_COUNT] = {"Reservation", "QOS", "Account limits", "User limits",
+                                                              "Node feature"};
+
 static const Column COLUMNS[] = {
     {"Partition", NULL, NULL},          {"State", NULL, NULL},    {"Nodes", NULL, "secondary"},
     {"GPUs", NULL, "number secondary"}, {"Max time", NULL, NULL}, {"Default time", NULL, "secondary"},
@@ -41,6 +48,31 @@ static const char *limit_text(Arena *arena, int64_t minutes) {
     return minutes == DURATION_UNLIMITED ? "∞" : minutes ? duration_in_words(arena, minutes) : NULL;
 }
 
+static void add_settings(View *row, ConfSettings settings) {
+    for (size_t i = 0; i < settings.count; i++) {
+        View *setting = view_append(row, "settings");
+        view_set(setting, "key", settings.items[i].key);
+        view_set(setting, "value", settings.items[i].value);
+    }
+}
+
+static void add_hand_made(View *view, HandMadeList things) {
+    for (size_t i = 0; i < things.count && i < HAND_MADE_SHOWN; i++) {
+        const HandMade *thing = &things.items[i];
+        View *row = view_append(view, "hand_made");
+        view_set(row, "kind", KIND_LABELS[thing->kind]);
+        view_set(row, "name", thing->name);
+        add_settings(row, thing->settings);
+        if (!thing->reservation)
+            continue;
+        view_set_time(row, "starts_at", thing->reservation->starts_at);
+        view_set_time(row, "ends_at", thing->reservation->ends_at);
+        view_set_flag(row, "active", thing->reservation->active);
+    }
+    if (things.count > HAND_MADE_SHOWN)
+        view_set_int(view, "hand_made_left_out", (int64_t)things.count - HAND_MADE_SHOWN);
+}
+
 static void add_partition(const Request *request, View *view, const PartitionInfo *partition) {
     View *row = view_append(view, "partitions");
     view_set(row, "name", partition->name);
@@ -53,6 +85,9 @@ static void add_partition(const Request *request, View *view, const PartitionInf
         return;
     view_set(row, "url", url_with(request->arena, job_url(request, NULL), &(Form){0}, "partition", partition->name));
     view_set_flag(row, "is_default", partition->is_default);
+    view_set_flag(row, "by_hand", partition->by_hand);
+    view_set(row, "changed", text_join(request->arena, partition->changed, ", "));
+    add_settings(row, partition->settings);
     bool up = text_equal(partition->state, "UP");
     view_set(row, "state.label", partition->state);
     view_set(row, "state.tone", up ? "green" : "amber");
@@ -85,6 +120,7 @@ static void show_overview(Request *request) {
         add_health(view, &overview.health.items[i]);
     for (size_t i = 0; i < overview.partitions.count; i++)
         add_partition(request, view, &overview.partitions.items[i]);
+    add_hand_made(view, overview.hand_made);
     bool may_edit = action_is_permitted(ACTION_CONFIGURE, request->project);
     if (may_edit)
         view_set(view, "cluster_url", cluster_url(request->arena, request->project, request->cluster, ""));

@@ -1,5 +1,6 @@
 #include "pages/configure/card.h"
 
+#include "model/partition_info.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
 
@@ -54,11 +55,21 @@ static void add_time(const Card *card, const char *key, const char *time) {
     view_set(add_field(card, key, time), "words", slurm_config_time_hint(card->request->arena, time));
 }
 
+// The card has what is stored, which root may have overruled.
+static void add_changed_by_hand(const Card *card, const char *name) {
+    PartitionInfoList partitions = partition_info_list(card->request->ctx, card->request->cluster->id);
+    for (size_t i = 0; i < partitions.count; i++)
+        if (text_equal(partitions.items[i].name, name))
+            view_set(card->view, "changed", text_join(card->request->arena, partitions.items[i].changed, ", "));
+}
+
 void card_add(Request *request, View *view, size_t number, size_t index, const Partition *partition,
               const PartitionScope *scope) {
     Card card = {request, view_append(view, "cards"), number, index};
     view_set_int(card.view, "number", (int64_t)number);
     view_set(card.view, "words_url", project_url(request->arena, request->project, "/time-in-words"));
+    if (partition_named(scope->stored, partition->name))
+        add_changed_by_hand(&card, partition->name);
     add_field(&card, "name", partition->name);
     add_field(&card, "enabled", partition->enabled ? "yes" : NULL);
     View *state = add_field(&card, "state", NULL);

@@ -30,6 +30,9 @@
                 aria-label="Remove this partition" title="Remove"><?cs call:icon("trash-2") ?></button>
       <?cs /if ?>
     </div>
+    <?cs if:?card.changed ?>
+      <?cs call:banner("amber", "triangle-alert", "Changed by hand: " + card.changed + ". This form has the saved values, and Cluster Overview has Slurm's.") ?>
+    <?cs /if ?>
     <div class="partition-fields">
       <?cs call:text_field(card.name, "Name", "", "Letters, digits, hyphens and underscores.") ?>
       <?cs call:field_open(card.state, "State", "") ?>
