@@ -213,27 +213,25 @@ silence() {
     on_both silence
 }
 
-# Leaves runs of which only the controller has known, and which it has forgotten.
-work_without_accounting() {
-    local id array
+accounting_returns() {
+    local id array since
     slurm s6-svc -wD -d /run/service/drover-slurmdbd
-    id=$(submit 'sleep 900' --job-name="$1")
-    array=$(submit true --job-name="$1" --hold --array=1-2)
-    wait_for_answer "$jobs?q=$1" '[.items[].state] == ["RUNNING", "PENDING", "PENDING"]'
+    id=$(submit 'sleep 900' --job-name=in-the-gap)
+    array=$(submit true --job-name=in-the-gap --hold --array=1-2)
+    wait_for_answer "$jobs?q=in-the-gap" '[.items[].state] == ["RUNNING", "PENDING", "PENDING"]'
     slurm scontrol requeue "$id"
     wait_for_answer "$jobs/$id" '.state == "PENDING"'
     slurm scancel "$id" "$array"
-    wait_for_answer "$jobs?q=$1" '.total == 0'
+    wait_for_answer "$jobs?q=in-the-gap" '.total == 0'
     lose_queue
-    kept="$id REQUEUED,$id CANCELLED,${array}_1 CANCELLED,${array}_2 CANCELLED"
-    recorded="$id REQUEUED,$id CANCELLED,${array}_[1-2] CANCELLED"
-}
+    wait_for_history in-the-gap "$id REQUEUED,$id CANCELLED,${array}_1 CANCELLED,${array}_2 CANCELLED"
+    since=$(json '.items[0].submitted_at')
 
-accounting_returns() {
-    work_without_accounting gap-closed
-    wait_for_history gap-closed "$kept"
     slurm s6-svc -u /run/service/drover-slurmdbd
-    wait_for_history gap-closed "$recorded"
+    submit true --job-name=after-the-gap
+    wait_for_history after-the-gap '1 COMPLETED'
+    api GET "$jobs?view=history"
+    assert_json "[.items[] | select(.submitted_at >= \"$since\" and .name != \"after-the-gap\")] | [(map(.name) | unique), (map(.tasks) | add)]" '[["in-the-gap"],4]'
 }
 
 @test "what ends while accounting is down is in History, and only once when accounting is back" {

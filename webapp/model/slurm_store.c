@@ -247,7 +247,24 @@ static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
     }
 }
 
-static void store_runs(Context *ctx, const char *cluster, JobList jobs) {
+// Where Slurm 22.05's accounting has heard only of a run's end, it has a record without a name or a partition. What the
+// queue has told of that run is worth more.
+static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jobs) {
+    JobList kept = {0};
+    for (size_t i = 0; i < jobs.count; i++) {
+        const Job *job = &jobs.items[i];
+        if (*job->partition ||
+            !db_exists(
+                ctx,
+                "select from finished_jobs where cluster_id = $1 and ended_at = $2 and raw_id = $3 and submitted_at = $4",
+                PARAMS(cluster, DB_TIME(job->ended_at), DB_INT(job->raw_id), DB_TIME(job->submitted_at))))
+            *LIST_PUSH(ctx->arena, &kept) = *job;
+    }
+    return kept;
+}
+
+static void store_runs(Context *ctx, const char *cluster, JobList reported) {
+    JobList jobs = without_known_stubs(ctx, cluster, reported);
     drop_renamed(ctx, cluster, jobs);
     if (db_int(ctx, "select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1", PARAMS(cluster)) >
         STORE_FINISHED_JOB_LIMIT)

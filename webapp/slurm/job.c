@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/unicode.h"
 #include "slurm/duration.h"
 #include "slurm/hostlist.h"
 
@@ -51,10 +52,7 @@ static bool job_state_has_ended(const char *state) {
 }
 
 static const char *key_text(Arena *arena, const char *text) {
-    size_t size = strnlen(text, JOB_ID_LIMIT);
-    while (size > 0 && ((unsigned char)text[size] & 0xC0U) == 0x80U)
-        size--;
-    return text_slice(arena, text, size);
+    return text_slice(arena, text, unicode_valid_size((Bytes){text, strnlen(text, JOB_ID_LIMIT)}));
 }
 
 static bool read_id(Arena *arena, const char *id, Job *job) {

@@ -18,10 +18,8 @@ enum {
 };
 
 static void cut_short(char *field) {
-    size_t size = strnlen(field, FIELD_BYTES);
-    while (size > 0 && ((unsigned char)field[size] & 0xC0U) == 0x80U)
-        size--;
-    field[size] = '\0';
+    if (strnlen(field, FIELD_BYTES) == FIELD_BYTES)
+        field[unicode_valid_size((Bytes){field, FIELD_BYTES})] = '\0';
 }
 
 // In place.

@@ -50,7 +50,7 @@
           <?cs if:?row.managed ?><span class="tag">Managed</span><?cs /if ?>
           <?cs if:?row.by_hand ?><span class="tag">Made by hand</span><?cs /if ?>
           <?cs if:?row.changed ?><small>Changed by hand: <?cs var:row.changed ?></small><?cs /if ?>
-          <?cs if:?row.settings ?><div class="secondary"><?cs call:slurm_settings(row.settings) ?></div><?cs /if ?></th>
+          <?cs if:?row.settings ?><?cs call:slurm_settings(row.settings) ?><?cs /if ?></th>
         <td><?cs if:?row.url ?><?cs call:pill(row.state) ?><?cs elif:?row.disabled ?><span class="pill grey"><?cs
           call:icon("power") ?>DISABLED</span><?cs else ?><?cs call:trouble_pill("not live") ?><?cs /if ?></td>
         <td class="secondary"><?cs call:or_dash(row.node_list) ?><small class="muted"><?cs var:row.node_count ?></small></td>

@@ -13,8 +13,8 @@ require_run() {
 
 require_parts_to_end_alone() {
     local config
-    config=$(scontrol show config) && [[ $config ]] || no_answer
-    ! grep -qi '^SchedulerParameters .*whole_\(hetjob\|pack\)' <<<"$config" ||
+    config=$(scontrol show config | grep '^SchedulerParameters ') || no_answer
+    ! grep -qi 'whole_\(hetjob\|pack\)' <<<"$config" ||
         die 'With whole_hetjob in SchedulerParameters, Slurm would cancel every part. To do that, cancel the first part'
 }
 
