@@ -74,11 +74,11 @@ static void survey_sightings(Run *run, Adoption *adoption, SightingList sighting
     for (size_t i = 0; i < sightings.count; i++)
         *LIST_PUSH(ctx->arena, &nodes) = sightings.items[i].node;
     ScriptCalls calls = survey_run(run, nodes);
-    for (size_t i = 0; i < calls.count; i++) {
+    for (size_t i = 0; i < sightings.count && calls.count; i++) {
         sightings.items[i].call = &calls.items[i];
         if (calls.items[i].outcome == SCRIPT_SUCCEEDED)
             continue;
-        text_list_add(ctx->arena, &silent, nodes.items[i].name);
+        text_list_add(ctx->arena, &silent, calls.items[i].node->name);
         cause = cause ? cause : step_script_cause(ctx->arena, &calls.items[i]);
     }
     object_to_silence(ctx, adoption, text_or(cause, ""), silent);

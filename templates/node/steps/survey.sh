@@ -91,8 +91,8 @@ tell_login() {
 
 tell_accounting() {
     local note
-    print_limits && rows_of sacctmgr -P show users format=user,defaultaccount >users || return 1
-    sed -E 's/^([^|]*)\|/default \1: /' users
+    print_limits && rows_of sacctmgr -P show users format=user,defaultaccount >listed || return 1
+    sed -E 's/^([^|]*)\|/default \1: /' listed
     for note in "$MADE"/defaults/*; do
         tell "default ${note##*/}" "$note"
     done
@@ -102,7 +102,7 @@ tell_accounting() {
 }
 
 ask_slurm() {
-    records_of reservations >reservations && tell_accounting >accounting
+    records_of reservations >reserved && tell_accounting >accounting
 }
 
 tell_controller() {
@@ -111,7 +111,7 @@ tell_controller() {
     # The node may still be booting.
     wait_until 60 ask_slurm 2>complaint || die "Slurm does not answer. $(tail -n 1 complaint)"
     cat accounting
-    untested=$(sed -nE "s/^ReservationName=$RESERVATION .* Nodes=(\S+).*/\1/p" reservations)
+    untested=$(sed -nE "s/^ReservationName=$RESERVATION .* Nodes=(\S+).*/\1/p" reserved)
     [[ ! $untested || -e $STATE/admitted ]] || echo "untested: $(scontrol show hostnames "$untested" | xargs)"
     [[ ! -e $STATE/admitted ]] || echo "admitted: yes"
     echo "peers: $(awk '!seen[$1]++ { printf "%s=%s ", $2, $1 }' "$STATE/hosts")"
