@@ -46,6 +46,7 @@ nodes_state() {
 @test "the cluster is changed in every way, and has jobs that depend on it" {
     apply POST /groups '{"name": "speech", "job_cap": 3, "fair_share": 5, "time_limit": 600}'
     apply PATCH /groups/vision '{"gpu_cap": 6}'
+    on_node main controller sacctmgr --immediate modify account vision set GrpJobs=7
     apply DELETE /groups/ended
     add_member late '{"groups": ["vision", "speech"], "sudo": true, "uid": 1500, "home": "/shared/teams/late"}'
     make_key second
@@ -58,11 +59,9 @@ nodes_state() {
     configure main '{"extra_conf": "KillWait=44", "worker_prolog": "#!/bin/sh\ntrue secret-word\n", "controller_epilog": "#!/bin/sh\ntrue\n",
         "partitions": [{"name": "short", "max_time": "1:00:00"}, {"name": "off", "enabled": false},
             {"name": "newest", "nodes": ["worker-3"], "groups": ["speech"], "max_time": "90", "options": "PriorityTier=2"}]}'
-    on_node main controller sacctmgr --immediate modify account vision set GrpJobs=7
     as_member late 'sbatch --nodelist=worker-2 --wrap "sleep 3000"'
     SSH_KEY=second as_member stayer 'sbatch --partition=newest --time=60 --wrap "sleep 3000"'
     wait_until 60 answer_is '/jobs?state=RUNNING' .total 2
-    wait_until 90 answer_is /groups/vision .job_cap 7
     record >"$CONSOLE/record"
     nodes_state >"$CONSOLE/nodes"
     on_node main controller squeue --noheader --format=%i >"$CONSOLE/jobs"

@@ -34,7 +34,7 @@ teardown() { show_console_log; }
 }
 
 @test "a newer image, and a volume that was mounted since, stay" {
-    api POST /volumes '{"name": "scratch", "kind": "sfs"}'
+    api POST /volumes '{"name": "scratch", "kind": "sfs", "site": "local"}'
     assert_code 201
     wait_until 60 volume_is_healthy
     drover backup "$CONSOLE/older.tar"
