@@ -9,10 +9,10 @@
 
 require_room
 install_kit
-[[ ! -e $STATE/enabled/slurmctld ]] || take_stock
 service_ensure orphans
 # A clean stop writes the headers. Meanwhile slurmctld keeps what it has to tell accounting.
 if [[ -e $STATE/enabled/mariadb && $(innodb_files_without_header) ]]; then
     : >"$STATE/outdated/mariadb"
     service_ensure mariadb
 fi
+[[ ! -e $STATE/enabled/slurmctld ]] || take_stock

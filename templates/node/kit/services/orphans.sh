@@ -2,10 +2,8 @@
 # Ends the jobs that Slurm takes for running although the process that they stand for is gone from this node: an srun
 # that ended while slurmctld was away, or whatever ran before a boot. Slurm's own InactiveLimit goes by silence, and
 # would also end the job of an srun that is only suspended or cut off. This node can see that the process is not there.
-# shellcheck source=../drain.sh
-. /var/lib/drover/kit/drain.sh
-# shellcheck source=../slurm.sh
-. /var/lib/drover/kit/slurm.sh
+# shellcheck source=../evict.sh
+. /var/lib/drover/kit/evict.sh
 log_as orphans
 
 export SLURM_TIME_FORMAT=%s LC_ALL=C
@@ -116,13 +114,13 @@ end_abandoned_allocations() {
     done
 }
 
-# slurmd's service fails most of a boot's victims before it starts. These are the batch jobs that it had to leave.
+# slurmd's service ends a boot's victims before it starts. These are the batch jobs that it has missed.
 requeue_scripts_from_before_boot() {
     local id job
     while read -r id job; do
         ! grep -qsaF "slurmstepd: [$id." /proc/[0-9]*/cmdline || continue
         echo "$(date --iso-8601=seconds) Job $job did not outlive the boot"
-        scontrol requeue "$job" || scancel "$job" || true
+        (evict 0 --jobs="$job") || true
     done < <(awk -v name="$(<slurmd/name)" -v boot="$(boot_time)" '
         { id = $1; is_batch = $2; first = $6; host = $7; start = $8; state = $9; job = first == id ? id : $10 }
         is_batch && host == name && start <= boot && state ~ /^(RUNNING|SUSPENDED|STOPPED)$/ &&

@@ -3,10 +3,8 @@
 . /var/lib/drover/kit/common.sh
 # shellcheck source=../volumes.sh
 . /var/lib/drover/kit/volumes.sh
-# shellcheck source=../drain.sh
-. /var/lib/drover/kit/drain.sh
-# shellcheck source=../slurm.sh
-. /var/lib/drover/kit/slurm.sh
+# shellcheck source=../evict.sh
+. /var/lib/drover/kit/evict.sh
 log_as slurmd
 
 REBOOTED='Node unexpectedly rebooted'
@@ -29,13 +27,14 @@ return_after_boot() {
 }
 
 # Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
-# gets no GPUs and never gives them back. So there, jobs that have other nodes too are left to the service `orphans`.
-# 24.11 is free of this; the releases between are treated like 22.05.
-would_lose_gpus() {
+# gets no GPUs and never gives them back. So of a batch job's several nodes, the one with the script stays up, and so
+# does any whose job is already completing. 24.11 is free of this; the releases between are treated like 22.05.
+must_stay_up() {
     local version
     version=$(slurmd -V)
     version=${version##* }
-    ((${version%%.*} < 24)) && awk '$1 ~ /[+]/ || $2 == "COMPLETING" || $4 > 1 { found = 1 } END { exit !found }' <<<"$1"
+    ((${version%%.*} < 24)) && awk -v name="$name" '
+        $2 == "COMPLETING" || $5 == name && ($4 > 1 || $1 ~ /[+]/) { found = 1 } END { exit !found }' <<<"$1"
 }
 
 # Before slurmd's first start since the boot, when no job can be running here. Slurm sees a boot only by the uptime, and
@@ -43,15 +42,19 @@ would_lose_gpus() {
 # what Slurm would: it goes down, which requeues or fails its jobs, and keeps any reason that it has.
 fail_jobs_from_before_boot() {
     local -x SLURM_CONF_SERVER=$controller
-    local record jobs reason=$REBOOTED
+    local record jobs boot reason=$REBOOTED
     record=$(scontrol show node "$name") || { [[ $record == *'not found'* ]] && return; } || return 1
-    jobs=$(SLURM_TIME_FORMAT=%s queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format='%i %T %S %D') || return 1
-    ! would_lose_gpus "$jobs" || return 0
+    jobs=$(SLURM_TIME_FORMAT=%s queue --nodelist="$name" --states="$HOLDING,COMPLETING" --format='%i %T %S %D %B') || return 1
     # A job that was given this node since the boot can still start.
-    jobs=$(awk -v boot="$(boot_time)" 'NF && ($2 == "COMPLETING" || $3 <= boot) { print $1 }' <<<"$jobs")
+    boot=$(boot_time)
+    jobs=$(awk -v boot="$boot" 'NF && ($2 == "COMPLETING" || $3 <= boot)' <<<"$jobs")
     [[ $jobs ]] || return 0
+    echo "These jobs did not outlive the boot: $(cut -d ' ' -f 1 <<<"$jobs" | xargs)"
+    if must_stay_up "$jobs"; then
+        (evict $((EPOCHSECONDS - SECONDS - boot)) --nodelist="$name")
+        return
+    fi
     [[ ! $record =~ $'\n   Reason='([^$'\n']+)\ \[ ]] || reason=${BASH_REMATCH[1]}
-    echo "These jobs did not outlive the boot: ${jobs//$'\n'/ }"
     scontrol update "NodeName=$name" State=DOWN "Reason=$reason"
 }
 
@@ -62,8 +65,6 @@ controller_is_reachable() {
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 wait_until 300 volumes_are_mounted || die "The volume at $missing is not mounted"
 [[ ! -e cluster ]] || make_gpu_devices
-# crun mounts the terminal of `srun --pty` on /dev/console, which a local node lacks.
-[[ -e /dev/console ]] || : >/dev/console
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.
