@@ -13,7 +13,7 @@ import { World } from './support/world.js';
 
 // The first is the one that Update Image can leave.
 const IMAGES = ['v1-slurm24.11-debian13', 'v1-slurm22.05-debian12'];
-const SAMPLE = { seed: 1, length: 12, image: IMAGES[1] };
+const SAMPLE = { seed: 3, length: 13, image: IMAGES[1] };
 
 // A plan's `stepAt` draws from the seed and the step's number alone, so a step that turns out differently in
 // another run does not change the dice of those after it.

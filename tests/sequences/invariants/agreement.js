@@ -14,6 +14,7 @@ function eachRun(id, state) {
 
 // While a change is under way, what is stored is ahead of what Slurm has.
 const isStill = (world) => !world.operations.unfinished.length;
+const existing = (world, workers) => workers.filter((worker) => world.slurm.nodes.has(worker));
 const settled = (world, workers) => sorted(workers.filter((worker) => !isBeingReplaced(world, worker)));
 
 const FACTS = [
@@ -72,7 +73,7 @@ const FACTS = [
     slurm: (world) =>
       [...world.slurm.partitions]
         .filter(([name]) => !world.madeByHand('partition').some((thing) => thing.name === name))
-        .map(([name, record]) => [name, record.State, settled(world, hostnames(record.Nodes))]),
+        .map(([name, record]) => [name, record.State, settled(world, existing(world, hostnames(record.Nodes)))]),
   },
   {
     what: 'KillWait',

@@ -9,10 +9,12 @@ import { hostnames } from '../support/slurm.js';
 
 const FOLLOW_FROM_NODES = ['Nodes', 'NodeSets', 'NodeCnt', 'CoreCnt', 'TotalCPUs', 'TotalNodes', 'TRES'];
 
-// From the start of a Replace until one has succeeded.
+// While a Replace is under way, and where one that stopped half way has left the worker out of service.
 export function isBeingReplaced(world, worker) {
   const last = world.operations.all.findLast(({ terms }) => terms.replaces === worker);
-  return Boolean(last) && last.state !== 'succeeded';
+  if (!last || last.state === 'succeeded') return false;
+  const node = world.slurm.nodes.get(worker);
+  return world.operations.unfinished.includes(last) || !node || Boolean(node.reason?.startsWith('Drover: '));
 }
 
 function isWarnedOf(world, thing, worker) {

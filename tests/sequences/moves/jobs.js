@@ -18,7 +18,6 @@ const SUBMIT_INTERACTIVE = `
   done`;
 
 const whileThereIsRoom = (weight) => (world) => (world.liveJobs.length < ROOM ? weight : 0);
-const isOpen = (world, worker) => !world.slurm.nodes.get(worker).reason;
 
 // Mostly a partition that somebody made, since those are the ones that can go.
 function drawPartition(world, random) {
@@ -57,7 +56,7 @@ async function awaitStart(world, name) {
   const giveUpAt = Date.now() + START_MS;
   world.submitted.add(name);
   await eventually(60, async () => {
-    await world.look();
+    await world.look('queue');
     const jobs = world.slurm.queue.filter((job) => job.name === name);
     for (const job of jobs) world.jobs.set(job.key, job);
     const isUndecided = jobs.some((job) => job.state === 'PENDING' && job.reason === 'None');
@@ -86,18 +85,28 @@ function interactiveMove(command) {
   };
 }
 
-// One task a worker. Its last task to start has the array's own number, so mostly there is room for them all.
-function drawArray(world, random) {
-  const partition = drawPartition(world, random);
-  const reserved = [...world.slurm.reservations.values()]
+function workersWithRoom({ slurm }, partition) {
+  const reserved = [...slurm.reservations.values()]
     .filter(({ State }) => State === 'ACTIVE')
     .flatMap(({ Nodes }) => hostnames(Nodes));
-  const free = hostnames(world.slurm.partitions.get(partition).Nodes).filter(
-    (worker) => isOpen(world, worker) && !reserved.includes(worker) && world.slurm.nodes.get(worker).gpusInUse <= 3,
-  );
+  const hasRoom = (node) => node && !node.reason && !reserved.includes(node.name) && node.gpusInUse <= 3;
+  return hostnames(slurm.partitions.get(partition).Nodes).filter((worker) => hasRoom(slurm.nodes.get(worker)));
+}
+
+// One task a worker. Its last task to start has the array's own number, so mostly there is room for them all.
+function drawArray(world, random) {
+  const drawn = drawPartition(world, random);
+  const partition = workersWithRoom(world, drawn).length < 2 && random.chance(0.6) ? 'main' : drawn;
+  const free = workersWithRoom(world, partition);
   const options = [`--partition=${partition}`, ...(random.chance(0.25) ? ['--no-requeue'] : [])];
-  if (free.length < 2) return ['--array=1-2', '--spread-job', ...options];
+  if (free.length < 2) return ['--array=1-2', ...options];
   return [`--array=1-${free.length + (random.chance(0.2) ? 2 : 0)}`, '--gres=gpu:5', ...options];
+}
+
+function needOfAnArray({ liveJobs }) {
+  const tasks = liveJobs.filter((job) => job.id.includes('_'));
+  if (!tasks.length) return 16;
+  return tasks.some((task) => task.holdsNodes) || liveJobs.length >= ROOM ? 0.5 : 4;
 }
 
 function drawSeveralPartitions(world, random) {
@@ -124,7 +133,7 @@ export function moveOnJob({ name, weight, fits, drawMore = () => ({}), act, isDo
         : world.withItsParts(job);
       for (const { key } of targets) world.meddledWith.add(key);
       await eventually(90, async () => {
-        await world.look();
+        await world.look('queue');
         const now = world.slurm.queue.find(({ key }) => key === job.key);
         return !isDone(now, job) && `${name} has had no effect on job ${job.id}, which is ${now?.state}`;
       });
@@ -155,7 +164,7 @@ export async function cancelJobs(world, jobs) {
   const keys = jobs.flatMap((job) => world.withItsParts(job)).map((job) => job.key);
   for (const key of keys) world.meddledWith.add(key);
   await eventually(90, async () => {
-    await world.look();
+    await world.look('queue');
     const left = world.liveJobs.filter(({ key }) => keys.includes(key)).map((job) => job.id.replace(/\+\d+/, ''));
     if (left.length) await world.type('scancel "$@"', ...new Set(left));
     return left.length && `scancel has had no effect on ${left}`;
@@ -172,10 +181,7 @@ export const JOB_MOVES = [
     ':',
     '--gres=gpu:1',
   ]),
-  {
-    ...batchMove('sbatch-array', 0, drawArray),
-    weight: (world) => (world.liveJobs.some((job) => job.holdsNodes && job.id.includes('_')) ? 0.5 : 16),
-  },
+  { ...batchMove('sbatch-array', 0, drawArray), weight: needOfAnArray },
   {
     name: 'sbatch-as-member',
     weight: whileThereIsRoom(4),

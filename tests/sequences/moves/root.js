@@ -77,7 +77,9 @@ export const ROOT_MOVES = [
     weight: scarcity('reservation', 12),
     draw(world, random) {
       const taken = world.madeByHand('reservation').flatMap((thing) => thing.workers);
-      const workers = random.some(stayingWorkers(world).filter((worker) => !taken.includes(worker))).slice(0, 2);
+      const free = stayingWorkers(world).filter((worker) => !taken.includes(worker));
+      // One stays unreserved, or hardly a job would run.
+      const workers = random.some(free).slice(0, Math.min(2, free.length - 1));
       return (
         workers.length && {
           name: `window${world.step}`,

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # On the login node: all that the search wants to know, from Slurm's own commands. Each part begins with "== NAME".
+# The argument is "all", or "queue" for the jobs alone.
 
 part() {
     local answer
@@ -10,6 +11,9 @@ part() {
 columns=$(printf '%s:|,' JobArrayID Name State RestartCnt NodeList Partition UserName \
     BatchFlag Reason Reservation JobID Requeue)
 part jobs squeue --all --array --states=all --Format="${columns%,}"
+part launched ls /shared/launched
+[[ $1 != queue ]] || exit 0
+
 part nodes scontrol --all --details --oneliner show nodes
 part partitions scontrol --all --oneliner show partitions
 part reservations scontrol --oneliner show reservations
@@ -20,4 +24,3 @@ part associations sacctmgr --parsable2 show associations
 # Asked by time, sacct leaves out the jobs that never became eligible.
 numbers=$(seq --separator=, "$(sed -n 's/^NEXT_JOB_ID *= //p' <<<"$settings")")
 part runs sacct --allusers --allocations --duplicates --parsable2 --jobs="$numbers" --format=JobID,State,End
-part launched ls /shared/launched

@@ -78,7 +78,7 @@ export class Operations {
       if (mightStart) await world.askForSnapshots();
       await world.awaitSnapshot();
       const answer = await this.drover.call(method, `${path}?dry_run=true`, body);
-      if (mightStart) await world.look();
+      if (mightStart) await world.look('queue');
       if (runningJobs() === before) return answer;
     }
   }
@@ -142,7 +142,8 @@ export class Operations {
   rest() {
     return eventually(PATIENCE_SECONDS, async () => {
       await this.update();
-      if (this.unfinished.length && this.unfinished.every(({ state }) => state === 'waiting')) await this.world.look();
+      if (this.unfinished.length && this.unfinished.every(({ state }) => state === 'waiting'))
+        await this.world.look('queue');
       const restless = this.unfinished.filter((operation) => !this.hasReasonToWait(operation));
       return restless.map(({ title, state }) => `"${title}" is ${state}, and no job is in its way`);
     });
@@ -166,7 +167,8 @@ export class Operations {
       this.world.note(failure);
       await this.world.look();
       const refusal = await this.retry(operation);
-      if (refusal) throw new Finding(`Retry of "${title}" was refused: ${refusal}`);
+      const isTakenOver = this.all.some(({ id, kind }) => kind === operation.kind && id > operation.id);
+      if (refusal && !isTakenOver) throw new Finding(`Retry of "${title}" was refused: ${refusal}`);
       return true;
     }
     return false;

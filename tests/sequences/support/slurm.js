@@ -75,15 +75,17 @@ function nodeOf(record) {
   };
 }
 
-// Rejects while the controller or accounting does not answer.
-export async function lookAtSlurm(drover) {
-  const sections = (await drover.shell('login', LOOK)).split(/^== /m).slice(1);
+// `extent` is as in look.sh. Rejects while the controller or accounting does not answer.
+export async function lookAtSlurm(drover, extent) {
+  const sections = (await drover.shell('login', LOOK, extent)).split(/^== /m).slice(1);
   const lines = sections.map((section) => section.split('\n').filter(Boolean));
   const parts = Object.fromEntries(lines.map(([name, ...rest]) => [name, rest]));
   const queue = table(parts.jobs).map((_, index) => jobOf(parts.jobs[index + 1], parts.launched));
+  queue.sort((one, other) => one.key.localeCompare(other.key, 'en', { numeric: true }));
+  if (extent === 'queue') return { queue };
   const nodes = [...records(parts.nodes)].filter(([, record]) => !record.State.startsWith('FUTURE'));
   return {
-    queue: queue.sort((one, other) => one.key.localeCompare(other.key, 'en', { numeric: true })),
+    queue,
     nodes: new Map(nodes.sort().map(([name, record]) => [name, nodeOf(record)])),
     partitions: new Map([...records(parts.partitions)].filter(([name]) => name !== TEST_PARTITION)),
     reservations: records(parts.reservations),

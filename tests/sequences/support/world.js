@@ -54,11 +54,11 @@ export class World {
     this.notes.push(text);
   }
 
-  // Sets `slurm`.
-  look() {
+  // Renews `slurm`: all of it, or its 'queue'.
+  look(extent = 'all') {
     return eventually(180, async () => {
       try {
-        this.slurm = await lookAtSlurm(this.drover);
+        this.slurm = { ...this.slurm, ...(await lookAtSlurm(this.drover, extent)) };
       } catch (error) {
         return `Slurm does not answer: ${error.stderr || error.message}`;
       }
