@@ -198,6 +198,18 @@ paths:
         "202": { $ref: "#/components/responses/Accepted" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /api/v1/projects/{project}/operations/{id}/give-up:
+    parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/id"]
+    post:
+      operationId: giveUpOperation
+      summary: Give up what a failed check after a restore could not adopt, so that the cluster takes changes again
+      tags: [Operations]
+      parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
+      responses:
+        "200": { $ref: "#/components/responses/DryRun" }
+        "202": { $ref: "#/components/responses/Accepted" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /api/v1/projects/{project}/ssh-keys:
     parameters: [$ref: "#/components/parameters/project"]
     get:
@@ -1982,7 +1994,7 @@ paths:
     parameters: [$ref: "#/components/parameters/project", $ref: "#/components/parameters/cluster"]
     get:
       operationId: getOverview
-      summary: GPUs, jobs, health and partitions of a running cluster
+      summary: GPUs, jobs, health, partitions and hand-made settings of a running cluster
       tags: [Jobs]
       responses:
         "200":
@@ -2018,6 +2030,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     get:
       operationId: getJob
       summary: One job, with its earlier runs and its GPU use
@@ -2033,6 +2046,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: readJobOutput
       summary: Read the last 64 KiB of a job's output, which becomes the task's `output`
@@ -2048,9 +2062,11 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: cancelJob
       summary: Cancel a job
+      description: The first part of a heterogeneous job takes every part with it, as it does for Requeue.
       tags: [Jobs]
       parameters: [$ref: "#/components/parameters/dryRun", $ref: "#/components/parameters/idempotencyKey"]
       requestBody:
@@ -2070,6 +2086,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: holdJob
       summary: Keep a pending job from starting
@@ -2092,6 +2109,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: releaseJob
       summary: Let a held job start
@@ -2114,6 +2132,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: requeueJob
       summary: End a batch job and queue it again
@@ -2129,6 +2148,7 @@ paths:
       - $ref: "#/components/parameters/project"
       - $ref: "#/components/parameters/cluster"
       - $ref: "#/components/parameters/job"
+      - $ref: "#/components/parameters/submittedAt"
     post:
       operationId: setJobTimeLimit
       summary: Change a job's time limit
@@ -3269,6 +3289,11 @@ components:
     fileName: { name: file, in: path, required: true, schema: { type: string } }
     node: { name: node, in: path, required: true, schema: { type: string } }
     job: { name: job, in: path, required: true, schema: { type: string }, description: "Such as 812, 812_4 or 812+1." }
+    submittedAt:
+      name: submitted_at
+      in: query
+      schema: { type: string, format: date-time }
+      description: The `submitted_at` of any of the job's runs. Without it, an id that Slurm has used twice means the newer job.
     login: { name: login, in: path, required: true, schema: { type: string } }
     alertRule: { name: rule, in: path, required: true, schema: { type: string } }
     alertChannel: { name: channel, in: path, required: true, schema: { type: string } }
@@ -4190,6 +4215,7 @@ components:
       properties:
         cluster: { type: string }
         id: { type: string }
+        submitted_at: { type: string, format: date-time }
         name: { type: string }
         user: { type: string }
         gpus: { type: integer }
@@ -4287,6 +4313,22 @@ components:
               gpus: { type: integer }
               max_minutes: { type: [integer, "null"] }
               default_minutes: { type: [integer, "null"] }
+              by_hand: { type: boolean, description: Root made it. }
+              changed_by_hand: { type: array, items: { type: string }, description: "The keys in which one of Drover's differs from what is saved. Empty while an operation runs." }
+              settings: { type: object, additionalProperties: { type: string }, description: "Its other settings that are not at Slurm's default." }
+        hand_made:
+          type: array
+          description: What else root has set with scontrol or sacctmgr.
+          items:
+            type: object
+            required: [kind, name, settings]
+            properties:
+              kind: { enum: [reservation, qos, account, user, feature] }
+              name: { type: string }
+              settings: { type: object, additionalProperties: { type: string }, description: "Under Slurm's names, such as GrpJobs or Nodes." }
+              starts_at: { type: [string, "null"], format: date-time, description: "This and the next two are a reservation's." }
+              ends_at: { type: [string, "null"], format: date-time }
+              active: { type: boolean }
     ContainerRuntimes:
       type: object
       required: [known, crun, enroot, pyxis, nvidia_toolkit, warnings, cache_obstacle]
@@ -4459,14 +4501,19 @@ components:
         name: { type: string, maxLength: 32 }
     MemberGroup:
       type: object
-      required: [name, gid, fair_share, gpu_cap, job_cap, time_limit, partitions, members, state, error]
+      required: [name, gid, fair_share, gpu_cap, job_cap, time_limit, set_by_hand, partitions, members, state, error]
+      description: The four values are those that Slurm has, or is about to get.
       properties:
         name: { type: string }
         gid: { type: integer }
-        fair_share: { type: integer }
+        fair_share: { type: [integer, "null"], description: Null where root has set it to `parent` }
         gpu_cap: { type: [integer, "null"] }
         job_cap: { type: [integer, "null"] }
         time_limit: { type: [integer, "null"], description: Minutes }
+        set_by_hand:
+          type: array
+          items: { enum: [fair_share, gpu_cap, job_cap, time_limit] }
+          description: Those that root has set with sacctmgr
         partitions: { type: array, items: { type: string }, description: Those whose `groups` name it }
         members: { type: array, items: { type: string } }
         state: { enum: [applying, ready, failed] }
