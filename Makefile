@@ -9,6 +9,7 @@
 # make test-all   the same, and the long files that tests/long.txt names
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
 # make test-faults  run the whole fault suite, of which `make test` runs a sample (SEED)
+# make test-sequences  run random sequences of operations on local clusters (SEED, SEEDS, STEPS, IMAGE)
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make bench      run the benchmarks
