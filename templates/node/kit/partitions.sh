@@ -45,16 +45,29 @@ note_unsaved() {
     put "$UNSAVED.new" "$UNSAVED"
 }
 
-is_up() {
-    [[ $(scontrol ping 2>&1) == *' is UP'* ]]
+# slurmctld keeps its port while it reads, so on the controller a closed one means that it has died of the file.
+has_read_conf() {
+    if [[ -e $STATE/enabled/slurmctld ]] && ! is_listening 6817; then
+        status=1
+    else
+        [[ $(scontrol ping 2>&1) == *' is UP'* ]]
+    fi
+}
+
+# A reconfigure of Slurm 22.05 counts a completing job twice on a dynamic node, which then stays COMPLETING and takes no
+# job until slurmctld restarts.
+none_is_completing() {
+    local jobs
+    jobs=$(queue --states=COMPLETING --format=%i) && [[ ! $jobs ]]
 }
 
 # Slurm 24.11 replies first, and then reads slurm.conf twice. It ends jobs if the file changes between the two, so this
 # returns only when the controller is back.
 read_conf_again() {
     local status=0
+    wait_until 60 none_is_completing || true
     timeout 60 scontrol reconfigure || status=$?
-    wait_until 120 is_up && return "$status"
+    wait_until 120 has_read_conf && return "$status"
 }
 
 # Reads slurm.conf again, and leaves the partitions as they are. It works on any node.
