@@ -1,5 +1,5 @@
-// Refuses broken links in README.md and docs/, links from the console to pages or headings that the manual lacks, pages
-// that the table of contents leaves out, and what the console cannot show.
+// Refuses broken links in README.md, CHANGELOG.md and docs/, links from the console to pages or headings that the manual
+// lacks, pages that the table of contents leaves out, and what the console cannot show.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -33,7 +33,7 @@ function read(path) {
   return { anchors, nodes: nodes.map(([, kind, line, target]) => ({ kind, line, target })) };
 }
 
-const pages = new Map(['README.md', ...filesIn('docs', '.md')].filter(existsSync).map((path) => [path, read(path)]));
+const pages = new Map(['README.md', 'CHANGELOG.md', ...filesIn('docs', '.md')].filter(existsSync).map((path) => [path, read(path)]));
 
 const references = new Map(pages);
 if (existsSync(OPENAPI)) {

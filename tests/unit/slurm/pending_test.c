@@ -3,10 +3,10 @@
 #include "slurm/pending.h"
 
 static Explanation explain(Context *ctx, const char *reason, int gpus) {
-    Limit limits[] = {{false, "vision", "", "ParentName", "lab"},
-                      {false, "lab", "", "GrpTRES", "gres/gpu=8"},
-                      {false, "vision", "", "GrpJobs", "2"},
-                      {false, "vision", "researcher1", "MaxWall", "01:00:00"}};
+    Limit limits[] = {{false, "vision", "", "ParentName", "lab", ""},
+                      {false, "lab", "", "GrpTRES", "gres/gpu=8", ""},
+                      {false, "vision", "", "GrpJobs", "2", ""},
+                      {false, "vision", "researcher1", "MaxWall", "01:00:00", ""}};
     Job job = {.state = "PENDING",
                .reason = reason,
                .user = "researcher1",
