@@ -27,7 +27,7 @@ static bool say(Run *run, const char *text) {
 bool configure_try(Run *run) {
     Context *ctx = run->ctx;
     ConfigMove move = pending_move(run);
-    Script script = configure_script(run, "trial", move.to);
+    Script script = configure_script_with(run, "trial", move.to);
     bundle_add_shipped(ctx, &script.files, "scratch.sh", "configure/scratch.sh");
     bundle_add_lines(&script.files, "needs", partitions_needs(ctx, move.to->partitions));
     bundle_add_flag(&script.files, "try-slurmd",
@@ -43,7 +43,7 @@ bool configure_empty_partitions(Run *run, bool now) {
     TextList leaving = slurm_config_leaving(arena, move.from, move.to);
     if (!leaving.count)
         return say(run, "No partition goes.");
-    Script script = configure_script(run, "empty", NULL);
+    Script script = configure_script(run, "empty");
     bundle_add_value(&script.files, "partitions", "%s", text_join(arena, leaving, ","));
     if (now)
         vacate_add_leave(run, &script.files, "now");
@@ -84,7 +84,7 @@ static bool check_results(Run *run, unsigned roles, const Node *worker, int64_t 
         *LIST_PUSH(arena, &nodes) = *run->blueprint->controller.items;
     if (!nodes.count)
         return true;
-    Script script = configure_script(run, "results", NULL);
+    Script script = configure_script(run, "results");
     bundle_add_value(&script.files, "job", "%" PRId64, job);
     return step_script_run(run, &script, script_calls(arena, nodes));
 }
@@ -97,7 +97,7 @@ bool configure_test(Run *run) {
     unsigned roles = configure_script_roles(&move);
     if (!roles && !configure_concerns_workers(&move))
         return say(run, "Only partitions change, so no test job is needed.");
-    Script script = configure_script(run, "test", NULL);
+    Script script = configure_script(run, "test");
     bundle_add_flag(&script.files, "is-reserved", blueprint->cluster->status != STATUS_RUNNING);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->login);
     if (!step_script_run(run, &script, calls))

@@ -6,12 +6,16 @@ enum {
     CONFIGURE_SECONDS = 420
 };
 
-Script configure_script(const Run *run, const char *name, const SlurmConfig *config) {
+Script configure_script(const Run *run, const char *name) {
     Context *ctx = run->ctx;
     Script script = step_script(run, text_format(ctx->arena, "configure/%s.sh", name), CONFIGURE_SECONDS);
     bundle_add_shipped(ctx, &script.files, "complaints.sh", "configure/complaints.sh");
-    if (config)
-        node_conf_add_slurm(ctx, &script.files, run->blueprint, config);
+    return script;
+}
+
+Script configure_script_with(const Run *run, const char *name, const SlurmConfig *config) {
+    Script script = configure_script(run, name);
+    node_conf_add_slurm(run->ctx, &script.files, run->blueprint, config);
     return script;
 }
 
@@ -67,7 +71,7 @@ bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const Conf
             *LIST_PUSH(ctx->arena, &chosen) = nodes.items[i];
     if (!chosen.count)
         return true;
-    Script script = configure_script(run, "scripts", NULL);
+    Script script = configure_script(run, "scripts");
     bundle_add_shipped(ctx, &script.files, "job-script.sh", "configure/job-script.sh");
     ScriptCalls calls = script_calls(ctx->arena, chosen);
     for (size_t i = 0; i < calls.count; i++)
@@ -86,7 +90,7 @@ static bool send_to_workers(Run *run, const ConfigMove *move, TextList respondin
         if (text_list_has(responding, workers.items[i].name))
             *LIST_PUSH(arena, turn) = workers.items[i];
     }
-    Script script = configure_script(run, "worker", move->to);
+    Script script = configure_script_with(run, "worker", move->to);
     bundle_add_flag(&script.files, "restart", restart);
     return (!first.count || run_on_reachable(run, &script, script_calls(arena, first))) &&
            (!others.count || run_on_reachable(run, &script, script_calls(arena, others)));
@@ -96,7 +100,7 @@ static bool send_to_login(Run *run, const ConfigMove *move) {
     NodeList login = run->blueprint->login;
     if (login.items->roles & NODE_CONTROLLER)
         return true;
-    Script script = configure_script(run, "login", move->to);
+    Script script = configure_script_with(run, "login", move->to);
     return step_script_run(run, &script, script_calls(run->ctx->arena, login));
 }
 
@@ -104,7 +108,7 @@ bool configure_send_conf(Run *run, const ConfigMove *move) {
     Context *ctx = run->ctx;
     Arena *arena = ctx->arena;
     ConfRestarts restarts = slurm_config_restarts(ctx, run->blueprint->image->slurm_version, move->from, move->to);
-    Script script = configure_script(run, "controller", move->to);
+    Script script = configure_script_with(run, "controller", move->to);
     bundle_add_flag(&script.files, "restart", restarts.slurmctld.count > 0);
     bundle_add_flag(&script.files, "is-rollback", move->is_rollback);
     bundle_add_flag(&script.files, "ends-closing", move->from != move->to);

@@ -11,8 +11,11 @@ typedef struct {
     bool is_rollback; // a worker that cannot be reached is then no failure
 } ConfigMove;
 
-// A script of templates/node/configure, with `config` (may be NULL) as its slurm.conf.
-Script configure_script(const Run *run, const char *name, const SlurmConfig *config);
+// A script of templates/node/configure.
+Script configure_script(const Run *run, const char *name);
+
+// The same, with `config` as its slurm.conf.
+Script configure_script_with(const Run *run, const char *name, const SlurmConfig *config);
 
 // The roles of the nodes whose prologs or epilogs differ.
 unsigned configure_script_roles(const ConfigMove *move);

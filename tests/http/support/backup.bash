@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154 # checkout is set by all.bash
 # Backups, and the checks that follow a restore.
 
 # repacked FILE JQ_FILTER: prints the backup with another manifest, and checksums to match.
