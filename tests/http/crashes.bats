@@ -13,7 +13,14 @@ setup_file() {
     wait_for_status old Running
 }
 teardown_file() { remove_console; }
-teardown() { show_console_log; }
+teardown() {
+    show_console_log
+    [[ ${BATS_TEST_COMPLETED:-} ]] || on_both show_slurm
+}
+
+show_slurm() {
+    inside controller "squeue; sinfo --Node --format='%N %T %E'; tail -n 40 /var/log/drover/slurmctld.log" | sed "s/^/$cluster: /"
+}
 
 # on_both FUNCTION: side by side, each with `cluster` set.
 on_both() {

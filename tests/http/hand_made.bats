@@ -127,6 +127,17 @@ replaces_with_other_hardware() {
     done
 }
 
+# A reconfigure is owed wherever a new worker changes topology.conf.
+scales_up_across_reconfigure() {
+    on_node "$cluster" controller touch /var/lib/drover/outdated/configuration
+    change "$cluster" scale '{"workers": 2}'
+    assert_contains "$(shown node worker-2 Gres)" gpu:h100:8
+}
+
+@test "a new worker has its GPUs although Slurm is reconfigured before it registers" {
+    on_both_releases scales_up_across_reconfigure '{"workers": 1}'
+}
+
 names_what_shrinks() {
     local job
     slurm scontrol create ReservationName=today StartTime=now Duration=600 Users=root 'Nodes=worker-[2-3]'

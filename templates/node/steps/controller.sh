@@ -46,6 +46,14 @@ fits() {
     done
 }
 
+# keep_gpus NODES DEFINITION: Slurm saves a node's GPUs only once it has registered or been updated, so a reconfigure
+# or a crash before that would leave a new record without any.
+keep_gpus() {
+    local value
+    setting_in "$2" Gres
+    [[ ! $value ]] || updates+=("update NodeName=$1 Gres=$value")
+}
+
 # Only a new record can have other hardware. Reservations and jobs know a node by its name, and the reconfigure that
 # follows points them at the new record. Partitions drop a node that is deleted, and are given it again.
 renew_record() {
@@ -60,6 +68,7 @@ renew_record() {
     : >"$STATE/outdated/configuration"
     wait_until 30 delete_record "$1" 2>complaint || die "$(tail -n 1 complaint)"
     printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "Slurm did not take $1 with its new hardware"
+    keep_gpus "$1" "$definition"
 }
 
 # A worker that has joined is lost if somebody has deleted its record. It is tested like a new one.
@@ -90,6 +99,7 @@ create_records() {
     done
     for hardware in "${!groups[@]}"; do
         creations+=("create NodeName=${groups[$hardware]#,} State=FUTURE $hardware")
+        keep_gpus "${groups[$hardware]#,}" "$hardware"
     done
     ((${#updates[@]} == 0)) || printf '%s\n' "${creations[@]}" "${updates[@]}" | scontrol >/dev/null ||
         die "Slurm did not take the new workers"
