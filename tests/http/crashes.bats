@@ -169,6 +169,33 @@ clear_queue() {
     on_both cut_controller
 }
 
+@test "a GPU job that is submitted the moment that slurmctld is back from a crash gets its GPUs, and gives them back" {
+    start_at_once() {
+        inside login 'scontrol create PartitionName=byhand Nodes=ALL'
+        wait_until 60 inside controller "grep -qa byhand $STATE/slurmctld/part_state"
+        kill_for_now controller slurmctld
+        signal_service controller slurmctld -u
+        assert_equal "$(inside login 'timeout 90 srun --quiet --partition=byhand --gres=gpu:2 printenv CUDA_VISIBLE_DEVICES')" 0,1
+        inside login 'timeout 90 srun --quiet --nodes=2 --gres=gpu:8 true'
+    }
+    on_both start_at_once
+}
+
+@test "on Slurm 22.05, a worker whose job was completing at root's reconfigure takes jobs again" {
+    local cluster=old running
+    start_job old --nodelist=worker-2
+    running=$job
+    job=$(inside login "sbatch --parsable --chdir=/ --output=/dev/null --nodelist=worker-1 \
+        --wrap 'trap \"\" TERM; touch /shared/linger; while [ -e /shared/linger ]; do sleep 0.2; done'")
+    wait_until 60 inside login 'test -e /shared/linger'
+    inside login "scancel $job; scontrol reconfigure"
+    job_is old "$job" COMPLETING
+    inside login 'rm /shared/linger'
+    inside login 'for round in 1 2; do timeout 45 srun --quiet --nodelist=worker-1 --exclusive true; done'
+    assert_undisturbed old "$running"
+    clear_queue
+}
+
 @test "an allocation whose srun ended while slurmctld was away ends, and no other does" {
     abandon() {
         local brief kept=()

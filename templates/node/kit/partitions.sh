@@ -54,8 +54,7 @@ has_read_conf() {
     fi
 }
 
-# A reconfigure of Slurm 22.05 counts a completing job twice on a dynamic node, which then stays COMPLETING and takes no
-# job until slurmctld restarts.
+# Slurm 22.05 miscounts a job that is completing at a reconfigure, and slurmctld's service then has to restart it.
 none_is_completing() {
     local jobs
     jobs=$(queue --states=COMPLETING --format=%i) && [[ ! $jobs ]]
@@ -65,7 +64,7 @@ none_is_completing() {
 # returns only when the controller is back.
 read_conf_again() {
     local status=0
-    wait_until 60 none_is_completing || true
+    ! is_before_24 scontrol || wait_until 10 none_is_completing || true
     timeout 60 scontrol reconfigure || status=$?
     wait_until 120 has_read_conf && return "$status"
 }

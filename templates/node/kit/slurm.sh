@@ -28,6 +28,14 @@ records_of() {
     [[ $answer == 'No '* ]] || printf '%s\n' "$answer"
 }
 
+# is_before_24 PROGRAM: 22.05 has faults that 24.11 is free of. The releases between are treated like 22.05.
+is_before_24() {
+    local version
+    version=$("$1" -V)
+    version=${version##* }
+    ((${version%%.*} < 24))
+}
+
 no_answer() {
     die "The controller does not answer"
 }

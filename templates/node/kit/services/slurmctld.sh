@@ -22,13 +22,9 @@ end_old_reservation() {
 }
 
 # Until a worker has registered again, Slurm 22.05 miscounts its GPUs, and a job that starts then leaves them allocated
-# to nothing. 24.11 does not; the releases between are treated like 22.05.
+# to nothing.
 miscounts_gpus() {
-    local version
-    [[ -e slurmctld/node_state ]] && grep -qs File= /etc/slurm/gres.conf || return 1
-    version=$(slurmctld -V)
-    version=${version##* }
-    ((${version%%.*} < 24))
+    [[ -e slurmctld/node_state ]] && grep -qs File= /etc/slurm/gres.conf && is_before_24 slurmctld
 }
 
 # Jobs are taken, and none starts.
@@ -83,6 +79,33 @@ follow_partitions() {
     done
 }
 
+# Sets `stuck` to the workers that are COMPLETING although none of their jobs is.
+find_stuck_workers() {
+    local nodes jobs
+    stuck=''
+    nodes=$(rows_of sinfo --all --Node --responding --states=COMPLETING --format=%N) && [[ $nodes ]] &&
+        jobs=$(queue --states=COMPLETING --format=%N) || return 0
+    # shellcheck disable=SC2086 # a word for each hostlist
+    stuck=$(set -f && comm -23 <(sort -u <<<"$nodes") <(names_in $jobs | sort))
+}
+
+# A reconfigure of Slurm 22.05, root's too, counts a completing job twice on a dynamic node. That worker is then
+# COMPLETING after every job, and takes no other, until slurmctld starts again and counts anew.
+restart_for_stuck_workers() {
+    local before stuck=''
+    while serving_and nap 5; do
+        before=$stuck
+        find_stuck_workers 2>/dev/null
+        [[ $stuck && $before ]] && grep -qxFf <(echo "$before") <<<"$stuck" || continue
+        if flock --nonblock 9; then
+            echo "Restarting, since Slurm takes these for completing a job that has ended: $(xargs <<<"$stuck")"
+            note_unsaved || true
+            kill -TERM $$
+            return
+        fi 9>/run/drover.lock
+    done
+}
+
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 # After its first start it can do without accounting, from what it has saved.
 wait_until 20 is_listening 6819 || echo "Starting without slurmdbd"
@@ -99,5 +122,9 @@ ln -sfn "$AMENDED" "$LINK"
 if [[ -e admitted ]]; then
     end_old_reservation &
 fi
-{ finish_starting && follow_partitions; } &
+{
+    finish_starting || exit
+    ! is_before_24 slurmctld || restart_for_stuck_workers &
+    follow_partitions
+} &
 exec_as slurm slurmctld -D -R -f "$LINK"

@@ -28,12 +28,9 @@ return_after_boot() {
 
 # Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
 # gets no GPUs and never gives them back. So of a batch job's several nodes, the one with the script stays up, and so
-# does any whose job is already completing. 24.11 is free of this; the releases between are treated like 22.05.
+# does any whose job is already completing.
 must_stay_up() {
-    local version
-    version=$(slurmd -V)
-    version=${version##* }
-    ((${version%%.*} < 24)) && awk -v name="$name" '
+    is_before_24 slurmd && awk -v name="$name" '
         $2 == "COMPLETING" || $5 == name && ($4 > 1 || $1 ~ /[+]/) { found = 1 } END { exit !found }' <<<"$1"
 }
 
