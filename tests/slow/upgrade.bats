@@ -57,7 +57,7 @@ kits_are_current() {
 
 @test "so does a crash that is the controller's first start since" {
     cluster=old
-    crash_controller
+    kill_controller
     assert_untouched
 }
 

@@ -7,7 +7,15 @@
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
 
+# The slurm.conf of 0.1.0 lacks this line, without which the reconfigure after a crash drops root's partitions.
+keep_partitions() {
+    [[ -e $STATE/enabled/slurmctld ]] && ! grep -qi '^ReconfigFlags=' "$SLURM_CONF_FILE" || return 0
+    sed '1a ReconfigFlags=KeepPartInfo' "$SLURM_CONF_FILE" >amended.conf
+    put amended.conf "$SLURM_CONF_FILE"
+}
+
 require_room
+keep_partitions
 install_kit
 service_ensure orphans
 # A clean stop writes the headers. Meanwhile slurmctld keeps what it has to tell accounting.

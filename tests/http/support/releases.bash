@@ -86,8 +86,13 @@ crash_controller() {
         scancel "$(sbatch --parsable --hold --output=/dev/null --wrap true)"
         is_saved() { [[ part_state -nt /run/before && node_state -nt /run/before && job_state -nt /run/before ]]; }
         is_noted() { [[ ! -e ../partitions/unsaved.new || ! part_state -nt ../partitions/unsaved.new ]]; }
-        wait_until 60 is_saved && wait_until 60 is_noted
+        wait_until 60 is_saved && wait_until 60 is_noted'
+    kill_controller
+}
+
+kill_controller() {
+    on_node "$cluster" controller bash -c '. /var/lib/drover/kit/common.sh
         killed=$(pgrep -ox "slurmctld(-wlm)?"); pkill -KILL -x "slurmctld(-wlm)?"
-        is_back() { [[ ! -d /proc/$killed && ! -e /run/slurm/starting ]] && controller_answers; }
+        is_back() { [[ ! -d /proc/$killed ]] && controller_answers && [[ ! -e /run/slurm/starting ]]; }
         wait_until 180 is_back'
 }

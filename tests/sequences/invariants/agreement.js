@@ -60,8 +60,12 @@ const FACTS = [
       api.overview.partitions
         .filter(({ live }) => live)
         .map((row) => [row.name, row.state, sorted(hostnames(row.nodes ?? ''))]),
-    slurm: ({ slurm }) =>
-      [...slurm.partitions].map(([name, record]) => [name, record.State, sorted(hostnames(record.Nodes))]),
+    slurm: (world) =>
+      [...world.slurm.partitions].map(([name, { State, Nodes }]) => [
+        name,
+        State,
+        sorted(existing(world, hostnames(Nodes))),
+      ]),
   },
   {
     what: 'The configured partitions',
