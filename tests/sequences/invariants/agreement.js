@@ -14,6 +14,8 @@ function eachRun(id, state) {
 
 // While a change is under way, what is stored is ahead of what Slurm has.
 const isStill = (world) => !world.operations.unfinished.length;
+// Accounting may keep a record of a submission that Slurm refused, which `sacct` shows only when asked for its number.
+const wasRefused = (world, name) => /^j\d+$/.test(name) && !world.submitted.has(name);
 const existing = (world, workers) => workers.filter((worker) => world.slurm.nodes.has(worker));
 const settled = (world, workers) => sorted(workers.filter((worker) => !isBeingReplaced(world, worker)));
 
@@ -29,9 +31,12 @@ const FACTS = [
   },
   {
     what: 'The history',
-    api: ({ api }) => api.history.items.flatMap((job) => eachRun(job.id, job.state)),
-    slurm: ({ slurm }) =>
-      slurm.runs.filter((run) => run.End !== 'Unknown').flatMap((run) => eachRun(run.JobID, run.State)),
+    api: (world) =>
+      world.api.history.items.filter((job) => !wasRefused(world, job.name)).flatMap((job) => eachRun(job.id, job.state)),
+    slurm: (world) =>
+      world.slurm.runs
+        .filter((run) => run.End !== 'Unknown' && !wasRefused(world, run.JobName))
+        .flatMap((run) => eachRun(run.JobID, run.State)),
   },
   {
     what: 'The workers',

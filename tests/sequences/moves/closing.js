@@ -2,17 +2,15 @@
 import { eventually } from '../support/finding.js';
 import { cancelJobs } from './jobs.js';
 
-// The drains and the reservations that nobody made by hand.
+// What Drover has left out of service.
 function leftovers(world) {
-  const isByHand = (kind, name) => world.madeByHand(kind).some((thing) => thing.name === name);
-  const closed = [...world.slurm.nodes.values()].filter(({ name, reason }) => reason && !isByHand('drain', name));
+  const isByHand = (name) => world.madeByHand('drain').some((thing) => thing.name === name);
+  const closed = [...world.slurm.nodes.values()].filter(({ name, reason }) => reason && !isByHand(name));
   const missing = world.api.nodes.items.filter(({ name }) => !world.slurm.nodes.has(name));
   return [
     ...closed.map(({ name, reason }) => `${name} is out of service: ${reason}`),
     ...missing.map(({ name }) => `Slurm lacks ${name}`),
-    ...[...world.slurm.reservations.keys()]
-      .filter((name) => !isByHand('reservation', name))
-      .map((name) => `The reservation ${name} is left`),
+    ...(world.slurm.reservations.has('drover-test') ? ["The test job's reservation is left"] : []),
   ];
 }
 
