@@ -203,7 +203,7 @@ export const JOB_MOVES = [
     name: 'finish-job',
     weight: crowding,
     fits: (job) => job.state === 'RUNNING' && !job.isInteractive && isSimple(job),
-    act: (world, job) => world.type('scancel --batch --signal=USR1 "$1"', job.id),
+    act: (world, job) => world.type('scancel --verbose --batch --signal=USR1 "$1"', job.id),
     isDone: hasEnded,
   }),
   moveOnJob({
