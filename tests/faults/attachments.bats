@@ -16,3 +16,4 @@ teardown() { show_work; }
 @test "addresses" { scenario_addresses; }
 @test "firewall" { scenario_firewall; }
 @test "kit" { scenario_kit; }
+@test "peers" { scenario_peers; }

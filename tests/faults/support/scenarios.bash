@@ -106,6 +106,20 @@ scenario_kit() {
     assert_sound
 }
 
+# The mark is what a change of workers leaves on one that was out of reach.
+ask_peers() {
+    sql "update nodes set missed_peers_at = now() - interval '1 hour' where name = 'worker-1' and cluster_id = $(cluster_id lab)"
+    wait_until 60 sql_holds "exists (select from operations where kind = 'peers')"
+    operation=$(sql "select id from operations where kind = 'peers'")
+}
+
+scenario_peers() {
+    inside worker-1 sh -c 'grep -vw login /etc/hosts >/run/hosts; cat /run/hosts >/etc/hosts'
+    strike peers ask_peers
+    inside worker-1 grep -qw login /etc/hosts
+    assert_sound
+}
+
 scenario_members() {
     strike members ask_member grace
     assert_equal "$(inside worker-1 id --user grace)" "$(inside login id --user grace)"

@@ -203,7 +203,8 @@ export const JOB_MOVES = [
     name: 'finish-job',
     weight: crowding,
     fits: (job) => job.state === 'RUNNING' && !job.isInteractive && isSimple(job),
-    act: (world, job) => world.type('scancel --verbose --batch --signal=USR1 "$1"', job.id),
+    // Slurm 24.11 may signal an array's task twice, and then fails because it has ended.
+    act: (world, job) => world.type('scancel --batch --signal=USR1 "$1" || true', job.id),
     isDone: hasEnded,
   }),
   moveOnJob({
