@@ -1720,7 +1720,7 @@ paths:
     put:
       operationId: changeLifecycleScript
       summary: Correct, skip or remove a cluster's lifecycle script (admins)
-      description: It runs nothing. The change counts from the next operation or retry that sets a node up.
+      description: It runs nothing. The change counts for every node that is set up from now on, also by an operation under way.
       tags: [Clusters]
       requestBody:
         content:

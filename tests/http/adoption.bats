@@ -142,6 +142,8 @@ assert_nothing_lost() {
     assert_contains "$body" "$dialog"
     submit_form "$dialog"
     assert_code 303
+    api POST "/operations/$(newest_check main)/retry" '{}'
+    assert_code 409
     SSH_KEY=newer on_login main true
     change main reconfigure
     SSH_KEY=newer refute on_login main true

@@ -49,12 +49,34 @@ teardown() { show_console_log; }
     assert_equal "$(sql 'select count(old_image_id) from nodes')" 0
 }
 
-@test "security rules that differ from the backup's are named" {
+@test "a scale-up from before the backup cannot be retried once the cluster has grown past it" {
+    local early
+    start_change young scale '{"workers": 2}'
+    early=$operation
+    finish "$early"
+    sql "update operations set state = 'failed' where id = $early"
+    drover backup "$CONSOLE/older.tar"
+    change young scale '{"workers": 3}'
+    restore_backup older
+    finish_check young succeeded
+    api POST "/operations/$early/retry" '{}'
+    assert_code 409
+    answer_is '' .workers 3
+}
+
+@test "security rules that differ from the backup's are named, and can be added again" {
     api POST /security-groups/ssh/rules '{"protocol": "tcp", "ports": "8888", "source": "10.9.0.0/16"}'
     wait_until 90 on_node young login grep -q 8888 /var/lib/drover/firewall.nft
     restore_backup older
     finish_check young failed
     assert_contains "$(json .error)" 'only the login node has: 10.9.0.0/16 meta l4proto tcp th dport 8888 accept.'
+    local check
+    check=$(newest_check young)
+    api POST /security-groups/ssh/rules '{"protocol": "tcp", "ports": "8888", "source": "10.9.0.0/16"}'
+    assert_code 201
+    api POST "/operations/$check/retry" '{}'
+    finish_check young succeeded
+    finish "$(sql "select max(id) from operations where kind = 'firewall' and cluster_id = $(cluster_id young)")"
     change young terminate
 }
 

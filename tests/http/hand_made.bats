@@ -192,14 +192,17 @@ works_in_windows() {
 }
 
 keeps_other_partitions() {
-    local running queued array
+    local running queued array stepped
     configure "$cluster" '{"partitions": [{"name": "short", "nodes": "worker-1"}, {"name": "long", "nodes": "worker-2"}]}'
     slurm scontrol update NodeName=worker-2 State=DRAIN Reason=fan
     running=$(long_job --partition=long,short --exclusive)
     await_standing "$running" 'RUNNING 0'
     queued=$(long_job --partition=short,long --exclusive)
     array=$(long_job --partition=long,short --exclusive --array=1-3%2)
+    stepped=$(long_job --partition=long,short --hold --array=0-100:2)
     configure "$cluster" '{"when": "now", "partitions": [{"name": "short", "nodes": "worker-1"}]}'
+    assert_equal "$(slurm squeue --noheader --array --jobs="$stepped" --format=%P | uniq --count | xargs)" '51 short'
+    slurm scancel "$stepped"
     change "$cluster" restart-cluster
     assert_equal "$(slurm squeue --noheader --array --format='%i %P %T' --sort=i | sort | xargs)" \
         "$running short RUNNING $queued short PENDING ${array}_1 short PENDING ${array}_2 short PENDING ${array}_3 short PENDING"
@@ -207,6 +210,20 @@ keeps_other_partitions() {
 
 @test "a job that waits in two partitions stays in the one that is not deleted" {
     on_both_releases keeps_other_partitions
+}
+
+@test "a worker that root took out of main stays out, and Configure works while main is closed" {
+    dedicates_worker() {
+        slurm scontrol create PartitionName=byhand Nodes=worker-2
+        slurm scontrol update PartitionName=main Nodes=worker-1 State=DRAIN
+        configure "$cluster" "$(setting worker_epilog $'#!/bin/sh\n')"
+        node_action worker-2 replace
+        finish "$operation"
+        change "$cluster" update-image '{"image": "v2-slurm24.11-debian13"}'
+        change "$cluster" scale '{"workers": 3}'
+        assert_equal "$(shown partition main Nodes State) $(shown partition byhand Nodes)" 'worker-[1,3] DRAIN worker-2'
+    }
+    on_cluster dedicated v1-slurm24.11-debian13 '{"workers": 2}' dedicates_worker
 }
 
 reopens_after_cancel() {

@@ -44,6 +44,7 @@ evicts_one_task_of_partition() {
     local array
     configure "$cluster" '{"partitions": [{"name": "one", "nodes": "worker-1"}, {"name": "two", "nodes": "worker-2"}]}'
     array=$(long_job --array=1-2 --gres=gpu:8 --partition=one)
+    await_standing "$array" 'RUNNING 0 PENDING 0'
     slurm scontrol update "JobId=${array}_2" Partition=two
     await_standing "$array" 'RUNNING 0 RUNNING 0'
     configure "$cluster" '{"when": "now", "partitions": [{"name": "one", "nodes": "worker-1"}]}'
@@ -114,6 +115,21 @@ strands_jobs() {
 
 @test "a scale-down names the queued jobs that it strands, and they stay queued" {
     on_both_releases strands_jobs '{"workers": 2}'
+}
+
+@test "a scale-down whose choice has got a job does not take a partition's only worker instead" {
+    local cluster=second job
+    create_cluster "$cluster" "$(setting lifecycle_script $'#!/bin/sh\nwhile [ -e /shared/pause ]; do sleep 0.2; done')"
+    configure "$cluster" '{"partitions": [{"name": "one", "nodes": "worker-1"}]}'
+    slurm touch /shared/pause
+    api PUT "/clusters/$cluster/lifecycle-script" '{"rerun_lifecycle_script": true}'
+    start_change "$cluster" reconfigure
+    start_change "$cluster" scale '{"workers": 1}'
+    job=$(long_job --nodelist=worker-2)
+    await_standing "$job" 'RUNNING 0'
+    slurm rm /shared/pause
+    wait_until 120 waits_in_step "$operation" vacate
+    assert_equal "$(shown partition one Nodes) $(reasons "$cluster")" 'worker-1 worker-1 none worker-2 Drover: scale down'
 }
 
 @test "a reboot that waits ends as no longer needed when its worker is replaced or removed" {

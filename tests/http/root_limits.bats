@@ -147,6 +147,7 @@ spares_what_is_named() {
         apply POST /groups "{\"name\": \"$group\"}"
     done
     add_member fay '{"groups": ["booked"]}'
+    apply PATCH /members/bob '{"groups": ["allowed"]}'
     manage add account child parent=parent
     manage add user root account=child
     as_root scontrol create PartitionName=byhand Nodes=ALL AllowAccounts=allowed AllowGroups=allowed
@@ -160,7 +161,7 @@ spares_what_is_named() {
     apply POST /members/fay/remove '{"jobs": "finish"}'
     wait_until 60 answer_is /members 'any(.items[]; .login == "fay")' false
     refute on_node "$MEMBERS_CLUSTER" login id fay
-    as_root getent group allowed
+    assert_equal "$(as_root getent group allowed | cut -d : -f 1,4)" allowed:
     assert_equal "$(as_root sacctmgr -nP show accounts allowed,booked,child,parent format=account | xargs)" 'allowed booked child parent'
     change "$MEMBERS_CLUSTER" restart-cluster
     assert_equal "$(reservations)" "$before"

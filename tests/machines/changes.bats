@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Changing a running cluster on registered machines. The tests build on each other.
-# shellcheck disable=SC2154 # variables of the support files
+# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
 load ../http/support/changes
 
@@ -42,6 +42,16 @@ teardown() { show_console_log && show_machine_logs; }
     finish "$operation"
     assert_equal "$(on_login lab 'srun --nodelist=worker-1 --chdir=/ hostname')" b
     assert_released a
+}
+
+@test "an allocation whose salloc was killed ends, and the one beside it stays" {
+    runs() { [[ $(on_login lab 'squeue --noheader --states=RUNNING --sort=j --format=%j' | xargs) == "$1" ]]; }
+    on_login lab 'for name in kept killed; do
+        setsid --fork salloc --job-name=$name --mem=10 --oversubscribe sleep infinity </dev/null &>/dev/null; done'
+    wait_until 60 runs 'kept killed'
+    on_login lab 'pkill -KILL -f "^salloc --job-name=killed"'
+    wait_until 60 runs kept
+    on_login lab 'scancel --name=kept'
 }
 
 @test "Update Image changes the packages and keeps the history, and leaves another system to the reimage command" {

@@ -4,6 +4,7 @@
 #include "model/machine.h"
 #include "model/machine_check.h"
 #include "model/node_change.h"
+#include "model/operation.h"
 #include "model/recovery.h"
 
 // With the id that it had, if that is free: the node knows by it that its lifecycle script has run.
@@ -49,6 +50,9 @@ static void place_worker(Context *ctx, const Cluster *cluster, const FoundWorker
 static void resize(Context *ctx, const Cluster *cluster) {
     int64_t workers = db_int(ctx, "select count(*) from nodes where cluster_id = $1 and is_worker and removal is null",
                              PARAMS(DB_INT(cluster->id)));
+    if (workers != cluster->workers)
+        operations_supersede(ctx, cluster->id, "scale-%",
+                             json_keep(ctx->arena, json_pack("{sI}", "workers", (json_int_t)workers)));
     if (workers < 1 || workers > WORKER_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A cluster has 1 to %d workers, and would have none or more", WORKER_LIMIT);
     else if (db_run(ctx, "update clusters set workers = $2 where id = $1",
@@ -86,9 +90,12 @@ void adopt_workers(Context *ctx, Adoption *adoption, FoundWorkerList found, Node
 void adopt_images(Context *ctx, Adoption *adoption, Id image_id, FoundImageList found) {
     const Cluster *cluster = adoption->cluster;
     db_begin(ctx);
-    if (image_id != cluster->image_id && nodes_begin_image(ctx, cluster->id, image_id))
-        adoption_tell(ctx, adoption, "The image is now",
-                      db_texts(ctx, "select name from images where id = $1", PARAMS(DB_INT(image_id))));
+    if (image_id != cluster->image_id && nodes_begin_image(ctx, cluster->id, image_id)) {
+        TextList name = db_texts(ctx, "select name from images where id = $1", PARAMS(DB_INT(image_id)));
+        adoption_tell(ctx, adoption, "The image is now", name);
+        operations_supersede(ctx, cluster->id, "update-image",
+                             json_keep(ctx->arena, json_pack("{ss}", "image", text_join(ctx->arena, name, ""))));
+    }
     for (size_t i = 0; i < found.count; i++)
         db_run(
             ctx,

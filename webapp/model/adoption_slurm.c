@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/adoption.h"
+#include "model/operation.h"
 #include "model/slurm_version.h"
 #include "slurm/conf_readback.h"
 
@@ -113,6 +114,7 @@ void adopt_slurm_config(Context *ctx, Adoption *adoption, const FoundSlurm *foun
         text_list_add(ctx->arena, &parts, diffs.items[i].label);
     if (diffs.count && slurm_version_abandon(ctx, cluster_id, NULL)) {
         int64_t number = slurm_version_impose(ctx, cluster_id, &config, "As found after the console's restore");
+        operations_supersede(ctx, cluster_id, "configure", NULL);
         adoption_tell(ctx, adoption, text_format(ctx->arena, "Slurm configuration, as version %" PRId64, number),
                       parts);
     }

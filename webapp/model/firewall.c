@@ -1,6 +1,7 @@
 #include "model/firewall.h"
 
 #include "model/operation.h"
+#include "model/recovery.h"
 
 #define USES_GROUP                                                                                                     \
     "c.status in ('creating', 'initializing', 'running', 'failed')"                                                    \
@@ -22,7 +23,9 @@ static FirewallState state_of(Row row) {
 
 #define SELECT_FIREWALLS                                                                                               \
     "select c.id, c.name, c.ssh_host, c.rules_applied >= c.rules_wanted as is_current, o.id as operation_id,"          \
-    "  o.error, o.state in ('queued', 'running', 'waiting') as is_under_way, s.provider = 'local' as is_local"         \
+    "  coalesce((select 'They are applied once the check after the console''s restore has ended' from restore_checks"  \
+    "   where cluster_id = c.id and c.rules_applied < c.rules_wanted), o.error) as error,"                             \
+    "  o.state in ('queued', 'running', 'waiting') as is_under_way, s.provider = 'local' as is_local"                  \
     " from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id left join operations o"        \
     "  on o.id = (select max(id) from operations where cluster_id = c.id and kind = 'firewall') where "
 
@@ -50,9 +53,13 @@ Firewall firewall_of_cluster(Context *ctx, Id cluster_id) {
     return firewalls.count ? firewalls.items[0] : (Firewall){0};
 }
 
+static void want_new_rules(Context *ctx, Id cluster_id) {
+    db_run(ctx, "update clusters set rules_wanted = rules_wanted + 1 where id = $1", PARAMS(DB_INT(cluster_id)));
+}
+
 // An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
 Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
-    db_run(ctx, "update clusters set rules_wanted = rules_wanted + 1 where id = $1", PARAMS(DB_INT(cluster_id)));
+    want_new_rules(ctx, cluster_id);
     Id queued =
         db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'firewall' and state = 'queued'",
                PARAMS(DB_INT(cluster_id)));
@@ -67,8 +74,24 @@ bool firewall_change(Context *ctx, Id group_id) {
     Rows rows =
         db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
                  PARAMS(DB_INT(group_id)));
-    for (size_t i = 0; i < rows.count; i++)
-        firewall_change_cluster(ctx, row_int(rows_at(rows, i), "project_id"), row_int(rows_at(rows, i), "id"));
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        RestoreCheck check;
+        // One that takes no change yet must not hold up the others, and the new rule may be what its check lacks.
+        if (recovery_find_check(ctx, row_int(row, "id"), &check))
+            want_new_rules(ctx, row_int(row, "id"));
+        else
+            firewall_change_cluster(ctx, row_int(row, "project_id"), row_int(row, "id"));
+    }
+    return !failed(ctx);
+}
+
+bool firewall_catch_up(Context *ctx, Id cluster_id) {
+    Id project_id = db_int(
+        ctx, "select project_id from clusters where id = $1 and status = 'running' and rules_applied < rules_wanted",
+        PARAMS(DB_INT(cluster_id)));
+    if (project_id)
+        firewall_change_cluster(ctx, project_id, cluster_id);
     return !failed(ctx);
 }
 

@@ -41,3 +41,6 @@ Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id);
 // For the runner, before it reads the rules and after it has applied them.
 int64_t firewall_wanted(Context *ctx, Id cluster_id);
 bool firewall_set_applied(Context *ctx, Id cluster_id, int64_t wanted);
+
+// Queues the rules that were stored while the cluster took no change.
+bool firewall_catch_up(Context *ctx, Id cluster_id);

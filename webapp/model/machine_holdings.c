@@ -69,9 +69,10 @@ TextList holdings_folders(Context *ctx) {
 
 bool holdings_record(Context *ctx, Id machine_id, const HoldingsReport *report) {
     Arena *arena = ctx->arena;
-    return db_run(ctx, "update machines set own_names = $2, exports = $3, foreign_folders = $4 where id = $1",
-                  PARAMS(DB_INT(machine_id), db_array(arena, report->own_names), db_array(arena, report->exports),
-                         db_array(arena, report->foreign_folders)));
+    return db_run(
+        ctx, "update machines set own_names = $2, exports = $3, foreign_folders = $4, asked_folders = $5 where id = $1",
+        PARAMS(DB_INT(machine_id), db_array(arena, report->own_names), db_array(arena, report->exports),
+               db_array(arena, report->foreign_folders), db_array(arena, holdings_folders(ctx))));
 }
 
 // "files" is "files.example.org", but "files.example.com" is not.
@@ -94,7 +95,7 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
     Arena *arena = ctx->arena;
     Row row;
     if (!db_find(ctx,
-                 "select exports, foreign_folders,"
+                 "select exports, asked_folders, foreign_folders,"
                  " own_names || array_remove(array[name, address, node_address, seen_address, hostname], null) as names"
                  " from machines where id = $1",
                  PARAMS(DB_INT(machine->id)), &row))
@@ -105,6 +106,7 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
         add_host(arena, &names, spellings.items[i], strlen(spellings.items[i]));
 
     TextList foreign_folders = row_texts(row, "foreign_folders");
+    TextList asked_folders = row_texts(row, "asked_folders");
     Holdings holdings = {.exports = row_texts(row, "exports")};
     VolumeList volumes = volume_list(ctx, 0);
     for (size_t i = 0; i < volumes.count; i++) {
@@ -112,6 +114,7 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
         const char *folder = volume->site_id == machine->site_id ? folder_of(volume) : NULL;
         if (folder ? !text_list_has(foreign_folders, folder) : is_served_by(arena, volume, names))
             text_list_add(arena, &holdings.volumes, volume->name);
+        holdings.is_unsure |= folder && !text_list_has(asked_folders, folder);
     }
     return holdings;
 }

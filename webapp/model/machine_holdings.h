@@ -7,6 +7,7 @@
 typedef struct {
     TextList volumes; // by name
     TextList exports; // a folder that it exports by NFS, or the name of a file server that runs on it
+    bool is_unsure;   // it has not been asked about one of these volumes
 } Holdings;
 
 // What preflight asks each machine about: the hosts that volumes' sources name, and the sources that are folders.

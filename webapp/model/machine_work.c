@@ -106,8 +106,8 @@ static TextList not_among(Arena *arena, TextList items, TextList others) {
 bool machine_work_may_erase(Context *ctx, const Machine *machine, const json_t *parameters) {
     Arena *arena = ctx->arena;
     Holdings kept = holdings_of(ctx, machine);
-    Holdings unnamed = {not_among(arena, kept.volumes, json_get_texts(arena, parameters, "volumes")),
-                        not_among(arena, kept.exports, json_get_texts(arena, parameters, "exports"))};
+    Holdings unnamed = {.volumes = not_among(arena, kept.volumes, json_get_texts(arena, parameters, "volumes")),
+                        .exports = not_among(arena, kept.exports, json_get_texts(arena, parameters, "exports"))};
     const char *loss = holdings_text(arena, unnamed);
     if (loss)
         fail(ctx, ERROR_CONFLICT, "Nothing was erased: %s turns out to keep %s", machine->name, loss);

@@ -29,7 +29,7 @@ typedef struct {
     // What Slurm has, or is about to get. Root may have set it with sacctmgr, and a weight of "parent" is NO_LIMIT.
     int64_t actual[GROUP_VALUE_COUNT];
     bool is_by_hand[GROUP_VALUE_COUNT];
-    Time changed_at[GROUP_VALUE_COUNT]; // by an admin; 0 if not since the group was made
+    Time changed_at[GROUP_VALUE_COUNT]; // by an admin; 0 if that is not known
     TextList members;
     bool pending;
     const char *state; // "applying", "ready" or "failed"

@@ -101,6 +101,9 @@ Id member_group_create(Context *ctx, const Project *project, const Cluster *clus
     db_begin(ctx);
     RosterChange change = roster_begin(ctx, project, cluster);
     MemberGroup group = change.version ? check_new(ctx, cluster, "", request) : (MemberGroup){0};
+    // Slurm may still have the account of an earlier group of this name, with its limits.
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
+        group.changed_at[i] = ctx->now;
     if (!failed(ctx)) {
         store(ctx, cluster, change.version, &group);
         audit(ctx, cluster, &group, "group.create");

@@ -7,9 +7,11 @@
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
 
 // Scaling up and down are one sort, and work on one node is not that on another. Creation alone counts until the
-// cluster runs.
+// cluster runs, and a check after a restore while it is open.
 #define IS_NEWEST                                                                                                                  \
-    "(o.kind in ('create', 'terminate', 'delete', 'recover') or c.status = 'running') and not exists ("                            \
+    "(o.kind in ('create', 'terminate', 'delete', 'recover') or c.status = 'running')"                                             \
+    " and o.parameters -> 'superseded' is null"                                                                                    \
+    " and (o.kind <> 'recover' or exists (select from restore_checks where cluster_id = c.id)) and not exists ("                   \
     " select from operations later where later.cluster_id = o.cluster_id and later.id > o.id"                                      \
     "  and (later.kind in ('terminate', 'delete') or (later.kind = o.kind or later.kind like 'scale-%' and o.kind like 'scale-%')" \
     "   and later.parameters -> 'node' is not distinct from o.parameters -> 'node'))"
@@ -182,4 +184,12 @@ bool operation_override_all(Context *ctx, Id cluster_id, const char *reason) {
         step_log_stop(ctx, row_int(rows_at(ended, i), "id"), OPERATION_CANCELLED);
     db_notify(ctx, OPERATION_CHANNEL, "");
     return db_end(ctx);
+}
+
+bool operations_supersede(Context *ctx, Id cluster_id, const char *kinds, const json_t *reached) {
+    return db_run(ctx,
+                  "update operations set parameters = parameters || '{\"superseded\": true}'"
+                  " where cluster_id = $1 and kind like $2 and state in ('failed', 'cancelled')"
+                  " and not coalesce(parameters @> $3, false)",
+                  PARAMS(DB_INT(cluster_id), kinds, reached ? json_print(ctx->arena, reached) : NULL));
 }

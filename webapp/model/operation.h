@@ -99,3 +99,7 @@ bool operation_cancel(Context *ctx, const Operation *operation);
 
 // Ends the cluster's unfinished operations at once, and makes their claims stale. Nothing is undone.
 bool operation_override_all(Context *ctx, Id cluster_id, const char *reason);
+
+// The cluster was found to have moved on, so Retry of its unfinished work of these kinds (a pattern for LIKE) would
+// take that back. Work whose parameters include `reached` (may be NULL) leads to where the cluster is, and is kept.
+bool operations_supersede(Context *ctx, Id cluster_id, const char *kinds, const json_t *reached);

@@ -5,6 +5,7 @@
 #include "model/audit.h"
 #include "model/billing.h"
 #include "model/cluster_outcome.h"
+#include "model/firewall.h"
 #include "model/machine_check.h"
 #include "model/machine_use.h"
 #include "model/step_log.h"
@@ -122,7 +123,8 @@ bool recovery_admit_members(Context *ctx, Id cluster_id) {
 }
 
 bool recovery_end_check(Context *ctx, Id cluster_id) {
-    return db_run(ctx, "delete from restore_checks where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
+    return db_run(ctx, "delete from restore_checks where cluster_id = $1", PARAMS(DB_INT(cluster_id))) &&
+           firewall_catch_up(ctx, cluster_id);
 }
 
 // Terminate and Delete have changed the status by now, so they find no check.
@@ -185,10 +187,10 @@ void recovery_hold_machines(Context *ctx, const Cluster *cluster, NodeList nodes
 bool recovery_end_cluster(Context *ctx, const Cluster *cluster) {
     db_begin(ctx);
     cluster_lock(ctx, cluster->id);
-    recovery_end_check(ctx, cluster->id);
     recovery_hold_machines(ctx, cluster, nodes_of_cluster(ctx, cluster->id));
     billing_stop(ctx, cluster);
     cluster_mark_terminated(ctx, cluster->id);
+    recovery_end_check(ctx, cluster->id);
     audit_record(ctx, cluster->project_id, "cluster.found_ended", cluster->name,
                  "It ended at an unknown time after the restored backup, and is charged until now");
     return db_end(ctx);

@@ -118,6 +118,16 @@ TextList workers_asked_for(Context *ctx, Id cluster_id) {
                     PARAMS(DB_INT(cluster_id)));
 }
 
+TextList workers_that_would_be_missed(Context *ctx, Id cluster_id) {
+    TieList ties = ties_of(ctx, cluster_id);
+    PartitionList stored = slurm_version_current(ctx, cluster_id)->config.partitions;
+    for (size_t i = 0; i < stored.count; i++)
+        if (!stored.items[i].all_nodes)
+            add_tie(ctx->arena, &ties, "partition", stored.items[i].name, stored.items[i].nodes);
+    add_tie(ctx->arena, &ties, "queued", "jobs", workers_asked_for(ctx, cluster_id));
+    return ties_workers(ctx->arena, ties);
+}
+
 static void describe_stranded(Context *ctx, Id cluster_id, TextList workers, TextList *sentences) {
     Arena *arena = ctx->arena;
     Rows rows =

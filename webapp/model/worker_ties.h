@@ -27,5 +27,8 @@ TextList ties_workers(Arena *arena, TieList ties);
 // The workers that queued jobs have asked for by name.
 TextList workers_asked_for(Context *ctx, Id cluster_id);
 
+// Those, and the workers that a reservation or any partition picks by name: their removal takes a warning.
+TextList workers_that_would_be_missed(Context *ctx, Id cluster_id);
+
 // Sentences for the preview of these workers' removal: what shrinks, and which jobs could no longer start.
 TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextList workers);

@@ -142,6 +142,7 @@ bool provision_controller(Run *run) {
                                   worker->address, node_conf_definition(ctx, blueprint, worker)));
     }
     bundle_add_lines(&script.files, "workers", lines);
+    bundle_add_flag(&script.files, "is-reconfigure", text_equal(run->operation->kind, "reconfigure"));
     ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
     if (!step_script_run(run, &script, calls))
         return false;

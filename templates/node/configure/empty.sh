@@ -34,7 +34,13 @@ read_waiting() {
     waiting=$(awk -v leaving=",$partitions," 'NF {
         sub(/%[0-9]+/, "", $1); staying = ""
         for (count = split($2, name, ","); count; count--) if (!index(leaving, "," name[count] ",")) staying = "," name[count] staying
-        print $1, substr(staying, 2)
+        if ($1 !~ /:/) { print $1, substr(staying, 2); next }
+        # scontrol takes no step, as in 812_[0-100:2].
+        split($1, part, /[^0-9]+/)
+        for (task = part[2] + 0; task <= part[3] + 0; ) {
+            for (tasks = ""; task <= part[3] + 0 && length(tasks) < 4000; task += part[4]) tasks = tasks "," task
+            print part[1] "_[" substr(tasks, 2) "]", substr(staying, 2)
+        }
     }' <<<"$waiting")
 }
 

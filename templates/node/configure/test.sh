@@ -32,6 +32,8 @@ if output=$(srun "${options[@]}" --nodelist="$node" /bin/sh -c 'echo "job: $SLUR
     echo "node: $node"
 elif [[ $output == *@(nodes are busy|Immediate execution impossible|not available \(down)* ]]; then
     echo "Another job took $node first"
+elif [[ $output == *@(inactive or drain|accounting/QOS policy|time limit is invalid)* ]]; then
+    echo "Root has closed or limited main, so no job was tried"
 else
     echo "$output"
     output=$(head -n 2 <<<"$output")

@@ -54,8 +54,16 @@ spare_what_slurm_names() {
         : >"$MADE/left/$name"
         wanted[$name]=$(<"$MADE/groups/$name")
         [[ ! -e $MADE/users/$name ]] || close_account "$name" "${wanted[$name]}"
+        [[ -e $MADE/users/$name ]] || empty_group "$name"
         echo "$name stays on the controller, for ${named[$name]}"
     done
+}
+
+# Slurm drops a reservation whose groups have nobody in them, so such a group keeps its members.
+empty_group() {
+    local reservations
+    reservations=$(records_of reservations) || return 0
+    [[ $reservations =~ \ Groups=([^ ]*,)?"$1"[,\ ] ]] || attempt "$1" gpasswd --members '' "$1" || true
 }
 
 # is_free passwd|group NAME ID: getent also knows the names of a directory service.

@@ -12,7 +12,7 @@
 
 PLUGSTACK=/etc/slurm/plugstack.conf
 declare -A records=() definitions=()
-all=() new=() lost=() absent=() updates=()
+all=() new=() lost=() absent=() arriving=() updates=()
 
 install_configuration() {
     local file
@@ -80,6 +80,7 @@ sort_workers() {
         [[ $age == new || ${records[$name]:- State=FUTURE} == *' State=FUTURE'* ]] || continue
         new+=("$name")
         [[ $age == new ]] || lost+=("$name")
+        [[ ${records[$name]:- State=FUTURE} != *' State=FUTURE'* ]] || arriving+=("$name")
         [[ ${records[$name]:-} ]] || { absent+=("$name") && continue; }
         rm -f "$PARKED/$name"
         fits "${records[$name]}" "$definition" || renew_record "$name"
@@ -132,7 +133,9 @@ create_records
 reconfigure_if_owed slurm.conf || die "slurmctld did not take its configuration"
 service_await slurmctld 60 controller_answers
 pin_partitions || no_answer
-rejoin_partitions "$(with_commas "${new[@]}")" "${all[@]}"
+# One that has kept its record is where root has left it. Only Reconfigure puts that back.
+[[ -e is-reconfigure ]] || all=("${arriving[@]}")
+rejoin_partitions "$(with_commas "${arriving[@]}")" "${all[@]}"
 sweep_parked
 reserve_new_workers
 ((${#lost[@]} == 0)) || echo "lost: ${lost[*]}"

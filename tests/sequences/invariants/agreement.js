@@ -16,6 +16,8 @@ function eachRun(id, state) {
 const isStill = (world) => !world.operations.unfinished.length;
 // Accounting may keep a record of a submission that Slurm refused, which `sacct` shows only when asked for its number.
 const wasRefused = (world, name) => /^j\d+$/.test(name) && !world.submitted.has(name);
+// It also records a queued job anew when its reservation changes.
+const distinctRuns = (runs) => [...new Map(runs.map((run) => [`${run.JobID} ${run.Submit}`, run])).values()];
 const existing = (world, workers) => workers.filter((worker) => world.slurm.nodes.has(worker));
 const settled = (world, workers) => sorted(workers.filter((worker) => !isBeingReplaced(world, worker)));
 
@@ -34,7 +36,7 @@ const FACTS = [
     api: (world) =>
       world.api.history.items.filter((job) => !wasRefused(world, job.name)).flatMap((job) => eachRun(job.id, job.state)),
     slurm: (world) =>
-      world.slurm.runs
+      distinctRuns(world.slurm.runs)
         .filter((run) => run.End !== 'Unknown' && !wasRefused(world, run.JobName))
         .flatMap((run) => eachRun(run.JobID, run.State)),
   },

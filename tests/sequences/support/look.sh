@@ -23,4 +23,4 @@ part qos sacctmgr --parsable2 show qos
 part associations sacctmgr --parsable2 show associations
 # Asked by time, sacct leaves out the jobs that never became eligible.
 numbers=$(seq --separator=, "$(sed -n 's/^NEXT_JOB_ID *= //p' <<<"$settings")")
-part runs sacct --allusers --allocations --duplicates --parsable2 --jobs="$numbers" --format=JobID,State,End,JobName
+part runs sacct --allusers --allocations --duplicates --parsable2 --jobs="$numbers" --format=JobID,State,End,JobName,Submit

@@ -61,7 +61,7 @@ static void show_script_dialog(Request *request) {
 static void change_script(Request *request) {
     LifecycleScriptChange change = sent_script(request);
     if (lifecycle_script_change(request->ctx, request->project, request->cluster, &change))
-        action_finish(request, "The lifecycle script is saved. It counts from the next operation or Retry.");
+        action_finish(request, "The lifecycle script is saved. It counts for every node that is set up from now on.");
     else
         show_script_dialog(request);
 }

@@ -23,9 +23,13 @@ static void ask_or_begin(Request *request) {
                               ? text_format(arena, "It is %s of the cluster %s/%s. Jobs that run on it are lost.",
                                             machine->node, machine->project, machine->cluster)
                               : NULL;
-    const char *loss = holdings_text(arena, machine_work_erases(request->ctx, machine, work));
+    Holdings holdings = machine_work_erases(request->ctx, machine, work);
+    const char *loss = holdings_text(arena, holdings);
     const char *question =
-        loss ? text_format(arena, "This machine keeps %s. Those files are lost with its disks.", loss) : info->effect;
+        loss ? text_format(arena, "This machine %s %s. %s", holdings.is_unsure ? "may keep" : "keeps", loss,
+                           holdings.is_unsure ? "Its preflight would tell. Any such files are lost with its disks."
+                                              : "Those files are lost with its disks.")
+             : info->effect;
     confirm_send(request, NAV_MACHINES, url,
                  &(Confirmation){.title = text_format(arena, "%s: %s", info->label, machine->name),
                                  .question = question,

@@ -84,11 +84,12 @@ static bool choose_again(Run *run, TieList unnamed, TextList *chosen) {
     if (!vacate_look(run, all, NULL, false, &vacancy))
         return false;
     RemovalOrder order = {.spared = ties_workers(ctx->arena, unnamed), .busy = vacancy.busy};
+    TextList missed = workers_that_would_be_missed(ctx, run->operation->cluster_id);
     for (size_t i = 0; i < all.count; i++) {
         if (text_list_has(*chosen, all.items[i]))
             continue;
         text_list_add(ctx->arena, &order.needed, all.items[i]);
-        if (text_list_has(vacancy.busy, all.items[i]))
+        if (text_list_has(vacancy.busy, all.items[i]) || text_list_has(missed, all.items[i]))
             text_list_add(ctx->arena, &order.spared, all.items[i]);
     }
     order.held = vacancy.held;

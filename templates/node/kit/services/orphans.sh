@@ -96,17 +96,34 @@ end_abandoned_in() {
     done
 }
 
+# Slurm names a job's origin by the address of that machine's host name. So a machine whose name is also another
+# machine's or node's passes for that one, and it is the one that Drover's hosts list only once.
+origins_can_be_trusted() {
+    [[ ! -e cluster ]] || awk '{ names[$1]++ } END { for (address in names) if (names[address] < 2) exit 1 }' hosts
+}
+
+# Sets `own_names`.
+read_own_names() {
+    local name
+    declare -gA own_names=()
+    while read -r name; do
+        own_names[${name%%.*}]=yes
+    done < <(awk -v own=" $(hostname -I) " 'index(own, " " $1 " ") && !seen[$1]++ { print $2 }' hosts)
+}
+
 # The queue is read before the processes, so a job's client cannot be missed for having started in between. The parts of
 # a heterogeneous job have one client, and end with the first.
 end_abandoned_allocations() {
     local id origin session at first
+    origins_can_be_trusted || return 0
+    read_own_names
     while read -r id origin session at first; do
-        [[ ${origin%%.*} == "${HOSTNAME%%.*}" && $first == @(N/A|"$id") ]] || continue
+        [[ ${own_names[${origin%%.*}]:-} && $first == @(N/A|"$id") ]] || continue
         jobs_of_session[$session]+=" $id"
         submitted[$id]=$at
     done < <(awk '$2 == 0 { print $1, $3, $4, $5, $6 }' <<<"$1")
     ((${#submitted[@]})) || return 0
-    # Slurm names a job's origin by its address. With a loopback address, another node could pass for this one.
+    # With a loopback address, another node could pass for this one.
     [[ $(getent ahostsv4 "$HOSTNAME") != ?(*$'\n')127.* ]] || return 0
     read_processes
     for session in "${!jobs_of_session[@]}"; do
@@ -134,8 +151,13 @@ read_queue() {
         jobs=$(rows_of squeue --all --states="PENDING,$HOLDING" --Format="${format%,}" 2>/dev/null)
 }
 
-# A long queue is costly to read, so it is read less often. Workers are many and few jobs come from them.
+# A long queue is costly to read, so it is read less often. Workers are many and few jobs come from them, so they
+# take turns, and none hurries a controller that does not answer.
 pause=5
+if [[ -e enabled/slurmd ]]; then
+    pause=300
+    nap $((RANDOM % $(wc -l <hosts)))
+fi
 if read_queue; then
     end_abandoned_allocations "$jobs"
     length=$(wc -l <<<"$jobs")

@@ -63,6 +63,7 @@ workers_have_registered() {
 
 finish_starting() {
     wait_while_serving 600 controller_answers
+    log_read=$(log_size)
     [[ ! -s $UNSAVED ]] || restore_unsaved "$(<"$UNSAVED")"
     [[ ! -s $MISSING ]] || wait_while_serving 600 drop_stand_ins
     ! $holds || wait_until 120 serving_and workers_have_registered || echo "Starting jobs, though a worker has not registered"
@@ -89,10 +90,26 @@ find_stuck_workers() {
     stuck=$(set -f && comm -23 <(sort -u <<<"$nodes") <(names_in $jobs | sort))
 }
 
+log_size() {
+    stat --format=%s "$LOGS/slurmctld.log"
+}
+
+# Returns once the log, from byte `log_read` on, tells of a reconfigure that met a completing job.
+await_miscount() {
+    local size
+    while serving_and nap 5; do
+        size=$(log_size) || continue
+        ((size >= log_read)) || log_read=0
+        ! grep -qa 'in completing state' < <(tail --bytes="+$((log_read + 1))" "$LOGS/slurmctld.log") || return 0
+        log_read=$size
+    done
+}
+
 # A reconfigure of Slurm 22.05, root's too, counts a completing job twice on a dynamic node. That worker is then
 # COMPLETING after every job, and takes no other, until slurmctld starts again and counts anew.
 restart_for_stuck_workers() {
     local before stuck=''
+    await_miscount
     while serving_and nap 5; do
         before=$stuck
         find_stuck_workers 2>/dev/null
