@@ -55,9 +55,9 @@ teardown() { show_console_log; }
     early=$operation
     finish "$early"
     sql "update operations set state = 'failed' where id = $early"
-    drover backup "$CONSOLE/older.tar"
+    drover backup "$CONSOLE/smaller.tar"
     change young scale '{"workers": 3}'
-    restore_backup older
+    restore_backup smaller
     finish_check young succeeded
     api POST "/operations/$early/retry" '{}'
     assert_code 409
@@ -67,7 +67,7 @@ teardown() { show_console_log; }
 @test "security rules that differ from the backup's are named, and can be added again" {
     api POST /security-groups/ssh/rules '{"protocol": "tcp", "ports": "8888", "source": "10.9.0.0/16"}'
     wait_until 90 on_node young login grep -q 8888 /var/lib/drover/firewall.nft
-    restore_backup older
+    restore_backup smaller
     finish_check young failed
     assert_contains "$(json .error)" 'only the login node has: 10.9.0.0/16 meta l4proto tcp th dport 8888 accept.'
     local check

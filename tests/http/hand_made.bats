@@ -201,7 +201,7 @@ keeps_other_partitions() {
     array=$(long_job --partition=long,short --exclusive --array=1-3%2)
     stepped=$(long_job --partition=long,short --hold --array=0-100:2)
     configure "$cluster" '{"when": "now", "partitions": [{"name": "short", "nodes": "worker-1"}]}'
-    assert_equal "$(slurm squeue --noheader --array --jobs="$stepped" --format=%P | uniq --count | xargs)" '51 short'
+    assert_equal "$(slurm squeue --noheader --jobs="$stepped" --format='%i %P')" "${stepped}_[0-100:2] short"
     slurm scancel "$stepped"
     change "$cluster" restart-cluster
     assert_equal "$(slurm squeue --noheader --array --format='%i %P %T' --sort=i | sort | xargs)" \

@@ -99,26 +99,22 @@ end_abandoned_in() {
 # Slurm names a job's origin by the address of that machine's host name. So a machine whose name is also another
 # machine's or node's passes for that one, and it is the one that Drover's hosts list only once.
 origins_can_be_trusted() {
-    [[ ! -e cluster ]] || awk '{ names[$1]++ } END { for (address in names) if (names[address] < 2) exit 1 }' hosts
+    [[ ! -e cluster ]] || awk 'NF { names[$1]++ } END { for (address in names) if (names[address] < 2) exit 1 }' hosts
 }
 
-# Sets `own_names`.
-read_own_names() {
-    local name
-    declare -gA own_names=()
-    while read -r name; do
-        own_names[${name%%.*}]=yes
-    done < <(awk -v own=" $(hostname -I) " 'index(own, " " $1 " ") && !seen[$1]++ { print $2 }' hosts)
+# The first of this machine's names, which is the one that Slurm finds for its address.
+own_name() {
+    awk -v own=" $(hostname -I) " 'NF && index(own, " " $1 " ") { print $2; exit }' hosts
 }
 
 # The queue is read before the processes, so a job's client cannot be missed for having started in between. The parts of
 # a heterogeneous job have one client, and end with the first.
 end_abandoned_allocations() {
-    local id origin session at first
+    local id origin session at first name
     origins_can_be_trusted || return 0
-    read_own_names
+    name=$(own_name)
     while read -r id origin session at first; do
-        [[ ${own_names[${origin%%.*}]:-} && $first == @(N/A|"$id") ]] || continue
+        [[ ${origin%%.*} == "$name" && $first == @(N/A|"$id") ]] || continue
         jobs_of_session[$session]+=" $id"
         submitted[$id]=$at
     done < <(awk '$2 == 0 { print $1, $3, $4, $5, $6 }' <<<"$1")
