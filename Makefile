@@ -6,7 +6,8 @@
 # make deb        build the Debian package, build/drover_*.deb
 # make install    install without a package (PREFIX, DESTDIR)
 # make test       run the linters and the tests; SUITE=http or SUITE=tests/http/api.bats runs a part
-# make test-all   the same, and the long files that tests/long.txt names
+# make test-long  run the long files that tests/long.txt names, which `make test` leaves out
+# make test-all   run both
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
 # make test-faults  run the whole fault suite, of which `make test` runs a sample (SEED)
 # make test-sequences  run random sequences of operations on local clusters (SEED, SEEDS, STEPS, IMAGE)
