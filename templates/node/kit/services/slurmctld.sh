@@ -113,7 +113,8 @@ restart_for_stuck_workers() {
     while serving_and nap 5; do
         before=$stuck
         find_stuck_workers 2>/dev/null
-        [[ $stuck && $before ]] && grep -qxFf <(echo "$before") <<<"$stuck" || continue
+        [[ $stuck && $before ]] || continue
+        grep -qxFf <(echo "$before") <<<"$stuck" || continue
         if flock --nonblock 9; then
             echo "Restarting, since Slurm takes these for completing a job that has ended: $(xargs <<<"$stuck")"
             note_unsaved || true
