@@ -117,6 +117,28 @@ strands_jobs() {
     on_both_releases strands_jobs '{"workers": 2}'
 }
 
+narrows_partition() {
+    local running wide pinned narrow='{"partitions": [{"name": "both", "nodes": "worker-1"}]}'
+    configure "$cluster" '{"partitions": [{"name": "both"}]}'
+    running=$(long_job --partition=both --nodelist=worker-2)
+    wide=$(long_job --partition=both --nodes=2 --hold)
+    pinned=$(long_job --partition=both --nodelist=worker-2 --hold)
+    long_job --partition=both --hold
+    await_standing "$running" 'RUNNING 0'
+    names_them() {
+        api POST "/clusters/$cluster/actions/configure?dry_run=true" "$narrow"
+        [[ $(json .effects) == *"stranded in the queue: $wide, $pinned."* ]]
+    }
+    wait_until 60 names_them
+    configure "$cluster" "$narrow"
+    change "$cluster" restart-cluster
+    assert_equal "$(standing "$running") $(standing "$wide") $(standing "$pinned")" 'RUNNING 0 PENDING 0 PENDING 0'
+}
+
+@test "taking a worker out of a partition names the jobs that it strands, and ends none" {
+    on_both_releases narrows_partition '{"workers": 2}'
+}
+
 @test "a scale-down whose choice has got a job does not take a partition's only worker instead" {
     local cluster=second job
     create_cluster "$cluster" "$(setting lifecycle_script $'#!/bin/sh\nwhile [ -e /shared/pause ]; do sleep 0.2; done')"

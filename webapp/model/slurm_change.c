@@ -10,6 +10,7 @@
 #include "model/node.h"
 #include "model/operation.h"
 #include "model/partition_info.h"
+#include "model/worker_ties.h"
 
 #define UNFINISHED_JOBS " from live_jobs where cluster_id = $1 and ended_at is null"
 
@@ -72,14 +73,26 @@ static void add_takeovers(Context *ctx, Id cluster_id, const SlurmConfig *before
     LivePartitionList live = partition_info_reported(ctx, cluster_id);
     for (size_t i = 0; i < live.count; i++) {
         const Partition *old = partition_named(before->partitions, live.items[i].name);
-        const Partition *new = partition_named(preview->config.partitions, live.items[i].name);
-        if (new &&new->enabled && !(old && old->enabled))
+        const Partition *wanted = partition_named(preview->config.partitions, live.items[i].name);
+        if (wanted && wanted->enabled && !(old && old->enabled))
             text_list_add(
                 ctx->arena, &preview->effects,
                 text_format(
                     ctx->arena,
                     "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
-                    new->name));
+                    wanted->name));
+    }
+}
+
+static void add_stranded(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
+    for (size_t i = 0; i < preview->config.partitions.count; i++) {
+        const Partition *partition = &preview->config.partitions.items[i];
+        const Partition *old = partition_named(before->partitions, partition->name);
+        bool keeps_nodes =
+            old && !old->all_nodes &&
+            text_equal(text_join(ctx->arena, old->nodes, ","), text_join(ctx->arena, partition->nodes, ","));
+        if (partition->enabled && !partition->all_nodes && !keeps_nodes)
+            ties_describe_narrowing(ctx, cluster_id, partition->name, partition->nodes, &preview->effects);
     }
 }
 
@@ -155,6 +168,7 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
     preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
     preview->effects = describe_effects(ctx, &current->config, preview);
     add_takeovers(ctx, cluster_id, &current->config, preview);
+    add_stranded(ctx, cluster_id, &current->config, preview);
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
         add_jobs(ctx, cluster_id, preview);

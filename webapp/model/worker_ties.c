@@ -128,10 +128,7 @@ TextList workers_that_would_be_missed(Context *ctx, Id cluster_id) {
     return ties_workers(ctx->arena, ties);
 }
 
-static void describe_stranded(Context *ctx, Id cluster_id, TextList workers, TextList *sentences) {
-    Arena *arena = ctx->arena;
-    Rows rows =
-        db_query(ctx, STRANDED_JOBS, PARAMS(DB_INT(cluster_id), db_array(arena, workers), DB_INT(STRANDED_JOBS_NAMED)));
+static void describe_stranded(Arena *arena, Rows rows, TextList *sentences) {
     if (!rows.count)
         return;
     TextList ids = {0};
@@ -158,6 +155,21 @@ TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextLis
                                       hostlist_compress(arena, lost),
                                       lost.count == tie->workers.count ? " It is left with no machine." : ""));
     }
-    describe_stranded(ctx, cluster_id, workers, &sentences);
+    describe_stranded(
+        arena,
+        db_query(ctx, STRANDED_JOBS, PARAMS(DB_INT(cluster_id), db_array(arena, workers), DB_INT(STRANDED_JOBS_NAMED))),
+        &sentences);
     return sentences;
+}
+
+void ties_describe_narrowing(Context *ctx, Id cluster_id, const char *partition, TextList staying,
+                             TextList *sentences) {
+    Rows rows =
+        db_query(ctx,
+                 "select id, count(*) over () as total from live_jobs"
+                 " where cluster_id = $1 and state = 'PENDING' and partition = $2"
+                 "  and (not required_nodes <@ $3 or node_count > cardinality($3::text[]))"
+                 " order by number, part limit $4",
+                 PARAMS(DB_INT(cluster_id), partition, db_array(ctx->arena, staying), DB_INT(STRANDED_JOBS_NAMED)));
+    describe_stranded(ctx->arena, rows, sentences);
 }

@@ -32,3 +32,6 @@ TextList workers_that_would_be_missed(Context *ctx, Id cluster_id);
 
 // Sentences for the preview of these workers' removal: what shrinks, and which jobs could no longer start.
 TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextList workers);
+
+// Adds the sentence about the queued jobs that could not start if their partition had only these workers.
+void ties_describe_narrowing(Context *ctx, Id cluster_id, const char *partition, TextList staying, TextList *sentences);
