@@ -168,7 +168,9 @@ assert_stored() {
     node "$HELPERS/fields.js" store
     assert_stored 'public_keys[0]' "$(on_node good login cat /etc/ssh/drover/console_keys/ada)"
     assert_stored worker_prolog "$(on_node good worker-1 cat /var/lib/drover/job-scripts/live/worker_prolog)"
-    assert_stored lifecycle_script "$(on_node other worker-1 cat /root/script)"
+    assert_stored 'retry lifecycle_script' "$(on_node other worker-1 cat /root/script)"
+    api GET /clusters/good/lifecycle-script
+    assert_stored 'lifecycle-script lifecycle_script' "$(json .lifecycle_script)"
     wait_for_answer /clusters/good/nodes/worker-1 .reason
     assert_stored 'drain reason' "$(on_node good login sinfo --noheader --Node --partition=main --format=%E)"
     api GET /ssh-keys
