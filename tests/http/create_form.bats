@@ -86,10 +86,10 @@ END
 @test "a file that is no script is refused, along with other faults, and what was typed stays" {
     local file
     gzip <<<'#!/bin/sh' >"$CONSOLE/packed.sh"
-    for file in packed.sh laptop.key.pub; do
-        submit_create_form Refused --form "lifecycle_file=@$CONSOLE/$file" --form-string 'lifecycle_script=#!/bin/typed'
+    for file in 'packed.sh:Line 1 is not UTF-8 text' 'laptop.key.pub:Please upload a valid .sh or .py file'; do
+        submit_create_form Refused --form "lifecycle_file=@$CONSOLE/${file%:*}" --form-string 'lifecycle_script=#!/bin/typed'
         assert_code 422
-        assert_contains "$(field_fault lifecycle_file)" 'Please upload a valid .sh or .py file'
+        assert_contains "$(field_fault lifecycle_file)" "${file#*:}"
         assert_contains "$(field_fault name)" 'Invalid name format'
         assert_contains "$body" '#!/bin/typed'
     done

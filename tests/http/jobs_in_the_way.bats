@@ -145,6 +145,7 @@ narrows_partition() {
     configure "$cluster" '{"partitions": [{"name": "one", "nodes": "worker-1"}]}'
     slurm touch /shared/pause
     api PUT "/clusters/$cluster/lifecycle-script" '{"rerun_lifecycle_script": true}'
+    assert_code 200
     start_change "$cluster" reconfigure
     start_change "$cluster" scale '{"workers": 1}'
     job=$(long_job --nodelist=worker-2)
