@@ -155,7 +155,7 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
 
 @test "a user's job does not reach a worker that has not passed its test" {
     worker_is_reserved() {
-        [[ $(on_node lab login sinfo --noheader --nodes=worker-1 --format=%t) == resv ]]
+        [[ $(on_node lab login sinfo --noheader --nodes=worker-1 --format=%t) == maint ]]
     }
     wait_until 60 worker_is_reserved
     refute on_node lab login srun --immediate true
