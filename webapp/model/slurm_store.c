@@ -247,6 +247,22 @@ static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
     }
 }
 
+// It may do the same with a task or a part that has run, until it hears which job that belongs to.
+static void drop_bare_numbers(Context *ctx, const char *cluster, JobList jobs) {
+    Buffer rows = {.arena = ctx->arena};
+    for (size_t i = 0; i < jobs.count; i++) {
+        const Job *job = &jobs.items[i];
+        if (job->started_at && (job_is_task(job) || job_is_part(job)))
+            add_row(&rows,
+                    json_pack("{ss so}", "id", DB_INT(job->raw_id), "submitted_at", json_time(job->submitted_at)));
+    }
+    if (rows.size)
+        db_run(ctx,
+               "delete from finished_jobs f using json_to_recordset($2) r (id text, submitted_at timestamptz)"
+               " where f.cluster_id = $1 and f.id = r.id and f.submitted_at = r.submitted_at",
+               PARAMS(cluster, array_of(&rows)));
+}
+
 // Where Slurm 22.05's accounting has heard only of a run's end, it has a record without a name or a partition. What the
 // queue has told of that run is worth more.
 static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jobs) {
@@ -266,6 +282,7 @@ static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jo
 static void store_runs(Context *ctx, const char *cluster, JobList reported) {
     JobList jobs = without_known_stubs(ctx, cluster, reported);
     drop_renamed(ctx, cluster, jobs);
+    drop_bare_numbers(ctx, cluster, jobs);
     if (db_int(ctx, "select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1", PARAMS(cluster)) >
         STORE_FINISHED_JOB_LIMIT)
         fail(ctx, ERROR_TOO_LARGE, "The history has more than %d jobs", STORE_FINISHED_JOB_LIMIT);

@@ -77,6 +77,15 @@ static void every_run_of_a_requeued_job_is_kept_once(void **state) {
     assert_int_equal(job_earlier_runs(ctx, place.cluster_id, job_find(ctx, place.cluster_id, "7")).count, 2);
 }
 
+static void a_task_that_accounting_first_shows_by_its_number_is_kept_once(void **state) {
+    Context *ctx = *state;
+    StorePlace place = {.cluster_id = add_cluster(ctx), .source = SOURCE_ACCOUNTING};
+    const char *bare = run_line(ctx, "7", "CANCELLED", 1000);
+    store(ctx, place, LINES(bare));
+    store(ctx, place, LINES(text_format(ctx->arena, "job\t7_2%s", bare + sizeof "job\t7" - 1)));
+    assert_string_equal(text_join(ctx->arena, db_texts(ctx, "select id from finished_jobs", NO_PARAMS), " "), "7_2");
+}
+
 // A job in the queue that was submitted, and has started, at these times.
 static const char *requeued_line(Context *ctx, const char *state, int submit, int start, int restarts) {
     return text_format(
@@ -164,6 +173,7 @@ static void data_that_nobody_has_renewed_does_not_pass_for_fresh(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
                                        DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
+                                       DATABASE_TEST(a_task_that_accounting_first_shows_by_its_number_is_kept_once),
                                        DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
                                        DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
                                        DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
