@@ -15,6 +15,7 @@ setup_file() {
     await_machines console
     apt_on_console update
     install_package "$checkout"/build/drover_*.deb >"$LAB/install.log" || fail "$(tail -n 40 "$LAB/install.log")"
+    grep -q set-password "$LAB/install.log" || fail "$(tail -n 40 "$LAB/install.log")"
     use_console "$(machine_address console)" 443
 }
 
