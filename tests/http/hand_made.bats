@@ -108,12 +108,16 @@ replaces_with_other_hardware() {
     slurm scontrol create PartitionName=byhand Nodes=worker-2
     slurm scontrol update NodeName=worker-2 AvailableFeatures=worker-2,fast
     job=$(long_job --reservation=today --partition=byhand --nodelist=worker-2 --hold)
+    # Slurm looks over its reservations within a second of a node's deletion.
+    on_node "$cluster" controller sh -c 'printf "%s\n" "#!/bin/sh" "/usr/bin/scontrol \"\$@\" || exit" \
+        "[ \"\$1\" != delete ] || sleep 2" >/usr/local/bin/scontrol && chmod +x /usr/local/bin/scontrol'
     sql "update plans set memory_mib = 262144 where name = 'local-gpu8'"
     node_action worker-2 replace
     finish "$operation"
     assert_equal "$(shown node worker-2 RealMemory AvailableFeatures)" '262144 worker-2,fast'
     assert_equal "$(shown reservation today Nodes) $(shown partition byhand Nodes) $(shown partition main Nodes)" \
         'worker-2 worker-2 worker-[1-3]'
+    assert_lacks "$(slurm scontrol --future show nodes)" stand-in
     slurm scontrol release "$job"
     await_standing "$job" 'RUNNING 0'
 }

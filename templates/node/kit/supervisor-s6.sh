@@ -28,5 +28,9 @@ supervisor_start() {
 supervisor_stop() {
     local service=/run/service/drover-$1
     [[ -p $service/supervise/control ]] || return 0
-    s6-svc -d "$service" && s6-svwait -D -t 60000 "$service"
+    # slurmctld 24.11 forgets a signal that comes while it reconfigures, so it is sent again.
+    for _ in {1..11}; do
+        s6-svc -dt "$service" && s6-svwait -D -t 5000 "$service" 2>/dev/null && return
+    done
+    s6-svwait -D -t 5000 "$service"
 }

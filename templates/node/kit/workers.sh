@@ -6,6 +6,7 @@
 
 # A file for each removed worker whose record has stayed, as a future node.
 PARKED=$STATE/parked
+STAND_IN=stand-in-for-
 
 # remains_of RECORD WORKER...: sets `remains` to the record's other nodes. False where it has none of these.
 remains_of() {
@@ -36,6 +37,38 @@ withdraw() {
         scontrol update "${record%% *}" "Nodes=$(with_commas "${remains[@]}")" >/dev/null ||
             echo "Slurm did not shrink ${record%% *}, so it goes on naming $*"
     done <<<"$records"
+}
+
+# swap_in_reservations OLD NEW
+swap_in_reservations() {
+    local records record remains
+    records=$(records_of reservations) || no_answer
+    while read -r record; do
+        ! follows_its_nodes "$record" || continue
+        remains_of "$record" "$1" || continue
+        record=${record%% *}
+        scontrol update "$record" "Nodes=$(with_commas "${remains[@]}" "$2")" >/dev/null ||
+            die "Slurm did not put $2 in the place of $1 in the reservation ${record#*=}. Take $1 out of it, then retry"
+    done <<<"$records"
+}
+
+# lend_stand_in WORKER HARDWARE: within a second of a node's deletion, Slurm takes it out of its reservations and drops
+# those that are then empty. So a future node holds the worker's places while its record is made anew.
+lend_stand_in() {
+    local name=$STAND_IN$1 nodes
+    nodes=$(records_of nodes) || no_answer
+    mkdir -p "$PARKED"
+    : >"$PARKED/$name"
+    [[ $nodes == *"NodeName=$name "* ]] || scontrol <<<"create NodeName=$name State=FUTURE $2" >/dev/null
+    swap_in_reservations "$1" "$name"
+}
+
+# Also those of a step that was cut short. sweep_parked then deletes them.
+relieve_stand_ins() {
+    local note
+    for note in "$PARKED/$STAND_IN"*; do
+        swap_in_reservations "${note##*/}" "${note#"$PARKED/$STAND_IN"}"
+    done
 }
 
 # The nodes that reservations and jobs name. At its next reconfigure, Slurm would end a job whose node has no record,

@@ -54,8 +54,8 @@ keep_gpus() {
     [[ ! $value ]] || updates+=("update NodeName=$1 Gres=$value")
 }
 
-# Only a new record can have other hardware. Reservations and jobs know a node by its name, and the reconfigure that
-# follows points them at the new record. Partitions drop a node that is deleted, and are given it again.
+# Only a new record can have other hardware. Jobs know a node by its name, and the reconfigure that follows points them
+# at the new record. Partitions drop a node that is deleted, and are given it again.
 renew_record() {
     local value partitions record remains definition=${definitions[$1]} commands=()
     setting_in "${records[$1]}" AvailableFeatures
@@ -66,6 +66,7 @@ renew_record() {
             commands+=("update ${record%% *} Nodes=$(with_commas "${remains[@]}" "$1")")
     done <<<"$partitions"
     : >"$STATE/outdated/configuration"
+    lend_stand_in "$1" "${definition% Features=*}"
     wait_until 30 delete_record "$1" 2>complaint || die "$(tail -n 1 complaint)"
     printf '%s\n' "${commands[@]}" | scontrol >/dev/null || die "Slurm did not take $1 with its new hardware"
     keep_gpus "$1" "$definition"
@@ -130,6 +131,7 @@ service_await slurmctld 180 controller_is_open
 read_records
 sort_workers
 create_records
+relieve_stand_ins
 reconfigure_if_owed slurm.conf || die "slurmctld did not take its configuration"
 service_await slurmctld 60 controller_answers
 pin_partitions || no_answer
