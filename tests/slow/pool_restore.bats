@@ -70,7 +70,7 @@ job_runs() {
     start_job first --nodelist=worker-2
     change first reconfigure
     assert_undisturbed first "$job"
-    end_job first "$job"
+    on_machine b touch "/shared/end-first-$job"
     change first scale '{"remove": ["worker-2"]}'
     restore larger
     finish_check first succeeded
