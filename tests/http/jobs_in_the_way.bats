@@ -117,6 +117,12 @@ strands_jobs() {
     on_both_releases strands_jobs '{"workers": 2}'
 }
 
+# effects_have JSON TEXT: for wait_until.
+effects_have() {
+    api POST "/clusters/$cluster/actions/configure?dry_run=true" "$1"
+    [[ $(json .effects) == *"$2"* ]]
+}
+
 narrows_partition() {
     local running wide pinned narrow='{"partitions": [{"name": "both", "nodes": "worker-1"}]}'
     configure "$cluster" '{"partitions": [{"name": "both"}]}'
@@ -125,11 +131,7 @@ narrows_partition() {
     pinned=$(long_job --partition=both --nodelist=worker-2 --hold)
     long_job --partition=both --hold
     await_standing "$running" 'RUNNING 0'
-    names_them() {
-        api POST "/clusters/$cluster/actions/configure?dry_run=true" "$narrow"
-        [[ $(json .effects) == *"stranded in the queue: $wide, $pinned."* ]]
-    }
-    wait_until 60 names_them
+    wait_until 60 effects_have "$narrow" "stranded in the queue: $wide, $pinned."
     configure "$cluster" "$narrow"
     change "$cluster" restart-cluster
     assert_equal "$(standing "$running") $(standing "$wide") $(standing "$pinned")" 'RUNNING 0 PENDING 0 PENDING 0'
