@@ -70,6 +70,8 @@ counts() {
     assert_json .gpus.unavailable $((8 - $(slurm sinfo -h -n worker-2 -O GresUsed:60 | cut -d : -f 3 | cut -d '(' -f 1)))
     slurm scontrol update NodeName=worker-2 State=resume
 
+    # Accounting on 22.05 hears late which tasks have left the range, and would count those twice.
+    wait_until 60 slurm sh -c "sacct --noheader --parsable2 --jobs=$array --format=JobID | grep -qF '_[5-'"
     run_task "$jobs/${array}_50/cancel" '{"whole_array": true}'
     assert_json .state succeeded
     wait_for_answer "$jobs?view=history" '.counts.CANCELLED == 100'
@@ -132,8 +134,14 @@ control() {
     on_both control
 }
 
+is_in_queue() {
+    [[ $(sql "select id from live_jobs where cluster_id = $(cluster_id "$cluster") and id = '$1'") ]]
+}
+
+# Only the queue tells where a job writes, and accounting may report a short one first.
 read_output() {
     api POST "/clusters/$cluster/refresh"
+    wait_until 60 is_in_queue "$1"
     run_task "$jobs/$1/output"
 }
 
