@@ -123,6 +123,22 @@ bool text_list_has(TextList list, const char *text) {
     return text_index(text, list.items, list.count) >= 0;
 }
 
+static TextList sift(Arena *arena, TextList items, TextList others, bool shared) {
+    TextList kept = {0};
+    for (size_t i = 0; i < items.count; i++)
+        if (text_list_has(others, items.items[i]) == shared)
+            text_list_add(arena, &kept, items.items[i]);
+    return kept;
+}
+
+TextList text_list_among(Arena *arena, TextList items, TextList others) {
+    return sift(arena, items, others, true);
+}
+
+TextList text_list_except(Arena *arena, TextList items, TextList others) {
+    return sift(arena, items, others, false);
+}
+
 bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value) {
     if (!text || !isdigit((unsigned char)text[*text == '-' || *text == '+']))
         return false;

@@ -36,6 +36,10 @@ char *text_join(Arena *arena, TextList list, const char *separator);
 void text_list_add(Arena *arena, TextList *list, const char *text);
 bool text_list_has(TextList list, const char *text);
 
+// Those of the items that `others` has, or lacks, in their own order.
+TextList text_list_among(Arena *arena, TextList items, TextList others);
+TextList text_list_except(Arena *arena, TextList items, TextList others);
+
 // True only where the whole text is a decimal integer from `least` to `most`.
 bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value);
 

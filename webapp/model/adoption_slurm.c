@@ -3,16 +3,8 @@
 #include "db/db.h"
 #include "model/adoption.h"
 #include "model/operation.h"
-#include "model/slurm_version.h"
+#include "model/slurm_change.h"
 #include "slurm/conf_readback.h"
-
-static TextList only_among(Arena *arena, TextList names, TextList known) {
-    TextList kept = {0};
-    for (size_t i = 0; i < names.count; i++)
-        if (text_list_has(known, names.items[i]))
-            text_list_add(arena, &kept, names.items[i]);
-    return kept;
-}
 
 static const char *lines_of(Context *ctx, Partition *partition) {
     return partitions_print(ctx, (PartitionList){.items = partition, .count = 1});
@@ -42,10 +34,10 @@ static PartitionList complete_partitions(Arena *arena, PartitionList found, Part
             *LIST_PUSH(arena, &all) = found.items[i];
     for (size_t i = 0; i < all.count; i++) {
         Partition *partition = &all.items[i];
-        partition->nodes = only_among(arena, partition->nodes, scope->workers);
+        partition->nodes = text_list_among(arena, partition->nodes, scope->workers);
         partition->is_default = partition->is_default && (partition->all_nodes || partition->nodes.count);
         if (!partition->enabled)
-            partition->groups = only_among(arena, partition->groups, scope->groups);
+            partition->groups = text_list_among(arena, partition->groups, scope->groups);
     }
     return all;
 }
@@ -82,11 +74,7 @@ static SlurmConfig config_as_found(Context *ctx, Id cluster_id, const FoundSlurm
     ConfReadback file;
     if (!conf_read_back(ctx, found->slurm_conf, &file))
         return *recorded;
-    PartitionScope scope = {.groups = member_group_names(ctx, cluster_id)};
-    NodeList nodes = nodes_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].roles & NODE_WORKER)
-            text_list_add(ctx->arena, &scope.workers, nodes.items[i].name);
+    PartitionScope scope = slurm_change_scope(ctx, cluster_id);
     scope.stored = complete_partitions(ctx->arena, file.partitions, recorded->partitions, &scope);
     SlurmConfig request = {.extra_conf = extra_lines(ctx, file.settings, recorded, found->platform),
                            .partitions = scope.stored,

@@ -95,19 +95,11 @@ Id machine_work_queue(Context *ctx, Id machine_id, MachineWork work) {
     return db_end(ctx) ? id : 0;
 }
 
-static TextList not_among(Arena *arena, TextList items, TextList others) {
-    TextList rest = {0};
-    for (size_t i = 0; i < items.count; i++)
-        if (!text_list_has(others, items.items[i]))
-            text_list_add(arena, &rest, items.items[i]);
-    return rest;
-}
-
 bool machine_work_may_erase(Context *ctx, const Machine *machine, const json_t *parameters) {
     Arena *arena = ctx->arena;
     Holdings kept = holdings_of(ctx, machine);
-    Holdings unnamed = {.volumes = not_among(arena, kept.volumes, json_get_texts(arena, parameters, "volumes")),
-                        .exports = not_among(arena, kept.exports, json_get_texts(arena, parameters, "exports"))};
+    Holdings unnamed = {.volumes = text_list_except(arena, kept.volumes, json_get_texts(arena, parameters, "volumes")),
+                        .exports = text_list_except(arena, kept.exports, json_get_texts(arena, parameters, "exports"))};
     const char *loss = holdings_text(arena, unnamed);
     if (loss)
         fail(ctx, ERROR_CONFLICT, "Nothing was erased: %s turns out to keep %s", machine->name, loss);

@@ -88,18 +88,10 @@ TieList ties_except(Arena *arena, TieList ties, TextList names) {
     return others;
 }
 
-static TextList workers_among(Arena *arena, const Tie *tie, TextList workers) {
-    TextList shared = {0};
-    for (size_t i = 0; i < workers.count; i++)
-        if (text_list_has(tie->workers, workers.items[i]))
-            text_list_add(arena, &shared, workers.items[i]);
-    return shared;
-}
-
 TextList ties_on(Arena *arena, TieList ties, TextList workers) {
     TextList names = {0};
     for (size_t i = 0; i < ties.count; i++)
-        if (workers_among(arena, &ties.items[i], workers).count)
+        if (text_list_among(arena, workers, ties.items[i].workers).count)
             text_list_add(arena, &names, ties.items[i].name);
     return names;
 }
@@ -148,7 +140,7 @@ TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextLis
     TextList sentences = {0};
     for (size_t i = 0; i < ties.count; i++) {
         const Tie *tie = &ties.items[i];
-        TextList lost = workers_among(arena, tie, workers);
+        TextList lost = text_list_among(arena, workers, tie->workers);
         if (lost.count)
             text_list_add(arena, &sentences,
                           text_format(arena, "The %s, made by hand, loses %s.%s", tie->name,

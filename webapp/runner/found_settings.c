@@ -161,21 +161,13 @@ static TextList rule_lines(Arena *arena, const char *firewall, TextList gateways
     return rules;
 }
 
-static TextList not_among(Arena *arena, TextList texts, TextList others) {
-    TextList rest = {0};
-    for (size_t i = 0; i < texts.count; i++)
-        if (!text_list_has(others, texts.items[i]))
-            text_list_add(arena, &rest, texts.items[i]);
-    return rest;
-}
-
 static void object_to_difference(Context *ctx, Adoption *adoption, const char *what, TextList found,
                                  TextList recorded) {
     Arena *arena = ctx->arena;
     adoption_object(ctx, adoption, text_format(arena, "%s that only the login node has", what),
-                    not_among(arena, found, recorded));
+                    text_list_except(arena, found, recorded));
     adoption_object(ctx, adoption, text_format(arena, "%s that only the backup has", what),
-                    not_among(arena, recorded, found));
+                    text_list_except(arena, recorded, found));
 }
 
 void found_network(Run *run, Adoption *adoption, const RollCall *roll) {

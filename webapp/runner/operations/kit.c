@@ -1,6 +1,7 @@
 // Brings this release's kit to the nodes of a cluster that an earlier one set up. Drover queues it by itself, so it
 // restarts nothing that a job needs.
 #include "base/secret.h"
+#include "model/node_change.h"
 #include "model/node_kit.h"
 #include "runner/chores.h"
 #include "runner/kinds.h"
@@ -9,15 +10,6 @@
 enum {
     STEP_SECONDS = 120
 };
-
-static NodeList outdated_nodes(const Run *run) {
-    TextList names = node_kit_outdated(run->ctx, run->blueprint->cluster->id);
-    NodeList nodes = {0};
-    for (size_t i = 0; i < run->blueprint->nodes.count; i++)
-        if (text_list_has(names, run->blueprint->nodes.items[i].name))
-            *LIST_PUSH(run->ctx->arena, &nodes) = run->blueprint->nodes.items[i];
-    return nodes;
-}
 
 static bool record(Context *ctx, const ScriptCall *call, void *run) {
     return step_log_output(ctx, ((Run *)run)->place, call->node->name, call->exit_code, call->output) &&
@@ -28,7 +20,8 @@ static bool record(Context *ctx, const ScriptCall *call, void *run) {
 static bool update_kit(Run *run) {
     Context *ctx = run->ctx;
     Script script = step_script(run, "steps/kit.sh", STEP_SECONDS);
-    ScriptCalls calls = script_calls(ctx->arena, outdated_nodes(run));
+    TextList outdated = node_kit_outdated(ctx, run->blueprint->cluster->id);
+    ScriptCalls calls = script_calls(ctx->arena, nodes_named(ctx->arena, run->blueprint->nodes, outdated));
     if (!step_log_expect_nodes(ctx, run->place, calls.count) || !script_run(ctx, &script, calls, record, run))
         return false;
     TextList silent = {0};
