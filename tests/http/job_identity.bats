@@ -8,10 +8,7 @@ CLUSTERS=(old new)
 PAGES=/projects/default/clusters
 
 setup_file() {
-    start_console
-    submit_cluster old '{"image": "v1-slurm22.05-debian12"}'
-    create_cluster new
-    wait_for_status old Running
+    start_old_and_new
     sign_in
 }
 

@@ -1,6 +1,14 @@
 # shellcheck disable=SC2154 # `code` is from request.bash
 # Jobs, through Slurm's own commands and through the API.
 
+# For setup_file: a console with the cluster "old" on Slurm 22.05, and "new" on the default image.
+start_old_and_new() {
+    start_console
+    submit_cluster old '{"image": "v1-slurm22.05-debian12"}'
+    create_cluster new
+    wait_for_status old Running
+}
+
 # submit_job CLUSTER SCRIPT [SBATCH_OPTION...]: from /shared, as JOB_USER or root. Prints the id.
 submit_job() {
     on_node "$1" login setpriv --reuid "${JOB_USER:-root}" --regid "${JOB_USER:-root}" --init-groups \
