@@ -97,9 +97,11 @@ needs_proof_of_idleness() {
 }
 
 strands_jobs() {
-    local pinned lonely free excluding
+    local pinned lonely free excluding queued_excluding
     configure "$cluster" '{"partitions": [{"name": "one", "nodes": "worker-2"}]}'
-    excluding=$(long_job --exclude=worker-2)
+    excluding=$(long_job --exclude=worker-2 --gres=gpu:4)
+    await_standing "$excluding" 'RUNNING 0'
+    queued_excluding=$(long_job --exclude=worker-2 --gres=gpu:4 --hold)
     pinned=$(long_job --nodelist=worker-2 --hold)
     lonely=$(long_job --partition=one --hold)
     free=$(long_job --partition=one,main --hold)
@@ -108,6 +110,8 @@ strands_jobs() {
     change "$cluster" scale '{"remove": ["worker-2"]}'
     change "$cluster" restart-cluster
     assert_equal "$(standing "$excluding") $(standing "$pinned") $(standing "$lonely")" 'RUNNING 0 PENDING 0 PENDING 0'
+    slurm scontrol release "$queued_excluding"
+    await_standing "$queued_excluding" 'RUNNING 0'
     change "$cluster" scale '{"workers": 2}'
     slurm scontrol release "$pinned"
     await_standing "$pinned" 'RUNNING 0'
