@@ -48,7 +48,9 @@ assert_json() {
 # browse PATH [CURL_OPTION...]: with the cookies of the browser named in BROWSER_NAME.
 browse() {
     local jar=$CONSOLE/${BROWSER_NAME:-first}.cookies
-    request "$@" --cookie "$jar" --cookie-jar "$jar"
+    # curl empties a jar before it writes it, and a request made side by side would then go out signed out.
+    local next=$jar.$BASHPID
+    request "$@" --cookie "$jar" --cookie-jar "$next" && mv "$next" "$jar"
 }
 
 # The value of the first input of this name on the last page.
