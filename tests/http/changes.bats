@@ -37,6 +37,12 @@ preview_names_job() {
     [[ $(json '.preview.jobs[0].id') == "$2" ]]
 }
 
+# A preview chooses by the last snapshot, and only a preview may choose a worker that a partition names.
+scale_down_would_take() {
+    api POST "/clusters/$1/actions/scale?dry_run=true" '{"workers": 2}'
+    [[ $(json '.preview.vacated[]') == "$2" ]]
+}
+
 keeps_a_long_job() {
     local name=$1 before
     start_job "$name" --gres=gpu:2 --nodelist=worker-2
@@ -53,6 +59,7 @@ keeps_a_long_job() {
     configure "$name" '{"partitions": [{"name": "short", "nodes": "worker-[1-2]"}]}'
 
     start_job "$name" --nodelist=worker-3
+    wait_until 60 scale_down_would_take "$name" worker-1
     change "$name" scale '{"workers": 2}'
     assert_equal "$(reasons "$name")" 'worker-2 none worker-3 none'
     assert_equal "$(on_login "$name" 'sinfo --noheader --partition=short --format=%N')" worker-2
