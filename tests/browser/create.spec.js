@@ -34,7 +34,10 @@ async function expectAsFilledIn(drover, name) {
     volumes: [{ name: 'data', mount_path: '/mnt/sets' }, { name: 'shared', mount_path: '/shared' }],
     security_groups: ['ssh'],
   });
-  expect(await drover.api('GET', `/clusters/${name}/lifecycle-script`)).toMatchObject({ lifecycle_script: PYTHON });
+  expect(await drover.api('GET', `/clusters/${name}/lifecycle-script`)).toEqual({
+    lifecycle_script: PYTHON,
+    skip_lifecycle_script: false,
+  });
 }
 
 async function submitAndClone(page, drover, name) {
@@ -130,7 +133,10 @@ test('the Retry dialog corrects the script', async ({ admin: page, drover }) => 
   await page.keyboard.type('#!/bin/sh\ntrue');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect(page.getByRole('dialog')).toHaveCount(0);
-  expect(await drover.api('GET', '/clusters/failed/lifecycle-script')).toMatchObject({ lifecycle_script: '#!/bin/sh\ntrue\n' });
+  expect(await drover.api('GET', '/clusters/failed/lifecycle-script')).toEqual({
+    lifecycle_script: '#!/bin/sh\ntrue\n',
+    skip_lifecycle_script: false,
+  });
 });
 
 test.describe('without JavaScript', () => {
