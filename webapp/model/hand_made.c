@@ -4,7 +4,7 @@
 #include "model/member_group.h"
 #include "model/unix_id.h"
 #include "slurm/hostlist.h"
-#include "slurm/live_partition.h"
+#include "slurm/reservation.h"
 
 // sacctmgr repeats an account's limits below it, but for its weight and those that count all its jobs together.
 #define IS_INHERITED                                                                                                   \
@@ -90,7 +90,7 @@ static Rows limits_of(Context *ctx, Id cluster_id) {
         "  or name || '=' || value in ('Fairshare=1', 'QOS=normal', 'Priority=0', 'UsageFactor=1.000000') as is_usual,"
         "  lead(name) over (partition by is_qos, holder, user_name, partition order by name) is null as is_last"
         " from limits order by not is_qos, user_name, holder, partition, is_last, name",
-        PARAMS(DB_INT(cluster_id), TEST_QOS));
+        PARAMS(DB_INT(cluster_id), WORKER_TEST_NAME));
 }
 
 // A QOS is listed even without limits, but for Slurm's own while that is untouched.

@@ -4,6 +4,7 @@
 #include "model/slurm_node.h"
 #include "model/slurm_version.h"
 #include "slurm/hostlist.h"
+#include "slurm/reservation.h"
 
 LivePartitionList partition_info_reported(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx, "select name, settings from slurm_partitions where cluster_id = $1 order by name",
@@ -104,7 +105,7 @@ PartitionInfoList partition_info_list(Context *ctx, Id cluster_id) {
     PartitionInfoList partitions = {0};
     row_named(ctx->arena, &partitions, PARTITION_MANAGED)->managed = true;
     for (size_t i = 0; i < reported.count; i++) {
-        if (text_equal(reported.items[i].name, TEST_PARTITION))
+        if (text_equal(reported.items[i].name, WORKER_TEST_NAME))
             continue;
         PartitionInfo *row = row_named(ctx->arena, &partitions, reported.items[i].name);
         *row = info_of(ctx->arena, &reported.items[i]);

@@ -33,7 +33,7 @@ static const char STRANDED_JOBS[] =
 
 static bool is_own_partition(PartitionList stored, const char *name) {
     const Partition *partition = partition_named(stored, name);
-    return text_equal(name, PARTITION_MANAGED) || text_equal(name, DROVER_RESERVATION) ||
+    return text_equal(name, PARTITION_MANAGED) || text_equal(name, WORKER_TEST_NAME) ||
            (partition && partition->enabled);
 }
 
@@ -42,11 +42,9 @@ static void add_tie(Arena *arena, TieList *ties, const char *kind, const char *n
         *LIST_PUSH(arena, ties) = (Tie){text_format(arena, "%s %s", kind, name), workers};
 }
 
-static TextList nodes_in(Context *ctx, const LivePartition *partition) {
-    Context quiet = {.arena = ctx->arena};
-    const char *list = slurm_text(slurm_setting(ctx->arena, partition->settings, "Nodes"));
-    TextList nodes = {0};
-    return list && hostlist_expand(&quiet, "nodes", list, 2 * (size_t)WORKER_LIMIT, &nodes) ? nodes : (TextList){0};
+static TextList nodes_in(Arena *arena, const LivePartition *partition) {
+    const char *list = slurm_text(slurm_setting(arena, partition->settings, "Nodes"));
+    return hostlist_reported(arena, list, 2 * (size_t)WORKER_LIMIT);
 }
 
 TieList ties_of(Context *ctx, Id cluster_id) {
@@ -56,7 +54,8 @@ TieList ties_of(Context *ctx, Id cluster_id) {
     ReservationList reservations = reservations_of(ctx, cluster_id);
     for (size_t i = 0; i < partitions.count; i++)
         if (!is_own_partition(stored, partitions.items[i].name))
-            add_tie(ctx->arena, &ties, "partition", partitions.items[i].name, nodes_in(ctx, &partitions.items[i]));
+            add_tie(ctx->arena, &ties, "partition", partitions.items[i].name,
+                    nodes_in(ctx->arena, &partitions.items[i]));
     for (size_t i = 0; i < reservations.count; i++)
         if (!reservations.items[i].is_drovers)
             add_tie(ctx->arena, &ties, "reservation", reservations.items[i].name, reservations.items[i].nodes);
@@ -74,7 +73,7 @@ TieList ties_from_report(Context *ctx, Id cluster_id, const char *report) {
         const char *kind = words.items[0];
         const char *name = words.items[1];
         if (text_equal(kind, "partition") ? !is_own_partition(stored, name)
-                                          : text_equal(kind, "reservation") && !text_equal(name, DROVER_RESERVATION))
+                                          : text_equal(kind, "reservation") && !text_equal(name, WORKER_TEST_NAME))
             add_tie(ctx->arena, &ties, kind, name, (TextList){.items = words.items + 2, .count = words.count - 2});
     }
     return ties;

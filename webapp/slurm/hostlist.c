@@ -197,11 +197,8 @@ const char *hostlist_compress(Arena *arena, TextList names) {
     return buffer_text(&out);
 }
 
-TextList hostlist_reported(Context *ctx, const char *hostlist, size_t limit) {
-    TextList names = {0};
-    if (hostlist && !hostlist_expand(ctx, "nodes", hostlist, limit, &names)) {
-        error_take(ctx);
-        return (TextList){0};
-    }
-    return names;
+TextList hostlist_reported(Arena *arena, const char *hostlist, size_t limit) {
+    Context quiet = {.arena = arena};
+    TextList names;
+    return hostlist_expand(&quiet, "nodes", hostlist, limit, &names) ? names : (TextList){0};
 }

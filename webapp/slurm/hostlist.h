@@ -18,6 +18,5 @@ enum {
     HOSTLIST_REPORTED_MOST = 4096,
 };
 
-// The names in a hostlist that a node has sent: none where it is NULL, unreadable or over the limit. It leaves no
-// failure.
-TextList hostlist_reported(Context *ctx, const char *hostlist, size_t limit);
+// The names in a hostlist that a node has sent: none where it is NULL, unreadable or over the limit.
+TextList hostlist_reported(Arena *arena, const char *hostlist, size_t limit);

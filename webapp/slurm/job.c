@@ -97,7 +97,7 @@ static void read_held(Context *ctx, const char *text, Job *job) {
             at += strlen("(IDX:");
             slurm_indices(ctx->arena, text_slice(ctx->arena, at, strcspn(at, ")")), &gpus);
         }
-        TextList nodes = hostlist_reported(ctx, slurm_setting(ctx->arena, words.items[i], "Nodes"),
+        TextList nodes = hostlist_reported(ctx->arena, slurm_setting(ctx->arena, words.items[i], "Nodes"),
                                            job->nodes.count - job->held.count);
         if (!nodes.count)
             return;
@@ -153,7 +153,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
     };
     if (!text_to_int(field[UID], 0, UINT32_MAX - 1, &job->uid))
         job->uid = -1;
-    job->nodes = hostlist_reported(ctx, job->node_list, HOSTLIST_REPORTED_MOST);
+    job->nodes = hostlist_reported(ctx->arena, job->node_list, HOSTLIST_REPORTED_MOST);
     read_exit(field[EXIT], job);
     read_times(arena, fields, job);
     job->gpus = count_gpus(arena, fields, job);
@@ -163,7 +163,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
     }
     if (fields.count > RESTARTS) {
         job->reservation = slurm_text(field[RESERVATION]);
-        job->required_nodes = hostlist_reported(ctx, slurm_text(field[REQUIRED_NODES]), HOSTLIST_REPORTED_MOST);
+        job->required_nodes = hostlist_reported(ctx->arena, slurm_text(field[REQUIRED_NODES]), HOSTLIST_REPORTED_MOST);
         job->features = slurm_text(field[FEATURES]);
         job->restarts = (int)slurm_number(field[RESTARTS], COUNT_MOST);
     }

@@ -5,10 +5,6 @@
 #include "slurm/partition.h"
 #include "slurm/pending.h"
 
-// Drover's own, for the jobs that test new workers. The partition is there only meanwhile.
-#define TEST_PARTITION "drover-test"
-#define TEST_QOS "drover-test"
-
 // Of "MaxTime" or "DefaultTime", as in slurm/duration.h; 0 where there is none.
 int64_t live_partition_minutes(Arena *arena, const LivePartition *live, const char *key);
 

@@ -44,7 +44,7 @@ static const char *name_fault(const Check *check) {
         return "Slurm takes the name default for the settings of all partitions. Choose another";
     if (strcasecmp(name, PARTITION_MANAGED) == 0)
         return PARTITION_MANAGED " is the managed partition. Choose another name";
-    if (strcasecmp(name, DROVER_RESERVATION) == 0)
+    if (strcasecmp(name, WORKER_TEST_NAME) == 0)
         return "Drover tests new workers in a partition of this name. Choose another";
     for (size_t i = 0; i < check->index; i++)
         if (strcasecmp(name, check->all.items[i].name) == 0)

@@ -23,7 +23,7 @@ bool reservation_parse(Context *ctx, const char *line, Reservation *reservation)
         .groups = text_split(arena, slurm_setting(arena, settings, "Groups"), ','),
         .accounts = text_split(arena, slurm_setting(arena, settings, "Accounts"), ','),
     };
-    reservation->is_drovers = text_equal(reservation->name, DROVER_RESERVATION);
-    reservation->nodes = hostlist_reported(ctx, reservation->node_list, HOSTLIST_REPORTED_MOST);
+    reservation->is_drovers = text_equal(reservation->name, WORKER_TEST_NAME);
+    reservation->nodes = hostlist_reported(ctx->arena, reservation->node_list, HOSTLIST_REPORTED_MOST);
     return true;
 }

@@ -4,8 +4,9 @@
 #include "base/context.h"
 #include "slurm/values.h"
 
-// Drover's only one. It keeps other jobs off the workers that are being tested.
-#define DROVER_RESERVATION "drover-test"
+// Drover's only reservation, which keeps other jobs off the workers that are being tested. The test job's QOS has this
+// name too, and so has its partition, which is there only meanwhile.
+#define WORKER_TEST_NAME "drover-test"
 
 typedef struct {
     const char *name;
