@@ -150,6 +150,22 @@ assert_fault() {
     assert_equal "$total" "$(wc -l <<<"$names")"
 }
 
+@test "long answers that are recorded side by side stay whole" {
+    for number in {1..40}; do
+        add_key "many-$number"
+    done
+    api GET /ssh-keys
+    ((${#body} > 8192))
+    for _ in {1..4}; do
+        for _ in {1..300}; do
+            record_answer GET /api/v1/projects/default/ssh-keys
+        done &
+        writers+=($!)
+    done
+    wait "${writers[@]}"
+    assert_answers_match_openapi
+}
+
 @test "the answers match the OpenAPI file" {
     assert_answers_match_openapi
 }

@@ -1,7 +1,7 @@
 // Reads docs/openapi.yaml, and fails unless it is valid OpenAPI.
 //
-//   openapi.js routes        prints "METHOD PATH" for each operation
-//   openapi.js answers FILE  checks recorded answers: lines of method, path, status and body, split by tabs
+//   openapi.js routes           prints "METHOD PATH" for each operation
+//   openapi.js answers FILE...  checks recorded answers: lines of method, path, status and body, split by tabs
 import { readFileSync } from 'node:fs';
 
 import Ajv from 'ajv/dist/2020.js';
@@ -21,9 +21,10 @@ function answerFault(ajv, operations, line) {
   return ajv.validate(content.schema, JSON.parse(body)) ? undefined : ajv.errorsText();
 }
 
-function checkAnswers(operations, file) {
+function checkAnswers(operations, files) {
   const ajv = addFormats(new Ajv({ strict: false, allErrors: true }));
-  for (const line of new Set(readFileSync(file, 'utf8').split('\n').filter(Boolean))) {
+  const lines = files.flatMap((file) => readFileSync(file, 'utf8').split('\n'));
+  for (const line of new Set(lines.filter(Boolean))) {
     const fault = answerFault(ajv, operations, line);
     if (!fault) continue;
     console.log(`${fault}: ${line.slice(0, 600)}`);
@@ -31,7 +32,7 @@ function checkAnswers(operations, file) {
   }
 }
 
-const [command, file] = process.argv.slice(2);
+const [command, ...files] = process.argv.slice(2);
 const operations = await loadOperations();
-if (command === 'answers') checkAnswers(operations, file);
+if (command === 'answers') checkAnswers(operations, files);
 else for (const { method, path } of operations) console.log(method, path);

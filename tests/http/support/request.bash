@@ -28,12 +28,17 @@ api() {
     [[ $path == /api/* ]] || path=/api/v1/projects/default$path
     [[ ! ${3:-} ]] || data=(--header 'Content-Type: application/json' --data-binary "$3")
     request "$path" --request "$1" --header "Authorization: Bearer $TOKEN" "${data[@]}" "${@:4}" || return
-    printf '%s\t%s\t%s\t%s\n' "$1" "$path" "$code" "${body//[$'\t\n']/ }" >>"$CONSOLE/api-answers"
+    record_answer "$1" "$path"
+}
+
+# record_answer METHOD PATH. Bash writes a long line in pieces, so processes that run side by side cannot share a file.
+record_answer() {
+    printf '%s\t%s\t%s\t%s\n' "$1" "$2" "$code" "${body//[$'\t\n']/ }" >>"$CONSOLE/api-answers.$BASHPID"
 }
 
 # Holds every answer that `api` has had in this file against docs/openapi.yaml.
 assert_answers_match_openapi() {
-    node "$checkout/tests/http/support/openapi.js" answers "$CONSOLE/api-answers"
+    node "$checkout/tests/http/support/openapi.js" answers "$CONSOLE"/api-answers.*
 }
 
 # json FILTER: jq over the last answer.
