@@ -105,6 +105,9 @@ static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
 bool node_reading_store(Context *ctx, Id node_id, const NodeReading *reading) {
     db_begin(ctx);
     store_machine(ctx, node_id, reading);
+    if (reading->booted_at)
+        db_run(ctx, "insert into node_boots values ($1, $2, $3) on conflict do nothing",
+               PARAMS(DB_INT(node_id), reading->boot, DB_TIME(reading->booted_at)));
     store_mounts(ctx, node_id, reading);
     if (reading->gpu_source)
         store_gpus(ctx, node_id, reading);

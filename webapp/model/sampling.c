@@ -43,12 +43,7 @@ static const char TAKE[] =
     " slurm_samples = old.slurm_samples + excluded.slurm_samples";
 
 bool samples_take(Context *ctx) {
-    db_run(ctx, TAKE, PARAMS(DB_TIME(ctx->now)));
-    return db_run(
-        ctx,
-        "insert into node_boots select node_id, boot, booted_at from node_readings r where booted_at is not null"
-        " and not exists (select from node_boots where (node_id, boot) = (r.node_id, r.boot)) on conflict do nothing",
-        NO_PARAMS);
+    return db_run(ctx, TAKE, PARAMS(DB_TIME(ctx->now)));
 }
 
 bool samples_expire(Context *ctx) {

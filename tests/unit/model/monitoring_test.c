@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/node.h"
+#include "model/node_reading.h"
 #include "model/sampling.h"
 #include "support/billed.h"
 #include "support/database.h"
@@ -85,11 +86,29 @@ static void names_a_bad_range(void **state) {
     assert_fault(ctx, "to", "after the start");
 }
 
+static void marks_each_reboot_once_though_no_sample_came_between(void **state) {
+    Context *ctx = *state;
+    const Cluster *cluster = two_workers(ctx);
+    Id node_id = db_int(ctx, "select id from nodes where name = 'worker-1'", NO_PARAMS);
+    billed_set_clock(ctx, "2030-01-01T03:00:00Z");
+    NodeReading first = {.boot = "first", .booted_at = ctx->now - 2 * MINUTE_MS};
+    NodeReading second = {.boot = "second", .booted_at = ctx->now - MINUTE_MS};
+    node_reading_store(ctx, node_id, &first);
+    node_reading_store(ctx, node_id, &second);
+    node_reading_store(ctx, node_id, &second);
+
+    Monitoring hour = read_as(ctx, cluster, (MonitoringRequest){.node = "worker-1"});
+    assert_int_equal(hour.events.count, 1);
+    assert_string_equal(hour.events.items[0].text, "worker-1 booted");
+    assert_int_equal(hour.events.items[0].at, second.booted_at);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(leaves_gaps_and_averages_into_coarser_tiers),
         DATABASE_TEST(expires_each_tier_in_its_time),
         DATABASE_TEST(names_a_bad_range),
+        DATABASE_TEST(marks_each_reboot_once_though_no_sample_came_between),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
