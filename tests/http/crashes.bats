@@ -77,6 +77,21 @@ is_saved() {
     inside controller "grep -qa '$1' $STATE/slurmctld/job_state"
 }
 
+# await_saved JOB: until the controller's state on disk is as new as this call. It may have been saved while JOB waited.
+await_saved() {
+    inside login "scontrol update JobId=$1 Comment=mark-$1-set"
+    wait_until 60 is_saved "mark-$1-set"
+}
+
+# runs_task JOB NODE...: on any of them. A job is RUNNING from its allocation, before srun has started its tasks.
+runs_task() {
+    local node
+    for node in "${@:2}"; do
+        inside "$node" "grep -qsxz SLURM_JOB_ID=$1 /proc/[0-9]*/environ" && return
+    done
+    return 1
+}
+
 # hold NAME COMMAND_LINE: runs it on the login node in a session of its own, and sets `job` once the job NAME runs.
 hold() {
     inside login "setsid --fork bash -c '$2' </dev/null &>/dev/null"
@@ -99,8 +114,8 @@ clear_queue() {
 @test "each service comes back from kill -9 on a cluster that is seconds old, and the running job goes on" {
     kill_services() {
         local service
-        start_job "$cluster" --nodes=2 --job-name=the-first
-        wait_until 60 is_saved the-first
+        start_job "$cluster" --nodes=2
+        await_saved "$job"
         for service in controller:{mariadb,slurmdbd,slurmctld,munge} worker-1:{slurmd,munge} login:munge; do
             signal_service "${service%:*}" "${service#*:}" -k
         done
@@ -153,8 +168,8 @@ clear_queue() {
 
 @test "the controller comes back from a power cut in the middle of writing its own files" {
     cut_controller() {
-        start_job "$cluster" --job-name=through-the-cut
-        wait_until 60 is_saved through-the-cut
+        start_job "$cluster"
+        await_saved "$job"
         kill_for_now controller slurmctld
         kill_for_now controller mariadb
         inside controller "cd $STATE; truncate --size=0 slurmctld/clustername mariadb/tc.log
@@ -203,6 +218,7 @@ clear_queue() {
         kept+=("$job")
         hold suspended 'exec srun --job-name=suspended sleep infinity'
         kept+=("$job")
+        wait_until 60 runs_task "$job" worker-{1,2}
         inside login 'pkill -STOP -f "^srun --job-name=suspended"'
         hold detached 'salloc --job-name=detached --no-shell'
         kept+=("$job")
@@ -211,7 +227,9 @@ clear_queue() {
         kept+=("$job")
         wait_until 60 find_job brief
         brief=$job
-        wait_until 60 is_saved brief
+        wait_until 60 runs_task "$brief" worker-{1,2}
+        wait_until 60 runs_task "${kept[-1]}" worker-{1,2}
+        await_saved "$brief"
         kill_for_now controller slurmctld
         inside login "rm /shared/brief-$cluster"
         wait_until 180 inside login '! pgrep -f "^srun --job-name=brief" >/dev/null'
@@ -250,6 +268,7 @@ clear_queue() {
         again=$job
         start_job "$cluster" --nodelist=worker-1 --no-requeue
         once=$job
+        wait_until 60 have_read_their_scripts
         inside login 'scontrol update NodeName=worker-1 State=DRAIN Reason="a noisy fan"'
         inside worker-1 "find $STATE/slurmd/spool -type f -exec truncate --size=0 {} +"
         cut_power worker-1
@@ -262,12 +281,17 @@ clear_queue() {
         assert_undisturbed "$cluster" "$elsewhere"
         clear_queue
     }
+    have_read_their_scripts() {
+        [[ $(inside worker-1 'pgrep --count --parent "$(pgrep --delimiter , --exact slurm_script)"' 2>/dev/null) == 2 ]]
+    }
     on_both cut_worker
 }
 
 @test "a job on two workers ends when the second boots" {
     cut_second() {
         hold pair 'srun --job-name=pair --nodes=2 --gres=gpu:8 sleep infinity'
+        wait_until 60 runs_task "$job" worker-1
+        wait_until 60 runs_task "$job" worker-2
         cut_power worker-2
         restore_power worker-2
         wait_until 90 has_run_as "$job" NODE_FAIL

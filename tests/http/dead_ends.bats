@@ -90,6 +90,7 @@ cancel_promptly() {
     awaits_lock() { (($(on_node hangs worker-1 find /run -maxdepth 2 -path '/run/drover-step.*/fence' | wc -l) == 2)); }
     wait_until 60 awaits_lock
     wait_until 30 shows_running "$operation" worker-1
+    wait_until 30 shows_running "$operation" login
     assert_equal "$(on_node hangs worker-1 pgrep -fx 'sleep 700[1-4]')" "$before"
 }
 

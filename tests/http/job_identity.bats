@@ -23,6 +23,9 @@ slurm() { on_node "$cluster" controller "$@"; }
 submit() { submit_job "$cluster" "$@"; }
 queue_is_empty() { [[ $(slurm squeue --format=%i) == JOBID ]]; }
 
+# Accounting has a cancelled job at once, while the queue keeps it until its processes are gone.
+has_left_queue() { ! slurm squeue --array --format=%i | grep -Fx "$1" >/dev/null; }
+
 tidy_up() {
     [[ $(cluster_status "$cluster") == Running ]] || return 0
     slurm rm -f /usr/local/bin/{squeue,scontrol,sacct,sacctmgr}
@@ -71,6 +74,7 @@ id_used_twice() {
     control "$id/requeue"
     wait_for_answer "$jobs/$id" '.state == "PENDING"'
     control "$id/cancel"
+    wait_for_answer "$jobs/$id" '.state == "CANCELLED"'
     wait_for_history -holder "$id CANCELLED,$id REQUEUED,$id CANCELLED"
     assert_json '[.items[].name]' '["first-holder","second-holder","second-holder"]'
 
@@ -127,6 +131,7 @@ last_task() {
     control "${id}_3/cancel"
     control "${id}_2/cancel"
     wait_for_history three-tasks "${id}_2 CANCELLED,${id}_3 REQUEUED,${id}_3 CANCELLED"
+    wait_until 60 has_left_queue "${id}_2"
     assert_queue "$id" '%i %T' "${id}_1 RUNNING"
 }
 
@@ -146,6 +151,7 @@ parts() {
     assert_queue "$id" '%i %l' "$id+0 20:00,$id+1 10:00"
     control "$id+1/cancel"
     wait_for_answer "$jobs/$id%2B1" '.state == "CANCELLED"'
+    wait_until 60 has_left_queue "$id+1"
     assert_queue "$id" '%i %T' "$id+0 RUNNING"
 
     control "$id+0/requeue"

@@ -39,6 +39,12 @@ hostile_text() {
     on_both hostile_text
 }
 
+# Under load the collector leaves some jobs' GPUs to its next round.
+places_gpus() {
+    [[ $(sql "select count(distinct (node, gpu)) from job_placements, unnest(gpus) gpu
+              where cluster_id = $(cluster_id "$cluster")") == "$1" ]]
+}
+
 counts() {
     local array mixed
     submit true --hold --job-name=gpus --gres=gpu:2
@@ -58,8 +64,7 @@ counts() {
     assert_json '[.id, .gpus]' "[\"$mixed+1\",2]"
     api GET "$jobs?node=worker-1"
     assert_json .total "$(slurm squeue --noheader --nodelist=worker-1 --format=%i | wc -l)"
-    assert_equal "$(sql "select count(distinct (node, gpu)) from job_placements, unnest(gpus) gpu
-                         where cluster_id = $(cluster_id "$cluster")")" 4
+    wait_until 60 places_gpus 4
 
     slurm scontrol update NodeName=worker-2 State=drain Reason='a fan'
     wait_for_answer "/clusters/$cluster/overview" '.health[] | select(.name == "Workers") | .verdict == "warning"'

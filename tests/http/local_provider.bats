@@ -58,13 +58,8 @@ keeper_pid() {
 
 descendants() {
     ps -e -o pid=,ppid= | awk -v top="$1" '{ parent[$1] = $2 }
-        END { for (pid in parent) for (up = pid; up in parent; up = parent[up]) if (parent[up] == top) print pid }'
-}
-
-all_gone() {
-    for pid; do
-        process_gone "$pid" || return
-    done
+        END { for (pid in parent) for (up = pid; up in parent; up = parent[up]) if (parent[up] == top) print pid }' |
+        with_start_times
 }
 
 # Addresses, endpoints and the login node's host key.
@@ -200,7 +195,7 @@ all_nodes_run() {
     on_bare true
 
     work release_all 6
-    all_gone "${pids[@]}"
+    assert_all_gone "${pids[@]}"
     refute test -e "$DROVER_HOME/local/clusters/$BARE/nodes/bare"
     test -d "$DROVER_HOME/local/volumes/$BARE"
     work acquire 5
@@ -216,7 +211,7 @@ all_nodes_run() {
     assert_equal "$(drover local enter "$id" worker-2 hostname)" worker-2
 
     drover local stop
-    all_gone "${pids[@]}"
+    assert_all_gone "${pids[@]}"
     resume_console
     wait_until 120 all_nodes_run
     assert_equal "$(identities)" "$before"
@@ -230,7 +225,7 @@ all_nodes_run() {
     mapfile -t pids < <(descendants "$keeper")
     ((${#pids[@]} > 20))
     kill -KILL "$keeper"
-    wait_until 60 all_gone "${pids[@]}"
+    wait_until 60 assert_all_gone "${pids[@]}"
     wait_until 120 all_nodes_run
     assert_equal "$(identities)" "$before"
     assert_equal "$(pgrep --count --parent "$(keeper_pid)" --exact drover-node)" 7

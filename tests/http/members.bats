@@ -82,6 +82,7 @@ job_is() {
     own=$(as_member researcher4 "sbatch --parsable --time=30 $WAITS")
     other=$(on_login team squeue -h -o %i -u researcher1)
     wait_until 60 answer_is "/jobs/$own" .state RUNNING
+    wait_until 60 as_member researcher4 "test -s slurm-$own.out"
     TOKEN=$token members_api POST "/jobs/$other/cancel"
     assert_code 403
     TOKEN=$token members_api POST "/jobs/$other/output"

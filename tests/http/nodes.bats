@@ -40,7 +40,7 @@ start_job() {
 @test "a GPU shows load while a job holds it, and XID 31 is one event that drains nothing" {
     job=$(start_job --nodelist=worker-1 --gres=gpu:2)
     on_node gpus worker-1 simulate-gpu-fault xid 31 1
-    wait_until 60 node_is worker-1 '.devices[1].metrics.utilisation > 50 and .jobs[0].gpu_indices == [0, 1] and .xids != []'
+    wait_until 60 node_is worker-1 '.devices[1].metrics.utilisation > 50 and .jobs[0].gpu_indices == [0, 1] and .xids != [] and .state == "Mixed"'
     read_at=$(json .read_at)
     wait_until 60 node_is worker-1 ".read_at > \"$read_at\""
     assert_json '[.state, .health, .devices[2].metrics.utilisation, .simulated_gpus] | join(" ")' 'Mixed Healthy 0 true'

@@ -143,7 +143,9 @@ worker_is() {
 }
 
 @test "a worker takes no job while a volume is missing" {
-    on_machine gpu1 sh -c 'mv /etc/ssh/files.key /etc/ssh/away.key && umount /shared/work'
+    on_machine gpu1 mv /etc/ssh/files.key /etc/ssh/away.key
+    # The node's own checks keep the mount busy for a moment.
+    wait_until 30 on_machine gpu1 umount /shared/work
     wait_until 60 worker_is worker-1 'drain Drover: a volume is not mounted'
     on_machine gpu1 mv /etc/ssh/away.key /etc/ssh/files.key
     wait_until 60 worker_is worker-1 'idle none'

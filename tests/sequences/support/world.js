@@ -33,6 +33,10 @@ export class World {
     for (const name of KEYS)
       await drover.demand('POST', '/ssh-keys', { name, public_key: await drover.newPublicKey(name) });
     await drover.demand('POST', '/volumes', { name: 'spare', site: 'local', kind: 'sfs' });
+    await eventually(60, async () => {
+      const { health } = await drover.get('/volumes/spare');
+      return health.state !== 'healthy' && `The volume spare is ${health.state}.`;
+    });
     await drover.demand('POST', '/security-groups', { name: 'extra' });
     await drover.demand('POST', '/clusters', {
       name: 'lab',
