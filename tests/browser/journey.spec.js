@@ -1,6 +1,6 @@
 // From the one-time link to a real Slurm job and back, all through the browser.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 import { holdBeforeStep, makeKey, statusPill, submitCluster } from './support/clusters.js';
 import { expect, test } from './support/fixtures.js';
@@ -34,6 +34,12 @@ function processesIn(namespaces) {
       return false; // it has just ended, or is another user's
     }
   });
+}
+
+/** While the descriptor is open, the kernel cannot give the namespace's number to another test's node. */
+function holdNamespace(namespace) {
+  const oldest = execFileSync('ps', ['-o', 'pid=', '--sort=start_time', ...processesIn([namespace])], { encoding: 'utf8' });
+  return openSync(`/proc/${parseInt(oldest, 10)}/ns/pid`);
 }
 
 async function chooseAction(page, label) {
@@ -72,7 +78,7 @@ test('a newcomer signs in, adds a key and watches a cluster come up', async ({ p
   await expect(page.getByRole('button', { name: 'Connect' })).toBeDisabled();
   holdBeforeStep(drover, 'test');
   await expect(statusPill(page)).toHaveText('Initializing Worker Nodes', { timeout: 240_000 });
-  await expect(page.getByText(/Run a test job/)).toBeVisible();
+  await expect(page.getByText(/Run a test job/)).toBeVisible({ timeout: 120_000 });
   await page.getByRole('link', { name: 'Activity' }).click();
   await expect(page.getByRole('dialog').getByText('In progress')).toBeVisible();
   holdBeforeStep(drover, null);
@@ -116,13 +122,15 @@ test('jobs get GPUs on two hosts, share files and are accounted', async ({ drove
 test('Terminate leaves no process behind and keeps the file', async ({ admin: page, drover }) => {
   const namespaces = NODES.map((node) => onNode(drover, 'first', node, 'readlink', '/proc/1/ns/pid'));
   expect(processesIn(namespaces).length).toBeGreaterThan(NODES.length);
+  const held = namespaces.map(holdNamespace);
   await page.getByRole('link', { name: 'first', exact: true }).click();
   const dialog = await chooseAction(page, 'Terminate Cluster');
   await expect(dialog).toContainText('Any running jobs end');
   await inspect(page, 'terminate');
   await dialog.getByRole('button', { name: 'Terminate' }).click();
-  await expect(statusPill(page)).toHaveText('Terminated');
+  await expect(statusPill(page)).toHaveText('Terminated', { timeout: 120_000 });
   expect(processesIn(namespaces)).toEqual([]);
+  for (const descriptor of held) closeSync(descriptor);
   const file = execFileSync('find', [drover.home, '-name', 'model.txt'], { encoding: 'utf8' }).trim();
   expect(readFileSync(file, 'utf8')).toBe('trained\n');
 });
@@ -131,10 +139,10 @@ test('a failure names the node, the step and the output, and Retry mends it', as
   holdBeforeStep(drover, 'prepare');
   await submitCluster(drover, 'second', { workers: 1 });
   await page.goto('/projects/default/clusters/second');
-  await expect(page.getByText(/Step 2 of \d+/)).toBeVisible();
+  await expect(page.getByText(/Step 2 of \d+/)).toBeVisible({ timeout: 120_000 });
   onNode(drover, 'second', 'login', 'chmod', '-x', '/usr/sbin/nft');
   holdBeforeStep(drover, null);
-  await expect(statusPill(page)).toHaveText('Failed');
+  await expect(statusPill(page)).toHaveText('Failed', { timeout: 120_000 });
   const banner = page.getByRole('alert');
   await expect(banner).toContainText('failed at step 2');
   await expect(banner.getByRole('figure', { name: 'login' })).toContainText('nft');

@@ -47,7 +47,6 @@ change_host_key() {
 }
 
 @test "nothing logs in before the host key is accepted, and only its own fingerprint accepts it" {
-    wait_until 60 test -f "$DROVER_HOME/ssh/console_key"
     trust_console front
     register front front '{}'
     assert_json .state unaccepted

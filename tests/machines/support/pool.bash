@@ -9,9 +9,15 @@ add_site() {
     assert_code 201
 }
 
+# The runner makes the key soon after its first start.
+console_has_key() {
+    api GET /api/v1/console-key
+    [[ $code == 200 ]]
+}
+
 # trust_console NAME [USER]
 trust_console() {
-    api GET /api/v1/console-key
+    wait_until 60 console_has_key
     authorize "$1" "${2:-root}" "$(json .public_key)"
 }
 
