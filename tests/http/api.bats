@@ -150,6 +150,18 @@ assert_fault() {
     assert_equal "$total" "$(wc -l <<<"$names")"
 }
 
+@test "the list of clusters has the same total on any page, also past its end" {
+    submit_cluster counted '{"workers": 1, "plan": "local-cpu"}'
+    for query in limit=1 offset=100; do
+        api GET "/clusters?$query"
+        assert_json .total "$(sql "select count(*) from clusters where status <> 'deleted'")"
+        api GET "/clusters?$query&q=counted"
+        assert_json .total 1
+    done
+    api GET '/clusters?q=absent'
+    assert_json '[.total, .items]' '[0,[]]'
+}
+
 @test "long answers that are recorded side by side stay whole" {
     for number in {1..40}; do
         add_key "many-$number"

@@ -101,8 +101,8 @@ static void list_clusters(Request *request) {
     Listing listing;
     if (!listing_from_query(request, API_PAGE_SIZE, &listing))
         return;
-    int64_t total = cluster_count(request->ctx, request->project->id, listing.search);
-    ClusterList clusters = cluster_list(request->ctx, request->project->id, &listing);
+    int64_t total;
+    ClusterList clusters = cluster_list(request->ctx, request->project->id, &listing, &total);
     json_t *items = json_array();
     for (size_t i = 0; i < clusters.count; i++)
         json_array_append_new(items, cluster_in_brief(request->arena, &clusters.items[i]));

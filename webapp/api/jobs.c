@@ -42,16 +42,14 @@ static void list_jobs(Request *request) {
     JobFilter filter = job_filter_from_query(request);
     if (!listing_from_query(request, API_PAGE_SIZE, &listing))
         return;
-    int64_t total;
-    JobList jobs = job_list(request->ctx, request->cluster->id, &filter, &listing, &total);
-    JobCountList counts = job_counts(request->ctx, request->cluster->id, &filter);
+    JobPage page = job_page(request->ctx, request->cluster->id, &filter, &listing);
     json_t *by_state = json_object();
-    for (size_t i = 0; i < counts.count; i++)
-        json_object_set_new(by_state, counts.items[i].state, json_integer(counts.items[i].jobs));
+    for (size_t i = 0; i < page.counts.count; i++)
+        json_object_set_new(by_state, page.counts.items[i].state, json_integer(page.counts.items[i].jobs));
     int64_t end = listing.offset + listing.limit;
     reply(request, 200,
-          json_pack("{so sI ss? so so sb}", "items", jobs_in_brief(request, jobs), "total", (json_int_t)total, "next",
-                    end < total ? listing_url_at(request, end) : NULL, "counts", by_state, "snapshot",
+          json_pack("{so sI ss? so so sb}", "items", jobs_in_brief(request, page.jobs), "total", (json_int_t)page.total,
+                    "next", end < page.total ? listing_url_at(request, end) : NULL, "counts", by_state, "snapshot",
                     api_snapshot(request, filter.history ? SOURCE_ACCOUNTING : SOURCE_CONTROLLER), "simulated",
                     request->cluster->simulated));
 }

@@ -87,6 +87,11 @@ void db_begin(Context *ctx);
 bool db_end(Context *ctx);
 void db_rollback(Context *ctx);
 
+// The queries between these two see the database as of one moment, and cannot write. Inside a transaction they are
+// simply part of it.
+void db_begin_reading(Context *ctx);
+void db_end_reading(Context *ctx);
+
 // Holds a named lock until the transaction ends.
 bool db_lock(Context *ctx, const char *name);
 

@@ -94,11 +94,24 @@ void db_begin(Context *ctx) {
         fail(ctx, ERROR_UNAVAILABLE, "This work was overridden, or has passed to another runner");
 }
 
-void db_rollback(Context *ctx) {
-    Db *db = ctx->db;
-    db->doomed = true;
+static void leave_without_commit(Db *db) {
     if (--db->depth == 0 && PQstatus(db->connection) == CONNECTION_OK)
         PQclear(PQexec(db->connection, "rollback"));
+}
+
+void db_rollback(Context *ctx) {
+    ctx->db->doomed = true;
+    leave_without_commit(ctx->db);
+}
+
+void db_begin_reading(Context *ctx) {
+    if (ctx->db->depth == 0)
+        db_run_script(ctx, "begin isolation level repeatable read, read only");
+    ctx->db->depth++;
+}
+
+void db_end_reading(Context *ctx) {
+    leave_without_commit(ctx->db);
 }
 
 bool db_end(Context *ctx) {

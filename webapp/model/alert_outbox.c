@@ -83,8 +83,8 @@ bool alert_outbox_record(Context *ctx, const Delivery *delivery, Attempt attempt
 }
 
 DeliveryList alert_outbox_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {
-    DbParams params = PARAMS(DB_INT(project_id));
-    *total = db_int(ctx, "select count(*)" OF_PROJECT, params);
-    return deliveries_from(
-        ctx->arena, listing_query(ctx, listing, "select " DELIVERY_COLUMNS OF_PROJECT " order by d.id desc", params));
+    Rows rows = listing_query_counted(ctx, listing, "select count(*)" OF_PROJECT,
+                                      "select " DELIVERY_COLUMNS OF_PROJECT " order by d.id desc",
+                                      PARAMS(DB_INT(project_id)), total);
+    return deliveries_from(ctx->arena, rows);
 }

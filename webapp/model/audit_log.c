@@ -33,8 +33,8 @@ AuditEntryList audit_log_list(Context *ctx, const AuditFilter *filter, const Lis
     *total = 0;
     if (failed(ctx))
         return entries;
-    *total = db_int(ctx, "select count(*)" MATCHING, params);
-    Rows rows = listing_query(ctx, listing, "select a.*, p.name as project" MATCHING " order by a.id desc", params);
+    Rows rows = listing_query_counted(ctx, listing, "select count(*)" MATCHING,
+                                      "select a.*, p.name as project" MATCHING " order by a.id desc", params, total);
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
         *LIST_PUSH(ctx->arena, &entries) = (AuditEntry){.id = row_int(row, "id"),

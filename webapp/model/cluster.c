@@ -122,27 +122,29 @@ static Filter filter_of(Arena *arena, Id project_id, const char *search) {
                     {values, 3}};
 }
 
-int64_t cluster_count(Context *ctx, Id project_id, const char *search) {
-    if (text_is_empty(search))
-        return db_int(ctx, "select clusters from project_summaries where project_id = $1", PARAMS(DB_INT(project_id)));
-    Filter filter = filter_of(ctx->arena, project_id, search);
-    return db_int(ctx, text_format(ctx->arena, "select count(*)%s", filter.sql), filter.params);
-}
-
-static Rows list_rows(Context *ctx, Id project_id, const Listing *listing, const char *columns) {
+static Rows list_rows(Context *ctx, Id project_id, const Listing *listing, const char *columns, int64_t *total) {
     Filter filter = filter_of(ctx->arena, project_id, listing->search);
     const char *order =
         listing_order(ctx, listing, SORT_KEYS, COUNT_OF(SORT_KEYS), "c.created_at desc, c.id desc", "c.id");
-    return listing_query(ctx, listing, text_format(ctx->arena, "select %s%s%s", columns, filter.sql, order),
-                         filter.params);
+    const char *count_sql = text_is_empty(listing->search)
+                                ? "select clusters from project_summaries where project_id = $1"
+                                : text_format(ctx->arena, "select count(*)%s", filter.sql);
+    // The total comes with the rows: on so short a page, listing_query_counted's transaction would show.
+    const char *sql = text_format(ctx->arena, "select (%s) as total, %s%s%s", count_sql, columns, filter.sql, order);
+    Rows rows = listing_query(ctx, listing, sql, filter.params);
+    if (rows.count)
+        *total = row_int(rows_at(rows, 0), "total");
+    else
+        *total = listing->offset ? db_int(ctx, count_sql, filter.params) : 0;
+    return rows;
 }
 
-ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing) {
-    return clusters_from_rows(list_rows(ctx, project_id, listing, CLUSTER_COLUMNS), whole_from_row);
+ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {
+    return clusters_from_rows(list_rows(ctx, project_id, listing, CLUSTER_COLUMNS, total), whole_from_row);
 }
 
-ClusterList cluster_list_briefly(Context *ctx, Id project_id, const Listing *listing) {
-    return clusters_from_rows(list_rows(ctx, project_id, listing, BRIEF_COLUMNS), brief_from_row);
+ClusterList cluster_list_briefly(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {
+    return clusters_from_rows(list_rows(ctx, project_id, listing, BRIEF_COLUMNS, total), brief_from_row);
 }
 
 TextList cluster_names(Context *ctx, Id project_id, int64_t limit) {

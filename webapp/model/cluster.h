@@ -46,11 +46,10 @@ bool cluster_name_is_taken(Context *ctx, Id project_id, const char *name);
 
 // Searches name, creator, plan and status. Sorts by "name", "created_by", "plan", "workers", "created_at" or
 // "status"; the newest is first otherwise.
-ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing);
-int64_t cluster_count(Context *ctx, Id project_id, const char *search);
+ClusterList cluster_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total);
 
 // The same list with only what a row of the list page shows: no ids, image or findings.
-ClusterList cluster_list_briefly(Context *ctx, Id project_id, const Listing *listing);
+ClusterList cluster_list_briefly(Context *ctx, Id project_id, const Listing *listing, int64_t *total);
 
 // Names only, for the switcher: the newest `limit`.
 TextList cluster_names(Context *ctx, Id project_id, int64_t limit);

@@ -113,7 +113,7 @@ static bool check_filter(Context *ctx, const JobFilter *filter) {
     return !failed(ctx);
 }
 
-JobList job_list(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing, int64_t *total) {
+static JobList list_jobs(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing, int64_t *total) {
     Arena *arena = ctx->arena;
     const char *order = order_of(ctx, filter, listing);
     *total = 0;
@@ -152,6 +152,15 @@ JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter) {
         *LIST_PUSH(ctx->arena, &counts) =
             (JobCount){row_text(rows_at(rows, i), "state"), row_int(rows_at(rows, i), "jobs")};
     return counts;
+}
+
+JobPage job_page(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing) {
+    JobPage page;
+    db_begin_reading(ctx);
+    page.jobs = list_jobs(ctx, cluster_id, filter, listing, &page.total);
+    page.counts = job_counts(ctx, cluster_id, filter);
+    db_end_reading(ctx);
+    return page;
 }
 
 // The last run that was submitted in this stretch of time; 0 leaves an end open.

@@ -27,9 +27,15 @@ typedef struct {
 
 typedef LIST_OF(JobCount) JobCountList;
 
+typedef struct {
+    JobList jobs;
+    int64_t total;
+    JobCountList counts; // as job_counts gives them, of the same moment
+} JobPage;
+
 // Searches id, name, user and comment. Sorts by "id", "name", "user", "partition", "state", "gpus" or "time" (submitted
 // in the queue, ended in the history). Otherwise the queue has running jobs first, and the history the newest.
-JobList job_list(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing, int64_t *total);
+JobPage job_page(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing);
 
 // The states that have jobs. Only the filter's user and partition narrow them.
 JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter);

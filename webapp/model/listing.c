@@ -30,3 +30,12 @@ Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbPara
     sql = text_format(ctx->arena, "%s limit $%zu offset $%zu", sql, params.count + 1, params.count + 2);
     return db_query(ctx, sql, (DbParams){values, params.count + 2});
 }
+
+Rows listing_query_counted(Context *ctx, const Listing *listing, const char *count_sql, const char *sql,
+                           DbParams params, int64_t *total) {
+    db_begin_reading(ctx);
+    *total = db_int(ctx, count_sql, params);
+    Rows rows = listing_query(ctx, listing, sql, params);
+    db_end_reading(ctx);
+    return rows;
+}

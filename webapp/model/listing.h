@@ -28,3 +28,7 @@ const char *listing_order(Context *ctx, const Listing *listing, const SortKey *k
 
 // Runs the query with the listing's limit and offset added.
 Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbParams params);
+
+// The same, with the number that `count_sql` gives at the same moment. Both statements take all the parameters.
+Rows listing_query_counted(Context *ctx, const Listing *listing, const char *count_sql, const char *sql,
+                           DbParams params, int64_t *total);

@@ -145,8 +145,8 @@ MachineList machine_list(Context *ctx, MachineFilter filter, const Listing *list
                              db_containing(ctx->arena, text_or(listing->search, "")));
     const char *order = listing_order(ctx, listing, SORT_KEYS, COUNT_OF(SORT_KEYS), "m.name", "m.name");
     const char *sql = text_format(ctx->arena, "%s%s", SELECT_MACHINES WHERE_FILTERED, order);
-    *total = db_int(ctx, "select count(*)" FROM_MACHINES WHERE_FILTERED, params);
-    return machines_from_rows(ctx, listing_query(ctx, listing, sql, params));
+    const char *count_sql = "select count(*)" FROM_MACHINES WHERE_FILTERED;
+    return machines_from_rows(ctx, listing_query_counted(ctx, listing, count_sql, sql, params, total));
 }
 
 MachineList machines_of_cluster(Context *ctx, Id cluster_id) {

@@ -52,9 +52,11 @@ MemberList member_list(Context *ctx, Id cluster_id, const Listing *listing, int6
     static const Listing ALL = {0};
     listing = listing ? listing : &ALL;
     DbParams params = PARAMS(DB_INT(cluster_id), db_containing(ctx->arena, text_or(listing->search, "")));
-    if (total)
-        *total = db_int(ctx, "select count(*)" FROM_MEMBERS MATCHING, params);
-    return members_from_rows(listing_query(ctx, listing, SELECT_MEMBERS MATCHING " order by login", params));
+    const char *sql = SELECT_MEMBERS MATCHING " order by login";
+    if (!total)
+        return members_from_rows(listing_query(ctx, listing, sql, params));
+    return members_from_rows(
+        listing_query_counted(ctx, listing, "select count(*)" FROM_MEMBERS MATCHING, sql, params, total));
 }
 
 Member *member_find(Context *ctx, Id cluster_id, const char *login) {

@@ -59,8 +59,8 @@ LogLineList log_read(Context *ctx, const LogChoice *choice, const Listing *listi
     const char *node_name = node ? node->name : NULL;
     DbParams params = PARAMS(DB_INT(collected ? node->id : choice->cluster_id),
                              collected ? choice->kind->name : node_name, db_containing(ctx->arena, listing->search));
-    *total = db_int(ctx, text_format(ctx->arena, "select count(*) from (%s) lines", lines), params);
-    Rows rows = listing_query(ctx, listing, text_format(ctx->arena, "%s order by 1 desc", lines), params);
+    Rows rows = listing_query_counted(ctx, listing, text_format(ctx->arena, "select count(*) from (%s) lines", lines),
+                                      text_format(ctx->arena, "%s order by 1 desc", lines), params, total);
     LogLineList list = {0};
     for (size_t i = rows.count; i-- > 0;) {
         Row row = rows_at(rows, i);

@@ -84,9 +84,9 @@ Operation *operation_find(Context *ctx, Id project_id, Id id) {
 }
 
 OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
-    *total = db_int(ctx, "select count(*) from operations where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
-    return operations_from_rows(listing_query(
-        ctx, listing, SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id))));
+    return operations_from_rows(listing_query_counted(
+        ctx, listing, "select count(*) from operations where cluster_id = $1",
+        SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id)), total));
 }
 
 OperationList operations_to_announce(Context *ctx, Id cluster_id) {

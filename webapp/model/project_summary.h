@@ -4,7 +4,6 @@
 #include "base/context.h"
 
 typedef struct {
-    int64_t clusters;
     TextList unanswering;       // the names of running clusters whose controller does not answer
     const char *credit_warning; // worked out only where credit was low at the last grant or round of billing
 } ProjectSummary;

@@ -69,11 +69,11 @@ const SlurmVersion *slurm_version_named(Context *ctx, Id cluster_id, const char 
 
 SlurmVersionList slurm_version_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
     SlurmVersionList versions = {0};
-    *total = db_int(ctx, "select count(*) from slurm_versions where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
-    Rows rows = db_query(ctx,
-                         "select number, base, summary, author, state, touched, note, created_at, applied_at"
-                         " from slurm_versions where cluster_id = $1 order by number desc offset $2 limit $3",
-                         PARAMS(DB_INT(cluster_id), DB_INT(listing->offset), DB_INT(listing->limit)));
+    Rows rows =
+        listing_query_counted(ctx, listing, "select count(*) from slurm_versions where cluster_id = $1",
+                              "select number, base, summary, author, state, touched, note, created_at, applied_at"
+                              " from slurm_versions where cluster_id = $1 order by number desc",
+                              PARAMS(DB_INT(cluster_id)), total);
     for (size_t i = 0; i < rows.count; i++)
         *LIST_PUSH(ctx->arena, &versions) = version_from(rows_at(rows, i));
     return versions;

@@ -22,13 +22,12 @@ static const char *describe(Row row) {
 }
 
 LedgerEntryList statement_entries(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {
-    *total = db_int(ctx, "select count(*) from ledger_at($1, $2)", PARAMS(OF_PROJECT_NOW));
-    Rows rows = listing_query(ctx, listing,
-                              "select e.*, m.subject, m.nodes, m.price, m.term_months, p.name as plan"
-                              " from ledger_at($1, $2) e left join meters m on m.id = e.meter_id"
-                              " left join plans p on p.id = m.plan_id"
-                              " order by e.starts_at desc, e.meter_id desc nulls last, e.id desc",
-                              PARAMS(OF_PROJECT_NOW));
+    Rows rows = listing_query_counted(ctx, listing, "select count(*) from ledger_at($1, $2)",
+                                      "select e.*, m.subject, m.nodes, m.price, m.term_months, p.name as plan"
+                                      " from ledger_at($1, $2) e left join meters m on m.id = e.meter_id"
+                                      " left join plans p on p.id = m.plan_id"
+                                      " order by e.starts_at desc, e.meter_id desc nulls last, e.id desc",
+                                      PARAMS(OF_PROJECT_NOW), total);
     LedgerEntryList entries = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);

@@ -37,13 +37,13 @@ static void store(Context *ctx, StorePlace place, TextList lines) {
     ((TextList){.items = (const char *[]){__VA_ARGS__}, .count = COUNT_OF(((const char *[]){__VA_ARGS__}))})
 
 static void assert_queue(Context *ctx, Id cluster_id, const char *expected) {
-    int64_t total;
-    JobList jobs = job_list(ctx, cluster_id, &(JobFilter){0}, &(Listing){0}, &total);
+    JobPage page = job_page(ctx, cluster_id, &(JobFilter){0}, &(Listing){0});
+    JobList jobs = page.jobs;
     TextList ids = {0};
     for (size_t i = 0; i < jobs.count; i++)
         text_list_add(ctx->arena, &ids, jobs.items[i].id);
     assert_string_equal(text_join(ctx->arena, ids, " "), expected);
-    assert_int_equal(total, jobs.count);
+    assert_int_equal(page.total, jobs.count);
 }
 
 static void a_whole_queue_in_pieces_replaces_the_stored_one(void **state) {

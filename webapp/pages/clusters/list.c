@@ -43,9 +43,8 @@ static void show_list(Request *request) {
         return;
     Id project_id = request->project->id;
     ProjectSummary summary = project_summary(request->ctx, project_id);
-    int64_t total =
-        text_is_empty(listing.search) ? summary.clusters : cluster_count(request->ctx, project_id, listing.search);
-    ClusterList clusters = cluster_list_briefly(request->ctx, project_id, &listing);
+    int64_t total;
+    ClusterList clusters = cluster_list_briefly(request->ctx, project_id, &listing, &total);
     if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
         return;
 

@@ -40,8 +40,7 @@ static void add_views(const Request *request, View *view, bool history) {
     view_set_flag(view, "history", history);
 }
 
-static void add_counters(const Request *request, View *view, const JobFilter *filter) {
-    JobCountList counts = job_counts(request->ctx, request->cluster->id, filter);
+static void add_counters(const Request *request, View *view, const JobFilter *filter, JobCountList counts) {
     const char *chosen = text_lower(request->arena, filter->state);
     for (size_t i = 0; i < counts.count; i++) {
         View *item = view_append(view, "counters");
@@ -96,9 +95,8 @@ static void show_jobs(Request *request) {
     View *view = listing_from_query(request, PAGE_SIZE, &listing) ? tab_view(request, TAB_JOBS) : NULL;
     if (!view)
         return;
-    int64_t total;
-    JobList jobs = job_list(request->ctx, request->cluster->id, &filter, &listing, &total);
-    if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
+    JobPage page = job_page(request->ctx, request->cluster->id, &filter, &listing);
+    if (failed(request->ctx) || table_redirect_past_end(request, &listing, page.total))
         return;
     const Column columns[] = {
         {"Job", "id", NULL},
@@ -113,11 +111,11 @@ static void show_jobs(Request *request) {
     if (filter.history)
         snapshot_add(request, view, "accounting", SOURCE_ACCOUNTING);
     table_add_columns(request, view, columns, COUNT_OF(columns), &listing);
-    table_add_pager(request, view, &listing, total);
+    table_add_pager(request, view, &listing, page.total);
     add_views(request, view, filter.history);
-    add_counters(request, view, &filter);
-    add_filters(request, view, total);
-    add_rows(request, view, jobs);
+    add_counters(request, view, &filter, page.counts);
+    add_filters(request, view, page.total);
+    add_rows(request, view, page.jobs);
     frame_send(request, "console/jobs/list.cs", view);
 }
 
