@@ -17,7 +17,9 @@ static const char *printed(Context *ctx, json_t *rows) {
 static void store_machine(Context *ctx, Id node_id, const NodeReading *reading) {
     db_run(
         ctx,
-        "insert into node_readings as old values ($1, null, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,"
+        "with booted as (insert into node_boots select $1::bigint, $3::text, $4::timestamptz"
+        "  where $4::timestamptz is not null on conflict do nothing)"
+        " insert into node_readings as old values ($1, null, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,"
         "  case when $12::text is not null then $2::timestamptz end)"
         " on conflict (node_id) do update set fault = null, read_at = $2, boot = $3, booted_at = $4, cpu_percent = $5,"
         "  memory_used_mib = $6, memory_total_mib = $7, disk_used_mib = $8, disk_total_mib = $9,"
@@ -105,9 +107,6 @@ static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
 bool node_reading_store(Context *ctx, Id node_id, const NodeReading *reading) {
     db_begin(ctx);
     store_machine(ctx, node_id, reading);
-    if (reading->booted_at)
-        db_run(ctx, "insert into node_boots values ($1, $2, $3) on conflict do nothing",
-               PARAMS(DB_INT(node_id), reading->boot, DB_TIME(reading->booted_at)));
     store_mounts(ctx, node_id, reading);
     if (reading->gpu_source)
         store_gpus(ctx, node_id, reading);
