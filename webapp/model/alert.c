@@ -34,8 +34,7 @@ AlertList alert_list(Context *ctx, Id project_id, Id cluster_id, bool firing, co
         firing ? SELECT_ALERTS OF_CLUSTER("$3") " and ended_at is null order by fired_at desc, a.id"
                : SELECT_ALERTS OF_CLUSTER("$3") " and ended_at is not null order by ended_at desc, a.id desc";
     DbParams params = PARAMS(DB_TIME(ctx->now), DB_INT(project_id), DB_ID(cluster_id));
-    const char *count_sql = text_format(ctx->arena, "select count(*) from (%s) found", sql);
-    Rows rows = listing_query_counted(ctx, listing, count_sql, sql, params, total);
+    Rows rows = listing_query_counted(ctx, listing, NULL, sql, params, total);
     AlertList alerts = {0};
     for (size_t i = 0; i < rows.count; i++)
         *LIST_PUSH(ctx->arena, &alerts) = alert_from_row(rows_at(rows, i));

@@ -33,6 +33,8 @@ Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbPara
 
 Rows listing_query_counted(Context *ctx, const Listing *listing, const char *count_sql, const char *sql,
                            DbParams params, int64_t *total) {
+    if (!count_sql)
+        count_sql = text_format(ctx->arena, "select count(*) from (%s) found", sql);
     db_begin_reading(ctx);
     *total = db_int(ctx, count_sql, params);
     Rows rows = listing_query(ctx, listing, sql, params);

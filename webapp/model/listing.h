@@ -30,5 +30,6 @@ const char *listing_order(Context *ctx, const Listing *listing, const SortKey *k
 Rows listing_query(Context *ctx, const Listing *listing, const char *sql, DbParams params);
 
 // The same, with the number that `count_sql` gives at the same moment. Both statements take all the parameters.
+// Where `count_sql` is NULL, the rows of `sql` are counted.
 Rows listing_query_counted(Context *ctx, const Listing *listing, const char *count_sql, const char *sql,
                            DbParams params, int64_t *total);

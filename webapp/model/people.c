@@ -34,9 +34,7 @@ static PersonList people_from_rows(Rows rows) {
 PersonList people_list(Context *ctx, const Listing *listing, int64_t *total) {
     const char *pattern = db_containing(ctx->arena, text_or(listing->search, ""));
     const char *sql = SELECT_PEOPLE " where u.name ilike $2 order by u.name";
-    const char *count_sql = text_format(ctx->arena, "select count(*) from (%s) found", sql);
-    return people_from_rows(
-        listing_query_counted(ctx, listing, count_sql, sql, PARAMS(DB_TIME(ctx->now), pattern), total));
+    return people_from_rows(listing_query_counted(ctx, listing, NULL, sql, PARAMS(DB_TIME(ctx->now), pattern), total));
 }
 
 Person *person_find(Context *ctx, const char *name) {
