@@ -5,7 +5,7 @@
 # make restore    put them back from FILE; OVERWRITE=yes replaces a database that has been used
 # make deb        build the Debian package, build/drover_*.deb
 # make install    install without a package (PREFIX, DESTDIR)
-# make test       run the linters and the tests; SUITE=http or SUITE=tests/http/api.bats runs a part
+# make test       run the linters and the tests; SUITE=web or SUITE=tests/web/kit/api.bats runs a part
 # make test-long  run the long files that tests/long.txt names, which `make test` leaves out
 # make test-all   run both
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines

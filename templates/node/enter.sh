@@ -2,7 +2,7 @@
 # The first thing that a node reads on standard input. A tar archive follows it, with the script to run, its files and
 # the kit. bash reads a pipe one line at a time, so the archive is still unread when the last line here runs.
 
-# The exit codes are known to webapp/runner/script.c.
+# The exit codes are known to webapp/remote/script.c.
 refuse() {
     echo "$2" >&2
     exit "$1"

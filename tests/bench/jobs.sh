@@ -4,8 +4,8 @@
 # into Postgres.
 # shellcheck source=support/bench.bash
 . "$(dirname "$0")/support/bench.bash"
-# shellcheck source=../http/support/jobs.bash
-. "$(dirname "$0")/../http/support/jobs.bash"
+# shellcheck source=../support/jobs.bash
+. "$(dirname "$0")/../support/jobs.bash"
 
 jobs=${JOBS:-10000}
 page=/projects/default/clusters/bench/jobs

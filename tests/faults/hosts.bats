@@ -22,7 +22,7 @@ PAGE=/projects/default/clusters/lab
 # On the console's port of another address.
 start_receiver() {
     touch "$CONSOLE/hooks"
-    node "$checkout/tests/http/support/receiver.js" 127.77.0.1 "${URL##*:}" "$CONSOLE/hooks" &>/dev/null 3>&- 4>&- &
+    node "$checkout/tests/support/receiver.js" 127.77.0.1 "${URL##*:}" "$CONSOLE/hooks" &>/dev/null 3>&- 4>&- &
     echo $! >"$CONSOLE/receiver.pid"
 }
 

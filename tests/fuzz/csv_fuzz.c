@@ -1,6 +1,5 @@
 // CSV, read and written.
 #include "base/csv.h"
-#include "base/csv_write.h"
 #include "support/fuzz.h"
 
 enum {

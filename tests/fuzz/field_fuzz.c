@@ -2,12 +2,12 @@
 // An input is the field, and for a rule two more lines.
 #include "base/cidr.h"
 #include "base/mail_address.h"
-#include "model/machine_address.h"
-#include "model/money.h"
-#include "model/mount_path.h"
-#include "model/security_rule.h"
-#include "model/term.h"
-#include "model/webhook_policy.h"
+#include "model/alerts/webhook_policy.h"
+#include "model/billing/money.h"
+#include "model/billing/term.h"
+#include "model/machines/machine_address.h"
+#include "model/network/security_rule.h"
+#include "model/volumes/mount_path.h"
 #include "support/fuzz.h"
 
 static void check_money(Context *ctx, const char *text) {

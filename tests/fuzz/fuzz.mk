@@ -1,10 +1,11 @@
 # The fuzz targets, built with clang. Only the parsers and what they call are compiled.
 FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) webapp/oidc/id_token.c tests/fuzz/support/fuzz.c \
-	$(patsubst %,webapp/base/%.c,arena buffer cidr clock context csv csv_write diff json list mail_address secret text unicode) \
+	$(patsubst %,webapp/base/%.c,arena buffer cidr clock context csv diff json list mail_address secret text unicode) \
 	$(patsubst %,webapp/http/%.c,form multipart url) \
-	$(patsubst %,webapp/model/%.c,deb machine_address money mount_path name public_key security_rule step_log term \
-		user_script webhook_policy) \
-	$(patsubst %,webapp/runner/%.c,collector/node_answer preflight_facts preflight_judge)
+	$(patsubst %,webapp/model/%.c,access/public_key alerts/webhook_policy billing/money billing/term catalog/deb \
+		clusters/user_script kit/name machines/machine_address network/security_rule operations/step_log \
+		volumes/mount_path) \
+	$(wildcard webapp/providers/pool/preflight_*.c) webapp/runner/collector/node_answer.c
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/%.o,$(FUZZED) $(wildcard tests/fuzz/*_fuzz.c))
 # clang 14 does not define __SANITIZE_ADDRESS__, by which the arena lets an overrun be seen.
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all -ffunction-sections \

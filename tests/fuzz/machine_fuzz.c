@@ -1,5 +1,5 @@
 // What a machine says before it is used: preflight's facts, ssh's complaints, and `slurmd -C`.
-#include "runner/preflight_judge.h"
+#include "providers/pool/preflight_judge.h"
 #include "slurm/hardware.h"
 #include "support/fuzz.h"
 

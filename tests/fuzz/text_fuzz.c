@@ -1,7 +1,7 @@
 // Text encodings, JSON bodies, a step's output, and diffs.
 #include "base/diff.h"
 #include "base/json.h"
-#include "model/step_log.h"
+#include "model/operations/step_log.h"
 #include "support/fuzz.h"
 
 enum {

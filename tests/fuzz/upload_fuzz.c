@@ -1,7 +1,7 @@
 // What people upload: public keys, scripts and Debian packages.
-#include "model/deb.h"
-#include "model/public_key.h"
-#include "model/user_script.h"
+#include "model/access/public_key.h"
+#include "model/catalog/deb.h"
+#include "model/clusters/user_script.h"
 #include "support/fuzz.h"
 
 static void check_key(Context *ctx, const char *text) {

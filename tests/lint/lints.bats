@@ -2,7 +2,7 @@
 # The project's own lints find what they are for.
 
 bats_require_minimum_version 1.5.0
-load ../http/support/all
+load ../support/all
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -29,14 +29,14 @@ lint() {
 }
 
 @test "the template lint accepts quoted variables, conditions in tags and scripts from files" {
-    lint templates templates/console/a.cs '<?cs include!"console/parts/head.cs" ?><?cs # a > b ?>
+    lint templates templates/console/a.cs '<?cs include!"console/kit/parts/head.cs" ?><?cs # a > b ?>
         <input value="<?cs var:a ?> on=1 style=2"<?cs if:b == "x" ?> checked<?cs /if ?>>
         <script type="module" src="/static/a.js"></script>'
 }
 
 @test "includes that point the wrong way and SQL outside the model are refused" {
-    lint layers webapp/pages/a.c '#include "model/cluster.h"'
-    run -1 lint layers webapp/pages/a.c '#include "runner/runner.h"'
+    lint layers webapp/pages/a.c '#include "model/clusters/cluster.h"'
+    run -1 lint layers webapp/pages/a.c '#include "runner/engine/runner.h"'
     assert_contains "$output" 'webapp/pages/a.c:1: pages may include only'
     run -1 lint layers webapp/api/a.c 'db_run(ctx, "select 1", NO_PARAMS);'
     assert_contains "$output" 'SQL belongs in model'

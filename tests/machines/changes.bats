@@ -2,7 +2,7 @@
 # Changing a running cluster on registered machines. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
-load ../http/support/changes
+load ../support/changes
 
 setup_file() {
     local name

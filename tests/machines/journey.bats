@@ -2,7 +2,7 @@
 # A head node and two GPU servers, from registration through two clusters. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
-load ../http/support/members
+load ../support/members
 
 # Slurm only needs device files, and the console only what nvidia-smi says.
 fit_gpus() {

@@ -2,7 +2,7 @@
 # Live mounts and the operator's attach command, on a head node and a worker. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
-load ../http/support/network
+load ../support/network
 
 PUBLIC=10.77.0.201
 

@@ -3,8 +3,8 @@
 bats_require_minimum_version 1.5.0
 load support/all
 load support/installed
-load ../http/support/backup
-load ../http/support/changes
+load ../support/backup
+load ../support/changes
 
 setup_file() {
     start_lab

@@ -3,7 +3,7 @@
 bats_require_minimum_version 1.5.0
 load ../machines/support/all
 load ../machines/support/installed
-load ../http/support/changes
+load ../support/changes
 load support/online
 
 setup_file() {

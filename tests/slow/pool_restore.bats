@@ -2,8 +2,8 @@
 # Restoring a console whose clusters are on registered machines. The tests build on each other.
 # shellcheck disable=SC2154 # variables of the support files
 load ../machines/support/all
-load ../http/support/backup
-load ../http/support/changes
+load ../support/backup
+load ../support/changes
 
 setup_file() {
     start_lab

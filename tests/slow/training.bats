@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The manual's multi-node PyTorch example, as it is printed. Its image takes minutes to build and 1.5 GB of disk.
 
-load ../http/support/all
+load ../support/all
 
 IMAGE=v1-pytorch2.6-slurm24.11-debian13
 

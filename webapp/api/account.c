@@ -2,7 +2,7 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/api_token.h"
+#include "model/access/api_token.h"
 
 static void get_account(Request *request) {
     reply(request, 200, json_pack("{s:s, s:b}", "name", request->user->name, "operator", request->user->is_operator));

@@ -2,8 +2,8 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/alert_channel.h"
-#include "model/alert_outbox.h"
+#include "model/alerts/alert_channel.h"
+#include "model/alerts/alert_outbox.h"
 
 #define CHANNEL_API PROJECT_API "/alert-channels/{channel}"
 

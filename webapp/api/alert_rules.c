@@ -1,7 +1,7 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/alert_rule.h"
+#include "model/alerts/alert_rule.h"
 
 #define RULE_API PROJECT_API "/alert-rules/{rule}"
 

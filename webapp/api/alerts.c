@@ -2,7 +2,7 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/alert.h"
+#include "model/alerts/alert.h"
 
 static json_t *alert_to_json(const Alert *alert) {
     return json_pack("{s:I, s:s, s:s, s:s, s:s?, s:s, s:s, s:b, s:o, s:o, s:s?, s:o}", "id", (json_int_t)alert->id,

@@ -3,12 +3,12 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/cluster_commit.h"
-#include "model/credit.h"
-#include "model/statement.h"
+#include "model/billing/credit.h"
+#include "model/billing/invoice.h"
+#include "model/clusters/cluster_commit.h"
 
 static json_t *commitments_to_json(Context *ctx, Id project_id) {
-    CommitmentList commitments = statement_commitments(ctx, project_id);
+    CommitmentList commitments = invoice_commitments(ctx, project_id);
     json_t *items = json_array();
     for (size_t i = 0; i < commitments.count; i++) {
         const Commitment *item = &commitments.items[i];
@@ -44,7 +44,7 @@ static void get_billing(Request *request) {
 static void list_charges(Request *request) {
     Arena *arena = request->arena;
     ChargeList charges =
-        statement_charges(request->ctx, request->project->id, form_text(arena, &request->query, "month"));
+        invoice_charges(request->ctx, request->project->id, form_text(arena, &request->query, "month"));
     json_t *items = json_array();
     for (size_t i = 0; i < charges.count; i++) {
         const Charge *charge = &charges.items[i];
@@ -70,7 +70,7 @@ static void list_ledger(Request *request) {
     if (!listing_from_query(request, API_PAGE_SIZE, &listing))
         return;
     int64_t total = 0;
-    LedgerEntryList entries = statement_entries(request->ctx, request->project->id, &listing, &total);
+    LedgerEntryList entries = invoice_entries(request->ctx, request->project->id, &listing, &total);
     json_t *items = json_array();
     for (size_t i = 0; i < entries.count; i++)
         json_array_append_new(items, entry_to_json(request->arena, &entries.items[i]));

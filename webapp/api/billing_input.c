@@ -1,6 +1,6 @@
 #include "api/billing_input.h"
 
-#include "model/name.h"
+#include "model/kit/name.h"
 
 const Project *input_project(Input *input, const User *user) {
     Context *ctx = input->ctx;

@@ -1,7 +1,7 @@
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/image.h"
-#include "model/money.h"
+#include "model/billing/money.h"
+#include "model/catalog/image.h"
 
 static json_t *plan_to_json(Arena *arena, const Plan *plan) {
     json_t *object = json_object();

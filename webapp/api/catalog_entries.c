@@ -1,8 +1,8 @@
 // The catalog as operators edit it.
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/catalog.h"
-#include "model/image_file.h"
+#include "model/catalog/catalog.h"
+#include "model/catalog/image_file.h"
 
 static const CatalogKind *kind_of(Request *request) {
     return catalog_kind_in(request->ctx, request->path);

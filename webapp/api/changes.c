@@ -1,11 +1,12 @@
-// The actions of model/change.h. Each answers with the cluster and `preview`, which is all that a dry run is for.
+// The actions of model/clusters/change.h. Each answers with the cluster and `preview`, which is all that a dry run is
+// for.
 #include "api/clusters.h"
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
 #include "api/snapshot.h"
-#include "model/change.h"
-#include "model/job.h"
+#include "model/clusters/change.h"
+#include "model/jobs/job.h"
 
 static json_t *preview_to_json(Request *request, const ChangePlan *plan) {
     int64_t total = 0;

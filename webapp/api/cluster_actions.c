@@ -3,7 +3,7 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "api/slurm_input.h"
-#include "model/cluster_lifecycle.h"
+#include "model/clusters/cluster_lifecycle.h"
 
 typedef Id PlainAction(Context *ctx, const Project *project, const Cluster *cluster);
 

@@ -1,4 +1,4 @@
-#include "model/cluster_clone.h"
+#include "model/clusters/cluster_clone.h"
 #include "api/reply.h"
 #include "api/routes.h"
 

@@ -1,4 +1,4 @@
-#include "model/cluster_create.h"
+#include "model/clusters/cluster_create.h"
 #include "api/billing_input.h"
 #include "api/clusters.h"
 #include "api/input.h"

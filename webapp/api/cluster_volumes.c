@@ -1,8 +1,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/member.h"
-#include "model/mount_change.h"
+#include "model/members/member.h"
+#include "model/volumes/mount_change.h"
 
 static json_t *space_to_json(const ClusterMount *mount) {
     if (!mount->size_bytes)

@@ -3,13 +3,13 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/action.h"
-#include "model/billing.h"
-#include "model/credit.h"
-#include "model/lifecycle_script.h"
-#include "model/provisioning.h"
-#include "model/security_group.h"
-#include "model/volume.h"
+#include "model/billing/billing.h"
+#include "model/billing/credit.h"
+#include "model/clusters/action.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/clusters/provisioning.h"
+#include "model/network/security_group.h"
+#include "model/volumes/volume.h"
 
 static json_t *ssh_of(Arena *arena, const Cluster *cluster) {
     const char *command = cluster_ssh_command(arena, cluster);

@@ -1,8 +1,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/container_image.h"
-#include "model/container_runtime.h"
+#include "model/containers/container_image.h"
+#include "model/containers/container_runtime.h"
 
 static json_t *image_json(Arena *arena, const ContainerImage *image) {
     return json_pack("{s:I, s:s, s:s, s:s, s:I, s:o, s:s, s:s, s:s}", "id", (json_int_t)image->id, "name", image->name,

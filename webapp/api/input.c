@@ -1,7 +1,7 @@
 #include "api/input.h"
 
 #include "base/unicode.h"
-#include "model/money.h"
+#include "model/billing/money.h"
 
 enum {
     ITEM_LIMIT = 2000,

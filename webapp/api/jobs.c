@@ -4,8 +4,8 @@
 #include "api/snapshot.h"
 #include "http/job_query.h"
 #include "http/listing_query.h"
-#include "model/job_control.h"
-#include "model/job_gpu_use.h"
+#include "model/jobs/job_action.h"
+#include "model/jobs/job_gpu_use.h"
 
 #define JOB_API CLUSTER_API "/jobs/{job}"
 
@@ -80,7 +80,7 @@ static void get_job(Request *request) {
 
 static void control_job(Request *request) {
     Input input = input_of(request);
-    JobControlRequest wanted = {.control = job_control_of_path(request->path)};
+    JobActionRequest wanted = {.control = job_action_of_path(request->path)};
     if (wanted.control == JOB_TIME_LIMIT) {
         wanted.time_limit = input_text(&input, "time_limit");
         wanted.end_now = input_bool(&input, "end_now", false);
@@ -90,7 +90,7 @@ static void control_job(Request *request) {
     const Job *job = job_of_request(request);
     const char *done;
     const Task *task = job && input_finish(&input)
-                           ? job_control(request->ctx, request->project, request->cluster, job, &wanted, &done)
+                           ? job_action_submit(request->ctx, request->project, request->cluster, job, &wanted, &done)
                            : NULL;
     if (task)
         reply(request, 202,

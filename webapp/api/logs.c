@@ -1,8 +1,8 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/node_log.h"
-#include "model/watch.h"
+#include "model/monitoring/node_log.h"
+#include "model/monitoring/watch.h"
 
 static void read_log(Request *request) {
     Context *ctx = request->ctx;

@@ -1,4 +1,4 @@
-#include "model/machine_work.h"
+#include "model/machines/machine_action.h"
 
 #include "api/input.h"
 #include "api/operations.h"
@@ -10,17 +10,17 @@ static void begin_work(Request *request) {
     const Machine *machine = machine_find(request->ctx, request_parameter(request, "machine"));
     if (!machine || !input_finish(&input))
         return;
-    MachineWork work = machine_work_in_path(request->path);
-    Id operation_id = machine_work_queue(request->ctx, machine->id, work);
+    MachineAction work = machine_action_in_path(request->path);
+    Id operation_id = machine_action_queue(request->ctx, machine->id, work);
     json_t *body = json_object();
-    if (work == MACHINE_WORK_REIMAGE)
+    if (work == MACHINE_ACTION_REIMAGE)
         json_object_set_new(body, "erases", holdings_to_json(holdings_of(request->ctx, machine)));
     reply_accepted(request, operation_id, body);
 }
 
 static void get_work(Request *request) {
     const Machine *machine = machine_find(request->ctx, request_parameter(request, "machine"));
-    const Operation *operation = machine ? machine_work_newest(request->ctx, machine->id) : NULL;
+    const Operation *operation = machine ? machine_action_newest(request->ctx, machine->id) : NULL;
     if (!operation)
         fail(request->ctx, ERROR_NOT_FOUND, "This machine has not been cleaned, rebooted, power-cycled or reimaged.");
     reply_operation(request, operation);

@@ -4,10 +4,9 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/console_key.h"
-#include "model/machine_check.h"
-#include "model/machine_manage.h"
-#include "model/machine_register.h"
+#include "model/machines/console_key.h"
+#include "model/machines/machine_check.h"
+#include "model/machines/machine_register.h"
 
 #define MACHINE_API API "/machines/{machine}"
 

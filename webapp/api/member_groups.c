@@ -2,9 +2,9 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/member_group.h"
-#include "model/partition_use.h"
-#include "model/watch.h"
+#include "model/members/member_group.h"
+#include "model/monitoring/watch.h"
+#include "model/slurm_config/partition_use.h"
 
 #define GROUP_API CLUSTER_API "/groups/{group}"
 

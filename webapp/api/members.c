@@ -3,8 +3,8 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/member_change.h"
-#include "model/member_import.h"
+#include "model/members/member_change.h"
+#include "model/members/member_import.h"
 
 #define MEMBER_API CLUSTER_API "/members/{login}"
 

@@ -1,5 +1,5 @@
 // /metrics, in Prometheus's text format.
-#include "model/metrics.h"
+#include "model/monitoring/metrics.h"
 #include "api/routes.h"
 
 static void add_label(Buffer *page, const char *name, const char *value) {

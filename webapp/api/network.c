@@ -2,8 +2,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/cluster_network.h"
-#include "model/firewall.h"
+#include "model/network/cluster_network.h"
+#include "model/network/firewall.h"
 
 #define ADDRESS_API PROJECT_API "/addresses/{id}"
 

@@ -3,8 +3,8 @@
 #include "api/routes.h"
 #include "api/snapshot.h"
 #include "http/listing_query.h"
-#include "model/worker_action.h"
-#include "model/worker_guard.h"
+#include "model/nodes/worker_action.h"
+#include "model/nodes/worker_guard.h"
 
 static json_t *figure(int64_t value) {
     return value < 0 ? json_null() : json_integer(value);

@@ -4,8 +4,8 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "http/listing_query.h"
-#include "model/cluster_lifecycle.h"
-#include "model/recovery.h"
+#include "model/clusters/cluster_lifecycle.h"
+#include "model/installation/recovery.h"
 
 static json_t *step_to_json(const StepRecord *step) {
     json_t *outputs = json_array();

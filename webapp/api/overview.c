@@ -1,4 +1,4 @@
-#include "model/overview.h"
+#include "model/clusters/overview.h"
 #include "api/reply.h"
 #include "api/routes.h"
 #include "api/snapshot.h"

@@ -1,4 +1,4 @@
-#include "model/people.h"
+#include "model/access/people.h"
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"

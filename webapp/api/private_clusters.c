@@ -1,7 +1,7 @@
 #include "api/billing_input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/private_cluster.h"
+#include "model/billing/private_cluster.h"
 
 static json_t *to_json(Arena *arena, const PrivateCluster *reserved) {
     json_t *object = json_object();

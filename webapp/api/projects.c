@@ -1,7 +1,7 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/project_role.h"
+#include "model/access/project_role.h"
 
 static json_t *project_to_json(const Project *project) {
     return json_pack("{s:s, s:s}", "name", project->name, "role", role_name(project->role));

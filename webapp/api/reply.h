@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/listing.h"
+#include "model/kit/listing.h"
 
 enum {
     API_PAGE_SIZE = 100

@@ -1,8 +1,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/firewall.h"
-#include "model/security_group.h"
+#include "model/network/firewall.h"
+#include "model/network/security_group.h"
 
 #define GROUP_API PROJECT_API "/security-groups/{group}"
 

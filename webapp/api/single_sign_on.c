@@ -2,8 +2,8 @@
 #include "api/reply.h"
 #include "api/routes.h"
 #include "base/settings.h"
-#include "model/group_mapping.h"
-#include "model/sso.h"
+#include "model/access/group_mapping.h"
+#include "model/access/sso.h"
 
 static void get_set_up(Request *request) {
     const Settings *settings = request->ctx->settings;

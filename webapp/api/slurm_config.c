@@ -3,8 +3,8 @@
 #include "api/routes.h"
 #include "api/slurm_input.h"
 #include "http/listing_query.h"
-#include "model/cluster_create.h"
-#include "model/slurm_change.h"
+#include "model/clusters/cluster.h"
+#include "model/slurm_config/slurm_change.h"
 
 static SlurmConfig read_texts(Input *input) {
     SlurmConfig config = {.extra_conf = input_raw(input, "extra_conf")};
@@ -114,12 +114,12 @@ static void configure(Request *request) {
         submit(request, &change);
 }
 
-static const SlurmVersion *version_in_path(Request *request) {
-    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
+static const ConfigVersion *version_in_path(Request *request) {
+    return config_history_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
 }
 
 static void restore(Request *request) {
-    const SlurmVersion *version = version_in_path(request);
+    const ConfigVersion *version = version_in_path(request);
     if (!version)
         return;
     Input input = input_of(request);
@@ -129,28 +129,28 @@ static void restore(Request *request) {
         submit(request, &change);
 }
 
-static json_t *version_as_json(const SlurmVersion *version, int64_t current) {
+static json_t *version_as_json(const ConfigVersion *version, int64_t current) {
     return json_pack("{s:I, s:I, s:s, s:s?, s:s, s:b, s:s?, s:o, s:o}", "version", (json_int_t)version->number,
                      "base_version", (json_int_t)version->base, "summary", version->summary, "author", version->author,
                      "state", version->state, "current", version->number == current, "note", version->note,
                      "created_at", json_time(version->created_at), "applied_at", json_time(version->applied_at));
 }
 
-static void reply_with_version(Request *request, const SlurmVersion *version) {
+static void reply_with_version(Request *request, const ConfigVersion *version) {
     Context *ctx = request->ctx;
     Id cluster_id = request->cluster->id;
-    json_t *body = version_as_json(version, slurm_version_current(ctx, cluster_id)->number);
+    json_t *body = version_as_json(version, config_history_current(ctx, cluster_id)->number);
     json_object_update_new(body, slurm_config_to_json(&version->config));
-    json_object_set_new(body, "diff", diff_as_json(ctx->arena, slurm_version_diff(ctx, cluster_id, version)));
+    json_object_set_new(body, "diff", diff_as_json(ctx->arena, config_history_diff(ctx, cluster_id, version)));
     reply(request, 200, body);
 }
 
 static void get_current(Request *request) {
-    reply_with_version(request, slurm_version_current(request->ctx, request->cluster->id));
+    reply_with_version(request, config_history_current(request->ctx, request->cluster->id));
 }
 
 static void get_version(Request *request) {
-    const SlurmVersion *version = version_in_path(request);
+    const ConfigVersion *version = version_in_path(request);
     if (version)
         reply_with_version(request, version);
 }
@@ -160,8 +160,8 @@ static void list_versions(Request *request) {
     if (!listing_from_query(request, API_PAGE_SIZE, &listing))
         return;
     int64_t total;
-    int64_t current = slurm_version_current(request->ctx, request->cluster->id)->number;
-    SlurmVersionList versions = slurm_version_list(request->ctx, request->cluster->id, &listing, &total);
+    int64_t current = config_history_current(request->ctx, request->cluster->id)->number;
+    ConfigVersionList versions = config_history_list(request->ctx, request->cluster->id, &listing, &total);
     json_t *items = json_array();
     for (size_t i = 0; i < versions.count; i++)
         json_array_append_new(items, version_as_json(&versions.items[i], current));

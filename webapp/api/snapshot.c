@@ -3,8 +3,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/job_control.h"
-#include "model/watch.h"
+#include "model/jobs/job_action.h"
+#include "model/monitoring/watch.h"
 
 json_t *api_snapshot(Request *request, SnapshotSource source) {
     watch_note_viewer(request->ctx, request->cluster->id);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/snapshot.h"
-#include "model/task.h"
+#include "model/monitoring/snapshot.h"
+#include "model/operations/task.h"
 
 // `{taken_at, age_seconds, answering, fault, awaited}`. It also keeps the collector at its quick pace.
 json_t *api_snapshot(Request *request, SnapshotSource source);

@@ -1,7 +1,7 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/ssh_key.h"
+#include "model/access/ssh_key.h"
 
 static json_t *key_to_json(const SshKey *key) {
     return json_pack("{s:I, s:s, s:s, s:s, s:s, s:s, s:o, s:o}", "id", (json_int_t)key->id, "name", key->name, "type",

@@ -1,4 +1,4 @@
-#include "model/usage.h"
+#include "model/billing/usage.h"
 #include "api/reply.h"
 #include "api/routes.h"
 

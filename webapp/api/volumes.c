@@ -2,8 +2,8 @@
 #include "api/input.h"
 #include "api/reply.h"
 #include "api/routes.h"
-#include "model/volume_change.h"
-#include "model/volume_health.h"
+#include "model/volumes/volume_change.h"
+#include "model/volumes/volume_health.h"
 
 static json_t *health_to_json(const Volume *volume) {
     const VolumeHealth *health = &volume->health;

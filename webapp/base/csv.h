@@ -30,3 +30,6 @@ typedef struct {
 // The heading row is the one near the top that has every required column. Faults go to `field`, and name their line.
 bool csv_read(Context *ctx, const char *field, Bytes file, const CsvColumn *columns, size_t column_count,
               size_t row_limit, CsvTable *table);
+
+// A cell that a spreadsheet would take for a formula gets an apostrophe before it; so would a negative number.
+void csv_write_row(Buffer *file, const char *const *cells, size_t count);

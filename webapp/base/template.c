@@ -23,7 +23,7 @@ static Arena *cache_arena;
 static LIST_OF(Template) cache;
 
 // The macros of every page. They are larger than any page, so all share one copy.
-static const char KIT_PATH[] = "console/parts/kit.cs";
+static const char KIT_PATH[] = "console/kit/parts/kit.cs";
 static const CSPARSE *kit;
 
 static const char *describe(Arena *arena, NEOERR *error) {

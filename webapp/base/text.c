@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/buffer.h"
-
 static const char WHITE_SPACE[] = " \t\r\n\v\f";
 
 char *text_copy(Arena *arena, const char *text) {
@@ -107,12 +105,14 @@ TextList text_words(Arena *arena, const char *text) {
 }
 
 char *text_join(Arena *arena, TextList list, const char *separator) {
-    Buffer joined = {.arena = arena};
-    for (size_t i = 0; i < list.count; i++) {
-        buffer_add(&joined, i ? separator : "");
-        buffer_add(&joined, text_or(list.items[i], ""));
-    }
-    return joined.size ? joined.data : text_copy(arena, "");
+    size_t size = 1;
+    for (size_t i = 0; i < list.count; i++)
+        size += strlen(separator) + strlen(text_or(list.items[i], ""));
+    char *joined = arena_alloc(arena, size, 1);
+    char *end = joined;
+    for (size_t i = 0; i < list.count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), text_or(list.items[i], ""));
+    return joined;
 }
 
 void text_list_add(Arena *arena, TextList *list, const char *text) {

@@ -4,7 +4,7 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "model/api_token.h"
+#include "model/access/api_token.h"
 
 static const User *named_user(Context *ctx, const char *name) {
     if (name)

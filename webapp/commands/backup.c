@@ -8,14 +8,14 @@
 #include "commands/commands.h"
 #include "commands/database.h"
 #include "commands/options.h"
-#include "model/audit.h"
-#include "model/backup.h"
-#include "model/console_key.h"
-#include "model/local_host.h"
-#include "model/recovery.h"
+#include "model/access/audit.h"
+#include "model/installation/backup.h"
+#include "model/installation/local_host.h"
+#include "model/installation/recovery.h"
+#include "model/machines/console_key.h"
 #include "providers/local/inventory.h"
 #include "providers/local/local.h"
-#include "runner/ssh_key_file.h"
+#include "remote/ssh_key_file.h"
 
 // The file may stand before or after the switches.
 static const char *read_file_and_options(Context *ctx, int argc, char **argv, const Option *options, int stream) {

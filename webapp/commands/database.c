@@ -1,9 +1,9 @@
 #include "commands/database.h"
 
 #include "db/migrate.h"
-#include "model/recovery.h"
-#include "model/setup.h"
-#include "runner/kinds.h"
+#include "model/installation/recovery.h"
+#include "model/installation/setup.h"
+#include "runner/engine/kinds.h"
 
 static bool stop_operation(Context *ctx, const char *name, Id cluster_id) {
     const Kind *kind = kind_named(name);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "commands/commands.h"
-#include "model/catalog.h"
+#include "model/catalog/catalog.h"
 #include "providers/local/local.h"
 
 // The default is the latest version of the first family.

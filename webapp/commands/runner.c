@@ -4,8 +4,8 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "model/local_host.h"
-#include "runner/kinds.h"
+#include "model/installation/local_host.h"
+#include "runner/engine/kinds.h"
 
 int command_operations(Context *ctx, int argc, char **argv) {
     if (!options_read(ctx, argc, argv, (Option[]){{0}}))

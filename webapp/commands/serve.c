@@ -12,9 +12,9 @@
 #include "commands/options.h"
 #include "commands/supervisor.h"
 #include "http/server.h"
-#include "model/local_host.h"
+#include "model/installation/local_host.h"
 #include "pages/routes.h"
-#include "runner/runner.h"
+#include "runner/engine/runner.h"
 
 static const Site SITE = {.page_tables = page_tables, .api_tables = api_tables, .show_error_page = page_show_error};
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/audit_log.h"
+#include "model/access/audit.h"
 
 // For the request's project, or for everything where it has none.
 AuditFilter audit_filter_from_query(Request *request);

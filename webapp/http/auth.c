@@ -5,8 +5,8 @@
 
 #include "base/secret.h"
 #include "base/settings.h"
-#include "model/api_token.h"
-#include "model/sso.h"
+#include "model/access/api_token.h"
+#include "model/access/sso.h"
 
 // Browsers share cookies between the ports of a host, so each console names its own.
 static const char *cookie_name(const Request *request, const char *purpose) {

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/unicode.h"
 #include "http/auth.h"
-#include "http/repeat.h"
+#include "http/idempotency.h"
 #include "http/route.h"
 #include "http/server.h"
 #include "http/url.h"
@@ -47,10 +47,10 @@ static void run_change(Request *request, const Route *route, const char *key) {
     Context *ctx = request->ctx;
     db_begin(ctx);
     // A repeat is answered before {cluster} is looked up: the first submit may have deleted it.
-    if (!(key && repeat_replay(request, key)) && auth_find_cluster(request)) {
+    if (!(key && idempotency_replay(request, key)) && auth_find_cluster(request)) {
         route->handle(request);
         if (key && !failed(ctx))
-            repeat_remember(request, key);
+            idempotency_remember(request, key);
     }
     if (request->dry_run)
         db_rollback(ctx);
@@ -67,7 +67,7 @@ static void run_route(Request *request, const Route *route) {
             route->handle(request);
         return;
     }
-    const char *key = route->access != ACCESS_PUBLIC && !request->dry_run ? repeat_key(request) : NULL;
+    const char *key = route->access != ACCESS_PUBLIC && !request->dry_run ? idempotency_key(request) : NULL;
     if (!failed(request->ctx))
         run_change(request, route, key);
 }

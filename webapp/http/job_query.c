@@ -1,7 +1,7 @@
 #include "http/job_query.h"
 
 #include "http/url.h"
-#include "model/watch.h"
+#include "model/monitoring/watch.h"
 
 static const char *value_of(const Request *request, const char *name) {
     return text_or(form_text(request->arena, &request->query, name), NULL);

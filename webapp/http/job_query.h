@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/job.h"
+#include "model/jobs/job.h"
 
 #define JOB_RUN_FIELD "submitted_at"
 

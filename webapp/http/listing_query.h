@@ -2,7 +2,7 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/listing.h"
+#include "model/kit/listing.h"
 
 // A bad value fails the field of its name.
 bool listing_from_query(Request *request, int64_t usual_limit, Listing *listing);

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "http/request.h"
-#include "model/monitoring.h"
+#include "model/monitoring/monitoring.h"
 
 MonitoringRequest monitoring_from_query(Request *request);

@@ -6,9 +6,9 @@
 
 #include "base/json.h"
 #include "http/form.h"
-#include "model/cluster.h"
-#include "model/project.h"
-#include "model/session.h"
+#include "model/access/project.h"
+#include "model/access/session.h"
+#include "model/clusters/cluster.h"
 
 enum {
     REQUEST_BODY_LIMIT = 1024 * 1024,

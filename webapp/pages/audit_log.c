@@ -85,7 +85,7 @@ static void show_log(Request *request) {
     add_filters(request, view, &filter, &listing);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !is_whole, NULL);
     table_add_pager(request, view, &listing, total);
-    frame_send(request, "console/audit_log.cs", view);
+    frame_send(request, "console/access/audit_log.cs", view);
 }
 
 const Route audit_log_routes[] = {

@@ -27,5 +27,5 @@ void page_show_error(Request *request) {
     view_set(view, "request_id", ctx->actor.request_id);
     if (ctx->error.kind == ERROR_UNAVAILABLE && request_is_read(request))
         view_set(view, "again_url", request->target);
-    page_send(request, "console/error.cs", view);
+    page_send(request, "console/kit/error.cs", view);
 }

@@ -6,7 +6,7 @@ static void show_home(Request *request) {
     if (project)
         respond_redirect(request, project_url(request->arena, project, "/clusters"), NULL);
     else
-        frame_send(request, "console/no_project.cs", frame_view(request, NAV_NONE));
+        frame_send(request, "console/access/no_project.cs", frame_view(request, NAV_NONE));
 }
 
 const Route home_routes[] = {

@@ -76,7 +76,7 @@ static void show_results(Request *request, Manual *manual, const char *query) {
             view_set(view_append(item, "excerpt"), hit->excerpt.items[p].matches ? "match" : "text",
                      hit->excerpt.items[p].text);
     }
-    frame_send(request, "console/manual/results.cs", view);
+    frame_send(request, "console/installation/manual/results.cs", view);
 }
 
 static void show_contents(Request *request) {
@@ -91,7 +91,7 @@ static void show_contents(Request *request) {
     View *view = manual_view(request, &manual, NULL);
     view_set(view, "title", "Documentation");
     add_article(request->arena, view, &manual.contents);
-    frame_send(request, "console/manual/page.cs", view);
+    frame_send(request, "console/installation/manual/page.cs", view);
 }
 
 static void show_page(Request *request) {
@@ -113,7 +113,7 @@ static void show_page(Request *request) {
         view_set(item, "label", section->title);
         view_set(item, "anchor", section->anchor);
     }
-    frame_send(request, "console/manual/page.cs", view);
+    frame_send(request, "console/installation/manual/page.cs", view);
 }
 
 static void send_openapi(Request *request) {

@@ -47,7 +47,7 @@ extern const Route machine_key_routes[];
 extern const Route machine_list_routes[];
 extern const Route machine_manage_routes[];
 extern const Route machine_register_routes[];
-extern const Route machine_work_routes[];
+extern const Route machine_action_routes[];
 extern const Route manual_routes[];
 extern const Route member_access_routes[];
 extern const Route member_form_routes[];
@@ -139,7 +139,7 @@ const Route *const page_tables[] = {
     machine_list_routes,
     machine_manage_routes,
     machine_register_routes,
-    machine_work_routes,
+    machine_action_routes,
 
     member_access_routes,
     member_form_routes,

@@ -72,8 +72,8 @@ typedef struct {
     const char *name;
     bool simulates_hardware; // machines are not what the plan says, and have no cgroups of their own
 
-    // Its machines are the operator's. Reaching and cleaning them takes the model and SSH, so runner/pool.h does that,
-    // and the calls below are NULL.
+    // Its machines are the operator's. Reaching and cleaning them takes the model and SSH, so providers/pool/pool.h
+    // does that, and the calls below are NULL.
     bool has_registered_machines;
 
     // Called when a runner starts: brings back what should be running.

@@ -1,4 +1,4 @@
-<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/people/parts/person.cs" ?>
+<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
 <?cs include!"console/members/parts/member.cs" ?>
 <?cs def:group_value(setting) ?><?cs var:setting.text ?><?cs if:?setting.by_hand ?><small>set by hand</small><?cs /if ?><?cs /def ?>
 <?cs call:members_tab_open() ?>

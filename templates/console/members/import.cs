@@ -1,4 +1,4 @@
-<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/people/parts/person.cs" ?>
+<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
 <?cs include!"console/members/parts/member.cs" ?><?cs call:page_open("Import Members") ?>
 <div class="crumbs"><?cs call:back_link(dialog.back_url, cluster.name) ?></div>
 <?cs call:header_open("Import Members", "A whole team from a spreadsheet. Nobody is created until you confirm the preview.") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/people/parts/person.cs" ?>
+<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
 <?cs include!"console/members/parts/member.cs" ?>
 <?cs def:unavailable(button) ?>
   <button type="button" class="button" aria-disabled="true" aria-describedby="members-obstacle"><?cs

@@ -1,4 +1,4 @@
-<?cs include!"console/cluster/parts/tab.cs" ?><?cs include!"console/network/parts/network.cs" ?><?cs include!"console/security_groups/parts/rules.cs" ?>
+<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/network/parts/network.cs" ?><?cs include!"console/network/security_groups/parts/rules.cs" ?>
 <?cs call:tab_open() ?>
 <div class="sub-tabs">
   <?cs call:tab_row(sub_tabs, "Network and security") ?>

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Reports facts as lines of "name: value", for webapp/runner/preflight_facts.c. It changes nothing and judges nothing,
+# Reports facts as lines of "name: value", for webapp/providers/pool/preflight_facts.c. It changes nothing and judges nothing,
 # and a fact that cannot be had is left out.
 shopt -s nullglob
 STATE=/var/lib/drover

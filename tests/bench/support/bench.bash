@@ -1,8 +1,8 @@
 # What every benchmark loads: the helpers of the HTTP tests, a console that runs the optimised build, and statistics.
 set -euo pipefail
 shopt -s inherit_errexit
-# shellcheck source=../../http/support/all.bash
-. "$(dirname "${BASH_SOURCE[0]}")/../../http/support/all.bash"
+# shellcheck source=../../support/all.bash
+. "$(dirname "${BASH_SOURCE[0]}")/../../support/all.bash"
 # shellcheck source=load.bash
 . "$(dirname "${BASH_SOURCE[0]}")/load.bash"
 

@@ -2,8 +2,8 @@
 
 # shellcheck source=../../machines/support/all.bash
 . "$(dirname "${BASH_SOURCE[0]}")/../../machines/support/all.bash"
-# shellcheck source=../../http/support/changes.bash
-. "$checkout/tests/http/support/changes.bash"
+# shellcheck source=../../support/changes.bash
+. "$checkout/tests/support/changes.bash"
 # shellcheck source=hosts.bash
 . "$checkout/tests/faults/support/hosts.bash"
 # shellcheck source=stops.bash

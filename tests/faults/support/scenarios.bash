@@ -197,7 +197,7 @@ scenario_firewall() {
 }
 
 scenario_cache-image() {
-    on_login lab 'bash -s /shared/tiny.tar' <"$checkout/tests/http/support/make-image.sh"
+    on_login lab 'bash -s /shared/tiny.tar' <"$checkout/tests/support/make-image.sh"
     strike cache-image ask POST /containers '{"name": "tiny", "source": "/shared/tiny.tar"}'
     assert_equal "$(on_login lab 'srun --immediate=60 --chdir=/shared --container=/shared/containers/tiny cat /etc/release')" tiny
     strike_undo cache-image fetch ask POST /containers '{"name": "other", "source": "/shared/tiny.tar"}'

@@ -1,7 +1,7 @@
 # What every file of this suite loads. docs/test-machines.md describes it.
 
-# shellcheck source=../../http/support/all.bash
-. "$(dirname "${BASH_SOURCE[0]}")/../../http/support/all.bash"
+# shellcheck source=../../support/all.bash
+. "$(dirname "${BASH_SOURCE[0]}")/../../support/all.bash"
 # shellcheck source=lab.bash
 . "$checkout/tests/machines/support/lab.bash"
 # shellcheck source=pool.bash

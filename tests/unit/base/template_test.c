@@ -12,9 +12,9 @@ static const char *render(Context *ctx, const char *path, const char *source, Vi
     *settings = *ctx->settings;
     settings->share = settings->home;
     ctx->settings = settings;
-    assert_true(folder_make(ctx, home_path(ctx, "templates/console/parts"), 0700));
+    assert_true(folder_make(ctx, home_path(ctx, "templates/console/kit/parts"), 0700));
     Bytes kit = bytes_of("<?cs def:shared(value) ?><?cs var:value ?><?cs /def ?>");
-    assert_true(file_write(ctx, home_path(ctx, "templates/console/parts/kit.cs"), kit, 0600));
+    assert_true(file_write(ctx, home_path(ctx, "templates/console/kit/parts/kit.cs"), kit, 0600));
     assert_true(file_write(ctx, home_path(ctx, text_format(ctx->arena, "templates/%s", path)), bytes_of(source), 0600));
     return template_render(ctx, path, view);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "db/db.h"
-#include "runner/engine.h"
+#include "runner/engine/engine.h"
 
 static int first_runs;
 static bool (*second_step)(Run *run);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "db/db.h"
-#include "runner/engine.h"
+#include "runner/engine/engine.h"
 
 enum {
     CLAIM_LIMIT = 3 * ENGINE_INTERRUPTION_LIMIT

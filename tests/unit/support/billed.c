@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "model/cluster_outcome.h"
-#include "model/credit.h"
-#include "model/ledger.h"
+#include "model/billing/credit.h"
+#include "model/billing/ledger.h"
+#include "model/clusters/cluster_outcome.h"
 
 static Id project_id(Context *ctx) {
     return db_int(ctx, "select id from projects where name = 'default'", NO_PARAMS);

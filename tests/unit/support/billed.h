@@ -1,8 +1,8 @@
 // Clusters with billing and no machines, in the project `default`, under a clock that the test sets.
 #pragma once
 
-#include "model/billing.h"
-#include "model/project.h"
+#include "model/access/project.h"
+#include "model/billing/billing.h"
 #include "support/database.h"
 
 // Acts as `admin` from now on. The project's balance becomes `credit`, and local-gpu8 costs `price` with every term.

@@ -5,7 +5,7 @@
 #include "base/settings.h"
 #include "db/db.h"
 #include "db/migrate.h"
-#include "model/setup.h"
+#include "model/installation/setup.h"
 
 static void close_database(void *db) {
     db_close(db);

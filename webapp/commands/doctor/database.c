@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/secret.h"
 #include "commands/doctor/doctor.h"
-#include "runner/chores.h"
+#include "runner/engine/chores.h"
 
 enum {
     OLDEST_POSTGRES = 15,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "model/checkup.h"
+#include "model/installation/checkup.h"
 
 typedef struct {
     Context *ctx;

@@ -7,7 +7,7 @@
 #include "base/secret.h"
 #include "base/template.h"
 #include "commands/doctor/doctor.h"
-#include "model/catalog.h"
+#include "model/catalog/catalog.h"
 
 enum {
     SHIPPED_FILE_LIMIT = 16 * 1024 * 1024,

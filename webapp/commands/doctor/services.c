@@ -3,7 +3,7 @@
 #include "base/process.h"
 #include "base/unix_socket.h"
 #include "commands/doctor/doctor.h"
-#include "model/local_host.h"
+#include "model/installation/local_host.h"
 #include "providers/local/check.h"
 
 static bool has_units(const Doctor *doctor) {

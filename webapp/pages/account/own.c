@@ -1,6 +1,6 @@
 // The user's own password and API tokens.
 #include "base/settings.h"
-#include "model/api_token.h"
+#include "model/access/api_token.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
@@ -28,7 +28,7 @@ static void show_account(Request *request) {
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     view_set(view, "frame.manual", "/docs/people-and-projects#your-own-account");
-    frame_send(request, "console/account/own.cs", view);
+    frame_send(request, "console/access/account/own.cs", view);
 }
 
 static void show_password(Request *request) {
@@ -37,7 +37,7 @@ static void show_password(Request *request) {
     field_add(request, view, "old_password", NULL);
     field_add(request, view, "password", NULL);
     field_add(request, view, "confirmation", NULL);
-    frame_send(request, "console/account/change_password.cs", view);
+    frame_send(request, "console/access/account/change_password.cs", view);
 }
 
 static void change_password(Request *request) {
@@ -55,7 +55,7 @@ static void show_new_token(Request *request) {
     field_add_sent(request, view, "name");
     field_add(request, view, "days", text_or(form_raw(&request->form, "days"), DB_INT(API_TOKEN_USUAL_DAYS)));
     view_set_int(view, "most_days", API_TOKEN_DAYS_LIMIT);
-    frame_send(request, "console/account/new_token.cs", view);
+    frame_send(request, "console/access/account/new_token.cs", view);
 }
 
 static void create_token(Request *request) {
@@ -74,7 +74,7 @@ static void create_token(Request *request) {
     view_set_time(view, "expires_at", expires_at);
     view_format(view, "example", "curl -H \"Authorization: Bearer $TOKEN\" %s/api/v1/projects",
                 ctx->settings->public_url);
-    frame_send(request, "console/account/token.cs", view);
+    frame_send(request, "console/access/account/token.cs", view);
 }
 
 static void revoke_token(Request *request) {

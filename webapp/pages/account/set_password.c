@@ -10,7 +10,7 @@ static void send_form(Request *request, const User *user, const char *token) {
     view_set_int(view, "least", PASSWORD_LEAST);
     field_add(request, view, "password", NULL);
     field_add(request, view, "confirmation", NULL);
-    frame_send(request, "console/account/set_password.cs", view);
+    frame_send(request, "console/access/account/set_password.cs", view);
 }
 
 static void show_form(Request *request) {

@@ -1,7 +1,7 @@
 #include "base/settings.h"
 #include "http/auth.h"
 #include "http/url.h"
-#include "model/sso.h"
+#include "model/access/sso.h"
 #include "pages/kit/field.h"
 #include "pages/kit/frame.h"
 #include "pages/tables.h"
@@ -21,7 +21,7 @@ static void send_form(Request *request, const char *next, const char *sso_failur
     field_add_sent(request, view, "name");
     field_add(request, view, "password", NULL);
     view_set(view, "next", next);
-    frame_send(request, "console/account/sign_in.cs", view);
+    frame_send(request, "console/access/account/sign_in.cs", view);
 }
 
 static void show_form(Request *request) {

@@ -1,7 +1,7 @@
 #include "pages/actions/action.h"
 
-#include "model/billing.h"
-#include "model/credit.h"
+#include "model/billing/billing.h"
+#include "model/billing/credit.h"
 #include "pages/jobs/job_view.h"
 #include "pages/tables.h"
 
@@ -90,7 +90,7 @@ void action_finish(Request *request, const char *notice) {
 static void show_menu(Request *request) {
     View *view = cluster_dialog_view(request);
     action_add_menu(request, view, false);
-    frame_send(request, "console/actions/menu.cs", view);
+    frame_send(request, "console/clusters/actions/menu.cs", view);
 }
 
 const Route action_menu_routes[] = {

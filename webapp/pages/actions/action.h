@@ -1,7 +1,7 @@
 // The Actions menu, and what the dialogs behind it share. An action's dialog is at CLUSTER_PATH/actions/NAME.
 #pragma once
 
-#include "model/action.h"
+#include "model/clusters/action.h"
 #include "pages/kit/dialog.h"
 
 // Sets the list `actions` for the macro `action_items`, and `action.NAME` for a button of one's own. Each has `label`,

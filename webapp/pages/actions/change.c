@@ -1,5 +1,6 @@
-// The dialogs of the actions in model/change.h. Where a choice decides what happens, the preview is a second page.
-#include "model/cluster_create.h"
+// The dialogs of the actions in model/clusters/change.h. Where a choice decides what happens, the preview is a second
+// page.
+#include "model/clusters/cluster.h"
 #include "pages/actions/action.h"
 #include "pages/actions/change_choices.h"
 #include "pages/jobs/job_view.h"
@@ -14,8 +15,9 @@ typedef struct {
 
 static const ChangeDialog DIALOGS[CHANGE_COUNT] = {
     [CHANGE_SSH_KEYS] = {"Update SSH Keys", "Update SSH Keys", NULL, choices_add_keys},
-    [CHANGE_IMAGE] = {"Confirm Image Update", "Update Image", "console/actions/update_image.cs", choices_add_images},
-    [CHANGE_SCALE] = {NULL, "Scale Cluster", "console/actions/scale.cs", choices_add_size},
+    [CHANGE_IMAGE] = {"Confirm Image Update", "Update Image", "console/clusters/actions/update_image.cs",
+                      choices_add_images},
+    [CHANGE_SCALE] = {NULL, "Scale Cluster", "console/clusters/actions/scale.cs", choices_add_size},
     [CHANGE_RESTART_WORKERS] = {"Restart All Workers", "Restart Workers", NULL, NULL},
     [CHANGE_RESTART_CLUSTER] = {"Restart Cluster", "Restart Cluster", NULL, NULL},
     [CHANGE_RESTART_LOGIN] = {"Restart Login Service", "Restart", NULL, NULL},
@@ -94,7 +96,7 @@ static void send_preview(Request *request, const ChangeRequest *wanted, const Ch
         dialog->add_choices(request, view, wanted);
     if (plan)
         add_preview(request, view, wanted, plan);
-    frame_send(request, "console/actions/change.cs", view);
+    frame_send(request, "console/clusters/actions/change.cs", view);
 }
 
 static void show_dialog(Request *request) {

@@ -1,8 +1,8 @@
 #include "pages/actions/change_choices.h"
 
-#include "model/ssh_key.h"
-#include "model/watch.h"
-#include "model/worker.h"
+#include "model/access/ssh_key.h"
+#include "model/monitoring/watch.h"
+#include "model/nodes/worker.h"
 #include "pages/cluster/snapshot_view.h"
 
 void choices_add_keys(Request *request, View *view, const ChangeRequest *wanted) {

@@ -1,7 +1,7 @@
 // The fields in which a change's dialog asks what is wanted. Each shows `wanted`, and the context's faults.
 #pragma once
 
-#include "model/change.h"
+#include "model/clusters/change.h"
 #include "pages/kit/field.h"
 
 typedef void ChangeChoices(Request *request, View *view, const ChangeRequest *wanted);

@@ -1,12 +1,12 @@
-#include "model/billing.h"
-#include "model/cluster_commit.h"
-#include "model/credit.h"
+#include "model/billing/billing.h"
+#include "model/billing/credit.h"
+#include "model/clusters/cluster_commit.h"
 #include "pages/actions/action.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
 
 static void add_term(Request *request, View *field, const Plan *plan, const Term *term, const char *currency) {
-    Quote quote = billing_quote(plan->hourly_price, request->cluster->workers, term, request->ctx->now);
+    Quote quote = term_quote(plan->hourly_price, request->cluster->workers, term, request->ctx->now);
     View *choice = field_add_choice(field, term->name, text_equal(form_raw(&request->form, "term"), term->name));
     view_set(choice, "label", term->label);
     view_format(choice, "savings", "Save %d%%", term->savings);
@@ -35,7 +35,7 @@ static void show_dialog(Request *request) {
              money_format(ctx->arena, billing_of_cluster(ctx, request->cluster).hourly, credit.currency));
     view_set(view, "balance", money_format(request->arena, credit.balance, credit.currency));
     view_set(view, "credit_error", error_in_field(&ctx->error, "credit"));
-    frame_send(request, "console/actions/commit.cs", view);
+    frame_send(request, "console/clusters/actions/commit.cs", view);
 }
 
 static void commit(Request *request) {

@@ -1,5 +1,5 @@
-#include "model/cluster_network.h"
-#include "model/member.h"
+#include "model/members/member.h"
+#include "model/network/cluster_network.h"
 #include "pages/actions/action.h"
 #include "pages/tables.h"
 
@@ -28,7 +28,7 @@ static void show_dialog(Request *request) {
         view_set_flag(view, "own.keyless", !member->keys.count && !member->linked_keys.count);
     }
     view_set(view, "fingerprint", request->cluster->host_key_fingerprint);
-    frame_send(request, "console/actions/connect.cs", view);
+    frame_send(request, "console/clusters/actions/connect.cs", view);
 }
 
 const Route connect_routes[] = {

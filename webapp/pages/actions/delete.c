@@ -1,4 +1,4 @@
-#include "model/cluster_lifecycle.h"
+#include "model/clusters/cluster_lifecycle.h"
 #include "pages/actions/action.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
@@ -10,7 +10,7 @@ static void show_dialog(Request *request) {
     field_add_sent(request, view, "acknowledge");
     view_set_flag(view, "terminated", request->cluster->status == STATUS_TERMINATED);
     action_add_ending(request, view);
-    frame_send(request, "console/actions/delete.cs", view);
+    frame_send(request, "console/clusters/actions/delete.cs", view);
 }
 
 // The cluster's own pages are about to vanish, so only the list is a page to go back to.

@@ -1,7 +1,7 @@
 // The Retry dialog of a failed creation, and the lifecycle script's own, which shares its fields.
-#include "model/cluster_lifecycle.h"
-#include "model/lifecycle_script.h"
-#include "model/slurm_change.h"
+#include "model/clusters/cluster_lifecycle.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/slurm_config/slurm_change.h"
 #include "pages/actions/action.h"
 #include "pages/configure/fields.h"
 #include "pages/kit/script_field.h"
@@ -38,7 +38,7 @@ static void show_dialog(Request *request) {
         return;
     add_script(request, view);
     add_slurm(request, view);
-    frame_send(request, "console/actions/retry.cs", view);
+    frame_send(request, "console/clusters/actions/retry.cs", view);
 }
 
 static void retry(Request *request) {
@@ -55,7 +55,7 @@ static void show_script_dialog(Request *request) {
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
     add_script(request, view);
-    frame_send(request, "console/actions/lifecycle_script.cs", view);
+    frame_send(request, "console/clusters/actions/lifecycle_script.cs", view);
 }
 
 static void change_script(Request *request) {

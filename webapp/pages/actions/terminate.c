@@ -1,4 +1,4 @@
-#include "model/cluster_lifecycle.h"
+#include "model/clusters/cluster_lifecycle.h"
 #include "pages/actions/action.h"
 #include "pages/tables.h"
 
@@ -7,7 +7,7 @@ static void show_dialog(Request *request) {
     if (!view)
         return;
     action_add_ending(request, view);
-    frame_send(request, "console/actions/terminate.cs", view);
+    frame_send(request, "console/clusters/actions/terminate.cs", view);
 }
 
 static void terminate(Request *request) {

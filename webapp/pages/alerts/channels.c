@@ -1,5 +1,5 @@
 #include "base/settings.h"
-#include "model/alert_channel.h"
+#include "model/alerts/alert_channel.h"
 #include "pages/alerts/section.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"

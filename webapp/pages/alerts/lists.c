@@ -1,6 +1,6 @@
 // What fires in a project, what has ended, what was sent, and silencing.
-#include "model/alert.h"
-#include "model/alert_outbox.h"
+#include "model/alerts/alert.h"
+#include "model/alerts/alert_outbox.h"
 #include "pages/alerts/section.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

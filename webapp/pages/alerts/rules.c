@@ -1,4 +1,4 @@
-#include "model/alert_channel.h"
+#include "model/alerts/alert_channel.h"
 #include "pages/alerts/section.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"

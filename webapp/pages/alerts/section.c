@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "model/alert.h"
+#include "model/alerts/alert.h"
 
 static const struct {
     const char *label;

@@ -1,7 +1,7 @@
 // What the project's Alerts pages share with each other, and with a cluster's tab.
 #pragma once
 
-#include "model/alert_rule.h"
+#include "model/alerts/alert_rule.h"
 #include "pages/kit/frame.h"
 
 #define ALERT_RULE_PATH "/alert-rules/{rule}"

@@ -1,5 +1,5 @@
 #include "http/url.h"
-#include "model/statement.h"
+#include "model/billing/invoice.h"
 #include "pages/billing/heading.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
@@ -24,7 +24,7 @@ static const char *details_url(Request *request, const char *cluster) {
 }
 
 static void add_commitments(Request *request, View *view) {
-    CommitmentList commitments = statement_commitments(request->ctx, request->project->id);
+    CommitmentList commitments = invoice_commitments(request->ctx, request->project->id);
     table_add_columns(request, view, COMMITMENT_COLUMNS, COUNT_OF(COMMITMENT_COLUMNS), NULL);
     for (size_t i = 0; i < commitments.count; i++) {
         const Commitment *commitment = &commitments.items[i];
@@ -41,7 +41,7 @@ static void add_commitments(Request *request, View *view) {
 
 // Gives the month to show: the one asked for, or else the newest.
 static const char *add_months(Request *request, View *view) {
-    MonthTotalList months = statement_months(request->ctx, request->project->id);
+    MonthTotalList months = invoice_months(request->ctx, request->project->id);
     const char *shown =
         text_or(form_text(request->arena, &request->query, "month"), months.count ? months.items[0].month : NULL);
     table_add_columns(request, view, MONTH_COLUMNS, COUNT_OF(MONTH_COLUMNS), NULL);
@@ -74,7 +74,7 @@ static void show_charges(Request *request) {
     View *view = billing_view(request, BILLING_CHARGES);
     add_commitments(request, view_child(view, "commitments"));
     const char *month = add_months(request, view_child(view, "months"));
-    ChargeList charges = statement_charges(request->ctx, request->project->id, month);
+    ChargeList charges = invoice_charges(request->ctx, request->project->id, month);
     if (failed(request->ctx))
         return;
     View *table = view_child(view, "charges");

@@ -1,5 +1,5 @@
 // An operator's dialogs: credit and currency.
-#include "model/credit.h"
+#include "model/billing/credit.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"

@@ -1,6 +1,6 @@
 #include "pages/billing/heading.h"
 
-#include "model/credit.h"
+#include "model/billing/credit.h"
 
 enum {
     YEAR_DAYS = 365

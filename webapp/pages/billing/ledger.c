@@ -1,4 +1,4 @@
-#include "model/statement.h"
+#include "model/billing/invoice.h"
 #include "pages/billing/heading.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
@@ -37,7 +37,7 @@ static void show_ledger(Request *request) {
     if (!listing_from_query(request, PAGE_SIZE, &listing))
         return;
     int64_t total = 0;
-    LedgerEntryList entries = statement_entries(request->ctx, request->project->id, &listing, &total);
+    LedgerEntryList entries = invoice_entries(request->ctx, request->project->id, &listing, &total);
     if (table_redirect_past_end(request, &listing, total))
         return;
     View *view = billing_view(request, BILLING_LEDGER);

@@ -1,4 +1,4 @@
-#include "model/usage.h"
+#include "model/billing/usage.h"
 #include "http/job_query.h"
 #include "http/url.h"
 #include "pages/billing/heading.h"

@@ -1,6 +1,6 @@
 // The dialogs that add, edit and remove an entry of any kind. Their controls follow the kind's table of fields.
-#include "model/site.h"
-#include "model/term.h"
+#include "model/billing/term.h"
+#include "model/catalog/site.h"
 #include "pages/catalog/tabs.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

@@ -1,6 +1,6 @@
 // An image's .deb files. It is a page and not a dialog, since an upload may take longer than scripts wait.
 #include "http/url.h"
-#include "model/image_file.h"
+#include "model/catalog/image_file.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/field.h"
 #include "pages/kit/size.h"

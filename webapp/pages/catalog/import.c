@@ -1,5 +1,5 @@
 // The catalog file: its export, and its import by way of a preview.
-#include "model/catalog.h"
+#include "model/catalog/catalog.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/table.h"
 #include "pages/kit/upload_field.h"

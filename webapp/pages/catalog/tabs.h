@@ -1,7 +1,7 @@
 // What the Catalog's pages share.
 #pragma once
 
-#include "model/catalog_entry.h"
+#include "model/catalog/catalog_entry.h"
 #include "pages/kit/frame.h"
 
 // A framed view for the macro `catalog_open`. `url` is the current tab's.

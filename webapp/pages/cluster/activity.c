@@ -1,4 +1,4 @@
-#include "model/cluster_lifecycle.h"
+#include "model/clusters/cluster_lifecycle.h"
 #include "pages/actions/action.h"
 #include "pages/cluster/operation_view.h"
 #include "pages/kit/table.h"
@@ -28,7 +28,7 @@ static void show_all(Request *request) {
     view_set(view, "subject", request->cluster->name);
     if (total > USUAL_OPERATIONS || total > listing.limit)
         table_add_pager(request, view, &listing, total);
-    frame_send(request, "console/cluster/activity.cs", view);
+    frame_send(request, "console/operations/activity.cs", view);
 }
 
 static void show_one(Request *request) {
@@ -39,7 +39,7 @@ static void show_one(Request *request) {
     view_set(view, "subject", request->cluster->name);
     view_set(view, "all_url", cluster_url(request->arena, request->project, request->cluster, "/activity"));
     add_operation(request, view, operation, SIZE_MAX);
-    frame_send(request, "console/cluster/activity.cs", view);
+    frame_send(request, "console/operations/activity.cs", view);
 }
 
 static void retry(Request *request) {

@@ -10,7 +10,7 @@ static void send_dialog(Request *request, const Operation *operation) {
         view_set_flag(view, "dialog.blocked", true);
     }
     view_set(view, "dialog.close_label", "Let it run");
-    frame_send(request, "console/cluster/activity_cancel.cs", view);
+    frame_send(request, "console/operations/cancel.cs", view);
 }
 
 static void show_dialog(Request *request) {

@@ -1,4 +1,4 @@
-#include "model/recovery.h"
+#include "model/installation/recovery.h"
 #include "pages/actions/action.h"
 #include "pages/cluster/operation_view.h"
 #include "pages/kit/confirm.h"

@@ -1,10 +1,10 @@
-#include "model/action.h"
-#include "model/billing.h"
-#include "model/credit.h"
-#include "model/lifecycle_script.h"
-#include "model/provisioning.h"
-#include "model/security_group.h"
-#include "model/volume.h"
+#include "model/billing/billing.h"
+#include "model/billing/credit.h"
+#include "model/clusters/action.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/clusters/provisioning.h"
+#include "model/network/security_group.h"
+#include "model/volumes/volume.h"
 #include "pages/cluster/tab.h"
 #include "pages/containers/runtimes.h"
 #include "pages/kit/present.h"
@@ -85,7 +85,7 @@ static void show_details(Request *request) {
     view_set_flag(view, "unconfined", confinement == CONFINEMENT_NONE);
     add_connection(request, view);
     runtimes_add(request, view);
-    frame_send(request, "console/cluster/details.cs", view);
+    frame_send(request, "console/clusters/details.cs", view);
 }
 
 static void redirect_to_details(Request *request) {

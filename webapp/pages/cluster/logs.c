@@ -1,7 +1,7 @@
 #include "http/listing_query.h"
 #include "http/url.h"
-#include "model/node_log.h"
-#include "model/watch.h"
+#include "model/monitoring/node_log.h"
+#include "model/monitoring/watch.h"
 #include "pages/cluster/tab.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
@@ -86,7 +86,7 @@ static void show_logs(Request *request) {
     view_set(view, "download_url",
              url_with(request->arena, text_format(request->arena, "%s/download", request->path), &request->query,
                       "offset", NULL));
-    frame_send(request, "console/cluster/logs.cs", view);
+    frame_send(request, "console/monitoring/logs.cs", view);
 }
 
 static void download_log(Request *request) {

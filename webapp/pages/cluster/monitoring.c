@@ -2,8 +2,8 @@
 
 #include "http/monitoring_query.h"
 #include "http/url.h"
-#include "model/node.h"
-#include "model/plan.h"
+#include "model/catalog/plan.h"
+#include "model/nodes/node.h"
 #include "pages/cluster/tab.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
@@ -131,7 +131,7 @@ static void show_monitoring(Request *request) {
     }
     add_choices(request, view, &wanted, &monitoring);
     view_set_flag(view, "simulated", plan->simulated);
-    frame_send(request, "console/cluster/monitoring.cs", view);
+    frame_send(request, "console/monitoring/charts.cs", view);
 }
 
 const Route monitoring_tab_routes[] = {

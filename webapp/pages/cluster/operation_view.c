@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "model/cluster_lifecycle.h"
-#include "model/lifecycle_script.h"
-#include "model/recovery.h"
+#include "model/clusters/cluster_lifecycle.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/installation/recovery.h"
 
 enum {
     BANNER_OUTPUT_LIMIT = 3

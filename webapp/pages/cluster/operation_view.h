@@ -1,9 +1,9 @@
-// Operations of the request's cluster, for the macros in cluster/parts/operation.cs.
+// Operations of the request's cluster, for the macros in operations/parts/operation.cs.
 #pragma once
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/operation.h"
+#include "model/operations/operation.h"
 
 // The operation in the URL's {id}. Fails with ERROR_NOT_FOUND, also for one of another cluster.
 const Operation *operation_of_request(Request *request);

@@ -1,6 +1,6 @@
-#include "model/overview.h"
+#include "model/clusters/overview.h"
 #include "http/url.h"
-#include "model/action.h"
+#include "model/clusters/action.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/cluster/tab.h"
 #include "pages/jobs/job_view.h"
@@ -128,7 +128,7 @@ static void show_overview(Request *request) {
     snapshot_add(request, view, "accounting", SOURCE_ACCOUNTING);
     view_set_flag(view, "simulated", request->cluster->simulated);
     view_set(view, "jobs_url", job_url(request, NULL));
-    frame_send(request, "console/cluster/overview.cs", view);
+    frame_send(request, "console/clusters/overview.cs", view);
 }
 
 const Route overview_tab_routes[] = {

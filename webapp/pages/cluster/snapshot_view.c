@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "http/url.h"
-#include "model/job_control.h"
-#include "model/watch.h"
+#include "model/jobs/job_action.h"
+#include "model/monitoring/watch.h"
 #include "pages/kit/dialog.h"
 #include "pages/tables.h"
 
@@ -54,7 +54,7 @@ static void send_waiting_page(Request *request, const char *error) {
     view_set(view, "task_error", error);
     if (!error)
         response_add_header(request, "Refresh", "1");
-    frame_send(request, "console/cluster/waiting.cs", view);
+    frame_send(request, "console/monitoring/waiting.cs", view);
 }
 
 static void go_back_when_fresh(Request *request, Time since) {

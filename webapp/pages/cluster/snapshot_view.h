@@ -1,10 +1,10 @@
-// The age of what a page shows, for the macros in cluster/parts/snapshot.cs.
+// The age of what a page shows, for the macros in monitoring/parts/snapshot.cs.
 #pragma once
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/snapshot.h"
-#include "model/task.h"
+#include "model/monitoring/snapshot.h"
+#include "model/operations/task.h"
 
 // Sets `age`, `taken_at`, `trouble`, `fault` and `poll` in the view's child `name`.
 Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSource source);

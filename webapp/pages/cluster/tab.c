@@ -1,6 +1,6 @@
 #include "pages/cluster/tab.h"
 
-#include "model/watch.h"
+#include "model/monitoring/watch.h"
 #include "pages/actions/action.h"
 #include "pages/cluster/operation_view.h"
 #include "pages/cluster/snapshot_view.h"
@@ -107,6 +107,6 @@ View *tab_view(Request *request, Tab tab) {
     if (TABS[tab].statuses & IN_STATUS(cluster->status))
         return view;
     view_set(view, "closed", TABS[tab].closed);
-    frame_send(request, "console/cluster/closed.cs", view);
+    frame_send(request, "console/clusters/closed.cs", view);
     return NULL;
 }

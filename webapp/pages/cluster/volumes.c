@@ -1,7 +1,7 @@
 // The Volumes tab, with its Mount and Unmount dialogs.
 #include "http/url.h"
-#include "model/member.h"
-#include "model/mount_change.h"
+#include "model/members/member.h"
+#include "model/volumes/mount_change.h"
 #include "pages/cluster/tab.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
@@ -116,7 +116,7 @@ static void show_tab(Request *request) {
     view_set(view, "kind", volume_kind_label(kind));
     view_set(view, "mount_url", may_change ? url_for(request, "/mount", kind) : NULL);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
-    frame_send(request, "console/cluster/volumes.cs", view);
+    frame_send(request, "console/volumes/tab.cs", view);
 }
 
 static void send_mount_form(Request *request, VolumeKind kind) {
@@ -142,7 +142,7 @@ static void send_mount_form(Request *request, VolumeKind kind) {
     view_set_flag(view, "read_only", kind == VOLUME_DATASET);
     view_set_flag(view, "dialog.blocked", !usable);
     view_set(view, "volumes_url", project_url(request->arena, request->project, "/volumes"));
-    frame_send(request, "console/cluster/volume_mount.cs", view);
+    frame_send(request, "console/volumes/mount.cs", view);
 }
 
 static void mount_volume(Request *request) {
@@ -174,7 +174,7 @@ static void unmount_volume(Request *request) {
     view_set(view, "path", mount->mount.path);
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
-    frame_send(request, "console/cluster/volume_unmount.cs", view);
+    frame_send(request, "console/volumes/unmount.cs", view);
 }
 
 const Route volumes_tab_routes[] = {

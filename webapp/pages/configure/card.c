@@ -1,6 +1,6 @@
 #include "pages/configure/card.h"
 
-#include "model/partition_info.h"
+#include "model/slurm_config/partition_info.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/slurm_config.h"
+#include "model/slurm_config/slurm_config.h"
 
 // What a card starts with.
 Partition card_blank(void);

@@ -18,7 +18,7 @@ static void send_dialog(Request *request, View *view, const SlurmChange *change,
         card_add(request, view, i - scope.stored.count, i, &partitions.items[i], &scope);
     view_set(view, "table_url",
              cluster_url(request->arena, request->project, request->cluster, "/overview#overview-partitions"));
-    frame_send(request, "console/configure/dialog.cs", view);
+    frame_send(request, "console/slurm_config/dialog.cs", view);
 }
 
 static void add_card(Request *request, SlurmChange *change, Partition partition) {
@@ -30,8 +30,8 @@ static void show_dialog(Request *request) {
     Context *ctx = request->ctx;
     const char *from = form_raw(&request->query, "from");
     const char *tab = form_raw(&request->query, "tab");
-    const SlurmVersion *start =
-        from ? slurm_version_named(ctx, request->cluster->id, from) : slurm_version_current(ctx, request->cluster->id);
+    const ConfigVersion *start = from ? config_history_named(ctx, request->cluster->id, from)
+                                      : config_history_current(ctx, request->cluster->id);
     if (!start)
         return;
     SlurmChange change = proposal_begin(request);
@@ -55,10 +55,10 @@ static void follow(Arena *arena, const char **typed, const char *started_with, c
 
 // After a conflict, what this author left alone becomes what the other one made it.
 static void follow_newer_version(Request *request, SlurmChange *change) {
-    const SlurmVersion *current = slurm_version_current(request->ctx, request->cluster->id);
+    const ConfigVersion *current = config_history_current(request->ctx, request->cluster->id);
     if (change->base_version >= current->number)
         return;
-    const SlurmVersion *base = slurm_version_find(request->ctx, request->cluster->id, change->base_version);
+    const ConfigVersion *base = config_history_find(request->ctx, request->cluster->id, change->base_version);
     if (!base)
         return;
     follow(request->arena, &change->config.extra_conf, base->config.extra_conf, current->config.extra_conf);

@@ -1,8 +1,8 @@
 #include "pages/configure/fields.h"
 
 #include "http/url.h"
-#include "model/image.h"
-#include "model/user_script.h"
+#include "model/catalog/image.h"
+#include "model/clusters/user_script.h"
 #include "pages/kit/field.h"
 
 #define MANUALS "https://slurm.schedmd.com"

@@ -1,9 +1,9 @@
-// The extra lines and the four scripts, for the macros in configure/parts/fields.cs. Three forms have them.
+// The extra lines and the four scripts, for the macros in slurm_config/parts/fields.cs. Three forms have them.
 #pragma once
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/slurm_config.h"
+#include "model/slurm_config/slurm_config.h"
 
 // The fields are named as in the API, after `prefix`. One that was not sent is NULL.
 SlurmConfig slurm_fields_read(const Request *request, const char *prefix);

@@ -29,7 +29,7 @@ static const char *url_of(const Request *request, const char *before, int64_t nu
                        text_format(request->arena, "%s%" PRId64 "%s", before, number, after));
 }
 
-static void fill_version(const Request *request, View *item, const SlurmVersion *version, int64_t current) {
+static void fill_version(const Request *request, View *item, const ConfigVersion *version, int64_t current) {
     view_format(item, "name", "Version %" PRId64, version->number);
     view_set(item, "url", url_of(request, "/configuration/versions/", version->number, ""));
     view_set(item, "summary", version->summary);
@@ -45,8 +45,8 @@ static void show_history(Request *request) {
     if (!listing_from_query(request, PAGE_SIZE, &listing))
         return;
     int64_t total;
-    int64_t current = slurm_version_current(request->ctx, request->cluster->id)->number;
-    SlurmVersionList versions = slurm_version_list(request->ctx, request->cluster->id, &listing, &total);
+    int64_t current = config_history_current(request->ctx, request->cluster->id)->number;
+    ConfigVersionList versions = config_history_list(request->ctx, request->cluster->id, &listing, &total);
     View *view = cluster_dialog_view(request);
     for (size_t i = 0; i < versions.count; i++)
         fill_version(request, view_append(view, "versions"), &versions.items[i], current);
@@ -54,31 +54,31 @@ static void show_history(Request *request) {
         view_set(view, "clear_url", url_of(request, "/configuration/versions/", 0, "/restore"));
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
-    frame_send(request, "console/configure/history.cs", view);
+    frame_send(request, "console/slurm_config/history.cs", view);
 }
 
-static const SlurmVersion *version_in_path(Request *request) {
-    return slurm_version_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
+static const ConfigVersion *version_in_path(Request *request) {
+    return config_history_named(request->ctx, request->cluster->id, request_parameter(request, "id"));
 }
 
 static void show_version(Request *request) {
-    const SlurmVersion *version = version_in_path(request);
+    const ConfigVersion *version = version_in_path(request);
     if (!version)
         return;
-    int64_t current = slurm_version_current(request->ctx, request->cluster->id)->number;
+    int64_t current = config_history_current(request->ctx, request->cluster->id)->number;
     View *view = cluster_dialog_view(request);
     fill_version(request, view_child(view, "version"), version, current);
-    slurm_diffs_add(view, slurm_version_diff(request->ctx, request->cluster->id, version));
+    slurm_diffs_add(view, config_history_diff(request->ctx, request->cluster->id, version));
     view_set(view, "history_url", cluster_url(request->arena, request->project, request->cluster, "/configuration"));
     if (version->number != current) {
         view_set(view, "restore_url", url_of(request, "/configuration/versions/", version->number, "/restore"));
         view_set(view, "edit_url", url_of(request, "/actions/configure?from=", version->number, ""));
     }
-    frame_send(request, "console/configure/version.cs", view);
+    frame_send(request, "console/slurm_config/version.cs", view);
 }
 
 static void restore_version(Request *request) {
-    const SlurmVersion *version = version_in_path(request);
+    const ConfigVersion *version = version_in_path(request);
     if (!version)
         return;
     SlurmChange change = proposal_begin(request);
@@ -90,7 +90,7 @@ static void restore_version(Request *request) {
     view_format(view, "heading", "Restore Version %" PRId64, version->number);
     view_set(view, "button", "Restore");
     view_set(view, "button_style", "primary");
-    frame_send(request, "console/configure/confirm.cs", view);
+    frame_send(request, "console/slurm_config/confirm.cs", view);
 }
 
 const Route configuration_history_routes[] = {

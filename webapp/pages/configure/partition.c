@@ -25,7 +25,7 @@ static void edit_partition(Request *request) {
     PartitionScope scope = slurm_change_scope(request->ctx, request->cluster->id);
     card_add(request, view, 0, index, &partition, &scope);
     view_format(view, "heading", "Edit Partition: %s", request_parameter(request, "partition"));
-    frame_send(request, "console/configure/partition.cs", view);
+    frame_send(request, "console/slurm_config/partition.cs", view);
 }
 
 static void delete_partition(Request *request) {
@@ -42,7 +42,7 @@ static void delete_partition(Request *request) {
     view_format(view, "heading", "Delete Partition: %s", request_parameter(request, "partition"));
     view_set(view, "button", "Delete Partition");
     view_set(view, "button_style", "danger");
-    frame_send(request, "console/configure/confirm.cs", view);
+    frame_send(request, "console/slurm_config/confirm.cs", view);
 }
 
 const Route partition_routes[] = {

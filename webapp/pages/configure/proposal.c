@@ -5,7 +5,7 @@
 #include "pages/configure/fields.h"
 
 SlurmChange proposal_begin(Request *request) {
-    const SlurmVersion *current = slurm_version_current(request->ctx, request->cluster->id);
+    const ConfigVersion *current = config_history_current(request->ctx, request->cluster->id);
     SlurmChange change = {.config = {.partitions = current->config.partitions, .has_partitions = true},
                           .now = text_equal(form_raw(&request->form, "when"), "now")};
     if (!text_to_int(form_raw(&request->form, "base_version"), 0, INT32_MAX, &change.base_version))
@@ -80,7 +80,7 @@ View *proposal_view(Request *request, const SlurmChange *change, bool wants_prev
     // Once its author has been told of a conflict, the form is based on the newer version, and the preview shows that.
     bool was_told = ctx->error.kind == ERROR_CONFLICT;
     view_set_int(view, "base_version",
-                 was_told ? slurm_version_current(ctx, request->cluster->id)->number : change->base_version);
+                 was_told ? config_history_current(ctx, request->cluster->id)->number : change->base_version);
     view_set(view, "history_url", cluster_url(request->arena, request->project, request->cluster, "/configuration"));
     return view;
 }

@@ -3,7 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/slurm_change.h"
+#include "model/slurm_config/slurm_change.h"
 
 // A change of the version in force, with the form's `base_version` and `when`, and a copy of the stored partitions.
 SlurmChange proposal_begin(Request *request);
@@ -12,7 +12,7 @@ SlurmChange proposal_begin(Request *request);
 void proposal_put_partition(Request *request, SlurmChange *change, size_t index, const Partition *partition);
 
 // Carries the change out if the form's `intent` is "apply", and then gives NULL, having answered. Otherwise gives the
-// dialog's view for configure/parts/proposal.cs, which has `preview` where that is wanted and the change is sound.
+// dialog's view for slurm_config/parts/proposal.cs, which has `preview` where that is wanted and the change is sound.
 View *proposal_view(Request *request, const SlurmChange *change, bool wants_preview);
 
 // A form was sent with its main button, or with that of its preview.

@@ -1,7 +1,7 @@
 // A cluster's Containers page, with its two dialogs. It belongs to the Details tab.
 #include <inttypes.h>
 
-#include "model/container_image.h"
+#include "model/containers/container_image.h"
 #include "pages/cluster/tab.h"
 #include "pages/containers/runtimes.h"
 #include "pages/kit/confirm.h"

@@ -1,7 +1,7 @@
 #include "pages/containers/runtimes.h"
 
 #include "http/page.h"
-#include "model/container_runtime.h"
+#include "model/containers/container_runtime.h"
 
 void runtimes_add(Request *request, View *view) {
     const Cluster *cluster = request->cluster;

@@ -1,5 +1,5 @@
-#include "model/cluster_clone.h"
-#include "model/user_script.h"
+#include "model/clusters/cluster_clone.h"
+#include "model/clusters/user_script.h"
 #include "pages/create/section.h"
 #include "pages/kit/frame.h"
 #include "pages/tables.h"
@@ -27,7 +27,7 @@ static View *form_view(const CreateForm *form) {
 }
 
 static void send_form(const CreateForm *form) {
-    frame_send(form->request, "console/create/form.cs", form_view(form));
+    frame_send(form->request, "console/clusters/create/form.cs", form_view(form));
 }
 
 // The query may choose the plan, workers and term. That is also how the page asks for a new total.
@@ -50,7 +50,7 @@ static void show_clone(Request *request) {
     View *view = form_view(&form);
     view_set(view, "clone.source", request->cluster->name);
     view_set_texts(view, "clone.notes", clone->notes);
-    frame_send(request, "console/create/form.cs", view);
+    frame_send(request, "console/clusters/create/form.cs", view);
 }
 
 static void create(CreateForm *form) {

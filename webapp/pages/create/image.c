@@ -1,4 +1,4 @@
-#include "model/image.h"
+#include "model/catalog/image.h"
 #include "pages/create/section.h"
 
 static void read_image(CreateForm *form, const Form *sent) {

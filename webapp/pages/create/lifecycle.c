@@ -1,5 +1,5 @@
-#include "model/lifecycle_script.h"
-#include "model/user_script.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/clusters/user_script.h"
 #include "pages/create/section.h"
 #include "pages/kit/script_field.h"
 

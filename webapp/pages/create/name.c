@@ -1,4 +1,4 @@
-#include "model/name.h"
+#include "model/kit/name.h"
 #include "pages/create/section.h"
 
 static void read_name(CreateForm *form, const Form *sent) {

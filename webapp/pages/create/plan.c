@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "model/credit.h"
+#include "model/billing/credit.h"
 #include "pages/create/section.h"
 #include "pages/kit/present.h"
 

@@ -1,5 +1,5 @@
-#include "model/billing.h"
-#include "model/credit.h"
+#include "model/billing/billing.h"
+#include "model/billing/credit.h"
 #include "pages/create/section.h"
 
 static void read_pricing(CreateForm *form, const Form *sent) {
@@ -32,7 +32,7 @@ static const Term *add_terms(const CreateForm *form, View *field) {
 
 static void add_quote(const CreateForm *form, View *total, const Plan *plan, const Term *term) {
     Context *ctx = form->request->ctx;
-    Quote quote = billing_quote(plan->hourly_price, form->wanted.workers, term, ctx->now);
+    Quote quote = term_quote(plan->hourly_price, form->wanted.workers, term, ctx->now);
     Credit credit = credit_of(ctx, form->request->project->id);
     view_set(total, "workers", text_count(ctx->arena, form->wanted.workers, "worker"));
     view_set(total, "node_hourly", money_format(ctx->arena, quote.node_hourly, credit.currency));

@@ -1,10 +1,11 @@
-// The sections of the create form. Each has a file here, a part in templates/console/create/parts and a row in form.c.
+// The sections of the create form. Each has a file here, a part in templates/console/clusters/create/parts and a row in
+// form.c.
 #pragma once
 
-#include "model/cluster_create.h"
-#include "model/plan.h"
-#include "model/private_cluster.h"
-#include "model/ssh_key.h"
+#include "model/access/ssh_key.h"
+#include "model/billing/private_cluster.h"
+#include "model/catalog/plan.h"
+#include "model/clusters/cluster_create.h"
 #include "pages/kit/field.h"
 
 // A card of the Plan Configuration: a plan, or a Private Cluster with its plan.

@@ -1,4 +1,4 @@
-#include "model/security_group.h"
+#include "model/network/security_group.h"
 #include "pages/create/section.h"
 
 static void read_groups(CreateForm *form, const Form *sent) {

@@ -1,6 +1,6 @@
 // What was saved travels in hidden fields. The dialog edits a draft, so that Cancel has something to go back to.
-#include "model/image.h"
-#include "model/slurm_change.h"
+#include "model/catalog/image.h"
+#include "model/slurm_config/slurm_change.h"
 #include "pages/configure/fields.h"
 #include "pages/create/section.h"
 

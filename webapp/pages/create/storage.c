@@ -1,4 +1,4 @@
-#include "model/volume.h"
+#include "model/volumes/volume.h"
 #include "pages/create/section.h"
 
 static const char *path_field_name(Arena *arena, const char *volume) {

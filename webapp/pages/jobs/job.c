@@ -1,7 +1,7 @@
 #include "http/job_query.h"
 #include "http/url.h"
-#include "model/job_control.h"
-#include "model/job_gpu_use.h"
+#include "model/jobs/job_action.h"
+#include "model/jobs/job_gpu_use.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/cluster/tab.h"
 #include "pages/jobs/job_view.h"
@@ -21,7 +21,7 @@ static const struct {
     const char *icon;
     const char *style;
     const char *effect;
-} LOOKS[JOB_CONTROL_COUNT] = {
+} LOOKS[JOB_ACTION_COUNT] = {
     [JOB_HOLD] = {"Hold", "Hold Job", "pause", "primary",
                   "It stays in the queue, and does not start until it is released."},
     [JOB_RELEASE] = {"Release", "Release Job", "play", "primary", "It may start as soon as there is room."},
@@ -99,12 +99,12 @@ static void add_gpu_use(const Request *request, View *view, const Job *job) {
 }
 
 static void add_controls(const Request *request, View *view, const Job *job) {
-    for (JobControl control = 0; control < JOB_CONTROL_COUNT && !job->ended_at; control++) {
+    for (JobAction control = 0; control < JOB_ACTION_COUNT && !job->ended_at; control++) {
         View *item = view_append(view, "controls");
         view_set(item, "label", LOOKS[control].label);
         view_set(item, "icon", LOOKS[control].icon);
-        view_set(item, "obstacle", job_control_obstacle(request->cluster, job, control));
-        const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_control_name(control));
+        view_set(item, "obstacle", job_action_obstacle(request->cluster, job, control));
+        const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_action_name(control));
         view_set(item, "url", job_url_of_run(request->arena, url, job->submitted_at));
     }
 }
@@ -148,19 +148,19 @@ static void show_job(Request *request) {
     frame_send(request, "console/jobs/job.cs", view);
 }
 
-static void send_dialog(Request *request, const Job *job, JobControl control) {
+static void send_dialog(Request *request, const Job *job, JobAction control) {
     View *view = dialog_view(request, NAV_CLUSTERS, job_url(request, job));
-    const char *obstacle = job_control_obstacle(request->cluster, job, control);
+    const char *obstacle = job_action_obstacle(request->cluster, job, control);
     job_fill(request, view_child(view, "job"), job);
     view_set(view, "control.title", LOOKS[control].title);
     view_set(view, "control.style", LOOKS[control].style);
     view_set(view, "control.effect", LOOKS[control].effect);
-    view_set_flag(view, "control.takes_all_parts", job_control_takes_all_parts(job, control));
-    view_set_flag(view, "control.takes_one_part", job_is_part(job) && !job_control_takes_all_parts(job, control));
+    view_set_flag(view, "control.takes_all_parts", job_action_takes_all_parts(job, control));
+    view_set_flag(view, "control.takes_one_part", job_is_part(job) && !job_action_takes_all_parts(job, control));
     field_fill(view_child(view, "run"), JOB_RUN_FIELD, clock_iso(request->arena, job->submitted_at), NULL);
     view_set(view, "dialog.obstacle", obstacle);
     view_set_flag(view, "dialog.blocked", obstacle != NULL);
-    if (job_control_fits_array(job, control))
+    if (job_action_fits_array(job, control))
         field_add_sent(request, view, "whole_array");
     if (control == JOB_TIME_LIMIT) {
         field_add_sent(request, view, "time_limit");
@@ -174,18 +174,18 @@ static void send_dialog(Request *request, const Job *job, JobControl control) {
 static void show_dialog(Request *request) {
     const Job *job = job_of_request(request);
     if (job && job_require_control(request->ctx, request->project, request->cluster, job))
-        send_dialog(request, job, job_control_of_path(request->path));
+        send_dialog(request, job, job_action_of_path(request->path));
 }
 
 static void control_job(Request *request) {
     const Job *job = job_of_request(request);
     if (!job || !job_require_control(request->ctx, request->project, request->cluster, job))
         return;
-    JobControlRequest wanted = {.control = job_control_of_path(request->path),
-                                .time_limit = form_text(request->arena, &request->form, "time_limit"),
-                                .whole_array = form_raw(&request->form, "whole_array") != NULL};
+    JobActionRequest wanted = {.control = job_action_of_path(request->path),
+                               .time_limit = form_text(request->arena, &request->form, "time_limit"),
+                               .whole_array = form_raw(&request->form, "whole_array") != NULL};
     const char *done;
-    const Task *task = job_control(request->ctx, request->project, request->cluster, job, &wanted, &done);
+    const Task *task = job_action_submit(request->ctx, request->project, request->cluster, job, &wanted, &done);
     if (task)
         snapshot_await_task(request, task, dialog_back_url(request, job_url(request, job)));
     else

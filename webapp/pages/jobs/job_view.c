@@ -4,8 +4,8 @@
 
 #include "http/job_query.h"
 #include "http/url.h"
-#include "model/job.h"
-#include "model/watch.h"
+#include "model/jobs/job.h"
+#include "model/monitoring/watch.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/kit/present.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/job.h"
+#include "model/jobs/job.h"
 
 // The Jobs tab; with a job, that job's page.
 const char *job_url(const Request *request, const Job *job);

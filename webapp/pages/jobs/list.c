@@ -1,6 +1,6 @@
 #include "http/job_query.h"
 #include "http/url.h"
-#include "model/job_gpu_use.h"
+#include "model/jobs/job_gpu_use.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/cluster/tab.h"
 #include "pages/jobs/job_view.h"

@@ -11,5 +11,5 @@ void confirm_send(Request *request, NavEntry current, const char *fallback, cons
     view_set(view, "ask.style", confirmation->is_destructive ? "danger" : "primary");
     view_set(view, "dialog.obstacle", confirmation->obstacle);
     view_set_flag(view, "dialog.blocked", confirmation->obstacle != NULL);
-    frame_send(request, "console/confirm.cs", view);
+    frame_send(request, "console/kit/confirm.cs", view);
 }

@@ -1,6 +1,6 @@
 #include "pages/kit/field.h"
 
-#include "model/public_key.h"
+#include "model/access/public_key.h"
 
 static const char PRIVATE_KEY_REMOVED[] = "That was a private key. It was not stored; share only the .pub file";
 

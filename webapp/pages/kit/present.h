@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/template.h"
-#include "model/plan.h"
-#include "model/status.h"
+#include "model/catalog/plan.h"
+#include "model/clusters/status.h"
 
 typedef struct {
     const char *label;

@@ -1,6 +1,6 @@
-#include "model/console_key.h"
-#include "model/machine_check.h"
-#include "model/machine_work.h"
+#include "model/machines/console_key.h"
+#include "model/machines/machine_action.h"
+#include "model/machines/machine_check.h"
 #include "pages/machines/machine_view.h"
 #include "pages/tables.h"
 
@@ -49,20 +49,20 @@ static void add_actions(Arena *arena, View *view, const Machine *machine) {
 }
 
 static void add_work(Request *request, View *view, const Machine *machine) {
-    static const char *const ICONS[MACHINE_WORK_COUNT] = {"eraser", "rotate-ccw", "power", "hard-drive"};
+    static const char *const ICONS[MACHINE_ACTION_COUNT] = {"eraser", "rotate-ccw", "power", "hard-drive"};
     const char *url = machine_url(request->arena, machine);
-    if (machine_work_newest(request->ctx, machine->id)) {
+    if (machine_action_newest(request->ctx, machine->id)) {
         View *action = view_append(view, "actions");
         view_format(action, "url", "%s/work", url);
         view_set(action, "label", "Activity");
         view_set(action, "icon", "history");
     }
-    for (MachineWork work = 0; work < MACHINE_WORK_COUNT; work++) {
-        if (machine_work_obstacle(request->ctx, machine, work))
+    for (MachineAction work = 0; work < MACHINE_ACTION_COUNT; work++) {
+        if (machine_action_obstacle(request->ctx, machine, work))
             continue;
         View *action = view_append(view, "actions");
-        view_format(action, "url", "%s/%s", url, machine_work_info(work)->name);
-        view_set(action, "label", machine_work_info(work)->label);
+        view_format(action, "url", "%s/%s", url, machine_action_info(work)->name);
+        view_set(action, "label", machine_action_info(work)->label);
         view_set(action, "icon", ICONS[work]);
     }
 }

@@ -1,5 +1,5 @@
 // Accepting host keys, for one machine or for all that offer one.
-#include "model/machine_check.h"
+#include "model/machines/machine_check.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/machines/machine_view.h"

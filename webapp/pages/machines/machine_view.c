@@ -1,6 +1,6 @@
 #include "pages/machines/machine_view.h"
 
-#include "model/site.h"
+#include "model/catalog/site.h"
 #include "pages/kit/field.h"
 #include "pages/kit/present.h"
 

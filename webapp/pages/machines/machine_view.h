@@ -1,7 +1,7 @@
 // A machine as the templates in console/machines show it.
 #pragma once
 
-#include "model/machine_request.h"
+#include "model/machines/machine_request.h"
 #include "pages/kit/frame.h"
 
 #define MACHINES_PATH "/machines"

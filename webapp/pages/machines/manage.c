@@ -1,5 +1,5 @@
 // The dialogs of a machine's Actions menu. Each handler serves both the dialog and its form.
-#include "model/machine_manage.h"
+#include "model/machines/machine_register.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

@@ -1,6 +1,6 @@
 // The three ways to register machines. Each handler serves both the page and its form.
-#include "model/console_key.h"
-#include "model/machine_register.h"
+#include "model/machines/console_key.h"
+#include "model/machines/machine_register.h"
 #include "pages/kit/table.h"
 #include "pages/kit/upload_field.h"
 #include "pages/machines/machine_view.h"

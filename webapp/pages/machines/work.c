@@ -1,5 +1,5 @@
 // The dialogs that clean, reboot, power-cycle and reimage a machine, and the drawer that shows how that went.
-#include "model/machine_work.h"
+#include "model/machines/machine_action.h"
 #include "pages/cluster/operation_view.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
@@ -11,19 +11,19 @@ static void ask_or_begin(Request *request) {
     const Machine *machine = machine_of_request(request);
     if (!machine)
         return;
-    MachineWork work = machine_work_in_path(request->path);
-    const MachineWorkInfo *info = machine_work_info(work);
+    MachineAction work = machine_action_in_path(request->path);
+    const MachineActionInfo *info = machine_action_info(work);
     const char *url = machine_url(arena, machine);
-    if (!request_is_read(request) && machine_work_queue(request->ctx, machine->id, work)) {
+    if (!request_is_read(request) && machine_action_queue(request->ctx, machine->id, work)) {
         respond_redirect(request, text_format(arena, "%s/work", url), NULL);
         return;
     }
-    const char *obstacle = machine_work_obstacle(request->ctx, machine, work);
+    const char *obstacle = machine_action_obstacle(request->ctx, machine, work);
     const char *warning = machine->node && !obstacle
                               ? text_format(arena, "It is %s of the cluster %s/%s. Jobs that run on it are lost.",
                                             machine->node, machine->project, machine->cluster)
                               : NULL;
-    Holdings holdings = machine_work_erases(request->ctx, machine, work);
+    Holdings holdings = machine_action_erases(request->ctx, machine, work);
     const char *loss = holdings_text(arena, holdings);
     const char *question =
         loss ? text_format(arena, "This machine %s %s. %s", holdings.is_unsure ? "may keep" : "keeps", loss,
@@ -43,7 +43,7 @@ static void show_work(Request *request) {
     const Machine *machine = machine_of_request(request);
     if (!machine)
         return;
-    const Operation *operation = machine_work_newest(request->ctx, machine->id);
+    const Operation *operation = machine_action_newest(request->ctx, machine->id);
     View *view = dialog_view(request, NAV_MACHINES, machine_url(request->arena, machine));
     view_set(view, "subject", machine->name);
     if (operation) {
@@ -52,10 +52,10 @@ static void show_work(Request *request) {
         view_set_flag(item, "newest", true);
         view_set_flag(view, "changing", !operation_is_finished(operation));
     }
-    frame_send(request, "console/cluster/activity.cs", view);
+    frame_send(request, "console/operations/activity.cs", view);
 }
 
-const Route machine_work_routes[] = {
+const Route machine_action_routes[] = {
     {"GET", MACHINE_PATH "/work", show_work, ACCESS_OPERATOR, 0},
     {"GET", MACHINE_PATH "/clean", ask_or_begin, ACCESS_OPERATOR, 0},
     {"POST", MACHINE_PATH "/clean", ask_or_begin, ACCESS_OPERATOR, 0},

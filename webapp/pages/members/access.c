@@ -1,6 +1,6 @@
 // Disable, Remove and Enable Member.
-#include "model/job.h"
-#include "model/member_change.h"
+#include "model/jobs/job.h"
+#include "model/members/member_change.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/field.h"

@@ -1,7 +1,7 @@
 // Create Member and Edit Member.
-#include "model/member_change.h"
-#include "model/member_group.h"
-#include "model/project_role.h"
+#include "model/access/project_role.h"
+#include "model/members/member_change.h"
+#include "model/members/member_group.h"
 #include "pages/kit/field.h"
 #include "pages/members/member_view.h"
 

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "model/member_group.h"
-#include "model/partition_use.h"
-#include "model/watch.h"
+#include "model/members/member_group.h"
+#include "model/monitoring/watch.h"
+#include "model/slurm_config/partition_use.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/field.h"
 #include "pages/kit/table.h"

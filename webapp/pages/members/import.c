@@ -1,4 +1,4 @@
-#include "model/member_import.h"
+#include "model/members/member_import.h"
 #include "pages/kit/table.h"
 #include "pages/kit/upload_field.h"
 #include "pages/members/member_view.h"

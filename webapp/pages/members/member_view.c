@@ -1,6 +1,6 @@
 #include "pages/members/member_view.h"
 
-#include "model/roster.h"
+#include "model/members/roster.h"
 #include "pages/cluster/tab.h"
 #include "pages/kit/present.h"
 

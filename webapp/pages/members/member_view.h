@@ -1,7 +1,7 @@
 // What the screens of Login User Management share.
 #pragma once
 
-#include "model/member.h"
+#include "model/members/member.h"
 #include "pages/kit/dialog.h"
 #include "pages/tables.h"
 

@@ -1,6 +1,6 @@
 // The sub-tab Security Groups. Rules are changed in the group's own dialogs.
 #include "http/url.h"
-#include "model/cluster_network.h"
+#include "model/network/cluster_network.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

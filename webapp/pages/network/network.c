@@ -1,5 +1,5 @@
 // The sub-tab Network, and its dialogs.
-#include "model/cluster_network.h"
+#include "model/network/cluster_network.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

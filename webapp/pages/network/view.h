@@ -3,7 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/address.h"
+#include "model/network/address.h"
 
 // The cluster's "/network", followed by `rest`.
 const char *network_url(const Request *request, const char *rest);

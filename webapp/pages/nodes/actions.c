@@ -1,7 +1,7 @@
 // The dialogs of Drain, Resume, Reboot Node and auto-drain.
-#include "model/watch.h"
-#include "model/worker_action.h"
-#include "model/worker_guard.h"
+#include "model/monitoring/watch.h"
+#include "model/nodes/worker_action.h"
+#include "model/nodes/worker_guard.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"

@@ -1,7 +1,7 @@
 // View GPUs: one worker in full.
-#include "model/change.h"
-#include "model/watch.h"
-#include "model/worker_action.h"
+#include "model/clusters/change.h"
+#include "model/monitoring/watch.h"
+#include "model/nodes/worker_action.h"
 #include "pages/cluster/snapshot_view.h"
 #include "pages/kit/dialog.h"
 #include "pages/nodes/present.h"

@@ -3,7 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/worker.h"
+#include "model/nodes/worker.h"
 
 // CLUSTER_PATH/nodes/NAME, followed by `rest`.
 const char *worker_url(const Request *request, const Worker *worker, const char *rest);

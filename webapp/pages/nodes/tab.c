@@ -1,7 +1,7 @@
 #include <strings.h>
 
 #include "http/url.h"
-#include "model/worker_guard.h"
+#include "model/nodes/worker_guard.h"
 #include "pages/cluster/tab.h"
 #include "pages/kit/table.h"
 #include "pages/nodes/present.h"

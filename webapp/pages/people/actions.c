@@ -1,5 +1,5 @@
 // What an operator does to one person. Each handler shows the question on GET, and acts on POST.
-#include "model/people.h"
+#include "model/access/people.h"
 #include "pages/kit/confirm.h"
 #include "pages/people/link.h"
 #include "pages/tables.h"

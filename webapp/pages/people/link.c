@@ -7,5 +7,5 @@ void link_send(Request *request, NavEntry current, const char *done_url, const c
     view_set(view, "name", text_lower(request->arena, name));
     view_set(view, "link", link);
     view_set_int(view, "days", PASSWORD_LINK_DAYS);
-    frame_send(request, "console/people/link.cs", view);
+    frame_send(request, "console/access/people/link.cs", view);
 }

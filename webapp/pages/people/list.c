@@ -1,4 +1,4 @@
-#include "model/people.h"
+#include "model/access/people.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/kit/table.h"
@@ -62,14 +62,14 @@ static void show_list(Request *request) {
     table_add_search(request, view, &listing, total);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
-    frame_send(request, "console/people/list.cs", view);
+    frame_send(request, "console/access/people/list.cs", view);
 }
 
 static void show_invite(Request *request) {
     View *view = dialog_view(request, NAV_PEOPLE, "/people");
     field_add_sent(request, view, "name");
     field_add_sent(request, view, "operator");
-    frame_send(request, "console/people/invite.cs", view);
+    frame_send(request, "console/access/people/invite.cs", view);
 }
 
 static void invite(Request *request) {

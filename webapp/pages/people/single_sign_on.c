@@ -1,7 +1,7 @@
 // The operator's view of single sign-on: what to register at the provider, and which group gives which role.
 #include "base/settings.h"
-#include "model/group_mapping.h"
-#include "model/sso.h"
+#include "model/access/group_mapping.h"
+#include "model/access/sso.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
@@ -44,7 +44,7 @@ static void show_page(Request *request) {
         view_format(row, "remove_url", PAGE_PATH "/mappings/%s/remove", DB_INT(mapping->id));
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
-    frame_send(request, "console/single_sign_on/mappings.cs", view);
+    frame_send(request, "console/access/single_sign_on/mappings.cs", view);
 }
 
 static const char *sent(Request *request, const char *field) {
@@ -63,7 +63,7 @@ static void show_new_mapping(Request *request) {
     ProjectList projects = project_list(request->ctx, request->user);
     for (size_t i = 0; i < projects.count; i++)
         field_add_choice(choices, projects.items[i].name, text_equal(projects.items[i].name, sent(request, "project")));
-    frame_send(request, "console/single_sign_on/add.cs", view);
+    frame_send(request, "console/access/single_sign_on/add.cs", view);
 }
 
 static void add_mapping(Request *request) {

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "model/credit.h"
-#include "model/plan.h"
-#include "model/private_cluster.h"
+#include "model/billing/credit.h"
+#include "model/billing/private_cluster.h"
+#include "model/catalog/plan.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
@@ -57,7 +57,7 @@ static void show_reserve(Request *request) {
                     plan->simulated ? " (simulated)" : "", plan->free_nodes,
                     money_format(request->arena, plan->hourly_price, NULL));
     }
-    frame_send(request, "console/private_clusters/reserve.cs", view);
+    frame_send(request, "console/billing/private_clusters/reserve.cs", view);
 }
 
 static void reserve(Request *request) {
@@ -83,7 +83,7 @@ static void send_change(Request *request, const PrivateCluster *reserved) {
         field_add(request, view, "hourly_price", money_decimal(request->arena, reserved->node_hourly));
         field_add(request, view, "ends_at", end_as_typed(request->arena, reserved->ends_at));
     }
-    frame_send(request, "console/private_clusters/change.cs", view);
+    frame_send(request, "console/billing/private_clusters/change.cs", view);
 }
 
 static void change(Request *request) {
@@ -103,7 +103,7 @@ static void send_end(Request *request, const PrivateCluster *reserved) {
     view_set(view, "reserved.nodes", text_count(request->arena, reserved->nodes, "node"));
     view_set(view, "dialog.obstacle", private_cluster_obstacle_to_end(request->arena, reserved));
     view_set_flag(view, "dialog.blocked", reserved->used_nodes > 0);
-    frame_send(request, "console/private_clusters/end.cs", view);
+    frame_send(request, "console/billing/private_clusters/end.cs", view);
 }
 
 static void end(Request *request) {

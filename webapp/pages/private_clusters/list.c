@@ -1,5 +1,5 @@
-#include "model/credit.h"
-#include "model/private_cluster.h"
+#include "model/billing/credit.h"
+#include "model/billing/private_cluster.h"
 #include "pages/kit/frame.h"
 #include "pages/tables.h"
 
@@ -38,7 +38,7 @@ static void show_list(Request *request) {
         add_card(request, view_append(view, "reservations"), &list.items[i], currency);
     if (request->project->role == ROLE_OPERATOR)
         view_set(view, "reserve_url", project_url(request->arena, request->project, "/private-clusters/new"));
-    frame_send(request, "console/private_clusters/list.cs", view);
+    frame_send(request, "console/billing/private_clusters/list.cs", view);
 }
 
 const Route private_cluster_list_routes[] = {

@@ -1,4 +1,4 @@
-#include "model/project_role.h"
+#include "model/access/project_role.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/kit/table.h"
@@ -30,13 +30,13 @@ static void show_list(Request *request) {
         view_set(row, "settings_url", project_url(request->arena, &projects.items[i], "/settings"));
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
-    frame_send(request, "console/projects/list.cs", view);
+    frame_send(request, "console/access/projects/list.cs", view);
 }
 
 static void show_create(Request *request) {
     View *view = dialog_view(request, NAV_PROJECTS, "/projects");
     field_add_sent(request, view, "name");
-    frame_send(request, "console/projects/create.cs", view);
+    frame_send(request, "console/access/projects/create.cs", view);
 }
 
 static void create_project(Request *request) {

@@ -1,5 +1,5 @@
 // A project's people. Each dialog's handler shows it on GET, and acts on POST.
-#include "model/project_role.h"
+#include "model/access/project_role.h"
 #include "pages/kit/confirm.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
@@ -46,7 +46,7 @@ static void show_settings(Request *request) {
         view_format(view, "add_url", "%s/people/add", settings_url(request));
         view_format(view, "invite_url", "%s/people/invite", settings_url(request));
     }
-    frame_send(request, "console/projects/settings.cs", view);
+    frame_send(request, "console/access/projects/settings.cs", view);
 }
 
 static void send_form(Request *request, const char *template_path, const char *name, Role usual) {
@@ -68,7 +68,7 @@ static void add_person(Request *request) {
         respond_redirect(request, settings_url(request),
                          text_format(request->arena, "Added %s as %s.", person->name, role_name(person->role)));
     else
-        send_form(request, "console/projects/add_person.cs", name, ROLE_RESEARCHER);
+        send_form(request, "console/access/projects/add_person.cs", name, ROLE_RESEARCHER);
 }
 
 static void invite_person(Request *request) {
@@ -79,7 +79,7 @@ static void invite_person(Request *request) {
     if (link)
         link_send(request, NAV_SETTINGS, settings_url(request), name, link);
     else
-        send_form(request, "console/projects/invite_person.cs", name, ROLE_RESEARCHER);
+        send_form(request, "console/access/projects/invite_person.cs", name, ROLE_RESEARCHER);
 }
 
 static const ProjectRole *person_of(Request *request) {
@@ -94,7 +94,7 @@ static void change_role(Request *request) {
         respond_redirect(request, settings_url(request),
                          text_format(request->arena, "The role of %s is %s.", person->name, sent(request, "role")));
     else
-        send_form(request, "console/projects/change_role.cs", person->name, person->role);
+        send_form(request, "console/access/projects/change_role.cs", person->name, person->role);
 }
 
 static void remove_person(Request *request) {

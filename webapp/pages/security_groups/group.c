@@ -104,7 +104,7 @@ static void show_group(Request *request) {
         view_set(view, "delete_url", group_url(request, group, "/delete"));
         view_set(view, "apply_url", group_url(request, group, "/apply"));
     }
-    frame_send(request, "console/security_groups/group.cs", view);
+    frame_send(request, "console/network/security_groups/group.cs", view);
 }
 
 static void apply_again(Request *request) {

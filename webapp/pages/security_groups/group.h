@@ -3,8 +3,8 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/firewall.h"
-#include "model/security_group.h"
+#include "model/network/firewall.h"
+#include "model/network/security_group.h"
 
 #define GROUP_PATH PROJECT_PATH "/security-groups/{group}"
 

@@ -31,14 +31,14 @@ static void show_list(Request *request) {
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
     if (may_change)
         view_set(view, "create_url", project_url(request->arena, request->project, "/create-security-group"));
-    frame_send(request, "console/security_groups/list.cs", view);
+    frame_send(request, "console/network/security_groups/list.cs", view);
 }
 
 static void show_create(Request *request) {
     View *view = dialog_view(request, NAV_SECURITY_GROUPS, group_list_url(request));
     field_add_sent(request, view, "name");
     field_add_sent(request, view, "description");
-    frame_send(request, "console/security_groups/create.cs", view);
+    frame_send(request, "console/network/security_groups/create.cs", view);
 }
 
 static void create_group(Request *request) {

@@ -30,7 +30,7 @@ static void send_form(Request *request, const SecurityGroup *group) {
     }
     field_add_sent(request, view, "ports");
     field_add_sent(request, view, "source");
-    frame_send(request, "console/security_groups/add_rule.cs", view);
+    frame_send(request, "console/network/security_groups/add_rule.cs", view);
 }
 
 static void add_rule(Request *request) {
@@ -62,7 +62,7 @@ static void change_source(Request *request) {
     field_add(request, view, "source", source);
     view_set(view, "described", security_rule_describe(request->arena, rule));
     view_set_flag(view, "allows_ssh", security_rule_allows_ssh(rule));
-    frame_send(request, "console/security_groups/source.cs", view);
+    frame_send(request, "console/network/security_groups/source.cs", view);
 }
 
 static void remove_rule(Request *request) {

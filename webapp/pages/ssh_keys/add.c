@@ -1,4 +1,4 @@
-#include "model/ssh_key.h"
+#include "model/access/ssh_key.h"
 #include "pages/kit/dialog.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
@@ -9,7 +9,7 @@ static void show_dialog(Request *request) {
     view_set(view, "dialog.url", list_url);
     field_add_sent(request, view, "name");
     field_add_sent(request, view, "public_key");
-    frame_send(request, "console/ssh_keys/add.cs", view);
+    frame_send(request, "console/access/ssh_keys/add.cs", view);
 }
 
 static void add_key(Request *request) {

@@ -1,4 +1,4 @@
-#include "model/ssh_key.h"
+#include "model/access/ssh_key.h"
 #include "pages/kit/dialog.h"
 #include "pages/tables.h"
 
@@ -12,7 +12,7 @@ static void send_dialog(Request *request, const SshKey *key) {
     view_set(view, "key.fingerprint", key->fingerprint);
     view_set_texts(view, "clusters", key->clusters);
     view_set_flag(view, "dialog.blocked", key->clusters.count > 0);
-    frame_send(request, "console/ssh_keys/delete.cs", view);
+    frame_send(request, "console/access/ssh_keys/delete.cs", view);
 }
 
 static void show_dialog(Request *request) {

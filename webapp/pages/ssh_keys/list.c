@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "model/ssh_key.h"
+#include "model/access/ssh_key.h"
 #include "pages/kit/frame.h"
 #include "pages/kit/table.h"
 #include "pages/tables.h"
@@ -35,7 +35,7 @@ static void show_list(Request *request) {
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     if (request->project->role >= ROLE_RESEARCHER)
         view_set(view, "add_url", project_url(request->arena, request->project, "/ssh-keys/new"));
-    frame_send(request, "console/ssh_keys/list.cs", view);
+    frame_send(request, "console/access/ssh_keys/list.cs", view);
 }
 
 const Route ssh_key_list_routes[] = {

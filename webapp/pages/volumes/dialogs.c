@@ -1,5 +1,5 @@
 // Creating, editing and deleting a volume.
-#include "model/site.h"
+#include "model/catalog/site.h"
 #include "pages/kit/field.h"
 #include "pages/tables.h"
 #include "pages/volumes/scope.h"

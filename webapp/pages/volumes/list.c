@@ -1,5 +1,5 @@
 // The list of volumes, and the page of each.
-#include "model/volume_health.h"
+#include "model/volumes/volume_health.h"
 #include "pages/catalog/tabs.h"
 #include "pages/kit/size.h"
 #include "pages/kit/table.h"

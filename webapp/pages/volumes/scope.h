@@ -1,7 +1,7 @@
 // The same pages show a project's volumes and, in the Catalog, all of them. The request's project tells which.
 #pragma once
 
-#include "model/volume_change.h"
+#include "model/volumes/volume_change.h"
 #include "pages/kit/frame.h"
 
 // The list's URL, followed by `rest`.

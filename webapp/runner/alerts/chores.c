@@ -1,12 +1,12 @@
 // One chore evaluates the rules, and another empties the outbox. Both keep their connections, and so their plans.
-#include "runner/chores.h"
+#include "runner/engine/chores.h"
 
 #include <signal.h>
 
-#include "model/alert_round.h"
-#include "model/watch.h"
+#include "model/alerts/alert_round.h"
+#include "model/monitoring/watch.h"
 #include "runner/alerts/send.h"
-#include "runner/forked.h"
+#include "runner/engine/forked.h"
 
 enum {
     ROUND_PAUSE_MS = 3 * SECOND_MS,

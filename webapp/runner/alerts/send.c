@@ -8,7 +8,7 @@
 
 #include "base/secret.h"
 #include "base/settings.h"
-#include "model/webhook_policy.h"
+#include "model/alerts/webhook_policy.h"
 #include "runner/alerts/wording.h"
 
 enum {

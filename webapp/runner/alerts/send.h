@@ -1,8 +1,8 @@
 // One attempt to hand a message to its channel, through libcurl.
 #pragma once
 
-#include "model/alert_channel.h"
-#include "model/alert_outbox.h"
+#include "model/alerts/alert_channel.h"
+#include "model/alerts/alert_outbox.h"
 
 // Takes at most DELIVERY_TIME_LIMIT_MS. Whatever goes wrong is in the attempt, and the context does not fail.
 Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery *delivery);

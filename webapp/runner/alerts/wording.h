@@ -1,7 +1,7 @@
 // A stored message as each kind of channel gets it (no I/O).
 #pragma once
 
-#include "model/alert_outbox.h"
+#include "model/alerts/alert_outbox.h"
 
 // With its headers and SMTP's line ends. `from` and `to` are checked addresses.
 const char *wording_mail(Arena *arena, const Delivery *delivery, const json_t *message, const char *from, TextList to);

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "db/db.h"
-#include "model/operation.h"
+#include "model/operations/operation.h"
 
 enum {
     TURN_MS = 250,

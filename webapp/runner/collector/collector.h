@@ -2,7 +2,7 @@
 // with one connection to Postgres, and it never waits for a node, so one that hangs delays no other.
 #pragma once
 
-#include "model/watch.h"
+#include "model/monitoring/watch.h"
 #include "runner/collector/probe.h"
 
 // One node under one watcher.

@@ -6,9 +6,9 @@
 
 #include "base/log.h"
 #include "base/unicode.h"
-#include "model/slurm_store.h"
-#include "runner/chores.h"
+#include "model/monitoring/slurm_store.h"
 #include "runner/collector/collector.h"
+#include "runner/engine/chores.h"
 
 #define SCRIPT "probes/slurm.sh"
 

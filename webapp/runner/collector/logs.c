@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/secret.h"
-#include "model/log_intake.h"
-#include "runner/chores.h"
+#include "model/monitoring/node_log.h"
 #include "runner/collector/collector.h"
+#include "runner/engine/chores.h"
 
 enum {
     VIEWED_PAUSE_MS = 4 * SECOND_MS,

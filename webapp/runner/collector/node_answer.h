@@ -1,7 +1,7 @@
 // What the answer of templates/node/probes/node.sh means (no I/O).
 #pragma once
 
-#include "model/node_reading.h"
+#include "model/nodes/node_reading.h"
 
 // Ticks since boot, from which two answers give the load between them.
 typedef struct {

@@ -1,15 +1,15 @@
 // Reads every node's GPUs, XIDs, CPU, memory, disk, clock and mounts.
 #include "gpu/dcgm.h"
 #include "gpu/smi.h"
-#include "model/cluster.h"
-#include "model/job_gpu_use.h"
-#include "model/plan.h"
-#include "model/volume.h"
-#include "model/worker_guard.h"
-#include "runner/chores.h"
+#include "model/catalog/plan.h"
+#include "model/clusters/cluster.h"
+#include "model/jobs/job_gpu_use.h"
+#include "model/nodes/worker_guard.h"
+#include "model/volumes/volume.h"
 #include "runner/collector/collector.h"
 #include "runner/collector/node_answer.h"
 #include "runner/collector/scrape.h"
+#include "runner/engine/chores.h"
 
 enum {
     VIEWED_PAUSE_MS = 5 * SECOND_MS,

@@ -8,7 +8,7 @@
 
 #include "base/secret.h"
 #include "base/unicode.h"
-#include "runner/bundle.h"
+#include "remote/bundle.h"
 #include "runner/collector/tunnel.h"
 
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/node.h"
+#include "model/nodes/node.h"
 
 typedef struct Probe Probe;
 

@@ -9,7 +9,7 @@
 #include "base/buffer.h"
 #include "base/settings.h"
 #include "runner/collector/tunnel.h"
-#include "runner/forked.h"
+#include "runner/engine/forked.h"
 
 enum {
     PAGE_LIMIT = 1024 * 1024,

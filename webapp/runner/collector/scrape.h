@@ -1,7 +1,7 @@
 // One read of dcgm-exporter on a node's own loopback: libcurl, over a socket whose other end is an SSH session.
 #pragma once
 
-#include "model/node.h"
+#include "model/nodes/node.h"
 
 typedef struct Scrape Scrape;
 

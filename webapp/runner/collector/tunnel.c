@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/process.h"
-#include "runner/forked.h"
-#include "runner/ssh.h"
+#include "remote/ssh.h"
+#include "runner/engine/forked.h"
 
 static _Noreturn void become_ssh(const char *const *arguments, int socket, bool with_errors) {
     dup2(socket, STDIN_FILENO);

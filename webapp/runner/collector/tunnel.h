@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "model/node.h"
+#include "model/nodes/node.h"
 
 typedef struct {
     pid_t pid; // of ssh

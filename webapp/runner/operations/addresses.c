@@ -1,6 +1,6 @@
 // Attaches and detaches a login node's addresses. It restarts nothing.
-#include "runner/kinds.h"
-#include "runner/login_addresses.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/login_addresses.h"
 
 static const Step STEPS[] = {
     {"addresses", "Bring the addresses to the login node", login_addresses_apply},

@@ -2,10 +2,10 @@
 // the cluster's turn between looks.
 #include <inttypes.h>
 
-#include "model/container_image.h"
-#include "model/pattern.h"
-#include "runner/kinds.h"
-#include "runner/step_script.h"
+#include "model/containers/container_image.h"
+#include "model/kit/pattern.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
 
 enum {
     LOOK_SECONDS = 120,

@@ -1,11 +1,11 @@
 // Applying a new version of a running cluster's Slurm configuration.
-#include "runner/configure.h"
+#include "runner/provision/configure.h"
 #include "base/json.h"
-#include "model/slurm_version.h"
-#include "runner/kinds.h"
+#include "model/slurm_config/config_history.h"
+#include "runner/engine/kinds.h"
 
 static bool try_version(Run *run) {
-    return slurm_version_reopen(run->ctx, run->operation->cluster_id, json_get_int(run->parameters, "version")) &&
+    return config_history_reopen(run->ctx, run->operation->cluster_id, json_get_int(run->parameters, "version")) &&
            configure_try(run);
 }
 
@@ -21,18 +21,18 @@ static bool accept_version(Run *run) {
 static bool roll_back(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->operation->cluster_id;
-    const SlurmVersion *pending = slurm_version_pending(ctx, cluster_id);
+    const ConfigVersion *pending = config_history_pending(ctx, cluster_id);
     const Operation *operation = operation_get(ctx, run->operation->id);
     if (!operation || !pending || pending->number != json_get_int(run->parameters, "version"))
         return !failed(ctx);
     if (configure_roll_back(run))
-        return slurm_version_abandon(ctx, cluster_id, operation->error);
+        return config_history_abandon(ctx, cluster_id, operation->error);
     if (failed_fatally(ctx))
         return false;
     const char *cause = error_take(ctx).message;
-    slurm_version_abandon(ctx, cluster_id,
-                          text_format(ctx->arena, "%s. The rollback did not finish: run Reconfigure Cluster.",
-                                      text_or(operation->error, "Cancelled")));
+    config_history_abandon(ctx, cluster_id,
+                           text_format(ctx->arena, "%s. The rollback did not finish: run Reconfigure Cluster.",
+                                       text_or(operation->error, "Cancelled")));
     return fail(ctx, ERROR_EXTERNAL, "%s. Run Reconfigure Cluster to put the stored configuration back", cause);
 }
 

@@ -1,10 +1,10 @@
 // Brings a changed set of security rules to the login node, the only one that they concern. It restarts nothing.
-#include "model/firewall.h"
-#include "model/provisioning.h"
-#include "runner/kinds.h"
-#include "runner/login_addresses.h"
-#include "runner/node_conf.h"
-#include "runner/step_script.h"
+#include "model/network/firewall.h"
+#include "model/clusters/provisioning.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/login_addresses.h"
+#include "runner/provision/node_conf.h"
 
 enum {
     STEP_SECONDS = 60

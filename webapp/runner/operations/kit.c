@@ -1,11 +1,11 @@
 // Brings this release's kit to the nodes of a cluster that an earlier one set up. Drover queues it by itself, so it
 // restarts nothing that a job needs.
 #include "base/secret.h"
-#include "model/node_change.h"
-#include "model/node_kit.h"
-#include "runner/chores.h"
-#include "runner/kinds.h"
-#include "runner/step_script.h"
+#include "model/nodes/node_change.h"
+#include "model/nodes/node_kit.h"
+#include "remote/step_script.h"
+#include "runner/engine/chores.h"
+#include "runner/engine/kinds.h"
 
 enum {
     STEP_SECONDS = 120

@@ -1,15 +1,15 @@
 // Cleaning, rebooting, power-cycling and reimaging one registered machine.
-#include "model/machine_work.h"
+#include "model/machines/machine_action.h"
 
 #include "db/db.h"
-#include "model/machine_check.h"
-#include "model/machine_use.h"
-#include "runner/kinds.h"
-#include "runner/pool.h"
-#include "runner/preflight.h"
+#include "model/machines/machine_check.h"
+#include "model/machines/machine_use.h"
+#include "providers/pool/pool.h"
+#include "providers/pool/preflight.h"
+#include "runner/engine/kinds.h"
 
 static Machine *subject(const Run *run) {
-    return machine_work_subject(run->ctx, run->operation->id);
+    return machine_action_subject(run->ctx, run->operation->id);
 }
 
 // Queueing the work made the machine's last check void, so each way out asks for a new one.
@@ -51,12 +51,12 @@ static bool reboot(Run *run) {
     return check_again(run, machine);
 }
 
-static bool run_site_command(Run *run, const Machine *machine, MachineWork work) {
+static bool run_site_command(Run *run, const Machine *machine, MachineAction work) {
     return machine && (pool_run_command(run, machine, work) || check_again(run, machine));
 }
 
 static bool power_cycle(Run *run) {
-    return run_site_command(run, subject(run), MACHINE_WORK_POWER_CYCLE);
+    return run_site_command(run, subject(run), MACHINE_ACTION_POWER_CYCLE);
 }
 
 // A machine that still answers is asked afresh what it keeps. Its last check may be older than a volume or an export.
@@ -64,11 +64,11 @@ static bool reimage(Run *run) {
     Machine *machine = held_subject(run);
     if (!machine || !preflight_run(run->ctx, (MachineList){.items = machine, .count = 1}))
         return false;
-    if (!machine_work_may_erase(run->ctx, machine, run->parameters)) {
+    if (!machine_action_may_erase(run->ctx, machine, run->parameters)) {
         run->advice = "The machine stays held. Clean it to keep those files, or reimage it again to erase them.";
         return false;
     }
-    return run_site_command(run, held_subject(run), MACHINE_WORK_REIMAGE);
+    return run_site_command(run, held_subject(run), MACHINE_ACTION_REIMAGE);
 }
 
 // A machine that shows a new host key has answered too; preflight leaves that key for an operator to accept.

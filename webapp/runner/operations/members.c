@@ -1,8 +1,8 @@
 // Brings a change of members or groups to every node. It restarts nothing.
-#include "runner/members.h"
-#include "model/roster.h"
-#include "runner/chores.h"
-#include "runner/kinds.h"
+#include "runner/provision/members.h"
+#include "model/members/roster.h"
+#include "runner/engine/chores.h"
+#include "runner/engine/kinds.h"
 
 // One step, so that a resumed operation cannot pair a newer number with older members.
 static const Step STEPS[] = {

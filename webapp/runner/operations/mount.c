@@ -1,11 +1,11 @@
 // Mounts or unmounts one volume on every node of a running cluster, or on none. It restarts nothing.
 #include "db/db.h"
-#include "model/mount_change.h"
-#include "runner/kinds.h"
-#include "runner/machines.h"
-#include "runner/node_conf.h"
-#include "runner/pool.h"
-#include "runner/step_script.h"
+#include "model/volumes/mount_change.h"
+#include "providers/pool/pool.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/machines.h"
+#include "runner/provision/node_conf.h"
 
 enum {
     STEP_SECONDS = 90

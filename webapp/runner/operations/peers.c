@@ -1,8 +1,8 @@
 // Tells the workers that were out of reach while others came or went. Drover queues it by itself when they answer.
-#include "runner/peers.h"
-#include "model/node_change.h"
-#include "runner/chores.h"
-#include "runner/kinds.h"
+#include "runner/provision/peers.h"
+#include "model/nodes/node_change.h"
+#include "runner/engine/chores.h"
+#include "runner/engine/kinds.h"
 
 static bool tell_latecomers(Run *run) {
     TextList names = workers_that_missed_peers(run->ctx, run->operation->cluster_id);

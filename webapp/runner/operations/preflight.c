@@ -1,6 +1,6 @@
 // Checking machines outside any cluster's work: at registration, after a change, and on request.
-#include "runner/preflight.h"
-#include "runner/kinds.h"
+#include "providers/pool/preflight.h"
+#include "runner/engine/kinds.h"
 
 static bool check_machines(Run *run) {
     return preflight_run(run->ctx, machines_of_check(run->ctx, run->operation->id));

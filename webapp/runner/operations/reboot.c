@@ -1,12 +1,12 @@
-// Reboot Node. Where it stops early, the guard in model/worker_guard.h lifts its drain.
+// Reboot Node. Where it stops early, the guard in model/nodes/worker_guard.h lifts its drain.
 #include <inttypes.h>
 
-#include "model/watch.h"
-#include "model/worker_guard.h"
-#include "runner/kinds.h"
-#include "runner/machines.h"
-#include "runner/step_script.h"
-#include "runner/vacate.h"
+#include "model/monitoring/watch.h"
+#include "model/nodes/worker_guard.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/machines.h"
+#include "runner/provision/vacate.h"
 
 enum {
     STEP_SECONDS = 180,

@@ -1,12 +1,12 @@
 // After a restore: makes a cluster's record say what its nodes have. It changes no node. What it cannot adopt fails the
 // operation, and until a retry succeeds or an admin gives that up, the cluster takes no change.
 #include "db/db.h"
-#include "model/audit.h"
-#include "model/recovery.h"
-#include "model/roster.h"
-#include "model/watch.h"
-#include "runner/found_settings.h"
-#include "runner/kinds.h"
+#include "model/access/audit.h"
+#include "model/installation/recovery.h"
+#include "model/members/roster.h"
+#include "model/monitoring/watch.h"
+#include "runner/engine/kinds.h"
+#include "runner/restore/found_settings.h"
 
 enum {
     OBSTACLE_LIMIT = 12
@@ -28,7 +28,7 @@ static void adopt_members(Context *ctx, Adoption *adoption, const RollCall *roll
         adopt_roster(ctx, adoption, &roster);
     adoption_take_failure(ctx, adoption, "The members and groups");
     if (adoption->obstacles.count == before)
-        recovery_admit_members(ctx, adoption->cluster->id);
+        restore_check_admit_members(ctx, adoption->cluster->id);
 }
 
 // Homes lie on volumes, and partitions name workers and groups.
@@ -78,7 +78,7 @@ static bool compare(Run *run) {
     Adoption adoption = {.cluster = cluster};
     RollCall roll = {0};
     RestoreCheck check;
-    if (!recovery_find_check(ctx, cluster->id, &check) || !roll_call_heads(run, &adoption, &roll))
+    if (!restore_check_find(ctx, cluster->id, &check) || !roll_call_heads(run, &adoption, &roll))
         return !failed(ctx);
     if (roll.has_ended && cluster->status == STATUS_RUNNING)
         return recovery_end_cluster(ctx, cluster) &&
@@ -97,7 +97,7 @@ static bool compare(Run *run) {
     if (is_newer)
         adopt_settings(run, &adoption, &roll, &check);
     else
-        recovery_admit_members(ctx, cluster->id);
+        restore_check_admit_members(ctx, cluster->id);
     return conclude(run, &adoption, is_newer);
 }
 

@@ -1,8 +1,8 @@
 // Terminate and Delete, which differ only in what becomes of the record.
-#include "model/cluster_outcome.h"
+#include "model/clusters/cluster_outcome.h"
 #include "runner/collector/feed.h"
-#include "runner/kinds.h"
-#include "runner/machines.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/machines.h"
 
 static const Step STEPS[] = {
     {"history", "Save the last jobs' records", feed_read_last},

@@ -1,15 +1,15 @@
 // Update Image. Each node says in `old_image_id` whether it is still to be done, so the operation can stop, wait or be
 // asked for again at any point.
 #include "db/db.h"
-#include "model/node_change.h"
-#include "model/watch.h"
-#include "model/worker_guard.h"
-#include "runner/kinds.h"
-#include "runner/machines.h"
-#include "runner/peers.h"
-#include "runner/provision_steps.h"
-#include "runner/step_script.h"
-#include "runner/vacate.h"
+#include "model/monitoring/watch.h"
+#include "model/nodes/node_change.h"
+#include "model/nodes/worker_guard.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/machines.h"
+#include "runner/provision/peers.h"
+#include "runner/provision/provision_steps.h"
+#include "runner/provision/vacate.h"
 
 // Known to templates/node/kit/drain.sh.
 #define REASON_IMAGE REASON_OURS "image update"

@@ -1,9 +1,9 @@
 // The changes that end no job: root's keys, the restarts, and Reconfigure.
-#include "model/watch.h"
-#include "runner/kinds.h"
-#include "runner/peers.h"
-#include "runner/provision_steps.h"
-#include "runner/step_script.h"
+#include "model/monitoring/watch.h"
+#include "remote/step_script.h"
+#include "runner/engine/kinds.h"
+#include "runner/provision/peers.h"
+#include "runner/provision/provision_steps.h"
 
 #define RESTART_ADVICE                                                                                                 \
     "Read the step's output and the node's logs, then retry. Reconfigure Cluster mends damaged files."

@@ -1,0 +1,5 @@
+<?cs include!"console/access/people/parts/person.cs" ?>
+<?cs call:form_dialog_open("Change Role", "") ?>
+<p>The role of <strong><?cs var:form.name.value ?></strong> in this project. It holds from their next request.</p>
+<?cs call:role_field(form.role) ?>
+<?cs call:form_dialog_close("Change Role", "primary") ?>

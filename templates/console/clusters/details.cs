@@ -1,0 +1,109 @@
+<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/containers/parts/runtimes.cs" ?><?cs call:tab_open() ?>
+
+<?cs call:fold_open("Cluster Details") ?>
+<dl class="facts">
+  <?cs call:fact("Cluster Name", cluster.name) ?>
+  <div><dt>Status</dt><dd><?cs var:status.label ?> <small><?cs var:status.meaning ?></small></dd></div>
+  <div><dt>Number of Nodes</dt><dd><?cs var:cluster.workers ?> <small>Workers, besides the controller and login node</small></dd></div>
+  <div>
+    <dt>Image Version</dt>
+    <dd>
+      <?cs var:cluster.image ?>
+      <small class="versions">
+        <?cs each:found = cluster.found ?><span><?cs var:found.label ?> <?cs call:or_dash(found.version) ?></span> <?cs /each ?>
+        <?cs if:?plan.simulated && ?cluster.has_driver ?><?cs call:simulated_tag() ?><?cs /if ?>
+      </small>
+    </dd>
+  </div>
+  <div>
+    <dt>Job Confinement</dt>
+    <dd>
+      <?cs if:?confined ?>By cgroups <small>Jobs are held to their CPUs, memory and GPUs</small>
+      <?cs elif:?unconfined ?>None <small>A worker has no usable cgroups, so jobs are not held to their CPUs, memory and GPUs</small>
+      <?cs else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+  <?cs if:?has_script || ?script_url ?>
+    <div>
+      <dt>Lifecycle Script</dt>
+      <dd>
+        <?cs if:?skips_script ?>Skipped<?cs elif:?has_script ?>Set<?cs else ?>None<?cs /if ?>
+        <?cs if:?script_url ?>· <a href="<?cs var:script_url ?>" aria-label="Edit Lifecycle Script" data-dialog>Edit</a><?cs /if ?>
+        <?cs if:?skips_script ?><small>It is kept, and runs on no node</small>
+        <?cs elif:?has_script ?><small>Its output is under Activity</small><?cs /if ?>
+      </dd>
+    </div>
+  <?cs /if ?>
+  <?cs call:fact("Created By", cluster.created_by) ?>
+  <div><dt>Created At</dt><dd><?cs call:time(cluster.created_at) ?></dd></div>
+  <?cs if:?cluster.terminated_at ?><div><dt>Terminated At</dt><dd><?cs call:time(cluster.terminated_at) ?></dd></div><?cs /if ?>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Plan Details") ?>
+<dl class="facts">
+  <div><dt>Plan Name</dt><dd><?cs var:plan.name ?> <small><?cs var:plan.title ?></small></dd></div>
+  <div>
+    <dt>CPU / Memory</dt>
+    <dd><?cs var:plan.cpus ?> vCPUs / <?cs call:or_dash(plan.memory) ?> <small>Each worker</small></dd>
+  </div>
+  <div>
+    <dt>GPUs</dt>
+    <dd>
+      <?cs if:?plan.gpus ?>
+        <?cs var:plan.gpus ?> × <?cs var:plan.gpu_model ?> <?cs if:?plan.simulated ?><?cs call:simulated_tag() ?><?cs /if ?>
+        <small>Each worker</small>
+      <?cs else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+  <div><dt>Plan Type</dt><dd><?cs var:billing.type ?><?cs if:?billing.term ?> <small><?cs var:billing.term ?></small><?cs /if ?></dd></div>
+  <div>
+    <dt>Price</dt>
+    <dd>
+      <?cs if:?billing.private_cluster ?>No rate of its own <small>The Private Cluster is billed as one reservation</small>
+      <?cs else ?>
+        <?cs var:billing.hourly ?> per hour
+        <small><?cs var:billing.node_hourly ?> a worker<?cs if:?billing.prepaid ?>; <?cs var:billing.prepaid ?> was charged for the term<?cs
+          /if ?><?cs if:?billing.stopped ?>. Nothing is being charged<?cs /if ?></small>
+      <?cs /if ?>
+    </dd>
+  </div>
+  <?cs call:fact("Private Cluster Name", billing.private_cluster) ?>
+  <?cs if:?billing.ends_at.iso ?>
+    <div>
+      <dt><?cs if:?billing.term ?>Term Ends<?cs else ?>Reservation Ends<?cs /if ?></dt>
+      <dd><?cs call:time(billing.ends_at) ?> <small>Billing is On-Demand from then</small></dd>
+    </div>
+  <?cs /if ?>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Connection Details") ?>
+<dl class="facts">
+  <div><dt>SSH Keys</dt><dd><?cs call:chips(keys, "key-round") ?></dd></div>
+  <div><dt>Security Group</dt><dd><?cs call:chips(security_groups, "shield") ?></dd></div>
+  <div>
+    <dt>Storage</dt>
+    <dd>
+      <?cs each:mount = mounts ?><p><?cs var:mount.volume ?> at <code><?cs var:mount.path ?></code></p><?cs /each ?>
+      <?cs if:!?mounts ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+  <div class="whole-row">
+    <dt>SSH Command</dt>
+    <dd>
+      <?cs if:?ssh_command ?><?cs call:copy_row("ssh-command", ssh_command, "SSH command") ?><?cs
+      else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
+</dl>
+<?cs call:fold_close() ?>
+
+<?cs call:fold_open("Containers") ?>
+<div class="stack">
+  <?cs call:runtime_facts() ?>
+  <div class="buttons"><?cs call:link_button(runtimes.url, "Cached Images", "container", "") ?></div>
+</div>
+<?cs call:fold_close() ?>
+
+<?cs call:tab_close() ?>

@@ -1,2 +1,0 @@
-<?cs include!"console/configure/parts/proposal.cs" ?><?cs call:proposal_open(heading) ?>
-<?cs call:proposal_close(button, button_style) ?>

@@ -1,0 +1,46 @@
+// The dialogs that change a running cluster. The runner is held, so no node starts.
+import { addKey, signalRunner, submitCluster } from '../support/clusters.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/inspect.js';
+
+test.beforeAll(async ({ drover }) => {
+  signalRunner(drover, 'SIGSTOP');
+  await addKey(drover, 'laptop');
+  await submitCluster(drover, 'pretraining', { workers: 4, image: 'v1-slurm24.11-debian13' });
+  drover.sql(`update clusters set status = 'running'; update operations set state = 'succeeded';
+    update meters set confirmed = true;
+    insert into snapshots select id, 'controller', now(), now() from clusters;
+    insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, nodes, submitted_at, started_at)
+      select id, '7', 'finetune', 'researcher1', 'main', 'RUNNING', 8, '{worker-4}', now(), now() from clusters`);
+});
+
+test.afterAll(({ drover }) => {
+  drover.sql("update operations set state = 'cancelled' where state = 'queued'");
+  signalRunner(drover, 'SIGCONT');
+});
+
+test('scaling and an image update are previewed, and each keeps its banner', async ({ admin: page }) => {
+  const dialog = page.getByRole('dialog');
+  const open = async (action) => {
+    await page.getByRole('button', { name: 'Actions' }).click();
+    await page.getByRole('link', { name: action }).click();
+  };
+  await page.goto('/projects/default/clusters/pretraining/details');
+  await open('Scale Cluster');
+  await dialog.getByRole('radio', { name: /Scale down/ }).check();
+  await dialog.getByRole('checkbox', { name: /worker-4/ }).check();
+  await inspect(page, 'change-scale');
+  await dialog.getByRole('button', { name: 'Continue' }).click();
+  await expect(dialog.getByText('finetune')).toBeVisible();
+  await expect(dialog.getByRole('radio', { name: /Drain, and wait/ })).toBeChecked();
+  await dialog.getByRole('button', { name: 'Scale Cluster' }).click();
+  await expect(dialog).toBeHidden();
+
+  await open('Update Image');
+  await expect(dialog.getByRole('radio', { name: /v1-slurm24.11-debian13.*Current/s })).toBeDisabled();
+  await dialog.getByRole('button', { name: 'Continue' }).click();
+  await expect(dialog.getByRole('heading', { name: 'Confirm Image Update' })).toBeVisible();
+  await inspect(page, 'change-image');
+  await dialog.getByRole('button', { name: 'Update Image' }).click();
+  await expect(page.locator('#cluster-banner')).toContainText(/Scale down from 4 to 3 workers.*Update the image to v2/s);
+});

@@ -1,0 +1,49 @@
+// Overview, Jobs and a job's page, on a real cluster.
+import { addKey, submitCluster } from '../support/clusters.js';
+import { expect, test } from '../support/fixtures.js';
+import { inspect } from '../support/inspect.js';
+
+const CLUSTER = '/projects/default/clusters/demo';
+const SLOWLY = { timeout: 60_000 };
+
+function submitJob(drover, ...options) {
+  const sbatch = ['env', '--chdir=/shared', 'sbatch', '--parsable', ...options, '--wrap', 'echo "<b>epoch 1</b>"; sleep 900'];
+  return drover.run('local', 'enter', drover.sql('select id from clusters'), 'login', ...sbatch);
+}
+
+test.beforeAll(async ({ drover }) => {
+  await addKey(drover, 'laptop');
+  await submitCluster(drover, 'demo', { workers: 1 });
+  await expect.poll(async () => (await drover.api('GET', '/clusters/demo')).status, { timeout: 200_000 }).toBe('Running');
+});
+
+test('an admin finds a job, reads its output and cancels it', async ({ admin, drover }) => {
+  await admin.goto(`${CLUSTER}/jobs`);
+  const id = submitJob(drover, '--job-name=pretrain', '--gpus=8', '--time=90');
+  submitJob(drover, '--job-name=sweep', '--gpus=2', '--array=1-3');
+  await admin.getByRole('link', { name: 'Refresh' }).click();
+  await expect(admin.getByRole('link', { name: /\d Pending/ })).toBeVisible(SLOWLY);
+  await inspect(admin, 'jobs');
+
+  await admin.getByRole('searchbox', { name: 'Search id' }).fill('pretrain');
+  await expect(admin.getByRole('row')).toHaveCount(2);
+  await expect(admin.getByRole('link', { name: 'Search: pretrain' })).toBeVisible();
+  await expect.poll(async () => (await drover.api('GET', `/clusters/demo/jobs/${id}`)).state, SLOWLY).toBe('RUNNING');
+  await admin.getByRole('link', { name: id, exact: true }).click();
+  await expect(admin.locator('samp')).toHaveText('<b>epoch 1</b>', SLOWLY);
+  await inspect(admin, 'job');
+
+  await admin.getByRole('link', { name: 'Time Limit' }).click();
+  await admin.getByRole('textbox', { name: 'Time limit' }).fill('2-12');
+  await inspect(admin, 'job-time-limit');
+  await admin.getByRole('button', { name: 'Change Time Limit' }).click();
+  await expect(admin.locator('#job-request')).toContainText('60 hours', SLOWLY);
+
+  await admin.getByRole('link', { name: 'Cancel', exact: true }).click();
+  await admin.getByRole('button', { name: 'Cancel Job' }).click();
+  await expect(admin.locator('#job-state')).toHaveText(/Cancelled|Completing/, SLOWLY);
+
+  await admin.getByRole('link', { name: 'Cluster Overview' }).click();
+  await expect(admin.locator('#overview-cards')).toContainText('Total8');
+  await inspect(admin, 'overview');
+});

@@ -1,0 +1,12 @@
+# What every bats file loads. docs/development.md shows a whole file.
+
+# shellcheck source=../../conf/dev/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../conf/dev/common.sh"
+# shellcheck source=assert.bash
+. "$checkout/tests/support/assert.bash"
+# shellcheck source=console.bash
+. "$checkout/tests/support/console.bash"
+# shellcheck source=request.bash
+. "$checkout/tests/support/request.bash"
+# shellcheck source=cluster.bash
+. "$checkout/tests/support/cluster.bash"

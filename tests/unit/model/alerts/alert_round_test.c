@@ -1,0 +1,284 @@
+#include "support/database.h"
+
+#include <string.h>
+
+#include "model/alerts/alert.h"
+#include "model/alerts/alert_channel.h"
+#include "model/alerts/alert_outbox.h"
+#include "model/alerts/alert_round.h"
+#include "model/alerts/alert_rule.h"
+#include "model/billing/credit.h"
+#include "runner/alerts/wording.h"
+#include "support/billed.h"
+
+#define WORKER_1 "(select id from nodes where name = 'worker-1')"
+
+static const Cluster *cluster;
+
+static void run(Context *ctx, const char *sql) {
+    db_run_script(ctx, sql);
+    assert_not_failed(ctx);
+}
+
+static void assert_contains(const char *text, const char *part) {
+    if (!strstr(text, part))
+        fail_msg("expected \"%s\" in \"%s\"", part, text);
+}
+
+// Time passes in which the collector reads nothing.
+static void pass_unread(Context *ctx, int minutes) {
+    ctx->now += (Time)minutes * MINUTE_MS;
+    alert_round(ctx, true);
+    assert_not_failed(ctx);
+}
+
+static void pass(Context *ctx, int minutes) {
+    db_run(ctx,
+           "with a as (update node_readings set read_at = $1), b as (update job_gpu_use set read_at = $1)"
+           " update snapshots set tried_at = $1, taken_at = case when fault is null then $1 else taken_at end",
+           PARAMS(DB_TIME(ctx->now + (Time)minutes * MINUTE_MS)));
+    pass_unread(ctx, minutes);
+}
+
+static const AlertChannel *add_mail(Context *ctx, const char *name, const char *recipients) {
+    return alert_channel_save(ctx, cluster->project_id, NULL,
+                              &(AlertChannelRequest){name, "mail", recipients, .every_rule = true});
+}
+
+// A healthy cluster, with every ready-made rule attached and one channel.
+static Context *set_up(void **state, int workers) {
+    Context *ctx = *state;
+    billed_set_up(ctx, "2030-01-01T00:00:00Z", "1000", "1");
+    cluster = billed_run(ctx, "gpus", (OrderRequest){.workers = 1});
+    db_run(
+        ctx,
+        "insert into nodes (cluster_id, name, is_worker) select $1, 'worker-' || i, true from generate_series(1, $2) i",
+        PARAMS(DB_INT(cluster->id), DB_INT(workers)));
+    run(ctx,
+        "insert into node_readings (node_id, boot, gpu_source, disk_used_mib, disk_total_mib)"
+        " select id, 'first', 'nvidia-smi', 1, 100 from nodes;"
+        "insert into gpus (node_id, index, present, bus, temperature)"
+        " select id, i, true, i, 40 from nodes, generate_series(0, 7) i;"
+        "insert into slurm_nodes select cluster_id, name, 'IDLE', null, null, null, 1, 0, 1, 0, 8, 0, 0, null, '{}'"
+        " from nodes;"
+        "insert into snapshots select id, 'controller', now(), now() from clusters");
+    add_mail(ctx, "team", "team@example.org");
+    alert_rule_attach(ctx, cluster,
+                      db_texts(ctx, "select name from alert_rules where signal <> 'low_credit'", NO_PARAMS));
+    pass(ctx, 0);
+    return ctx;
+}
+
+static AlertList firing(Context *ctx) {
+    int64_t total;
+    return alert_list(ctx, cluster->project_id, 0, true, &(Listing){0}, &total);
+}
+
+// The titles of the messages since the last look, with "|" between.
+static const char *news(Context *ctx) {
+    return text_join(ctx->arena,
+                     db_texts(ctx,
+                              "with gone as (delete from alert_deliveries returning *)"
+                              " select message ->> 'title' from gone order by id",
+                              NO_PARAMS),
+                     "|");
+}
+
+typedef struct {
+    const char *title;
+    const char *summary;
+    int minutes; // until it fires
+    const char *cause;
+    const char *cure;
+} Case;
+
+#define JOB(state, gpus)                                                                                               \
+    "insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, node_count, submitted_at,"        \
+    " started_at) select cluster_id, '7', 'train', 'researcher1', 'main', '" state "', " #gpus ", 1, taken_at,"        \
+    " taken_at from snapshots;"
+#define OPERATION(state)                                                                                               \
+    "insert into operations (cluster_id, kind, title, state, cancellable, error, created_at, finished_at)"             \
+    " select cluster_id, 'scale', 'Scale', '" state "', false, 'No room', taken_at, taken_at from snapshots"
+
+static const Case CASES[] = {
+    {"gpu-fault in default/gpus (worker-1)", "XID 79", 0,
+     "insert into xids values (default, " WORKER_1 ", 'first', 1, now(), '3', 3, 79, 'hardware', '')",
+     "update node_readings set boot = 'second'"},
+    {"gpu-fault in default/gpus (worker-1)", "7 of 8 found", 0,
+     "update gpus set present = false where index = 5 and node_id = " WORKER_1, "update gpus set present = true"},
+    {"node-down in default/gpus (worker-1)", "down: Not responding", 2,
+     "update slurm_nodes set state = 'DOWN', reason = 'Not responding' where name = 'worker-1'",
+     "update slurm_nodes set state = 'IDLE'"},
+    {"controller-not-answering in default/gpus (controller)", "timed out", 2,
+     "update snapshots set fault = e'timed\\nout'", "update snapshots set fault = null"},
+    {"gpu-temperature in default/gpus (worker-1)", "GPU 2 is at 85", 5,
+     "update gpus set temperature = 85 where index = 2 and node_id = " WORKER_1, "update gpus set temperature = 84"},
+    {"idle-gpus in default/gpus (job 7)", "train of researcher1 has left its 2 GPUs idle", 30,
+     JOB("RUNNING", 2) "insert into job_gpu_use select cluster_id, id, started_at, 'worker-1', 0, 0, 0, 0, started_at,"
+                       " started_at from live_jobs",
+     "update job_gpu_use set idle_since = null"},
+    {"job-pending in default/gpus (partition main)", "1 job has waited over 240 min; the oldest is 7", 240,
+     "delete from live_jobs;" JOB("PENDING", 0), "update live_jobs set reason = 'JobHeldUser'"},
+    {"disk-nearly-full in default/gpus (disk of worker-1)", "90% full", 5,
+     "update node_readings set disk_used_mib = 90 where node_id = " WORKER_1,
+     "update node_readings set disk_used_mib = 89"},
+    {"disk-nearly-full in default/gpus (volume /shared)", "95% full", 5,
+     "insert into cluster_volumes select id, null, 'shared', '/shared' from clusters;"
+     "insert into mount_readings select id, '/shared', null, 95, 100 from nodes",
+     "update mount_readings set used_mib = 5"},
+    {"failed-operation in default/gpus (operation 1)", "Scale failed: No room", 0, OPERATION("failed"),
+     OPERATION("succeeded")},
+};
+
+static void each_signal_fires_once_outlasts_missing_data_and_resolves(void **state) {
+    Context *ctx = set_up(state, 2);
+    for (const Case *test = CASES; test < CASES + COUNT_OF(CASES); test++) {
+        run(ctx, test->cause);
+        pass(ctx, 0);
+        if (test->minutes) {
+            pass(ctx, test->minutes - 1);
+            assert_string_equal(news(ctx), "");
+            pass(ctx, 1);
+        }
+        assert_string_equal(news(ctx), text_format(ctx->arena, "Firing: %s", test->title));
+        pass(ctx, 1);
+        pass_unread(ctx, 10);
+        assert_int_equal(firing(ctx).count, 1);
+        assert_contains(firing(ctx).items[0].summary, test->summary);
+        run(ctx, test->cure);
+        pass(ctx, 0);
+        assert_string_equal(news(ctx), text_format(ctx->arena, "Resolved: %s", test->title));
+    }
+}
+
+static void low_credit_needs_no_cluster_and_new_projects_have_every_rule(void **state) {
+    Context *ctx = set_up(state, 1);
+    credit_grant(ctx, cluster->project_id, "-990", "A correction");
+    pass(ctx, 0);
+    credit_grant(ctx, cluster->project_id, "5000", NULL);
+    pass(ctx, 0);
+    assert_string_equal(news(ctx), "Firing: low-credit in default (credit)|Resolved: low-credit in default (credit)");
+    AlertRuleList rules = alert_rule_list(ctx, project_create(ctx, "second"));
+    assert_int_equal(rules.count, ALERT_SIGNAL_COUNT);
+    for (size_t i = 0; i < rules.count; i++)
+        assert_int_equal(rules.items[i].threshold, ALERT_SIGNALS[i].usual);
+}
+
+static void missing_data_does_not_count_towards_the_duration(void **state) {
+    Context *ctx = set_up(state, 1);
+    run(ctx, "update gpus set temperature = 99");
+    pass(ctx, 0);
+    pass_unread(ctx, 10);
+    pass(ctx, 1);
+    assert_string_equal(news(ctx), "");
+}
+
+static void a_silence_holds_messages_back_until_it_ends(void **state) {
+    Context *ctx = set_up(state, 1);
+    run(ctx, CASES[1].cause);
+    pass(ctx, 0);
+    news(ctx);
+    assert_true(alert_silence(ctx, firing(ctx).items, 60, false));
+    for (int flap = 0; flap < 3; flap++) {
+        run(ctx, CASES[1].cure);
+        pass(ctx, 1);
+        run(ctx, CASES[1].cause);
+        pass(ctx, 1);
+    }
+    assert_string_equal(news(ctx), "");
+    assert_true(firing(ctx).items[0].silenced_until);
+    pass(ctx, 60);
+    assert_string_equal(news(ctx), text_format(ctx->arena, "Resolved: %s|Firing: %s", CASES[1].title, CASES[1].title));
+}
+
+static void a_flood_is_bounded_and_ends_with_its_rule_or_cluster(void **state) {
+    Context *ctx = set_up(state, 256);
+    run(ctx, "update gpus set present = false where index = 0; update slurm_nodes set state = 'DOWN';"
+             "insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, submitted_at)"
+             " select id, i, 'a', 'b', 'main', 'PENDING', 0, '2029-01-01' from clusters, generate_series(1, 10000) i");
+    pass(ctx, 0);
+    pass(ctx, 2);
+    Context *other = database_other_context(ctx);
+    other->now = ctx->now;
+    assert_true(alert_round(other, true));
+    assert_string_equal(news(ctx), "Firing: gpu-fault in default/gpus (51 alerts)|"
+                                   "Firing: job-pending in default/gpus (partition main)|"
+                                   "Firing: node-down in default/gpus (51 alerts)");
+    alert_rule_detach(ctx, cluster, alert_rule_find(ctx, cluster->project_id, "gpu-fault"));
+    alert_rule_delete(ctx, alert_rule_find(ctx, cluster->project_id, "node-down"));
+    assert_int_equal(firing(ctx).count, 1);
+    cluster_set_status(ctx, cluster->id, STATUS_TERMINATING);
+    pass(ctx, 0);
+    assert_string_equal(news(ctx),
+                        "Ended: gpu-fault in default/gpus (51 alerts)|Ended: node-down in default/gpus (51 alerts)|"
+                        "Ended: job-pending in default/gpus (partition main)");
+    pass(ctx, (ALERT_HISTORY_DAYS + 1) * 24 * 60);
+    assert_int_equal(db_int(ctx, "select count(*) from alerts where cluster_id is not null", NO_PARAMS), 0);
+}
+
+static void a_quiet_round_writes_nothing(void **state) {
+    Context *ctx = set_up(state, 64);
+    db_begin(ctx);
+    pass_unread(ctx, 0);
+    assert_false(db_exists(ctx, "select where pg_current_xact_id_if_assigned() is not null", NO_PARAMS));
+    assert_true(db_end(ctx));
+}
+
+static void the_outbox_keeps_order_and_backs_off(void **state) {
+    Context *ctx = set_up(state, 1);
+    run(ctx, CASES[1].cause);
+    pass(ctx, 0);
+    run(ctx, CASES[1].cure);
+    pass(ctx, 0);
+    const char *first = alert_outbox_claim(ctx, 9).items[0].public_id;
+    assert_int_equal(alert_outbox_claim(database_other_context(ctx), 9).count, 0);
+    ctx->now += MINUTE_MS; // its runner has died
+    for (int64_t pause = 10 * SECOND_MS; pause < MINUTE_MS; pause *= 2) {
+        DeliveryList due = alert_outbox_claim(ctx, 9);
+        assert_int_equal(due.count, 1);
+        assert_string_equal(due.items[0].public_id, first);
+        alert_outbox_record(ctx, due.items, (Attempt){ATTEMPT_FAILED, "HTTP 503"});
+        ctx->now += pause - 1;
+        assert_int_equal(alert_outbox_claim(ctx, 9).count, 0);
+        ctx->now++;
+    }
+    alert_outbox_record(ctx, alert_outbox_claim(ctx, 9).items, (Attempt){ATTEMPT_REFUSED, "HTTP 404"});
+    assert_contains(alert_outbox_claim(ctx, 9).items[0].title, "Resolved");
+}
+
+static void takes_recipients_as_people_paste_them(void **state) {
+    Context *ctx = set_up(state, 1);
+    const AlertChannel *channel =
+        add_mail(ctx, "pasted", "\"Ops, Night\" <a@example.org>; b@example.org\r\nmailto:a@example.org,");
+    assert_string_equal(text_join(ctx->arena, channel->recipients, " "), "a@example.org b@example.org");
+    assert_null(add_mail(ctx, "bad", "a@example.org\r\nBcc: b@example.org"));
+    assert_fault(ctx, "recipients", "\"Bcc:\"");
+}
+
+static void a_nodes_text_stays_text_in_mail_and_slack(void **state) {
+    Context *ctx = set_up(state, 1);
+    run(ctx, JOB("PENDING", 0) "update live_jobs set partition = e'é\\r\\nBcc: <!channel>&'");
+    pass(ctx, 240);
+    const Delivery *delivery = alert_outbox_claim(ctx, 1).items;
+    const json_t *message = json_parse(ctx, bytes_of(delivery->message));
+    const char *mail = wording_mail(ctx->arena, delivery, message, "drover@example.org", text_words(ctx->arena, "a@b"));
+    assert_contains(mail, "\r\nSubject: [Drover] Firing: job-pending in default/gpus (1 alert)\r\nMessage-ID");
+    assert_true(strstr(mail, "=C3=A9") > strstr(mail, "\r\n\r\n"));
+    assert_contains(mail, "GPUs are simulated");
+    assert_contains(wording_slack(ctx->arena, message), "&lt;!channel&gt;&amp;");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DATABASE_TEST(each_signal_fires_once_outlasts_missing_data_and_resolves),
+        DATABASE_TEST(low_credit_needs_no_cluster_and_new_projects_have_every_rule),
+        DATABASE_TEST(missing_data_does_not_count_towards_the_duration),
+        DATABASE_TEST(a_silence_holds_messages_back_until_it_ends),
+        DATABASE_TEST(a_flood_is_bounded_and_ends_with_its_rule_or_cluster),
+        DATABASE_TEST(a_quiet_round_writes_nothing),
+        DATABASE_TEST(the_outbox_keeps_order_and_backs_off),
+        DATABASE_TEST(takes_recipients_as_people_paste_them),
+        DATABASE_TEST(a_nodes_text_stays_text_in_mail_and_slack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,94 @@
+#include "model/alerts/alert.h"
+
+#include <inttypes.h>
+
+#include "model/access/audit.h"
+#include "model/alerts/alert_message.h"
+
+#define SELECT_ALERTS                                                                                                  \
+    "select a.*, c.name as cluster, p.simulated,"                                                                      \
+    " case when a.ended_at is null then alert_silenced_until(a, $1) end as silenced_until"                             \
+    " from alerts a left join clusters c on c.id = a.cluster_id left join plans p on p.id = c.plan_id"                 \
+    " where a.fired_at is not null and a.project_id = $2"
+#define OF_CLUSTER(parameter) " and (" parameter "::bigint is null or cluster_id = " parameter ")"
+
+static Alert alert_from_row(Row row) {
+    return (Alert){
+        .id = row_int(row, "id"),
+        .project_id = row_int(row, "project_id"),
+        .cluster = row_text(row, "cluster"),
+        .simulated = row_bool(row, "simulated"),
+        .rule = row_text(row, "rule"),
+        .signal = row_text(row, "signal"),
+        .subject = row_text(row, "subject"),
+        .summary = row_text(row, "summary"),
+        .fired_at = row_time(row, "fired_at"),
+        .ended_at = row_time(row, "ended_at"),
+        .outcome = row_text(row, "outcome"),
+        .silenced_until = row_time(row, "silenced_until"),
+    };
+}
+
+AlertList alert_list(Context *ctx, Id project_id, Id cluster_id, bool firing, const Listing *listing, int64_t *total) {
+    const char *sql =
+        firing ? SELECT_ALERTS OF_CLUSTER("$3") " and ended_at is null order by fired_at desc, a.id"
+               : SELECT_ALERTS OF_CLUSTER("$3") " and ended_at is not null order by ended_at desc, a.id desc";
+    DbParams params = PARAMS(DB_TIME(ctx->now), DB_INT(project_id), DB_ID(cluster_id));
+    Rows rows = listing_query_counted(ctx, listing, NULL, sql, params, total);
+    AlertList alerts = {0};
+    for (size_t i = 0; i < rows.count; i++)
+        *LIST_PUSH(ctx->arena, &alerts) = alert_from_row(rows_at(rows, i));
+    return alerts;
+}
+
+const Alert *alert_find(Context *ctx, Id project_id, Id id) {
+    Row row;
+    if (!db_find(ctx, SELECT_ALERTS " and a.id = $3", PARAMS(DB_TIME(ctx->now), DB_INT(project_id), DB_INT(id)),
+                 &row)) {
+        fail(ctx, ERROR_NOT_FOUND, "This project has no such alert");
+        return NULL;
+    }
+    Alert *alert = ARENA_NEW(ctx->arena, Alert);
+    *alert = alert_from_row(row);
+    return alert;
+}
+
+bool alert_lock(Context *ctx, Id project_id) {
+    return db_lock(ctx, text_format(ctx->arena, "alerts of %" PRId64, project_id));
+}
+
+bool alert_silence(Context *ctx, const Alert *alert, int64_t minutes, bool whole_rule) {
+    if (minutes < 0 || minutes > SILENCE_MINUTES_LIMIT)
+        return fail_field(ctx, "minutes", "Give a whole number of minutes up to %d, which is 30 days",
+                          SILENCE_MINUTES_LIMIT);
+    db_begin(ctx);
+    alert_lock(ctx, alert->project_id);
+    if (!db_exists(ctx, "select from alerts where id = $1 and ended_at is null", PARAMS(DB_INT(alert->id))))
+        fail(ctx, ERROR_CONFLICT, "This alert has ended");
+    db_run(
+        ctx,
+        "delete from alert_silences s using alerts a where a.id = $1 and s.rule_id = a.rule_id"
+        " and s.cluster_id is not distinct from a.cluster_id and (s.subject = a.subject or s.subject is null and $2)",
+        PARAMS(DB_INT(alert->id), DB_BOOL(whole_rule || !minutes)));
+    if (minutes)
+        db_run(ctx,
+               "insert into alert_silences select rule_id, cluster_id, case when not $2 then subject end, $3"
+               " from alerts where id = $1 and rule_id is not null",
+               PARAMS(DB_INT(alert->id), DB_BOOL(whole_rule), DB_TIME(ctx->now + minutes * MINUTE_MS)));
+    audit_record(ctx, alert->project_id, minutes ? "alert.silence" : "alert.unsilence", alert->rule,
+                 text_format(ctx->arena, "%s of %s%s%s", whole_rule ? "Every subject" : alert->subject,
+                             text_or(alert->cluster, "the project"), minutes ? ", for " : "",
+                             minutes ? clock_duration(ctx->arena, minutes * MINUTE_MS) : ""));
+    return db_end(ctx);
+}
+
+bool alert_end_all(Context *ctx, Id project_id, Id rule_id, Id cluster_id, const char *outcome) {
+    DbParams params = PARAMS(DB_INT(rule_id), DB_ID(cluster_id));
+    db_run(ctx, "delete from alert_silences where rule_id = $1" OF_CLUSTER("$2"), params);
+    db_run(ctx, "delete from alerts where rule_id = $1 and ended_at is null and fired_at is null" OF_CLUSTER("$2"),
+           params);
+    db_run(ctx,
+           "update alerts set ended_at = $3, outcome = $4 where rule_id = $1 and ended_at is null" OF_CLUSTER("$2"),
+           PARAMS(DB_INT(rule_id), DB_ID(cluster_id), DB_TIME(ctx->now), outcome));
+    return alert_message_announce(ctx, project_id);
+}

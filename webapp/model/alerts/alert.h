@@ -1,0 +1,41 @@
+// Alerts that fire, and those that have ended.
+#pragma once
+
+#include "model/kit/listing.h"
+
+enum {
+    SILENCE_MINUTES_LIMIT = 30 * 24 * 60
+};
+
+typedef struct {
+    Id id;
+    Id project_id;
+    const char *cluster; // NULL where it concerns the project
+    bool simulated;      // the cluster's GPUs are
+    const char *rule;
+    const char *signal;
+    const char *subject;
+    const char *summary;
+    Time fired_at;
+    Time ended_at;
+    const char *outcome; // "Resolved", or why else it ended
+    Time silenced_until; // 0 unless it fires and is silenced now
+} Alert;
+
+typedef LIST_OF(Alert) AlertList;
+
+// Those that fire, or else those that have ended; the newest first. `cluster_id` 0 is the whole project.
+AlertList alert_list(Context *ctx, Id project_id, Id cluster_id, bool firing, const Listing *listing, int64_t *total);
+
+// Fails with ERROR_NOT_FOUND.
+const Alert *alert_find(Context *ctx, Id project_id, Id id);
+
+// Holds back messages about its subject, or with `whole_rule` about all of its rule on its cluster. What is still news
+// when the time is up is sent then. 0 minutes lifts every silence that covers it. Field: "minutes".
+bool alert_silence(Context *ctx, const Alert *alert, int64_t minutes, bool whole_rule);
+
+// Whatever changes a project's alerts, rules or channels holds this until its transaction ends.
+bool alert_lock(Context *ctx, Id project_id);
+
+// Ends a rule's alerts on one cluster, or with 0 on all, and tells its channels so.
+bool alert_end_all(Context *ctx, Id project_id, Id rule_id, Id cluster_id, const char *outcome);

@@ -1,0 +1,163 @@
+#include "model/alerts/alert_round.h"
+
+#include "model/alerts/alert.h"
+#include "model/alerts/alert_message.h"
+#include "model/alerts/alert_signal.h"
+
+#define OVERFLOW_SUBJECT "and more"
+#define SUMMARY(parameter) "left(regexp_replace(" parameter ", '[[:cntrl:]]+', ' ', 'g'), 400)"
+
+// One rule on one cluster, or on the project.
+typedef struct {
+    Row rule;
+    SignalScope *scope;
+    LIST_OF(Row) open;
+} Watch;
+
+static const Finding *finding_about(const Observation *seen, const char *subject) {
+    for (size_t i = 0; i < seen->findings.count; i++)
+        if (text_equal(seen->findings.items[i].subject, subject))
+            return &seen->findings.items[i];
+    return NULL;
+}
+
+static bool is_open(const Watch *watch, const char *subject) {
+    for (size_t i = 0; i < watch->open.count; i++)
+        if (text_equal(row_text(watch->open.items[i], "subject"), subject))
+            return true;
+    return false;
+}
+
+static void open_alert(Context *ctx, const Watch *watch, const Finding *finding) {
+    db_run(ctx,
+           "insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summary, since, fired_at)"
+           " select project_id, $2, id, name, signal, $3, " SUMMARY(
+               "$4") ", $5,"
+                     "  case when duration_minutes = 0 then $5::timestamptz end from alert_rules where id = $1"
+                     " on conflict do nothing",
+           PARAMS(row_text(watch->rule, "id"), DB_ID(watch->scope->cluster_id), finding->subject, finding->summary,
+                  DB_TIME(ctx->now)));
+}
+
+// Opens alerts for new subjects as far as there is room, and adds a finding that stands for the rest. While that one
+// is open none is taken out of it, unless all fit: a flood that ebbs does not fire subject after subject.
+static void admit(Context *ctx, const Watch *watch, Observation *seen) {
+    LIST_OF(Finding) news = {0};
+    bool overflowing = is_open(watch, OVERFLOW_SUBJECT);
+    bool unknown = false;
+    size_t room = ALERT_SUBJECTS_LIMIT;
+    for (size_t i = 0; i < seen->findings.count; i++) {
+        const Finding *finding = &seen->findings.items[i];
+        if (is_open(watch, finding->subject))
+            room -= room > 0;
+        else if (finding->summary)
+            *LIST_PUSH(ctx->arena, &news) = *finding;
+        else
+            unknown = true;
+    }
+    size_t admitted = news.count <= room ? news.count : overflowing ? 0 : room;
+    for (size_t i = 0; i < admitted; i++)
+        open_alert(ctx, watch, &news.items[i]);
+    Finding rest = {.subject = OVERFLOW_SUBJECT};
+    if (admitted < news.count)
+        rest.summary = text_format(ctx->arena, "The same holds for %zu more, such as %s", news.count - admitted,
+                                   news.items[admitted].subject);
+    if (rest.summary && !overflowing)
+        open_alert(ctx, watch, &rest);
+    if (rest.summary || unknown)
+        *LIST_PUSH(ctx->arena, &seen->findings) = rest;
+}
+
+static void follow(Context *ctx, const Watch *watch, Row alert, const Observation *seen) {
+    const Finding *finding = finding_about(seen, row_text(alert, "subject"));
+    const char *id = row_text(alert, "id");
+    bool has_fired = !row_is_null(alert, "fired_at");
+    if (finding && finding->summary) {
+        bool fires =
+            !has_fired && ctx->now - row_time(alert, "since") >= row_int(watch->rule, "duration_minutes") * MINUTE_MS;
+        if (fires || !text_equal(finding->summary, row_text(alert, "summary")))
+            db_run(ctx,
+                   "update alerts set summary = " SUMMARY(
+                       "$2") ", fired_at = coalesce(fired_at, $3)"
+                             " where id = $1 and ($3::timestamptz is not null or summary <> " SUMMARY("$2") ")",
+                   PARAMS(id, finding->summary, DB_TIME(fires ? ctx->now : 0)));
+    } else if (!has_fired) {
+        // Time without data does not count towards the duration.
+        db_run(ctx, "delete from alerts where id = $1", PARAMS(id));
+    } else if (!finding && !seen->blind) {
+        db_run(ctx, "update alerts set ended_at = $2, outcome = 'Resolved' where id = $1",
+               PARAMS(id, DB_TIME(ctx->now)));
+    }
+}
+
+static void evaluate(Context *ctx, Watch *watch, const AlertSignal *signal, Rows open) {
+    for (size_t i = 0; i < open.count; i++) {
+        Row alert = rows_at(open, i);
+        if (row_int(alert, "rule_id") == row_int(watch->rule, "id") &&
+            row_int(alert, "cluster_id") == watch->scope->cluster_id)
+            *LIST_PUSH(ctx->arena, &watch->open) = alert;
+    }
+    bool is_watched = signal->of_project || signal->in_any_life || row_bool(watch->rule, "running");
+    Observation seen = is_watched ? signal->observe(ctx, watch->scope, (int)row_int(watch->rule, "threshold"))
+                                  : (Observation){.blind = true};
+    admit(ctx, watch, &seen);
+    for (size_t i = 0; i < watch->open.count; i++)
+        follow(ctx, watch, watch->open.items[i], &seen);
+}
+
+static void leave_cluster(Context *ctx, Id project_id, Row rule) {
+    alert_end_all(ctx, project_id, row_int(rule, "id"), row_int(rule, "cluster_id"), "Cluster terminated");
+    db_run(ctx, "delete from alert_attachments where rule_id = $1 and cluster_id = $2",
+           PARAMS(row_text(rule, "id"), row_text(rule, "cluster_id")));
+}
+
+static void evaluate_project(Context *ctx, Id project_id, bool thorough) {
+    DbParams params = PARAMS(DB_INT(project_id));
+    Rows rules = db_query(ctx,
+                          "select r.*, t.cluster_id, c.status = 'running' as running,"
+                          "  c.status in ('terminating', 'deleting', 'terminated', 'deleted') as ended"
+                          " from alert_rules r left join alert_attachments t on t.rule_id = r.id"
+                          " left join clusters c on c.id = t.cluster_id where r.project_id = $1 order by c.id, r.id",
+                          params);
+    Rows open = db_query(ctx, "select * from alerts where project_id = $1 and ended_at is null", params);
+    SignalScope scope = {.project_id = project_id};
+    for (size_t i = 0; i < rules.count; i++) {
+        Row rule = rows_at(rules, i);
+        const AlertSignal *signal = alert_signal_named(row_text(rule, "signal"));
+        if (scope.cluster_id != row_int(rule, "cluster_id"))
+            scope = (SignalScope){.project_id = project_id, .cluster_id = row_int(rule, "cluster_id")};
+        if (row_bool(rule, "ended"))
+            leave_cluster(ctx, project_id, rule);
+        else if (signal->of_project == !scope.cluster_id && (thorough || !signal->slow))
+            evaluate(ctx, &(Watch){.rule = rule, .scope = &scope}, signal, open);
+    }
+    alert_message_announce(ctx, project_id);
+}
+
+static void trim(Context *ctx, Id project_id) {
+    db_run(
+        ctx,
+        "delete from alerts where project_id = $1 and not announced and (ended_at < $2 or id in (select id from alerts"
+        " where project_id = $1 and ended_at is not null order by ended_at desc, id desc offset $3))",
+        PARAMS(DB_INT(project_id), DB_TIME(ctx->now - (Time)ALERT_HISTORY_DAYS * DAY_MS), DB_INT(ALERT_HISTORY_LIMIT)));
+    db_run(ctx,
+           "delete from alert_silences s using alert_rules r where r.id = rule_id and project_id = $1 and until < $2",
+           PARAMS(DB_INT(project_id), DB_TIME(ctx->now)));
+}
+
+bool alert_round(Context *ctx, bool thorough) {
+    Rows projects = db_query(ctx,
+                             "select id from projects where $1 or id in (select project_id from alert_rules"
+                             " join alert_attachments on rule_id = alert_rules.id) order by id",
+                             PARAMS(DB_BOOL(thorough)));
+    for (size_t i = 0; i < projects.count; i++) {
+        Id project_id = row_int(rows_at(projects, i), "id");
+        db_begin(ctx);
+        alert_lock(ctx, project_id);
+        evaluate_project(ctx, project_id, thorough);
+        if (thorough)
+            trim(ctx, project_id);
+        db_end(ctx);
+    }
+    return !failed(ctx);
+}

@@ -1,0 +1,47 @@
+// What is installed on nodes: families, each with its versions.
+#pragma once
+
+#include "model/catalog/plan.h"
+
+// What counts as a package being installed already, so that a driver which the operator chose stays.
+typedef struct {
+    const char *package; // one of the image's
+    TextList accepted;   // each a name of an installed package, in which * stands for anything, or a file's path
+} ImageAlternative;
+
+typedef struct {
+    Id id;
+    const char *name;
+    const char *family;
+    const char *family_title;
+    const char *family_description;
+    const char *os;      // as ID in os-release: "debian" or "ubuntu"
+    const char *release; // as VERSION_CODENAME
+    const char *slurm_version;
+    TextList packages;
+    TextList providers; // those that it suits
+    bool gpu;           // it brings the driver and libraries
+    LIST_OF(ImageAlternative) alternatives;
+    const char *setup_script; // runs as root after the packages; has a shebang; NULL for none
+    bool untested;            // nobody has run it; say so wherever it shows
+    const char *notes;        // may be NULL
+    bool latest;              // in its family
+} Image;
+
+typedef LIST_OF(Image) ImageList;
+
+// By family, the latest version first.
+ImageList image_list(Context *ctx);
+
+// Also finds one that was removed.
+Image *image_get(Context *ctx, Id id);
+
+// An empty name gives the first. NULL, without failing, for an unknown one. The image can be neither changed nor
+// removed until the transaction ends.
+Image *image_named(Context *ctx, const char *name);
+
+// The first that suits the plan, held likewise. NULL, without failing, where none does.
+Image *image_default_for(Context *ctx, const Plan *plan);
+
+// Why the image cannot run on the plan's machines, as a sentence; NULL where it can.
+const char *image_obstacle(Arena *arena, const Image *image, const Plan *plan);

@@ -1,0 +1,63 @@
+#include "model/containers/container_runtime.h"
+
+#include "db/db.h"
+#include "model/catalog/plan.h"
+
+ContainerRuntimes container_runtimes(Context *ctx, Id cluster_id) {
+    Row row;
+    if (!db_find(
+            ctx,
+            "select case when count(crun) = count(*) then min(crun) end as crun,"
+            "  case when count(enroot) = count(*) then min(enroot) end as enroot,"
+            "  bool_and(has_pyxis) as has_pyxis, bool_and(has_importer) filter (where is_login) as has_importer,"
+            "  bool_and(has_toolkit) filter (where is_worker) as has_toolkit,"
+            "  coalesce(min(n.name || ': ' || pyxis_fault), case when bool_or(has_pyxis) then"
+            "    min(n.name || ': Pyxis is not installed there, and is left off') filter (where not has_pyxis) end)"
+            "    as pyxis_fault"
+            " from node_runtimes r join nodes n on n.id = r.node_id"
+            " where n.cluster_id = $1 and n.released_at is null and (is_login or is_worker) having count(*) > 0",
+            PARAMS(DB_INT(cluster_id)), &row))
+        return (ContainerRuntimes){0};
+    return (ContainerRuntimes){.known = true,
+                               .crun = row_text(row, "crun"),
+                               .enroot = row_text(row, "enroot"),
+                               .has_pyxis = row_bool(row, "has_pyxis"),
+                               .has_importer = row_bool(row, "has_importer"),
+                               .has_toolkit = row_bool(row, "has_toolkit"),
+                               .pyxis_fault = row_text(row, "pyxis_fault")};
+}
+
+bool container_runtimes_set(Context *ctx, Id node_id, const ContainerRuntimes *found) {
+    return db_run(ctx,
+                  "insert into node_runtimes (node_id, crun, enroot, has_pyxis, has_importer, has_toolkit, pyxis_fault)"
+                  " values ($1, $2, $3, $4, $5, $6, $7) on conflict (node_id) do update set crun = $2, enroot = $3,"
+                  " has_pyxis = $4, has_importer = $5, has_toolkit = $6, pyxis_fault = $7",
+                  PARAMS(DB_INT(node_id), found->crun, found->enroot, DB_BOOL(found->has_pyxis),
+                         DB_BOOL(found->has_importer), DB_BOOL(found->has_toolkit), found->pyxis_fault));
+}
+
+bool container_needs_toolkit(Context *ctx, const Cluster *cluster) {
+    const Plan *plan = plan_get(ctx, cluster->plan_id);
+    return plan && plan->gpus && !cluster->simulated;
+}
+
+TextList container_runtime_warnings(Context *ctx, const Cluster *cluster, const ContainerRuntimes *runtimes) {
+    Arena *arena = ctx->arena;
+    TextList warnings = {0};
+    if (!runtimes->known)
+        return warnings;
+    if (!runtimes->crun && !runtimes->has_pyxis)
+        text_list_add(arena, &warnings,
+                      text_format(arena,
+                                  "The image version %s has no container runtime. Update the image to a version that "
+                                  "lists crun, skopeo and umoci.",
+                                  cluster->image));
+    else if (!runtimes->has_toolkit && container_needs_toolkit(ctx, cluster))
+        text_list_add(arena, &warnings,
+                      "A worker lacks NVIDIA's container toolkit. Containers there get the GPU devices but not the "
+                      "driver's libraries, so CUDA does not work in them. Install the toolkit, then Reconfigure.");
+    if (runtimes->pyxis_fault)
+        text_list_add(arena, &warnings,
+                      text_format(arena, "srun --container-image is not available. On %s.", runtimes->pyxis_fault));
+    return warnings;
+}

@@ -1,0 +1,24 @@
+// Which container runtimes a cluster has, as provisioning found them on its nodes.
+#pragma once
+
+#include "model/clusters/cluster.h"
+
+// Of one node, or what the login node and the workers all have.
+typedef struct {
+    bool known;              // false until a node has reported
+    const char *crun;        // its version; NULL where `srun --container` cannot work
+    const char *enroot;      // likewise
+    bool has_pyxis;          // it loads in this Slurm, and has its Enroot
+    bool has_importer;       // skopeo and umoci
+    bool has_toolkit;        // NVIDIA's container toolkit; only workers count
+    const char *pyxis_fault; // why Enroot or Pyxis is installed but of no use; may be NULL
+} ContainerRuntimes;
+
+ContainerRuntimes container_runtimes(Context *ctx, Id cluster_id);
+bool container_runtimes_set(Context *ctx, Id node_id, const ContainerRuntimes *found);
+
+// What will disappoint a user of containers on this cluster, as sentences.
+TextList container_runtime_warnings(Context *ctx, const Cluster *cluster, const ContainerRuntimes *runtimes);
+
+// Its workers have GPUs that are not simulated.
+bool container_needs_toolkit(Context *ctx, const Cluster *cluster);

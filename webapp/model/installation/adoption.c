@@ -1,0 +1,485 @@
+#include "model/installation/adoption.h"
+
+#include <inttypes.h>
+
+#include "db/db.h"
+#include "model/access/public_key.h"
+#include "model/access/ssh_key.h"
+#include "model/clusters/cluster.h"
+#include "model/installation/recovery.h"
+#include "model/kit/name.h"
+#include "model/machines/machine.h"
+#include "model/machines/machine_check.h"
+#include "model/members/member_change.h"
+#include "model/nodes/node_change.h"
+#include "model/operations/operation.h"
+#include "model/slurm_config/slurm_change.h"
+#include "model/volumes/mount_path.h"
+#include "model/volumes/volume.h"
+#include "slurm/conf_readback.h"
+
+enum {
+    NAMED_LIMIT = 10
+};
+
+static void add_sentence(Arena *arena, TextList *sentences, const char *what, TextList names) {
+    size_t more = names.count > NAMED_LIMIT ? names.count - NAMED_LIMIT : 0;
+    names.count -= more;
+    if (names.count)
+        text_list_add(arena, sentences,
+                      text_format(arena, "%s: %s%s.", what, text_join(arena, names, ", "),
+                                  more ? text_format(arena, " and %zu more", more) : ""));
+}
+
+void adoption_tell(Context *ctx, Adoption *adoption, const char *what, TextList names) {
+    add_sentence(ctx->arena, &adoption->news, what, names);
+}
+
+void adoption_object(Context *ctx, Adoption *adoption, const char *what, TextList names) {
+    add_sentence(ctx->arena, &adoption->obstacles, what, names);
+}
+
+void adoption_take_failure(Context *ctx, Adoption *adoption, const char *subject) {
+    if (!failed(ctx) || failed_fatally(ctx))
+        return;
+    Error error = error_take(ctx);
+    const char *cause = error.fields.count ? error.fields.items[0].message : error.message;
+    text_list_add(
+        ctx->arena, &adoption->obstacles,
+        text_format(ctx->arena, "%s cannot be adopted: %s%s", subject, cause, text_ends_with(cause, ".") ? "" : "."));
+}
+
+static bool is_recorded(MountList mounts, const FoundMount *found) {
+    for (size_t i = 0; i < mounts.count; i++)
+        if (text_equal(mounts.items[i].path, found->path) && text_equal(mounts.items[i].volume.name, found->volume))
+            return true;
+    return false;
+}
+
+static bool add_mount(Context *ctx, const Cluster *cluster, const FoundMount *found) {
+    const char *id = DB_INT(cluster->id);
+    TextList paths = db_texts(ctx, "select mount_path from cluster_volumes where cluster_id = $1", PARAMS(id));
+    if (!found->volume)
+        return fail(ctx, ERROR_CONFLICT, "The project has no such volume in the backup");
+    if (paths.count >= CLUSTER_MOUNT_LIMIT)
+        return fail(ctx, ERROR_CONFLICT, "A cluster may mount at most %d volumes", CLUSTER_MOUNT_LIMIT);
+    const Volume *volume =
+        volume_choose(ctx, "name", cluster->project_id, found->volume, plan_get(ctx, cluster->plan_id));
+    return volume && mount_path_check(ctx, "mount_path", found->path, paths) &&
+           db_run(ctx, "insert into cluster_volumes (cluster_id, volume_id, name, mount_path) values ($1, $2, $3, $4)",
+                  PARAMS(id, DB_INT(volume->id), volume->name, found->path));
+}
+
+void adopt_mounts(Context *ctx, Adoption *adoption, FoundMountList found) {
+    const Cluster *cluster = adoption->cluster;
+    TextList kept = {0};
+    TextList added = {0};
+    db_begin(ctx);
+    MountList recorded = mounts_of_cluster(ctx, cluster->id);
+    for (size_t i = 0; i < found.count; i++)
+        if (is_recorded(recorded, &found.items[i]))
+            text_list_add(ctx->arena, &kept, found.items[i].path);
+    db_run(ctx, "delete from mount_changes where cluster_id = $1", PARAMS(DB_INT(cluster->id)));
+    adoption_tell(ctx, adoption, "Volumes that were unmounted",
+                  db_texts(ctx,
+                           "delete from cluster_volumes where cluster_id = $1 and mount_path <> all($2) returning name",
+                           PARAMS(DB_INT(cluster->id), db_array(ctx->arena, kept))));
+    for (size_t i = 0; i < found.count; i++) {
+        if (!is_recorded(recorded, &found.items[i]) && add_mount(ctx, cluster, &found.items[i]))
+            text_list_add(ctx->arena, &added, found.items[i].volume);
+        adoption_take_failure(ctx, adoption,
+                              text_format(ctx->arena, "The volume at %s", name_quote(ctx->arena, found.items[i].path)));
+    }
+    adoption_tell(ctx, adoption, "Volumes that were mounted", added);
+    db_end(ctx);
+}
+
+static const char *name_of_key(SshKeyList keys, const char *fingerprint) {
+    for (size_t i = 0; i < keys.count; i++)
+        if (text_equal(keys.items[i].fingerprint, fingerprint))
+            return keys.items[i].name;
+    return NULL;
+}
+
+void adopt_root_keys(Context *ctx, Adoption *adoption, TextList lines) {
+    const Cluster *cluster = adoption->cluster;
+    TextList names = {0};
+    TextList unknown = {0};
+    db_begin(ctx);
+    SshKeyList recorded = ssh_keys_of_cluster(ctx, cluster->id);
+    SshKeyList all = ssh_key_list(ctx, cluster->project_id);
+    size_t kept = 0;
+    for (size_t i = 0; i < lines.count && !failed(ctx); i++) {
+        PublicKey key;
+        if (!*lines.items[i] || !public_key_parse(ctx, "ssh_keys", lines.items[i], &key))
+            continue;
+        const char *name = name_of_key(all, key.fingerprint);
+        const char *own = name_of_key(recorded, key.fingerprint);
+        kept += own != NULL;
+        text_list_add(ctx->arena, name ? &names : &unknown, text_or(own, text_or(name, key.fingerprint)));
+    }
+    bool differs = kept != names.count || kept != recorded.count;
+    if (names.count && differs && !failed(ctx) && ssh_keys_check_choice(ctx, cluster->project_id, names) &&
+        ssh_keys_set_for_cluster(ctx, cluster->project_id, cluster->id, names))
+        adoption_tell(ctx, adoption, "Root's keys are now", names);
+    db_end(ctx);
+    adoption_take_failure(ctx, adoption, "Root's keys");
+    adoption_object(ctx, adoption, "Root has keys that the project lacks. Add them under SSH Keys", unknown);
+}
+
+// With the id that it had, if that is free: the node knows by it that its lifecycle script has run.
+static Id add_worker(Context *ctx, Id cluster_id, const FoundWorker *worker) {
+    return db_int(
+        ctx,
+        "insert into nodes (id, cluster_id, name, is_worker) overriding system value"
+        " select case when $3 < fresh and not exists (select from nodes where id = $3) then $3 else fresh end,"
+        "  $1, $2, true from nextval(pg_get_serial_sequence('nodes', 'id')) fresh returning id",
+        PARAMS(DB_INT(cluster_id), worker->node.name, DB_ID(worker->earlier_id)));
+}
+
+static void take_machine(Context *ctx, const Cluster *cluster, const Node *node, Id machine_id) {
+    const Machine *assigned = machine_of_node(ctx, node->id);
+    Node copy = *node;
+    if (assigned && assigned->id == machine_id)
+        return;
+    recovery_hold_machines(ctx, cluster, (NodeList){.items = &copy, .count = 1});
+    if (db_change(
+            ctx,
+            "update machines set node_id = $2, held_reason = null where id = $1"
+            " and (node_id is null or node_id in (select id from nodes where cluster_id = $3 and joined_at is null))",
+            PARAMS(DB_INT(machine_id), DB_INT(node->id), DB_INT(cluster->id))))
+        machine_queue_check(ctx, machine_id);
+    else
+        fail(ctx, ERROR_CONFLICT, "The machine of %s is in use elsewhere", node->name);
+}
+
+static void place_worker(Context *ctx, const Cluster *cluster, const FoundWorker *worker) {
+    Node node = worker->node;
+    node.id = node.id ? node.id : add_worker(ctx, cluster->id, worker);
+    if (worker->machine_id) {
+        take_machine(ctx, cluster, &node, worker->machine_id);
+        provisioning_set_devices(ctx, node.id, worker->devices);
+    }
+    provisioning_set_machine(ctx, node.id, node.address, node.ssh_route);
+    provisioning_set_node_facts(ctx, node.id, worker->facts);
+    db_run(ctx, "update nodes set kit_is_outdated = true where id = $1", PARAMS(DB_INT(node.id)));
+    if (worker->has_joined)
+        provisioning_set_joined(ctx, node.id);
+}
+
+static void resize(Context *ctx, const Cluster *cluster) {
+    int64_t workers = db_int(ctx, "select count(*) from nodes where cluster_id = $1 and is_worker and removal is null",
+                             PARAMS(DB_INT(cluster->id)));
+    if (workers != cluster->workers)
+        operations_supersede(ctx, cluster->id, "scale-%",
+                             json_keep(ctx->arena, json_pack("{sI}", "workers", (json_int_t)workers)));
+    if (workers < 1 || workers > WORKER_LIMIT)
+        fail(ctx, ERROR_CONFLICT, "A cluster has 1 to %d workers, and would have none or more", WORKER_LIMIT);
+    else if (db_run(ctx, "update clusters set workers = $2 where id = $1",
+                    PARAMS(DB_INT(cluster->id), DB_INT(workers))) &&
+             cluster->status == STATUS_RUNNING)
+        workers_settle_bill(ctx, cluster->id);
+}
+
+void adopt_workers(Context *ctx, Adoption *adoption, FoundWorkerList found, NodeList gone) {
+    const Cluster *cluster = adoption->cluster;
+    TextList names = {0};
+    if (!found.count && !gone.count)
+        return;
+    db_begin(ctx);
+    cluster_lock(ctx, cluster->id);
+    db_lock(ctx, "machines");
+    recovery_hold_machines(ctx, cluster, gone);
+    for (size_t i = 0; i < gone.count; i++) {
+        db_run(ctx, "update nodes set released_at = coalesce(released_at, now()) where id = $1",
+               PARAMS(DB_INT(gone.items[i].id)));
+        node_mark_gone(ctx, gone.items[i].id);
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        place_worker(ctx, cluster, &found.items[i]);
+        text_list_add(ctx->arena, &names, found.items[i].node.name);
+    }
+    resize(ctx, cluster);
+    if (db_end(ctx)) {
+        adoption_tell(ctx, adoption, "Workers that have left, and are no longer billed", node_names(ctx->arena, gone));
+        adoption_tell(ctx, adoption, "New workers, which are billed from now on", names);
+    }
+    adoption_take_failure(ctx, adoption, "The workers");
+}
+
+void adopt_images(Context *ctx, Adoption *adoption, Id image_id, FoundImageList found) {
+    const Cluster *cluster = adoption->cluster;
+    db_begin(ctx);
+    if (image_id != cluster->image_id && nodes_begin_image(ctx, cluster->id, image_id)) {
+        TextList name = db_texts(ctx, "select name from images where id = $1", PARAMS(DB_INT(image_id)));
+        adoption_tell(ctx, adoption, "The image is now", name);
+        operations_supersede(ctx, cluster->id, "update-image",
+                             json_keep(ctx->arena, json_pack("{ss}", "image", text_join(ctx->arena, name, ""))));
+    }
+    for (size_t i = 0; i < found.count; i++)
+        db_run(
+            ctx,
+            "update nodes set old_image_id = nullif($3::bigint, $4) where cluster_id = $1 and name = $2 and removal is null",
+            PARAMS(DB_INT(cluster->id), found.items[i].node, DB_INT(found.items[i].image_id), DB_INT(image_id)));
+    db_end(ctx);
+}
+
+static const char *lines_of(Context *ctx, Partition *partition) {
+    return partitions_print(ctx, (PartitionList){.items = partition, .count = 1});
+}
+
+// One that is as on record keeps its spelling and comments.
+static void respell_partitions(Context *ctx, PartitionList partitions, PartitionList recorded) {
+    for (size_t i = 0; i < partitions.count; i++) {
+        Partition *known = partition_named(recorded, partitions.items[i].name);
+        if (known && text_equal(lines_of(ctx, known), lines_of(ctx, &partitions.items[i])))
+            partitions.items[i] = *known;
+    }
+}
+
+// Slurm never gets the disabled ones, so they come from the record. A worker that could not be adopted is an obstacle
+// of its own, and must not cost its partition too.
+static PartitionList complete_partitions(Arena *arena, PartitionList found, PartitionList recorded,
+                                         const PartitionScope *scope) {
+    PartitionList all = {0};
+    for (size_t i = 0; i < recorded.count; i++) {
+        const Partition *live = partition_named(found, recorded.items[i].name);
+        if (live || !recorded.items[i].enabled)
+            *LIST_PUSH(arena, &all) = live ? *live : recorded.items[i];
+    }
+    for (size_t i = 0; i < found.count; i++)
+        if (!partition_named(recorded, found.items[i].name))
+            *LIST_PUSH(arena, &all) = found.items[i];
+    for (size_t i = 0; i < all.count; i++) {
+        Partition *partition = &all.items[i];
+        partition->nodes = text_list_among(arena, partition->nodes, scope->workers);
+        partition->is_default = partition->is_default && (partition->all_nodes || partition->nodes.count);
+        if (!partition->enabled)
+            partition->groups = text_list_among(arena, partition->groups, scope->groups);
+    }
+    return all;
+}
+
+static bool names_script(const ConfSetting *setting) {
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (text_equal(setting->key, JOB_SCRIPTS[i].key))
+            return true;
+    return false;
+}
+
+// The recorded text stays where it still gives these lines. A list on the node also has the platform's items.
+static const char *extra_lines(Context *ctx, ConfSettings settings, const SlurmConfig *recorded, const char *platform) {
+    ConfReadback expected;
+    conf_read_back(ctx,
+                   text_format(ctx->arena, "%s\n%s",
+                               conf_merge(ctx->arena, platform, slurm_config_settings(ctx, recorded)),
+                               partitions_print(ctx, (PartitionList){0})),
+                   &expected);
+    TextList lines = {0};
+    bool is_same = true;
+    for (size_t i = 0; i < settings.count; i++) {
+        if (names_script(&settings.items[i]))
+            continue;
+        const ConfSetting *known = conf_find(expected.settings, settings.items[i].key);
+        is_same = is_same && known && text_equal(known->value, settings.items[i].value);
+        text_list_add(ctx->arena, &lines, conf_print(ctx->arena, settings.items[i].key, settings.items[i].value));
+    }
+    return is_same && lines.count == expected.settings.count ? recorded->extra_conf
+                                                             : text_join(ctx->arena, lines, "\n");
+}
+
+static SlurmConfig config_as_found(Context *ctx, Id cluster_id, const FoundSlurm *found, const SlurmConfig *recorded) {
+    ConfReadback file;
+    if (!conf_read_back(ctx, found->slurm_conf, &file))
+        return *recorded;
+    PartitionScope scope = slurm_change_scope(ctx, cluster_id);
+    scope.stored = complete_partitions(ctx->arena, file.partitions, recorded->partitions, &scope);
+    SlurmConfig request = {.extra_conf = extra_lines(ctx, file.settings, recorded, found->platform),
+                           .partitions = scope.stored,
+                           .has_partitions = true};
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++) {
+        request.scripts[i] = conf_find(file.settings, JOB_SCRIPTS[i].key) ? found->scripts[i] : "";
+        if (!request.scripts[i] && text_is_empty(recorded->scripts[i]))
+            fail(ctx, ERROR_CONFLICT, "No node that answered has its %s", JOB_SCRIPTS[i].label);
+    }
+    SlurmConfig config = slurm_config_check(ctx, "", &request, recorded, &scope);
+    if (!failed(ctx))
+        respell_partitions(ctx, config.partitions, recorded->partitions);
+    return config;
+}
+
+void adopt_slurm_config(Context *ctx, Adoption *adoption, const FoundSlurm *found) {
+    Id cluster_id = adoption->cluster->id;
+    db_begin(ctx);
+    cluster_lock(ctx, cluster_id);
+    const SlurmConfig *recorded = &config_history_current(ctx, cluster_id)->config;
+    SlurmConfig config = config_as_found(ctx, cluster_id, found, recorded);
+    ConfigDiffList diffs = failed(ctx) ? (ConfigDiffList){0} : slurm_config_diff(ctx->arena, recorded, &config);
+    TextList parts = {0};
+    for (size_t i = 0; i < diffs.count; i++)
+        text_list_add(ctx->arena, &parts, diffs.items[i].label);
+    if (diffs.count && config_history_abandon(ctx, cluster_id, NULL)) {
+        int64_t number = config_history_impose(ctx, cluster_id, &config, "As found after the console's restore");
+        operations_supersede(ctx, cluster_id, "configure", NULL);
+        adoption_tell(ctx, adoption, text_format(ctx->arena, "Slurm configuration, as version %" PRId64, number),
+                      parts);
+    }
+    db_end(ctx);
+    adoption_take_failure(ctx, adoption, "The Slurm configuration");
+}
+
+typedef struct {
+    TextList added;
+    TextList changed;
+    TextList unlinked;
+} Changes;
+
+static const char *subject_of(Arena *arena, const char *kind, const char *name) {
+    return text_format(arena, "The %s %s", kind, name_quote(arena, name));
+}
+
+// Each of `kept` is "NAME:ID". One that was removed and made again with another id counts as removed, and then as new.
+static void drop_removed(Context *ctx, Adoption *adoption, const FoundRoster *found) {
+    Arena *arena = ctx->arena;
+    const char *id = DB_INT(adoption->cluster->id);
+    TextList kept = {0};
+    for (size_t i = 0; i < found->members.count; i++)
+        text_list_add(arena, &kept,
+                      text_format(arena, "%s:%s", found->members.items[i].login, found->members.items[i].uid));
+    for (size_t i = 0; i < found->groups.count; i++)
+        text_list_add(arena, &kept,
+                      text_format(arena, "%s:%s", found->groups.items[i].name, found->groups.items[i].gid));
+    adoption_tell(
+        ctx, adoption, "Members that were removed",
+        db_texts(ctx, "delete from members where cluster_id = $1 and login || ':' || uid <> all($2) returning login",
+                 PARAMS(id, db_array(arena, kept))));
+    adoption_tell(
+        ctx, adoption, "Groups that were deleted",
+        db_texts(ctx,
+                 "delete from member_groups where cluster_id = $1 and name || ':' || gid <> all($2) returning name",
+                 PARAMS(id, db_array(arena, kept))));
+}
+
+static void adopt_group(Context *ctx, const Cluster *cluster, const FoundGroup *found, MemberGroupList recorded,
+                        Changes *changes) {
+    const MemberGroup *known = NULL;
+    for (size_t i = 0; i < recorded.count; i++)
+        known = text_equal(recorded.items[i].name, found->name) ? &recorded.items[i] : known;
+    MemberGroupRequest request = {.name = found->name};
+    bool differs = !known;
+    for (size_t i = 0; i < GROUP_VALUE_COUNT; i++) {
+        request.values[i] = found->values[i] == NO_LIMIT ? "" : text_format(ctx->arena, "%" PRId64, found->values[i]);
+        differs = differs || known->wanted[i] != found->values[i];
+    }
+    if (member_group_adopt(ctx, cluster, known, found->gid, &request) && differs)
+        text_list_add(ctx->arena, known ? &changes->changed : &changes->added, found->name);
+}
+
+static bool has_all(TextList list, TextList wanted) {
+    for (size_t i = 0; i < wanted.count; i++)
+        if (!text_list_has(list, wanted.items[i]))
+            return false;
+    return true;
+}
+
+static bool are_alike(TextList left, TextList right) {
+    return has_all(left, right) && has_all(right, left);
+}
+
+// The default account comes first.
+static TextList groups_of(Arena *arena, const FoundRoster *roster, const FoundMember *member) {
+    TextList groups = {0};
+    for (size_t i = 0; i < roster->groups.count; i++) {
+        const FoundGroup *group = &roster->groups.items[i];
+        if (!text_list_has(group->members, member->login))
+            continue;
+        text_list_add(arena, &groups, group->name);
+        if (text_equal(group->name, member->default_account)) {
+            groups.items[groups.count - 1] = groups.items[0];
+            groups.items[0] = group->name;
+        }
+    }
+    return groups;
+}
+
+// A node does not say which keys came from a linked user. Where it lacks one of theirs, the link would bring that back.
+static void take_keys(Arena *arena, Member *member, TextList keys) {
+    TextList own = {0};
+    if (!has_all(keys, member->linked_keys)) {
+        member->user = NULL;
+        member->linked_keys = (TextList){0};
+    }
+    for (size_t i = 0; i < keys.count; i++)
+        if (*keys.items[i] &&
+            (text_list_has(member->keys, keys.items[i]) || !text_list_has(member->linked_keys, keys.items[i])))
+            text_list_add(arena, &own, keys.items[i]);
+    member->keys = own;
+}
+
+// A closed account shows neither keys nor sudo, so those stay as they are on record.
+static Member member_as_found(Arena *arena, const Member *known, const FoundMember *found, TextList groups) {
+    Member member = known ? *known : (Member){.login = found->login};
+    member.home = found->home;
+    if (!are_alike(member.groups, groups) || (groups.count && !text_equal(member.groups.items[0], groups.items[0])))
+        member.groups = groups;
+    if (found->is_open) {
+        member.access = MEMBER_ACTIVE;
+        member.sudo = found->sudo;
+        take_keys(arena, &member, found->keys);
+    } else if (member.access == MEMBER_ACTIVE) {
+        member.access = MEMBER_DISABLED;
+    }
+    return member;
+}
+
+static bool is_same_member(const Member *left, const Member *right) {
+    return left->access == right->access && left->sudo == right->sudo && left->groups.items == right->groups.items &&
+           text_equal(left->home, right->home) && text_equal(left->user, right->user) &&
+           are_alike(left->keys, right->keys);
+}
+
+static void adopt_member(Context *ctx, const Cluster *cluster, const FoundMember *found, TextList groups,
+                         MemberList recorded, Changes *changes) {
+    const Member *known = NULL;
+    for (size_t i = 0; i < recorded.count; i++)
+        known = text_equal(recorded.items[i].login, found->login) ? &recorded.items[i] : known;
+    if (found->is_missing) {
+        if (!known)
+            fail(ctx, ERROR_CONFLICT, "Drover made the account, but the login node has lost it");
+        return;
+    }
+    Member member = member_as_found(ctx->arena, known, found, groups);
+    if ((known && is_same_member(known, &member)) || !member_adopt(ctx, cluster, found->uid, &member))
+        return;
+    text_list_add(ctx->arena, known ? &changes->changed : &changes->added, found->login);
+    if (known && known->user && !member.user)
+        text_list_add(ctx->arena, &changes->unlinked, found->login);
+}
+
+void adopt_roster(Context *ctx, Adoption *adoption, const FoundRoster *found) {
+    const Cluster *cluster = adoption->cluster;
+    Changes groups = {0};
+    Changes members = {0};
+    db_begin(ctx);
+    cluster_lock(ctx, cluster->id);
+    drop_removed(ctx, adoption, found);
+    MemberGroupList recorded_groups = member_group_list(ctx, cluster->id);
+    for (size_t i = 0; i < found->groups.count; i++) {
+        adopt_group(ctx, cluster, &found->groups.items[i], recorded_groups, &groups);
+        adoption_take_failure(ctx, adoption, subject_of(ctx->arena, "group", found->groups.items[i].name));
+    }
+    MemberList recorded = member_list(ctx, cluster->id, NULL, NULL);
+    for (size_t i = 0; i < found->members.count; i++) {
+        const FoundMember *member = &found->members.items[i];
+        adopt_member(ctx, cluster, member, groups_of(ctx->arena, found, member), recorded, &members);
+        adoption_take_failure(ctx, adoption, subject_of(ctx->arena, "member", member->login));
+    }
+    if (found->members.count || found->groups.count || roster_is_used(ctx, cluster->id))
+        roster_record_adopted(ctx, cluster->id);
+    db_end(ctx);
+    adoption_tell(ctx, adoption, "New groups", groups.added);
+    adoption_tell(ctx, adoption, "Groups with other limits", groups.changed);
+    adoption_tell(ctx, adoption, "New members", members.added);
+    adoption_tell(ctx, adoption, "Members that were changed", members.changed);
+    adoption_tell(ctx, adoption, "Members that have lost a console user's key, and so the link", members.unlinked);
+}

@@ -1,0 +1,55 @@
+// Controlling a job, and reading its output. Each is a short task.
+//
+// Admins may do so for every job. A researcher may for those of the member that is linked to them, and then acts with
+// that member's rights in Slurm: they cannot raise a time limit, or release a job that an admin holds.
+#pragma once
+
+#include "model/access/project.h"
+#include "model/clusters/cluster.h"
+#include "model/operations/task.h"
+#include "slurm/job.h"
+
+typedef enum {
+    JOB_HOLD,
+    JOB_RELEASE,
+    JOB_REQUEUE,
+    JOB_TIME_LIMIT,
+    JOB_CANCEL,
+    JOB_ACTION_COUNT,
+} JobAction;
+
+typedef struct {
+    JobAction control;
+    const char *time_limit; // for JOB_TIME_LIMIT, in Slurm's notation
+    bool whole_array;       // every task of the job's array; for Cancel, Hold and Release
+    bool end_now;           // accepts a time limit that a running job has already passed
+} JobActionRequest;
+
+// "hold", "release", "requeue", "time-limit", "cancel".
+const char *job_action_name(JobAction control);
+
+// The control that a path ends with. It is a bug to ask about another path.
+JobAction job_action_of_path(const char *path);
+
+bool job_is_controllable(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);
+
+// The same, failing with ERROR_FORBIDDEN.
+bool job_require_control(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);
+
+// `task_find`. A researcher finds only the tasks that act as their member.
+const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id);
+
+// Why it cannot be done now, or NULL.
+const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction control);
+
+bool job_action_fits_array(const Job *job, JobAction control);
+
+// Slurm cancels or requeues a whole heterogeneous job with its first part.
+bool job_action_takes_all_parts(const Job *job, JobAction control);
+
+// `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
+const Task *job_action_submit(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
+                              const JobActionRequest *request, const char **done);
+
+// The last 64 KiB of its output file, read with its owner's rights on the node that ran its script.
+const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);

@@ -1,0 +1,72 @@
+#include "model/jobs/job_gpu_use.h"
+
+#include "base/json.h"
+#include "db/db.h"
+
+#define LONGEST_GAP "interval '2 minutes'"
+#define SECONDS_SINCE                                                                                                  \
+    "case when excluded.read_at between old.read_at and old.read_at + " LONGEST_GAP                                    \
+    " then extract(epoch from excluded.read_at - old.read_at) else 0 end"
+#define GPUS_HELD "(select count from held where held.job_id = excluded.job_id)"
+
+bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count) {
+    json_t *list = json_keep(ctx->arena, json_array());
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_pack("{s:i, s:f, s:I}", "gpu", readings[i].index, "percent",
+                                              readings[i].utilisation, "mib", (json_int_t)readings[i].memory_mib));
+    return db_run(
+        ctx,
+        "with held as ("
+        "  select p.job_id, p.started_at, count(*), avg(r.percent) as mean, max(r.percent) as most, max(r.mib) as mib"
+        "  from job_placements p join jsonb_to_recordset($3) r(gpu integer, percent real, mib bigint)"
+        "   on r.gpu = any(p.gpus)"
+        "  where p.cluster_id = $1 and p.node = $2 and p.started_at is not null"
+        "  group by p.job_id, p.started_at, p.gpus having count(*) = cardinality(p.gpus))"
+        " insert into job_gpu_use as old"
+        "  (cluster_id, job_id, started_at, node, utilisation, peak_memory_mib, idle_since, read_at)"
+        " select $1, job_id, started_at, $2, mean, case when mib >= 0 then mib end,"
+        "  case when most < $5 then $4::timestamptz end, $4 from held"
+        " on conflict (cluster_id, job_id, started_at, node) do update set utilisation = excluded.utilisation,"
+        "  peak_memory_mib = greatest(old.peak_memory_mib, excluded.peak_memory_mib), read_at = excluded.read_at,"
+        "  watched_gpu_seconds = old.watched_gpu_seconds + " GPUS_HELD " * " SECONDS_SINCE ","
+        "  busy_gpu_seconds = old.busy_gpu_seconds + excluded.utilisation / 100 * " GPUS_HELD " * " SECONDS_SINCE ","
+        "  idle_since = case when excluded.idle_since is not null and excluded.read_at <= old.read_at + " LONGEST_GAP
+        "   then least(old.idle_since, excluded.idle_since) else excluded.idle_since end",
+        PARAMS(DB_INT(cluster_id), node, json_print(ctx->arena, list), DB_TIME(ctx->now), DB_INT(GPU_BUSY_PERCENT)));
+}
+
+JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job) {
+    Row row;
+    if (!db_find(
+            ctx,
+            "select avg(utilisation) as latest, max(peak_memory_mib) as peak, max(idle_since) as idle_since,"
+            "  coalesce(100 * sum(busy_gpu_seconds) / nullif(sum(watched_gpu_seconds), 0), avg(utilisation)) as mean,"
+            "  count(*) filter (where read_at >= $4::timestamptz - " LONGEST_GAP ") as reporting,"
+            "  count(idle_since) as idle"
+            " from job_gpu_use where cluster_id = $1 and job_id = $2 and started_at = $3 having count(*) > 0",
+            PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->started_at), DB_TIME(ctx->now)), &row))
+        return (JobGpuUse){.utilisation = -1};
+    bool current = !job->ended_at && row_int(row, "reporting") == job->node_count;
+    Time idle_since = current && row_int(row, "idle") == job->node_count ? row_time(row, "idle_since") : 0;
+    return (JobGpuUse){.known = true,
+                       .utilisation = current ? row_real(row, "latest") : -1,
+                       .mean_utilisation = row_real(row, "mean"),
+                       .peak_memory_mib = row_int(row, "peak"),
+                       .idle_since = idle_since <= ctx->now - JOB_IDLE_MS ? idle_since : 0};
+}
+
+TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs) {
+    TextList job_ids = {0};
+    for (size_t i = 0; i < jobs.count; i++)
+        if (jobs.items[i].gpus && text_equal(jobs.items[i].state, "RUNNING"))
+            text_list_add(ctx->arena, &job_ids, jobs.items[i].id);
+    if (job_ids.count == 0)
+        return job_ids;
+    return db_texts(
+        ctx,
+        "select u.job_id from job_gpu_use u where u.cluster_id = $1 and u.job_id = any($2)"
+        "  and u.idle_since <= $3 and u.read_at >= $4::timestamptz - " LONGEST_GAP
+        " group by u.job_id, u.started_at having count(*) = (select node_count from live_jobs j"
+        "  where j.cluster_id = $1 and j.id = u.job_id and j.started_at = u.started_at)",
+        PARAMS(DB_INT(cluster_id), db_array(ctx->arena, job_ids), DB_TIME(ctx->now - JOB_IDLE_MS), DB_TIME(ctx->now)));
+}

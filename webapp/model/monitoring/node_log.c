@@ -1,0 +1,161 @@
+#include "model/monitoring/node_log.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/unicode.h"
+#include "model/kit/name.h"
+
+static const LogKind KINDS[] = {
+    {"slurmctld", "Controller (slurmctld)", NODE_CONTROLLER, "/var/log/slurm/slurmctld.log"},
+    {"slurmdbd", "Accounting (slurmdbd)", NODE_CONTROLLER, "/var/log/slurm/slurmdbd.log"},
+    {"mariadb", "Accounting database (MariaDB)", NODE_CONTROLLER, "/var/log/drover/mariadb.log"},
+    {"slurmd", "Worker (slurmd)", NODE_WORKER, "/var/log/slurm/slurmd.log"},
+    {"sshd", "Logins (sshd)", NODE_LOGIN, "/var/log/drover/sshd.log"},
+    {"munge", "Authentication (munge)", NODE_ANY, "/var/log/drover/munge.log"},
+    {"provisioning", "Provisioning output", NODE_ANY, NULL},
+};
+
+// Both take a place ($1), a name ($2) and a pattern ($3), and number their lines in order.
+static const char COLLECTED_LINES[] = "select number, read_at as at, null as node, text from log_lines"
+                                      " where node_id = $1 and name = $2 and text ilike $3";
+
+static const char PRINTED_LINES[] =
+    "select row_number() over (order by o.id, s.position, p.finished_at, p.node, line.number) as number,"
+    "  p.finished_at as at, nullif(p.node, '') as node, line.text"
+    " from operations o join operation_steps s on s.operation_id = o.id"
+    " join step_outputs p on p.operation_id = o.id and p.position = s.position,"
+    " string_to_table(concat_ws(e'\\n', format('== %s: %s: %s', o.title, s.title,"
+    "   case p.exit_code when 0 then 'done' else coalesce('failed with exit code ' || p.exit_code, 'stopped') end),"
+    "   nullif(rtrim(p.output, e'\\n'), '')), e'\\n') with ordinality line (text, number)"
+    " where o.cluster_id = $1 and ($2::text is null or p.node = $2) and line.text ilike $3";
+
+LogKindList log_kinds_of(Arena *arena, const Node *node) {
+    LogKindList kinds = {0};
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        if (node ? KINDS[i].roles & node->roles : !KINDS[i].path)
+            *LIST_PUSH(arena, &kinds) = &KINDS[i];
+    return kinds;
+}
+
+bool log_choose(Context *ctx, Id cluster_id, NodeList nodes, const char *node, const char *log, LogChoice *choice) {
+    *choice = (LogChoice){.cluster_id = cluster_id};
+    for (size_t i = 0; i < nodes.count; i++)
+        if (text_equal(nodes.items[i].name, node))
+            choice->node = &nodes.items[i];
+    if (!choice->node && !text_is_empty(node))
+        return fail_field(ctx, "node", "This cluster has no node named %s", name_quote(ctx->arena, node));
+    LogKindList kinds = log_kinds_of(ctx->arena, choice->node);
+    TextList names = {0};
+    for (size_t i = 0; i < kinds.count; i++) {
+        choice->kind = kinds.items[i];
+        if (text_is_empty(log) || text_equal(log, choice->kind->name))
+            return true;
+        text_list_add(ctx->arena, &names, choice->kind->name);
+    }
+    return fail_field(ctx, "log", "The logs here are: %s", text_join(ctx->arena, names, ", "));
+}
+
+LogLineList log_read(Context *ctx, const LogChoice *choice, const Listing *listing, int64_t *total) {
+    const Node *node = choice->node;
+    bool collected = node && choice->kind->path;
+    const char *lines = collected ? COLLECTED_LINES : PRINTED_LINES;
+    const char *node_name = node ? node->name : NULL;
+    DbParams params = PARAMS(DB_INT(collected ? node->id : choice->cluster_id),
+                             collected ? choice->kind->name : node_name, db_containing(ctx->arena, listing->search));
+    Rows rows = listing_query_counted(ctx, listing, text_format(ctx->arena, "select count(*) from (%s) lines", lines),
+                                      text_format(ctx->arena, "%s order by 1 desc", lines), params, total);
+    LogLineList list = {0};
+    for (size_t i = rows.count; i-- > 0;) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &list) =
+            (LogLine){row_time(row, "at"), text_or(row_text(row, "node"), node_name), row_text(row, "text")};
+    }
+    return list;
+}
+
+LogFreshness log_freshness(Context *ctx, const LogChoice *choice) {
+    Row row;
+    if (!choice->node || !choice->kind->path)
+        return (LogFreshness){.read_at = ctx->now};
+    if (!db_find(ctx, "select succeeded_at, fault from log_reads where node_id = $1", PARAMS(DB_INT(choice->node->id)),
+                 &row))
+        return (LogFreshness){0};
+    return (LogFreshness){row_time(row, "succeeded_at"), row_text(row, "fault")};
+}
+
+bool log_sweep(Context *ctx) {
+    const char *oldest = DB_TIME(ctx->now - (Time)LOG_DAYS_KEPT * DAY_MS);
+    db_run(ctx, "delete from log_lines where read_at < $1", PARAMS(oldest));
+    // What a failed step printed stays for as long as it is the last word on its cluster.
+    return db_run(
+        ctx,
+        "update step_outputs p set output = '' from operations o where o.id = p.operation_id and o.finished_at < $1"
+        " and (p.exit_code = 0 or o.id <> (select max(id) from operations where cluster_id = o.cluster_id))"
+        " and p.output <> ''",
+        PARAMS(oldest));
+}
+
+LogPlace log_place(Context *ctx, Id node_id, const LogKind *kind) {
+    Row row;
+    if (db_find(ctx, "select inode, position from node_logs where node_id = $1 and name = $2",
+                PARAMS(DB_INT(node_id), kind->name), &row))
+        return (LogPlace){row_text(row, "inode"), row_int(row, "position")};
+    return (LogPlace){"0", 0};
+}
+
+static const char *as_line(Arena *arena, const char *start, size_t size) {
+    size -= size && start[size - 1] == '\r';
+    if (size <= LOG_LINE_LIMIT)
+        return unicode_scrub(arena, (Bytes){start, size});
+    return text_format(arena, "%s…", unicode_scrub(arena, (Bytes){start, LOG_LINE_LIMIT}));
+}
+
+// Gives the bytes used. A line that is still being written waits for the next read, unless it is too long already.
+static size_t split_lines(Arena *arena, Bytes text, TextList *lines) {
+    size_t used = 0;
+    while (used < text.size) {
+        const char *start = text.data + used;
+        const char *end = memchr(start, '\n', text.size - used);
+        size_t size = end ? (size_t)(end - start) : text.size - used;
+        if (!end && size <= LOG_LINE_LIMIT)
+            break;
+        text_list_add(arena, lines, as_line(arena, start, size));
+        used += size + (end != NULL);
+    }
+    return used;
+}
+
+bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, int64_t skipped, Bytes text) {
+    TextList lines = {0};
+    if (skipped)
+        text_list_add(ctx->arena, &lines,
+                      text_format(ctx->arena, "[Drover left out %" PRId64 " bytes here; the node has them]", skipped));
+    int64_t position = start.position + (int64_t)split_lines(ctx->arena, text, &lines);
+    if (lines.count > LOG_LINES_KEPT)
+        lines = (TextList){.items = lines.items + lines.count - LOG_LINES_KEPT, .count = LOG_LINES_KEPT};
+    int64_t count = (int64_t)lines.count;
+
+    db_begin(ctx);
+    int64_t last = db_int(
+        ctx,
+        "insert into node_logs as old (node_id, name, inode, position, last_number) values ($1, $2, $3, $4, $5)"
+        " on conflict (node_id, name) do update set inode = $3, position = $4, last_number = old.last_number + $5"
+        " returning last_number",
+        PARAMS(DB_INT(node_id), kind->name, start.inode, DB_INT(position), DB_INT(count)));
+    db_run(ctx,
+           "insert into log_lines (node_id, name, number, read_at, text)"
+           " select $1, $2, $3 + number, $4, text from unnest($5::text[]) with ordinality line (text, number)",
+           PARAMS(DB_INT(node_id), kind->name, DB_INT(last - count), DB_TIME(ctx->now), db_array(ctx->arena, lines)));
+    db_run(ctx, "delete from log_lines where node_id = $1 and name = $2 and number <= $3",
+           PARAMS(DB_INT(node_id), kind->name, DB_INT(last - LOG_LINES_KEPT)));
+    return db_end(ctx);
+}
+
+bool log_note_read(Context *ctx, Id node_id, const char *fault) {
+    return db_run(
+        ctx,
+        "insert into log_reads as old (node_id, succeeded_at, fault) values ($1, $2, $3) on conflict (node_id)"
+        " do update set succeeded_at = coalesce($2, old.succeeded_at), fault = $3",
+        PARAMS(DB_INT(node_id), DB_TIME(fault ? 0 : ctx->now), fault));
+}

@@ -1,0 +1,64 @@
+#include "model/monitoring/watch.h"
+
+#include "db/db.h"
+#include "model/installation/local_host.h"
+
+static bool note(Context *ctx, Id cluster_id, bool refresh) {
+    return db_run(ctx,
+                  "insert into cluster_viewers as old (cluster_id, viewed_until, refresh_asked_at)"
+                  " values ($1, now() + interval '1 minute', case when $2 then clock_timestamp() end)"
+                  " on conflict (cluster_id) do update set viewed_until = excluded.viewed_until,"
+                  " refresh_asked_at = coalesce(excluded.refresh_asked_at, old.refresh_asked_at)",
+                  PARAMS(DB_INT(cluster_id), DB_BOOL(refresh))) &&
+           db_notify(ctx, WATCH_CHANNEL, "");
+}
+
+bool watch_covers(ClusterStatus status) {
+    return status == STATUS_CREATING || status == STATUS_INITIALIZING || status == STATUS_RUNNING ||
+           status == STATUS_FAILED;
+}
+
+bool watch_note_viewer(Context *ctx, Id cluster_id) {
+    // Most views only read.
+    return db_exists(ctx,
+                     "select from cluster_viewers where cluster_id = $1 and viewed_until > now() + interval '45 s'",
+                     PARAMS(DB_INT(cluster_id))) ||
+           note(ctx, cluster_id, false);
+}
+
+bool watch_ask_refresh(Context *ctx, Id cluster_id) {
+    return note(ctx, cluster_id, true);
+}
+
+WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
+    bool leads_pool = watch_take_lead(ctx, watcher);
+    bool leads_local = local_host_is_here(ctx) && watch_take_lead(ctx, text_format(ctx->arena, "local %s", watcher));
+    Rows rows = db_query(ctx,
+                         "select c.id, c.status, v.viewed_until > now() as viewed, v.refresh_asked_at,"
+                         "  md5(string_agg(n::text, '' order by n.id)) as version"
+                         " from clusters c join nodes n on n.cluster_id = c.id and n.ssh_route is not null"
+                         " left join cluster_viewers v on v.cluster_id = c.id"
+                         " where c.status in ('creating', 'initializing', 'running', 'failed')"
+                         "  and case when is_local_cluster(c.id) then $1::boolean else $2::boolean end"
+                         " group by c.id, v.cluster_id",
+                         PARAMS(DB_BOOL(leads_local), DB_BOOL(leads_pool)));
+    WatchedClusterList clusters = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &clusters) = (WatchedCluster){
+            .id = row_int(row, "id"),
+            .status = status_named(row_text(row, "status")),
+            .viewed = row_bool(row, "viewed"),
+            .refresh_asked_at = row_time(row, "refresh_asked_at"),
+            .version = row_text(row, "version"),
+        };
+    }
+    return clusters;
+}
+
+bool watch_take_lead(Context *ctx, const char *name) {
+    return db_exists(ctx,
+                     "select set_config('idle_session_timeout', '30s', false)"
+                     " where pg_try_advisory_lock(hashtextextended('lead of ' || $1, 0))",
+                     PARAMS(name));
+}

@@ -1,0 +1,105 @@
+#include "model/network/firewall.h"
+
+#include "model/operations/operation.h"
+#include "model/operations/restore_check.h"
+
+#define USES_GROUP                                                                                                     \
+    "c.status in ('creating', 'initializing', 'running', 'failed')"                                                    \
+    " and c.id in (select cluster_id from cluster_security_groups where group_id = $1)"
+
+static const char *const STATE_NAMES[] = {"unopened", "applying", "applied", "failed"};
+
+const char *firewall_state_name(FirewallState state) {
+    return STATE_NAMES[state];
+}
+
+static FirewallState state_of(Row row) {
+    if (row_is_null(row, "ssh_host"))
+        return FIREWALL_UNOPENED;
+    if (row_bool(row, "is_current"))
+        return FIREWALL_APPLIED;
+    return row_bool(row, "is_under_way") ? FIREWALL_APPLYING : FIREWALL_FAILED;
+}
+
+#define SELECT_FIREWALLS                                                                                               \
+    "select c.id, c.name, c.ssh_host, c.rules_applied >= c.rules_wanted as is_current, o.id as operation_id,"          \
+    "  coalesce((select 'They are applied once the check after the console''s restore has ended' from restore_checks"  \
+    "   where cluster_id = c.id and c.rules_applied < c.rules_wanted), o.error) as error,"                             \
+    "  o.state in ('queued', 'running', 'waiting') as is_under_way, s.provider = 'local' as is_local"                  \
+    " from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id left join operations o"        \
+    "  on o.id = (select max(id) from operations where cluster_id = c.id and kind = 'firewall') where "
+
+static FirewallList read_firewalls(Context *ctx, const char *sql, Id id) {
+    Rows rows = db_query(ctx, sql, PARAMS(DB_INT(id)));
+    FirewallList firewalls = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &firewalls) = (Firewall){.cluster_id = row_int(row, "id"),
+                                                        .cluster = row_text(row, "name"),
+                                                        .is_local = row_bool(row, "is_local"),
+                                                        .state = state_of(row),
+                                                        .operation_id = row_int(row, "operation_id"),
+                                                        .error = row_text(row, "error")};
+    }
+    return firewalls;
+}
+
+FirewallList firewall_list(Context *ctx, Id group_id) {
+    return read_firewalls(ctx, SELECT_FIREWALLS USES_GROUP " order by c.name", group_id);
+}
+
+Firewall firewall_of_cluster(Context *ctx, Id cluster_id) {
+    FirewallList firewalls = read_firewalls(ctx, SELECT_FIREWALLS "c.id = $1", cluster_id);
+    return firewalls.count ? firewalls.items[0] : (Firewall){0};
+}
+
+static void want_new_rules(Context *ctx, Id cluster_id) {
+    db_run(ctx, "update clusters set rules_wanted = rules_wanted + 1 where id = $1", PARAMS(DB_INT(cluster_id)));
+}
+
+// An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
+Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
+    want_new_rules(ctx, cluster_id);
+    Id queued =
+        db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'firewall' and state = 'queued'",
+               PARAMS(DB_INT(cluster_id)));
+    return queued ? queued
+                  : operation_queue(ctx, &(OperationRequest){.kind = "firewall",
+                                                             .title = "Apply security rules",
+                                                             .project_id = project_id,
+                                                             .cluster_id = cluster_id});
+}
+
+bool firewall_change(Context *ctx, Id group_id) {
+    Rows rows =
+        db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
+                 PARAMS(DB_INT(group_id)));
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        RestoreCheck check;
+        // One that takes no change yet must not hold up the others, and the new rule may be what its check lacks.
+        if (restore_check_find(ctx, row_int(row, "id"), &check))
+            want_new_rules(ctx, row_int(row, "id"));
+        else
+            firewall_change_cluster(ctx, row_int(row, "project_id"), row_int(row, "id"));
+    }
+    return !failed(ctx);
+}
+
+bool firewall_catch_up(Context *ctx, Id cluster_id) {
+    Id project_id = db_int(
+        ctx, "select project_id from clusters where id = $1 and status = 'running' and rules_applied < rules_wanted",
+        PARAMS(DB_INT(cluster_id)));
+    if (project_id)
+        firewall_change_cluster(ctx, project_id, cluster_id);
+    return !failed(ctx);
+}
+
+int64_t firewall_wanted(Context *ctx, Id cluster_id) {
+    return db_int(ctx, "select rules_wanted from clusters where id = $1", PARAMS(DB_INT(cluster_id)));
+}
+
+bool firewall_set_applied(Context *ctx, Id cluster_id, int64_t wanted) {
+    return db_run(ctx, "update clusters set rules_applied = $2 where id = $1",
+                  PARAMS(DB_INT(cluster_id), DB_INT(wanted)));
+}

@@ -1,0 +1,46 @@
+#include "model/nodes/node_kit.h"
+
+#include "db/db.h"
+#include "model/operations/operation.h"
+
+#define CAN_BE_UPDATED                                                                                                 \
+    "n.kit_is_outdated and n.released_at is null and n.hostname is not null"                                           \
+    " and not exists (select from node_readings where node_id = n.id and fault is not null)"
+
+// An attempt that left a node out is not repeated at once, and one that failed much later.
+static const char DUE[] =
+    "select id, project_id from clusters c where status = 'running'"
+    " and exists (select from nodes n where n.cluster_id = c.id and " CAN_BE_UPDATED ")"
+    " and not exists (select from operations where cluster_id = c.id and kind = 'kit' and (finished_at is null"
+    "  or finished_at > now() - case state when 'failed' then interval '15 minutes' else interval '10 seconds' end))"
+    " order by id for no key update";
+
+bool node_kit_set_shipped(Context *ctx, const char *digest) {
+    return db_run(ctx,
+                  "with changed as (insert into shipped_kit (digest) values ($1) on conflict (only_row)"
+                  "  do update set digest = $1 where shipped_kit.digest <> $1 returning 1)"
+                  " update nodes set kit_is_outdated = true"
+                  " where ssh_route is not null and released_at is null and exists (select from changed)",
+                  PARAMS(digest));
+}
+
+bool node_kit_queue_updates(Context *ctx) {
+    db_begin(ctx);
+    db_lock(ctx, "node_kit_queue_updates");
+    Rows rows = db_query(ctx, DUE, NO_PARAMS);
+    for (size_t i = 0; i < rows.count; i++)
+        operation_queue(ctx, &(OperationRequest){.kind = "kit",
+                                                 .title = "Update Drover's scripts on the nodes",
+                                                 .project_id = row_int(rows_at(rows, i), "project_id"),
+                                                 .cluster_id = row_int(rows_at(rows, i), "id")});
+    return db_end(ctx);
+}
+
+TextList node_kit_outdated(Context *ctx, Id cluster_id) {
+    return db_texts(ctx, "select name from nodes n where n.cluster_id = $1 and " CAN_BE_UPDATED,
+                    PARAMS(DB_INT(cluster_id)));
+}
+
+bool node_kit_set_current(Context *ctx, Id node_id) {
+    return db_run(ctx, "update nodes set kit_is_outdated = false where id = $1", PARAMS(DB_INT(node_id)));
+}

@@ -1,0 +1,53 @@
+#include "model/nodes/slurm_node.h"
+
+#include "db/db.h"
+
+SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
+    Rows rows = db_query(ctx,
+                         "select * from slurm_nodes where cluster_id = $1 and ($2::text is null or name = $2)"
+                         " order by length(name), name",
+                         PARAMS(DB_INT(cluster_id), name));
+    SlurmNodeList nodes = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &nodes) = (SlurmNode){
+            .name = row_text(row, "name"),
+            .state = node_state_parse(ctx->arena, row_text(row, "state")),
+            .reason = row_text(row, "reason"),
+            .reason_by = row_text(row, "reason_by"),
+            .reason_at = row_time(row, "reason_at"),
+            .cpus = (int)row_int(row, "cpus"),
+            .cpus_used = (int)row_int(row, "cpus_used"),
+            .memory_mib = row_int(row, "memory_mib"),
+            .memory_used_mib = row_int(row, "memory_used_mib"),
+            .gpus = (int)row_int(row, "gpus"),
+            .gpus_used = (int)row_int(row, "gpus_used"),
+            .mig_slices = (int)row_int(row, "mig_slices"),
+            .booted_at = row_time(row, "booted_at"),
+            .partitions = row_texts(row, "partitions"),
+        };
+    }
+    return nodes;
+}
+
+PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *name) {
+    Rows rows = db_query(ctx,
+                         "select * from job_placements where cluster_id = $1 and ($2::text is null or node = $2)"
+                         " order by node, started_at, job_id",
+                         PARAMS(DB_INT(cluster_id), name));
+    PlacementList placements = {0};
+    for (size_t i = 0; i < rows.count; i++) {
+        Row row = rows_at(rows, i);
+        Placement *placement = LIST_PUSH(ctx->arena, &placements);
+        *placement = (Placement){.node = row_text(row, "node"),
+                                 .job_id = row_text(row, "job_id"),
+                                 .job_name = row_text(row, "name"),
+                                 .user = row_text(row, "user_name")};
+        TextList indices = row_texts(row, "gpus");
+        int64_t index;
+        for (size_t g = 0; g < indices.count; g++)
+            if (text_to_int(indices.items[g], 0, INT32_MAX, &index))
+                *LIST_PUSH(ctx->arena, &placement->gpus) = (int)index;
+    }
+    return placements;
+}

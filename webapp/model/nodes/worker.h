@@ -1,0 +1,83 @@
+// A cluster's workers as people see them: what Slurm says of each, beside what it says of itself.
+#pragma once
+
+#include "model/nodes/node_reading.h"
+#include "model/nodes/slurm_node.h"
+
+enum {
+    READING_STALE_MS = 90 * SECOND_MS
+};
+
+// The worst comes first.
+typedef enum {
+    HEALTH_REBOOTING,
+    HEALTH_XID_ERROR,
+    HEALTH_MISSING_GPU,
+    HEALTH_GPU_ERROR, // one needs a reset, or none can be read
+    HEALTH_NO_DATA,
+    HEALTH_UNAVAILABLE, // the hardware is well, but Slurm gives it no jobs
+    HEALTH_HEALTHY,
+    HEALTH_COUNT,
+} Health;
+
+typedef struct {
+    Gpu gpu; // without figures where the reading is stale
+    bool present;
+} WorkerGpu;
+
+typedef struct {
+    Id id;
+    const char *name;
+    const SlurmNode *slurm; // NULL where the controller does not know it
+    Health health;
+    const char *problem; // behind any health but Healthy
+
+    // A fault of its GPUs, whatever else is the matter. `faulty_gpu` is -1 where it is all of them, or not known.
+    const char *gpu_fault;
+    int faulty_gpu;
+    bool gpu_fault_is_certain; // a tool that fails once may only have been slow
+
+    Time read_at;
+    bool fresh; // otherwise it has no figures
+    const char *boot;
+    Time booted_at;
+    int cpu_percent;
+    Space memory;
+    Space disk;
+    int64_t clock_offset_ms;
+    const char *gpu_source;
+    int gpus_planned;
+    LIST_OF(WorkerGpu) gpus;
+    Gpu overall; // mean utilisation, highest temperature, and the sums of memory and power
+} Worker;
+
+typedef LIST_OF(Worker) WorkerList;
+
+typedef struct {
+    Time at;
+    int number;
+    int gpu; // -1 where it is not known
+    const char *bus;
+    const char *severity;
+    const char *meaning; // may be NULL
+    const char *text;
+} XidEvent;
+
+typedef LIST_OF(XidEvent) XidEventList;
+
+// "Healthy", "XID Error"...
+const char *health_label(Health health);
+
+// "Idle", "Allocated", "Mixed", "DOWN" or "UNKNOWN". Any other state of Slurm's is shown as it is.
+const char *worker_state_label(const Worker *worker);
+
+WorkerList worker_list(Context *ctx, Id cluster_id);
+
+// Fails with ERROR_NOT_FOUND.
+const Worker *worker_find(Context *ctx, Id cluster_id, const char *name);
+
+// Newest first.
+XidEventList worker_xids(Context *ctx, const Worker *worker, int64_t limit);
+
+// Empty criteria fit all. `state` and `health` are labels, in any case; `search` is part of a name or a reason.
+bool worker_fits(const Worker *worker, const char *search, const char *state, const char *health);

@@ -1,0 +1,100 @@
+#include "model/nodes/worker_action.h"
+
+#include "model/access/audit.h"
+#include "model/jobs/job.h"
+#include "model/kit/name.h"
+#include "model/nodes/worker_guard.h"
+#include "model/operations/operation.h"
+
+static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const Worker *worker) {
+    const char *reason = worker->slurm ? worker->slurm->reason : NULL;
+    if (worker_hold(ctx, worker) && auto_drain_is_on(ctx, cluster->id))
+        return "It was drained for a GPU fault, and returns by itself after a reboot that shows no fault. To use it as it is, switch auto-drain off.";
+    if (text_starts_with(reason, REASON_OURS) && !text_starts_with(reason, REASON_GPU_FAULT))
+        return "Drover has drained it for an operation. Cancel that in Activity.";
+    return text_is_empty(reason) ? "It is neither drained nor down." : NULL;
+}
+
+const char *worker_action_refusal(Context *ctx, WorkerAction action, const Cluster *cluster, const Worker *worker) {
+    if (cluster->status != STATUS_RUNNING)
+        return "Nodes can be changed when the cluster is running.";
+    if (action == WORKER_REBOOT && worker_unfinished_reboot(ctx, cluster->id, worker))
+        return "Its reboot is under way, or waiting for jobs. See Activity.";
+    return action == WORKER_RESUME ? refusal_to_resume(ctx, cluster, worker) : NULL;
+}
+
+// Inside the action's transaction.
+static bool begin(Context *ctx, WorkerAction action, const Project *project, const Cluster *cluster,
+                  const Worker *worker, const char *detail) {
+    static const char *const AUDITED[WORKER_ACTION_COUNT] = {"node.drain", "node.resume", "node.reboot"};
+    cluster = project_require_role(ctx, project, ROLE_ADMIN) ? cluster_lock(ctx, cluster->id) : NULL;
+    if (!cluster)
+        return false;
+    const char *refusal = worker_action_refusal(ctx, action, cluster, worker);
+    if (refusal)
+        return fail(ctx, ERROR_CONFLICT, "%s", refusal);
+    return audit_record(ctx, project->id, AUDITED[action],
+                        text_format(ctx->arena, "%s/%s", cluster->name, worker->name), detail) &&
+           !failed(ctx);
+}
+
+const Task *worker_drain(Context *ctx, const Project *project, const Cluster *cluster, const Worker *worker,
+                         const char *reason) {
+    const Task *task = NULL;
+    db_begin(ctx);
+    // Slurm sees only root, so the reason says who. That also keeps it from passing for one of Drover's own.
+    if (label_check(ctx, "reason", "A reason", reason, DRAIN_REASON_LIMIT) &&
+        begin(ctx, WORKER_DRAIN, project, cluster, worker, reason))
+        task = worker_task(ctx, cluster->id, "tasks/drain.sh",
+                           json_pack("{s:s, s:s++}", "node", worker->name, "reason", ctx->actor.name, ": ", reason));
+    return db_end(ctx) ? task : NULL;
+}
+
+const Task *worker_resume(Context *ctx, const Project *project, const Cluster *cluster, const Worker *worker) {
+    const Task *task = NULL;
+    db_begin(ctx);
+    if (begin(ctx, WORKER_RESUME, project, cluster, worker, NULL)) {
+        db_run(ctx, "delete from node_holds where node_id = $1", PARAMS(DB_INT(worker->id)));
+        task = worker_task(ctx, cluster->id, "tasks/resume.sh",
+                           json_pack("{s:s, s:s}", "node", worker->name, "lifts", ""));
+    }
+    return db_end(ctx) ? task : NULL;
+}
+
+static bool is_placed(PlacementList placements, const char *job_id) {
+    for (size_t i = 0; i < placements.count; i++)
+        if (text_equal(placements.items[i].job_id, job_id))
+            return true;
+    return false;
+}
+
+PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *worker) {
+    int64_t total;
+    PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
+    JobList jobs = job_list_at_risk(ctx, cluster_id, text_words(ctx->arena, worker->name), JOBS_AT_RISK_ALL, &total);
+    for (size_t i = 0; i < jobs.count; i++)
+        if (!is_placed(placements, jobs.items[i].id))
+            *LIST_PUSH(ctx->arena, &placements) =
+                (Placement){.job_id = jobs.items[i].id, .job_name = jobs.items[i].name, .user = jobs.items[i].user};
+    return placements;
+}
+
+Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, const Worker *worker, const char *when) {
+    when = text_or(when, "wait");
+    if (!text_equal(when, "wait") && !text_equal(when, "now"))
+        fail_field(ctx, "when", "Choose \"wait\" or \"now\"");
+    Id operation_id = 0;
+    db_begin(ctx);
+    if (begin(ctx, WORKER_REBOOT, project, cluster, worker, when))
+        operation_id = operation_queue(
+            ctx, &(OperationRequest){
+                     .kind = "reboot-node",
+                     .title = text_format(ctx->arena, "Reboot %s", worker->name),
+                     .project_id = project->id,
+                     .cluster_id = cluster->id,
+                     .parameters = json_keep(ctx->arena, json_pack("{s:s, s:I, s:s}", "node", worker->name, "node_id",
+                                                                   (json_int_t)worker->id, "when", when)),
+                     .cancellable = true,
+                 });
+    return db_end(ctx) ? operation_id : 0;
+}

@@ -1,0 +1,154 @@
+#include "model/nodes/worker_guard.h"
+
+#include "model/access/audit.h"
+
+enum {
+    TASK_SECONDS = 30
+};
+
+enum {
+    JOBS_NAMED = 10
+};
+
+// Not again while the last attempt lasts, nor right after it: each is followed by a fresh reading of every node, so one
+// that has no effect would otherwise repeat without a pause.
+static void start_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs) {
+    if (db_exists(ctx,
+                  "select from tasks where cluster_id = $1 and inputs = $2"
+                  " and (state in ('queued', 'running') and deadline > now() or finished_at > now() - interval '5 s')",
+                  PARAMS(DB_INT(cluster_id), json_print(ctx->arena, inputs))))
+        json_decref(inputs);
+    else
+        worker_task(ctx, cluster_id, script, inputs);
+}
+
+static void record(Context *ctx, Id cluster_id, const Worker *worker, const char *action, const char *detail) {
+    const Cluster *cluster = cluster_get(ctx, cluster_id);
+    if (cluster)
+        audit_record(ctx, cluster->project_id, action, text_format(ctx->arena, "%s/%s", cluster->name, worker->name),
+                     detail);
+}
+
+static TextList jobs_hit(Context *ctx, Id cluster_id, const Worker *worker) {
+    PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
+    TextList jobs = {0};
+    for (size_t i = 0; i < placements.count; i++) {
+        const Placement *placement = &placements.items[i];
+        for (size_t g = 0; g < placement->gpus.count; g++)
+            if ((worker->faulty_gpu < 0 || placement->gpus.items[g] == worker->faulty_gpu) &&
+                !text_list_has(jobs, placement->job_id))
+                text_list_add(ctx->arena, &jobs, placement->job_id);
+    }
+    return jobs;
+}
+
+// The jobs add up over the readings, since the queue's snapshot may lag behind the fault.
+static void hold(Context *ctx, Id cluster_id, const Worker *worker) {
+    if (!worker_hold(ctx, worker))
+        record(ctx, cluster_id, worker, "node.auto_drain", worker->gpu_fault);
+    db_run(
+        ctx,
+        "insert into node_holds as old values ($1, $2, $3, $4) on conflict (node_id) do update set boot = $2, cause = $3,"
+        " jobs = array(select distinct unnest(old.jobs || $4) order by 1) where (old.boot, old.cause) <> ($2, $3) or not old.jobs @> $4",
+        PARAMS(DB_INT(worker->id), worker->boot, worker->gpu_fault,
+               db_array(ctx->arena, jobs_hit(ctx, cluster_id, worker))));
+}
+
+const char *worker_hold(Context *ctx, const Worker *worker) {
+    Row row;
+    if (!db_find(ctx,
+                 "select cause, jobs[:$2] as jobs, cardinality(jobs) > $2 as more from node_holds where node_id = $1",
+                 PARAMS(DB_INT(worker->id), DB_INT(JOBS_NAMED)), &row))
+        return NULL;
+    TextList jobs = row_texts(row, "jobs");
+    if (!jobs.count)
+        return row_text(row, "cause");
+    return text_format(ctx->arena, "%s; it hit job%s %s%s", row_text(row, "cause"), jobs.count > 1 ? "s" : "",
+                       text_join(ctx->arena, jobs, ", "), row_bool(row, "more") ? " and more" : "");
+}
+
+// How the reason begins, if Drover's may take its place; NULL for a person's. A broken GPU leaves jobs that cannot be
+// killed and may hang the node, and Slurm then writes its own note over any other.
+static const char *replaceable_beginning(const char *reason) {
+    static const char *const BEGINNINGS[] = {REASON_OURS, "Kill task failed", "Not responding"};
+    for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
+        if (text_is_empty(reason) || text_starts_with(reason, BEGINNINGS[i]))
+            return BEGINNINGS[i];
+    return NULL;
+}
+
+static void keep_drained(Context *ctx, Id cluster_id, const Worker *worker, const char *cause) {
+    const char *reason = worker->slurm ? worker->slurm->reason : NULL;
+    const char *wanted = text_trim(ctx->arena, text_format(ctx->arena, REASON_GPU_FAULT "%s", cause));
+    const char *replaces = replaceable_beginning(reason);
+    if (replaces && !text_equal(reason, wanted) && auto_drain_is_on(ctx, cluster_id))
+        start_task(ctx, cluster_id, "tasks/drain.sh",
+                   json_pack("{s:s, s:s, s:s}", "node", worker->name, "reason", wanted, "replaces", replaces));
+}
+
+// A reboot that was cancelled once the order had gone out goes on, and a reading from before it proves nothing. If the
+// same boot is still there much later, the order never arrived.
+static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
+    return db_exists(ctx,
+                     "select from operations where cluster_id = $1 and kind = 'reboot-node'"
+                     " and parameters ->> 'node_id' = $2 and parameters ->> 'boot' = $3"
+                     " and finished_at > now() - interval '10 minutes'",
+                     PARAMS(DB_INT(cluster_id), DB_INT(worker->id), worker->boot));
+}
+
+// Also the drain of a reboot that was cancelled, or that failed.
+static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
+    const char *reason = worker->slurm ? worker->slurm->reason : NULL;
+    const char *ours = text_starts_with(reason, REASON_GPU_FAULT) ? REASON_GPU_FAULT
+                       : text_starts_with(reason, REASON_REBOOT)  ? REASON_REBOOT
+                                                                  : NULL;
+    if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !is_about_to_reboot(ctx, cluster_id, worker) &&
+        !failed(ctx))
+        start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
+}
+
+bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
+    const Worker *worker = worker_find(ctx, cluster_id, name);
+    if (!worker || !worker->fresh)
+        return !failed(ctx);
+    if (worker->gpu_fault_is_certain && auto_drain_is_on(ctx, cluster_id))
+        hold(ctx, cluster_id, worker);
+    const char *cause = worker_hold(ctx, worker);
+    if (cause && !worker->gpu_fault &&
+        db_change(ctx, "delete from node_holds where node_id = $1 and boot <> $2",
+                  PARAMS(DB_INT(worker->id), worker->boot))) {
+        record(ctx, cluster_id, worker, "node.auto_resume", "It has booted again, and shows no fault");
+        cause = NULL;
+    }
+    if (cause)
+        keep_drained(ctx, cluster_id, worker, cause);
+    else if (!worker->gpu_fault)
+        lift_own_drain(ctx, cluster_id, worker);
+    return !failed(ctx);
+}
+
+bool auto_drain_is_on(Context *ctx, Id cluster_id) {
+    return db_exists(ctx, "select from clusters where id = $1 and auto_drain", PARAMS(DB_INT(cluster_id)));
+}
+
+bool auto_drain_set(Context *ctx, const Project *project, const Cluster *cluster, bool on) {
+    return project_require_role(ctx, project, ROLE_ADMIN) &&
+           db_run(ctx, "update clusters set auto_drain = $2 where id = $1", PARAMS(DB_INT(cluster->id), DB_BOOL(on))) &&
+           audit_record(ctx, project->id, "cluster.auto_drain", cluster->name, on ? "on" : "off");
+}
+
+Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
+    return db_int(ctx,
+                  "select id from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
+                  " and kind = 'reboot-node' and parameters ->> 'node_id' = $2",
+                  PARAMS(DB_INT(cluster_id), DB_INT(worker->id)));
+}
+
+const Task *worker_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs) {
+    return task_start(ctx, &(TaskRequest){.cluster_id = cluster_id,
+                                          .roles = NODE_CONTROLLER,
+                                          .script = script,
+                                          .inputs = json_keep(ctx->arena, inputs),
+                                          .seconds = TASK_SECONDS,
+                                          .changes = true});
+}

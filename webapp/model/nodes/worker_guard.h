@@ -1,0 +1,31 @@
+// Drover's own drains. A GPU fault takes a worker out of service at once, and only another boot that shows no fault
+// brings it back. A person's drain is never replaced and never lifted.
+#pragma once
+
+#include "model/access/project.h"
+#include "model/clusters/cluster.h"
+#include "model/nodes/worker.h"
+#include "model/operations/task.h"
+
+// How Drover's reasons begin in Slurm.
+#define REASON_OURS "Drover: "
+#define REASON_GPU_FAULT REASON_OURS "GPU fault: "
+#define REASON_REBOOT REASON_OURS "reboot"
+
+// For the collector, after each reading of a worker. It looks at how things stand, not at what has changed, so
+// whatever was missed or failed is done the next time.
+bool worker_guard(Context *ctx, Id cluster_id, const char *name);
+
+// Why Drover keeps the worker drained; NULL where it does not.
+const char *worker_hold(Context *ctx, const Worker *worker);
+
+bool auto_drain_is_on(Context *ctx, Id cluster_id);
+
+// Switching it off resumes nothing, but lets admins do so.
+bool auto_drain_set(Context *ctx, const Project *project, const Cluster *cluster, bool on);
+
+// The id of its reboot that is waiting or under way, or 0.
+Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker);
+
+// Starts tasks/drain.sh or tasks/resume.sh on the controller. It takes over the reference to `inputs`.
+const Task *worker_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs);

@@ -1,0 +1,118 @@
+#include "model/operations/task.h"
+
+#include "db/db.h"
+#include "model/installation/local_host.h"
+#include "model/monitoring/watch.h"
+
+#define UNFINISHED "state in ('queued', 'running') and deadline > now()"
+
+static const Task *task_from(Context *ctx, Row row) {
+    Task *task = ARENA_NEW(ctx->arena, Task);
+    *task = (Task){.id = row_int(row, "id"),
+                   .state = row_text(row, "state"),
+                   .finished = !row_is_null(row, "finished_at"),
+                   .error = row_text(row, "error"),
+                   .output = row_text(row, "output"),
+                   .created_at = row_time(row, "created_at"),
+                   .finished_at = row_time(row, "finished_at"),
+                   .request = {.cluster_id = row_int(row, "cluster_id"),
+                               .node = row_text(row, "node"),
+                               .script = row_text(row, "script"),
+                               .inputs = json_parse(ctx, bytes_of(row_text(row, "inputs"))),
+                               .seconds = (int)row_int(row, "seconds"),
+                               .changes = row_bool(row, "changes")}};
+    if (task->finished || !row_bool(row, "overdue"))
+        return task;
+    task->error = text_equal(task->state, "queued") ? "No runner took this in time, so nothing was done"
+                                                    : "The runner stopped meanwhile, so the outcome is unknown";
+    task->state = "failed";
+    task->finished = true;
+    task->finished_at = row_time(row, "deadline");
+    return task;
+}
+
+const Task *task_find(Context *ctx, Id cluster_id, Id id) {
+    Row row;
+    if (db_find(ctx,
+                "select t.*, n.name as node, t.deadline <= now() as overdue from tasks t"
+                " join nodes n on n.id = t.node_id where t.cluster_id = $1 and t.id = $2",
+                PARAMS(DB_INT(cluster_id), DB_INT(id)), &row))
+        return task_from(ctx, row);
+    fail(ctx, ERROR_NOT_FOUND, "There is no such task. Tasks are kept for ten minutes");
+    return NULL;
+}
+
+static Id choose_node(Context *ctx, const TaskRequest *request) {
+    NodeList nodes = nodes_of_cluster(ctx, request->cluster_id);
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Node *node = &nodes.items[i];
+        bool wanted = request->node ? text_equal(node->name, request->node) : (node->roles & request->roles) != 0;
+        if (wanted && node->ssh_route && !node->released_at)
+            return node->id;
+    }
+    fail(ctx, ERROR_CONFLICT, "%s has no machine", text_or(request->node, "The node"));
+    return 0;
+}
+
+static Id find_equal(Context *ctx, const TaskRequest *request, Id node_id, const char *inputs) {
+    return db_int(ctx,
+                  "select max(t.id) from tasks t left join cluster_viewers v using (cluster_id)"
+                  " where t.cluster_id = $1 and t.node_id = $2 and t.script = $3 and t.inputs = $4 and (" UNFINISHED
+                  " or coalesce(finished_at, deadline) > greatest(now() - interval '5 s', v.refresh_asked_at))",
+                  PARAMS(DB_INT(request->cluster_id), DB_INT(node_id), request->script, inputs));
+}
+
+static Id add(Context *ctx, const TaskRequest *request, Id node_id, const char *inputs) {
+    Id id = db_int(ctx,
+                   "insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, created_at, deadline)"
+                   " select $1, $2, $3, $4, $5, $6, now(), now() + interval '30 s'"
+                   " where (select count(*) from tasks where cluster_id = $1 and " UNFINISHED ") < $7 returning id",
+                   PARAMS(DB_INT(request->cluster_id), DB_INT(node_id), request->script, inputs,
+                          DB_INT(request->seconds), DB_BOOL(request->changes), DB_INT(TASK_WAITING_LIMIT)));
+    if (id)
+        db_notify(ctx, TASK_CHANNEL, "");
+    else
+        fail(ctx, ERROR_TOO_OFTEN, "%d requests already wait for this cluster. Try again shortly", TASK_WAITING_LIMIT);
+    return id;
+}
+
+const Task *task_start(Context *ctx, const TaskRequest *request) {
+    Id node_id = choose_node(ctx, request);
+    if (!node_id)
+        return NULL;
+    const char *inputs = request->inputs ? json_print(ctx->arena, request->inputs) : "{}";
+    Id id = request->changes ? 0 : find_equal(ctx, request, node_id, inputs);
+    if (!id)
+        id = add(ctx, request, node_id, inputs);
+    return id ? task_find(ctx, request->cluster_id, id) : NULL;
+}
+
+// The deadline leaves time to connect. The bound for each cluster keeps a hung one from taking every place.
+const Task *task_claim(Context *ctx) {
+    Row row;
+    if (!db_find(ctx,
+                 "update tasks set state = 'running', deadline = now() + (seconds + 40) * interval '1 s'"
+                 " where id = (select id from tasks t where state = 'queued' and deadline > now() and"
+                 "  (select count(*) from tasks where cluster_id = t.cluster_id and state = 'running'"
+                 "   and deadline > now()) < 4 and ($1 or not is_local_cluster(cluster_id))"
+                 "  order by id limit 1 for update skip locked)"
+                 " returning id, cluster_id",
+                 PARAMS(DB_BOOL(local_host_is_here(ctx))), &row))
+        return NULL;
+    return task_find(ctx, row_int(row, "cluster_id"), row_int(row, "id"));
+}
+
+bool task_finish(Context *ctx, const Task *task, const char *output, const char *error) {
+    db_begin(ctx);
+    db_run(ctx, "update tasks set state = $2, output = $3, error = $4, finished_at = now() where id = $1",
+           PARAMS(DB_INT(task->id), error ? "failed" : "succeeded", output, error));
+    if (task->request.changes)
+        watch_ask_refresh(ctx, task->request.cluster_id);
+    db_notify(ctx, TASK_CHANNEL, "");
+    return db_end(ctx);
+}
+
+bool task_sweep(Context *ctx) {
+    return db_run(ctx, "delete from tasks where coalesce(finished_at, deadline) < now() - interval '10 minutes'",
+                  NO_PARAMS);
+}

@@ -1,0 +1,248 @@
+#include "model/slurm_config/slurm_change.h"
+
+#include <inttypes.h>
+
+#include "db/db.h"
+#include "model/access/audit.h"
+#include "model/catalog/image.h"
+#include "model/clusters/action.h"
+#include "model/members/member_group.h"
+#include "model/nodes/node.h"
+#include "model/nodes/worker_ties.h"
+#include "model/operations/operation.h"
+#include "model/slurm_config/partition_info.h"
+
+#define UNFINISHED_JOBS " from live_jobs where cluster_id = $1 and ended_at is null"
+
+// Slurm ends all the parts of a heterogeneous job together.
+static const char RUNNING_IN_PARTITIONS[] =
+    "with running as (select *, split_part(partition, ',', 1) = any($2) as is_inside" UNFINISHED_JOBS
+    "  and state <> 'PENDING')"
+    " select id, name, user_name, partition from running"
+    " where is_inside or id like '%+%' and number in (select number from running where id like '%+%' and is_inside)"
+    " order by number, part";
+
+PartitionScope slurm_change_scope(Context *ctx, Id cluster_id) {
+    PartitionScope scope = {.stored = config_history_current(ctx, cluster_id)->config.partitions,
+                            .groups = member_group_names(ctx, cluster_id)};
+    NodeList nodes = nodes_of_cluster(ctx, cluster_id);
+    for (size_t i = 0; i < nodes.count; i++)
+        if (nodes.items[i].roles & NODE_WORKER)
+            text_list_add(ctx->arena, &scope.workers, nodes.items[i].name);
+    return scope;
+}
+
+static bool check_turn(Context *ctx, Id cluster_id, const ConfigVersion *current, int64_t base_version) {
+    const ConfigVersion *pending = config_history_pending(ctx, cluster_id);
+    if (pending)
+        return fail(ctx, ERROR_CONFLICT,
+                    "Version %" PRId64 " by %s is still being applied. Wait for it, or cancel it under Activity",
+                    pending->number, text_or(pending->author, "Drover"));
+    if (base_version != ANY_VERSION && base_version != current->number)
+        return fail(ctx, ERROR_CONFLICT,
+                    "%s changed the configuration while you were editing (version %" PRId64
+                    ": %s). Nothing of yours was applied",
+                    text_or(current->author, "Drover"), current->number, current->summary);
+    return true;
+}
+
+static void add_jobs(Context *ctx, Id cluster_id, SlurmPreview *preview) {
+    DbParams params = PARAMS(DB_INT(cluster_id), db_array(ctx->arena, preview->leaving));
+    Row row;
+    if (!db_find(
+            ctx,
+            "select sum(tasks) as queued, sum(tasks) filter (where not string_to_array(partition, ',') <@ $2) as staying" UNFINISHED_JOBS
+            " and state = 'PENDING' and string_to_array(partition, ',') && $2::text[]",
+            params, &row))
+        return;
+    preview->queued_jobs = row_int(row, "queued");
+    if (row_int(row, "staying"))
+        text_list_add(ctx->arena, &preview->effects,
+                      "A queued job that also asked for a partition that stays goes on waiting there.");
+    Rows rows = db_query(ctx, RUNNING_IN_PARTITIONS, params);
+    preview->running_jobs = (int64_t)rows.count;
+    for (size_t i = 0; i < rows.count; i++) {
+        row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &preview->jobs) = (PartitionJob){row_text(row, "id"), row_text(row, "name"),
+                                                                row_text(row, "user_name"), row_text(row, "partition")};
+    }
+}
+
+// Giving a partition the name of one that root made is how Drover is asked to manage that.
+static void add_takeovers(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
+    LivePartitionList live = partition_info_reported(ctx, cluster_id);
+    for (size_t i = 0; i < live.count; i++) {
+        const Partition *old = partition_named(before->partitions, live.items[i].name);
+        const Partition *wanted = partition_named(preview->config.partitions, live.items[i].name);
+        if (wanted && wanted->enabled && !(old && old->enabled))
+            text_list_add(
+                ctx->arena, &preview->effects,
+                text_format(
+                    ctx->arena,
+                    "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
+                    wanted->name));
+    }
+}
+
+static void add_stranded(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
+    for (size_t i = 0; i < preview->config.partitions.count; i++) {
+        const Partition *partition = &preview->config.partitions.items[i];
+        const Partition *old = partition_named(before->partitions, partition->name);
+        bool keeps_nodes =
+            old && !old->all_nodes &&
+            text_equal(text_join(ctx->arena, old->nodes, ","), text_join(ctx->arena, partition->nodes, ","));
+        if (partition->enabled && !partition->all_nodes && !keeps_nodes)
+            ties_describe_narrowing(ctx, cluster_id, partition->name, partition->nodes, &preview->effects);
+    }
+}
+
+static void add_restart(Arena *arena, TextList *effects, const char *daemon, TextList keys) {
+    if (keys.count)
+        text_list_add(arena, effects,
+                      text_format(arena, "%s restarts, as it reads %s only at its start. Running jobs go on.", daemon,
+                                  text_join(arena, keys, ", ")));
+}
+
+static ConfSettings options_of(Context *ctx, const Partition *partition) {
+    ConfSettings options;
+    conf_parse(ctx, "partitions", partition ? partition->options : NULL, &options);
+    return options;
+}
+
+static void add_threats(Arena *arena, TextList *effects, const char *where, ConfSettings before, ConfSettings after) {
+    TextList keys = conf_threats(arena, before, after);
+    if (keys.count)
+        text_list_add(arena, effects,
+                      text_format(arena, "With the change to %s%s, Slurm itself may end jobs that are running now.",
+                                  text_join(arena, keys, ", "), where));
+}
+
+static TextList describe_threats(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
+    TextList threats = {0};
+    add_threats(ctx->arena, &threats, "", slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+    for (size_t i = 0; i < after->partitions.count; i++) {
+        const Partition *partition = &after->partitions.items[i];
+        if (partition->enabled)
+            add_threats(ctx->arena, &threats, text_format(ctx->arena, " in %s", partition->name),
+                        options_of(ctx, partition_named(before->partitions, partition->name)),
+                        options_of(ctx, partition));
+    }
+    return threats;
+}
+
+static TextList describe_effects(Context *ctx, const SlurmConfig *before, const SlurmPreview *preview) {
+    Arena *arena = ctx->arena;
+    const SlurmConfig *after = &preview->config;
+    TextList effects = describe_threats(ctx, before, after);
+    text_list_add(arena, &effects, "It is tried on a scratch controller first, and rolled back if it fails later.");
+    add_restart(arena, &effects, "slurmctld", preview->restarts.slurmctld);
+    add_restart(arena, &effects, "Each worker's slurmd", preview->restarts.slurmd);
+    if (!preview->restarts.slurmctld.count && !preview->restarts.slurmd.count)
+        text_list_add(arena, &effects, "Nothing restarts: Slurm reads its configuration again.");
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (!text_is_empty(after->scripts[i]) && !text_equal(before->scripts[i], after->scripts[i]))
+            text_list_add(
+                arena, &effects,
+                text_format(arena, "A test job tries the %s first, if a worker is idle.", JOB_SCRIPTS[i].label));
+    if (!text_equal(partitions_default(before->partitions), partitions_default(after->partitions)))
+        text_list_add(
+            arena, &effects,
+            text_format(arena, "New jobs that name no partition go to %s.", partitions_default(after->partitions)));
+    return effects;
+}
+
+static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, const SlurmChange *change) {
+    Id cluster_id = cluster->id;
+    const Image *image = image_get(ctx, cluster->image_id);
+    const ConfigVersion *current = config_history_current(ctx, cluster_id);
+    if (!image || !check_turn(ctx, cluster_id, current, change->base_version))
+        return NULL;
+    PartitionScope scope = slurm_change_scope(ctx, cluster_id);
+    SlurmPreview *preview = ARENA_NEW(ctx->arena, SlurmPreview);
+    preview->config = slurm_config_check(ctx, "", &change->config, &current->config, &scope);
+    if (failed(ctx))
+        return NULL;
+    preview->diff = slurm_config_diff(ctx->arena, &current->config, &preview->config);
+    if (!preview->diff.count)
+        fail(ctx, ERROR_CONFLICT, "Nothing differs from the configuration in force");
+    preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
+    preview->effects = describe_effects(ctx, &current->config, preview);
+    add_takeovers(ctx, cluster_id, &current->config, preview);
+    add_stranded(ctx, cluster_id, &current->config, preview);
+    preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
+    if (preview->leaving.count)
+        add_jobs(ctx, cluster_id, preview);
+    return preview;
+}
+
+const SlurmPreview *slurm_change_preview(Context *ctx, const Project *project, const Cluster *cluster,
+                                         const SlurmChange *change) {
+    db_begin(ctx);
+    const SlurmPreview *preview =
+        action_begin(ctx, ACTION_CONFIGURE, project, cluster) ? build_preview(ctx, cluster, change) : NULL;
+    return db_end(ctx) ? preview : NULL;
+}
+
+static const char *changed_parts(Arena *arena, ConfigDiffList diff) {
+    TextList labels = {0};
+    for (size_t i = 0; i < diff.count; i++)
+        text_list_add(arena, &labels, diff.items[i].label);
+    return text_join(arena, labels, ", ");
+}
+
+const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, const Cluster *cluster,
+                                        const SlurmChange *change, Id *operation_id) {
+    Arena *arena = ctx->arena;
+    db_begin(ctx);
+    const SlurmPreview *preview = slurm_change_preview(ctx, project, cluster, change);
+    if (preview) {
+        const char *summary = changed_parts(arena, preview->diff);
+        if (change->restores)
+            summary = text_format(arena, "Restores version %" PRId64 ": %s", change->restores->number, summary);
+        int64_t number = config_history_propose(ctx, cluster->id, &preview->config, summary);
+        audit_record(ctx, project->id, "cluster.configure", cluster->name,
+                     text_format(arena, "Version %" PRId64 ": %s", number, summary));
+        *operation_id = operation_queue(
+            ctx, &(OperationRequest){.kind = "configure",
+                                     .title = text_format(arena, "Apply Slurm configuration, version %" PRId64, number),
+                                     .project_id = project->id,
+                                     .cluster_id = cluster->id,
+                                     .parameters = json_keep(arena, json_pack("{s:I, s:b}", "version",
+                                                                              (json_int_t)number, "now", change->now)),
+                                     .cancellable = true});
+    }
+    return db_end(ctx) ? preview : NULL;
+}
+
+SlurmConfig slurm_change_check_first(Context *ctx, const SlurmConfig *request) {
+    return slurm_config_check(ctx, "slurm.", request, &(SlurmConfig){0}, &(PartitionScope){0});
+}
+
+bool slurm_change_store_first(Context *ctx, Id cluster_id, const SlurmConfig *config) {
+    ConfigDiffList diff = slurm_config_diff(ctx->arena, &config_history_current(ctx, cluster_id)->config, config);
+    const ConfigVersion *earlier = config_history_pending(ctx, cluster_id);
+    if (earlier)
+        config_history_abandon(ctx, cluster_id, earlier->note);
+    if (diff.count)
+        config_history_propose(ctx, cluster_id, config, changed_parts(ctx->arena, diff));
+    return !failed(ctx);
+}
+
+SlurmConfig slurm_change_portable(Context *ctx, const Cluster *cluster) {
+    const ConfigVersion *current = config_history_current(ctx, cluster->id);
+    const ConfigVersion *pending = config_history_pending(ctx, cluster->id);
+    bool is_first = pending && cluster->status != STATUS_RUNNING && !current->number;
+    SlurmConfig config = is_first ? pending->config : current->config;
+    config.partitions = (PartitionList){0};
+    config.has_partitions = false;
+    return config;
+}
+
+bool slurm_change_correct_first(Context *ctx, const Cluster *cluster, const SlurmConfig *request) {
+    SlurmConfig before = slurm_change_portable(ctx, cluster);
+    SlurmConfig after = slurm_config_check(ctx, "slurm.", request, &before, &(PartitionScope){0});
+    if (failed(ctx) || !slurm_config_diff(ctx->arena, &before, &after).count)
+        return !failed(ctx);
+    return slurm_change_store_first(ctx, cluster->id, &after) &&
+           audit_record(ctx, cluster->project_id, "cluster.configure", cluster->name, "Corrected at Retry");
+}

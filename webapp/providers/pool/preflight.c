@@ -1,0 +1,168 @@
+#include "providers/pool/preflight.h"
+
+#include "base/files.h"
+#include "base/settings.h"
+#include "model/machines/machine_check.h"
+#include "model/machines/machine_holdings.h"
+#include "providers/pool/preflight_judge.h"
+#include "remote/ssh.h"
+
+enum {
+    FACTS_SECONDS = 90,
+    IDENTITY_LIMIT = 256
+};
+
+typedef LIST_OF(Machine *) Subjects;
+
+typedef struct {
+    const ScriptCall *first;
+    Time *times;
+} Arrivals;
+
+Node preflight_node_of(const Machine *machine) {
+    return (Node){.id = machine->node_id,
+                  .name = text_or(machine->node, machine->name),
+                  .address = machine->peer_address,
+                  .ssh_route = machine->ssh_route};
+}
+
+static NodeList nodes_of(Arena *arena, Subjects subjects) {
+    NodeList nodes = {0};
+    for (size_t i = 0; i < subjects.count; i++)
+        *LIST_PUSH(arena, &nodes) = preflight_node_of(subjects.items[i]);
+    return nodes;
+}
+
+static void conclude(Context *ctx, Machine *machine, Finding finding) {
+    machine->findings = (FindingList){0};
+    *LIST_PUSH(ctx->arena, &machine->findings) = finding;
+    machine_record_check(ctx, machine);
+}
+
+// True where the key on offer was foretold and is now pinned, so that there is more to see.
+static bool meet_key(Context *ctx, Machine *machine, const SshSighting *sighting) {
+    machine->offered_key = sighting->key;
+    machine->offered_by_jump = sighting->is_jump;
+    const MachineHop *hop = sighting->is_jump ? &machine->jump : &machine->ssh;
+    bool foretold =
+        hop->expected_fingerprint && text_equal(hop->expected_fingerprint, machine_key_fingerprint(ctx, sighting->key));
+    const Machine *pinned = foretold ? machine_pin_expected_key(ctx, machine) : NULL;
+    if (pinned)
+        *machine = *pinned;
+    else
+        conclude(ctx, machine, preflight_judge_key(ctx, machine));
+    return pinned != NULL;
+}
+
+// Gives those whose every hop has shown the key on record. The others get their finding.
+static Subjects verify_keys(Context *ctx, Subjects waiting) {
+    Subjects verified = {0};
+    while (waiting.count && !failed(ctx)) {
+        Subjects again = {0};
+        const SshSighting *sightings = ssh_sight_keys(ctx, nodes_of(ctx->arena, waiting));
+        for (size_t i = 0; sightings && i < waiting.count; i++) {
+            Machine *machine = waiting.items[i];
+            machine->offered_key = NULL;
+            if (sightings[i].verified)
+                *LIST_PUSH(ctx->arena, &verified) = machine;
+            else if (!sightings[i].key)
+                conclude(ctx, machine,
+                         preflight_judge_silence(ctx->arena, machine, sightings[i].complaint, sightings[i].timed_out));
+            else if (meet_key(ctx, machine, &sightings[i]))
+                *LIST_PUSH(ctx->arena, &again) = machine;
+        }
+        waiting = again;
+    }
+    return verified;
+}
+
+static const char *own_identity(Context *ctx, const char *path) {
+    Context quiet = {.arena = ctx->arena};
+    Bytes content;
+    return file_read(&quiet, path, IDENTITY_LIMIT, &content) ? text_or(text_trim(ctx->arena, content.data), NULL)
+                                                             : NULL;
+}
+
+static void examine(Context *ctx, Machine *machine, const ScriptCall *call, Time answered_at) {
+    Facts facts = facts_parse(ctx->arena, call->output);
+    if (call->outcome != SCRIPT_SUCCEEDED || facts_number(&facts, "clock") < 0) {
+        conclude(ctx, machine,
+                 preflight_judge_silence(ctx->arena, machine, call->output, call->outcome == SCRIPT_TIMED_OUT));
+        return;
+    }
+    machine->discovered = true;
+    machine->hardware = facts_hardware(&facts);
+    holdings_record(ctx, machine->id,
+                    &(HoldingsReport){.own_names = facts_all(&facts, "known_as"),
+                                      .exports = facts_all(&facts, "export"),
+                                      .foreign_folders = facts_all(&facts, "foreign_folder")});
+    machine->peer_address = text_or(machine->node_address, machine->hardware.seen_address);
+    machine->findings =
+        preflight_judge(&(Examination){.arena = ctx->arena,
+                                       .machine = machine,
+                                       .plan = machine->plan_id ? plan_get(ctx, machine->plan_id) : NULL,
+                                       .facts = facts,
+                                       .answered_at = answered_at,
+                                       .console_system_id = own_identity(ctx, "/etc/machine-id"),
+                                       .console_boot_id = own_identity(ctx, "/proc/sys/kernel/random/boot_id"),
+                                       .twin = machine_twin(ctx, machine)});
+    machine_record_check(ctx, machine);
+}
+
+static bool note_arrival(Context *ctx, const ScriptCall *call, void *listener) {
+    (void)ctx;
+    const Arrivals *arrivals = listener;
+    arrivals->times[call - arrivals->first] = clock_now();
+    return true;
+}
+
+bool preflight_run(Context *ctx, MachineList machines) {
+    Subjects subjects = {0};
+    for (size_t i = 0; i < machines.count; i++)
+        *LIST_PUSH(ctx->arena, &subjects) = &machines.items[i];
+    subjects = verify_keys(ctx, subjects);
+    Script script = {.path = "preflight/facts.sh", .seconds = FACTS_SECONDS, .own_connection = true};
+    script.files.arena = ctx->arena;
+    bundle_add_value(&script.files, "first-member-id", "%s", DB_INT(ctx->settings->first_member_id));
+    bundle_add_value(&script.files, "last-member-id", "%s", DB_INT(ctx->settings->last_member_id));
+    bundle_add_lines(&script.files, "volume-servers", holdings_servers(ctx));
+    bundle_add_lines(&script.files, "volume-folders", holdings_folders(ctx));
+    ScriptCalls calls = script_calls(ctx->arena, nodes_of(ctx->arena, subjects));
+    Arrivals arrivals = {calls.items, ARENA_ARRAY(ctx->arena, Time, calls.count)};
+    if (!script_run(ctx, &script, calls, note_arrival, &arrivals))
+        return false;
+    for (size_t i = 0; i < subjects.count; i++)
+        examine(ctx, subjects.items[i], &calls.items[i], arrivals.times[i]);
+    return !failed(ctx);
+}
+
+const Finding *preflight_error(const Machine *machine) {
+    return machine->findings.count && machine->findings.items[0].is_error ? machine->findings.items : NULL;
+}
+
+static Bytes findings_text(Arena *arena, const Machine *machine) {
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "machine: %s\n", machine->name);
+    for (size_t i = 0; i < machine->findings.count; i++) {
+        const Finding *finding = &machine->findings.items[i];
+        buffer_format(&text, "%s: %s %s\n", finding->is_error ? "error" : "warning", finding->fault, finding->fix);
+    }
+    return buffer_bytes(&text);
+}
+
+bool preflight_report(Run *run, MachineList machines) {
+    Context *ctx = run->ctx;
+    TextList culprits = {0};
+    const Finding *first = NULL;
+    step_log_expect_nodes(ctx, run->place, machines.count);
+    for (size_t i = 0; i < machines.count; i++) {
+        const Machine *machine = &machines.items[i];
+        const Finding *error = preflight_error(machine);
+        const char *name = text_or(machine->node, machine->name);
+        step_log_output(ctx, run->place, name, error != NULL, findings_text(ctx->arena, machine));
+        first = first ? first : error;
+        if (error)
+            text_list_add(ctx->arena, &culprits, name);
+    }
+    return !failed(ctx) && (!first || run_blame(run, culprits, first->fault, first->fix));
+}

@@ -1,0 +1,27 @@
+// What templates/node/preflight/facts.sh printed (no I/O). A machine may send anything: values are cut short and
+// scrubbed, and what is not of the expected form counts as missing.
+#pragma once
+
+#include "base/buffer.h"
+#include "model/machines/machine.h"
+
+typedef struct {
+    const char *name;
+    const char *value;
+} Fact;
+
+typedef struct {
+    Arena *arena;
+    LIST_OF(Fact) lines;
+} Facts;
+
+Facts facts_parse(Arena *arena, Bytes output);
+
+// The first value of that name, or NULL.
+const char *facts_text(const Facts *facts, const char *name);
+
+// -1 where it is missing, or is no number from 0 up.
+int64_t facts_number(const Facts *facts, const char *name);
+TextList facts_all(const Facts *facts, const char *name);
+
+MachineHardware facts_hardware(const Facts *facts);

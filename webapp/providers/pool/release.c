@@ -1,0 +1,87 @@
+// Taking a cluster off registered machines.
+#include "db/db.h"
+#include "model/machines/machine_action.h"
+#include "model/machines/machine_use.h"
+#include "providers/pool/pool.h"
+#include "providers/pool/preflight.h"
+#include "remote/ssh.h"
+#include "remote/step_script.h"
+
+enum {
+    RELEASE_SECONDS = 300
+};
+
+// Over a connection of its own, which the ending of tenants' sessions then spares.
+static Script release_script(Run *run) {
+    Script script = step_script(run, "pool/release.sh", RELEASE_SECONDS);
+    script.own_connection = true;
+    bundle_add_shipped(run->ctx, &script.files, "pool", "pool");
+    bundle_add_value(&script.files, "console.pub", "%s", text_or(ssh_console_key(run->ctx), ""));
+    bundle_add_lines(&script.files, "volume-folders", holdings_folders(run->ctx));
+    return script;
+}
+
+static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
+    const Run *run = listener;
+    db_begin(ctx);
+    step_log_output(ctx, run->place, call->node->name, call->exit_code, call->output);
+    const Machine *machine = machine_of_node(ctx, call->node->id);
+    if (machine && call->outcome != SCRIPT_SUCCEEDED)
+        machine_hold(ctx, machine->id,
+                     text_format(ctx->arena, "It could not be cleaned after %s/%s: %s", machine->project,
+                                 machine->cluster, step_script_cause(ctx->arena, call)));
+    else if (machine && !machine_action_site_reimages(ctx, machine))
+        machine_action_after_release(ctx, machine);
+    return db_end(ctx);
+}
+
+// The machines that `settle` has left in place are due to be reimaged. Each is first asked what files it keeps, now
+// that the cluster's mounts hide nothing.
+static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
+    MachineList due = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        Machine *machine = machine_of_node(ctx, nodes.items[i].id);
+        if (!machine)
+            continue;
+        machine->discovered = false;
+        *LIST_PUSH(ctx->arena, &due) = *machine;
+    }
+    if (!due.count || !preflight_run(ctx, due))
+        return !failed(ctx);
+    for (size_t i = 0; i < due.count; i++) {
+        if (due.items[i].discovered)
+            machine_action_after_release(ctx, &due.items[i]);
+        else
+            machine_hold(ctx, due.items[i].id,
+                         "It was cleaned but not reimaged, since it did not answer when asked what files it keeps.");
+    }
+    return !failed(ctx);
+}
+
+static bool release_nodes(Run *run, NodeList nodes) {
+    Script script = release_script(run);
+    return script_run(run->ctx, &script, script_calls(run->ctx->arena, nodes), settle, run) &&
+           settle_for_reimaging(run->ctx, nodes);
+}
+
+bool pool_release(Run *run, MachineList machines) {
+    Context *ctx = run->ctx;
+    NodeList others = {0};
+    NodeList logins = {0};
+    for (size_t i = 0; i < machines.count; i++) {
+        const Node *node = blueprint_node(run->blueprint, machines.items[i].node_id);
+        if (node && node->ssh_route)
+            *LIST_PUSH(ctx->arena, node->roles & NODE_LOGIN ? &logins : &others) = *node;
+        else // nothing has been sent to it
+            machine_mark_clean(ctx, machines.items[i].id);
+    }
+    // The login node comes last: it may be the others' jump host, and ends root's sessions.
+    return step_log_expect_nodes(ctx, run->place, others.count + logins.count) && release_nodes(run, others) &&
+           release_nodes(run, logins);
+}
+
+bool pool_clean(Run *run, const Machine *machine) {
+    Node node = preflight_node_of(machine);
+    Script script = release_script(run);
+    return step_script_run(run, &script, script_calls(run->ctx->arena, (NodeList){.items = &node, .count = 1}));
+}

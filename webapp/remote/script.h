@@ -1,0 +1,58 @@
+// Runs one of the scripts in templates/node as root on many nodes at once. It needs no operation.
+//
+// The script starts in a private folder that holds its files and templates/node/kit, and is gone afterwards.
+#pragma once
+
+#include "model/nodes/node.h"
+#include "model/operations/step_log.h"
+#include "remote/bundle.h"
+
+typedef struct {
+    const char *path; // below templates/node
+    int seconds;      // then the node ends it
+    // With a fence it runs under the node's lock, and is refused where a higher one was seen. 0 is for a script that
+    // changes nothing.
+    int64_t fence;
+    int64_t abandoned;   // a script in its way whose fence is no higher than this is ended, and any other waited for
+    StepPlace place;     // where its output shows while it runs; may be left out
+    Buffer files;        // a bundle, for all the nodes
+    size_t output_limit; // 0 is PROCESS_OUTPUT_LIMIT
+    bool own_connection; // not the shared one, which would hide that logging in no longer works
+} Script;
+
+typedef enum {
+    SCRIPT_SUCCEEDED,
+    SCRIPT_FAILED,
+    SCRIPT_TIMED_OUT,
+    SCRIPT_UNREACHABLE,
+    SCRIPT_WRONG_HOST_KEY,
+    SCRIPT_STALE,
+    SCRIPT_LOCKED_OUT,
+} ScriptOutcome;
+
+// The script on one node.
+typedef struct {
+    const Node *node;
+    Buffer files; // a bundle, for this node alone
+
+    ScriptOutcome outcome;
+    int exit_code;
+    Bytes output; // both streams; untrusted; followed by a NUL
+} ScriptCall;
+
+typedef struct {
+    ScriptCall *items;
+    size_t count;
+} ScriptCalls;
+
+// One for each node, with no files yet.
+ScriptCalls script_calls(Arena *arena, NodeList nodes);
+
+// Told as each node ends. Returning false stops the rest.
+typedef bool ScriptEnded(Context *ctx, const ScriptCall *call, void *listener);
+
+// What went wrong on a node is in its call, and is no failure here. `ended` may be NULL.
+bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnded *ended, void *listener);
+
+// What follows "NAME: " on the output's last line that starts so; NULL where there is none.
+const char *script_reported(Arena *arena, const ScriptCall *call, const char *name);

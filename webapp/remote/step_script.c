@@ -1,0 +1,105 @@
+#include "remote/step_script.h"
+
+#include <string.h>
+
+enum {
+    CAUSE_LIMIT = 400,
+    STOP_SECONDS = 5,
+};
+
+static const struct {
+    const char *cause; // NULL for the output's last line alone
+    bool quotes_output;
+    const char *advice;
+} FAULTS[] = {
+    [SCRIPT_FAILED] = {NULL, true, NULL},
+    [SCRIPT_TIMED_OUT] =
+        {"It did not finish within its time limit", false,
+         "See the step's output for how far it came, and check the node's load and disks. Then retry."},
+    [SCRIPT_UNREACHABLE] = {"SSH did not reach the node", true,
+                            "Check that the machine is up and that its sshd accepts the console's key. Then retry."},
+    [SCRIPT_WRONG_HOST_KEY] = {"Its SSH host key is not the one on record, so nothing was sent to it", false,
+                               "Find out why the key changed: another machine may be answering in its place. Put the "
+                               "node's own key back and retry, or terminate the cluster."},
+    [SCRIPT_STALE] =
+        {NULL, true,
+         "Newer work has reached this node, or the database was put back without `drover restore`. If no other console manages "
+         "the machine, remove /var/lib/drover/fence on it. Then retry."},
+    [SCRIPT_LOCKED_OUT] = {NULL, true, "It ends by itself at its time limit. Retry in a few minutes."},
+};
+
+Script step_script(const Run *run, const char *path, int seconds) {
+    return (Script){.path = path,
+                    .seconds = seconds,
+                    .fence = run->claim->fence,
+                    .abandoned = run->is_undoing ? run->claim->fence : run->claim->turn_fence - 1,
+                    .place = run->place,
+                    .files = {.arena = run->ctx->arena}};
+}
+
+static bool record(Context *ctx, const ScriptCall *call, void *run) {
+    return step_log_output(ctx, ((Run *)run)->place, call->node->name, call->exit_code, call->output);
+}
+
+const char *step_script_cause(Arena *arena, const ScriptCall *call) {
+    const char *cause = FAULTS[call->outcome].cause;
+    if (!FAULTS[call->outcome].quotes_output)
+        return cause;
+    const char *output = text_trim(arena, step_log_printable(arena, call->output, STEP_OUTPUT_LIMIT));
+    const char *last_break = strrchr(output, '\n');
+    const char *line = step_log_printable(arena, bytes_of(last_break ? last_break + 1 : output), CAUSE_LIMIT);
+    if (text_is_empty(line))
+        return cause ? cause : text_format(arena, "It exited with %d and printed nothing", call->exit_code);
+    return cause ? text_format(arena, "%s (%s)", cause, line) : line;
+}
+
+bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
+    Context *ctx = run->ctx;
+    if (failed(ctx) || !step_log_expect_nodes(ctx, run->place, calls.count) ||
+        !script_run(ctx, script, calls, record, run))
+        return false;
+    TextList culprits = {0};
+    const ScriptCall *first = NULL;
+    for (size_t i = 0; i < calls.count; i++) {
+        if (calls.items[i].outcome == SCRIPT_SUCCEEDED)
+            continue;
+        first = first ? first : &calls.items[i];
+        text_list_add(ctx->arena, &culprits, calls.items[i].node->name);
+    }
+    return !first || run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
+}
+
+bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds) {
+    bool succeeded = queue_limit_shield(run->ctx, run->claim, spared_seconds) && step_script_run(run, script, calls);
+    return queue_limit_shield(run->ctx, run->claim, 0) && succeeded;
+}
+
+static NodeList nodes_with_scripts(const Run *run) {
+    TextList names = step_log_running_nodes(run->ctx, run->operation->id);
+    NodeList all = names.count ? nodes_of_cluster(run->ctx, run->operation->cluster_id) : (NodeList){0};
+    NodeList nodes = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].ssh_route && text_list_has(names, all.items[i].name))
+            *LIST_PUSH(run->ctx->arena, &nodes) = all.items[i];
+    return nodes;
+}
+
+bool step_script_stop_all(Run *run) {
+    Context *ctx = run->ctx;
+    ScriptCalls calls = script_calls(ctx->arena, nodes_with_scripts(run));
+    Script script = step_script(run, "steps/stop.sh", STOP_SECONDS);
+    script.abandoned = script.fence;
+    script.place = (StepPlace){0};
+    if (calls.count && !script_run(ctx, &script, calls, NULL, NULL))
+        return false;
+    TextList missed = {0};
+    for (size_t i = 0; i < calls.count; i++)
+        if (calls.items[i].outcome != SCRIPT_SUCCEEDED)
+            text_list_add(ctx->arena, &missed, calls.items[i].node->name);
+    if (!missed.count)
+        return !failed(ctx);
+    return step_log_note(
+        ctx, run->place,
+        text_format(ctx->arena, "Its script may still run on %s. The next operation there ends it, or its time limit.",
+                    text_join(ctx->arena, missed, ", ")));
+}

@@ -1,0 +1,21 @@
+// A script as the work of a step.
+#pragma once
+
+#include "remote/script.h"
+#include "runner/engine/engine.h"
+
+// A script that changes nodes under the operation's claim, with no files yet.
+Script step_script(const Run *run, const char *path, int seconds);
+
+// Records each node's output as it ends. Lets all finish, and then fails the step if any failed, naming it and why.
+bool step_script_run(Run *run, const Script *script, ScriptCalls calls);
+
+// The same for a script that holds somebody else's code, and so may never end. Behind `run_shield` it is spared from
+// Cancel for that time only.
+bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds);
+
+// Ends the scripts that the operation still has running. A node that does not answer gets a note, and is no failure.
+bool step_script_stop_all(Run *run);
+
+// Why the script did not succeed on the node, in a line.
+const char *step_script_cause(Arena *arena, const ScriptCall *call);

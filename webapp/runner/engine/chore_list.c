@@ -1,0 +1,88 @@
+#include "base/log.h"
+#include "model/billing/credit.h"
+#include "model/billing/ledger.h"
+#include "model/catalog/plan.h"
+#include "model/installation/setup.h"
+#include "model/monitoring/sampling.h"
+#include "providers/local/local.h"
+#include "runner/engine/chores.h"
+
+extern const Chore CHORE_ALERTS;
+extern const Chore CHORE_OUTBOX;
+extern const Chore CHORE_BILLING;
+extern const Chore CHORE_WATCH_CONTROLLERS;
+extern const Chore CHORE_WATCH_ACCOUNTING;
+extern const Chore CHORE_COLLECT_LOGS;
+extern const Chore CHORE_SWEEP_LOGS;
+extern const Chore CHORE_COLLECT_NODES;
+extern const Chore CHORE_START_PROVIDERS;
+extern const Chore CHORE_REVIVE;
+extern const Chore CHORE_SWEEP;
+extern const Chore CHORE_ADDRESSES;
+extern const Chore CHORE_MEMBERS;
+extern const Chore CHORE_NOTE_KIT;
+extern const Chore CHORE_UPDATE_KITS;
+extern const Chore CHORE_PEERS;
+extern const Chore CHORE_SAMPLE;
+extern const Chore CHORE_EXPIRE_SAMPLES;
+extern const Chore CHORE_CONSOLE_KEY;
+extern const Chore CHORE_TASKS;
+extern const Chore CHORE_SWEEP_TASKS;
+extern const Chore CHORE_CHECK_VOLUMES;
+
+// clang-format off
+const Chore *const CHORES[] = {
+    &CHORE_ALERTS,
+    &CHORE_OUTBOX,
+    &CHORE_BILLING,
+    &CHORE_WATCH_CONTROLLERS,
+    &CHORE_WATCH_ACCOUNTING,
+    &CHORE_COLLECT_LOGS,
+    &CHORE_SWEEP_LOGS,
+    &CHORE_COLLECT_NODES,
+    &CHORE_START_PROVIDERS,
+    &CHORE_REVIVE,
+    &CHORE_SWEEP,
+    &CHORE_ADDRESSES,
+    &CHORE_MEMBERS,
+    &CHORE_NOTE_KIT,
+    &CHORE_UPDATE_KITS,
+    &CHORE_PEERS,
+    &CHORE_SAMPLE,
+    &CHORE_EXPIRE_SAMPLES,
+    &CHORE_CONSOLE_KEY,
+    &CHORE_TASKS,
+    &CHORE_SWEEP_TASKS,
+    &CHORE_CHECK_VOLUMES,
+};
+// clang-format on
+
+const size_t CHORE_COUNT = COUNT_OF(CHORES);
+
+static bool start_providers(Context *ctx) {
+    PlanList plans = plan_list(ctx);
+    TextList started = {0};
+    for (size_t i = 0; i < plans.count; i++) {
+        const Provider *provider = provider_named(plans.items[i].provider);
+        if (!provider || !provider->start || text_list_has(started, provider->name))
+            continue;
+        text_list_add(ctx->arena, &started, provider->name);
+        if (!provider->start(ctx))
+            log_error("the %s provider did not start: %s", provider->name, error_take(ctx).message);
+    }
+    return !failed(ctx);
+}
+
+const Chore CHORE_START_PROVIDERS = {"drover-start", start_providers, CHORE_ONCE};
+const Chore CHORE_REVIVE = {"drover-revive", local_revive, 5 * SECOND_MS};
+const Chore CHORE_SWEEP = {"drover-sweep", setup_sweep_expired, 15 * MINUTE_MS};
+
+static bool bill(Context *ctx) {
+    return ledger_settle_all(ctx) && credit_note_low_projects(ctx);
+}
+
+const Chore CHORE_BILLING = {"drover-billing", bill, MINUTE_MS};
+
+// More often than the finest tier's 15 s, so that none of its rows is skipped.
+const Chore CHORE_SAMPLE = {"drover-sample", samples_take, 10 * SECOND_MS};
+const Chore CHORE_EXPIRE_SAMPLES = {"drover-sweep", samples_expire, 15 * MINUTE_MS};

@@ -1,0 +1,205 @@
+#include "runner/engine/engine.h"
+
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "db/db.h"
+#include "remote/step_script.h"
+
+#define RECORDING_ADVICE "An operator finds the cause in the logs of the runner and of Postgres. Then retry."
+
+bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice) {
+    Arena *arena = run->ctx->arena;
+    run->culprits = nodes.count ? nodes.items[0] : NULL;
+    if (nodes.count > 1)
+        run->culprits =
+            text_format(arena, "%s and %s", nodes.items[0], text_count(arena, (int64_t)nodes.count - 1, "other node"));
+    run->advice = advice;
+    return fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
+}
+
+bool run_wait(Run *run, int64_t milliseconds) {
+    run->wake_at = clock_now() + milliseconds;
+    return true;
+}
+
+bool run_end_as_needless(Run *run, const char *why) {
+    run->needless_because = why;
+    return true;
+}
+
+bool run_shield(Run *run) {
+    if (queue_shield(run->ctx, run->claim))
+        return true;
+    run_wait(run, 0);
+    return false;
+}
+
+static bool record_end(Run *run, const Kind *kind, OperationState state, const char *error) {
+    Context *ctx = run->ctx;
+    bool (*outcome)(Context *, Id) = state == OPERATION_SUCCEEDED ? kind->succeeded : kind->stopped;
+    const char *advice = state == OPERATION_FAILED ? text_or(run->advice, kind->advice) : NULL;
+    log_info("operation %" PRId64 ": %s", run->operation->id, text_or(error, operation_state_name(state)));
+    db_begin(ctx);
+    if (outcome)
+        outcome(ctx, run->operation->cluster_id);
+    if (run->needless_because)
+        step_log_note(ctx, run->place, run->needless_because);
+    if (run->is_undoing)
+        step_log_succeed(ctx, run->place);
+    step_log_stop(ctx, run->operation->id, state);
+    queue_finish(ctx, run->claim, state, error, advice);
+    return db_end(ctx);
+}
+
+// The last resort, which writes no more than it must.
+static bool give_up(Run *run, OperationState state, const char *error) {
+    Context *ctx = run->ctx;
+    log_error("operation %" PRId64 ": %s", run->operation->id, error);
+    error_take(ctx);
+    step_log_stop(ctx, run->operation->id, state);
+    error_take(ctx);
+    return queue_finish(ctx, run->claim, state, error, RECORDING_ADVICE);
+}
+
+// An end that cannot be recorded is tried again by the next claim, until the limit or Cancel.
+static bool finish(Run *run, const Kind *kind, OperationState state, const char *error) {
+    Context *ctx = run->ctx;
+    const Claim *claim = run->claim;
+    if (record_end(run, kind, state, error))
+        return true;
+    if (claim->interruptions < (claim->cancel_requested ? 1 : ENGINE_INTERRUPTION_LIMIT))
+        return false;
+    const char *cause = step_log_printable(ctx->arena, bytes_of(error_take(ctx).message), STEP_OUTPUT_LIMIT);
+    const char *story = state == OPERATION_SUCCEEDED ? "Its steps succeeded" : text_or(error, "It was cancelled");
+    error = text_format(ctx->arena, "%s. Its end could not be recorded: %s", story, cause);
+    state = claim->cancel_requested ? OPERATION_CANCELLED : OPERATION_FAILED;
+    run->advice = RECORDING_ADVICE;
+    return record_end(run, kind, state, error) || give_up(run, state, error);
+}
+
+// Takes the context's failure.
+static const char *describe_failure(Run *run, const Step *step) {
+    Context *ctx = run->ctx;
+    const char *cause = step_log_printable(ctx->arena, bytes_of(error_take(ctx).message), STEP_OUTPUT_LIMIT);
+    if (run->culprits)
+        return text_format(ctx->arena, "\"%s\" failed on %s: %s", step->title, run->culprits, cause);
+    step_log_output(ctx, run->place, "", 1, bytes_of(cause));
+    return text_format(ctx->arena, "\"%s\" failed: %s", step->title, cause);
+}
+
+static bool is_omitted(const Run *run, const Kind *kind, size_t position) {
+    return kind->omits && kind->omits(run->ctx, run->operation->cluster_id, &kind->steps[position]);
+}
+
+// Gives the position of the first step that is still to be done.
+static size_t declare_steps(Run *run, const Kind *kind) {
+    size_t first = kind->step_count;
+    db_begin(run->ctx);
+    for (size_t i = kind->step_count; i-- > 0;)
+        if (!is_omitted(run, kind, i) && step_log_declare(run->ctx, (StepPlace){run->operation->id, (int)i},
+                                                          kind->steps[i].name, kind->steps[i].title))
+            first = i;
+    db_end(run->ctx);
+    return first;
+}
+
+static bool read_wanted_state(Run *run, const Kind *kind) {
+    Context *ctx = run->ctx;
+    const Operation *operation = operation_get(ctx, run->operation->id);
+    if (!operation || !(run->parameters = json_parse(ctx, bytes_of(operation->parameters))))
+        return false;
+    if (!operation->cluster_id)
+        return true;
+    TextList targets = kind->has_targets ? json_get_texts(ctx->arena, run->parameters, "nodes") : (TextList){0};
+    return (run->blueprint = blueprint_load_for(ctx, operation->cluster_id, targets)) != NULL;
+}
+
+static bool perform_step(Run *run, const Kind *kind, const Step *step, bool is_resumed_too_often) {
+    Context *ctx = run->ctx;
+    ctx->now = clock_now();
+    if (!step_log_begin(ctx, run->place))
+        return false;
+    if (is_resumed_too_often)
+        return fail(ctx, ERROR_EXTERNAL, "It was interrupted %d times in a row. The runner's log may say why.",
+                    run->claim->interruptions);
+    return read_wanted_state(run, kind) && (step->perform(run) || run->wake_at) && !failed(ctx);
+}
+
+// The failure is stored first, so that whoever takes over goes on undoing. `error` is NULL after Cancel.
+static bool undo_and_finish(Run *run, const Kind *kind, const char *error, bool is_resumed_too_often) {
+    Context *ctx = run->ctx;
+    OperationState state = error ? OPERATION_FAILED : OPERATION_CANCELLED;
+    if (!step_script_stop_all(run)) {
+        if (failed_fatally(ctx))
+            return false;
+        log_error("operation %" PRId64 ": %s", run->operation->id, error_take(ctx).message);
+    }
+    if (!kind->undo.perform)
+        return finish(run, kind, state, error);
+    Run undoing = {.ctx = ctx,
+                   .claim = run->claim,
+                   .operation = run->operation,
+                   .place = {run->operation->id, (int)kind->step_count},
+                   .is_undoing = true};
+    db_begin(ctx);
+    if (error && !run->operation->error)
+        queue_note_failure(ctx, run->claim, error, run->advice);
+    step_log_stop(ctx, run->operation->id, state);
+    step_log_declare(ctx, undoing.place, kind->undo.name, kind->undo.title);
+    if (!db_end(ctx))
+        return false;
+    // The undo succeeds only with the operation's end, so that failures to record that are counted.
+    if (perform_step(&undoing, kind, &kind->undo, is_resumed_too_often)) {
+        undoing.advice = run->advice;
+        return finish(&undoing, kind, state, error);
+    }
+    if (ctx->error.kind == ERROR_UNAVAILABLE)
+        return false;
+    const char *second = describe_failure(&undoing, &kind->undo);
+    return finish(run, kind, OPERATION_FAILED,
+                  text_format(ctx->arena, "%s. Then %s", text_or(error, "It was cancelled"), second));
+}
+
+static bool begin_waiting(Run *run) {
+    db_begin(run->ctx);
+    step_log_wait(run->ctx, run->place);
+    queue_wait(run->ctx, run->claim, run->wake_at);
+    return db_end(run->ctx);
+}
+
+bool engine_perform(Context *ctx, const Claim *claim, const Operation *operation, const Kind *kind) {
+    Run run = {.ctx = ctx, .claim = claim, .operation = operation};
+    queue_fence(ctx, claim);
+    if (!kind)
+        return finish(&run, &(Kind){.advice = "Run the same version of Drover on every host."}, OPERATION_FAILED,
+                      text_format(ctx->arena, "This runner does not know operations of the kind %s", operation->kind));
+    if (claim->interruptions >= 2 * ENGINE_INTERRUPTION_LIMIT)
+        return give_up(&run, OPERATION_FAILED, "Its progress could not be recorded, however often that was tried");
+    bool is_resumed_too_often = claim->interruptions >= ENGINE_INTERRUPTION_LIMIT;
+    if (operation->error) {
+        run.advice = operation->advice;
+        return undo_and_finish(&run, kind, operation->error, is_resumed_too_often);
+    }
+    size_t first = declare_steps(&run, kind);
+    if (failed(ctx))
+        return false;
+    run.place = (StepPlace){operation->id, (int)first};
+    if (claim->cancel_requested && first < kind->step_count)
+        return undo_and_finish(&run, kind, NULL, is_resumed_too_often);
+    for (size_t i = first; i < kind->step_count; i++) {
+        if (is_omitted(&run, kind, i))
+            continue;
+        run.place = (StepPlace){operation->id, (int)i};
+        if (!perform_step(&run, kind, &kind->steps[i], is_resumed_too_often))
+            return ctx->error.kind != ERROR_UNAVAILABLE &&
+                   undo_and_finish(&run, kind, describe_failure(&run, &kind->steps[i]), false);
+        if (run.wake_at)
+            return begin_waiting(&run);
+        // The step succeeds only with the operation, so that after a crash it is asked again.
+        if (run.needless_because)
+            break;
+        step_log_succeed(ctx, run.place);
+    }
+    return !failed(ctx) && finish(&run, kind, OPERATION_SUCCEEDED, NULL);
+}

@@ -1,0 +1,91 @@
+// Runs the short tasks of model/operations/task.h, each in a child named drover-task.
+#include <poll.h>
+#include <string.h>
+
+#include "base/unicode.h"
+#include "db/db.h"
+#include "model/operations/task.h"
+#include "remote/script.h"
+#include "runner/engine/chores.h"
+#include "runner/engine/forked.h"
+
+enum {
+    AT_ONCE = 32,
+    BUSY_TURN_MS = 250,
+    IDLE_TURN_MS = 5 * SECOND_MS,
+    CAUSE_LIMIT = 500,
+};
+
+static const char *cause_of(Arena *arena, const Task *task, const ScriptCall *call) {
+    if (call->outcome == SCRIPT_SUCCEEDED)
+        return NULL;
+    if (call->outcome == SCRIPT_TIMED_OUT)
+        return text_format(arena, "%s did not finish in %d s", call->node->name, task->request.seconds);
+    size_t size = call->output.size < CAUSE_LIMIT ? call->output.size : CAUSE_LIMIT;
+    const char *end =
+        text_trim(arena, unicode_scrub(arena, (Bytes){call->output.data + call->output.size - size, size}));
+    const char *line = strrchr(end, '\n');
+    const char *cause = text_or(line ? line + 1 : end, text_format(arena, "Exit code %d", call->exit_code));
+    return call->outcome == SCRIPT_FAILED ? cause : text_format(arena, "Cannot reach %s: %s", call->node->name, cause);
+}
+
+static bool run_on(Context *ctx, const Task *task, Node *node) {
+    Script script = {.path = task->request.script,
+                     .seconds = task->request.seconds,
+                     .files = {.arena = ctx->arena},
+                     .output_limit = TASK_OUTPUT_LIMIT};
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)task->request.inputs, name, value)
+        bundle_add(&script.files, name, bytes_of(json_string_value(value)));
+    ScriptCalls calls = script_calls(ctx->arena, (NodeList){.items = node, .count = 1});
+    if (!script_run(ctx, &script, calls, NULL, NULL))
+        return task_finish(ctx, task, NULL, error_take(ctx).message);
+    return task_finish(ctx, task, unicode_scrub(ctx->arena, calls.items->output),
+                       cause_of(ctx->arena, task, calls.items));
+}
+
+static bool perform(Context *ctx, const void *argument) {
+    const Task *task = argument;
+    NodeList nodes = nodes_of_cluster(ctx, task->request.cluster_id);
+    for (size_t i = 0; i < nodes.count; i++)
+        if (text_equal(nodes.items[i].name, task->request.node))
+            return run_on(ctx, task, &nodes.items[i]);
+    return task_finish(ctx, task, NULL, "The node is gone");
+}
+
+static void take_turn(Context *ctx, pid_t children[AT_ONCE]) {
+    bool busy = false;
+    bool waiting = true;
+    for (size_t i = 0; i < AT_ONCE; i++) {
+        bool succeeded;
+        if (children[i] && forked_has_ended(children[i], &succeeded))
+            children[i] = 0;
+        if (!children[i] && waiting) {
+            const Task *task = task_claim(ctx);
+            waiting = task != NULL;
+            children[i] = task ? forked_start(ctx, "drover-task", perform, task) : 0;
+        }
+        busy = busy || children[i];
+    }
+    if (db_notifications(ctx).count || failed(ctx))
+        return;
+    poll(&(struct pollfd){.fd = db_socket(ctx->db), .events = POLLIN}, 1, busy ? BUSY_TURN_MS : IDLE_TURN_MS);
+    db_notifications(ctx);
+}
+
+static bool serve_tasks(Context *ctx) {
+    pid_t children[AT_ONCE] = {0};
+    db_listen(ctx, TASK_CHANNEL);
+    while (!failed(ctx)) {
+        Context *turn = context_new(ctx->settings, ctx->db);
+        take_turn(turn, children);
+        if (failed(turn))
+            fail(ctx, turn->error.kind, "%s", turn->error.message);
+        context_free(turn);
+    }
+    return false;
+}
+
+const Chore CHORE_TASKS = {"drover-tasks", serve_tasks, SECOND_MS};
+const Chore CHORE_SWEEP_TASKS = {"drover-sweep", task_sweep, 5 * MINUTE_MS};

@@ -1,0 +1,127 @@
+#include "runner/provision/configure_nodes.h"
+
+#include "runner/provision/node_conf.h"
+
+enum {
+    CONFIGURE_SECONDS = 420
+};
+
+Script configure_script(const Run *run, const char *name) {
+    Context *ctx = run->ctx;
+    Script script = step_script(run, text_format(ctx->arena, "configure/%s.sh", name), CONFIGURE_SECONDS);
+    bundle_add_shipped(ctx, &script.files, "complaints.sh", "configure/complaints.sh");
+    return script;
+}
+
+Script configure_script_with(const Run *run, const char *name, const SlurmConfig *config) {
+    Script script = configure_script(run, name);
+    node_conf_add_slurm(run->ctx, &script.files, run->blueprint, config);
+    return script;
+}
+
+unsigned configure_script_roles(const ConfigMove *move) {
+    unsigned roles = 0;
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (!text_equal(move->from->scripts[i], move->to->scripts[i]))
+            roles |= JOB_SCRIPTS[i].role;
+    return roles;
+}
+
+bool configure_concerns_workers(const ConfigMove *move) {
+    return !text_equal(move->from->extra_conf, move->to->extra_conf) || configure_script_roles(move) & NODE_WORKER;
+}
+
+static bool run_on_reachable(Run *run, const Script *script, ScriptCalls calls) {
+    Context *ctx = run->ctx;
+    if (step_script_run(run, script, calls))
+        return true;
+    if (!run->culprits)
+        return false;
+    for (size_t i = 0; i < calls.count; i++)
+        if (calls.items[i].outcome != SCRIPT_SUCCEEDED && calls.items[i].outcome != SCRIPT_UNREACHABLE)
+            return false;
+    error_take(ctx);
+    run->culprits = run->advice = NULL;
+    return true;
+}
+
+static void add_scripts(Arena *arena, ScriptCall *call, const ConfigMove *move) {
+    TextList names = {0};
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++) {
+        const char *name = JOB_SCRIPTS[i].name;
+        const char *live = move->from->scripts[i];
+        const char *trial = move->to->scripts[i];
+        if (!(JOB_SCRIPTS[i].role & call->node->roles))
+            continue;
+        text_list_add(arena, &names, name);
+        if (!text_is_empty(live))
+            bundle_add(&call->files, text_format(arena, "live/%s", name), bytes_of(live));
+        if (!text_is_empty(trial) && !text_equal(trial, live))
+            bundle_add(&call->files, text_format(arena, "trial/%s", name), bytes_of(trial));
+    }
+    bundle_add_lines(&call->files, "names", names);
+    bundle_add_value(&call->files, "owner", "%s", call->node->roles & NODE_CONTROLLER ? "slurm" : "root");
+}
+
+bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const ConfigMove *move) {
+    Context *ctx = run->ctx;
+    NodeList chosen = {0};
+    for (size_t i = 0; i < nodes.count; i++)
+        if (nodes.items[i].roles & roles && nodes.items[i].ssh_route)
+            *LIST_PUSH(ctx->arena, &chosen) = nodes.items[i];
+    if (!chosen.count)
+        return true;
+    Script script = configure_script(run, "scripts");
+    bundle_add_shipped(ctx, &script.files, "job-script.sh", "configure/job-script.sh");
+    ScriptCalls calls = script_calls(ctx->arena, chosen);
+    for (size_t i = 0; i < calls.count; i++)
+        add_scripts(ctx->arena, &calls.items[i], move);
+    return move->is_rollback ? run_on_reachable(run, &script, calls) : step_script_run(run, &script, calls);
+}
+
+// A worker that cannot be reached fetches the file from the controller when its slurmd next starts.
+static bool send_to_workers(Run *run, const ConfigMove *move, TextList responding, bool restart) {
+    Arena *arena = run->ctx->arena;
+    NodeList workers = run->blueprint->workers;
+    NodeList first = {0};
+    NodeList others = {0};
+    for (size_t i = 0; i < workers.count; i++) {
+        NodeList *turn = first.count || !restart || move->is_rollback ? &others : &first;
+        if (text_list_has(responding, workers.items[i].name))
+            *LIST_PUSH(arena, turn) = workers.items[i];
+    }
+    Script script = configure_script_with(run, "worker", move->to);
+    bundle_add_flag(&script.files, "restart", restart);
+    return (!first.count || run_on_reachable(run, &script, script_calls(arena, first))) &&
+           (!others.count || run_on_reachable(run, &script, script_calls(arena, others)));
+}
+
+static bool send_to_login(Run *run, const ConfigMove *move) {
+    NodeList login = run->blueprint->login;
+    if (login.items->roles & NODE_CONTROLLER)
+        return true;
+    Script script = configure_script_with(run, "login", move->to);
+    return step_script_run(run, &script, script_calls(run->ctx->arena, login));
+}
+
+bool configure_send_conf(Run *run, const ConfigMove *move) {
+    Context *ctx = run->ctx;
+    Arena *arena = ctx->arena;
+    ConfRestarts restarts = slurm_config_restarts(ctx, run->blueprint->image->slurm_version, move->from, move->to);
+    Script script = configure_script_with(run, "controller", move->to);
+    bundle_add_flag(&script.files, "restart", restarts.slurmctld.count > 0);
+    bundle_add_flag(&script.files, "is-rollback", move->is_rollback);
+    bundle_add_flag(&script.files, "ends-closing", move->from != move->to);
+    if (!move->is_rollback) {
+        node_conf_add_slurm_as(ctx, &script.files, "before.conf", run->blueprint, move->from);
+        bundle_add(&script.files, "leaving",
+                   bytes_of(text_join(arena, slurm_config_leaving(arena, move->from, move->to), ",")));
+    }
+    ScriptCalls calls = script_calls(arena, run->blueprint->controller);
+    if (!step_script_run(run, &script, calls))
+        return false;
+    TextList responding = text_words(arena, script_reported(arena, calls.items, "responding"));
+    if (configure_concerns_workers(move) && !send_to_workers(run, move, responding, restarts.slurmd.count > 0))
+        return false;
+    return send_to_login(run, move);
+}

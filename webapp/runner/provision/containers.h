@@ -1,0 +1,8 @@
+// The provisioning step for containers.
+#pragma once
+
+#include "runner/engine/engine.h"
+
+// Writes oci.conf, sets up Enroot and Pyxis where they are installed, and records what the nodes have. It comes after
+// the volumes, and before Slurm starts.
+bool containers_configure(Run *run);

@@ -1,0 +1,15 @@
+// The steps that give a cluster its members and groups. They restart nothing, and contact no node where the cluster
+// never had either.
+#pragma once
+
+#include "runner/engine/engine.h"
+
+// Accounts, keys and sudo rights alone. It belongs before slurmctld starts, which looks its users' ids up only once.
+bool members_add_accounts(Run *run);
+
+// Accounts, homes and associations, for operations that provision nodes. It belongs before new workers get jobs. A
+// member's own trouble is recorded with them, and fails the step only where a new worker cannot have a working member.
+bool members_apply(Run *run);
+
+// The same after a change to members or groups. It fails if what was changed does not work.
+bool members_apply_change(Run *run);

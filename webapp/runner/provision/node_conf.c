@@ -1,0 +1,178 @@
+#include "runner/provision/node_conf.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/clusters/cluster.h"
+#include "model/clusters/provisioning.h"
+#include "model/slurm_config/config_history.h"
+#include "remote/bundle.h"
+#include "runner/provision/slurm_layout.h"
+
+// srun listens on these, and the firewall keeps them to the cluster.
+#define SRUN_PORTS "61000-64999"
+
+enum {
+    SSH_PORT = 22,
+    FIRST_SLURM_WITHOUT_CGROUPS = 24, // CgroupPlugin=disabled came with 24.05
+    JOBS_MEMORY_PERCENT = 90,         // a machine has less than its plan says, and its system needs some
+};
+
+static void add_host(View *view, const char *name, const char *address) {
+    View *host = view_append(view, "nodes");
+    view_set(host, "name", name);
+    view_set(host, "address", address);
+}
+
+// Slurm answers a client at its hostname, and so do jobs. A name that is taken keeps its first meaning.
+static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) {
+    TextList taken = {0};
+    text_list_add(arena, &taken, "localhost");
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        text_list_add(arena, &taken, blueprint->nodes.items[i].name);
+    for (size_t i = 0; i < blueprint->machines.count; i++) {
+        const Machine *machine = &blueprint->machines.items[i];
+        const char *full = text_or(machine->hardware.hostname, "");
+        const char *names[] = {full, text_slice(arena, full, strcspn(full, "."))};
+        for (size_t n = 0; n < COUNT_OF(names); n++) {
+            if (!*names[n] || text_list_has(taken, names[n]))
+                continue;
+            text_list_add(arena, &taken, names[n]);
+            add_host(view, names[n], machine->peer_address);
+        }
+    }
+}
+
+View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
+    View *view = view_new(ctx->arena);
+    const Plan *plan = blueprint->plan;
+    const Node *controller = blueprint->controller.items;
+    // A cluster's own name may be longer than Slurm allows.
+    view_format(view, "cluster_name", "drover%" PRId64, blueprint->cluster->id);
+    view_set(view, "controller.hostname", provisioning_node_facts(ctx, controller->id).hostname);
+    view_set(view, "controller.address", controller->address);
+    view_set(view, "srun_ports", SRUN_PORTS);
+    view_set_int(view, "node_limit", 2 * (int64_t)WORKER_LIMIT);
+    view_set_int(view, "memory_per_cpu", plan->memory_mib * JOBS_MEMORY_PERCENT / 100 / plan->cpus);
+    view_set_flag(view, "simulated", blueprint->provider->simulates_hardware);
+    view_set_flag(view, "can_disable_cgroups",
+                  strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
+    view_set_flag(view, "has_mpi", text_list_has(blueprint->image->packages, "openmpi-bin"));
+    view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
+    if (plan->gpus && plan->cpus >= plan->gpus && !blueprint->provider->simulates_hardware)
+        view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
+    layout_set_gpus(ctx, view, blueprint);
+    layout_set_switches(ctx->arena, view, blueprint);
+    for (size_t i = 0; i < blueprint->nodes.count; i++)
+        add_host(view, blueprint->nodes.items[i].name, blueprint->nodes.items[i].address);
+    add_hostnames(ctx->arena, view, blueprint);
+    return view;
+}
+
+bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprint, const SlurmConfig *config) {
+    return node_conf_add_slurm_as(ctx, bundle, "slurm.conf", blueprint, config);
+}
+
+bool node_conf_add_slurm_as(Context *ctx, Buffer *bundle, const char *name, const Blueprint *blueprint,
+                            const SlurmConfig *config) {
+    if (!config)
+        config = &config_history_current(ctx, blueprint->cluster->id)->config;
+    const char *platform = template_render(ctx, "node/conf/slurm.conf.cs", node_conf_cluster(ctx, blueprint));
+    Buffer file = {.arena = ctx->arena};
+    buffer_add(&file, conf_merge(ctx->arena, platform, slurm_config_settings(ctx, config)));
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (!text_is_empty(config->scripts[i]))
+            buffer_format(&file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
+    buffer_format(&file, "\n%s", partitions_print(ctx, config->partitions));
+    bundle_add(bundle, name, buffer_bytes(&file));
+    return !failed(ctx);
+}
+
+static const char *family_of(const char *source) {
+    return strchr(source, ':') ? "ip6" : "ip";
+}
+
+static void add_peers(Arena *arena, View *view, TextList sources, const char *family) {
+    TextList matching = {0};
+    for (size_t i = 0; i < sources.count; i++)
+        if (text_equal(family_of(sources.items[i]), family))
+            text_list_add(arena, &matching, sources.items[i]);
+    if (!matching.count)
+        return;
+    View *peer = view_append(view, "peers");
+    view_set(peer, "family", family);
+    view_set(peer, "sources", text_join(arena, matching, ", "));
+}
+
+static void add_rule(View *view, const ProviderRule *rule, const char *source) {
+    View *item = view_append(view, "rules");
+    view_set(item, "family", family_of(source));
+    view_set(item, "source", source);
+    view_set_flag(item, "icmp", text_equal(rule->protocol, "icmp"));
+    bool any = text_equal(rule->protocol, "any");
+    view_set_flag(item, "opens_ssh",
+                  (any || text_equal(rule->protocol, "tcp")) && rule->first_port <= SSH_PORT &&
+                      rule->last_port >= SSH_PORT);
+    if (text_equal(rule->protocol, "icmp") || (any && rule->first_port == 1 && rule->last_port == UINT16_MAX))
+        return;
+    view_set(item, "protocol", any ? "{ tcp, udp }" : rule->protocol);
+    if (rule->first_port == rule->last_port)
+        view_set_int(item, "ports", rule->first_port);
+    else
+        view_format(item, "ports", "%d-%d", rule->first_port, rule->last_port);
+}
+
+// The console gets only SSH here, since its address may be that of a jump host which others use too.
+static void add_machine_needs(View *view, const Blueprint *blueprint, TextList consoles) {
+    view_set_flag(view, "registered", true);
+    for (size_t i = 0; i < consoles.count; i++) {
+        View *console = view_append(view, "consoles");
+        view_set(console, "family", family_of(consoles.items[i]));
+        view_set(console, "source", consoles.items[i]);
+    }
+    for (size_t i = 0; i < blueprint->mounts.count; i++)
+        if (text_equal(blueprint->mounts.items[i].volume.source.type, "lustre"))
+            view_set_flag(view, "has_lustre", true);
+}
+
+View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login) {
+    View *view = view_new(ctx->arena);
+    TextList peers;
+    TextList gateways;
+    provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
+    if (blueprint->provider->has_registered_machines) {
+        add_machine_needs(view, blueprint, peers);
+        peers = (TextList){0};
+    }
+    TextList addresses = provisioning_peer_addresses(ctx, blueprint->cluster->id);
+    for (size_t i = 0; i < addresses.count; i++)
+        text_list_add(ctx->arena, &peers, addresses.items[i]);
+    add_peers(ctx->arena, view, peers, "ip");
+    add_peers(ctx->arena, view, peers, "ip6");
+    view_set(view, "srun_ports", SRUN_PORTS);
+    view_set_flag(view, "is_login", is_login);
+    ProviderRuleList rules = is_login ? blueprint_rules(ctx, blueprint) : (ProviderRuleList){0};
+    for (size_t i = 0; i < rules.count; i++) {
+        add_rule(view, &rules.items[i], rules.items[i].source);
+        for (size_t g = 0; g < gateways.count; g++)
+            add_rule(view, &rules.items[i], gateways.items[g]);
+    }
+    return view;
+}
+
+const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const Node *worker) {
+    const Plan *plan = blueprint->plan;
+    Buffer definition = {.arena = ctx->arena};
+    if (blueprint->provider->simulates_hardware)
+        buffer_format(&definition, "CPUs=%d RealMemory=%" PRId64, plan->cpus, plan->memory_mib);
+    else
+        buffer_add(&definition, provisioning_node_facts(ctx, worker->id).hardware);
+    if (plan->gpus)
+        buffer_format(&definition, " Gres=gpu:%s%s%d", text_or(plan->gpu_type, ""), plan->gpu_type ? ":" : "",
+                      plan->gpus);
+    buffer_format(&definition, " Features=%s", worker->name);
+    if (layout_switch_of(blueprint, worker))
+        buffer_format(&definition, ",%s", layout_switch_of(blueprint, worker));
+    return buffer_text(&definition);
+}

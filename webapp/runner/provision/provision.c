@@ -1,0 +1,217 @@
+#include "runner/provision/provision.h"
+
+#include <string.h>
+
+#include "db/db.h"
+#include "model/access/ssh_key.h"
+#include "model/clusters/cluster_outcome.h"
+#include "model/clusters/provisioning.h"
+#include "model/nodes/node_change.h"
+#include "remote/step_script.h"
+#include "runner/provision/login_addresses.h"
+#include "runner/provision/machines.h"
+#include "runner/provision/node_conf.h"
+#include "runner/provision/peers.h"
+#include "runner/provision/slurm_layout.h"
+#include "slurm/hardware.h"
+
+enum {
+    STEP_SECONDS = 120,
+    SLOW_STEP_SECONDS = 300,
+    WORD_LIMIT = 63,
+};
+
+// Nodes are untrusted: NULL unless the report is one short word.
+static const char *reported_word(Arena *arena, const ScriptCall *call, const char *name) {
+    static const char ALLOWED[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+    const char *word = script_reported(arena, call, name);
+    return !text_is_empty(word) && strlen(word) <= WORD_LIMIT && !word[strspn(word, ALLOWED)] ? word : NULL;
+}
+
+static bool record_report(Run *run, const ScriptCall *call) {
+    Context *ctx = run->ctx;
+    Arena *arena = ctx->arena;
+    bool real_worker = call->node->roles & NODE_WORKER && !run->blueprint->provider->simulates_hardware;
+    NodeFacts facts = {reported_word(arena, call, "hostname"),
+                       slurm_hardware_from_report(arena, script_reported(arena, call, "hardware"))};
+    if (!facts.hostname || (real_worker && !facts.hardware)) {
+        TextList culprits = {0};
+        text_list_add(arena, &culprits, call->node->name);
+        return run_blame(run, culprits,
+                         facts.hostname ? "slurmd -C did not give its CPUs and memory"
+                                        : "Its hostname is not 1 to 63 letters, digits, hyphens and underscores",
+                         NULL);
+    }
+    if (real_worker)
+        provisioning_set_versions(ctx, run->blueprint->cluster->id,
+                                  (FoundVersions){.driver = reported_word(arena, call, "driver"),
+                                                  .cuda = reported_word(arena, call, "cuda"),
+                                                  .nccl = reported_word(arena, call, "nccl")});
+    return provisioning_set_node_facts(ctx, call->node->id, facts);
+}
+
+static void add_role_files(Context *ctx, ScriptCall *call, View *cluster, View *firewall) {
+    unsigned roles = call->node->roles;
+    bundle_add_template(ctx, &call->files, "firewall.nft", firewall);
+    bundle_add_flag(&call->files, "is-worker", roles & NODE_WORKER);
+    bundle_add_flag(&call->files, "is-controller", roles & NODE_CONTROLLER);
+    if (roles & NODE_CONTROLLER) {
+        bundle_add_template(ctx, &call->files, "mariadb.cnf", cluster);
+        bundle_add_template(ctx, &call->files, "slurmdbd.conf", cluster);
+    }
+}
+
+bool provision_acquire(Run *run) {
+    return peers_retire_leaving(run) && machines_acquire(run);
+}
+
+// The nodes that are no targets must know a new one, and let it in.
+static bool introduce_new_nodes(Run *run) {
+    const Blueprint *blueprint = run->blueprint;
+    NodeList others = {0};
+    bool any_is_new = false;
+    for (size_t i = 0; i < blueprint->nodes.count; i++) {
+        const Node *node = &blueprint->nodes.items[i];
+        if (!node_named(blueprint->targets, node->name))
+            *LIST_PUSH(run->ctx->arena, &others) = *node;
+        else
+            any_is_new = any_is_new || !provisioning_node_facts(run->ctx, node->id).hostname;
+    }
+    return !any_is_new || !others.count || peers_update(run, others);
+}
+
+bool provision_prepare(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    Bytes munge_key;
+    if (!provisioning_munge_key(ctx, blueprint->cluster->id, &munge_key) || !introduce_new_nodes(run))
+        return false;
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    View *closed = node_conf_firewall(ctx, blueprint, false);
+    View *opened = node_conf_firewall(ctx, blueprint, true);
+    Script script = step_script(run, "steps/prepare.sh", STEP_SECONDS);
+    bundle_add(&script.files, "munge.key", munge_key);
+    bundle_add_flag(&script.files, "is-simulated", blueprint->provider->simulates_hardware);
+    bundle_add_template(ctx, &script.files, "hosts", cluster);
+    ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
+    for (size_t i = 0; i < calls.count; i++)
+        add_role_files(ctx, &calls.items[i], cluster, calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
+    if (!step_script_run(run, &script, calls))
+        return false;
+    db_begin(ctx);
+    for (size_t i = 0; i < calls.count && !failed(ctx); i++)
+        record_report(run, &calls.items[i]);
+    return db_end(ctx);
+}
+
+void provision_add_root_keys(Run *run, Buffer *files) {
+    SshKeyList keys = ssh_keys_of_cluster(run->ctx, run->blueprint->cluster->id);
+    TextList lines = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        text_list_add(run->ctx->arena, &lines, keys.items[i].public_key);
+    bundle_add_lines(files, "authorized_keys", lines);
+}
+
+bool provision_login(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
+    provision_add_root_keys(run, &script.files);
+    bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
+    bundle_add_template(ctx, &script.files, "topology.conf", cluster);
+    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && login_addresses_publish(run);
+}
+
+bool provision_controller(Run *run) {
+    static const char *const FILES[] = {"gres.conf", "cgroup.conf", "topology.conf", "hosts"};
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    Script script = step_script(run, "steps/controller.sh", SLOW_STEP_SECONDS);
+    View *cluster = node_conf_cluster(ctx, blueprint);
+    for (size_t i = 0; i < COUNT_OF(FILES); i++)
+        bundle_add_template(ctx, &script.files, FILES[i], cluster);
+    node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
+    NodeList workers = nodes_named(ctx->arena, blueprint->workers, node_names(ctx->arena, blueprint->targets));
+    TextList lines = {0};
+    for (size_t i = 0; i < workers.count; i++) {
+        const Node *worker = &workers.items[i];
+        text_list_add(ctx->arena, &lines,
+                      text_format(ctx->arena, "%s %s %s %s", worker->name, worker->joined_at ? "joined" : "new",
+                                  worker->address, node_conf_definition(ctx, blueprint, worker)));
+    }
+    bundle_add_lines(&script.files, "workers", lines);
+    bundle_add_flag(&script.files, "is-reconfigure", text_equal(run->operation->kind, "reconfigure"));
+    ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
+    if (!step_script_run(run, &script, calls))
+        return false;
+    NodeList lost =
+        nodes_named(ctx->arena, workers, text_words(ctx->arena, script_reported(ctx->arena, calls.items, "lost")));
+    for (size_t i = 0; i < lost.count; i++)
+        worker_mark_lost(ctx, lost.items[i].id);
+    return provisioning_set_versions(ctx, blueprint->cluster->id,
+                                     (FoundVersions){.slurm = reported_word(ctx->arena, calls.items, "slurm")}) &&
+           cluster_mark_initializing(ctx, blueprint->cluster->id);
+}
+
+bool provision_join(Run *run) {
+    const Blueprint *blueprint = run->blueprint;
+    Script script = step_script(run, "steps/join.sh", STEP_SECONDS);
+    bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
+    NodeList workers = {0};
+    for (size_t i = 0; i < blueprint->targets.count; i++)
+        if (blueprint->targets.items[i].roles & NODE_WORKER)
+            *LIST_PUSH(run->ctx->arena, &workers) = blueprint->targets.items[i];
+    ScriptCalls calls = script_calls(run->ctx->arena, workers);
+    for (size_t i = 0; i < calls.count; i++) {
+        ScriptCall *call = &calls.items[i];
+        bundle_add_flag(&call->files, "is-new", !call->node->joined_at);
+        bundle_add_value(&call->files, "slurmd/name", "%s", call->node->name);
+        bundle_add_value(&call->files, "slurmd/definition", "%s",
+                         node_conf_definition(run->ctx, blueprint, call->node));
+    }
+    return step_script_run(run, &script, calls);
+}
+
+bool provision_test(Run *run) {
+    Context *ctx = run->ctx;
+    const Blueprint *blueprint = run->blueprint;
+    NodeList workers = blueprint->new_workers;
+    if (!workers.count)
+        return true;
+    TextList paths = {0};
+    for (size_t i = 0; i < blueprint->mounts.count; i++)
+        text_list_add(ctx->arena, &paths, blueprint->mounts.items[i].path);
+    Script script = step_script(run, "steps/test.sh", SLOW_STEP_SECONDS);
+    bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
+    bundle_add_lines(&script.files, "workers", node_names(ctx->arena, workers));
+    bundle_add_lines(&script.files, "mounts", paths);
+    bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
+    bundle_add_flag(&script.files, "is-running", blueprint->cluster->status == STATUS_RUNNING);
+    bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
+    if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
+        return false;
+    db_begin(ctx);
+    for (size_t i = 0; i < workers.count; i++)
+        provisioning_set_joined(ctx, workers.items[i].id);
+    return db_end(ctx);
+}
+
+bool provision_admit(Run *run) {
+    Context *ctx = run->ctx;
+    NodeList targets = run->blueprint->targets;
+    TextList drains = {0};
+    for (size_t i = 0; i < targets.count; i++)
+        if (targets.items[i].kept_reason)
+            text_list_add(ctx->arena, &drains,
+                          text_format(ctx->arena, "%s %s", targets.items[i].name, targets.items[i].kept_reason));
+    Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
+    bundle_add_lines(&script.files, "kept-drains", drains);
+    if (!step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller)))
+        return false;
+    for (size_t i = 0; i < targets.count; i++)
+        if (targets.items[i].kept_reason)
+            worker_forget_kept_reason(ctx, targets.items[i].id);
+    return !failed(ctx);
+}

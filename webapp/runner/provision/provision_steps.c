@@ -1,0 +1,29 @@
+#include "runner/provision/provision_steps.h"
+
+#include "model/clusters/provisioning.h"
+#include "model/members/roster.h"
+
+// A local node comes with its image and its volumes.
+bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
+    if (step->perform == configure_install_scripts || step->perform == configure_at_creation)
+        return configure_omits(ctx, cluster_id, step);
+    if (step->perform == members_add_accounts || step->perform == members_apply)
+        return !roster_is_used(ctx, cluster_id);
+    return (step->perform == pool_check || step->perform == pool_install || step->perform == pool_mount) &&
+           !provisioning_is_on_pool(ctx, cluster_id);
+}
+
+bool provision_nodes(Run *run, TextList nodes, const char *first, const char *last) {
+    static const Step STEPS[] = {PROVISION_STEPS};
+    Id cluster_id = run->operation->cluster_id;
+    bool begun = false;
+    for (const Step *step = STEPS; step < STEPS + COUNT_OF(STEPS); step++) {
+        begun = begun || text_equal(step->name, first);
+        if (begun && !provision_omits(run->ctx, cluster_id, step) &&
+            !((run->blueprint = blueprint_load_for(run->ctx, cluster_id, nodes)) && step->perform(run)))
+            return false;
+        if (last && text_equal(step->name, last))
+            break;
+    }
+    return true;
+}

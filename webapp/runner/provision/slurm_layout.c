@@ -1,0 +1,76 @@
+#include "runner/provision/slurm_layout.h"
+
+#include <stdlib.h>
+
+#include "model/clusters/provisioning.h"
+
+enum {
+    FIRST_SLURM_WITH_TOPOLOGY = 24
+};
+
+// A worker that is in no switch could share a job with no other.
+#define NO_LABEL "drover.unlabelled"
+
+static const char *devices_of(Context *ctx, const Blueprint *blueprint, const Node *worker) {
+    int gpus = blueprint->plan->gpus;
+    if (!blueprint->provider->has_registered_machines)
+        return gpus == 1 ? "/dev/nvidia0" : text_format(ctx->arena, "/dev/nvidia[0-%d]", gpus - 1);
+    TextList numbers = provisioning_devices(ctx, worker->id).gpu_numbers;
+    if (numbers.count == 1)
+        return text_format(ctx->arena, "/dev/nvidia%s", numbers.items[0]);
+    return text_format(ctx->arena, "/dev/nvidia[%s]", text_join(ctx->arena, numbers, ","));
+}
+
+void layout_set_gpus(Context *ctx, View *view, const Blueprint *blueprint) {
+    NodeList workers = blueprint->workers;
+    TextList devices = {0};
+    bool alike = true;
+    view_set(view, "gpu_type", blueprint->plan->gpu_type);
+    for (size_t i = 0; i < workers.count && blueprint->plan->gpus; i++) {
+        text_list_add(ctx->arena, &devices, devices_of(ctx, blueprint, &workers.items[i]));
+        alike = alike && text_equal(devices.items[0], devices.items[i]);
+    }
+    for (size_t i = 0; i < devices.count && (i == 0 || !alike); i++) {
+        View *item = view_append(view, "gpus");
+        view_set(item, "node", alike ? NULL : workers.items[i].name);
+        view_set(item, "devices", devices.items[i]);
+    }
+}
+
+const char *layout_switch_of(const Blueprint *blueprint, const Node *worker) {
+    const Machine *machine = blueprint_machine(blueprint, worker);
+    return machine ? machine->switch_label : NULL;
+}
+
+static TextList switch_names(Arena *arena, const Blueprint *blueprint) {
+    TextList names = {0};
+    for (size_t i = 0; i < blueprint->workers.count; i++) {
+        const char *name = text_or(layout_switch_of(blueprint, &blueprint->workers.items[i]), NO_LABEL);
+        if (!text_list_has(names, name))
+            text_list_add(arena, &names, name);
+    }
+    return names;
+}
+
+bool layout_has_topology(Arena *arena, const Blueprint *blueprint) {
+    return strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITH_TOPOLOGY &&
+           switch_names(arena, blueprint).count > 1;
+}
+
+void layout_set_switches(Arena *arena, View *view, const Blueprint *blueprint) {
+    if (!layout_has_topology(arena, blueprint))
+        return;
+    TextList names = switch_names(arena, blueprint);
+    view_set(view, "switch_names", text_join(arena, names, ","));
+    for (size_t s = 0; s < names.count; s++) {
+        TextList nodes = {0};
+        for (size_t i = 0; i < blueprint->workers.count; i++) {
+            const Node *worker = &blueprint->workers.items[i];
+            if (text_equal(text_or(layout_switch_of(blueprint, worker), NO_LABEL), names.items[s]))
+                text_list_add(arena, &nodes, worker->name);
+        }
+        View *item = view_append(view, "switches");
+        view_set(item, "name", names.items[s]);
+        view_set(item, "nodes", text_join(arena, nodes, ","));
+    }
+}
