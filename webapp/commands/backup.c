@@ -91,8 +91,8 @@ static bool end_orphan(Context *ctx, ClusterIds orphans, const char *wanted) {
     for (size_t i = 0; i < orphans.count; i++) {
         if (!text_equal(wanted, text_format(ctx->arena, "%" PRId64, orphans.items[i])))
             continue;
-        ProviderCluster cluster = {.cluster_id = orphans.items[i], .fence = recovery_take_fence(ctx)};
-        return !failed(ctx) && LOCAL_PROVIDER.release_all(ctx, &cluster) &&
+        LocalCluster cluster = {.id = orphans.items[i], .fence = recovery_take_fence(ctx)};
+        return !failed(ctx) && local_take_back(ctx, "release_all", &cluster) &&
                audit_record(ctx, 0, "cluster.end_orphan", wanted, NULL);
     }
     return fail(ctx, ERROR_NOT_FOUND, "No orphan has the id \"%s\"", wanted);

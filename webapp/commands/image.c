@@ -3,7 +3,7 @@
 
 #include "commands/commands.h"
 #include "model/catalog/catalog.h"
-#include "providers/local/local.h"
+#include "providers/local/image.h"
 
 // The default is the latest version of the first family.
 static const json_t *find_version(const json_t *catalog, const char *name) {
@@ -21,9 +21,9 @@ static bool build(Context *ctx, const json_t *catalog, const char *name) {
     const json_t *version = find_version(catalog, name);
     if (!version)
         return fail(ctx, ERROR_NOT_FOUND, "The shipped catalog has no image \"%s\"", text_or(name, ""));
-    return local_build_image(ctx, &(ProviderImage){.name = json_get_text(version, "name"),
-                                                   .release = json_get_text(version, "release"),
-                                                   .packages = json_get_texts(ctx->arena, version, "packages")});
+    return local_build_image(ctx, &(LocalImage){.name = json_get_text(version, "name"),
+                                                .release = json_get_text(version, "release"),
+                                                .packages = json_get_texts(ctx->arena, version, "packages")});
 }
 
 int command_image(Context *ctx, int argc, char **argv) {

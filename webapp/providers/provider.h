@@ -1,113 +1,89 @@
-// A provider hands out machines and takes them back. It yields an address and a host key for each; all that follows
-// is the same SSH code for every provider. Every call is safe to repeat, also after the caller was killed in it.
+// A provider hands out machines and takes them back. It yields an address and a host key for each, and all that follows
+// is the same SSH code. Every provider fills in every call, so the runner never asks which one it has.
+//
+// Each call is safe to repeat, also after the caller was killed in it. One that fails on some nodes blames those.
 #pragma once
 
-#include "base/context.h"
+#include "model/installation/adoption.h"
+#include "model/network/address.h"
+#include "model/volumes/mount_change.h"
+#include "remote/script.h"
+#include "remote/step.h"
 
-// How the console reaches a machine.
-typedef struct SshRoute {
-    const char *host;
-    int port;
-    const char *user;
-    const char *host_key;        // "ssh-ed25519 AAAA...", to be pinned
-    const char *proxy_command;   // for ssh's ProxyCommand, or NULL
-    bool proxy_passes_socket;    // ProxyUseFdpass
-    const struct SshRoute *jump; // the host to go through, or NULL
-} SshRoute;
-
+// A machine that a cluster seems to have, as the node that it would be. The node's id is that of its record, or 0.
 typedef struct {
-    const char *name; // the node's name in its cluster
-    int gpus;         // simulated ones, where the provider simulates
-    const char *gpu_model;
-    int gpu_memory_mib;
+    Node node;
+    Id machine_id;          // of a registered machine, or 0
+    const ScriptCall *call; // its survey, once there is one
+} Sighting;
 
-    // Filled in by `acquire`.
-    const char *address; // where the cluster's other nodes reach it
-    SshRoute ssh;
-    const char *fault; // why it could not be acquired, released or rebooted; NULL on success
-} ProviderMachine;
+typedef LIST_OF(Sighting) SightingList;
 
+// What a provider knows of a cluster without the database, read once at the start of a check.
 typedef struct {
-    Id id;
-    const char *mount_path;
-    bool read_only;
-} ProviderVolume;
+    bool has_ended;
+    bool machines_are_marked; // each says itself which cluster has it
+    const void *own;
+} Stock;
 
+// After a restore, the database is older than the machines. These calls tell what is really there.
 typedef struct {
-    const char *name;
-    const char *release; // "trixie", "bookworm"
-    TextList packages;
-} ProviderImage;
+    bool (*take_stock)(Run *run, Stock *stock);
+    // The controller and the login node, and the workers. `peers` is the controller's list of them, as NAME=ADDRESS.
+    SightingList (*sight_heads)(Run *run, const Stock *stock, Adoption *adoption);
+    SightingList (*sight_workers)(Run *run, const Stock *stock, Adoption *adoption, TextList peers);
+    // Whether a recorded worker that was not sighted has been given back.
+    bool (*was_released)(const Stock *stock, const Node *recorded);
+    // How many signs say that the surveyed node has the image. Below 0 where it cannot have it.
+    int (*signs_of_image)(Run *run, const Stock *stock, const ScriptCall *survey, const Image *image);
+    FoundMountList (*find_mounts)(Run *run, const Stock *stock, const ScriptCall *login, VolumeList volumes);
+    // The addresses that lead to the login node. False where the provider cannot tell.
+    bool (*find_addresses)(const Stock *stock, const Node *login, TextList *addresses);
+} ProviderAudit;
 
-// The cluster that machines are for.
+// Where people reach the login node's sshd, unless it has a public address.
 typedef struct {
-    Id cluster_id;
-    int64_t fence; // the caller's claim: a provider refuses one below the highest that it has seen for the cluster
-    ProviderImage image;
-    LIST_OF(ProviderVolume) volumes;
-    const char *console_key; // the public key that the console logs in with
+    const char *host; // may be NULL
+    int port;         // the same at every address
+} Endpoint;
 
-    // Filled in by `acquire`, for the nodes' firewalls.
-    TextList console_sources; // ranges that the console's connections come from
-    TextList gateway_sources; // ranges that published traffic comes from, its real source already checked
-} ProviderCluster;
-
-typedef struct {
-    const char *protocol; // "tcp", "udp", "icmp" or "any"
-    int first_port;
-    int last_port;
-    const char *source; // CIDR
-} ProviderRule;
-
-typedef LIST_OF(ProviderRule) ProviderRuleList;
-
-// Where people reach a login node's sshd.
-typedef struct {
-    TextList hosts;
-    int port; // the same at each
-} ProviderEndpoint;
-
-// Calls on several machines work on them all at once, and fail if any `fault` is set.
 typedef struct {
     const char *name;
     bool simulates_hardware; // machines are not what the plan says, and have no cgroups of their own
+    bool boots_from_image;   // new machines are all alike, and another image means another boot, on a fresh disk
+    bool has_own_network;    // nothing but the cluster and the console is on it
 
-    // Its machines are the operator's. Reaching and cleaning them takes the model and SSH, so providers/pool/pool.h
-    // does that, and the calls below are NULL.
-    bool has_registered_machines;
+    // Its part of the provisioning path: "acquire", and any of "preflight", "install" and "volumes". The last row is
+    // zeroed.
+    const Step *steps;
 
-    // Called when a runner starts: brings back what should be running.
-    bool (*start)(Context *ctx);
+    // Brings back what should be running: at a runner's start, and every few seconds from then on.
+    bool (*revive)(Context *ctx, bool is_start);
 
-    // Returns when each machine accepts SSH, with the cluster's volumes attached where the provider attaches them.
-    bool (*acquire)(Context *ctx, ProviderCluster *cluster, ProviderMachine *machines, size_t count);
+    // Returns when the node accepts SSH again. It keeps its disk, address and host key.
+    bool (*reboot)(Run *run, const Node *node);
+    // Makes the image ready for `set_image`, which would otherwise wait for that. It touches no node.
+    bool (*prepare_image)(Run *run, const Image *image);
+    // Gives the targets the cluster's image. Each keeps its state folder, /root and /home, its address and its host
+    // key.
+    bool (*set_image)(Run *run);
 
-    // Makes a machine reachable at just the endpoint's hosts, as far as the rules allow. Fills in the port, which stays
-    // the same when called again.
-    bool (*publish)(Context *ctx, const ProviderCluster *cluster, const ProviderMachine *machine,
-                    ProviderRuleList rules, ProviderEndpoint *endpoint);
+    // On all the cluster's nodes, at once and for later boots. Unmounting fails where the volume is in use. After a
+    // failure some nodes may have it: the opposite call mends that.
+    bool (*attach_volume)(Run *run, const ClusterMount *change);
+    bool (*detach_volume)(Run *run, const ClusterMount *change);
 
-    // Mounts a volume on all the cluster's machines or unmounts it, at once and for later boots. Unmounting fails
-    // where it is in use. After a failure some machines may have it: the opposite call mends that.
-    bool (*attach_volume)(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume);
-    bool (*detach_volume)(Context *ctx, const ProviderCluster *cluster, const ProviderVolume *volume);
+    // Attaching returns once the login node answers at the address. Detaching also records that it is done, and is
+    // called for ended clusters too, with no `place`.
+    bool (*attach_address)(Run *run, const Address *address);
+    bool (*detach_address)(Context *ctx, const StepPlace *place, const Address *address);
+    // Opens the login node at its attached addresses, as far as its security groups allow.
+    bool (*publish)(Run *run, Endpoint *endpoint);
 
-    // Returns when the machine accepts SSH again. It keeps its disk, address and host key.
-    bool (*reboot)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machine);
+    // Neither needs a node to answer, and volumes keep their data. The second also takes back what a killed "acquire"
+    // never reported.
+    bool (*release)(Run *run, NodeList nodes);
+    bool (*release_all)(Run *run);
 
-    // Boots each machine from the cluster's image, unless it has that one already. It keeps its state folder, /root and
-    // /home, its address, host key and endpoint; the rest of its disk is new. Fills them in as `acquire` does.
-    bool (*set_image)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
-
-    // Makes the image ready for `set_image`, which would otherwise wait for that. It touches no machine.
-    bool (*build_image)(Context *ctx, const ProviderImage *image);
-
-    // Takes back these machines. Volumes keep their data.
-    bool (*release)(Context *ctx, const ProviderCluster *cluster, ProviderMachine *machines, size_t count);
-
-    // Takes back all that the cluster still has, also what a killed `acquire` never reported.
-    bool (*release_all)(Context *ctx, const ProviderCluster *cluster);
+    const ProviderAudit *audit;
 } Provider;
-
-// NULL for an unknown name.
-const Provider *provider_named(const char *name);

@@ -1,7 +1,5 @@
 #include "remote/blueprint.h"
 
-#include "model/network/security_group.h"
-
 static void add_node(Arena *arena, Blueprint *blueprint, const Node *node, bool is_target) {
     *LIST_PUSH(arena, &blueprint->nodes) = *node;
     if (node->roles & NODE_CONTROLLER)
@@ -26,8 +24,6 @@ const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList target
         !(blueprint->plan = plan_get(ctx, blueprint->cluster->plan_id)) ||
         !(blueprint->image = image_get(ctx, blueprint->cluster->image_id)))
         return NULL;
-    if (!(blueprint->provider = provider_named(blueprint->plan->provider)))
-        fail(ctx, ERROR_EXTERNAL, "This runner has no provider named %s", blueprint->plan->provider);
     blueprint->mounts = mounts_of_cluster(ctx, cluster_id);
     blueprint->machines = machines_of_cluster(ctx, cluster_id);
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
@@ -39,17 +35,6 @@ const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList target
     }
     blueprint->leaving = nodes_leaving(ctx, cluster_id);
     return failed(ctx) ? NULL : blueprint;
-}
-
-ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint) {
-    ProviderRuleList rules = {0};
-    SecurityRuleList wanted = security_rules_of_cluster(ctx, blueprint->cluster->id);
-    for (size_t i = 0; i < wanted.count; i++) {
-        const SecurityRule *rule = &wanted.items[i];
-        *LIST_PUSH(ctx->arena, &rules) =
-            (ProviderRule){rule->protocol, rule->first_port, rule->last_port, rule->source};
-    }
-    return rules;
 }
 
 const Node *blueprint_node(const Blueprint *blueprint, Id node_id) {
@@ -77,4 +62,11 @@ MachineList blueprint_machines(Arena *arena, const Blueprint *blueprint, NodeLis
             *LIST_PUSH(arena, &machines) = *machine;
     }
     return machines;
+}
+
+Node machine_as_node(const Machine *machine) {
+    return (Node){.id = machine->node_id,
+                  .name = text_or(machine->node, machine->name),
+                  .address = machine->peer_address,
+                  .ssh_route = machine->ssh_route};
 }

@@ -7,13 +7,12 @@
 #include "model/machines/machine.h"
 #include "model/nodes/node.h"
 #include "model/volumes/volume.h"
-#include "providers/provider.h"
 
 typedef struct {
     const Cluster *cluster;
     const Plan *plan;
     const Image *image;
-    const Provider *provider;
+
     MountList mounts;
     MachineList machines; // the registered ones
 
@@ -37,9 +36,10 @@ const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList target
 // Those of the cluster's registered machines that these nodes have.
 MachineList blueprint_machines(Arena *arena, const Blueprint *blueprint, NodeList nodes);
 
-// The rules of all its security groups, and SSH from the operator's ranges.
-ProviderRuleList blueprint_rules(Context *ctx, const Blueprint *blueprint);
-
 // NULL where the cluster has no such node, and where the node has no registered machine.
 const Node *blueprint_node(const Blueprint *blueprint, Id node_id);
 const Machine *blueprint_machine(const Blueprint *blueprint, const Node *node);
+
+// The machine as `script_calls` and `ssh_arguments` take it, whether or not it is in use. It has its node's name and
+// id, or else its own name.
+Node machine_as_node(const Machine *machine);

@@ -6,8 +6,18 @@
 
 #include "base/buffer.h"
 #include "model/nodes/node.h"
-#include "providers/provider.h"
 #include "remote/ssh_key_file.h"
+
+// How the console reaches a machine.
+typedef struct SshRoute {
+    const char *host;
+    int port;
+    const char *user;
+    const char *host_key;        // "ssh-ed25519 AAAA...", to be pinned
+    const char *proxy_command;   // for ssh's ProxyCommand, or NULL
+    bool proxy_passes_socket;    // ProxyUseFdpass
+    const struct SshRoute *jump; // the host to go through, or NULL
+} SshRoute;
 
 // A route as `Node.ssh_route` keeps it, and back. Reading fails for a node that has no machine.
 const char *ssh_route_print(Arena *arena, const SshRoute *route);

@@ -6,7 +6,6 @@
 #include "base/process.h"
 #include "base/settings.h"
 #include "model/machines/console_key.h"
-#include "runner/engine/chores.h"
 
 #define KEY_FILE "ssh/console_key"
 
@@ -49,9 +48,3 @@ const char *ssh_key_file(Context *ctx) {
     const char *path = home_path(ctx, KEY_FILE);
     return file_exists(path) || ssh_console_key(ctx) ? path : NULL;
 }
-
-static bool provide_key(Context *ctx) {
-    return ssh_console_key(ctx) != NULL;
-}
-
-const Chore CHORE_CONSOLE_KEY = {"drover-key", provide_key, CHORE_ONCE};

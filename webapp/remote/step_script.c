@@ -103,3 +103,17 @@ bool step_script_stop_all(Run *run) {
         text_format(ctx->arena, "Its script may still run on %s. The next operation there ends it, or its time limit.",
                     text_join(ctx->arena, missed, ", ")));
 }
+
+enum {
+    VOLUME_SECONDS = 90
+};
+
+bool step_script_check_volume(Run *run, const ClusterMount *change, const char *check) {
+    const Mount *mount = &change->mount;
+    Script script = step_script(run, "steps/volume.sh", VOLUME_SECONDS);
+    bundle_add_value(&script.files, "check", "%s", check);
+    bundle_add_value(&script.files, "path", "%s", mount->path);
+    bundle_add_flag(&script.files, "hides-nothing",
+                    change->is_begun || text_equal(mount->volume.source.source, mount->path));
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->nodes));
+}

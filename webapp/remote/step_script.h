@@ -1,8 +1,9 @@
 // A script as the work of a step.
 #pragma once
 
+#include "model/volumes/mount_change.h"
 #include "remote/script.h"
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // A script that changes nodes under the operation's claim, with no files yet.
 Script step_script(const Run *run, const char *path, int seconds);
@@ -19,3 +20,6 @@ bool step_script_stop_all(Run *run);
 
 // Why the script did not succeed on the node, in a line.
 const char *step_script_cause(Arena *arena, const ScriptCall *call);
+
+// Runs `check`, a function of steps/volume.sh, on every node.
+bool step_script_check_volume(Run *run, const ClusterMount *change, const char *check);

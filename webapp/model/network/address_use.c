@@ -82,3 +82,11 @@ bool addresses_queue_after_boots(Context *ctx) {
     }
     return !failed(ctx);
 }
+
+const char *address_take_fault(Context *ctx, const Address *address) {
+    if (failed_fatally(ctx))
+        return NULL;
+    const char *fault = error_take(ctx).message;
+    address_mark_fault(ctx, address, fault);
+    return text_format(ctx->arena, "%s: %s", address->address, fault);
+}

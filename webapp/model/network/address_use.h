@@ -25,3 +25,6 @@ bool addresses_end_cluster(Context *ctx, Id cluster_id);
 
 // Queues an operation for each cluster whose login machine has booted since its addresses were attached.
 bool addresses_queue_after_boots(Context *ctx);
+
+// Takes the context's failure, unless it is fatal, and records it as the address's fault. Gives "ADDRESS: FAULT".
+const char *address_take_fault(Context *ctx, const Address *address);

@@ -1,6 +1,9 @@
 #include "model/nodes/node.h"
 
+#include <string.h>
+
 #include "db/db.h"
+#include "model/clusters/cluster.h"
 #include "model/machines/machine_use.h"
 
 bool nodes_add_for_new_cluster(Context *ctx, Id cluster_id, int workers) {
@@ -64,4 +67,10 @@ const Node *node_named(NodeList nodes, const char *name) {
         if (text_equal(nodes.items[i].name, name))
             return &nodes.items[i];
     return NULL;
+}
+
+bool node_is_worker_name(const char *name) {
+    int64_t number;
+    return text_starts_with(name, "worker-") && strchr("123456789", name[strlen("worker-")]) &&
+           text_to_int(name + strlen("worker-"), 1, 2 * (int64_t)WORKER_LIMIT, &number);
 }

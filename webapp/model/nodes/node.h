@@ -41,3 +41,6 @@ TextList node_names(Arena *arena, NodeList nodes);
 
 // NULL where none has the name.
 const Node *node_named(NodeList nodes, const char *name);
+
+// "worker-7": a name that Drover could have given to a worker.
+bool node_is_worker_name(const char *name);

@@ -3,10 +3,7 @@
 #include "model/access/audit.h"
 
 enum {
-    TASK_SECONDS = 30
-};
-
-enum {
+    TASK_SECONDS = 30,
     JOBS_NAMED = 10
 };
 

@@ -17,6 +17,7 @@
 #include "providers/local/check.h"
 #include "providers/local/child.h"
 #include "providers/local/ids.h"
+#include "providers/local/image.h"
 #include "providers/local/keeper.h"
 #include "providers/local/local.h"
 #include "providers/local/network.h"
@@ -205,7 +206,7 @@ static int serve(Context *ctx, char **arguments) {
 }
 
 static int build(Context *ctx, char **arguments) {
-    ProviderImage image = {arguments[0], arguments[1], text_words(ctx->arena, arguments[2])};
+    LocalImage image = {arguments[0], arguments[1], text_words(ctx->arena, arguments[2])};
     return exit_code(local_build_image(ctx, &image));
 }
 

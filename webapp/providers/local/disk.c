@@ -79,7 +79,7 @@ static bool prepare(Context *ctx, Attachments *attachments, const char *source, 
            fail_errno(ctx, "Cannot open %s", source);
 }
 
-static bool prepare_volume(Context *ctx, Attachments *attachments, const ProviderVolume *volume) {
+static bool prepare_volume(Context *ctx, Attachments *attachments, const LocalVolume *volume) {
     const char *source = text_format(ctx->arena, "volumes/%" PRId64, volume->id);
     return prepare(ctx, attachments, source, volume->mount_path, volume->read_only);
 }
@@ -140,13 +140,13 @@ static bool is_mounted(const char *path) {
     return statx(AT_FDCWD, path, 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT);
 }
 
-bool disk_attach(Context *ctx, const char *folder, const ProviderVolume *volume) {
+bool disk_attach(Context *ctx, const char *folder, const LocalVolume *volume) {
     Attachments attachments = {0};
     return prepare_volume(ctx, &attachments, volume) && enter_root(ctx, folder) &&
            (is_mounted(volume->mount_path) || attach(ctx, attachments.items));
 }
 
-bool disk_detach(Context *ctx, const char *folder, const ProviderVolume *volume) {
+bool disk_detach(Context *ctx, const char *folder, const LocalVolume *volume) {
     if (!enter_root(ctx, folder))
         return false;
     for (int tries = 1; is_mounted(volume->mount_path) && umount2(volume->mount_path, 0) != 0; tries++) {

@@ -9,8 +9,8 @@ bool disk_mount(Context *ctx, const LocalCluster *cluster, const LocalNode *node
 
 // For the nodes' root in a running node's outer mount namespace, in a process that then ends. `folder` is the node's.
 // Both are safe to repeat. Detaching is neither lazy nor forced.
-bool disk_attach(Context *ctx, const char *folder, const ProviderVolume *volume);
-bool disk_detach(Context *ctx, const char *folder, const ProviderVolume *volume);
+bool disk_attach(Context *ctx, const char *folder, const LocalVolume *volume);
+bool disk_detach(Context *ctx, const char *folder, const LocalVolume *volume);
 
 // For a halted node: deletes all that differs from its image, but for /root and /home. The state folder stays.
 bool disk_clear(Context *ctx, Id cluster_id, const char *node);

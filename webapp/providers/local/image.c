@@ -18,7 +18,6 @@
 #include "providers/local/check.h"
 #include "providers/local/child.h"
 #include "providers/local/ids.h"
-#include "providers/local/local.h"
 
 enum {
     RECIPE_LIMIT = 64 * 1024
@@ -27,7 +26,7 @@ enum {
 static const char RECIPE[] = "templates/local/image.sh";
 
 typedef struct {
-    const ProviderImage *image;
+    const LocalImage *image;
     const char *parent;
     const char *name;
     int archive[2]; // a pipe from mmdebstrap to tar
@@ -37,7 +36,7 @@ static int compare_texts(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static const char *package_list(Arena *arena, const ProviderImage *image) {
+static const char *package_list(Arena *arena, const LocalImage *image) {
     TextList sorted = {0};
     for (size_t i = 0; i < image->packages.count; i++)
         text_list_add(arena, &sorted, image->packages.items[i]);
@@ -46,7 +45,7 @@ static const char *package_list(Arena *arena, const ProviderImage *image) {
     return text_join(arena, sorted, ",");
 }
 
-const char *image_folder(Context *ctx, const ProviderImage *image) {
+const char *image_folder(Context *ctx, const LocalImage *image) {
     if (text_is_empty(image->release) || image->release[strspn(image->release, "abcdefghijklmnopqrstuvwxyz")]) {
         fail(ctx, ERROR_INVALID, "The image %s must name a Debian release, such as trixie", image->name);
         return NULL;
@@ -121,7 +120,7 @@ static bool build_under_lock(Context *ctx, Build *build, const char *folder, int
     return true;
 }
 
-bool local_build_image(Context *ctx, const ProviderImage *image) {
+bool local_build_image(Context *ctx, const LocalImage *image) {
     const char *folder = image_folder(ctx, image);
     if (!folder || file_exists(folder))
         return folder != NULL;

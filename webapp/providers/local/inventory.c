@@ -29,3 +29,16 @@ bool local_node_was_released(Context *ctx, Id cluster_id, const char *node) {
     TextList nodes;
     return file_exists(folder) && folder_list(ctx, folder, &nodes) && !text_list_has(nodes, node);
 }
+
+enum {
+    RECORD_LIMIT = 16 * 1024 * 1024
+};
+
+bool local_holdings(Context *ctx, Id cluster_id, LocalCluster *cluster) {
+    const char *path =
+        home_path(ctx, text_format(ctx->arena, "local/%s", record_path(ctx->arena, cluster_id, "cluster.json")));
+    Bytes text = bytes_of("{}");
+    const json_t *json = !file_exists(path) || file_read(ctx, path, RECORD_LIMIT, &text) ? json_parse(ctx, text) : NULL;
+    *cluster = record_from_json(ctx->arena, json);
+    return json != NULL;
+}

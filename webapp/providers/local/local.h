@@ -1,19 +1,28 @@
-// The local provider: nodes are namespaces on the console's own host. docs/local-provider.md has the whole picture.
+// Asking for work on local nodes, which are namespaces on the console's own host. docs/operator/local-provider.md has
+// the whole picture.
 #pragma once
 
-#include "providers/provider.h"
+#include "providers/local/record.h"
+#include "remote/ssh.h"
 
-extern const Provider LOCAL_PROVIDER;
+// `action` is one of work.h's. The answer replaces the request, also where the action failed for some of its nodes. A
+// request with a fence below the highest that its cluster has seen is refused.
+bool local_call(Context *ctx, const char *action, LocalCluster *request);
 
-// `drover local ...`, where argv[0] is "local". Gives the exit code; the caller prints the context's failure.
-int local_command(Context *ctx, int argc, char **argv);
+// The same for "release" and "release_all". Where no node ever ran there is nothing to take back, and the host may be
+// one that cannot run a keeper.
+bool local_take_back(Context *ctx, const char *action, LocalCluster *request);
 
-// Boots the nodes again if their keeper has died. Nodes that were stopped on purpose stay so.
-bool local_revive(Context *ctx);
+// Has the image built, by this process or by the service that runs the nodes.
+bool local_provide_image(Context *ctx, const LocalImage *image);
+
+SshRoute local_route_to(Context *ctx, Id cluster_id, const LocalNode *node);
+
+// Boots the nodes at a runner's start, and later if their keeper has died. Those that were stopped on purpose stay so.
+bool local_revive(Context *ctx, bool is_start);
 
 // Off ends all of the node's processes at once, with no warning. On boots it from its disk, unless it runs.
 bool local_set_power(Context *ctx, Id cluster_id, const char *node, bool on);
 
-// Builds the image unless the cache has it, with progress on standard error. Safe to interrupt and to run twice at
-// once.
-bool local_build_image(Context *ctx, const ProviderImage *image);
+// `drover local ...`, where argv[0] is "local". Gives the exit code; the caller prints the context's failure.
+int local_command(Context *ctx, int argc, char **argv);

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     pid_t supervisor;
     const char *folder;
-    const ProviderVolume *volume;
+    const LocalVolume *volume;
     bool attached;
 } VolumeChange;
 
@@ -189,7 +189,7 @@ static bool change_volume(Context *ctx, const void *argument) {
     return ids_become_root(ctx) && (change->attached ? disk_attach : disk_detach)(ctx, change->folder, change->volume);
 }
 
-bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const ProviderVolume *volume, bool attached) {
+bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const LocalVolume *volume, bool attached) {
     for (size_t i = 0; i < cluster->nodes.count; i++) {
         const char *name = cluster->nodes.items[i].name;
         VolumeChange change = {presence_find(node_presence(ctx->arena, cluster->id, name)).holder,

@@ -21,4 +21,4 @@ void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList node
 bool node_halt_all(Context *ctx, Id cluster_id, LocalNodeList nodes, int64_t grace_ms);
 
 // Mounts or unmounts the volume on each node that runs. It stops at the first that fails, and names it.
-bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const ProviderVolume *volume, bool attached);
+bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const LocalVolume *volume, bool attached);

@@ -8,7 +8,7 @@ enum {
     ADDRESS_BITS = 32
 };
 
-static bool covers_port(const ProviderRule *rule, int port) {
+static bool covers_port(const LocalRule *rule, int port) {
     return text_equal(rule->protocol, "any") ||
            (text_equal(rule->protocol, "tcp") && rule->first_port <= port && port <= rule->last_port);
 }
@@ -21,13 +21,13 @@ static void publish(Arena *arena, PortPairs *pairs, int outside, int inside) {
         *LIST_PUSH(arena, pairs) = (PortPair){outside, inside};
 }
 
-PortPairs ports_published(Arena *arena, ProviderRuleList rules, int ssh_port) {
+PortPairs ports_published(Arena *arena, LocalRuleList rules, int ssh_port) {
     PortPairs pairs = {0};
     for (size_t i = 0; i < rules.count; i++)
         if (covers_port(&rules.items[i], SSH_PORT))
             publish(arena, &pairs, ssh_port, SSH_PORT);
     for (size_t i = 0; i < rules.count; i++) {
-        const ProviderRule *rule = &rules.items[i];
+        const LocalRule *rule = &rules.items[i];
         if (!text_equal(rule->protocol, "tcp") || rule->last_port - rule->first_port >= PORTS_WIDEST_RULE)
             continue;
         for (int port = rule->first_port; port <= rule->last_port; port++) {
@@ -49,7 +49,7 @@ static bool covers_client(Arena *arena, const char *range, struct in_addr client
     return (uint64_t)ntohl(network.s_addr ^ client.s_addr) >> (ADDRESS_BITS - length) == 0;
 }
 
-bool ports_allow(ProviderRuleList rules, int port, struct in_addr client) {
+bool ports_allow(LocalRuleList rules, int port, struct in_addr client) {
     Arena *arena = arena_new();
     bool allowed = false;
     for (size_t i = 0; i < rules.count && !allowed; i++)

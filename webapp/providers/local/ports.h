@@ -3,7 +3,7 @@
 
 #include <netinet/in.h>
 
-#include "providers/provider.h"
+#include "providers/local/record.h"
 
 enum {
     PORTS_FIRST_FOR_SSH = 2222,
@@ -20,7 +20,7 @@ typedef struct {
 typedef LIST_OF(PortPair) PortPairs;
 
 // SSH comes first. Where two ports would appear as one, the earlier has it.
-PortPairs ports_published(Arena *arena, ProviderRuleList rules, int ssh_port);
+PortPairs ports_published(Arena *arena, LocalRuleList rules, int ssh_port);
 
 // Whether a rule lets this client reach that TCP port of the node.
-bool ports_allow(ProviderRuleList rules, int port, struct in_addr client);
+bool ports_allow(LocalRuleList rules, int port, struct in_addr client);

@@ -10,10 +10,10 @@ enum {
 
 static const char RECORD_FILE[] = "cluster.json";
 
-static json_t *rules_to_json(ProviderRuleList rules) {
+static json_t *rules_to_json(LocalRuleList rules) {
     json_t *items = json_array();
     for (size_t i = 0; i < rules.count; i++) {
-        const ProviderRule *rule = &rules.items[i];
+        const LocalRule *rule = &rules.items[i];
         json_array_append_new(items, json_pack("{ss* si si ss*}", "protocol", rule->protocol, "first_port",
                                                rule->first_port, "last_port", rule->last_port, "source", rule->source));
     }
@@ -30,7 +30,7 @@ static json_t *node_to_json(const LocalNode *node) {
 json_t *record_to_json(Arena *arena, const LocalCluster *cluster) {
     json_t *volumes = json_array();
     for (size_t i = 0; i < cluster->volumes.count; i++) {
-        const ProviderVolume *volume = &cluster->volumes.items[i];
+        const LocalVolume *volume = &cluster->volumes.items[i];
         json_array_append_new(volumes, json_pack("{sI ss* sb}", "id", (json_int_t)volume->id, "mount_path",
                                                  volume->mount_path, "read_only", volume->read_only));
     }
@@ -58,8 +58,8 @@ static LocalNode node_from_json(Arena *arena, const json_t *json) {
     const json_t *rule;
     json_array_foreach(json_object_get(json, "rules"), i, rule) {
         *LIST_PUSH(arena, &node.rules) =
-            (ProviderRule){json_get_text(rule, "protocol"), (int)json_get_int(rule, "first_port"),
-                           (int)json_get_int(rule, "last_port"), json_get_text(rule, "source")};
+            (LocalRule){json_get_text(rule, "protocol"), (int)json_get_int(rule, "first_port"),
+                        (int)json_get_int(rule, "last_port"), json_get_text(rule, "source")};
     }
     return node;
 }
@@ -71,8 +71,8 @@ LocalCluster record_from_json(Arena *arena, const json_t *json) {
     size_t i;
     const json_t *item;
     json_array_foreach(json_object_get(json, "volumes"), i, item) {
-        *LIST_PUSH(arena, &cluster.volumes) = (ProviderVolume){
-            json_get_int(item, "id"), json_get_text(item, "mount_path"), json_get_bool(item, "read_only")};
+        *LIST_PUSH(arena, &cluster.volumes) = (LocalVolume){json_get_int(item, "id"), json_get_text(item, "mount_path"),
+                                                            json_get_bool(item, "read_only")};
     }
     json_array_foreach(json_object_get(json, "nodes"), i, item) {
         *LIST_PUSH(arena, &cluster.nodes) = node_from_json(arena, item);

@@ -2,8 +2,36 @@
 // Paths here and in the modules that run among the keeper's namespaces are relative to `$DROVER_HOME/local`.
 #pragma once
 
+#include "base/context.h"
 #include "base/json.h"
-#include "providers/provider.h"
+#include "base/text.h"
+
+typedef struct {
+    Id id;
+    const char *mount_path;
+    bool read_only;
+} LocalVolume;
+
+typedef struct {
+    const char *name;
+    const char *release; // "trixie", "bookworm"
+    TextList packages;
+} LocalImage;
+
+typedef struct {
+    const char *protocol; // "tcp", "udp", "icmp" or "any"
+    int first_port;
+    int last_port;
+    const char *source; // CIDR
+} LocalRule;
+
+typedef LIST_OF(LocalRule) LocalRuleList;
+
+// Where people reach a login node's sshd.
+typedef struct {
+    TextList hosts;
+    int port; // the same at each
+} LocalEndpoint;
 
 typedef struct {
     const char *name;
@@ -11,9 +39,9 @@ typedef struct {
     int gpus;
     const char *gpu_model;
     int gpu_memory_mib;
-    const char *image;         // the folder that its disk lies over
-    ProviderEndpoint endpoint; // no hosts until it is published
-    ProviderRuleList rules;
+    const char *image;      // the folder that its disk lies over
+    LocalEndpoint endpoint; // no hosts until it is published
+    LocalRuleList rules;
 
     // Only in an answer.
     const char *host_key;
@@ -26,7 +54,7 @@ typedef struct {
     Id id;
     int64_t fence;
     const char *console_key;
-    LIST_OF(ProviderVolume) volumes;
+    LIST_OF(LocalVolume) volumes;
     LocalNodeList nodes;
 } LocalCluster;
 

@@ -111,7 +111,7 @@ static bool boot_nodes(Context *ctx) {
     *direct = *ctx->settings;
     direct->local_nodes = "runner";
     ctx->settings = direct;
-    if (LOCAL_PROVIDER.start(ctx))
+    if (local_revive(ctx, true))
         return true;
     log_error("Not all local nodes came back: %s", ctx->error.message);
     return false;

@@ -121,7 +121,7 @@ static bool publish(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
 static bool set_volume(Context *ctx, LocalCluster *cluster, const LocalCluster *request, bool attached) {
     if (request->volumes.count != 1)
         return fail(ctx, ERROR_MALFORMED, "The request must name one volume");
-    const ProviderVolume *volume = request->volumes.items;
+    const LocalVolume *volume = request->volumes.items;
     size_t kept = 0;
     for (size_t i = 0; i < cluster->volumes.count; i++)
         if (!text_equal(cluster->volumes.items[i].mount_path, volume->mount_path))

@@ -3,6 +3,7 @@
 #include "db/db.h"
 #include "model/clusters/provisioning.h"
 #include "model/machines/machine_use.h"
+#include "model/network/address_use.h"
 #include "providers/pool/preflight.h"
 #include "remote/step_script.h"
 
@@ -47,7 +48,8 @@ static MachineList machines_of_targets(Run *run) {
     return blueprint_machines(run->ctx->arena, &fresh, run->blueprint->targets);
 }
 
-bool pool_check(Run *run) {
+// When a creation is retried, free machines take the place of those that fail.
+static bool check(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
     if (!machines_assign(ctx, cluster_id, "plan"))
@@ -60,7 +62,8 @@ bool pool_check(Run *run) {
     return preflight_report(run, machines);
 }
 
-bool pool_acquire(Run *run) {
+// Records how each node is reached, and what its machine allows.
+static bool acquire(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
     MachineList machines = blueprint_machines(ctx->arena, run->blueprint, run->blueprint->nodes);
@@ -100,7 +103,8 @@ static const char *volume_line(Arena *arena, const Mount *mount) {
                        text_or(source->options, "defaults"), volume_is_read_only(&mount->volume) ? ",ro" : "");
 }
 
-bool pool_mount(Run *run) {
+// Mounts the volumes, now and at every boot.
+static bool mount_volumes(Run *run) {
     Arena *arena = run->ctx->arena;
     MountList mounts = run->blueprint->mounts;
     TextList lines = {0};
@@ -112,3 +116,70 @@ bool pool_mount(Run *run) {
     bundle_add_lines(&script.files, "wanted", lines);
     return step_script_run(run, &script, script_calls(arena, run->blueprint->targets));
 }
+
+// Registered machines run on without the console, and start their own services when they boot.
+static bool revive(Context *ctx, bool is_start) {
+    (void)ctx;
+    (void)is_start;
+    return true;
+}
+
+static bool reboot(Run *run, const Node *node) {
+    const Machine *machine = blueprint_machine(run->blueprint, node);
+    return machine ? pool_reboot(run, machine) : fail(run->ctx, ERROR_CONFLICT, "%s has no machine", node->name);
+}
+
+// Each machine fetches the image's packages itself.
+static bool prepare_image(Run *run, const Image *image) {
+    (void)run;
+    (void)image;
+    return true;
+}
+
+static bool attach_volume(Run *run, const ClusterMount *change) {
+    (void)change; // the blueprint has it
+    return mount_volumes(run);
+}
+
+static bool detach_volume(Run *run, const ClusterMount *change) {
+    return step_script_check_volume(run, change, "unmount");
+}
+
+static bool release(Run *run, NodeList nodes) {
+    return pool_release(run, blueprint_machines(run->ctx->arena, run->blueprint, nodes));
+}
+
+// An address that cannot be detached is no failure: a chore goes on trying.
+static bool release_all(Run *run) {
+    Context *ctx = run->ctx;
+    AddressList addresses = addresses_of_cluster(ctx, run->blueprint->cluster->id);
+    for (size_t i = 0; i < addresses.count && !failed(ctx); i++)
+        if (!pool_detach_address(ctx, &run->place, &addresses.items[i]))
+            address_take_fault(ctx, &addresses.items[i]);
+    return !failed(ctx) && pool_release(run, run->blueprint->machines);
+}
+
+static const Step STEPS[] = {
+    {.name = "preflight", .perform = check},
+    {.name = "acquire", .perform = acquire},
+    {.name = "install", .perform = pool_install},
+    {.name = "volumes", .perform = mount_volumes},
+    {0},
+};
+
+const Provider POOL_PROVIDER = {
+    .name = "pool",
+    .steps = STEPS,
+    .revive = revive,
+    .reboot = reboot,
+    .prepare_image = prepare_image,
+    .set_image = pool_upgrade,
+    .attach_volume = attach_volume,
+    .detach_volume = detach_volume,
+    .attach_address = pool_attach_address,
+    .detach_address = pool_detach_address,
+    .publish = pool_publish,
+    .release = release,
+    .release_all = release_all,
+    .audit = &POOL_AUDIT,
+};

@@ -1,27 +1,18 @@
-// The pool provider's work, which needs the model and SSH: clusters on the operator's registered machines.
+// The pool provider: clusters on the operator's registered machines.
 #pragma once
 
 #include "model/machines/machine_action.h"
-#include "runner/engine/engine.h"
+#include "providers/provider.h"
 
 enum {
     POOL_BOOT_LIMIT_MS = 30 * MINUTE_MS // a GPU server can take a quarter of an hour
 };
-
-// Preflight on the cluster's machines. When a creation is retried, free machines take the place of those that fail.
-bool pool_check(Run *run);
-
-// Records how each node is reached, and what its machine allows.
-bool pool_acquire(Run *run);
 
 // Installs the image, with its .deb files and set-up script, and gives the console a way in of its own.
 bool pool_install(Run *run);
 
 // The same on the targets, whose packages it upgrades too. A worker reboots if its GPU driver has changed.
 bool pool_upgrade(Run *run);
-
-// Mounts the volumes, now and at every boot.
-bool pool_mount(Run *run);
 
 // Cleans the machines and frees them. One that cannot be cleaned is held, which is no failure.
 bool pool_release(Run *run, MachineList machines);
@@ -46,3 +37,9 @@ typedef struct {
 
 // Any command of the operator's. With a NULL `place` its output is not recorded.
 bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command);
+
+// As providers/provider.h describes them.
+bool pool_attach_address(Run *run, const Address *address);
+bool pool_detach_address(Context *ctx, const StepPlace *place, const Address *address);
+bool pool_publish(Run *run, Endpoint *endpoint);
+extern const ProviderAudit POOL_AUDIT;

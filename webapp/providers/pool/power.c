@@ -116,7 +116,7 @@ static const char *note_boot(Run *run, const Machine *machine, NodeList alone) {
 
 bool pool_reboot(Run *run, const Machine *machine) {
     Context *ctx = run->ctx;
-    Node node = preflight_node_of(machine);
+    Node node = machine_as_node(machine);
     NodeList alone = {.items = &node, .count = 1};
     const CatalogSite *site = site_get(ctx, machine->site_id);
     const char *noted = json_get_text(run->parameters, boot_parameter(run, machine));

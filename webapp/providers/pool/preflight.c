@@ -19,17 +19,10 @@ typedef struct {
     Time *times;
 } Arrivals;
 
-Node preflight_node_of(const Machine *machine) {
-    return (Node){.id = machine->node_id,
-                  .name = text_or(machine->node, machine->name),
-                  .address = machine->peer_address,
-                  .ssh_route = machine->ssh_route};
-}
-
 static NodeList nodes_of(Arena *arena, Subjects subjects) {
     NodeList nodes = {0};
     for (size_t i = 0; i < subjects.count; i++)
-        *LIST_PUSH(arena, &nodes) = preflight_node_of(subjects.items[i]);
+        *LIST_PUSH(arena, &nodes) = machine_as_node(subjects.items[i]);
     return nodes;
 }
 

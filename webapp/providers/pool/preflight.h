@@ -3,11 +3,7 @@
 
 #include "model/machines/machine.h"
 #include "remote/script.h"
-#include "runner/engine/engine.h"
-
-// The machine as `script_calls` and `ssh_arguments` take it, whether or not it is in use. It has its node's name and
-// id, or else its own name.
-Node preflight_node_of(const Machine *machine);
+#include "remote/step.h"
 
 // Checks them all at once, over new connections, and brings each item's `findings` and `hardware` up to date. It logs
 // in only where the host keys are accepted. What is wrong with a machine is no failure here.

@@ -81,7 +81,7 @@ bool pool_release(Run *run, MachineList machines) {
 }
 
 bool pool_clean(Run *run, const Machine *machine) {
-    Node node = preflight_node_of(machine);
+    Node node = machine_as_node(machine);
     Script script = release_script(run);
     return step_script_run(run, &script, script_calls(run->ctx->arena, (NodeList){.items = &node, .count = 1}));
 }

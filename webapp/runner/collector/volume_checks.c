@@ -5,7 +5,7 @@
 #include "model/machines/machine.h"
 #include "model/volumes/volume_change.h"
 #include "model/volumes/volume_health.h"
-#include "providers/pool/preflight.h"
+#include "remote/blueprint.h"
 #include "remote/script.h"
 #include "runner/engine/chores.h"
 
@@ -58,7 +58,7 @@ static int64_t reported_bytes(Arena *arena, const ScriptCall *call, const char *
 
 // False where the machine could not be asked, which says nothing about the volume.
 static bool inspect_on(Context *ctx, const Volume *volume, const Machine *machine, VolumeHealth *health) {
-    Node node = preflight_node_of(machine);
+    Node node = machine_as_node(machine);
     ScriptCalls calls = script_calls(ctx->arena, (NodeList){&node, 1, 1});
     Script script = script_for(ctx->arena, volume);
     const ScriptCall *call = calls.items;

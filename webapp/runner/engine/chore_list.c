@@ -1,10 +1,9 @@
-#include "base/log.h"
 #include "model/billing/credit.h"
 #include "model/billing/ledger.h"
-#include "model/catalog/plan.h"
 #include "model/installation/setup.h"
 #include "model/monitoring/sampling.h"
-#include "providers/local/local.h"
+#include "providers/providers.h"
+#include "remote/ssh_key_file.h"
 #include "runner/engine/chores.h"
 
 extern const Chore CHORE_ALERTS;
@@ -60,21 +59,15 @@ const Chore *const CHORES[] = {
 const size_t CHORE_COUNT = COUNT_OF(CHORES);
 
 static bool start_providers(Context *ctx) {
-    PlanList plans = plan_list(ctx);
-    TextList started = {0};
-    for (size_t i = 0; i < plans.count; i++) {
-        const Provider *provider = provider_named(plans.items[i].provider);
-        if (!provider || !provider->start || text_list_has(started, provider->name))
-            continue;
-        text_list_add(ctx->arena, &started, provider->name);
-        if (!provider->start(ctx))
-            log_error("the %s provider did not start: %s", provider->name, error_take(ctx).message);
-    }
-    return !failed(ctx);
+    return providers_revive(ctx, true);
+}
+
+static bool revive_providers(Context *ctx) {
+    return providers_revive(ctx, false);
 }
 
 const Chore CHORE_START_PROVIDERS = {"drover-start", start_providers, CHORE_ONCE};
-const Chore CHORE_REVIVE = {"drover-revive", local_revive, 5 * SECOND_MS};
+const Chore CHORE_REVIVE = {"drover-revive", revive_providers, 5 * SECOND_MS};
 const Chore CHORE_SWEEP = {"drover-sweep", setup_sweep_expired, 15 * MINUTE_MS};
 
 static bool bill(Context *ctx) {
@@ -86,3 +79,9 @@ const Chore CHORE_BILLING = {"drover-billing", bill, MINUTE_MS};
 // More often than the finest tier's 15 s, so that none of its rows is skipped.
 const Chore CHORE_SAMPLE = {"drover-sample", samples_take, 10 * SECOND_MS};
 const Chore CHORE_EXPIRE_SAMPLES = {"drover-sweep", samples_expire, 15 * MINUTE_MS};
+
+static bool provide_key(Context *ctx) {
+    return ssh_console_key(ctx) != NULL;
+}
+
+const Chore CHORE_CONSOLE_KEY = {"drover-key", provide_key, CHORE_ONCE};

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/settings.h"
+#include "runner/engine/engine.h"
 #include "runner/engine/forked.h"
 #include "runner/engine/kinds.h"
 

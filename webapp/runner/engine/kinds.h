@@ -1,7 +1,7 @@
 // The kinds of operation. Each is a file in operations/, and a row in kinds.c.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 extern const Kind *const KINDS[];
 extern const size_t KIND_COUNT;

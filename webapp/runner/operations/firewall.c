@@ -1,9 +1,9 @@
 // Brings a changed set of security rules to the login node, the only one that they concern. It restarts nothing.
 #include "model/network/firewall.h"
 #include "model/clusters/provisioning.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/engine/kinds.h"
-#include "runner/provision/login_addresses.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -25,7 +25,8 @@ static bool apply_rules(Run *run) {
     const Node *login = run->blueprint->login.items;
     int64_t wanted = firewall_wanted(ctx, cluster->id);
     bool is_prepared = login && provisioning_node_facts(ctx, login->id).hostname;
-    if (is_prepared && !(rewrite_firewall(run) && (!cluster->ssh_host || login_addresses_open(run))))
+    if (is_prepared &&
+        !(rewrite_firewall(run) && (!cluster->ssh_host || provider_of(run->blueprint)->publish(run, &(Endpoint){0}))))
         return false;
     return firewall_set_applied(ctx, cluster->id, wanted);
 }

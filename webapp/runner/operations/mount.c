@@ -1,10 +1,9 @@
 // Mounts or unmounts one volume on every node of a running cluster, or on none. It restarts nothing.
 #include "db/db.h"
 #include "model/volumes/mount_change.h"
-#include "providers/pool/pool.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/engine/kinds.h"
-#include "runner/provision/machines.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -13,25 +12,6 @@ enum {
 
 static const ClusterMount *claim(const Run *run) {
     return mount_claim(run->ctx, run->blueprint->cluster, run->operation->id, run->parameters);
-}
-
-// `check` is a function of steps/volume.sh.
-static bool on_every_node(Run *run, const ClusterMount *change, const char *check) {
-    const Mount *mount = &change->mount;
-    Script script = step_script(run, "steps/volume.sh", STEP_SECONDS);
-    bundle_add_value(&script.files, "check", "%s", check);
-    bundle_add_value(&script.files, "path", "%s", mount->path);
-    bundle_add_flag(&script.files, "hides-nothing",
-                    change->is_begun || text_equal(mount->volume.source.source, mount->path));
-    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->nodes));
-}
-
-static bool tell_provider(Run *run, const Mount *mount, bool attached) {
-    const Provider *provider = run->blueprint->provider;
-    ProviderVolume volume = {mount->volume.id, mount->path, volume_is_read_only(&mount->volume)};
-    ProviderCluster cluster;
-    return machines_describe_cluster(run, &cluster) &&
-           (attached ? provider->attach_volume : provider->detach_volume)(run->ctx, &cluster, &volume);
 }
 
 // Lustre's servers call their clients back.
@@ -44,31 +24,19 @@ static bool rewrite_firewalls(Run *run) {
     return step_script_run(run, &script, calls);
 }
 
-static bool mount_on_machines(Run *run, const ClusterMount *change) {
+static bool put_on(Run *run, const ClusterMount *change) {
     Blueprint *wanted = ARENA_NEW(run->ctx->arena, Blueprint);
     *wanted = *run->blueprint;
     if (!change->is_recorded)
         *LIST_PUSH(run->ctx->arena, &wanted->mounts) = change->mount;
     run->blueprint = wanted;
-    return (!text_equal(change->mount.volume.source.type, "lustre") || rewrite_firewalls(run)) && pool_mount(run);
-}
-
-static bool put_on(Run *run, const ClusterMount *change) {
-    return (run->blueprint->provider->has_registered_machines ? mount_on_machines(run, change)
-                                                              : tell_provider(run, &change->mount, true)) &&
-           on_every_node(run, change, "present");
+    if (text_equal(change->mount.volume.source.type, "lustre") && !rewrite_firewalls(run))
+        return false;
+    return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present");
 }
 
 static bool take_off(Run *run, const ClusterMount *change) {
-    if (run->blueprint->provider->has_registered_machines)
-        return on_every_node(run, change, "unmount");
-    if (tell_provider(run, &change->mount, false))
-        return on_every_node(run, change, "absent");
-    if (failed_fatally(run->ctx))
-        return false;
-    // A process may have come since the check, and only its node can name it.
-    const char *cause = error_take(run->ctx).message;
-    return on_every_node(run, change, "idle") && fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
+    return provider_of(run->blueprint)->detach_volume(run, change);
 }
 
 // With the step's own success, so that no crash or Cancel can come between the two.
@@ -81,7 +49,7 @@ static bool record(Run *run) {
 
 static bool check_path(Run *run) {
     const ClusterMount *change = claim(run);
-    return change && on_every_node(run, change, "vacant");
+    return change && step_script_check_volume(run, change, "vacant");
 }
 
 static bool mount(Run *run) {
@@ -91,7 +59,7 @@ static bool mount(Run *run) {
 
 static bool check_use(Run *run) {
     const ClusterMount *change = claim(run);
-    return change && on_every_node(run, change, "idle");
+    return change && step_script_check_volume(run, change, "idle");
 }
 
 static bool unmount(Run *run) {

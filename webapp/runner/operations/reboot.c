@@ -3,9 +3,9 @@
 
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker_guard.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/engine/kinds.h"
-#include "runner/provision/machines.h"
 #include "runner/provision/vacate.h"
 
 enum {
@@ -50,7 +50,7 @@ static bool reboot(Run *run) {
     const Worker *worker = worker_find(ctx, run->blueprint->cluster->id, node->name);
     return worker &&
            operation_set_parameter(ctx, run->operation->id, "boot", json_keep(ctx->arena, json_text(worker->boot))) &&
-           machines_reboot(run, node) && watch_ask_refresh(ctx, run->blueprint->cluster->id);
+           provider_of(run->blueprint)->reboot(run, node) && watch_ask_refresh(ctx, run->blueprint->cluster->id);
 }
 
 static Time step_time(Run *run, const char *name, bool end) {

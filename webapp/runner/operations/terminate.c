@@ -1,12 +1,20 @@
 // Terminate and Delete, which differ only in what becomes of the record.
 #include "model/clusters/cluster_outcome.h"
+#include "providers/providers.h"
+#include "remote/ssh.h"
 #include "runner/collector/feed.h"
 #include "runner/engine/kinds.h"
-#include "runner/provision/machines.h"
+
+static bool release(Run *run) {
+    if (run->blueprint->cluster->terminated_at)
+        return true;
+    ssh_close(run->ctx, run->blueprint->nodes);
+    return provider_of(run->blueprint)->release_all(run);
+}
 
 static const Step STEPS[] = {
     {"history", "Save the last jobs' records", feed_read_last},
-    {"release", "Release the machines", machines_release_all},
+    {"release", "Release the machines", release},
 };
 
 const Kind KIND_TERMINATE = {

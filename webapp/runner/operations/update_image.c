@@ -4,9 +4,9 @@
 #include "model/monitoring/watch.h"
 #include "model/nodes/node_change.h"
 #include "model/nodes/worker_guard.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/engine/kinds.h"
-#include "runner/provision/machines.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/provision_steps.h"
 #include "runner/provision/vacate.h"
@@ -38,8 +38,9 @@ static bool swap_image(Run *run, NodeList nodes, TextList untestable) {
         !(run->blueprint = blueprint_load_for(ctx, run->operation->cluster_id, node_names(ctx->arena, nodes))))
         return false;
     Script script = step_script(run, "steps/halt.sh", HALT_SECONDS);
-    bundle_add_flag(&script.files, "gets-fresh-disk", !run->blueprint->provider->has_registered_machines);
-    return step_script_run(run, &script, script_calls(ctx->arena, nodes)) && machines_set_image(run);
+    bundle_add_flag(&script.files, "gets-fresh-disk", provider_of(run->blueprint)->boots_from_image);
+    return step_script_run(run, &script, script_calls(ctx->arena, nodes)) &&
+           provider_of(run->blueprint)->set_image(run);
 }
 
 static bool bring_up(Run *run, NodeList nodes) {
@@ -74,7 +75,7 @@ static bool update_accounting(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->operation->cluster_id;
     const Image *image = image_get(ctx, json_get_int(run->parameters, "image_id"));
-    if (!image || !machines_build_image(run, image) || !run_shield(run) ||
+    if (!image || !provider_of(run->blueprint)->prepare_image(run, image) || !run_shield(run) ||
         !nodes_begin_image(ctx, cluster_id, image->id) || !(run->blueprint = blueprint_load(ctx, cluster_id)))
         return false;
     NodeList controller = nodes_behind(ctx->arena, run->blueprint->controller);
@@ -146,12 +147,12 @@ static bool update_other_workers(Run *run) {
     return !vacancy.busy.count || vacate_wait(run);
 }
 
-// Only a local one boots, which would end the srun and salloc on it.
+// A boot would end the srun and salloc on it.
 static bool update_login(Run *run) {
     NodeList login = nodes_behind(run->ctx->arena, run->blueprint->login);
     if (!login.count)
         return true;
-    if (!run->blueprint->provider->has_registered_machines && (!vacate_login(run) || run->wake_at))
+    if (provider_of(run->blueprint)->boots_from_image && (!vacate_login(run) || run->wake_at))
         return false;
     return run_shield(run) && swap_image(run, login, (TextList){0}) && bring_up(run, login);
 }

@@ -4,7 +4,7 @@
 // Only the scripts need a step of their own there.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // The steps that try and apply the pending version. Until the last has ended, the version before is the one in force.
 bool configure_try(Run *run);

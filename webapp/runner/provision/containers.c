@@ -2,6 +2,7 @@
 
 #include "model/containers/container_image.h"
 #include "model/containers/container_runtime.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 
 enum {
@@ -24,9 +25,10 @@ static ContainerRuntimes read_report(Arena *arena, const ScriptCall *call) {
                                .pyxis_fault = reported(arena, call, "fault", FAULT_LIMIT)};
 }
 
-// A new local cluster's workers have exactly what its login node has, and crun needs nothing done on them.
+// Workers that have just booted from the image have exactly what the login node has, and crun needs nothing done on
+// them.
 static NodeList nodes_to_visit(Arena *arena, const Blueprint *blueprint) {
-    bool may_differ = blueprint->provider->has_registered_machines || blueprint->cluster->status == STATUS_RUNNING;
+    bool may_differ = !provider_of(blueprint)->boots_from_image || blueprint->cluster->status == STATUS_RUNNING;
     NodeList nodes = {0};
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         const Node *node = &blueprint->nodes.items[i];

@@ -1,7 +1,7 @@
 // The provisioning step for containers.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // Writes oci.conf, sets up Enroot and Pyxis where they are installed, and records what the nodes have. It comes after
 // the volumes, and before Slurm starts.

@@ -2,7 +2,7 @@
 // never had either.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // Accounts, keys and sudo rights alone. It belongs before slurmctld starts, which looks its users' ids up only once.
 bool members_add_accounts(Run *run);

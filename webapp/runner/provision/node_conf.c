@@ -6,7 +6,9 @@
 
 #include "model/clusters/cluster.h"
 #include "model/clusters/provisioning.h"
+#include "model/network/security_group.h"
 #include "model/slurm_config/config_history.h"
+#include "providers/providers.h"
 #include "remote/bundle.h"
 #include "runner/provision/slurm_layout.h"
 
@@ -55,12 +57,12 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_int(view, "node_limit", 2 * (int64_t)WORKER_LIMIT);
     view_set_int(view, "memory_per_cpu", plan->memory_mib * JOBS_MEMORY_PERCENT / 100 / plan->cpus);
-    view_set_flag(view, "simulated", blueprint->provider->simulates_hardware);
+    view_set_flag(view, "simulated", provider_of(blueprint)->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
     view_set_flag(view, "has_mpi", text_list_has(blueprint->image->packages, "openmpi-bin"));
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
-    if (plan->gpus && plan->cpus >= plan->gpus && !blueprint->provider->simulates_hardware)
+    if (plan->gpus && plan->cpus >= plan->gpus && !provider_of(blueprint)->simulates_hardware)
         view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
     layout_set_gpus(ctx, view, blueprint);
     layout_set_switches(ctx->arena, view, blueprint);
@@ -105,7 +107,7 @@ static void add_peers(Arena *arena, View *view, TextList sources, const char *fa
     view_set(peer, "sources", text_join(arena, matching, ", "));
 }
 
-static void add_rule(View *view, const ProviderRule *rule, const char *source) {
+static void add_rule(View *view, const SecurityRule *rule, const char *source) {
     View *item = view_append(view, "rules");
     view_set(item, "family", family_of(source));
     view_set(item, "source", source);
@@ -141,7 +143,7 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
     TextList peers;
     TextList gateways;
     provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
-    if (blueprint->provider->has_registered_machines) {
+    if (!provider_of(blueprint)->has_own_network) {
         add_machine_needs(view, blueprint, peers);
         peers = (TextList){0};
     }
@@ -152,7 +154,7 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
     add_peers(ctx->arena, view, peers, "ip6");
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_flag(view, "is_login", is_login);
-    ProviderRuleList rules = is_login ? blueprint_rules(ctx, blueprint) : (ProviderRuleList){0};
+    SecurityRuleList rules = is_login ? security_rules_of_cluster(ctx, blueprint->cluster->id) : (SecurityRuleList){0};
     for (size_t i = 0; i < rules.count; i++) {
         add_rule(view, &rules.items[i], rules.items[i].source);
         for (size_t g = 0; g < gateways.count; g++)
@@ -164,7 +166,7 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
 const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const Node *worker) {
     const Plan *plan = blueprint->plan;
     Buffer definition = {.arena = ctx->arena};
-    if (blueprint->provider->simulates_hardware)
+    if (provider_of(blueprint)->simulates_hardware)
         buffer_format(&definition, "CPUs=%d RealMemory=%" PRId64, plan->cpus, plan->memory_mib);
     else
         buffer_add(&definition, provisioning_node_facts(ctx, worker->id).hardware);

@@ -1,8 +1,9 @@
 #include "runner/provision/peers.h"
 
 #include "model/nodes/node_change.h"
+#include "providers/providers.h"
+#include "remote/ssh.h"
 #include "remote/step_script.h"
-#include "runner/provision/machines.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -52,6 +53,11 @@ bool peers_let_go(Run *run, TextList removed, TextList replaced) {
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }
 
+static bool release(Run *run, NodeList nodes) {
+    ssh_close(run->ctx, nodes);
+    return provider_of(run->blueprint)->release(run, nodes);
+}
+
 // The firewalls come first, so that an old machine cannot register again behind Slurm's back.
 static bool retire(Run *run, NodeList leaving) {
     Arena *arena = run->ctx->arena;
@@ -60,8 +66,7 @@ static bool retire(Run *run, NodeList leaving) {
     TextList replaced = {0};
     for (size_t i = 0; i < leaving.count; i++)
         text_list_add(arena, node_named(present, leaving.items[i].name) ? &replaced : &removed, leaving.items[i].name);
-    return peers_update(run, run->blueprint->nodes) && peers_let_go(run, removed, replaced) &&
-           machines_release(run, leaving);
+    return peers_update(run, run->blueprint->nodes) && peers_let_go(run, removed, replaced) && release(run, leaving);
 }
 
 bool peers_retire_leaving(Run *run) {

@@ -1,7 +1,7 @@
 // What the rest of a cluster has to hear when workers come and go.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // Gives these nodes the cluster's present names and firewall. One that SSH does not reach is passed over, with a note,
 // so that a dead worker holds up no change. It is told when it answers again.

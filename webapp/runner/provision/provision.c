@@ -7,9 +7,9 @@
 #include "model/clusters/cluster_outcome.h"
 #include "model/clusters/provisioning.h"
 #include "model/nodes/node_change.h"
+#include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/provision/login_addresses.h"
-#include "runner/provision/machines.h"
 #include "runner/provision/node_conf.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/slurm_layout.h"
@@ -31,7 +31,7 @@ static const char *reported_word(Arena *arena, const ScriptCall *call, const cha
 static bool record_report(Run *run, const ScriptCall *call) {
     Context *ctx = run->ctx;
     Arena *arena = ctx->arena;
-    bool real_worker = call->node->roles & NODE_WORKER && !run->blueprint->provider->simulates_hardware;
+    bool real_worker = call->node->roles & NODE_WORKER && !provider_of(run->blueprint)->simulates_hardware;
     NodeFacts facts = {reported_word(arena, call, "hostname"),
                        slurm_hardware_from_report(arena, script_reported(arena, call, "hardware"))};
     if (!facts.hostname || (real_worker && !facts.hardware)) {
@@ -61,8 +61,24 @@ static void add_role_files(Context *ctx, ScriptCall *call, View *cluster, View *
     }
 }
 
+static bool leave_to_provider(Run *run, const char *step) {
+    return provider_step(provider_of(run->blueprint), step)->perform(run);
+}
+
+bool provision_check(Run *run) {
+    return leave_to_provider(run, "preflight");
+}
+
+bool provision_install(Run *run) {
+    return leave_to_provider(run, "install");
+}
+
+bool provision_mount(Run *run) {
+    return leave_to_provider(run, "volumes");
+}
+
 bool provision_acquire(Run *run) {
-    return peers_retire_leaving(run) && machines_acquire(run);
+    return peers_retire_leaving(run) && leave_to_provider(run, "acquire");
 }
 
 // The nodes that are no targets must know a new one, and let it in.
@@ -91,7 +107,7 @@ bool provision_prepare(Run *run) {
     View *opened = node_conf_firewall(ctx, blueprint, true);
     Script script = step_script(run, "steps/prepare.sh", STEP_SECONDS);
     bundle_add(&script.files, "munge.key", munge_key);
-    bundle_add_flag(&script.files, "is-simulated", blueprint->provider->simulates_hardware);
+    bundle_add_flag(&script.files, "is-simulated", provider_of(blueprint)->simulates_hardware);
     bundle_add_template(ctx, &script.files, "hosts", cluster);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
     for (size_t i = 0; i < calls.count; i++)

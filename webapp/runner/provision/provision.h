@@ -2,7 +2,7 @@
 // change and restart nothing, so they also serve to mend one and to add workers to it.
 #pragma once
 
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // A machine for every target, once those of removed workers have been given back.
 bool provision_acquire(Run *run);
@@ -27,3 +27,8 @@ bool provision_admit(Run *run);
 
 // Adds the file `authorized_keys` to a bundle.
 void provision_add_root_keys(Run *run, Buffer *files);
+
+// The steps that a provider may have a part in, beside acquiring. They are left out where it has none.
+bool provision_check(Run *run);
+bool provision_install(Run *run);
+bool provision_mount(Run *run);

@@ -1,16 +1,20 @@
 #include "runner/provision/provision_steps.h"
 
-#include "model/clusters/provisioning.h"
 #include "model/members/roster.h"
+#include "providers/providers.h"
 
-// A local node comes with its image and its volumes.
+static bool is_providers(const Step *step) {
+    return step->perform == provision_check || step->perform == provision_install || step->perform == provision_mount;
+}
+
 bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
     if (step->perform == configure_install_scripts || step->perform == configure_at_creation)
         return configure_omits(ctx, cluster_id, step);
     if (step->perform == members_add_accounts || step->perform == members_apply)
         return !roster_is_used(ctx, cluster_id);
-    return (step->perform == pool_check || step->perform == pool_install || step->perform == pool_mount) &&
-           !provisioning_is_on_pool(ctx, cluster_id);
+    const Cluster *cluster = is_providers(step) ? cluster_get(ctx, cluster_id) : NULL;
+    const Plan *plan = cluster ? plan_get(ctx, cluster->plan_id) : NULL;
+    return plan && !provider_step(provider_named(plan->provider), step->name);
 }
 
 bool provision_nodes(Run *run, TextList nodes, const char *first, const char *last) {

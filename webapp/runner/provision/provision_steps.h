@@ -2,7 +2,6 @@
 // `targets` in the blueprint. On a node that is as it should be, a step changes and restarts nothing.
 #pragma once
 
-#include "providers/pool/pool.h"
 #include "runner/provision/configure.h"
 #include "runner/provision/containers.h"
 #include "runner/provision/lifecycle.h"
@@ -12,12 +11,12 @@
 // Rows for a Kind's steps.
 // clang-format off
 #define PROVISION_STEPS \
-    {"preflight", "Check the machines", pool_check}, \
+    {"preflight", "Check the machines", provision_check}, \
     {"acquire", "Acquire machines", provision_acquire}, \
-    {"install", "Install the image", pool_install}, \
+    {"install", "Install the image", provision_install}, \
     {"prepare", "Set up names, firewall and munge", provision_prepare}, \
     {"accounts", "Add the members' accounts", members_add_accounts}, \
-    {"volumes", "Mount the volumes", pool_mount}, \
+    {"volumes", "Mount the volumes", provision_mount}, \
     {"scripts", "Install the prologs and epilogs", configure_install_scripts}, \
     {"containers", "Set up containers", containers_configure}, \
     {"login", "Open the login node", provision_login}, \

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/clusters/provisioning.h"
+#include "providers/providers.h"
 
 enum {
     FIRST_SLURM_WITH_TOPOLOGY = 24
@@ -13,7 +14,7 @@ enum {
 
 static const char *devices_of(Context *ctx, const Blueprint *blueprint, const Node *worker) {
     int gpus = blueprint->plan->gpus;
-    if (!blueprint->provider->has_registered_machines)
+    if (provider_of(blueprint)->simulates_hardware)
         return gpus == 1 ? "/dev/nvidia0" : text_format(ctx->arena, "/dev/nvidia[0-%d]", gpus - 1);
     TextList numbers = provisioning_devices(ctx, worker->id).gpu_numbers;
     if (numbers.count == 1)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
 // What Slurm said of some workers. One is idle only if the controller has said so.
 typedef struct {

@@ -2,44 +2,22 @@
 
 #include <string.h>
 
-#include "base/secret.h"
-#include "model/catalog/image_file.h"
 #include "model/network/address.h"
-#include "providers/local/image.h"
 #include "runner/provision/node_conf.h"
 
 enum {
     SIGN_OF_SLURM = 1,
     SIGN_OF_CONTENT = 2,
-    VOLUME_FIELDS = 4,
-    VOLUME_LINE_LIMIT = 100,
+
     RULE_LINE_LIMIT = 120,
 };
-
-// Only a local node's provider knows its image for certain. A machine shows what was run and installed on it.
-static int signs_of_content(Run *run, const RollCall *roll, const ScriptCall *call, const Image *image) {
-    Context *ctx = run->ctx;
-    const LocalNode *local = record_node(&roll->local, call->node->name);
-    if (local)
-        return text_equal(local->image,
-                          image_folder(ctx, &(ProviderImage){image->name, image->release, image->packages}));
-    ImageFileList files = image_file_list(ctx, image->id);
-    TextList installed = text_words(ctx->arena, survey_text(ctx->arena, call, "debs"));
-    for (size_t i = 0; i < files.count; i++)
-        if (!text_list_has(installed, files.items[i].sha256))
-            return -1;
-    if (image->setup_script &&
-        !text_equal(secret_digest(ctx->arena, bytes_of(image->setup_script)), survey_text(ctx->arena, call, "setup")))
-        return -1;
-    return (int)files.count + (image->setup_script != NULL);
-}
 
 // Below 0 where the node cannot have the image.
 static int signs_of(Run *run, const RollCall *roll, const ScriptCall *call, const Image *image) {
     Arena *arena = run->ctx->arena;
     if (!text_equal(image->release, survey_text(arena, call, "release")))
         return -1;
-    return SIGN_OF_CONTENT * signs_of_content(run, roll, call, image) +
+    return SIGN_OF_CONTENT * provider_of(run->blueprint)->audit->signs_of_image(run, &roll->stock, call, image) +
            SIGN_OF_SLURM * text_starts_with(survey_text(arena, call, "slurm"), image->slurm_version);
 }
 
@@ -81,44 +59,9 @@ void found_image(Run *run, Adoption *adoption, const RollCall *roll) {
     adoption_object(ctx, adoption, "Nodes with an image that the backup lacks. An operator can add it", unknown);
 }
 
-static bool is_source_of(const Volume *volume, TextList fields) {
-    return text_equal(text_or(volume->source.type, "folder"), fields.items[1]) &&
-           text_equal(volume->source.source, fields.items[2]) &&
-           volume_is_read_only(volume) == text_ends_with(fields.items[3], ",ro");
-}
-
-// From a line for templates/node/pool/mount.sh. Two volumes may have one source, so the recorded one is preferred.
-static FoundMount mount_of_line(const Run *run, VolumeList volumes, TextList fields) {
-    FoundMount found = {.path = fields.items[0]};
-    for (size_t i = 0; i < volumes.count; i++)
-        if (volumes.items[i].site_id == run->blueprint->plan->site_id && is_source_of(&volumes.items[i], fields))
-            found.volume = volumes.items[i].name;
-    for (size_t i = 0; i < run->blueprint->mounts.count; i++) {
-        const Mount *mount = &run->blueprint->mounts.items[i];
-        if (text_equal(mount->path, found.path) && is_source_of(&mount->volume, fields))
-            found.volume = mount->volume.name;
-    }
-    return found;
-}
-
 void found_mounts(Run *run, Adoption *adoption, const RollCall *roll) {
-    Arena *arena = run->ctx->arena;
     VolumeList volumes = volume_list(run->ctx, adoption->cluster->project_id);
-    FoundMountList found = {0};
-    for (size_t i = 0; i < roll->local.volumes.count; i++) {
-        FoundMount mount = {.path = roll->local.volumes.items[i].mount_path};
-        for (size_t v = 0; v < volumes.count; v++)
-            mount.volume =
-                volumes.items[v].id == roll->local.volumes.items[i].id ? volumes.items[v].name : mount.volume;
-        *LIST_PUSH(arena, &found) = mount;
-    }
-    TextList lines = text_split(arena, survey_file(arena, roll->login, "volumes"), '\n');
-    for (size_t i = 0; i < lines.count && i < VOLUME_LINE_LIMIT && run->blueprint->provider->has_registered_machines;
-         i++) {
-        TextList fields = text_words(arena, lines.items[i]);
-        if (fields.count == VOLUME_FIELDS)
-            *LIST_PUSH(arena, &found) = mount_of_line(run, volumes, fields);
-    }
+    FoundMountList found = provider_of(run->blueprint)->audit->find_mounts(run, &roll->stock, roll->login, volumes);
     if (found.count)
         adopt_mounts(run->ctx, adoption, found);
 }
@@ -180,12 +123,13 @@ void found_network(Run *run, Adoption *adoption, const RollCall *roll) {
     object_to_difference(ctx, adoption, "Security rules",
                          rule_lines(ctx->arena, survey_file(ctx->arena, roll->login, "firewall"), gateways),
                          rule_lines(ctx->arena, recorded, gateways));
-    const LocalNode *login = record_node(&roll->local, roll->login->node->name);
+    TextList found;
+    if (!provider_of(run->blueprint)->audit->find_addresses(&roll->stock, roll->login->node, &found))
+        return;
     AddressList addresses = addresses_of_cluster(ctx, adoption->cluster->id);
     TextList attached = {0};
     for (size_t i = 0; i < addresses.count; i++)
         if (addresses.items[i].state == ADDRESS_ATTACHED)
             text_list_add(ctx->arena, &attached, addresses.items[i].address);
-    if (login)
-        object_to_difference(ctx, adoption, "Addresses", login->endpoint.hosts, attached);
+    object_to_difference(ctx, adoption, "Addresses", found, attached);
 }

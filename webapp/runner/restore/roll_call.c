@@ -1,79 +1,19 @@
 #include "runner/restore/roll_call.h"
 
-#include <string.h>
-
 #include "model/clusters/cluster.h"
 #include "model/installation/recovery.h"
 #include "model/kit/name.h"
-#include "providers/local/holdings.h"
-#include "providers/local/inventory.h"
 #include "remote/ssh.h"
 #include "remote/step_script.h"
-#include "runner/provision/machines.h"
 
-// A machine that the cluster seems to have, as the node that it would be. The id is that of its record, or 0.
-typedef struct {
-    Node node;
-    Id machine_id;
-    const ScriptCall *call;
-} Sighting;
-
-typedef LIST_OF(Sighting) SightingList;
-
-static bool is_worker_name(const char *name) {
-    int64_t number;
-    return text_starts_with(name, "worker-") && strchr("123456789", name[strlen("worker-")]) &&
-           text_to_int(name + strlen("worker-"), 1, 2 * (int64_t)WORKER_LIMIT, &number);
-}
-
-static void object_to_silence(Context *ctx, Adoption *adoption, const char *cause, TextList names) {
-    adoption_object(ctx, adoption, text_format(ctx->arena, "Not checked (%s)", cause), names);
-}
-
-// Asking the provider for machines that it has, with the volumes that they have, only tells the way to them.
-static SightingList sight_local(Run *run, Adoption *adoption, const LocalCluster *local, bool workers) {
-    Context *ctx = run->ctx;
-    LIST_OF(ProviderMachine) machines = {0};
-    SightingList sightings = {0};
-    ProviderCluster cluster;
-    for (size_t i = 0; i < local->nodes.count; i++)
-        if (is_worker_name(local->nodes.items[i].name) == workers)
-            *LIST_PUSH(ctx->arena, &machines) = (ProviderMachine){.name = local->nodes.items[i].name};
-    if (!machines.count || !machines_describe_cluster(run, &cluster))
-        return sightings;
-    cluster.volumes.items = local->volumes.items;
-    cluster.volumes.count = local->volumes.count;
-    if (!run->blueprint->provider->acquire(ctx, &cluster, machines.items, machines.count) && !failed_fatally(ctx))
-        error_take(ctx);
-    for (size_t i = 0; i < machines.count; i++) {
-        const ProviderMachine *machine = &machines.items[i];
-        if (!machine->address)
-            object_to_silence(ctx, adoption, text_or(machine->fault, "it did not boot"),
-                              text_words(ctx->arena, machine->name));
-        else
-            *LIST_PUSH(ctx->arena, &sightings) =
-                (Sighting){.node = {.name = machine->name,
-                                    .roles = NODE_WORKER,
-                                    .address = machine->address,
-                                    .ssh_route = ssh_route_print(ctx->arena, &machine->ssh)}};
-    }
-    return sightings;
-}
-
-static Sighting sighting_of(const Machine *machine, const char *name) {
-    return (Sighting){
-        {.name = name, .roles = NODE_WORKER, .address = machine->peer_address, .ssh_route = machine->ssh_route},
-        .machine_id = machine->id};
-}
-
-static void survey_sightings(Run *run, Adoption *adoption, SightingList sightings) {
+static void survey_sightings(Run *run, const Stock *stock, Adoption *adoption, SightingList sightings) {
     Context *ctx = run->ctx;
     NodeList nodes = {0};
     TextList silent = {0};
     const char *cause = NULL;
     for (size_t i = 0; i < sightings.count; i++)
         *LIST_PUSH(ctx->arena, &nodes) = sightings.items[i].node;
-    ScriptCalls calls = survey_run(run, nodes);
+    ScriptCalls calls = survey_run(run, nodes, stock->machines_are_marked);
     for (size_t i = 0; i < sightings.count && calls.count; i++) {
         sightings.items[i].call = &calls.items[i];
         if (calls.items[i].outcome == SCRIPT_SUCCEEDED)
@@ -81,21 +21,19 @@ static void survey_sightings(Run *run, Adoption *adoption, SightingList sighting
         text_list_add(ctx->arena, &silent, calls.items[i].node->name);
         cause = cause ? cause : step_script_cause(ctx->arena, &calls.items[i]);
     }
-    object_to_silence(ctx, adoption, text_or(cause, ""), silent);
+    adoption_object(ctx, adoption, text_format(ctx->arena, "Not checked (%s)", text_or(cause, "")), silent);
 }
 
 // A creation that the backup saw begin has recorded no way to its machines yet.
 static SightingList sight_heads(Run *run, Adoption *adoption, const RollCall *roll) {
     const Blueprint *blueprint = run->blueprint;
-    SightingList local = sight_local(run, adoption, &roll->local, false);
+    SightingList sighted = provider_of(blueprint)->audit->sight_heads(run, &roll->stock, adoption);
     SightingList heads = {0};
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         Node node = blueprint->nodes.items[i];
-        const Machine *machine = blueprint_machine(blueprint, &node);
-        node.ssh_route = text_or(node.ssh_route, machine ? machine->ssh_route : NULL);
-        for (size_t n = 0; n < local.count; n++)
-            if (text_equal(local.items[n].node.name, node.name))
-                node.ssh_route = text_or(node.ssh_route, local.items[n].node.ssh_route);
+        for (size_t n = 0; n < sighted.count; n++)
+            if (text_equal(sighted.items[n].node.name, node.name))
+                node.ssh_route = text_or(node.ssh_route, sighted.items[n].node.ssh_route);
         if (node.ssh_route && !(node.roles & NODE_WORKER))
             *LIST_PUSH(run->ctx->arena, &heads) = (Sighting){.node = node};
     }
@@ -104,14 +42,13 @@ static SightingList sight_heads(Run *run, Adoption *adoption, const RollCall *ro
 
 bool roll_call_heads(Run *run, Adoption *adoption, RollCall *roll) {
     Context *ctx = run->ctx;
-    const Blueprint *blueprint = run->blueprint;
-    if (!blueprint->provider->has_registered_machines) {
-        roll->has_ended = local_node_was_released(ctx, blueprint->cluster->id, blueprint->controller.items->name);
-        if (roll->has_ended || !local_holdings(ctx, blueprint->cluster->id, &roll->local))
-            return !failed(ctx);
-    }
+    if (!provider_of(run->blueprint)->audit->take_stock(run, &roll->stock))
+        return false;
+    roll->has_ended = roll->stock.has_ended;
+    if (roll->has_ended)
+        return !failed(ctx);
     SightingList heads = sight_heads(run, adoption, roll);
-    survey_sightings(run, adoption, heads);
+    survey_sightings(run, &roll->stock, adoption, heads);
     for (size_t i = 0; i < heads.count; i++) {
         const Sighting *head = &heads.items[i];
         if (survey_is_ours(ctx->arena, head->call)) {
@@ -125,30 +62,6 @@ bool roll_call_heads(Run *run, Adoption *adoption, RollCall *roll) {
         }
     }
     return !failed(ctx);
-}
-
-// The controller's list of its peers says where to look. A machine counts only if it says the same itself.
-static SightingList sight_registered(Run *run, Adoption *adoption, TextList peers) {
-    Context *ctx = run->ctx;
-    SightingList sightings = {0};
-    TextList names = {0};
-    TextList unknown = {0};
-    for (size_t i = 0; i < peers.count && names.count < WORKER_LIMIT; i++) {
-        TextList peer = text_split(ctx->arena, peers.items[i], '=');
-        if (peer.count != 2 || !is_worker_name(peer.items[0]) || text_list_has(names, peer.items[0]))
-            continue;
-        text_list_add(ctx->arena, &names, peer.items[0]);
-        const Machine *machine = recovery_machine_at(ctx, run->blueprint->cluster, peer.items[1]);
-        if (machine)
-            *LIST_PUSH(ctx->arena, &sightings) = sighting_of(machine, peer.items[0]);
-        else
-            text_list_add(ctx->arena, &unknown,
-                          text_format(ctx->arena, "%s at %s", peer.items[0], name_quote(ctx->arena, peer.items[1])));
-    }
-    adoption_object(
-        ctx, adoption,
-        "Workers on machines that the backup lacks, or has in another cluster. An operator can register them", unknown);
-    return sightings;
 }
 
 static bool is_same_machine(Run *run, const Node *recorded, const Sighting *sighting) {
@@ -188,9 +101,7 @@ static bool has_left(Run *run, const RollCall *roll, SightingList sightings, con
     // A record that is still waiting for its machine stays, for the operation's retry.
     if (!recorded->ssh_route && !recorded->released_at)
         return false;
-    if (run->blueprint->provider->has_registered_machines)
-        return is_succeeded || recorded->joined_at;
-    return is_succeeded || !record_node(&roll->local, recorded->name);
+    return is_succeeded || provider_of(run->blueprint)->audit->was_released(&roll->stock, recorded);
 }
 
 static void add_arrival(Run *run, RollCall *roll, const Sighting *sighting) {
@@ -232,15 +143,13 @@ bool roll_call_workers(Run *run, Adoption *adoption, RollCall *roll) {
         if (nodes.items[i].roles & NODE_WORKER)
             *LIST_PUSH(ctx->arena, &recorded) = nodes.items[i];
     TextList peers = text_words(ctx->arena, survey_text(ctx->arena, roll->controller, "peers"));
-    SightingList sightings = run->blueprint->provider->has_registered_machines
-                                 ? sight_registered(run, adoption, peers)
-                                 : sight_local(run, adoption, &roll->local, true);
+    SightingList sightings = provider_of(run->blueprint)->audit->sight_workers(run, &roll->stock, adoption, peers);
     for (size_t i = 0; i < recorded.count; i++) {
         Sighting *own = sighting_for(run, sightings, &recorded.items[i]);
         if (own)
             own->node = recorded.items[i];
     }
-    survey_sightings(run, adoption, sightings);
+    survey_sightings(run, &roll->stock, adoption, sightings);
     if (!failed(ctx))
         judge_workers(run, roll, sightings, recorded);
     return !failed(ctx);

@@ -1,12 +1,12 @@
 // After a restore: finds the machines that a cluster really has, whatever its record says, and surveys them.
 #pragma once
 
-#include "providers/local/record.h"
-#include "runner/restore/survey.h"
+#include "providers/providers.h"
+#include "remote/survey.h"
 
 typedef struct {
-    LocalCluster local; // the local provider's record; empty at a pool site
-    bool has_ended;     // its controller's machine has left it
+    Stock stock;
+    bool has_ended; // its controller's machine has left it
 
     // Those that answered and are the cluster's. The two are NULL otherwise, and may be the same.
     const ScriptCall *controller;

@@ -3,7 +3,7 @@
 #include "providers/local/image.h"
 
 static const char *folder_of(Context *ctx, const char *name, const char *release, const char *packages) {
-    return image_folder(ctx, &(ProviderImage){name, release, text_words(ctx->arena, packages)});
+    return image_folder(ctx, &(LocalImage){name, release, text_words(ctx->arena, packages)});
 }
 
 static void test_an_image_is_cached_by_its_content(void **state) {

@@ -6,12 +6,12 @@
 #include "providers/local/ports.h"
 
 #define RULES(...)                                                                                                     \
-    ((ProviderRuleList){.items = (ProviderRule[]){__VA_ARGS__},                                                        \
-                        .count = sizeof((ProviderRule[]){__VA_ARGS__}) / sizeof(ProviderRule)})
+    ((LocalRuleList){.items = (LocalRule[]){__VA_ARGS__},                                                              \
+                     .count = sizeof((LocalRule[]){__VA_ARGS__}) / sizeof(LocalRule)})
 
 static const char ANYWHERE[] = "0.0.0.0/0";
 
-static const char *published(void **state, ProviderRuleList rules) {
+static const char *published(void **state, LocalRuleList rules) {
     const Context *ctx = *state;
     Buffer text = {.arena = ctx->arena};
     PortPairs pairs = ports_published(ctx->arena, rules, PORTS_FIRST_FOR_SSH);
@@ -20,7 +20,7 @@ static const char *published(void **state, ProviderRuleList rules) {
     return buffer_text(&text);
 }
 
-static bool allows(ProviderRuleList rules, int port, const char *client) {
+static bool allows(LocalRuleList rules, int port, const char *client) {
     return ports_allow(rules, port, (struct in_addr){inet_addr(client)});
 }
 
@@ -47,16 +47,16 @@ static void test_no_port_takes_the_place_of_another(void **state) {
 
 static void test_the_number_of_ports_is_bounded(void **state) {
     const Context *ctx = *state;
-    ProviderRuleList rules = {0};
+    LocalRuleList rules = {0};
     for (int first = 3000; first < 4000; first += PORTS_WIDEST_RULE)
-        *LIST_PUSH(ctx->arena, &rules) = (ProviderRule){"tcp", first, first + PORTS_WIDEST_RULE - 1, ANYWHERE};
+        *LIST_PUSH(ctx->arena, &rules) = (LocalRule){"tcp", first, first + PORTS_WIDEST_RULE - 1, ANYWHERE};
     assert_int_equal(ports_published(ctx->arena, rules, PORTS_FIRST_FOR_SSH).count, PORTS_MOST);
 }
 
 static void test_a_client_needs_one_rule_for_both_port_and_source(void **state) {
     (void)state;
-    ProviderRuleList rules = RULES({"tcp", 22, 22, "127.0.8.0/21"}, {"tcp", 80, 80, ANYWHERE},
-                                   {"any", 0, 0, "127.9.9.9"}, {"udp", 22, 22, ANYWHERE});
+    LocalRuleList rules = RULES({"tcp", 22, 22, "127.0.8.0/21"}, {"tcp", 80, 80, ANYWHERE}, {"any", 0, 0, "127.9.9.9"},
+                                {"udp", 22, 22, ANYWHERE});
     assert_true(allows(rules, 22, "127.0.8.0"));
     assert_true(allows(rules, 22, "127.0.15.255"));
     assert_false(allows(rules, 22, "127.0.7.255"));

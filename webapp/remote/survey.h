@@ -12,10 +12,11 @@
 
 #include "model/installation/adoption.h"
 #include "remote/script.h"
-#include "runner/engine/engine.h"
+#include "remote/step.h"
 
-// A report that is not whole counts as a failed script. Only failures reach the step's output.
-ScriptCalls survey_run(Run *run, NodeList nodes);
+// A report that is not whole counts as a failed script. Only failures reach the step's output. `are_marked` where
+// a machine says itself which cluster has it.
+ScriptCalls survey_run(Run *run, NodeList nodes, bool are_marked);
 
 // The node answered, and is still this cluster's.
 bool survey_is_ours(Arena *arena, const ScriptCall *call);

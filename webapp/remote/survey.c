@@ -1,4 +1,4 @@
-#include "runner/restore/survey.h"
+#include "remote/survey.h"
 
 #include <arpa/inet.h>
 #include <inttypes.h>
@@ -32,12 +32,12 @@ static bool is_whole(Arena *arena, const ScriptCall *call) {
     return start && text_to_int(script_reported(arena, call, "lines"), lines, lines, &lines);
 }
 
-static void add_files(const Run *run, ScriptCall *call) {
+static void add_files(const Run *run, ScriptCall *call, bool is_marked) {
     bundle_add_flag(&call->files, "is-controller", call->node->roles & NODE_CONTROLLER);
     bundle_add_flag(&call->files, "is-login", call->node->roles & NODE_LOGIN);
     bundle_add_flag(&call->files, "is-worker", call->node->roles & NODE_WORKER);
     bundle_add_value(&call->files, "gpus", "%d", run->blueprint->plan->gpus);
-    if (run->blueprint->provider->has_registered_machines)
+    if (is_marked)
         bundle_add_value(&call->files, "expected-cluster", "%" PRId64, run->blueprint->cluster->id);
 }
 
@@ -55,7 +55,7 @@ static void record_outcome(const Run *run, ScriptCall *call) {
                     call->outcome == SCRIPT_SUCCEEDED ? bytes_of("") : call->output);
 }
 
-ScriptCalls survey_run(Run *run, NodeList nodes) {
+ScriptCalls survey_run(Run *run, NodeList nodes, bool are_marked) {
     Arena *arena = run->ctx->arena;
     Script script = {.path = "steps/survey.sh",
                      .seconds = SURVEY_SECONDS,
@@ -71,7 +71,7 @@ ScriptCalls survey_run(Run *run, NodeList nodes) {
     }
     ScriptCalls calls = script_calls(arena, copies);
     for (size_t i = 0; i < calls.count; i++)
-        add_files(run, &calls.items[i]);
+        add_files(run, &calls.items[i], are_marked);
     if (!script_run(run->ctx, &script, calls, NULL, NULL))
         return (ScriptCalls){0};
     for (size_t i = 0; i < calls.count; i++)

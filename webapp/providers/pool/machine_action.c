@@ -1,6 +1,6 @@
-// Cleaning, rebooting, power-cycling and reimaging one registered machine.
+// The operations on registered machines outside any cluster: checking, cleaning, rebooting, power-cycling and
+// reimaging.
 #include "model/machines/machine_action.h"
-
 #include "db/db.h"
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_use.h"
@@ -132,4 +132,19 @@ const Kind KIND_REIMAGE = {
     .steps = REIMAGE_STEPS,
     .step_count = COUNT_OF(REIMAGE_STEPS),
     .advice = "The machine stays held. Read the command's output, mend the cause and reimage it again.",
+};
+
+static bool check_machines(Run *run) {
+    return preflight_run(run->ctx, machines_of_check(run->ctx, run->operation->id));
+}
+
+static const Step PREFLIGHT_STEPS[] = {
+    {"preflight", "Check the machines", check_machines},
+};
+
+const Kind KIND_PREFLIGHT = {
+    .name = "preflight",
+    .steps = PREFLIGHT_STEPS,
+    .step_count = COUNT_OF(PREFLIGHT_STEPS),
+    .advice = "Check the machines again.",
 };

@@ -1,0 +1,128 @@
+// After a restore, only the machines themselves can say what they are and whose.
+#include "base/secret.h"
+#include "model/catalog/image_file.h"
+#include "model/installation/recovery.h"
+#include "model/kit/name.h"
+#include "providers/pool/pool.h"
+#include "remote/survey.h"
+
+enum {
+    VOLUME_FIELDS = 4,
+    VOLUME_LINE_LIMIT = 100
+};
+
+static bool take_stock(Run *run, Stock *stock) {
+    (void)run;
+    *stock = (Stock){.machines_are_marked = true};
+    return true;
+}
+
+static Sighting sighting_of(const Machine *machine, const char *name) {
+    return (Sighting){
+        {.name = name, .roles = NODE_WORKER, .address = machine->peer_address, .ssh_route = machine->ssh_route},
+        .machine_id = machine->id};
+}
+
+static SightingList sight_heads(Run *run, const Stock *stock, Adoption *adoption) {
+    (void)stock;
+    (void)adoption;
+    const Blueprint *blueprint = run->blueprint;
+    SightingList sightings = {0};
+    for (size_t i = 0; i < blueprint->nodes.count; i++) {
+        const Node *node = &blueprint->nodes.items[i];
+        const Machine *machine = blueprint_machine(blueprint, node);
+        if (machine && !(node->roles & NODE_WORKER))
+            *LIST_PUSH(run->ctx->arena, &sightings) = sighting_of(machine, node->name);
+    }
+    return sightings;
+}
+
+// The controller's list of its peers says where to look. A machine counts only if it says the same itself.
+static SightingList sight_workers(Run *run, const Stock *stock, Adoption *adoption, TextList peers) {
+    (void)stock;
+    Context *ctx = run->ctx;
+    SightingList sightings = {0};
+    TextList names = {0};
+    TextList unknown = {0};
+    for (size_t i = 0; i < peers.count && names.count < WORKER_LIMIT; i++) {
+        TextList peer = text_split(ctx->arena, peers.items[i], '=');
+        if (peer.count != 2 || !node_is_worker_name(peer.items[0]) || text_list_has(names, peer.items[0]))
+            continue;
+        text_list_add(ctx->arena, &names, peer.items[0]);
+        const Machine *machine = recovery_machine_at(ctx, run->blueprint->cluster, peer.items[1]);
+        if (machine)
+            *LIST_PUSH(ctx->arena, &sightings) = sighting_of(machine, peer.items[0]);
+        else
+            text_list_add(ctx->arena, &unknown,
+                          text_format(ctx->arena, "%s at %s", peer.items[0], name_quote(ctx->arena, peer.items[1])));
+    }
+    adoption_object(
+        ctx, adoption,
+        "Workers on machines that the backup lacks, or has in another cluster. An operator can register them", unknown);
+    return sightings;
+}
+
+// A worker that has joined stays among the controller's peers until it is given back.
+static bool was_released(const Stock *stock, const Node *recorded) {
+    (void)stock;
+    return recorded->joined_at != 0;
+}
+
+// A machine shows which set-up script was run on it, and which .deb files were installed.
+static int signs_of_image(Run *run, const Stock *stock, const ScriptCall *call, const Image *image) {
+    (void)stock;
+    Context *ctx = run->ctx;
+    ImageFileList files = image_file_list(ctx, image->id);
+    TextList installed = text_words(ctx->arena, survey_text(ctx->arena, call, "debs"));
+    for (size_t i = 0; i < files.count; i++)
+        if (!text_list_has(installed, files.items[i].sha256))
+            return -1;
+    if (image->setup_script &&
+        !text_equal(secret_digest(ctx->arena, bytes_of(image->setup_script)), survey_text(ctx->arena, call, "setup")))
+        return -1;
+    return (int)files.count + (image->setup_script != NULL);
+}
+
+static bool is_source_of(const Volume *volume, TextList fields) {
+    return text_equal(text_or(volume->source.type, "folder"), fields.items[1]) &&
+           text_equal(volume->source.source, fields.items[2]) &&
+           volume_is_read_only(volume) == text_ends_with(fields.items[3], ",ro");
+}
+
+// From a line for templates/node/pool/mount.sh. Two volumes may have one source, so the recorded one is preferred.
+static FoundMount mount_of_line(const Run *run, VolumeList volumes, TextList fields) {
+    FoundMount found = {.path = fields.items[0]};
+    for (size_t i = 0; i < volumes.count; i++)
+        if (volumes.items[i].site_id == run->blueprint->plan->site_id && is_source_of(&volumes.items[i], fields))
+            found.volume = volumes.items[i].name;
+    for (size_t i = 0; i < run->blueprint->mounts.count; i++) {
+        const Mount *mount = &run->blueprint->mounts.items[i];
+        if (text_equal(mount->path, found.path) && is_source_of(&mount->volume, fields))
+            found.volume = mount->volume.name;
+    }
+    return found;
+}
+
+static FoundMountList find_mounts(Run *run, const Stock *stock, const ScriptCall *login, VolumeList volumes) {
+    (void)stock;
+    Arena *arena = run->ctx->arena;
+    FoundMountList found = {0};
+    TextList lines = text_split(arena, survey_file(arena, login, "volumes"), '\n');
+    for (size_t i = 0; i < lines.count && i < VOLUME_LINE_LIMIT; i++) {
+        TextList fields = text_words(arena, lines.items[i]);
+        if (fields.count == VOLUME_FIELDS)
+            *LIST_PUSH(arena, &found) = mount_of_line(run, volumes, fields);
+    }
+    return found;
+}
+
+// The site's attach command cannot be asked what it has attached.
+static bool find_addresses(const Stock *stock, const Node *login, TextList *addresses) {
+    (void)stock;
+    (void)login;
+    *addresses = (TextList){0};
+    return false;
+}
+
+const ProviderAudit POOL_AUDIT = {take_stock,     sight_heads, sight_workers, was_released,
+                                  signs_of_image, find_mounts, find_addresses};

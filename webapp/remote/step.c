@@ -1,0 +1,28 @@
+#include "remote/step.h"
+
+bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice) {
+    Arena *arena = run->ctx->arena;
+    run->culprits = nodes.count ? nodes.items[0] : NULL;
+    if (nodes.count > 1)
+        run->culprits =
+            text_format(arena, "%s and %s", nodes.items[0], text_count(arena, (int64_t)nodes.count - 1, "other node"));
+    run->advice = advice;
+    return fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
+}
+
+bool run_wait(Run *run, int64_t milliseconds) {
+    run->wake_at = clock_now() + milliseconds;
+    return true;
+}
+
+bool run_end_as_needless(Run *run, const char *why) {
+    run->needless_because = why;
+    return true;
+}
+
+bool run_shield(Run *run) {
+    if (queue_shield(run->ctx, run->claim))
+        return true;
+    run_wait(run, 0);
+    return false;
+}
