@@ -13,7 +13,8 @@
 # make test-sequences  run random sequences of operations on local clusters (SEED, SEEDS, STEPS, IMAGE)
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
-# make bench      run the benchmarks
+# make docs       write the OpenAPI file and the manual's table of actions from the tables in the code
+# make bench       run the benchmarks
 # make fuzz       run each fuzz target for FUZZ_SECONDS (60); SUITE=tests/fuzz/csv_fuzz.c runs one
 # make clean      remove what was built
 #
@@ -44,7 +45,7 @@ OBJECTS := $(SOURCES:%.c=build/obj/%.o)
 SANITIZED_OBJECTS := $(SOURCES:%.c=build/sanitized/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=build/sanitized/%.o)
 
-.PHONY: all run stop backup restore test lint format bench clean
+.PHONY: all run stop backup restore test lint format docs bench clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(TEST_OBJECTS)
 
@@ -73,6 +74,9 @@ lint: | packages-test
 
 format: | packages-test
 	@clang-format -i $(or $(FILES),$(shell find webapp tests -name '*.[ch]'))
+
+docs: build/drover
+	@conf/dev/write-docs docs
 
 bench: build/drover | packages-test
 	@exec tests/bench/run $(BENCH)

@@ -70,6 +70,9 @@ static const Command COMMANDS[] = {
      "Say which host has the local nodes, or make it this one",
      "  --take-over  make it this host and home; no node or file moves\n"},
     {"operations", command_operations, NEEDS_SETTINGS, "", "Print the steps of each kind of operation", ""},
+    {"actions", command_actions, NEEDS_SETTINGS, "", "Print the table of actions",
+     "It is Markdown, as in the manual.\n"},
+    {"openapi", command_openapi, NEEDS_SETTINGS, "", "Print the API's OpenAPI description", ""},
     {"routes", command_routes, NEEDS_SETTINGS, "", "Print the route table",
      "Each line has a method, a path and the access that it needs.\n"},
 };

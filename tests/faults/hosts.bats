@@ -53,7 +53,7 @@ start_receiver() {
     open_form /catalog/import
     on_second_host browse /catalog/import --form "${form_tokens[0]}" --form "upload=@$CONSOLE/catalog.json"
     assert_contains "$(page_text)" 'Nothing is changed yet'
-    submit_form /catalog/import intent=apply "text=$(<"$CONSOLE/catalog.json")"
+    confirm_form /catalog/import intent=apply "text=$(<"$CONSOLE/catalog.json")"
     assert_code 303
 
     mkdir -p "$CONSOLE/package/DEBIAN"

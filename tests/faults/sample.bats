@@ -13,9 +13,10 @@ export STEPS_TRIED=2
 QUICK_SCENARIOS=(update-ssh-keys restart-login restart-workers members mount addresses firewall)
 FAULTS=(crash_runner restart_postgres)
 
-@test "every kind of operation has a scenario that the whole suite runs" {
+@test "every step of an operation is in a scenario that the whole suite runs" {
     local kind kinds
-    kinds=$(drover operations | cut -d ' ' -f 1 | uniq)
+    # An action that only reuses steps is covered by the kinds that come before it with the same ones.
+    kinds=$(drover operations | awk '{ kind = $1; $1 = "" } !seen[$0]++ { print kind }' | uniq)
     assert_contains "$kinds" create
     for kind in $kinds; do
         declare -F "scenario_$kind" >/dev/null || fail "support/scenarios.bash lacks scenario_$kind"

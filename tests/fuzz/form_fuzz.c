@@ -1,4 +1,5 @@
 // Queries, form bodies, multipart and URLs. An input is a Content-Type line, and then a body.
+#include "http/form_body.h"
 #include "http/url.h"
 #include "support/fuzz.h"
 
@@ -39,7 +40,9 @@ void fuzz(Context *ctx, Bytes input) {
     Form form = {0};
     if (accepted(ctx, form_parse_body(ctx, first_line, input, &form)))
         check_fields(form);
-    CHECK(url_decode(ctx->arena, input, true).size <= input.size);
+    Form decoded = {0};
+    if (accepted(ctx, form_add_encoded(ctx, &decoded, bytes_of("name"), input)))
+        CHECK(decoded.items->value.size <= input.size);
     check_upload_survives(ctx, input);
     check_query_survives(ctx, first_line);
     if (url_is_local(first_line))

@@ -35,11 +35,20 @@ lint() {
 }
 
 @test "includes that point the wrong way and SQL outside the model are refused" {
-    lint layers webapp/pages/a.c '#include "model/clusters/cluster.h"'
-    run -1 lint layers webapp/pages/a.c '#include "runner/engine/runner.h"'
-    assert_contains "$output" 'webapp/pages/a.c:1: pages may include only'
-    run -1 lint layers webapp/api/a.c 'db_run(ctx, "select 1", NO_PARAMS);'
+    lint layers webapp/web/a.c '#include "model/clusters/cluster.h"'
+    run -1 lint layers webapp/web/a.c '#include "runner/engine/runner.h"'
+    assert_contains "$output" 'webapp/web/a.c:1: web may include only'
+    run -1 lint layers webapp/web/a.c 'db_run(ctx, "select 1", NO_PARAMS);'
     assert_contains "$output" 'SQL belongs in model'
+}
+
+@test "a circle of includes is refused, and so is a runner that knows one provider" {
+    lint layers webapp/model/a.c '#include "model/b.h"'
+    lint layers webapp/model/b.h '#include "model/c.h"'
+    run -1 lint layers webapp/model/c.c '#include "model/a.h"'
+    assert_contains "$output" 'a circle of includes: model/a > model/b > model/c > model/a'
+    run -1 lint layers webapp/runner/a.c '#include "providers/pool/pool.h"'
+    assert_contains "$output" 'only by their interface'
 }
 
 @test "a banned function is refused, and a longer name that ends like it is not" {

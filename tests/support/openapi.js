@@ -9,6 +9,20 @@ import addFormats from 'ajv-formats';
 
 import { loadOperations } from './operations.js';
 
+/** The schema, refusing keys that it does not describe. What is joined by allOf is closed only as a whole. */
+function closed(schema, isPart = false) {
+  const copy = { ...schema };
+  if (schema.allOf) copy.allOf = schema.allOf.map((part) => closed(part, true));
+  if (schema.items) copy.items = closed(schema.items);
+  if (schema.properties) {
+    copy.properties = Object.fromEntries(Object.entries(schema.properties).map(([key, each]) => [key, closed(each)]));
+  }
+  const isObject = schema.allOf || [schema.type].flat().includes('object');
+  return isObject && !isPart && !schema.additionalProperties ? { ...copy, unevaluatedProperties: false } : copy;
+}
+
+const validators = new Map();
+
 function answerFault(ajv, operations, line) {
   const [method, path, status, body] = line.split('\t');
   const operation = operations.find((each) => each.method === method && each.pattern.test(path));
@@ -18,7 +32,10 @@ function answerFault(ajv, operations, line) {
   if (!response) return 'the status is not described';
   const [content] = Object.values(response.content ?? {});
   if (!content) return body ? 'the body is not described' : undefined;
-  return ajv.validate(content.schema, JSON.parse(body)) ? undefined : ajv.errorsText();
+  if (!validators.has(content)) validators.set(content, ajv.compile(closed(content.schema)));
+  const validate = validators.get(content);
+  if (validate(JSON.parse(body))) return undefined;
+  return validate.errors.map(({ instancePath, message, params }) => `${instancePath} ${message} ${JSON.stringify(params)}`).join(', ');
 }
 
 function checkAnswers(operations, files) {

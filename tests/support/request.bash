@@ -36,7 +36,7 @@ record_answer() {
     printf '%s\t%s\t%s\t%s\n' "$1" "$2" "$code" "${body//[$'\t\n']/ }" >>"$CONSOLE/api-answers.$BASHPID"
 }
 
-# Holds every answer that `api` has had in this file against docs/openapi.yaml.
+# Holds every answer that `api` has had in this file against docs/openapi.yaml. An undescribed field is a fault.
 assert_answers_match_openapi() {
     node "$checkout/tests/support/openapi.js" answers "$CONSOLE"/api-answers.*
 }
@@ -72,7 +72,15 @@ page_text() {
 open_form() {
     browse "$1"
     assert_code 200
-    form_tokens=("csrf_token=$(input_value csrf_token)" "submit_token=$(input_value submit_token)")
+    keep_form_tokens
+}
+
+# From the last page. They bind the next post to the previews on it.
+keep_form_tokens() {
+    mapfile -t form_tokens < <(
+        printf '%s\n' "csrf_token=$(input_value csrf_token)" "submit_token=$(input_value submit_token)"
+        grep -oP 'name="preview" value="\K\w+' <<<"$body" | sort -u | sed 's/^/preview=/'
+    )
 }
 
 # post_form PATH [NAME=VALUE...]: calling it twice is a double submit.
@@ -84,9 +92,17 @@ post_form() {
     browse "$1" "${fields[@]}"
 }
 
-# submit_form PATH [NAME=VALUE...]: for a form that posts to its own address.
+# submit_form PATH [NAME=VALUE...]: for a form that posts to its own address. Opening a dialog wakes the collector,
+# which may then find that a job has ended. Like a person, this confirms the new preview.
 submit_form() {
     open_form "$1"
+    post_form "$@"
+    [[ $code != 409 || $body != *'changed since the preview'* ]] || confirm_form "$@"
+}
+
+# confirm_form PATH [NAME=VALUE...]: for the page that a post has answered with.
+confirm_form() {
+    keep_form_tokens
     post_form "$@"
 }
 

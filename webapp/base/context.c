@@ -36,14 +36,27 @@ bool fail(Context *ctx, ErrorKind kind, const char *format, ...) {
     return false;
 }
 
+static FieldError *fault_in(const Error *error, const char *field) {
+    for (size_t i = 0; i < error->fields.count; i++)
+        if (text_equal(error->fields.items[i].field, field))
+            return &error->fields.items[i];
+    return NULL;
+}
+
 bool fail_field(Context *ctx, const char *field, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = text_vformat(ctx->arena, format, arguments);
     va_end(arguments);
     fail(ctx, ERROR_INVALID, "%s", message);
-    if (ctx->error.kind == ERROR_INVALID && !error_in_field(&ctx->error, field))
-        *LIST_PUSH(ctx->arena, &ctx->error.fields) = (FieldError){text_copy(ctx->arena, field), message};
+    if (ctx->error.kind != ERROR_INVALID)
+        return false;
+    FieldError *known = fault_in(&ctx->error, field);
+    if (!known || known->is_rough)
+        *(known ? known : LIST_PUSH(ctx->arena, &ctx->error.fields)) =
+            (FieldError){text_copy(ctx->arena, field), message, false};
+    if (known && known == ctx->error.fields.items)
+        ctx->error.message = known->message;
     return false;
 }
 
@@ -56,11 +69,18 @@ bool fail_errno(Context *ctx, const char *format, ...) {
     return fail(ctx, ERROR_EXTERNAL, "%s: %s", message, cause);
 }
 
+void fail_field_roughly(Context *ctx, const char *field, const char *message) {
+    if (error_in_field(&ctx->error, field))
+        return;
+    fail_field(ctx, field, "%s", message);
+    FieldError *fault = fault_in(&ctx->error, field);
+    if (fault)
+        fault->is_rough = true;
+}
+
 const char *error_in_field(const Error *error, const char *field) {
-    for (size_t i = 0; i < error->fields.count; i++)
-        if (text_equal(error->fields.items[i].field, field))
-            return error->fields.items[i].message;
-    return NULL;
+    const FieldError *fault = fault_in(error, field);
+    return fault ? fault->message : NULL;
 }
 
 Error error_take(Context *ctx) {

@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     const char *field; // as the API spells it: "name", "volumes[0].mount_path"
     const char *message;
+    bool is_rough; // a later fault in the same field replaces it
 } FieldError;
 
 typedef struct {
@@ -46,12 +47,22 @@ typedef struct {
     const char *request_id;
 } Actor;
 
+// What binds a confirmation to its preview. See model/kit/preview.h.
+typedef struct {
+    bool binds;          // a change goes ahead only if its preview is among the confirmed ones
+    const char *request; // what else the previews stand for; may be NULL
+    TextList confirmed;
+    TextList shown;
+    bool is_outdated;
+} Previews;
+
 typedef struct {
     Arena *arena;
     const struct Settings *settings;
     struct Db *db; // NULL in a process that has no database
     Actor actor;
     Time now; // when the work began; rules read this and not the clock, so that tests can set it
+    Previews previews;
     Error error;
 } Context;
 
@@ -64,6 +75,9 @@ bool fail(Context *ctx, ErrorKind kind, const char *format, ...) __attribute__((
 bool fail_field(Context *ctx, const char *field, const char *format, ...) __attribute__((format(printf, 3, 4)));
 // ERROR_EXTERNAL, with errno's text after the message.
 bool fail_errno(Context *ctx, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// In general words, which give way to those of a rule that goes on to refuse the same field.
+void fail_field_roughly(Context *ctx, const char *field, const char *message);
 
 // For an action that has no form in which to show a faulty field: the first becomes an ERROR_CONFLICT. Returns false.
 bool fail_fields_as_conflict(Context *ctx);

@@ -15,3 +15,5 @@ int command_image(Context *ctx, int argc, char **argv);
 int command_local_host(Context *ctx, int argc, char **argv);
 int command_operations(Context *ctx, int argc, char **argv);
 int command_routes(Context *ctx, int argc, char **argv);
+int command_openapi(Context *ctx, int argc, char **argv);
+int command_actions(Context *ctx, int argc, char **argv);

@@ -6,7 +6,7 @@
 #include "runner/engine/kinds.h"
 
 static bool stop_operation(Context *ctx, const char *name, Id cluster_id) {
-    const Kind *kind = kind_named(name);
+    const Kind *kind = kind_named(ctx->arena, name);
     return !kind || !kind->stopped || kind->stopped(ctx, cluster_id);
 }
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/routes.h"
 #include "base/installation.h"
 #include "base/log.h"
 #include "base/settings.h"
@@ -13,21 +12,20 @@
 #include "commands/supervisor.h"
 #include "http/server.h"
 #include "model/installation/local_host.h"
-#include "pages/routes.h"
 #include "runner/engine/runner.h"
-
-static const Site SITE = {.page_tables = page_tables, .api_tables = api_tables, .show_error_page = page_show_error};
+#include "web/site.h"
 
 static const Option NO_OPTIONS[] = {{0}};
 
 typedef struct {
     const Settings *settings;
+    Site site;
     int listener; // -1 without web workers
 } Shared;
 
 static int run_web_worker(void *argument) {
     const Shared *shared = argument;
-    return server_work(shared->settings, shared->listener, &SITE);
+    return server_work(shared->settings, shared->listener, &shared->site);
 }
 
 static int run_runner(void *argument) {
@@ -48,7 +46,8 @@ int command_serve(Context *ctx, int argc, char **argv) {
     db_close(ctx->db);
     ctx->db = NULL;
 
-    Shared shared = {.settings = ctx->settings, .listener = web ? server_listen(ctx) : -1};
+    Shared shared = {
+        .settings = ctx->settings, .site = site_open(ctx->arena), .listener = web ? server_listen(ctx) : -1};
     if (failed(ctx))
         return EXIT_FAILURE;
     LIST_OF(Service) services = {0};
@@ -65,13 +64,4 @@ int command_serve(Context *ctx, int argc, char **argv) {
 
 int command_migrate(Context *ctx, int argc, char **argv) {
     return options_read(ctx, argc, argv, NO_OPTIONS) && database_prepare(ctx) ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-int command_routes(Context *ctx, int argc, char **argv) {
-    if (!options_read(ctx, argc, argv, NO_OPTIONS))
-        return EXIT_FAILURE;
-    RouteList routes = site_routes(ctx->arena, &SITE);
-    for (size_t i = 0; i < routes.count; i++)
-        printf("%s %s %s\n", routes.items[i]->method, routes.items[i]->pattern, access_name(routes.items[i]->access));
-    return EXIT_SUCCESS;
 }

@@ -1,8 +1,10 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "base/unicode.h"
 #include "http/auth.h"
+#include "http/form_body.h"
 #include "http/idempotency.h"
 #include "http/route.h"
 #include "http/server.h"
@@ -19,13 +21,24 @@ static bool read_json(Request *request) {
     return json_is_object(request->json) || fail(ctx, ERROR_MALFORMED, "The body must be a JSON object");
 }
 
+static bool shape_has(const Shape *shape, const char *key) {
+    for (const Field *field = shape ? shape->fields : NULL; field && field->type; field++)
+        if (text_equal(field->key, key))
+            return true;
+    return false;
+}
+
 // A misspelt `dry_run` must not turn into the real thing.
-static bool read_dry_run(Request *request) {
+static bool read_query_of_change(Request *request, const Route *route) {
     for (size_t i = 0; i < request->query.count; i++) {
         const FormField *field = &request->query.items[i];
         const char *value = text_lower(request->arena, field->value.data);
+        if (shape_has(route->call->query, field->name) ||
+            (text_equal(field->name, "preview") && (route->flags & ROUTE_PREVIEWED)))
+            continue;
         if (!text_equal(field->name, "dry_run"))
-            return fail_field(request->ctx, field->name, "The only query parameter of a change is dry_run");
+            return fail_field(request->ctx, field->name,
+                              "This call has no such query parameter. Every change takes dry_run");
         if (text_equal(value, "true") || text_equal(value, "1"))
             request->dry_run = true;
         else if (!text_equal(value, "false") && !text_equal(value, "0"))
@@ -34,13 +47,52 @@ static bool read_dry_run(Request *request) {
     return true;
 }
 
-static bool read_submit(Request *request, const Route *route) {
-    if (!server_read_large_body(request, route))
+// A call's preview comes back in the query or the body, as its id or whole. It also stands for the call itself, all but
+// `when`: that is chosen with the preview's jobs in view.
+static bool read_preview_of_call(Request *request) {
+    Arena *arena = request->arena;
+    Previews *previews = &request->ctx->previews;
+    json_t *rest = json_keep(arena, json_copy((json_t *)request->json));
+    const json_t *sent = json_object_get(request->json, "preview");
+    const char *id = json_is_object(sent) ? json_get_text(sent, "id") : json_string_value(sent);
+    if (sent && !json_is_null(sent) && !id)
+        return fail_field(request->ctx, "preview", "preview must be what a dry run answered");
+    id = id ? id : form_raw(&request->query, "preview");
+    previews->binds = id != NULL;
+    text_list_add(arena, &previews->confirmed, id);
+
+    json_object_del(rest, "preview");
+    request->json = rest;
+    json_t *meant = json_keep(arena, json_copy(rest));
+    json_object_del(meant, "when");
+    char *printed = json_dumps(meant, JSON_SORT_KEYS);
+    arena_defer(arena, free, printed);
+    previews->request = text_format(arena, "%s %s", request->path, text_or(printed, ""));
+    return true;
+}
+
+static bool read_call(Request *request, const Route *route) {
+    if (!read_query_of_change(request, route) || (!route->call->raw_body && !read_json(request)))
         return false;
-    if (request_is_api(request))
-        return read_dry_run(request) && ((route->flags & ROUTE_RAW_BODY) || read_json(request));
-    return form_parse_body(request->ctx, request_variable(request, "CONTENT_TYPE"), request->body, &request->form) &&
-           auth_check_csrf(request);
+    if ((route->flags & ROUTE_PREVIEWED) && !read_preview_of_call(request))
+        return false;
+    if (route->call->body || !json_object_size(request->json))
+        return true;
+    return fail_field(request->ctx, json_object_iter_key(json_object_iter((json_t *)request->json)),
+                      "Unknown field. This call takes none");
+}
+
+static bool read_form(Request *request, const Route *route) {
+    Context *ctx = request->ctx;
+    if (!form_parse_body(ctx, request_variable(request, "CONTENT_TYPE"), request->body, &request->form))
+        return false;
+    ctx->previews.binds = route->flags & ROUTE_PREVIEWED;
+    ctx->previews.confirmed = form_texts(request->arena, &request->form, "preview");
+    return auth_check_csrf(request);
+}
+
+static bool read_submit(Request *request, const Route *route) {
+    return server_read_large_body(request, route) && (route->call ? read_call : read_form)(request, route);
 }
 
 static void run_change(Request *request, const Route *route, const char *key) {
@@ -60,6 +112,7 @@ static void run_change(Request *request, const Route *route, const char *key) {
 
 static void run_route(Request *request, const Route *route) {
     bool reading = request_is_read(request);
+    request->route = route;
     if (!auth_authorize(request, route) || (!reading && !read_submit(request, route)))
         return;
     if (reading || (route->flags & ROUTE_NO_TRANSACTION)) {

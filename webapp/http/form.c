@@ -1,11 +1,9 @@
 #include "http/form.h"
 
+#include <curl/curl.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/unicode.h"
-#include "http/multipart.h"
-#include "http/url.h"
 
 static size_t faulty_line(Bytes value) {
     size_t line = 1;
@@ -31,7 +29,24 @@ bool form_add(Context *ctx, Form *form, Bytes name, Bytes value, const char *fil
     return true;
 }
 
+// A malformed escape stays as it is.
+static Bytes decode(Arena *arena, Bytes encoded) {
+    int size = 0;
+    char *decoded = curl_easy_unescape(NULL, encoded.size ? encoded.data : "", (int)encoded.size, &size);
+    arena_defer(arena, curl_free, decoded);
+    return (Bytes){decoded, (size_t)size};
+}
+
+bool form_add_encoded(Context *ctx, Form *form, Bytes name, Bytes value) {
+    return form_add(ctx, form, decode(ctx->arena, name), decode(ctx->arena, value), NULL);
+}
+
 bool form_parse_query(Context *ctx, Bytes query, Form *form) {
+    char *spaced = text_slice(ctx->arena, query.data, query.size);
+    for (size_t i = 0; i < query.size; i++)
+        spaced[i] = spaced[i] == '+' ? ' ' : spaced[i];
+    query.data = spaced;
+
     for (size_t at = 0; at < query.size;) {
         const char *pair = query.data + at;
         const char *end = memchr(pair, '&', query.size - at);
@@ -42,26 +57,10 @@ bool form_parse_query(Context *ctx, Bytes query, Form *form) {
         const char *equals = memchr(pair, '=', size);
         Bytes name = {pair, equals ? (size_t)(equals - pair) : size};
         Bytes value = equals ? (Bytes){equals + 1, size - name.size - 1} : bytes_of("");
-        if (!form_add(ctx, form, url_decode(ctx->arena, name, true), url_decode(ctx->arena, value, true), NULL))
+        if (!form_add_encoded(ctx, form, name, value))
             return false;
     }
     return true;
-}
-
-static bool has_media_type(const char *content_type, const char *type) {
-    size_t length = strlen(type);
-    return strncasecmp(content_type, type, length) == 0 &&
-           (!content_type[length] || strchr("; ", content_type[length]));
-}
-
-bool form_parse_body(Context *ctx, const char *content_type, Bytes body, Form *form) {
-    content_type = text_or(content_type, "");
-    if (has_media_type(content_type, "multipart/form-data"))
-        return multipart_parse(ctx, content_type, body, form);
-    if (!body.size || has_media_type(content_type, "application/x-www-form-urlencoded"))
-        return form_parse_query(ctx, body, form);
-    return fail(ctx, ERROR_MALFORMED,
-                "A form must be sent as application/x-www-form-urlencoded or multipart/form-data");
 }
 
 const char *form_raw(const Form *form, const char *name) {

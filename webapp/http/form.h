@@ -1,4 +1,4 @@
-// Query strings and form bodies, URL-encoded or multipart (no I/O).
+// The fields of a query or a form (no I/O).
 #pragma once
 
 #include "base/buffer.h"
@@ -19,7 +19,7 @@ typedef LIST_OF(FormField) Form;
 
 // These fail with ERROR_MALFORMED or ERROR_TOO_LARGE.
 bool form_parse_query(Context *ctx, Bytes query, Form *form);
-bool form_parse_body(Context *ctx, const char *content_type, Bytes body, Form *form);
+bool form_add_encoded(Context *ctx, Form *form, Bytes name, Bytes value);
 bool form_add(Context *ctx, Form *form, Bytes name, Bytes value, const char *file_name);
 
 // The first value exactly as sent; NULL where there is none. For passwords and text areas.

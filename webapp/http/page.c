@@ -17,6 +17,7 @@ void page_send(Request *request, const char *template_path, View *view) {
     Context *ctx = request->ctx;
     view_set(view, "csrf_token", auth_csrf_token(request));
     view_set(view, "submit_token", secret_token(request->arena));
+    view_set_texts(view, "preview_ids", ctx->previews.shown);
     if (failed(ctx)) {
         show_failure(&ctx->error, view);
     } else if (request->session && request->session->notice) {

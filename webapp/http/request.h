@@ -23,7 +23,7 @@ typedef struct {
     Bytes body;
 } Response;
 
-typedef struct {
+typedef struct Request {
     Context *ctx;
     Arena *arena;
     const char *const *variables; // FastCGI's, as "NAME=value"
@@ -35,6 +35,7 @@ typedef struct {
     struct FCGX_Stream *unread_body; // one past the usual limit waits here until its sender is authorised
 
     // Set by the dispatcher before the handler runs.
+    const struct Route *route;
     Form parameters;        // the pattern's {names}
     Form form;              // of a console POST
     const json_t *json;     // of an API call: always an object, empty where there was no body

@@ -1,6 +1,5 @@
 #include "http/server.h"
 
-#include <fastcgi.h>
 #include <fcgiapp.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -8,7 +7,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -24,8 +22,8 @@
 enum {
     BACKLOG = 1024,
     SPARE_HEAP = 1024 * 1024,
-    RECORD_SIZE = 60 * 1024, // a FastCGI record holds less than 64 KiB
-    STATEMENT_SECONDS = 55,  // nginx gives up at 60, and the worker must not go on for nobody
+
+    STATEMENT_SECONDS = 55, // nginx gives up at 60, and the worker must not go on for nobody
     REQUEST_ID_LIMIT = 64
 };
 
@@ -94,28 +92,10 @@ static void read_request(Request *request, FCGX_Stream *input) {
         request->unread_body = input;
 }
 
-static void add_records(Buffer *records, int request_id, Bytes content) {
-    buffer_reserve(records, content.size + ((content.size / RECORD_SIZE) + 1) * sizeof(FCGI_Header));
-    for (size_t start = 0; start < content.size; start += RECORD_SIZE) {
-        size_t size = MIN(content.size - start, RECORD_SIZE);
-        FCGI_Header header = {.version = FCGI_VERSION_1,
-                              .type = FCGI_STDOUT,
-                              .requestIdB1 = (unsigned char)(request_id >> 8),
-                              .requestIdB0 = (unsigned char)request_id,
-                              .contentLengthB1 = (unsigned char)(size >> 8),
-                              .contentLengthB0 = (unsigned char)size};
-        buffer_add_bytes(records, &header, sizeof header);
-        buffer_add_bytes(records, content.data + start, size);
-    }
-}
-
-// libfcgi's own stream writes 8 KiB at a time, and nginx wakes for each piece. FCGX_CreateWriter, which takes a size,
-// leaks. A write fails only when the visitor has left.
+// A write fails only when the visitor has left.
 static void send_response(const FCGX_Request *exchange, Request *request) {
-    Buffer records = {.arena = request->arena};
-    add_records(&records, exchange->requestId, bytes_of(response_head(request)));
-    add_records(&records, exchange->requestId, request->response.body);
-    (void)descriptor_write_all(exchange->ipcFd, buffer_bytes(&records));
+    FCGX_PutS(response_head(request), exchange->out);
+    FCGX_PutStr(request->response.body.data, (int)request->response.body.size, exchange->out);
 }
 
 static void answer(FCGX_Request *exchange, Context *ctx, const Site *site) {

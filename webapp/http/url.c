@@ -1,35 +1,14 @@
 #include "http/url.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
 #include "base/unicode.h"
 
 const char *url_encode(Arena *arena, const char *text) {
-    Buffer encoded = {.arena = arena};
-    for (text = text_or(text, ""); *text; text++) {
-        if (isalnum((unsigned char)*text) || strchr("-._~", *text))
-            buffer_add_char(&encoded, *text);
-        else
-            buffer_format(&encoded, "%%%02X", (unsigned char)*text);
-    }
-    return buffer_text(&encoded);
-}
-
-Bytes url_decode(Arena *arena, Bytes encoded, bool plus_is_space) {
-    char *decoded = arena_alloc(arena, encoded.size + 1, 1);
-    size_t size = 0;
-    for (size_t i = 0; i < encoded.size; i++) {
-        const char *at = encoded.data + i;
-        if (*at == '%' && i + 2 < encoded.size && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            decoded[size++] = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
-            i += 2;
-        } else {
-            decoded[size++] = (char)(*at == '+' && plus_is_space ? ' ' : *at);
-        }
-    }
-    return (Bytes){decoded, size};
+    char *encoded = g_uri_escape_string(text_or(text, ""), NULL, false);
+    arena_defer(arena, g_free, encoded);
+    return encoded;
 }
 
 static void add_pair(Buffer *url, char *separator, const char *name, const char *value) {

@@ -7,9 +7,6 @@
 // Safe as one path segment, and as a query's name or value.
 const char *url_encode(Arena *arena, const char *text);
 
-// A malformed escape stays as it is. The result is followed by a NUL.
-Bytes url_decode(Arena *arena, Bytes encoded, bool plus_is_space);
-
 // `path` with the query, in which `name` is set to `value`, or left out where that is empty.
 const char *url_with(Arena *arena, const char *path, const Form *query, const char *name, const char *value);
 

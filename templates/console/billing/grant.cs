@@ -1,5 +1,4 @@
 <?cs call:form_dialog_open("Grant Credit", "") ?>
 <p>The balance of <strong><?cs var:project_name ?></strong> is <?cs var:balance ?>.</p>
 <?cs call:text_field(form.amount, "Amount in " + currency, "Amount is required", "A negative amount is a correction, and takes credit away.") ?>
-<?cs call:text_field(form.note, "Note", "", "Up to 200 characters, shown in the ledger. A correction needs one.") ?>
 <?cs call:form_dialog_close("Add to Ledger", "primary") ?>

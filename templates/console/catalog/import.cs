@@ -9,11 +9,11 @@
   </ul>
   <?cs call:banner_close() ?>
 <?cs /if ?>
+<?cs # One form, so that a confirmation sends the text that is on the screen. ?>
+<form class="stack" method="post" action="/catalog/import" enctype="multipart/form-data">
+<?cs call:form_tokens() ?>
 <?cs if:?changes ?>
-  <form class="card" method="post" action="/catalog/import" enctype="multipart/form-data">
-    <?cs call:form_tokens() ?>
-    <input type="hidden" name="intent" value="apply">
-    <textarea name="text" aria-label="The previewed file" hidden><?cs var:form.text.value ?></textarea>
+  <div class="card">
     <h2 class="card-title">Nothing is changed yet</h2>
     <?cs call:table_open("Changes") ?>
     <?cs each:change = changes ?>
@@ -25,18 +25,18 @@
     <?cs /each ?>
     <?cs call:table_close() ?>
     <div class="card-body buttons">
-      <button type="submit" class="button primary">Apply Changes</button>
+      <button type="submit" class="button primary" name="intent" value="apply">Apply Changes</button>
       <span class="muted">Entries that are the same already: <?cs var:unchanged ?></span>
     </div>
-  </form>
+  </div>
 <?cs elif:?unchanged ?><?cs call:banner("green", "circle-check", "The catalog already has all that is in this file.") ?>
 <?cs /if ?>
-<form class="card card-body stack catalog-file" method="post" action="/catalog/import" enctype="multipart/form-data">
-  <?cs call:form_tokens() ?>
+<div class="card card-body stack catalog-file">
   <?cs call:field_open(form.upload, "Upload a file", "") ?>
   <input type="file" class="file-input"<?cs call:field_attributes(form.upload) ?> accept=".json,application/json">
   <?cs call:field_close(form.upload, "JSON of up to 900 KiB, as Export writes it. A chosen file goes before the text below.") ?>
   <?cs call:code_field(form.text, "Or paste it", "", "") ?>
   <div class="buttons"><button type="submit" class="button<?cs if:!?changes ?> primary<?cs /if ?>">Preview</button></div>
+</div>
 </form>
 <?cs call:page_close() ?>

@@ -1,11 +1,10 @@
 <?cs include!"console/machines/parts/register.cs" ?><?cs call:register_open() ?>
-<?cs def:kept_field(sent) ?><input type="hidden" name="<?cs var:sent.name ?>" value="<?cs var:sent.value ?>"><?cs /def ?>
+<?cs # One form, so that a confirmation sends the text that is on the screen. ?>
+<form class="stack" method="post" action="<?cs var:action ?>" enctype="multipart/form-data">
+<?cs call:form_tokens() ?>
+<?cs call:form_failure() ?>
 <?cs if:?preview ?>
-  <form class="card" method="post" action="<?cs var:action ?>" enctype="multipart/form-data">
-    <?cs call:form_tokens() ?>
-    <?cs call:kept_field(form.file) ?><?cs call:kept_field(form.site) ?><?cs call:kept_field(form.plan) ?>
-    <?cs call:kept_field(form.user) ?><?cs call:kept_field(form.port) ?><?cs call:kept_field(form.jump_host) ?>
-    <input type="hidden" name="confirmed" value="yes">
+  <div class="card">
     <h2 class="card-title">Preview</h2>
     <?cs call:table_open("Machines to register") ?>
     <?cs each:row = preview ?>
@@ -20,12 +19,11 @@
       <?cs if:?ignored ?>
         <?cs call:banner_open("amber", "triangle-alert") ?><p>These columns are ignored: <?cs var:ignored ?></p><?cs call:banner_close() ?>
       <?cs /if ?>
-      <div class="buttons"><button type="submit" class="button primary">Register <?cs var:preview_count ?></button></div>
+      <div class="buttons"><button type="submit" class="button primary" name="intent" value="apply">Register <?cs var:preview_count ?></button></div>
     </div>
-  </form>
+  </div>
 <?cs /if ?>
-<form class="card card-body stack machine-import" method="post" action="<?cs var:action ?>" enctype="multipart/form-data">
-  <?cs call:form_tokens() ?><?cs call:form_failure() ?>
+<div class="card card-body stack machine-import">
   <?cs call:field_open(form.upload, "CSV File", "") ?>
   <input type="file"<?cs call:field_attributes(form.upload) ?> accept=".csv,.tsv,.txt">
   <?cs call:field_close(form.upload, "As a spreadsheet saves CSV UTF-8; up to 512 KiB and 1,024 machines.") ?>
@@ -38,5 +36,6 @@
     <?cs call:machine_login_fields() ?>
   </div>
   <div class="buttons"><button type="submit" class="button<?cs if:!?preview ?> primary<?cs /if ?>">Preview</button></div>
+</div>
 </form>
 <?cs call:register_close() ?>

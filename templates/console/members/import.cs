@@ -4,10 +4,12 @@
 <?cs call:header_open("Import Members", "A whole team from a spreadsheet. Nobody is created until you confirm the preview.") ?>
 <?cs call:header_close() ?>
 <div class="stack members">
+<?cs # One form, so that a confirmation sends the text that is on the screen. ?>
+<form class="stack" method="post" action="<?cs var:dialog.url ?>" enctype="multipart/form-data">
+<?cs call:form_tokens() ?>
+<?cs if:?obstacle ?><?cs call:banner("amber", "triangle-alert", obstacle) ?><?cs else ?><?cs call:form_failure() ?><?cs /if ?>
 <?cs if:?preview ?>
-  <form class="card" method="post" action="<?cs var:dialog.url ?>" enctype="multipart/form-data">
-    <?cs call:form_tokens() ?>
-    <input type="hidden" name="file" value="<?cs var:form.file.value ?>"><input type="hidden" name="confirmed" value="yes">
+  <div class="card">
     <h2 class="card-title">Preview</h2>
     <?cs call:table_open("Members to create") ?>
     <?cs each:member = preview ?>
@@ -22,13 +24,11 @@
     <?cs call:table_close() ?>
     <div class="card-body stack">
       <?cs if:?ignored ?><?cs call:banner("amber", "triangle-alert", "These columns are ignored: " + ignored) ?><?cs /if ?>
-      <div class="buttons"><button type="submit" class="button primary">Create <?cs var:preview_count ?></button></div>
+      <div class="buttons"><button type="submit" class="button primary" name="intent" value="apply">Create <?cs var:preview_count ?></button></div>
     </div>
-  </form>
+  </div>
 <?cs /if ?>
-<form class="card card-body stack" method="post" action="<?cs var:dialog.url ?>" enctype="multipart/form-data">
-  <?cs call:form_tokens() ?>
-  <?cs if:?obstacle ?><?cs call:banner("amber", "triangle-alert", obstacle) ?><?cs else ?><?cs call:form_failure() ?><?cs /if ?>
+<div class="card card-body stack">
   <?cs call:field_open(form.upload, "CSV File", "") ?>
   <input type="file"<?cs call:field_attributes(form.upload) ?> accept=".csv,.tsv,.txt">
   <?cs call:field_close(form.upload, "As a spreadsheet saves CSV UTF-8; up to 512 KiB and 500 members.") ?>
@@ -36,6 +36,7 @@
                        "Headings: login, public key, groups, sudo, console user, uid, home. Each member needs a key or a console user. For another key, repeat the login name on another row.") ?>
   <div class="buttons"><button type="submit" class="button<?cs if:!?preview ?> primary<?cs /if ?>"<?cs
     if:?obstacle ?> disabled<?cs /if ?>>Preview</button></div>
+</div>
 </form>
 </div>
 <?cs call:page_close() ?>

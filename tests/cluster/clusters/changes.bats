@@ -228,7 +228,7 @@ END
     sign_in
     submit_form /projects/default/clusters/new/actions/scale intent=review direction=down count=1 remove=worker-3
     assert_contains "$(page_text)" 'Removes worker-3.'
-    submit_form /projects/default/clusters/new/actions/scale direction=down workers=3 remove=worker-3 when=now
+    confirm_form /projects/default/clusters/new/actions/scale direction=down count=1 remove=worker-3 when=now
     assert_code 303
     finish "$(sql 'select max(id) from operations')"
     assert_equal "$(job_field new "$job" State,RestartCnt)" 'PENDING 1'

@@ -31,8 +31,9 @@ job_is() {
     sign_in
     submit_form $TAB/import-members "file=$rows"
     assert_contains "$(page_text)" 'These columns are ignored: Desk Create 10 Members'
+    keep_form_tokens
     answer_is /members .total 0
-    submit_form $TAB/import-members "file=$rows" confirmed=yes
+    post_form $TAB/import-members "file=$rows" intent=apply
     assert_code 303
     wait_until 120 answer_is /members '[.items[].state] | unique' '["ready"]'
     for n in {0..9}; do

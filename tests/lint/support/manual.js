@@ -59,7 +59,7 @@ for (const [path, { nodes }] of pages) {
   }
 }
 
-for (const path of [...filesIn('templates/console', '.cs'), ...filesIn('webapp/pages', '.c')]) {
+for (const path of [...filesIn('templates/console', '.cs'), ...filesIn('webapp', '.c')]) {
   readFileSync(path, 'utf8').split('\n').forEach((text, index) => {
     for (const [, name, anchor] of text.matchAll(/"\/docs\/([\w-]+)(?:#([^"]*))?"/g)) {
       checkLink(path, index + 1, name === 'api-reference' ? OPENAPI : `docs/${name}.md`, anchor);

@@ -14,7 +14,8 @@ const LONGEST_REFUSAL = 3000;
 
 /** The paths to a schema's strings, as lists of keys. */
 function textFields(schema, path = []) {
-  if (schema.readOnly) return [];
+  // A preview's id is only ever compared.
+  if (schema.readOnly || path[0] === 'preview') return [];
   const parts = [...(schema.allOf ?? []), ...(schema.oneOf ?? []), ...(schema.anyOf ?? [])];
   const isText = [schema.type].flat().includes('string') || schema.enum?.some((value) => typeof value === 'string');
   return [

@@ -1,6 +1,6 @@
 #include "support/scratch.h"
 
-#include "http/form.h"
+#include "http/form_body.h"
 #include "http/url.h"
 
 #define RAW(literal) ((Bytes){literal, sizeof(literal) - 1})

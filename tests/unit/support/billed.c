@@ -1,5 +1,6 @@
 #include "support/billed.h"
 
+#include "model/clusters/action.h"
 #include <string.h>
 
 #include "model/billing/credit.h"
@@ -93,4 +94,10 @@ void assert_conflict(Context *ctx, const char *part) {
     Error error = error_take(ctx);
     assert_holds(error.message, part);
     assert_int_equal(error.kind, ERROR_CONFLICT);
+}
+
+Id billed_act(Context *ctx, const Project *project, const Cluster *cluster, const char *action, const char *term) {
+    ActionRequest request = action_request(ctx, action_named(action), project, cluster);
+    request.term = term;
+    return action_submit(ctx, cluster, &request, NULL);
 }

@@ -24,3 +24,6 @@ const char *billed_posted(Context *ctx);
 // The context has failed in this field with a message that holds `part`. Clears the failure.
 void assert_fault(Context *ctx, const char *field, const char *part);
 void assert_conflict(Context *ctx, const char *part);
+
+// Takes the action as the project's admin, and gives its operation's id. `term` is for "commit".
+Id billed_act(Context *ctx, const Project *project, const Cluster *cluster, const char *action, const char *term);

@@ -93,7 +93,8 @@ upload() {
     assert_contains "$(page_text)" 'Nothing is changed yet'
     api GET /api/v1/catalog
     assert_equal "$body" "$exported"
-    submit_form /catalog/import intent=apply "text=$(iconv -f UTF-16 -t UTF-8 "$CONSOLE/catalog.json")"
+    submit_form /catalog/import "text=$(iconv -f UTF-16 -t UTF-8 "$CONSOLE/catalog.json")"
+    confirm_form /catalog/import intent=apply "text=$(iconv -f UTF-16 -t UTF-8 "$CONSOLE/catalog.json")"
     follow_redirect
     api GET /api/v1/sites/lab
     assert_json .title 'Das Läb'

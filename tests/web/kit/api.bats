@@ -33,6 +33,12 @@ assert_fault() {
     assert_contains "$(json --arg field "$2" '.errors[] | select(.field == $field) | "fault: " + .message')" "fault: $3"
 }
 
+@test "the OpenAPI file and the manual's table of actions are what make docs writes" {
+    cp -r "$checkout/docs" "$BATS_TEST_TMPDIR/docs"
+    "$checkout/conf/dev/write-docs" "$BATS_TEST_TMPDIR/docs"
+    diff -r "$checkout/docs" "$BATS_TEST_TMPDIR/docs" || fail 'run make docs'
+}
+
 @test "the OpenAPI file is valid, and has exactly the API routes of the route table" {
     node "$checkout/tests/support/openapi.js" routes >"$BATS_TEST_TMPDIR/described"
     diff <(drover routes | awk '$2 ~ /^\/api\// { print $1, $2 }' | sed 's/{[^}]*}/{}/g' | sort) \

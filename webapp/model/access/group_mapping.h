@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/access/project.h"
+#include "oidc/id_token.h"
 
 enum {
     GROUP_MAPPING_LIMIT = 1000

@@ -127,10 +127,11 @@ static void take_destination(Context *ctx, AlertChannel *channel, const AlertCha
     }
     channel->kind = (ChannelKind)kind;
     bool is_mail = kind == CHANNEL_MAIL;
-    if (!text_is_empty(is_mail ? request->url : request->recipients))
+    const char *recipients = text_join(ctx->arena, request->recipients, ",");
+    if (!text_is_empty(is_mail ? request->url : recipients))
         fail_field(ctx, is_mail ? "url" : "recipients", "Leave this empty for a %s channel", request->kind);
     if (is_mail) {
-        channel->recipients = check_recipients(ctx, request->recipients);
+        channel->recipients = check_recipients(ctx, recipients);
     } else if (!channel->id || !text_is_empty(request->url)) {
         channel->host = webhook_check_url(ctx, request->url);
         channel->sealed_url = failed(ctx) ? NULL : secret_seal(ctx, bytes_of(request->url));

@@ -37,9 +37,9 @@ typedef LIST_OF(AlertChannel) AlertChannelList;
 typedef struct {
     const char *name;
     const char *kind;
-    const char *recipients; // as a mail program lists them: with commas, semicolons or lines between, names or not
-    const char *url;        // in a change, empty keeps the old one
-    bool every_rule;        // adds it to all of the project's rules
+    TextList recipients; // each as a mail program lists them: with commas, semicolons or lines between, names or not
+    const char *url;     // in a change, empty keeps the old one
+    bool every_rule;     // adds it to all of the project's rules
 } AlertChannelRequest;
 
 // "mail", "webhook", "slack"; and "Mail", "Webhook", "Slack".

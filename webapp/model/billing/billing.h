@@ -56,7 +56,7 @@ bool billing_stop(Context *ctx, const Cluster *cluster);
 bool billing_check_size(Context *ctx, const Cluster *cluster, int64_t workers);
 bool billing_resize(Context *ctx, const Cluster *cluster, int64_t workers);
 
-// Charges an On-Demand cluster's whole term now. Fields: "term", "credit". People do it through `cluster_commit`.
+// Charges an On-Demand cluster's whole term now. Fields: "term", "credit".
 bool billing_commit(Context *ctx, const Cluster *cluster, const Term *term);
 
 // How a cluster is billed now, or was when it ended.

@@ -1,6 +1,7 @@
 #include "model/billing/credit.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "db/db.h"
@@ -139,4 +140,14 @@ bool currency_set(Context *ctx, const char *currency) {
     if (db_change(ctx, "update billing_settings set currency = $1 where currency <> $1", PARAMS(code)))
         audit_record(ctx, 0, "currency.set", code, text_format(ctx->arena, "Was %s", before));
     return db_end(ctx);
+}
+
+const char *credit_prices_as_facts(Context *ctx, const Plan *plan) {
+    Buffer facts = {.arena = ctx->arena};
+    buffer_format(&facts, "%s %s %" PRId64, plan->name, currency_get(ctx), plan->hourly_price);
+    // A term that starts tomorrow may have more hours than one that starts today.
+    for (size_t i = 0; i < TERM_COUNT; i++)
+        if (plan_offers_term(plan, TERMS[i].months))
+            buffer_format(&facts, " %" PRId64, term_quote(plan->hourly_price, 1, &TERMS[i], ctx->now).hours);
+    return buffer_text(&facts);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/billing/money.h"
+#include "model/catalog/plan.h"
 
 enum {
     LOW_CREDIT_HOURS = 72,
@@ -41,3 +42,6 @@ const char *currency_get(Context *ctx);
 
 // For operators. It relabels every amount and converts none. Field: "currency".
 bool currency_set(Context *ctx, const char *currency);
+
+// For the preview of a purchase: what a node of the plan costs just now, by the hour and for each term.
+const char *credit_prices_as_facts(Context *ctx, const Plan *plan);

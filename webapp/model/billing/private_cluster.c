@@ -10,6 +10,7 @@
 #include "model/billing/term.h"
 #include "model/catalog/plan.h"
 #include "model/kit/name.h"
+#include "model/kit/preview.h"
 
 #define HAS_ENDED "(r.released or coalesce(r.ends_at <= $1, false))"
 #define IDLE_NODES                                                                                                     \
@@ -179,11 +180,12 @@ PrivateCluster *private_cluster_reserve(Context *ctx, Id project_id, const Priva
         reserved.plan_id = plan->id;
         reserved.plan = plan->name;
         reserved.node_hourly = plan->hourly_price;
+        preview_show(ctx, credit_prices_as_facts(ctx, plan));
     } else {
         fail_field(ctx, "plan", "Please select a plan from the catalog");
     }
     reserved = check_request(ctx, &reserved, plan, request);
-    if (!failed(ctx)) {
+    if (preview_confirm(ctx)) {
         reserved.id = db_int(ctx,
                              "insert into private_clusters (project_id, plan_id, name, nodes, hourly_price,"
                              " created_at, ends_at) values ($1, $2, $3, $4, $5, $6, $7) returning id",

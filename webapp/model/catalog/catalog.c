@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "db/db.h"
 #include "model/access/audit.h"
+#include "model/kit/preview.h"
 
 enum {
     FAULT_LIMIT = 100
@@ -124,6 +125,18 @@ static const struct {
     {"image_families", &CATALOG_FAMILIES, load_family},
 };
 
+// The file itself is among the facts, since a new entry is shown by its name alone.
+static void show(Context *ctx, const json_t *catalog, const CatalogImport *import) {
+    Buffer facts = {.arena = ctx->arena};
+    buffer_add(&facts, json_print(ctx->arena, catalog));
+    for (size_t i = 0; i < import->changes.count; i++) {
+        const CatalogChange *change = &import->changes.items[i];
+        buffer_format(&facts, "\n%s %s %s", change->kind->name, change->name,
+                      text_join(ctx->arena, change->changes, "\t"));
+    }
+    preview_show(ctx, buffer_text(&facts));
+}
+
 CatalogImport catalog_import(Context *ctx, const json_t *catalog) {
     Import import = {.ctx = ctx};
     json_t *rest = json_keep(ctx->arena, json_deep_copy(catalog));
@@ -137,6 +150,7 @@ CatalogImport catalog_import(Context *ctx, const json_t *catalog) {
     if (json_object_size(rest))
         fail_field(ctx, json_object_iter_key(json_object_iter(rest)),
                    "Unknown field. The fields are: sites, image_families, plans");
+    show(ctx, catalog, &import.done);
     return db_end(ctx) ? import.done : (CatalogImport){0};
 }
 

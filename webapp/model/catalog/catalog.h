@@ -20,6 +20,7 @@ const json_t *catalog_parse(Context *ctx, Bytes content);
 
 // Adds the file's entries, and makes those that exist equal to the file's. Others stay. All or nothing: each fault
 // fails the field of its path, like "plans[1].cpus".
+// It is its own preview: the caller confirms that, or rolls the transaction back.
 CatalogImport catalog_import(Context *ctx, const json_t *catalog);
 
 // Indented, for people and version control.

@@ -15,7 +15,7 @@ enum {
 static const char LOCK[] = "catalog";
 
 static const char *column_of(Arena *arena, const CatalogField *field) {
-    return field->type == FIELD_PARENT ? text_format(arena, "%s_id", field->key) : field->key;
+    return field->type == ENTRY_PARENT ? text_format(arena, "%s_id", field->key) : field->key;
 }
 
 static json_t *values_from_row(Context *ctx, const CatalogKind *kind, Row row) {
@@ -23,9 +23,9 @@ static json_t *values_from_row(Context *ctx, const CatalogKind *kind, Row row) {
     json_t *values = json_keep(ctx->arena, json_object());
     for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++) {
         json_t *value = json_object_get(stored, field->key);
-        if (field->type == FIELD_PARENT)
+        if (field->type == ENTRY_PARENT)
             json_object_set_new(values, field->key, json_text(row_text(row, "parent")));
-        else if (field->type == FIELD_PRICE)
+        else if (field->type == ENTRY_PRICE)
             json_object_set_new(values, field->key, json_money(ctx->arena, json_integer_value(value)));
         else
             json_object_set(values, field->key, value);
@@ -141,7 +141,7 @@ static const CatalogEntry *find_parent(const CatalogDraft *draft, const CatalogK
 
 // Commands and scripts may hold secrets, so only figures are spelt out.
 static const char *describe_change(Arena *arena, const CatalogField *field, const json_t *old, const json_t *new) {
-    if (field->type != FIELD_PRICE && field->type != FIELD_NUMBER && field->type != FIELD_TERMS)
+    if (field->type != ENTRY_PRICE && field->type != ENTRY_NUMBER && field->type != ENTRY_TERMS)
         return field->key;
     return text_format(arena, "%s from %s to %s", field->key, text_or(catalog_field_to_text(arena, field, old), "none"),
                        text_or(catalog_field_to_text(arena, field, new), "none"));
@@ -159,10 +159,10 @@ static TextList check_changes(const CatalogDraft *draft, const CatalogEntry *ent
         if (json_equal(old, new))
             continue;
         text_list_add(ctx->arena, &changes, describe_change(ctx->arena, field, old, new));
-        if (field->flags & FIELD_FIXED)
+        if (field->flags & ENTRY_FIXED)
             fail_field(ctx, path_of(draft, field->key), "%s cannot be changed. Add another %s instead.", field->label,
                        kind->noun);
-        else if ((field->flags & FIELD_FROZEN) && dependents.count)
+        else if ((field->flags & ENTRY_FROZEN) && dependents.count)
             fail_field(ctx, path_of(draft, field->key), "%s cannot be changed under %s. Add another %s instead.",
                        field->label, catalog_name_users(ctx->arena, dependents), kind->noun);
     }
@@ -177,9 +177,9 @@ static void store(const CatalogDraft *draft, const CatalogKind *kind, Id parent_
         const char *column = column_of(ctx->arena, field);
         Money price;
         text_list_add(ctx->arena, &columns, column);
-        if (field->type == FIELD_PARENT)
+        if (field->type == ENTRY_PARENT)
             json_object_set_new(record, column, json_integer(parent_id));
-        else if (field->type == FIELD_PRICE &&
+        else if (field->type == ENTRY_PRICE &&
                  money_parse_price(ctx, field->key, field->label, json_get_text(record, column), &price))
             json_object_set_new(record, column, json_integer(price));
     }

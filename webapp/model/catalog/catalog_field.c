@@ -45,7 +45,7 @@ static bool check_text(const Reading *reading, const char *text) {
         return check_choice(reading, text);
     if (field->pattern)
         return pattern_check(ctx, reading->path, text_lower(ctx->arena, field->label), field->pattern, text);
-    if (field->type != FIELD_LINE)
+    if (field->type != ENTRY_LINE)
         return name_check(ctx, reading->path, field->label, text);
     if (public_key_is_private(text))
         return refuse(reading, "not hold a private key");
@@ -139,11 +139,11 @@ static json_t *read_alternatives(const Reading *reading, const json_t *value) {
 }
 
 static Reader *const READERS[] = {
-    [FIELD_NAME] = read_line,     [FIELD_LINE] = read_line,
-    [FIELD_PARENT] = read_line,   [FIELD_SCRIPT] = read_script,
-    [FIELD_NUMBER] = read_number, [FIELD_FLAG] = read_flag,
-    [FIELD_WORDS] = read_words,   [FIELD_PRICE] = read_price,
-    [FIELD_TERMS] = read_terms,   [FIELD_ALTERNATIVES] = read_alternatives,
+    [ENTRY_NAME] = read_line,     [ENTRY_LINE] = read_line,
+    [ENTRY_PARENT] = read_line,   [ENTRY_SCRIPT] = read_script,
+    [ENTRY_NUMBER] = read_number, [ENTRY_FLAG] = read_flag,
+    [ENTRY_WORDS] = read_words,   [ENTRY_PRICE] = read_price,
+    [ENTRY_TERMS] = read_terms,   [ENTRY_ALTERNATIVES] = read_alternatives,
 };
 
 static bool is_blank(Arena *arena, const json_t *value) {
@@ -153,7 +153,7 @@ static bool is_blank(Arena *arena, const json_t *value) {
 json_t *catalog_field_read(Context *ctx, const CatalogField *field, const char *path, const json_t *value) {
     if (is_blank(ctx->arena, value))
         value = catalog_field_from_text(ctx->arena, field, field->usual);
-    if ((field->flags & FIELD_REQUIRED) && catalog_value_is_empty(value)) {
+    if ((field->flags & ENTRY_REQUIRED) && catalog_value_is_empty(value)) {
         fail_field(ctx, path, "%s is required", field->label);
         return json_null();
     }
@@ -182,16 +182,16 @@ static json_t *alternatives_from_text(Arena *arena, const char *text) {
     return alternatives;
 }
 
-static json_t *value_from_text(Arena *arena, FieldType type, const char *text) {
+static json_t *value_from_text(Arena *arena, EntryFieldType type, const char *text) {
     const char *tidy = unicode_tidy(arena, text);
     int64_t number;
-    if (type == FIELD_FLAG)
+    if (type == ENTRY_FLAG)
         return json_boolean(*tidy);
-    if (type == FIELD_WORDS || type == FIELD_TERMS)
+    if (type == ENTRY_WORDS || type == ENTRY_TERMS)
         return words_from_text(arena, tidy);
-    if (type == FIELD_ALTERNATIVES)
+    if (type == ENTRY_ALTERNATIVES)
         return alternatives_from_text(arena, tidy);
-    if (type == FIELD_NUMBER && text_to_int(tidy, INT32_MIN, INT32_MAX, &number))
+    if (type == ENTRY_NUMBER && text_to_int(tidy, INT32_MIN, INT32_MAX, &number))
         return json_integer(number);
     return json_text(*tidy ? text : NULL);
 }
@@ -214,7 +214,7 @@ static const char *list_to_text(Arena *arena, const json_t *list) {
 }
 
 const char *catalog_field_to_text(Arena *arena, const CatalogField *field, const json_t *value) {
-    if (field->type != FIELD_ALTERNATIVES)
+    if (field->type != ENTRY_ALTERNATIVES)
         return json_is_array(value) ? list_to_text(arena, value) : scalar_to_text(arena, value);
     Buffer lines = {.arena = arena};
     const char *package;

@@ -9,30 +9,30 @@ enum {
 };
 
 typedef enum {
-    FIELD_NAME,
-    FIELD_LINE,   // of at most `most` characters, or of `pattern`, or one of `choices`
-    FIELD_PARENT, // the name of the entry that this one belongs to
-    FIELD_SCRIPT,
-    FIELD_NUMBER, // from `least` to `most`
-    FIELD_FLAG,
-    FIELD_WORDS, // each of `pattern`, or one of `choices`
-    FIELD_PRICE,
-    FIELD_TERMS,
-    FIELD_ALTERNATIVES, // for each package, words of `pattern`
-} FieldType;
+    ENTRY_NAME,
+    ENTRY_LINE,   // of at most `most` characters, or of `pattern`, or one of `choices`
+    ENTRY_PARENT, // the name of the entry that this one belongs to
+    ENTRY_SCRIPT,
+    ENTRY_NUMBER, // from `least` to `most`
+    ENTRY_FLAG,
+    ENTRY_WORDS, // each of `pattern`, or one of `choices`
+    ENTRY_PRICE,
+    ENTRY_TERMS,
+    ENTRY_ALTERNATIVES, // for each package, words of `pattern`
+} EntryFieldType;
 
 enum {
-    FIELD_REQUIRED = 1U,
-    FIELD_FIXED = 2U,  // never changes
-    FIELD_FROZEN = 4U, // does not change while something live depends on the entry
-    FIELD_LOCAL_ONLY = 8U,
-    FIELD_POOL_ONLY = 16U,
+    ENTRY_REQUIRED = 1U,
+    ENTRY_FIXED = 2U,  // never changes
+    ENTRY_FROZEN = 4U, // does not change while something live depends on the entry
+    ENTRY_LOCAL_ONLY = 8U,
+    ENTRY_POOL_ONLY = 16U,
 };
 
 typedef struct {
     const char *key;
     const char *label;
-    FieldType type;
+    EntryFieldType type;
     unsigned flags;
     const Pattern *pattern;
     const char *const *choices; // ends with NULL

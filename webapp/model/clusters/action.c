@@ -1,45 +1,21 @@
 #include "model/clusters/action.h"
 
+#include "model/access/audit.h"
 #include "model/operations/operation.h"
 
-#define HAS_MACHINES                                                                                                   \
-    (IN_STATUS(STATUS_CREATING) | IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING) | IN_STATUS(STATUS_FAILED))
-
-#define OF_TYPE(type) (1U << (type))
-
-#define WHILE_RUNNING ROLE_ADMIN, IN_STATUS(STATUS_RUNNING), .when = "when the cluster is running"
-#define AFTER_SCALING .waits_for = "scale-", .once = "once the present scaling has ended"
-
-static const ActionInfo ACTIONS[ACTION_COUNT] = {
-    [ACTION_CONNECT] = {"connect", "Connect", ROLE_VIEWER, IN_STATUS(STATUS_INITIALIZING) | IN_STATUS(STATUS_RUNNING),
-                        .when = "while the login node is up"},
-    [ACTION_RETRY] = {"retry", "Retry", ROLE_ADMIN, IN_STATUS(STATUS_FAILED), .when = "when creation has failed"},
-    [ACTION_UPDATE_SSH_KEYS] = {"update-ssh-keys", "Update SSH Keys", WHILE_RUNNING},
-    [ACTION_UPDATE_IMAGE] = {"update-image", "Update Image", WHILE_RUNNING, .waits_for = "update-image",
-                             .once = "once the present update has ended"},
-    [ACTION_CONFIGURE] = {"configure", "Slurm Configuration", WHILE_RUNNING},
-    [ACTION_SCALE] = {"scale", "Scale Cluster", WHILE_RUNNING, .plan_types = ~OF_TYPE(PLAN_COMMITTED),
-                      .for_whom = "for clusters that are not committed", AFTER_SCALING},
-    [ACTION_COMMIT] = {"commit", "Convert to Committed", WHILE_RUNNING, .plan_types = OF_TYPE(PLAN_ON_DEMAND),
-                       .for_whom = "for On-Demand clusters only", AFTER_SCALING},
-    [ACTION_RESTART_WORKERS] = {"restart-workers", "Restart All Workers", WHILE_RUNNING},
-    [ACTION_RESTART_CLUSTER] = {"restart-cluster", "Restart Cluster", WHILE_RUNNING},
-    [ACTION_RESTART_LOGIN] = {"restart-login", "Restart Login Service", WHILE_RUNNING},
-    [ACTION_RECONFIGURE] = {"reconfigure", "Reconfigure Cluster", WHILE_RUNNING},
-    [ACTION_CLONE] = {"clone", "Clone Cluster", ROLE_ADMIN, HAS_MACHINES | IN_STATUS(STATUS_TERMINATED),
-                      .when = "except while the cluster is shutting down"},
-    [ACTION_TERMINATE] = {"terminate", "Terminate Cluster", ROLE_ADMIN, HAS_MACHINES,
-                          .when = "until the cluster is shut down", .destructive = true},
-    [ACTION_DELETE] = {"delete", "Delete Training Cluster", ROLE_ADMIN, HAS_MACHINES | IN_STATUS(STATUS_TERMINATED),
-                       .when = "except while the cluster is shutting down", .destructive = true},
+enum {
+    WORKERS_NAMED = 6
 };
 
-const ActionInfo *action_info(Action action) {
-    return &ACTIONS[action];
+const Action *action_named(const char *name) {
+    for (size_t i = 0; i < ACTION_COUNT; i++)
+        if (text_equal(ACTIONS[i].name, name))
+            return &ACTIONS[i];
+    return NULL;
 }
 
-bool action_is_permitted(Action action, const Project *project) {
-    return project->role >= ACTIONS[action].role;
+bool action_is_permitted(const Action *action, const Project *project) {
+    return project->role >= action->role;
 }
 
 ActionFacts action_facts(Context *ctx, const Cluster *cluster) {
@@ -55,31 +31,30 @@ static bool is_under_way(const ActionFacts *facts, const char *kind) {
     return false;
 }
 
-static ActionObstacle obstacle_of(Arena *arena, const ActionInfo *info, const char *condition, const char *more) {
-    return (ActionObstacle){condition, text_format(arena, "%s is available %s. %s", info->label, condition, more)};
+static ActionObstacle obstacle_of(Arena *arena, const Action *action, const char *condition, const char *more) {
+    return (ActionObstacle){condition, text_format(arena, "%s is available %s. %s", action->label, condition, more)};
 }
 
-ActionObstacle action_obstacle(Arena *arena, Action action, const ActionFacts *facts) {
-    const ActionInfo *info = &ACTIONS[action];
-    if (!(info->statuses & IN_STATUS(facts->status)))
-        return obstacle_of(arena, info, info->when,
+ActionObstacle action_obstacle(Arena *arena, const Action *action, const ActionFacts *facts) {
+    if (!(action->statuses & IN_STATUS(facts->status)))
+        return obstacle_of(arena, action, action->when,
                            text_format(arena, "Its status is %s.", status_info(facts->status)->label));
-    if (info->plan_types && !(info->plan_types & OF_TYPE(facts->plan_type)))
-        return obstacle_of(arena, info, info->for_whom,
+    if (action->plan_types && !(action->plan_types & (1U << facts->plan_type)))
+        return obstacle_of(arena, action, action->for_whom,
                            text_format(arena, "Its plan type is %s.", plan_type_label(facts->plan_type)));
-    if (info->waits_for && is_under_way(facts, info->waits_for))
-        return obstacle_of(arena, info, info->once, "You can cancel that in Activity.");
+    if (action->waits_for && is_under_way(facts, action->waits_for))
+        return obstacle_of(arena, action, action->once, "You can cancel that in Activity.");
     return (ActionObstacle){0};
 }
 
-const char *action_refusal(Context *ctx, Action action, const Cluster *cluster) {
-    bool status_decides = !ACTIONS[action].plan_types && !ACTIONS[action].waits_for;
+const char *action_refusal(Context *ctx, const Action *action, const Cluster *cluster) {
+    bool status_decides = !action->plan_types && !action->waits_for;
     ActionFacts facts = status_decides ? (ActionFacts){.status = cluster->status} : action_facts(ctx, cluster);
     return action_obstacle(ctx->arena, action, &facts).refusal;
 }
 
-Cluster *action_begin(Context *ctx, Action action, const Project *project, const Cluster *cluster) {
-    if (!project_require_role(ctx, project, ACTIONS[action].role))
+Cluster *action_begin(Context *ctx, const Action *action, const Project *project, const Cluster *cluster) {
+    if (!project_require_role(ctx, project, action->role))
         return NULL;
     Cluster *locked = cluster_lock(ctx, cluster->id);
     const char *obstacle = locked ? action_refusal(ctx, action, locked) : NULL;
@@ -87,4 +62,84 @@ Cluster *action_begin(Context *ctx, Action action, const Project *project, const
         return locked;
     fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     return NULL;
+}
+
+ActionRequest action_request(Context *ctx, const Action *action, const Project *project, const Cluster *cluster) {
+    return (ActionRequest){.action = action,
+                           .project = project,
+                           .workers = -1,
+                           .script.skip = lifecycle_script_is_skipped(ctx, cluster->id)};
+}
+
+static void show(Context *ctx, const Action *action, const Preview *preview) {
+    const TextList lists[] = {preview->restarts, preview->effects, preview->warnings, preview->added, preview->vacated};
+    Buffer facts = {.arena = ctx->arena};
+    buffer_format(&facts, "%s\n%s\n%s\n%s\n", action->name, preview->title, text_or(preview->facts, ""),
+                  jobs_as_facts(ctx->arena, preview->jobs));
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        buffer_format(&facts, "%s\n", text_join(ctx->arena, lists[i], "\t"));
+    preview_show(ctx, buffer_text(&facts));
+}
+
+// Inside the caller's transaction. It replaces `cluster` by the locked one.
+static Preview *work_out(Context *ctx, const Cluster **cluster, const ActionRequest *request) {
+    const Action *action = request->action;
+    const char *when = text_or(request->when, "wait");
+    if (!(*cluster = action_begin(ctx, action, request->project, *cluster)))
+        return NULL;
+    if (!text_equal(when, "wait") && !text_equal(when, "now"))
+        fail_field(ctx, "when", "Choose \"wait\" or \"now\"");
+
+    Preview *preview = ARENA_NEW(ctx->arena, Preview);
+    *preview = (Preview){.title = action->label,
+                         .kind = action->name,
+                         .parameters = json_keep(ctx->arena, json_pack("{s:b}", "now", text_equal(when, "now")))};
+    if (!action->preview(ctx, *cluster, request, preview) || failed(ctx))
+        return NULL;
+    int64_t total;
+    if (preview->vacated.count || (preview->ends_all_jobs && (*cluster)->status == STATUS_RUNNING))
+        preview->jobs = job_list_at_risk(ctx, (*cluster)->id, preview->vacated, JOBS_AT_RISK_ALL, &total);
+    show(ctx, action, preview);
+    return preview;
+}
+
+const Preview *action_preview(Context *ctx, const Cluster *cluster, const ActionRequest *request) {
+    db_begin(ctx);
+    const Preview *preview = work_out(ctx, &cluster, request);
+    return db_end(ctx) ? preview : NULL;
+}
+
+static Id carry_out(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
+    const Action *action = request->action;
+    bool ends_jobs = preview->vacated.count && json_get_bool(preview->parameters, "now");
+    preview->audited = text_format(ctx->arena, "%s%s", preview->title, ends_jobs ? ", without waiting for jobs" : "");
+    if (action->store && !action->store(ctx, cluster, request, preview))
+        return 0;
+    audit_record(ctx, cluster->project_id, text_format(ctx->arena, "cluster.%s", action->name), cluster->name,
+                 preview->audited);
+    Id id = operation_queue(ctx, &(OperationRequest){.kind = preview->kind,
+                                                     .title = preview->title,
+                                                     .project_id = cluster->project_id,
+                                                     .cluster_id = cluster->id,
+                                                     .parameters = preview->parameters,
+                                                     .cancellable = action->cancellable});
+    if (preview->done)
+        operation_record_done(ctx, id, preview->kind, preview->done);
+    return id;
+}
+
+Id action_submit(Context *ctx, const Cluster *cluster, const ActionRequest *request, const Preview **preview) {
+    db_begin(ctx);
+    if (request->action->prepare)
+        request->action->prepare(ctx, cluster);
+    Preview *present = work_out(ctx, &cluster, request);
+    Id id = present && preview_confirm(ctx) ? carry_out(ctx, cluster, request, present) : 0;
+    if (preview)
+        *preview = present;
+    return db_end(ctx) ? id : 0;
+}
+
+const char *action_name_workers(Arena *arena, TextList names) {
+    return names.count > WORKERS_NAMED ? text_count(arena, (int64_t)names.count, "worker")
+                                       : text_join(arena, names, ", ");
 }

@@ -172,9 +172,9 @@ static void carry_slurm(const Cloning *cloning) {
 }
 
 const ClusterClone *cluster_clone(Context *ctx, const Project *project, const Cluster *cluster) {
-    if (!project_require_role(ctx, project, action_info(ACTION_CLONE)->role))
+    if (!project_require_role(ctx, project, action_named("clone")->role))
         return NULL;
-    const char *refusal = action_refusal(ctx, ACTION_CLONE, cluster);
+    const char *refusal = action_refusal(ctx, action_named("clone"), cluster);
     if (refusal) {
         fail(ctx, ERROR_CONFLICT, "%s", refusal);
         return NULL;

@@ -6,10 +6,12 @@
 #include "model/access/audit.h"
 #include "model/access/ssh_key.h"
 #include "model/billing/billing.h"
+#include "model/billing/credit.h"
 #include "model/catalog/image.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/user_script.h"
 #include "model/kit/name.h"
+#include "model/kit/preview.h"
 #include "model/network/security_group.h"
 #include "model/nodes/node.h"
 #include "model/operations/operation.h"
@@ -136,6 +138,10 @@ static Id store(Context *ctx, Id project_id, const ClusterRequest *request, cons
     return id;
 }
 
+void cluster_preview_purchase(Context *ctx, const Plan *plan, bool is_reserved) {
+    preview_show(ctx, is_reserved ? "reserved" : credit_prices_as_facts(ctx, plan));
+}
+
 Cluster *cluster_create(Context *ctx, const Project *project, const ClusterRequest *request, Id *operation_id) {
     if (!project_require_role(ctx, project, ROLE_ADMIN))
         return NULL;
@@ -150,7 +156,9 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
 
     Id id = 0;
-    if (order.plan && image && !failed(ctx)) {
+    if (order.plan)
+        cluster_preview_purchase(ctx, order.plan, order.private_cluster_id != 0);
+    if (order.plan && image && preview_confirm(ctx)) {
         id = store(ctx, project->id, request, &order, image);
         lifecycle_script_store(ctx, id, script);
         slurm_change_store_first(ctx, id, &slurm);

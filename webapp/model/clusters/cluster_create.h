@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/access/project.h"
+#include "model/catalog/plan.h"
 #include "model/clusters/cluster.h"
 #include "model/slurm_config/slurm_config.h"
 
@@ -31,3 +32,7 @@ const char *cluster_suggest_name(Context *ctx);
 
 // Checks every field, also after one has failed. Then stores the cluster with its nodes and queues its creation.
 Cluster *cluster_create(Context *ctx, const Project *project, const ClusterRequest *request, Id *operation_id);
+
+// The preview of a purchase on the plan, or on a Private Cluster, which costs nothing more. Its size and term are the
+// buyer's own choice, so one preview stands for all of them.
+void cluster_preview_purchase(Context *ctx, const Plan *plan, bool is_reserved);

@@ -80,3 +80,14 @@ bool lifecycle_script_change(Context *ctx, const Project *project, const Cluster
         note_change(ctx, cluster, "To run again on every node");
     return db_end(ctx);
 }
+
+static const Field LIFECYCLE_SCRIPT_INPUT_FIELDS[] = {
+    {"lifecycle_script", IN(LifecycleScriptChange, text), .flags = FIELD_VERBATIM,
+     .about = "Replaces the script; empty text removes it."},
+    {"skip_lifecycle_script", IN(LifecycleScriptChange, skip),
+     .about = "Keeps the script, but runs it on no node. Unchanged if left out."},
+    {"rerun_lifecycle_script", IN(LifecycleScriptChange, rerun), .usual = "false",
+     .about = "Runs the script also on the nodes where it has succeeded."},
+    {0},
+};
+const Shape LIFECYCLE_SCRIPT_INPUT = {INPUT(NULL, LifecycleScriptChange), .fields = LIFECYCLE_SCRIPT_INPUT_FIELDS};

@@ -4,6 +4,7 @@
 
 #include "model/access/project.h"
 #include "model/clusters/cluster.h"
+#include "model/kit/shape.h"
 
 enum {
     LIFECYCLE_SCRIPT_MINUTES = 30 // on one node
@@ -41,3 +42,5 @@ bool lifecycle_script_change(Context *ctx, const Project *project, const Cluster
 
 // Why the cluster's script cannot be changed, or NULL.
 const char *lifecycle_script_obstacle(const Cluster *cluster);
+
+extern const Shape LIFECYCLE_SCRIPT_INPUT; // of a LifecycleScriptChange

@@ -1,5 +1,8 @@
 #include "model/jobs/job.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "base/unicode.h"
 #include "model/slurm_config/partition_info.h"
 
@@ -241,4 +244,21 @@ Policy job_policy(Context *ctx, Id cluster_id, JobList jobs) {
                     row_text(row, "name"),   row_text(row, "value"),  row_text(row, "partition")};
     }
     return policy;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    return (*(const int64_t *)left > *(const int64_t *)right) - (*(const int64_t *)left < *(const int64_t *)right);
+}
+
+const char *jobs_as_facts(Arena *arena, JobList jobs) {
+    int64_t *numbers = ARENA_ARRAY(arena, int64_t, jobs.count);
+    for (size_t i = 0; i < jobs.count; i++)
+        numbers[i] = jobs.items[i].number;
+    qsort(numbers, jobs.count, sizeof *numbers, compare_numbers);
+    Buffer facts = {.arena = arena};
+    buffer_format(&facts, "%zu:", jobs.count);
+    for (size_t i = 0; i < jobs.count; i++)
+        if (i == 0 || numbers[i] != numbers[i - 1])
+            buffer_format(&facts, " %" PRId64, numbers[i]);
+    return buffer_text(&facts);
 }

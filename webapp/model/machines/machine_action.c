@@ -5,6 +5,7 @@
 #include "db/db.h"
 #include "model/access/audit.h"
 #include "model/catalog/site.h"
+#include "model/kit/preview.h"
 #include "model/machines/machine_use.h"
 
 static const MachineActionInfo WORK[] = {
@@ -81,8 +82,12 @@ static Id begin_work(Context *ctx, const Machine *machine, MachineAction work, H
     return id;
 }
 
-Holdings machine_action_erases(Context *ctx, const Machine *machine, MachineAction work) {
-    return work == MACHINE_ACTION_REIMAGE ? holdings_of(ctx, machine) : (Holdings){0};
+Holdings machine_action_preview(Context *ctx, const Machine *machine, MachineAction action) {
+    Holdings erased = action == MACHINE_ACTION_REIMAGE ? holdings_of(ctx, machine) : (Holdings){0};
+    preview_show(ctx,
+                 text_format(ctx->arena, "%s %s %s %d %s", WORK[action].name, machine->name, DB_INT(machine->node_id),
+                             erased.is_unsure, text_or(holdings_text(ctx->arena, erased), "")));
+    return erased;
 }
 
 Id machine_action_queue(Context *ctx, Id machine_id, MachineAction work) {
@@ -92,8 +97,9 @@ Id machine_action_queue(Context *ctx, Id machine_id, MachineAction work) {
     const char *obstacle = machine ? machine_action_obstacle(ctx, machine, work) : NULL;
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-    else if (machine)
-        id = begin_work(ctx, machine, work, machine_action_erases(ctx, machine, work));
+    Holdings erased = machine ? machine_action_preview(ctx, machine, work) : (Holdings){0};
+    if (machine && preview_confirm(ctx))
+        id = begin_work(ctx, machine, work, erased);
     return db_end(ctx) ? id : 0;
 }
 

@@ -27,9 +27,6 @@ MachineAction machine_action_in_path(const char *path);
 // Why it cannot be done now, as a sentence; NULL where it can.
 const char *machine_action_obstacle(Context *ctx, const Machine *machine, MachineAction work);
 
-// What the dialog and the API name before it is done: nothing, except for a reimaging.
-Holdings machine_action_erases(Context *ctx, const Machine *machine, MachineAction work);
-
 // Gives the operation's id. No cluster gets the machine in the meantime. Fails with ERROR_CONFLICT.
 Id machine_action_queue(Context *ctx, Id machine_id, MachineAction work);
 
@@ -48,3 +45,6 @@ bool machine_action_site_reimages(Context *ctx, const Machine *machine);
 // The machine's cluster has been cleaned off it. It is reimaged first if its site has a command for that, and else
 // free. One that keeps files for others, or may be the console's own host, is never erased unasked: it is held instead.
 bool machine_action_after_release(Context *ctx, const Machine *machine);
+
+// The preview: which cluster has the machine, and what the action would erase of others' files.
+Holdings machine_action_preview(Context *ctx, const Machine *machine, MachineAction action);

@@ -6,6 +6,7 @@
 #include "base/csv.h"
 #include "model/access/audit.h"
 #include "model/kit/name.h"
+#include "model/kit/preview.h"
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_use.h"
 #include "slurm/hostlist.h"
@@ -177,6 +178,16 @@ static void add_rows(Context *ctx, const CsvTable *table, const MachineRequest *
         fail_field(ctx, "file", "%s", text_join(ctx->arena, faults, "\n"));
 }
 
+static void show(Context *ctx, MachineList machines) {
+    Buffer facts = {.arena = ctx->arena};
+    for (size_t i = 0; i < machines.count; i++) {
+        MachineRequest stored = machine_request_of(ctx->arena, &machines.items[i]);
+        for (MachineField field = 0; field < MACHINE_FIELD_COUNT; field++)
+            buffer_format(&facts, "%s\t", text_or(stored.values[field], ""));
+    }
+    preview_show(ctx, buffer_text(&facts));
+}
+
 Registration machines_import(Context *ctx, Bytes file, const MachineRequest *defaults, bool preview) {
     CsvTable table;
     if (failed(ctx) || !csv_read(ctx, "file", file, COLUMNS, COUNT_OF(COLUMNS), REGISTER_LIMIT, &table))
@@ -184,14 +195,12 @@ Registration machines_import(Context *ctx, Bytes file, const MachineRequest *def
     Registration registration = {.ignored_columns = table.ignored};
     db_begin(ctx);
     add_rows(ctx, &table, defaults, &registration.machines);
-    if (!failed(ctx) && !preview)
+    if (!failed(ctx))
+        show(ctx, registration.machines);
+    if (!preview && preview_confirm(ctx))
         store_all(ctx, registration.machines);
-    return db_end(ctx) ? registration : (Registration){0};
+    return db_end(ctx) || preview_is_outdated(ctx) ? registration : (Registration){0};
 }
-
-enum {
-    REASON_LIMIT = 200
-};
 
 static bool differs(const char *left, const char *right) {
     return !text_equal(text_or(left, ""), text_or(right, ""));
@@ -255,8 +264,7 @@ Machine *machine_edit(Context *ctx, const Machine *machine, const MachineRequest
 }
 
 bool machine_begin_maintenance(Context *ctx, const Machine *machine, const char *reason) {
-    if (!label_check(ctx, "reason", "Reason", reason, REASON_LIMIT))
-        return false;
+
     db_begin(ctx);
     db_run(ctx, "update machines set maintenance_reason = $2 where id = $1", PARAMS(DB_INT(machine->id), reason));
     audit_record(ctx, 0, "machine.begin_maintenance", machine->name, reason);

@@ -18,6 +18,7 @@ Registration machines_register(Context *ctx, const MachineRequest *request);
 
 // One request for each row of a CSV; `defaults` fills its empty cells. Faults go to the field "file", each with its
 // line. A preview checks all the same, and stores nothing.
+// Where the confirmed preview is out of date, this fails and gives the new one.
 Registration machines_import(Context *ctx, Bytes file, const MachineRequest *defaults, bool preview);
 
 // Fails the fields "name" and "address" where another machine has them, and keeps it so until the transaction ends.

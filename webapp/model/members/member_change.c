@@ -9,6 +9,7 @@
 #include "model/clusters/provisioning.h"
 #include "model/kit/name.h"
 #include "model/kit/pattern.h"
+#include "model/kit/preview.h"
 #include "model/members/member_group.h"
 #include "model/members/unix_id.h"
 
@@ -227,6 +228,15 @@ Id member_update(Context *ctx, const Project *project, const Cluster *cluster, c
     return db_end(ctx) ? change.operation_id : 0;
 }
 
+// Bound to the newest job alone. The tasks of a busy array must not keep an admin from locking its owner out.
+JobCountList member_preview_jobs(Context *ctx, Id cluster_id, const char *login) {
+    JobPage page = job_page(ctx, cluster_id, &(JobFilter){.user = login},
+                            &(Listing){.sort = "id", .descending = true, .limit = 1});
+    preview_show(ctx,
+                 text_format(ctx->arena, "member %s %s", login, DB_INT(page.jobs.count ? page.jobs.items->number : 0)));
+    return page.counts;
+}
+
 Id member_set_access(Context *ctx, const Project *project, const Cluster *cluster, const char *login,
                      MemberAccess access, const char *jobs) {
     static const char *const ACTIONS[] = {"member.enable", "member.disable", "member.remove"};
@@ -237,7 +247,9 @@ Id member_set_access(Context *ctx, const Project *project, const Cluster *cluste
     const Member *member = change.version ? member_find(ctx, cluster->id, login) : NULL;
     if (member && ends && !cancels && !text_equal(jobs, "finish"))
         fail_field(ctx, "jobs", "Say what becomes of the member's jobs: finish or cancel");
-    if (member && !failed(ctx)) {
+    if (member && ends)
+        member_preview_jobs(ctx, cluster->id, login);
+    if (member && (cancels ? preview_confirm(ctx) : !failed(ctx))) {
         db_run(ctx, "update members set access = $2, cancel_jobs = $3, wanted = $4 where id = $1",
                PARAMS(DB_INT(member->id), member_access_name(access), DB_BOOL(cancels), DB_INT(change.version)));
         audit_record(ctx, project->id, ACTIONS[access], text_format(ctx->arena, "%s/%s", cluster->name, login),

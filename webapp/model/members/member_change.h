@@ -1,6 +1,7 @@
 // Creating, changing and removing members. Each call gives the id of the operation that carries it out, or 0.
 #pragma once
 
+#include "model/jobs/job.h"
 #include "model/members/member.h"
 #include "model/members/roster.h"
 
@@ -38,3 +39,6 @@ bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const
 // For a restored console, in its transaction: stores the member as the cluster has them, after the checks of a form.
 // One without an id is new, and gets the uid. It queues nothing.
 bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found);
+
+// The preview of ending a member's access. Only cancelling their jobs is bound to it.
+JobCountList member_preview_jobs(Context *ctx, Id cluster_id, const char *login);

@@ -4,6 +4,7 @@
 
 #include "base/csv.h"
 #include "model/kit/name.h"
+#include "model/kit/preview.h"
 #include "model/members/member_change.h"
 
 enum {
@@ -135,6 +136,15 @@ static MemberList members_named(Context *ctx, const Cluster *cluster, EntryList 
     return members;
 }
 
+static void show(Context *ctx, MemberList members) {
+    Buffer facts = {.arena = ctx->arena};
+    for (const Member *member = members.items; member && member < members.items + members.count; member++)
+        buffer_format(&facts, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", member->login, DB_INT(member->uid), member->home,
+                      member->sudo, text_or(member->user, ""), text_join(ctx->arena, member->groups, " "),
+                      text_join(ctx->arena, member->keys, "\t"));
+    preview_show(ctx, buffer_text(&facts));
+}
+
 MemberImport members_import(Context *ctx, const Project *project, const Cluster *cluster, Bytes file, bool preview) {
     CsvTable table;
     if (failed(ctx) || !csv_read(ctx, "file", file, COLUMNS, COLUMN_COUNT, ROW_LIMIT, &table))
@@ -145,8 +155,11 @@ MemberImport members_import(Context *ctx, const Project *project, const Cluster 
     RosterChange change = member_begin_adding(ctx, project, cluster);
     if (change.version)
         add_entries(ctx, cluster, change, entries);
-    MemberImport done = {members_named(ctx, cluster, entries), table.ignored, preview ? 0 : change.operation_id};
+    MemberImport done = {members_named(ctx, cluster, entries), table.ignored, 0};
+    show(ctx, done.members);
     if (preview)
         db_run(ctx, "rollback to savepoint preview", NO_PARAMS);
-    return db_end(ctx) ? done : (MemberImport){0};
+    else if (preview_confirm(ctx))
+        done.operation_id = change.operation_id;
+    return db_end(ctx) || preview_is_outdated(ctx) ? done : (MemberImport){0};
 }

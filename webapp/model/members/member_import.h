@@ -12,4 +12,5 @@ typedef struct {
 
 // Faults go to the field "file", with their lines. A login name may have several rows, one for each key. A preview
 // changes nothing, and shows the ids that the members would get just now.
+// Where the confirmed preview is out of date, this fails and gives the new one.
 MemberImport members_import(Context *ctx, const Project *project, const Cluster *cluster, Bytes file, bool preview);

@@ -88,8 +88,7 @@ const SecurityRule *security_group_rule(Context *ctx, const SecurityGroup *group
 
 SecurityGroup *security_group_create(Context *ctx, Id project_id, const char *name, const char *description) {
     name_check(ctx, "name", "Group name", name);
-    if (!text_is_empty(description))
-        label_check(ctx, "description", "Description", description, SECURITY_DESCRIPTION_LIMIT);
+
     if (failed(ctx))
         return NULL;
     db_begin(ctx);
@@ -238,4 +237,12 @@ bool security_group_apply(Context *ctx, const SecurityGroup *group) {
     if (security_group_lock(ctx, group) && firewall_change(ctx, group->id))
         audit_record(ctx, group->project_id, "security_group.apply", group->name, NULL);
     return db_end(ctx);
+}
+
+TextList security_group_names_of_cluster(Context *ctx, Id cluster_id) {
+    SecurityGroupList groups = security_groups_of_cluster(ctx, cluster_id);
+    TextList names = {0};
+    for (size_t i = 0; i < groups.count; i++)
+        text_list_add(ctx->arena, &names, groups.items[i].name);
+    return names;
 }

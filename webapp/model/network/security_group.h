@@ -23,6 +23,7 @@ typedef LIST_OF(SecurityGroup) SecurityGroupList;
 
 SecurityGroupList security_group_list(Context *ctx, Id project_id);
 SecurityGroupList security_groups_of_cluster(Context *ctx, Id cluster_id);
+TextList security_group_names_of_cluster(Context *ctx, Id cluster_id);
 
 // What its login node lets in: the rules of all its groups, and SSH from the operator's ranges.
 SecurityRuleList security_rules_of_cluster(Context *ctx, Id cluster_id);

@@ -1,8 +1,11 @@
 #include "model/nodes/worker_action.h"
 
+#include <inttypes.h>
+
 #include "model/access/audit.h"
 #include "model/jobs/job.h"
 #include "model/kit/name.h"
+#include "model/kit/preview.h"
 #include "model/nodes/worker_guard.h"
 #include "model/operations/operation.h"
 
@@ -68,7 +71,7 @@ static bool is_placed(PlacementList placements, const char *job_id) {
     return false;
 }
 
-PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *worker) {
+PlacementList worker_preview_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
     int64_t total;
     PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
     JobList jobs = job_list_at_risk(ctx, cluster_id, text_words(ctx->arena, worker->name), JOBS_AT_RISK_ALL, &total);
@@ -76,6 +79,7 @@ PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *wor
         if (!is_placed(placements, jobs.items[i].id))
             *LIST_PUSH(ctx->arena, &placements) =
                 (Placement){.job_id = jobs.items[i].id, .job_name = jobs.items[i].name, .user = jobs.items[i].user};
+    preview_show(ctx, text_format(ctx->arena, "worker %" PRId64 " %s", worker->id, jobs_as_facts(ctx->arena, jobs)));
     return placements;
 }
 
@@ -85,7 +89,9 @@ Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, c
         fail_field(ctx, "when", "Choose \"wait\" or \"now\"");
     Id operation_id = 0;
     db_begin(ctx);
-    if (begin(ctx, WORKER_REBOOT, project, cluster, worker, when))
+    bool may_begin = begin(ctx, WORKER_REBOOT, project, cluster, worker, when);
+    worker_preview_jobs(ctx, cluster->id, worker);
+    if (may_begin && preview_confirm(ctx))
         operation_id = operation_queue(
             ctx, &(OperationRequest){
                      .kind = "reboot-node",

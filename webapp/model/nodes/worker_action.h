@@ -29,5 +29,5 @@ const Task *worker_resume(Context *ctx, const Project *project, const Cluster *c
 // requeued, and cancels the rest. Gives the operation's id, or 0.
 Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, const Worker *worker, const char *when);
 
-// The jobs on the worker, and the other parts of a heterogeneous one among them.
-PlacementList worker_jobs_at_risk(Context *ctx, Id cluster_id, const Worker *worker);
+// The preview of a reboot: the jobs on the worker, and the other parts of a heterogeneous one among them.
+PlacementList worker_preview_jobs(Context *ctx, Id cluster_id, const Worker *worker);

@@ -179,3 +179,13 @@ bool operations_supersede(Context *ctx, Id cluster_id, const char *kinds, const 
                   " and not coalesce(parameters @> $3, false)",
                   PARAMS(DB_INT(cluster_id), kinds, reached ? json_print(ctx->arena, reached) : NULL));
 }
+
+bool operation_record_done(Context *ctx, Id id, const char *step, const char *title) {
+    return !id ||
+           db_run(
+               ctx,
+               "with done as (update operations set state = 'succeeded', started_at = $2, finished_at = $2 where id = $1)"
+               " insert into operation_steps (operation_id, position, name, title, state, started_at, finished_at)"
+               " values ($1, 0, $3, $4, 'succeeded', $2, $2)",
+               PARAMS(DB_INT(id), DB_TIME(ctx->now), step, title));
+}

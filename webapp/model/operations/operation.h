@@ -75,6 +75,9 @@ bool operation_is_finished(const Operation *operation);
 // Stores it under the context's actor, and wakes the runners when the transaction commits. 0 on failure.
 Id operation_queue(Context *ctx, const OperationRequest *request);
 
+// For one that was just queued and needs no runner: it has succeeded, with this one step.
+bool operation_record_done(Context *ctx, Id id, const char *step, const char *title);
+
 // Both fail with ERROR_NOT_FOUND.
 Operation *operation_get(Context *ctx, Id id);
 Operation *operation_find(Context *ctx, Id project_id, Id id);

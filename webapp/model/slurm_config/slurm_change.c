@@ -151,6 +151,18 @@ static TextList describe_effects(Context *ctx, const SlurmConfig *before, const 
     return effects;
 }
 
+static void show(Context *ctx, const SlurmPreview *preview) {
+    Buffer facts = {.arena = ctx->arena};
+    buffer_format(&facts, "configure %" PRId64 " %" PRId64 " %s\n", preview->running_jobs, preview->queued_jobs,
+                  text_join(ctx->arena, preview->effects, "\t"));
+    for (size_t i = 0; i < preview->diff.count; i++)
+        buffer_format(&facts, "%s\n%s\n", preview->diff.items[i].name,
+                      text_join(ctx->arena, preview->diff.items[i].lines, "\n"));
+    for (size_t i = 0; i < preview->jobs.count; i++)
+        buffer_format(&facts, "%s ", preview->jobs.items[i].id);
+    preview_show(ctx, buffer_text(&facts));
+}
+
 static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, const SlurmChange *change) {
     Id cluster_id = cluster->id;
     const Image *image = image_get(ctx, cluster->image_id);
@@ -172,6 +184,7 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
         add_jobs(ctx, cluster_id, preview);
+    show(ctx, preview);
     return preview;
 }
 
@@ -179,7 +192,7 @@ const SlurmPreview *slurm_change_preview(Context *ctx, const Project *project, c
                                          const SlurmChange *change) {
     db_begin(ctx);
     const SlurmPreview *preview =
-        action_begin(ctx, ACTION_CONFIGURE, project, cluster) ? build_preview(ctx, cluster, change) : NULL;
+        action_begin(ctx, action_named("configure"), project, cluster) ? build_preview(ctx, cluster, change) : NULL;
     return db_end(ctx) ? preview : NULL;
 }
 
@@ -195,7 +208,7 @@ const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, co
     Arena *arena = ctx->arena;
     db_begin(ctx);
     const SlurmPreview *preview = slurm_change_preview(ctx, project, cluster, change);
-    if (preview) {
+    if (preview && preview_confirm(ctx)) {
         const char *summary = changed_parts(arena, preview->diff);
         if (change->restores)
             summary = text_format(arena, "Restores version %" PRId64 ": %s", change->restores->number, summary);
@@ -211,7 +224,7 @@ const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, co
                                                                               (json_int_t)number, "now", change->now)),
                                      .cancellable = true});
     }
-    return db_end(ctx) ? preview : NULL;
+    return db_end(ctx) || preview_is_outdated(ctx) ? preview : NULL;
 }
 
 SlurmConfig slurm_change_check_first(Context *ctx, const SlurmConfig *request) {

@@ -43,6 +43,7 @@ const SlurmPreview *slurm_change_preview(Context *ctx, const Project *project, c
                                          const SlurmChange *change);
 
 // The same, and then stores it as the pending version and queues its operation.
+// Where the confirmed preview is out of date, this fails and gives the new one.
 const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, const Cluster *cluster,
                                         const SlurmChange *change, Id *operation_id);
 

@@ -205,3 +205,17 @@ bool slurm_config_read_nodes(Context *ctx, const char *field, const char *text, 
     partition->all_nodes = !text || strcasecmp(text, "ALL") == 0;
     return partition->all_nodes || hostlist_expand(ctx, field, text, WORKER_LIMIT, &partition->nodes);
 }
+
+// The scripts are in the order of JOB_SCRIPTS.
+static const Field SLURM_TEXTS_INPUT_FIELDS[] = {
+    {"extra_conf", IN(SlurmConfig, extra_conf), .flags = FIELD_VERBATIM,
+     .about = "Lines of slurm.conf, at most 32 KiB."},
+    {"worker_prolog", IN(SlurmConfig, scripts[0]), .flags = FIELD_VERBATIM},
+    {"worker_epilog", IN(SlurmConfig, scripts[1]), .flags = FIELD_VERBATIM},
+    {"controller_prolog", IN(SlurmConfig, scripts[2]), .flags = FIELD_VERBATIM},
+    {"controller_epilog", IN(SlurmConfig, scripts[3]), .flags = FIELD_VERBATIM},
+    {0},
+};
+const Shape SLURM_TEXTS_INPUT = {INPUT("SlurmTexts", SlurmConfig),
+                                 .about = "A script starts with a shebang, and has at most 64 KiB.",
+                                 .fields = SLURM_TEXTS_INPUT_FIELDS};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "model/kit/shape.h"
 #include "slurm/conf.h"
 #include "slurm/partition.h"
 
@@ -68,3 +69,5 @@ const char *slurm_config_time_hint(Arena *arena, const char *time);
 
 // Gives the partition its workers from "ALL", NULL for the same, or a hostlist.
 bool slurm_config_read_nodes(Context *ctx, const char *field, const char *text, Partition *partition);
+
+extern const Shape SLURM_TEXTS_INPUT; // of a SlurmConfig, without its partitions

@@ -6,7 +6,6 @@
 #include "model/machines/machine_use.h"
 #include "providers/pool/pool.h"
 #include "providers/pool/preflight.h"
-#include "runner/engine/kinds.h"
 
 static Machine *subject(const Run *run) {
     return machine_action_subject(run->ctx, run->operation->id);

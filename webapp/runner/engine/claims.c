@@ -29,7 +29,7 @@ Claims *claims_new(Context *ctx) {
 static bool perform(Context *ctx, const void *argument) {
     const Claim *claim = argument;
     const Operation *operation = operation_get(ctx, claim->operation_id);
-    return operation && engine_perform(ctx, claim, operation, kind_named(operation->kind));
+    return operation && engine_perform(ctx, claim, operation, kind_named(ctx->arena, operation->kind));
 }
 
 static void hand_back(Slot *slot) {

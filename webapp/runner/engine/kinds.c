@@ -1,5 +1,9 @@
 #include "runner/engine/kinds.h"
 
+#include "model/clusters/action.h"
+#include "model/monitoring/watch.h"
+#include "runner/operations/upkeep.h"
+
 extern const Kind KIND_ADDRESSES;
 extern const Kind KIND_CACHE_IMAGE;
 extern const Kind KIND_CONFIGURE;
@@ -22,15 +26,11 @@ extern const Kind KIND_REPLACE;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
 extern const Kind KIND_UPDATE_IMAGE;
-extern const Kind KIND_UPDATE_SSH_KEYS;
-extern const Kind KIND_RESTART_CLUSTER;
-extern const Kind KIND_RESTART_LOGIN;
-extern const Kind KIND_RESTART_WORKERS;
 extern const Kind KIND_RECONFIGURE;
 extern const Kind KIND_RECOVER;
 
 // clang-format off
-const Kind *const KINDS[] = {
+static const Kind *const KINDS[] = {
     &KIND_ADDRESSES,
     &KIND_CACHE_IMAGE,
     &KIND_CONFIGURE,
@@ -53,20 +53,38 @@ const Kind *const KINDS[] = {
     &KIND_TERMINATE,
     &KIND_DELETE,
     &KIND_UPDATE_IMAGE,
-    &KIND_UPDATE_SSH_KEYS,
-    &KIND_RESTART_CLUSTER,
-    &KIND_RESTART_LOGIN,
-    &KIND_RESTART_WORKERS,
     &KIND_RECONFIGURE,
     &KIND_RECOVER,
 };
 // clang-format on
 
-const size_t KIND_COUNT = COUNT_OF(KINDS);
+// An action that only reuses steps has no file here.
+static Kind kind_of_action(Arena *arena, const Action *action) {
+    TextList names = text_words(arena, action->steps);
+    Step *steps = ARENA_ARRAY(arena, Step, names.count);
+    for (size_t i = 0; i < names.count; i++)
+        steps[i] = *upkeep_step(names.items[i]);
+    return (Kind){.name = action->name,
+                  .steps = steps,
+                  .step_count = names.count,
+                  .advice = action->advice,
+                  .succeeded = watch_ask_refresh};
+}
 
-const Kind *kind_named(const char *name) {
-    for (size_t i = 0; i < KIND_COUNT; i++)
-        if (text_equal(KINDS[i]->name, name))
-            return KINDS[i];
+KindList kinds_list(Arena *arena) {
+    KindList kinds = {0};
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++)
+        *LIST_PUSH(arena, &kinds) = *KINDS[i];
+    for (size_t i = 0; i < ACTION_COUNT; i++)
+        if (ACTIONS[i].steps)
+            *LIST_PUSH(arena, &kinds) = kind_of_action(arena, &ACTIONS[i]);
+    return kinds;
+}
+
+const Kind *kind_named(Arena *arena, const char *name) {
+    KindList kinds = kinds_list(arena);
+    for (size_t i = 0; i < kinds.count; i++)
+        if (text_equal(kinds.items[i].name, name))
+            return &kinds.items[i];
     return NULL;
 }

@@ -1,10 +1,11 @@
-// The kinds of operation. Each is a file in operations/, and a row in kinds.c.
+// The kinds of operation: those with a file and a row in kinds.c, and those that an action makes of existing steps.
 #pragma once
 
 #include "remote/step.h"
 
-extern const Kind *const KINDS[];
-extern const size_t KIND_COUNT;
+typedef LIST_OF(Kind) KindList;
+
+KindList kinds_list(Arena *arena);
 
 // NULL for an unknown name.
-const Kind *kind_named(const char *name);
+const Kind *kind_named(Arena *arena, const char *name);

@@ -1,12 +1,12 @@
-// The changes that end no job: root's keys, the restarts, and Reconfigure.
+#include "runner/operations/upkeep.h"
+
+#include <stdlib.h>
+
+#include "base/log.h"
 #include "model/monitoring/watch.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/provision_steps.h"
-
-#define RESTART_ADVICE                                                                                                 \
-    "Read the step's output and the node's logs, then retry. Reconfigure Cluster mends damaged files."
 
 enum {
     KEYS_SECONDS = 60,
@@ -47,47 +47,25 @@ static bool shut_out_untested(Run *run) {
     return peers_shut_out(run, run->blueprint->new_workers);
 }
 
-static const Step KEY_STEPS[] = {
-    {"keys", "Replace root's keys on the login node", write_keys},
+static const struct {
+    const char *name;
+    Step step;
+} REUSABLE[] = {
+    {"write-keys", {"keys", "Replace root's keys on the login node", write_keys}},
+    {"restart-controller", {"controller", "Restart the controller and accounting", restart_controller}},
+    {"restart-login", {"login", "Restart the login node's services", restart_login}},
+    {"restart-workers", {"workers", "Restart the workers' services", restart_workers}},
 };
 
-static const Step RESTART_STEPS[] = {
-    {"controller", "Restart the controller and accounting", restart_controller},
-    {"login", "Restart the login node's services", restart_login},
-    {"workers", "Restart the workers' services", restart_workers},
-};
+const Step *upkeep_step(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(REUSABLE); i++)
+        if (text_equal(REUSABLE[i].name, name))
+            return &REUSABLE[i].step;
+    log_error("An action names the step %s, which does not exist", name);
+    abort();
+}
 
 static const Step RECONFIGURE_STEPS[] = {PROVISION_STEPS};
-
-const Kind KIND_UPDATE_SSH_KEYS = {
-    .name = "update-ssh-keys",
-    .steps = KEY_STEPS,
-    .step_count = COUNT_OF(KEY_STEPS),
-    .advice = "The earlier keys may still log in. Mend the cause, then retry.",
-};
-
-const Kind KIND_RESTART_CLUSTER = {
-    .name = "restart-cluster",
-    .steps = RESTART_STEPS,
-    .step_count = COUNT_OF(RESTART_STEPS),
-    .advice = RESTART_ADVICE,
-    .succeeded = watch_ask_refresh,
-};
-
-const Kind KIND_RESTART_LOGIN = {
-    .name = "restart-login",
-    .steps = &RESTART_STEPS[1],
-    .step_count = 1,
-    .advice = RESTART_ADVICE,
-};
-
-const Kind KIND_RESTART_WORKERS = {
-    .name = "restart-workers",
-    .steps = &RESTART_STEPS[2],
-    .step_count = 1,
-    .advice = RESTART_ADVICE,
-    .succeeded = watch_ask_refresh,
-};
 
 const Kind KIND_RECONFIGURE = {
     .name = "reconfigure",

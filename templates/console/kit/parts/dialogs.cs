@@ -24,6 +24,7 @@
 
 <?cs # `submit_style` is "primary" or "danger". ?>
 <?cs def:form_dialog_close(submit_label, submit_style) ?>
+      <?cs call:labelled_fields() ?>
     </div>
     <div class="dialog-footer">
       <a class="button" href="<?cs var:dialog.back_url ?>" data-close><?cs

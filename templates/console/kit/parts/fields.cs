@@ -1,6 +1,7 @@
 <?cs def:form_tokens() ?>
   <input type="hidden" name="csrf_token" value="<?cs var:csrf_token ?>">
   <input type="hidden" name="submit_token" value="<?cs var:submit_token ?>">
+  <?cs each:preview_id = preview_ids ?><input type="hidden" name="preview" value="<?cs var:preview_id ?>"><?cs /each ?>
 <?cs /def ?>
 
 <?cs # A failure that belongs to no field. ?>
@@ -34,6 +35,18 @@
   <input type="text"<?cs call:field_attributes(field) ?> value="<?cs var:field.value ?>" autocomplete="off"
          spellcheck="false"<?cs if:missing ?> required<?cs /if ?>>
   <?cs call:field_close(field, hint) ?>
+<?cs /def ?>
+
+<?cs # The fields that have a label in their table. ?>
+<?cs def:labelled_fields() ?>
+  <?cs each:labelled = controls ?>
+    <?cs if:?labelled.is_flag ?>
+      <label class="choice">
+        <input type="checkbox" name="<?cs var:labelled.name ?>" value="yes"<?cs if:?labelled.value ?> checked<?cs /if ?>>
+        <span><?cs var:labelled.label ?><small><?cs var:labelled.hint ?></small></span>
+      </label>
+    <?cs else ?><?cs call:text_field(labelled, labelled.label, labelled.missing, labelled.hint) ?><?cs /if ?>
+  <?cs /each ?>
 <?cs /def ?>
 
 <?cs def:code_field(field, label, missing, hint) ?>

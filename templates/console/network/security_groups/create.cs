@@ -1,4 +1,3 @@
 <?cs call:form_dialog_open("Create Security Group", "") ?>
 <?cs call:text_field(form.name, "Group Name", "Group name is required", "Up to 50 lowercase letters, digits and hyphens.") ?>
-<?cs call:text_field(form.description, "Description", "", "Up to 200 characters. You add its rules next.") ?>
 <?cs call:form_dialog_close("Create", "primary") ?>

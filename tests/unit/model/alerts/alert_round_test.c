@@ -41,8 +41,9 @@ static void pass(Context *ctx, int minutes) {
 }
 
 static const AlertChannel *add_mail(Context *ctx, const char *name, const char *recipients) {
-    return alert_channel_save(ctx, cluster->project_id, NULL,
-                              &(AlertChannelRequest){name, "mail", recipients, .every_rule = true});
+    return alert_channel_save(
+        ctx, cluster->project_id, NULL,
+        &(AlertChannelRequest){name, "mail", {.items = &recipients, .count = 1}, .every_rule = true});
 }
 
 // A healthy cluster, with every ready-made rule attached and one channel.

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "model/billing/ledger.h"
-#include "model/clusters/cluster_commit.h"
 #include "model/clusters/cluster_outcome.h"
 #include "support/billed.h"
 #include "support/database.h"
@@ -41,12 +40,12 @@ static void a_commitment_needs_its_term_and_not_a_cent_more(void **state) {
     Context *ctx = *state;
     const Project *project = billed_set_up(ctx, START, "6479.99", "10");
     const Cluster *cluster = billed_run(ctx, "train", ONE);
-    assert_false(cluster_commit(ctx, project, cluster, "1m"));
+    assert_false(billed_act(ctx, project, cluster, "commit", "1m"));
     assert_fault(ctx, "credit", "needs 6,480.00 USD");
     assert_int_equal(credit_of(ctx, project->id).burn_rate, 10 * MONEY_UNIT);
 
     credit_grant(ctx, project->id, "0.01", NULL);
-    assert_true(cluster_commit(ctx, project, cluster, "1m"));
+    assert_true(billed_act(ctx, project, cluster, "commit", "1m"));
     assert_false(credit_of(ctx, project->id).low);
     billed_set_clock(ctx, "2030-04-29T00:00:00Z");
     assert_true(credit_of(ctx, project->id).low);
@@ -58,7 +57,7 @@ static void a_term_must_be_on_offer(void **state) {
     db_run(ctx, "update plans set terms = '{1}'", NO_PARAMS);
     assert_null(billed_submit(ctx, "train", (OrderRequest){.workers = 1, .term = "1y"}));
     assert_fault(ctx, "term", "does not offer");
-    assert_false(cluster_commit(ctx, project, billed_run(ctx, "train", ONE), "1y"));
+    assert_false(billed_act(ctx, project, billed_run(ctx, "train", ONE), "commit", "1y"));
     assert_fault(ctx, "term", "does not offer");
 }
 

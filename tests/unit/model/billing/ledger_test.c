@@ -3,9 +3,8 @@
 
 #include "model/billing/credit.h"
 #include "model/billing/invoice.h"
-#include "model/clusters/cluster_commit.h"
-#include "model/clusters/cluster_lifecycle.h"
 #include "model/clusters/cluster_outcome.h"
+#include "model/operations/operation.h"
 #include "support/billed.h"
 #include "support/database.h"
 
@@ -41,10 +40,10 @@ static void charges_run_from_the_submit_to_terminate(void **state) {
     assert_string_equal(billed_total(ctx), "2.49");
 
     billed_set_clock(ctx, "2030-01-31T22:00:00Z");
-    assert_true(cluster_terminate(ctx, project, cluster));
+    assert_true(billed_act(ctx, project, cluster, "terminate", NULL));
     tick_at(ctx, "2030-02-03T00:00:00Z");
     cluster_mark_terminated(ctx, cluster->id);
-    assert_true(cluster_delete(ctx, project, cluster));
+    assert_true(billed_act(ctx, project, cluster, "delete", NULL));
     cluster_mark_deleted(ctx, cluster->id);
     assert_string_equal(entries(ctx), "01-31 18 2985");
     assert_string_equal(money_decimal(ctx->arena, credit_of(ctx, project->id).balance), "99970.15");
@@ -63,10 +62,10 @@ static void a_failed_create_is_free_and_its_retry_is_a_new_submit(void **state) 
     assert_int_equal(credit_of(ctx, project->id).set_aside, 0);
 
     credit_grant(ctx, project->id, "-99000", "Too much");
-    assert_false(cluster_retry(ctx, project, cluster, &(RetryRequest){0}));
+    assert_false(billed_act(ctx, project, cluster, "retry", NULL));
     assert_conflict(ctx, "needs 4,835.70 USD");
     credit_grant(ctx, project->id, "3835.70", NULL);
-    assert_true(cluster_retry(ctx, project, cluster, &(RetryRequest){0}));
+    assert_true(billed_act(ctx, project, cluster, "retry", NULL));
     billed_set_clock(ctx, "2030-04-01T07:00:00Z");
     cluster_mark_running(ctx, cluster->id);
     assert_string_equal(entries(ctx), "04-01 06 483570"); // 720 hours, less 10%
@@ -77,7 +76,7 @@ static void a_cluster_ended_before_it_ran_is_free(void **state) {
     const Project *project = set_up(ctx);
     const Cluster *cluster = billed_submit(ctx, "train", (OrderRequest){.workers = 3, .term = "1y"});
     billed_set_clock(ctx, "2030-01-31T19:00:00Z");
-    assert_true(cluster_terminate(ctx, project, cluster));
+    assert_true(billed_act(ctx, project, cluster, "terminate", NULL));
     cluster_mark_running(ctx, cluster->id);
     tick_at(ctx, "2032-01-01T00:00:00Z");
     assert_string_equal(billed_total(ctx), "0.00");
@@ -127,7 +126,7 @@ static void a_request_older_than_the_last_tick_changes_nothing_posted(void **sta
     const Cluster *cluster = billed_run(ctx, "train", THREE);
     tick_at(ctx, "2030-02-01T00:00:01Z");
     billed_set_clock(ctx, "2030-01-31T23:59:59Z");
-    assert_true(cluster_terminate(ctx, project, cluster));
+    assert_true(billed_act(ctx, project, cluster, "terminate", NULL));
     tick_at(ctx, "2030-02-05T00:00:00Z");
     assert_string_equal(entries(ctx), "01-31 18 4478");
 }
@@ -137,9 +136,10 @@ static void a_term_is_charged_once_and_on_demand_follows(void **state) {
     const Project *project = set_up(ctx);
     const Cluster *cluster = billed_run(ctx, "train", THREE);
     billed_set_clock(ctx, "2030-01-31T20:00:00Z");
-    assert_int_equal(operation_get(ctx, cluster_commit(ctx, project, cluster, "1-month"))->state, OPERATION_SUCCEEDED);
+    assert_int_equal(operation_get(ctx, billed_act(ctx, project, cluster, "commit", "1-month"))->state,
+                     OPERATION_SUCCEEDED);
     assert_string_equal(entries(ctx), "01-31 18 1493, 01-31 20 451332"); // 672 hours, less 10%
-    assert_false(cluster_commit(ctx, project, cluster, "1-month"));
+    assert_false(billed_act(ctx, project, cluster, "commit", "1-month"));
     assert_conflict(ctx, "On-Demand clusters only");
     assert_false(billing_resize(ctx, cluster, 4));
     assert_conflict(ctx, "fixes the cluster's size");
@@ -165,7 +165,7 @@ static void ending_a_term_early_refunds_nothing(void **state) {
     const Project *project = set_up(ctx);
     const Cluster *cluster = billed_run(ctx, "train", (OrderRequest){.workers = 3, .term = "3"});
     billed_set_clock(ctx, "2030-02-02T00:00:00Z");
-    assert_true(cluster_terminate(ctx, project, cluster));
+    assert_true(billed_act(ctx, project, cluster, "terminate", NULL));
     tick_at(ctx, "2031-01-01T00:00:00Z");
     assert_string_equal(entries(ctx), "01-31 18 1370831"); // 2,136 hours, less 14%
     assert_string_equal(billed_total(ctx), "13708.31");

@@ -1,0 +1,96 @@
+#include "model/clusters/update_image.h"
+
+#include "model/clusters/action.h"
+#include "model/clusters/lifecycle_script.h"
+#include "model/clusters/provisioning.h"
+#include "model/nodes/node_change.h"
+#include "slurm/release.h"
+
+ActionPart preview_image;
+
+const char *update_image_backlog(Context *ctx, Id cluster_id) {
+    size_t count = nodes_behind(ctx->arena, nodes_of_cluster(ctx, cluster_id)).count;
+    return count ? text_format(ctx->arena, "The update has yet to reach %s",
+                               text_count(ctx->arena, (int64_t)count, "node"))
+                 : NULL;
+}
+
+// The way back is open while an update is unfinished, so that a trial that fails is no dead end.
+static bool is_downgrade(Context *ctx, const Cluster *cluster, const Image *image) {
+    return db_exists(ctx,
+                     "select from images wanted join images present using (family_id)"
+                     " where wanted.id = $2 and present.id = $3 and wanted.position < present.position and not exists ("
+                     "  select from nodes where cluster_id = $1 and removal is null and old_image_id in ($2, $3))",
+                     PARAMS(DB_INT(cluster->id), DB_INT(image->id), DB_INT(cluster->image_id)));
+}
+
+const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Image *image) {
+    const Plan *plan = plan_get(ctx, cluster->plan_id);
+    const Image *present = image_get(ctx, cluster->image_id);
+    if (!plan || !present)
+        return "The cluster's image cannot be read";
+    if (image->id == present->id)
+        return update_image_backlog(ctx, cluster->id) ? NULL : "The cluster has this image already";
+    const char *obstacle = text_or(image_obstacle(ctx->arena, image, plan),
+                                   slurm_upgrade_obstacle(ctx->arena, present->slurm_version, image->slurm_version));
+    if (obstacle)
+        return obstacle;
+    if (is_downgrade(ctx, cluster, image))
+        return text_format(ctx->arena, "That would be a downgrade: %s is older than %s", image->name, present->name);
+    if (text_equal(image->release, present->release) || !provisioning_is_on_pool(ctx, cluster->id))
+        return NULL;
+    return text_format(ctx->arena,
+                       "It needs %s, and the machines run %s. Only the site's reimage command changes that, and it "
+                       "erases a machine: have an operator reimage free ones, and clone the cluster onto them",
+                       image->release, present->release);
+}
+
+static void add_effects(Context *ctx, const Cluster *cluster, Preview *preview) {
+    preview_add(ctx, &preview->effects, "The controller's state and the accounting database are backed up first.");
+    preview_add(
+        ctx, &preview->effects,
+        "Then come accounting, the controller, one trial worker, the other workers as each falls idle, and the login node. It stops at the first failure.");
+    preview_add(ctx, &preview->effects, "The queue, the history, host keys and mounts are kept.");
+    preview_add(ctx, &preview->warnings, "No job starts and none can be submitted while the controller is updated.");
+    if (provisioning_is_on_pool(ctx, cluster->id)) {
+        preview_add(
+            ctx, &preview->effects,
+            "Each machine installs and upgrades the image's packages. A worker reboots if its GPU driver changes.");
+        return;
+    }
+    preview_add(ctx, &preview->restarts,
+                "the login node, which ends its SSH sessions; it first waits for any srun or salloc job");
+    preview_add(ctx, &preview->warnings,
+                "Every node boots from a fresh disk. Files outside volumes, /root and /home are lost.%s",
+                lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id)
+                    ? " The lifecycle script runs again."
+                    : "");
+}
+
+bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
+    if (text_is_empty(request->image))
+        return fail_field(ctx, "image", "Please select an image version");
+    const Image *image = image_named(ctx, request->image);
+    const char *obstacle = image ? update_image_obstacle(ctx, cluster, image) : "There is no such image version";
+    if (!image || obstacle)
+        return fail_field(ctx, "image", "%s", obstacle);
+    preview->title = text_format(ctx->arena, "Update the image to %s", image->name);
+    json_object_set_new(preview->parameters, "image", json_string(image->name));
+    json_object_set_new(preview->parameters, "image_id", json_integer(image->id));
+    NodeList nodes = nodes_of_cluster(ctx, cluster->id);
+    for (size_t i = 0; i < nodes.count; i++) {
+        const Node *node = &nodes.items[i];
+        if (image->id == cluster->image_id ? !node->old_image_id : node->old_image_id == image->id)
+            continue;
+        if (node->roles & NODE_CONTROLLER)
+            preview_add(ctx, &preview->restarts, "slurmctld, slurmdbd and MariaDB on the controller");
+        if (node->roles & NODE_WORKER)
+            text_list_add(ctx->arena, &preview->vacated, node->name);
+    }
+    json_object_set_new(preview->parameters, "vacated", json_texts(preview->vacated));
+    if (preview->vacated.count)
+        preview_add(ctx, &preview->restarts, "slurmd on %s, each once it has no job",
+                    action_name_workers(ctx->arena, preview->vacated));
+    add_effects(ctx, cluster, preview);
+    return true;
+}

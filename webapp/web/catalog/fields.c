@@ -1,0 +1,142 @@
+#include "web/catalog/fields.h"
+
+#include "model/catalog/catalog.h"
+#include "model/catalog/image.h"
+#include "model/catalog/image_file.h"
+#include "model/catalog/plan.h"
+#include "web/kit/kit.h"
+
+// The catalog's kinds have tables of their own, which read their values. The API reference gets their fields from
+// there.
+static Field field_of(Arena *arena, const CatalogField *entry) {
+    static const FieldType TYPES[] = {[ENTRY_NUMBER] = FIELD_NUMBER,
+                                      [ENTRY_FLAG] = FIELD_FLAG,
+                                      [ENTRY_WORDS] = FIELD_TEXTS,
+                                      [ENTRY_TERMS] = FIELD_INTS,
+                                      [ENTRY_ALTERNATIVES] = FIELD_TEXTS};
+    Field field = {entry->key, COMPUTED(TYPES[entry->type] ? TYPES[entry->type] : FIELD_TEXT), .least = entry->least,
+                   .most = entry->type == ENTRY_NUMBER || entry->type == ENTRY_LINE ? entry->most : 0,
+                   .about = entry->hint};
+    if (entry->type == ENTRY_ALTERNATIVES)
+        field.flags = FIELD_MAP;
+    else if (entry->flags & ENTRY_REQUIRED)
+        field.about = text_trim(arena, text_format(arena, "A new entry needs it. %s", text_or(entry->hint, "")));
+    else if (entry->type != ENTRY_FLAG)
+        field.flags = FIELD_NULLABLE;
+    field.flags |= entry->type == ENTRY_PRICE ? FIELD_OR_NUMBER : 0;
+    TextList choices = {0};
+    for (const char *const *choice = entry->choices; choice && *choice; choice++)
+        text_list_add(arena, &choices, *choice);
+    field.choices = text_or(text_join(arena, choices, "|"), NULL);
+    return field;
+}
+
+static const Field *fields_of(Arena *arena, const CatalogKind *kind) {
+    Field *fields = ARENA_ARRAY(arena, Field, kind->field_count + 2);
+    for (size_t i = 0; i < kind->field_count; i++)
+        fields[i] = field_of(arena, &kind->fields[i]);
+    fields[kind->field_count] = (Field){"used_by", COMPUTED(FIELD_TEXTS), .flags = FIELD_READ_ONLY};
+    return fields;
+}
+
+static const Field *site_fields(Arena *arena) {
+    return fields_of(arena, &CATALOG_SITES);
+}
+
+static const Field *family_fields(Arena *arena) {
+    return fields_of(arena, &CATALOG_FAMILIES);
+}
+
+static const Field *image_fields(Arena *arena) {
+    return fields_of(arena, &CATALOG_IMAGES);
+}
+
+static const Field *plan_fields(Arena *arena) {
+    return fields_of(arena, &CATALOG_PLANS);
+}
+
+static void complete_entry(Request *request, const void *item, json_t *answer) {
+    json_object_update(answer, ((const CatalogEntry *)item)->values);
+    json_object_set_new(answer, "used_by", json_texts(catalog_entry_users(request->ctx, item)));
+}
+
+const Shape SITE_ENTRY = {INPUT("CatalogSite", CatalogEntry), .list_fields = site_fields, .complete = complete_entry};
+const Shape FAMILY_ENTRY = {INPUT("CatalogFamily", CatalogEntry), .list_fields = family_fields,
+                            .complete = complete_entry};
+const Shape IMAGE_ENTRY = {INPUT("CatalogImage", CatalogEntry), .list_fields = image_fields,
+                           .complete = complete_entry};
+const Shape PLAN_ENTRY = {INPUT("CatalogPlan", CatalogEntry), .list_fields = plan_fields, .complete = complete_entry};
+
+static const Field FAMILY_IN_FILE_FIELDS[] = {
+    {COMPUTED(FIELD_PART), .shape = &FAMILY_ENTRY},
+    {"versions", COMPUTED(FIELD_OBJECTS), .shape = &IMAGE_ENTRY},
+    {0},
+};
+static const Shape FAMILY_IN_FILE = {.name = "CatalogFileFamily", .is_input = true, .fields = FAMILY_IN_FILE_FIELDS};
+
+static const Field CATALOG_FILE_FIELDS[] = {
+    {"sites", COMPUTED(FIELD_OBJECTS), .shape = &SITE_ENTRY},
+    {"image_families", COMPUTED(FIELD_OBJECTS), .shape = &FAMILY_IN_FILE},
+    {"plans", COMPUTED(FIELD_OBJECTS), .shape = &PLAN_ENTRY},
+    {0},
+};
+const Shape CATALOG_FILE = {.name = "CatalogFile", .is_input = true, .fields = CATALOG_FILE_FIELDS};
+
+static const Field PLAN_ANSWER_FIELDS[] = {
+    {"name", IN(Plan, name)},
+    {"title", IN(Plan, title)},
+    {"site", IN(Plan, site)},
+    {"cpus", IN(Plan, cpus)},
+    {"memory_mib", IN(Plan, memory_mib)},
+    {"gpus", IN(Plan, gpus)},
+    {"gpu_model", IN(Plan, gpu_model), .flags = FIELD_NULLABLE},
+    {"gpu_memory_mib", IN(Plan, gpu_memory_mib), .flags = FIELD_NULL_IF_ZERO},
+    {"simulated_gpus", IN(Plan, simulated)},
+    {"free_nodes", IN(Plan, free_nodes)},
+    {"unavailable", IN(Plan, obstacle), .flags = FIELD_NULLABLE,
+     .about = "Why no node can be had just now, however many are free."},
+    {"hourly_price", AS(FIELD_MONEY, Plan, hourly_price)},
+    {"terms", AS(FIELD_INTS, Plan, terms)},
+    {0},
+};
+const Shape PLAN_ANSWER = {ANSWER("Plan", Plan), .fields = PLAN_ANSWER_FIELDS};
+
+static const Field IMAGE_ANSWER_FIELDS[] = {
+    {"name", IN(Image, name)},           {"family", IN(Image, family)},
+    {"release", IN(Image, release)},     {"slurm_version", IN(Image, slurm_version)},
+    {"latest", IN(Image, latest)},       {"os", IN(Image, os), .choices = "debian|ubuntu"},
+    {"providers", IN(Image, providers)}, {"gpu", IN(Image, gpu)},
+    {"untested", IN(Image, untested)},   {0},
+};
+const Shape IMAGE_ANSWER = {ANSWER("Image", Image), .fields = IMAGE_ANSWER_FIELDS};
+
+static const Field IMAGE_FILE_ANSWER_FIELDS[] = {
+    {"name", IN(ImageFile, name)},
+    {"size", IN(ImageFile, size)},
+    {"sha256", IN(ImageFile, sha256)},
+    {"added_at", AS(FIELD_TIME, ImageFile, added_at)},
+    {0},
+};
+const Shape IMAGE_FILE_ANSWER = {ANSWER("ImageFile", ImageFile), .fields = IMAGE_FILE_ANSWER_FIELDS};
+
+static void complete_catalog_change(Request *request, const void *item, json_t *answer) {
+    (void)request;
+    JSON_SET(answer, "{ss}", "kind", ((const CatalogChange *)item)->kind->name);
+}
+
+static const Field CATALOG_CHANGE_ANSWER_FIELDS[] = {
+    {"kind", COMPUTED(FIELD_TEXT)},
+    {"name", IN(CatalogChange, name)},
+    {"added", IN(CatalogChange, added)},
+    {"changed", IN(CatalogChange, changes)},
+    {0},
+};
+static const Shape CATALOG_CHANGE_ANSWER = {ANSWER("CatalogChange", CatalogChange), .complete = complete_catalog_change,
+                                            .fields = CATALOG_CHANGE_ANSWER_FIELDS};
+
+static const Field CATALOG_IMPORT_ANSWER_FIELDS[] = {
+    {"changes", AS(FIELD_OBJECTS, CatalogImport, changes), .shape = &CATALOG_CHANGE_ANSWER},
+    {"unchanged", IN(CatalogImport, unchanged)},
+    {0},
+};
+const Shape CATALOG_IMPORT_ANSWER = {ANSWER("CatalogImport", CatalogImport), .fields = CATALOG_IMPORT_ANSWER_FIELDS};

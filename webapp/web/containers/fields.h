@@ -1,0 +1,8 @@
+// The tables of this feature's inputs and answers.
+#pragma once
+
+#include "model/kit/shape.h"
+
+extern const Shape CONTAINER_INPUT;
+
+extern const Shape CONTAINER_ANSWER, RUNTIMES_ANSWER;

@@ -1,0 +1,87 @@
+// The dialogs of Drain, Resume, Reboot Node and auto-drain.
+#include "model/monitoring/watch.h"
+#include "model/nodes/worker_action.h"
+#include "model/nodes/worker_guard.h"
+#include "web/kit/kit.h"
+#include "web/monitoring/snapshot_view.h"
+#include "web/nodes/fields.h"
+#include "web/nodes/routes.h"
+#include "web/nodes/worker_view.h"
+
+static const char *nodes_url(const Request *request) {
+    return cluster_url(request->arena, request->project, request->cluster, "/nodes");
+}
+
+static void send_dialog(Request *request, const Worker *worker, WorkerAction action) {
+    static const char *const TEMPLATES[WORKER_ACTION_COUNT] = {"console/nodes/drain.cs", "console/nodes/resume.cs",
+                                                               "console/nodes/reboot.cs"};
+    if (!worker)
+        return;
+    View *view = dialog_view(request, NAV_CLUSTERS, nodes_url(request));
+    const char *refusal = worker_action_refusal(request->ctx, action, request->cluster, worker);
+    dialog_block(view, refusal);
+    present_worker(request, view_child(view, "node"), worker);
+    present_placements(request, view, worker_preview_jobs(request->ctx, request->cluster->id, worker));
+    watch_note_viewer(request->ctx, request->cluster->id);
+    snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
+    fields_add(request, view, action == WORKER_DRAIN ? &DRAIN_INPUT : &REBOOT_INPUT, NULL);
+    frame_send(request, TEMPLATES[action], view);
+}
+
+void page_show_drain(Request *request) {
+    send_dialog(request, worker_of_request(request), WORKER_DRAIN);
+}
+
+void page_show_resume(Request *request) {
+    send_dialog(request, worker_of_request(request), WORKER_RESUME);
+}
+
+void page_show_reboot(Request *request) {
+    send_dialog(request, worker_of_request(request), WORKER_REBOOT);
+}
+
+static void finish_with(Request *request, const Task *task, const Worker *worker, WorkerAction action) {
+    if (task)
+        snapshot_await_task(request, task, nodes_url(request));
+    else
+        send_dialog(request, worker, action);
+}
+
+void page_drain_node(Request *request) {
+    const Worker *worker = worker_of_request(request);
+    OneText reason = {0};
+    input_read(request, &DRAIN_INPUT, &reason);
+    if (worker)
+        finish_with(request, worker_drain(request->ctx, request->project, request->cluster, worker, reason.text),
+                    worker, WORKER_DRAIN);
+}
+
+void page_resume_node(Request *request) {
+    const Worker *worker = worker_of_request(request);
+    if (worker)
+        finish_with(request, worker_resume(request->ctx, request->project, request->cluster, worker), worker,
+                    WORKER_RESUME);
+}
+
+void page_reboot_node(Request *request) {
+    const Worker *worker = worker_of_request(request);
+    OneText when = {0};
+    if (worker && input_read(request, &REBOOT_INPUT, &when) &&
+        worker_reboot(request->ctx, request->project, request->cluster, worker, when.text))
+        respond_redirect(request, nodes_url(request),
+                         text_format(request->arena, "The reboot of %s was requested.", worker->name));
+    else
+        send_dialog(request, worker, WORKER_REBOOT);
+}
+
+void page_show_auto_drain(Request *request) {
+    View *view = dialog_view(request, NAV_CLUSTERS, nodes_url(request));
+    view_set_flag(view, "on", auto_drain_is_on(request->ctx, request->cluster->id));
+    frame_send(request, "console/nodes/auto_drain.cs", view);
+}
+
+void page_set_auto_drain(Request *request) {
+    bool on = !text_equal(form_raw(&request->form, "auto_drain"), "off");
+    if (auto_drain_set(request->ctx, request->project, request->cluster, on))
+        respond_redirect(request, nodes_url(request), on ? "Auto-drain is on." : "Auto-drain is off.");
+}

@@ -1,0 +1,146 @@
+#include "web/nodes/fields.h"
+
+#include "model/nodes/node_reading.h"
+#include "model/nodes/worker_action.h"
+#include "web/kit/kit.h"
+#include "web/monitoring/snapshot_view.h"
+
+static const Field NODE_QUERY_FIELDS[] = {
+    {"state", IN(NodeFilter, state), .about = "Such as `Idle`."},
+    {"health", IN(NodeFilter, health), .about = "Such as `XID Error`."},
+    {0},
+};
+const Shape NODE_QUERY = {INPUT(NULL, NodeFilter), .fields = NODE_QUERY_FIELDS};
+
+static const Field DRAIN_INPUT_FIELDS[] = {
+    {"reason", IN(OneText, text), .flags = FIELD_REQUIRED, .most = DRAIN_REASON_LIMIT},
+    {0},
+};
+const Shape DRAIN_INPUT = {INPUT(NULL, OneText), .fields = DRAIN_INPUT_FIELDS};
+
+static const Field REBOOT_INPUT_FIELDS[] = {
+    {"when", IN(OneText, text), .choices = "wait|now", .usual = "wait"},
+    {0},
+};
+const Shape REBOOT_INPUT = {INPUT(NULL, OneText), .fields = REBOOT_INPUT_FIELDS};
+
+static const Field AUTO_DRAIN_INPUT_FIELDS[] = {
+    {"enabled", IN(AutoDrain, enabled), .flags = FIELD_REQUIRED},
+    {0},
+};
+const Shape AUTO_DRAIN_INPUT = {INPUT(NULL, AutoDrain), .fields = AUTO_DRAIN_INPUT_FIELDS};
+
+static const Field GPU_METRICS_ANSWER_FIELDS[] = {
+    {"utilisation", IN(Gpu, utilisation), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"memory_used_mib", IN(Gpu, memory_used_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"memory_total_mib", IN(Gpu, memory_total_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"temperature", IN(Gpu, temperature), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"power_watts", IN(Gpu, power_watts), .flags = FIELD_NULL_IF_NEGATIVE},
+    {0},
+};
+static const Shape GPU_METRICS_ANSWER = {
+    ANSWER("GpuMetrics", Gpu),
+    .about = "Null is no data. For a whole node, the mean utilisation, the highest temperature, and sums.",
+    .fields = GPU_METRICS_ANSWER_FIELDS};
+
+static void complete_node_in_brief(Request *request, const void *item, json_t *answer) {
+    const Worker *worker = item;
+    const SlurmNode *slurm = worker->slurm;
+    JSON_SET(answer, "{ss so ss sb}", "state", worker_state_label(worker), "flags",
+             json_texts(slurm ? slurm->state.flags : (TextList){0}), "health", health_label(worker->health),
+             "simulated_gpus", request->cluster->simulated);
+    if (slurm)
+        JSON_SET(answer, "{ss? si}", "reason", slurm->reason, "gpus_allocated", slurm->gpus_used);
+    if (worker->fresh)
+        JSON_SET(answer, "{sI}", "clock_offset_ms", (json_int_t)worker->clock_offset_ms);
+}
+
+static const Field NODE_IN_BRIEF_ANSWER_FIELDS[] = {
+    {"name", IN(Worker, name)},
+    {"state", COMPUTED(FIELD_TEXT), .about = "Such as `Idle`, `Allocated`, `Mixed`, `DOWN`, `UNKNOWN`."},
+    {"flags", COMPUTED(FIELD_TEXTS), .about = "Such as `DRAIN`, `NOT_RESPONDING`."},
+    {"reason", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
+    {"health", COMPUTED(FIELD_TEXT),
+     .choices = "Healthy|XID Error|Missing GPU|GPU Error|Rebooting|Unavailable|No data"},
+    {"problem", IN(Worker, problem), .flags = FIELD_NULLABLE},
+    {"gpus", IN(Worker, gpus_planned)},
+    {"gpus_allocated", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE},
+    {"simulated_gpus", COMPUTED(FIELD_FLAG)},
+    {"gpu_source", IN(Worker, gpu_source), .flags = FIELD_NULLABLE, .choices = "dcgm-exporter|nvidia-smi"},
+    {"gpu_metrics", AS(FIELD_OBJECT, Worker, overall), .shape = &GPU_METRICS_ANSWER},
+    {"cpu_percent", IN(Worker, cpu_percent), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"memory_used_mib", IN(Worker, memory.used_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"memory_total_mib", IN(Worker, memory.total_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"disk_used_mib", IN(Worker, disk.used_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"disk_total_mib", IN(Worker, disk.total_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"clock_offset_ms", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE},
+    {"booted_at", AS(FIELD_TIME, Worker, booted_at)},
+    {"read_at", AS(FIELD_TIME, Worker, read_at)},
+    {0},
+};
+const Shape NODE_IN_BRIEF_ANSWER = {ANSWER("Node", Worker), .complete = complete_node_in_brief,
+                                    .fields = NODE_IN_BRIEF_ANSWER_FIELDS};
+
+static const Field BESIDE_NODES_ANSWER_FIELDS[] = {
+    {"auto_drain", COMPUTED(FIELD_FLAG)},
+    {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
+    {0},
+};
+const Shape BESIDE_NODES_ANSWER = {.fields = BESIDE_NODES_ANSWER_FIELDS};
+
+static const Field NODE_JOB_ANSWER_FIELDS[] = {
+    {"id", IN(Placement, job_id)},
+    {"name", IN(Placement, job_name)},
+    {"user", IN(Placement, user)},
+    {"gpu_indices", AS(FIELD_INTS, Placement, gpus)},
+    {0},
+};
+static const Shape NODE_JOB_ANSWER = {ANSWER("NodeJob", Placement), .fields = NODE_JOB_ANSWER_FIELDS};
+
+static const Field DEVICE_ANSWER_FIELDS[] = {
+    {"index", IN(WorkerGpu, gpu.index)},
+    {"present", IN(WorkerGpu, present)},
+    {"bus", IN(WorkerGpu, gpu.bus), .flags = FIELD_NULLABLE},
+    {"uuid", IN(WorkerGpu, gpu.uuid), .flags = FIELD_NULLABLE},
+    {"model", IN(WorkerGpu, gpu.model), .flags = FIELD_NULLABLE},
+    {"fault", IN(WorkerGpu, gpu.fault), .flags = FIELD_NULLABLE},
+    {"metrics", AS(FIELD_OBJECT, WorkerGpu, gpu), .shape = &GPU_METRICS_ANSWER},
+    {0},
+};
+static const Shape DEVICE_ANSWER = {ANSWER(NULL, WorkerGpu), .fields = DEVICE_ANSWER_FIELDS};
+
+static const Field XID_ANSWER_FIELDS[] = {
+    {"at", AS(FIELD_TIME, XidEvent, at)},
+    {"xid", IN(XidEvent, number)},
+    {"gpu", IN(XidEvent, gpu), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"bus", IN(XidEvent, bus)},
+    {"severity", IN(XidEvent, severity), .choices = "application|warning|hardware"},
+    {"meaning", IN(XidEvent, meaning), .flags = FIELD_NULLABLE},
+    {"text", IN(XidEvent, text)},
+    {0},
+};
+static const Shape XID_ANSWER = {ANSWER(NULL, XidEvent), .fields = XID_ANSWER_FIELDS};
+
+static void complete_node(Request *request, const void *item, json_t *answer) {
+    const Worker *worker = item;
+    PlacementList jobs = slurm_node_placements(request->ctx, request->cluster->id, worker->name);
+    XidEventList xids = worker_xids(request->ctx, worker, XIDS_KEPT);
+    JSON_SET(answer, "{so so so}", "jobs", JSON_OF_LIST(request, &NODE_JOB_ANSWER, jobs), "xids",
+             JSON_OF_LIST(request, &XID_ANSWER, xids), "snapshot", snapshot_json(request, SOURCE_CONTROLLER));
+}
+
+static const Field NODE_ANSWER_FIELDS[] = {
+    {.type = FIELD_PART, .shape = &NODE_IN_BRIEF_ANSWER},
+    {"devices", AS(FIELD_OBJECTS, Worker, gpus), .shape = &DEVICE_ANSWER},
+    {"jobs", COMPUTED(FIELD_OBJECTS), .shape = &NODE_JOB_ANSWER},
+    {"xids", COMPUTED(FIELD_OBJECTS), .shape = &XID_ANSWER},
+    {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
+    {0},
+};
+const Shape NODE_ANSWER = {ANSWER("NodeInFull", Worker), .complete = complete_node, .fields = NODE_ANSWER_FIELDS};
+
+static const Field REBOOT_ANSWER_FIELDS[] = {
+    {"jobs", .type = FIELD_OBJECTS, .shape = &NODE_JOB_ANSWER, .about = "The jobs that run there."},
+    {0},
+};
+const Shape REBOOT_ANSWER = {ANSWER(NULL, PlacementList), .fields = REBOOT_ANSWER_FIELDS};

@@ -1,0 +1,90 @@
+#include "web/nodes/worker_view.h"
+
+#include <string.h>
+
+#include "web/kit/kit.h"
+
+static const struct {
+    const char *tone;
+    const char *icon;
+} HEALTH_LOOKS[HEALTH_COUNT] = {
+    [HEALTH_REBOOTING] = {"amber", "loader-circle"}, [HEALTH_XID_ERROR] = {"red", "circle-x"},
+    [HEALTH_MISSING_GPU] = {"red", "circle-x"},      [HEALTH_GPU_ERROR] = {"red", "circle-x"},
+    [HEALTH_NO_DATA] = {"grey", "circle-dashed"},    [HEALTH_UNAVAILABLE] = {"amber", "ban"},
+    [HEALTH_HEALTHY] = {"green", "circle-check"},
+};
+
+const char *worker_url(const Request *request, const Worker *worker, const char *rest) {
+    return cluster_url(request->arena, request->project, request->cluster,
+                       text_format(request->arena, "/nodes/%s%s", url_encode(request->arena, worker->name), rest));
+}
+
+const Worker *worker_of_request(Request *request) {
+    return worker_find(request->ctx, request->cluster->id, request_parameter(request, "node"));
+}
+
+void present_health(View *view, Health health) {
+    view_set(view, "label", health_label(health));
+    view_set(view, "tone", HEALTH_LOOKS[health].tone);
+    view_set(view, "icon", HEALTH_LOOKS[health].icon);
+}
+
+const char *present_space(Arena *arena, Space space) {
+    static const double MIB_PER_GIB = 1024;
+    if (space.used_mib < 0 || space.total_mib < 0)
+        return NULL;
+    return text_format(arena, "%.1f of %.0f GiB", (double)space.used_mib / MIB_PER_GIB,
+                       (double)space.total_mib / MIB_PER_GIB);
+}
+
+void present_gpu_figures(Arena *arena, View *view, const Gpu *gpu) {
+    if (gpu->utilisation >= 0)
+        view_set_int(view, "utilisation", gpu->utilisation);
+    view_set(view, "memory", present_space(arena, (Space){gpu->memory_used_mib, gpu->memory_total_mib}));
+    if (gpu->temperature >= 0)
+        view_format(view, "temperature", "%d °C", gpu->temperature);
+    if (gpu->power_watts >= 0)
+        view_format(view, "power", "%d W", gpu->power_watts);
+}
+
+static const char *flag_in_words(const char *flag, const SlurmNode *slurm) {
+    if (text_equal(flag, "DRAIN"))
+        return slurm->cpus_used ? "draining" : "drained";
+    return text_equal(flag, "NOT_RESPONDING") ? "not responding" : flag;
+}
+
+void present_worker(const Request *request, View *view, const Worker *worker) {
+    const SlurmNode *slurm = worker->slurm;
+    view_set(view, "name", worker->name);
+    view_set(view, "url", worker_url(request, worker, ""));
+    view_set(view, "state", worker_state_label(worker));
+    present_health(view_child(view, "health"), worker->health);
+    present_gpu_figures(request->arena, view, &worker->overall);
+    if (!slurm || !slurm->reason ||
+        (worker->health != HEALTH_UNAVAILABLE && !strstr(slurm->reason, text_or(worker->problem, ""))))
+        view_set(view, "problem", worker->problem);
+    if (!slurm)
+        return;
+    TextList flags = {0};
+    for (size_t i = 0; i < slurm->state.flags.count; i++)
+        text_list_add(request->arena, &flags, flag_in_words(slurm->state.flags.items[i], slurm));
+    view_set(view, "flags", text_join(request->arena, flags, ", "));
+    view_set(view, "reason", slurm->reason);
+    if (slurm->gpus)
+        view_format(view, "allocated", "%d of %d GPUs", slurm->gpus_used, slurm->gpus);
+    else
+        view_format(view, "allocated", "%d of %d CPUs", slurm->cpus_used, slurm->cpus);
+}
+
+void present_placements(const Request *request, View *view, PlacementList placements) {
+    for (size_t i = 0; i < placements.count; i++) {
+        const Placement *placement = &placements.items[i];
+        View *job = view_append(view, "jobs");
+        view_set(job, "id", placement->job_id);
+        view_set(job, "name", placement->job_name);
+        view_set(job, "user", placement->user);
+        view_set(job, "url",
+                 cluster_url(request->arena, request->project, request->cluster,
+                             text_format(request->arena, "/jobs/%s", url_encode(request->arena, placement->job_id))));
+    }
+}

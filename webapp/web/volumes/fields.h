@@ -1,0 +1,15 @@
+// The tables of this feature's inputs and answers.
+#pragma once
+
+#include "model/kit/shape.h"
+#include "model/volumes/mount_change.h"
+
+typedef struct {
+    ClusterMount of;
+    bool holds_homes;
+    const char *unmount_obstacle;
+} MountRow;
+
+extern const Shape VOLUME_CHANGE_INPUT, VOLUME_INPUT, UNMOUNT_QUERY;
+
+extern const Shape VOLUME_ANSWER, VOLUME_DELETED_ANSWER, CLUSTER_MOUNT_ANSWER;
