@@ -29,7 +29,7 @@ lint() {
 }
 
 @test "the template lint accepts quoted variables, conditions in tags and scripts from files" {
-    lint templates templates/console/a.cs '<?cs include!"console/kit/parts/head.cs" ?><?cs # a > b ?>
+    lint templates templates/console/a.cs '<?cs include!"console/kit/macros/head.cs" ?><?cs # a > b ?>
         <input value="<?cs var:a ?> on=1 style=2"<?cs if:b == "x" ?> checked<?cs /if ?>>
         <script type="module" src="/static/a.js"></script>'
 }

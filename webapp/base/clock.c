@@ -1,6 +1,6 @@
 #include "base/clock.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
@@ -40,28 +40,13 @@ char *clock_iso(Arena *arena, Time time) {
 }
 
 bool clock_parse(const char *text, Time *time) {
-    struct tm parts = {0};
-    const char *rest = text ? strptime(text, "%Y-%m-%d", &parts) : NULL;
-    if (!rest || (*rest != 'T' && *rest != ' '))
+    GTimeZone *utc = g_time_zone_new_utc();
+    GDateTime *parsed = text ? g_date_time_new_from_iso8601(text, utc) : NULL;
+    g_time_zone_unref(utc);
+    if (!parsed)
         return false;
-    rest = strptime(rest + 1, "%H:%M:%S", &parts);
-    if (!rest)
-        return false;
-    int64_t fraction = 0;
-    if (*rest == '.')
-        for (int64_t weight = 100; isdigit((unsigned char)*++rest); weight /= 10)
-            fraction += (*rest - '0') * weight;
-    if (*rest)
-        rest = strptime(rest, "%z", &parts);
-    if (!rest || *rest)
-        return false;
-    // strptime takes 31 February, of which timegm would make 3 March.
-    struct tm date = {.tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday};
-    timegm(&date);
-    if (date.tm_mday != parts.tm_mday)
-        return false;
-    int64_t offset = parts.tm_gmtoff;
-    *time = (timegm(&parts) - offset) * SECOND_MS + fraction;
+    *time = g_date_time_to_unix(parsed) * SECOND_MS + g_date_time_get_microsecond(parsed) / 1000;
+    g_date_time_unref(parsed);
     return true;
 }
 

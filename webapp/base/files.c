@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,13 +65,7 @@ bool file_write_once(Context *ctx, const char *path, Bytes content, mode_t mode)
 }
 
 bool folder_make(Context *ctx, const char *path, mode_t mode) {
-    for (const char *end = path; *end;) {
-        end = strchrnul(end + 1, '/');
-        const char *folder = text_slice(ctx->arena, path, (size_t)(end - path));
-        if (!file_exists(folder) && mkdir(folder, mode) != 0 && errno != EEXIST)
-            return fail_errno(ctx, "Cannot make the folder %s", folder);
-    }
-    return true;
+    return g_mkdir_with_parents(path, (int)mode) == 0 || fail_errno(ctx, "Cannot make the folder %s", path);
 }
 
 bool folder_list(Context *ctx, const char *path, TextList *names) {

@@ -1,12 +1,10 @@
 #include "base/template.h"
 
 #include <ClearSilver.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/buffer.h"
 #include "base/files.h"
-#include "base/log.h"
 #include "base/settings.h"
 
 enum {
@@ -22,79 +20,73 @@ typedef struct {
 static Arena *cache_arena;
 static LIST_OF(Template) cache;
 
-// The macros of every page. They are larger than any page, so all share one copy.
-static const char KIT_PATH[] = "console/kit/parts/kit.cs";
-static const CSPARSE *kit;
+static const char CONSOLE[] = "console";
+static const char KIT_PATH[] = "console/kit/macros/kit.cs";
 
-static const char *describe(Arena *arena, NEOERR *error) {
+typedef struct {
+    Context *ctx;
+    TextList macros_read;
+} Reading;
+
+static bool fail_with(Context *ctx, const char *path, NEOERR *error) {
     STRING text;
     string_init(&text);
     nerr_error_string(error, &text);
-    const char *copy = text_trim(arena, text.buf);
+    fail(ctx, ERROR_INTERNAL, "Template %s: %s", path, text_trim(ctx->arena, text.buf));
     string_clear(&text);
     nerr_ignore(&error);
-    return copy;
+    return false;
 }
 
-// For calls that fail only when memory runs out.
-static void must(Arena *arena, NEOERR *error) {
-    if (error == STATUS_OK)
-        return;
-    log_error("template data: %s", describe(arena, error));
-    abort();
+// ClearSilver refuses to define a macro twice, so a file of macros is empty from its second include on.
+static NEOERR *read_include(void *argument, HDF *stage, const char *path, char **content) {
+    (void)stage;
+    Reading *reading = argument;
+    if (text_list_has(reading->macros_read, path))
+        return (*content = strdup("")) ? STATUS_OK : nerr_raise(NERR_NOMEM, "Out of memory");
+    if (strstr(path, "/macros/"))
+        text_list_add(reading->ctx->arena, &reading->macros_read, text_copy(reading->ctx->arena, path));
+    return ne_load_file(share_path(reading->ctx, text_format(reading->ctx->arena, "templates/%s", path)), content);
 }
 
-static bool is_for_console(const char *path) {
-    return text_starts_with(path, "console/");
-}
-
-// A call points straight at its macro, so a template needs the borrowed ones only while it is parsed.
-static NEOERR *parse_with_macros(CSPARSE *parsed, const char *path, CS_MACRO *borrowed) {
-    parsed->macros = borrowed;
-    NEOERR *error = cs_parse_file(parsed, path);
-    CS_MACRO **end_of_own = &parsed->macros;
-    while (*end_of_own != borrowed)
-        end_of_own = &(*end_of_own)->next;
-    *end_of_own = NULL;
-    return error;
-}
-
-static CSPARSE *parse(Context *ctx, const char *path, CS_MACRO *borrowed) {
-    HDF *config = NULL;
-    must(ctx->arena, nerr_init());
-    must(ctx->arena, hdf_init(&config));
-    must(ctx->arena, hdf_set_value(config, "hdf.loadpaths.0", share_path(ctx, "templates")));
-    must(ctx->arena, hdf_set_value(config, "Config.VarEscapeMode", is_for_console(path) ? "html" : "none"));
+// `paths` are what `source` can render.
+static bool parse(Context *ctx, const char *source, const char *escaping, TextList paths) {
+    View *settings = view_new(ctx->arena);
+    view_set(settings, "Config.VarEscapeMode", escaping);
     CSPARSE *parsed = NULL;
-    NEOERR *error = cs_init(&parsed, config);
-    if (error == STATUS_OK)
-        error = parse_with_macros(parsed, path, borrowed);
-    if (error == STATUS_OK)
-        return parsed;
-    fail(ctx, ERROR_INTERNAL, "Template %s: %s", path, describe(ctx->arena, error));
-    cs_destroy(&parsed);
-    hdf_destroy(&config);
-    return NULL;
-}
-
-static CSPARSE *load(Context *ctx, const char *path) {
-    for (size_t i = 0; i < cache.count; i++)
-        if (strcmp(cache.items[i].path, path) == 0)
-            return cache.items[i].parse;
-    bool is_page = is_for_console(path);
-    if (is_page && !kit)
-        kit = parse(ctx, KIT_PATH, NULL);
-    if (is_page && !kit)
-        return NULL;
-    CSPARSE *parsed = parse(ctx, path, is_page ? kit->macros : NULL);
-    if (!parsed)
-        return NULL;
+    Reading reading = {.ctx = ctx};
+    NEOERR *error = cs_init(&parsed, view_stage(settings, NULL));
+    if (error == STATUS_OK) {
+        cs_register_fileload(parsed, &reading, read_include);
+        error = cs_parse_string(parsed, strdup(source), strlen(source));
+    }
+    if (error != STATUS_OK) {
+        cs_destroy(&parsed);
+        return fail_with(ctx, paths.count == 1 ? paths.items[0] : CONSOLE, error);
+    }
     cache_arena = cache_arena ? cache_arena : arena_new();
-    *LIST_PUSH(cache_arena, &cache) = (Template){text_copy(cache_arena, path), parsed};
-    return parsed;
+    for (size_t i = 0; i < paths.count; i++)
+        *LIST_PUSH(cache_arena, &cache) = (Template){text_copy(cache_arena, paths.items[i]), parsed};
+    return true;
 }
 
-bool template_load_all(Context *ctx, const char *folder) {
+static bool parse_alone(Context *ctx, const char *path) {
+    return parse(ctx, text_format(ctx->arena, "<?cs include!\"%s\" ?>", path), "none", (TextList){&path, 1, 1});
+}
+
+// Macros belong to the template that defines them, and a copy of the kit for every page would double the memory of
+// the console. So all pages are branches of one template.
+static bool parse_console(Context *ctx, TextList paths) {
+    Buffer source = {.arena = ctx->arena};
+    buffer_format(&source, "<?cs if:0 ?><?cs include!\"%s\" ?>", KIT_PATH);
+    for (size_t i = 0; i < paths.count; i++)
+        buffer_format(&source, "<?cs elif:" VIEW_TEMPLATE " == \"%s\" ?><?cs include!\"%s\" ?>", paths.items[i],
+                      paths.items[i]);
+    buffer_add(&source, "<?cs /if ?>");
+    return parse(ctx, buffer_text(&source), "html", paths);
+}
+
+static bool list_templates(Context *ctx, const char *folder, TextList *paths) {
     TextList folders = {0};
     text_list_add(ctx->arena, &folders, folder);
     for (size_t i = 0; i < folders.count; i++) {
@@ -104,13 +96,32 @@ bool template_load_all(Context *ctx, const char *folder) {
         for (size_t n = 0; n < names.count; n++) {
             const char *path = text_format(ctx->arena, "%s/%s", folders.items[i], names.items[n]);
             bool is_folder = file_exists(share_path(ctx, text_format(ctx->arena, "templates/%s/.", path)));
-            if (is_folder && !text_equal(names.items[n], "parts"))
+            if (is_folder && !text_equal(names.items[n], "parts") && !text_equal(names.items[n], "macros"))
                 text_list_add(ctx->arena, &folders, path);
-            else if (text_ends_with(path, ".cs") && !load(ctx, path))
-                return false;
+            else if (text_ends_with(path, ".cs"))
+                text_list_add(ctx->arena, paths, path);
         }
     }
     return true;
+}
+
+bool template_load_all(Context *ctx, const char *folder) {
+    TextList paths = {0};
+    if (!list_templates(ctx, folder, &paths))
+        return false;
+    if (text_equal(folder, CONSOLE))
+        return parse_console(ctx, paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!parse_alone(ctx, paths.items[i]))
+            return false;
+    return true;
+}
+
+static CSPARSE *find(const char *path) {
+    for (size_t i = 0; i < cache.count; i++)
+        if (strcmp(cache.items[i].path, path) == 0)
+            return cache.items[i].parse;
+    return NULL;
 }
 
 static NEOERR *collect(void *buffer, char *text) {
@@ -119,18 +130,18 @@ static NEOERR *collect(void *buffer, char *text) {
 }
 
 const char *template_render(Context *ctx, const char *path, View *view) {
-    CSPARSE *parsed = load(ctx, path);
-    if (!parsed)
+    bool is_page = text_starts_with(path, "console/");
+    CSPARSE *parsed = find(path);
+    if (!parsed && !is_page && parse_alone(ctx, path))
+        parsed = find(path);
+    if (!parsed) {
+        fail(ctx, ERROR_INTERNAL, "There is no template %s", path);
         return NULL;
+    }
     Buffer output = {.arena = ctx->arena};
-    if (is_for_console(path))
+    if (is_page)
         buffer_reserve(&output, USUAL_PAGE_SIZE);
-    HDF *config = parsed->hdf;
-    parsed->hdf = view_tree(view);
+    view_stage(view, path);
     NEOERR *error = cs_render(parsed, &output, collect);
-    parsed->hdf = config;
-    if (error == STATUS_OK)
-        return buffer_text(&output);
-    fail(ctx, ERROR_INTERNAL, "Template %s: %s", path, describe(ctx->arena, error));
-    return NULL;
+    return error == STATUS_OK || fail_with(ctx, path, error) ? buffer_text(&output) : NULL;
 }

@@ -5,7 +5,8 @@
 #include "base/view.h"
 
 // Parses every template below the folder ("console", "node") now, so that a fault shows at start and forked workers
-// share the result. Files in a folder named `parts` are only ever included.
+// share the result. The console's pages must be loaded so. Files in `parts` and `macros` are only ever included, and
+// those in `macros` hold nothing but macros, whose names are unique in the console.
 bool template_load_all(Context *ctx, const char *folder);
 
 // `path` is relative to templates/: "console/sign_in.cs". Each template is parsed once in a process's life.

@@ -1,10 +1,7 @@
 #include "base/text.h"
 
-#include <ctype.h>
-#include <errno.h>
+#include <glib.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char WHITE_SPACE[] = " \t\r\n\v\f";
@@ -18,19 +15,13 @@ char *text_slice(Arena *arena, const char *start, size_t length) {
     return length ? memcpy(copy, start, length) : copy;
 }
 
-char *text_vformat(Arena *arena, const char *format, va_list arguments) {
-    va_list measured;
-    va_copy(measured, arguments);
-    char usual[256];
-    int length = vsnprintf(usual, sizeof usual, format, measured);
-    va_end(measured);
-    size_t size = length < 0 ? 1 : (size_t)length + 1;
-    char *text = arena_alloc(arena, size, 1);
-    if (size <= sizeof usual)
-        memcpy(text, usual, size - 1);
-    else
-        vsnprintf(text, size, format, arguments);
+static char *kept(Arena *arena, char *text) {
+    arena_defer(arena, g_free, text);
     return text;
+}
+
+char *text_vformat(Arena *arena, const char *format, va_list arguments) {
+    return kept(arena, g_strdup_vprintf(format, arguments));
 }
 
 char *text_format(Arena *arena, const char *format, ...) {
@@ -58,10 +49,7 @@ bool text_starts_with(const char *text, const char *prefix) {
 }
 
 bool text_ends_with(const char *text, const char *suffix) {
-    text = text_or(text, "");
-    size_t length = strlen(text);
-    size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+    return g_str_has_suffix(text_or(text, ""), suffix);
 }
 
 char *text_trim(Arena *arena, const char *text) {
@@ -74,10 +62,7 @@ char *text_trim(Arena *arena, const char *text) {
 }
 
 char *text_lower(Arena *arena, const char *text) {
-    char *lower = text_copy(arena, text_or(text, ""));
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return lower;
+    return kept(arena, g_ascii_strdown(text_or(text, ""), -1));
 }
 
 TextList text_split(Arena *arena, const char *text, char separator) {
@@ -140,15 +125,7 @@ TextList text_list_except(Arena *arena, TextList items, TextList others) {
 }
 
 bool text_to_int(const char *text, int64_t least, int64_t most, int64_t *value) {
-    if (!text || !isdigit((unsigned char)text[*text == '-' || *text == '+']))
-        return false;
-    char *end;
-    errno = 0;
-    int64_t parsed = strtoll(text, &end, 10);
-    if (errno || *end || parsed < least || parsed > most)
-        return false;
-    *value = parsed;
-    return true;
+    return text && least <= most && g_ascii_string_to_signed(text, 10, least, most, value, NULL);
 }
 
 int text_index(const char *text, const char *const *names, size_t count) {

@@ -1,62 +1,68 @@
 #include "base/view.h"
 
 #include <ClearSilver.h>
+#include <glib.h>
 #include <inttypes.h>
-#include <string.h>
+#include <stdlib.h>
 
-// The nodes are made here, since `hdf_set_value` takes three mallocs for each: a fifth of a page's time.
-struct View {
-    HDF node;
-    Arena *arena;
-    size_t appended;
-};
+// A View is a node of ClearSilver's HDF. `?name` asks for a value, so branches and flags get one too.
+static const char IS_THERE[] = "1";
 
-static char IS_THERE[] = "1";
+// Every view of the process is a branch of it, because links stay within one tree.
+static HDF *tree;
+
+// These calls fail only when memory runs out.
+static void must(NEOERR *error) {
+    if (error == STATUS_OK)
+        return;
+    nerr_log_error(error);
+    abort();
+}
+
+static void destroy(void *view) {
+    must(hdf_remove_tree(tree, hdf_obj_name(view)));
+}
 
 View *view_new(Arena *arena) {
-    View *view = ARENA_NEW(arena, View);
-    view->arena = arena;
-    view->node.top = &view->node;
+    static uint64_t made;
+    if (!tree) {
+        must(nerr_init());
+        must(hdf_init(&tree));
+    }
+    HDF *view = NULL;
+    must(hdf_get_node(tree, text_format(arena, "v%" PRIu64, made++), &view));
+    arena_defer(arena, destroy, view);
     return view;
 }
 
-void *view_tree(View *view) {
-    return &view->node;
-}
-
-static View *add_node(View *parent, const char *name, size_t length) {
-    View *child = view_new(parent->arena);
-    child->node.top = parent->node.top;
-    child->node.name = text_slice(parent->arena, name, length);
-    child->node.name_len = (int)length;
-    *(parent->node.child ? &parent->node.last_child->next : &parent->node.child) = &child->node;
-    parent->node.last_child = &child->node;
-    return child;
-}
-
-static View *node_below(View *parent, const char *name, size_t length) {
-    for (HDF *node = parent->node.child; node; node = node->next)
-        if ((size_t)node->name_len == length && memcmp(node->name, name, length) == 0)
-            return (View *)node;
-    return add_node(parent, name, length);
-}
-
-static View *node_at(View *view, const char *path) {
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
-        view = node_below(view, path, (size_t)(dot - path));
-    return node_below(view, path, strlen(path));
+// A parsed template reads one node for good. Copying a view there would cost as much as making it, so that node gets
+// links to the view's own names.
+View *view_stage(View *view, const char *template_path) {
+    HDF *stage = NULL;
+    must(hdf_get_node(tree, "stage", &stage));
+    while (hdf_obj_child(stage))
+        must(hdf_remove_tree(stage, hdf_obj_name(hdf_obj_child(stage))));
+    view_set(stage, VIEW_TEMPLATE, template_path);
+    for (HDF *child = hdf_obj_child(view); child; child = hdf_obj_next(child)) {
+        char *target = g_strconcat(hdf_obj_name(view), ".", hdf_obj_name(child), NULL);
+        must(hdf_set_symlink(stage, hdf_obj_name(child), target));
+        g_free(target);
+    }
+    return stage;
 }
 
 void view_set(View *view, const char *name, const char *text) {
     if (!text_is_empty(text))
-        node_at(view, name)->node.value = text_copy(view->arena, text);
+        must(hdf_set_value(view, name, text));
 }
 
 void view_format(View *view, const char *name, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    view_set(view, name, text_vformat(view->arena, format, arguments));
+    char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    view_set(view, name, text);
+    g_free(text);
 }
 
 void view_set_int(View *view, const char *name, int64_t value) {
@@ -64,8 +70,7 @@ void view_set_int(View *view, const char *name, int64_t value) {
 }
 
 void view_set_flag(View *view, const char *name, bool value) {
-    if (value)
-        node_at(view, name)->node.value = IS_THERE;
+    view_set(view, name, value ? IS_THERE : NULL);
 }
 
 void view_set_time(View *view, const char *name, Time time) {
@@ -78,22 +83,22 @@ void view_set_time(View *view, const char *name, Time time) {
 }
 
 View *view_child(View *view, const char *name) {
-    View *child = node_at(view, name);
-    // `?name` asks for a value, so a branch gets one.
-    if (!child->node.value)
-        child->node.value = IS_THERE;
+    HDF *child = NULL;
+    must(hdf_get_node(view, name, &child));
+    if (!hdf_obj_value(child))
+        must(hdf_set_value(child, NULL, IS_THERE));
     return child;
 }
 
+// A list's own value is the name of its next item.
 View *view_append(View *view, const char *name) {
     View *list = view_child(view, name);
-    const char *index = text_format(view->arena, "%zu", list->appended++);
-    View *item = add_node(list, index, strlen(index));
-    item->node.value = IS_THERE;
+    View *item = view_child(list, hdf_obj_value(list));
+    must(hdf_set_int_value(list, NULL, hdf_get_int_value(list, NULL, 0) + 1));
     return item;
 }
 
 void view_set_texts(View *view, const char *name, TextList texts) {
     for (size_t i = 0; i < texts.count; i++)
-        view_append(view, name)->node.value = text_copy(view->arena, text_or(texts.items[i], ""));
+        must(hdf_set_value(view_append(view, name), NULL, text_or(texts.items[i], "")));
 }

@@ -6,7 +6,7 @@
 
 #include "base/context.h"
 
-typedef struct View View;
+typedef struct _hdf View;
 
 View *view_new(Arena *arena);
 
@@ -27,5 +27,8 @@ View *view_child(View *view, const char *name);
 // Adds an item for `each:` to the list `name`. `?name` tells whether the list has any.
 View *view_append(View *view, const char *name);
 
-// The view as ClearSilver's HDF, to be read only.
-void *view_tree(View *view);
+// For base/template.c: the node that all templates read. It shows `view`, which is from `view_new`, until the next
+// call.
+View *view_stage(View *view, const char *template_path);
+
+#define VIEW_TEMPLATE "template_path"

@@ -1,4 +1,4 @@
-<?cs include!"console/alerts/parts/alerts.cs" ?>
+<?cs include!"console/alerts/macros/alerts.cs" ?>
 <?cs call:form_dialog_open("Select Alerts", "") ?>
 <?cs if:?form.rules.choices ?>
   <?cs call:choices_open(form.rules, "Rules", "Please select at least one alert") ?><?cs call:named_boxes(form.rules) ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/alerts/parts/alerts.cs" ?>
+<?cs include!"console/alerts/macros/alerts.cs" ?>
 <?cs call:alerts_open() ?>
 <?cs if:?problem ?><?cs call:banner("amber", "triangle-alert", problem) ?><?cs /if ?>
 <div class="card">

@@ -1,4 +1,4 @@
-<?cs include!"console/alerts/parts/alerts.cs" ?>
+<?cs include!"console/alerts/macros/alerts.cs" ?>
 <?cs call:alerts_open() ?>
 <div class="card">
   <?cs if:?alerts ?>

@@ -1,5 +1,5 @@
-<?cs include!"console/alerts/parts/alerts.cs" ?><?cs
-include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/alerts/macros/alerts.cs" ?><?cs
+include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <?cs call:text_field(form.name, "Rule Name", "Rule name is required", "Up to 50 lowercase letters, digits and hyphens.") ?>
 <?cs call:one_of_field(form.signal, "Signal", "") ?>

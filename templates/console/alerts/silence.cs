@@ -1,5 +1,5 @@
-<?cs include!"console/alerts/parts/alerts.cs" ?><?cs
-include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/alerts/macros/alerts.cs" ?><?cs
+include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:form_dialog_open("Silence Alert", "") ?>
 <p>Nothing is sent about <strong><?cs var:rule ?>: <?cs var:subject ?></strong>, even if it ends and fires again. What is
   still news when the time is up is sent then.</p>

@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/alerts/parts/alerts.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/alerts/macros/alerts.cs" ?>
 <?cs call:tab_open() ?>
 <div class="card" data-poll="10000">
   <div class="card-title"><h2>Firing</h2></div>

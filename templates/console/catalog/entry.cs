@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <?cs if:?dependents ?>
   <?cs call:banner_open("blue", "info") ?>

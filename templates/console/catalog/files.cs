@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:page_open("Files of " + name) ?><?cs call:back_link("/catalog/images", "Images") ?>
 <?cs call:header_open("Files of " + name, "Packages that are installed along with the version's own list.") ?><?cs call:header_close() ?>
 <?cs if:?obstacle ?><?cs call:banner("amber", "triangle-alert", obstacle) ?><?cs /if ?>

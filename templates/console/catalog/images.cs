@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:catalog_open() ?>
   <?cs call:dialog_button("/catalog/image-families/new", "Add Family", "plus", "") ?>
   <?cs if:?families ?><?cs call:dialog_button("/catalog/images/new", "Add Version", "plus", "primary") ?><?cs /if ?>

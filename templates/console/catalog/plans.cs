@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?>
 <?cs call:catalog_open() ?><?cs call:dialog_button("/catalog/plans/new", "Add Plan", "plus", "primary") ?><?cs call:catalog_tabs() ?>
 <div class="card">
   <?cs if:?plans ?>

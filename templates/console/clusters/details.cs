@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/containers/parts/runtimes.cs" ?><?cs call:tab_open() ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/containers/macros/runtimes.cs" ?><?cs call:tab_open() ?>
 
 <?cs call:fold_open("Cluster Details") ?>
 <dl class="facts">

@@ -1,4 +1,4 @@
-<?cs include!"console/monitoring/parts/snapshot.cs" ?>
+<?cs include!"console/monitoring/macros/snapshot.cs" ?>
 <?cs call:page_open("Manage Training Clusters") ?>
 <?cs call:header_open("Manage Training Clusters", "Slurm clusters with a login node, GPU workers and shared storage.") ?>
   <?cs call:refresh_button() ?>

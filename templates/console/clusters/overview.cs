@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs def:overview_figure(figure_label, figure_value) ?>
   <div><dt><?cs var:figure_label ?></dt><dd><?cs call:or_dash(figure_value) ?></dd></div>
 <?cs /def ?>

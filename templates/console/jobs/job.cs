@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs def:verbatim_fact(verbatim_label, verbatim_value) ?><?cs if:?verbatim_value ?>
   <div class="whole-row"><dt><?cs var:verbatim_label ?></dt><dd class="verbatim mono"><?cs var:verbatim_value ?></dd></div>
 <?cs /if ?><?cs /def ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs def:job_filter(filter_name, filter_label, filter_field) ?>
   <input type="search" name="<?cs var:filter_name ?>" value="<?cs var:filter_field.value ?>" maxlength="<?cs var:filter.limit ?>"
          placeholder="<?cs var:filter_label ?>" aria-label="<?cs var:filter_label ?>" autocomplete="off">

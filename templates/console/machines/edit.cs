@@ -1,4 +1,4 @@
-<?cs include!"console/machines/parts/fields.cs" ?>
+<?cs include!"console/machines/macros/fields.cs" ?>
 <?cs call:form_dialog_open("Edit Machine", "wide") ?>
 <?cs if:?machine.cluster ?>
   <?cs call:banner("blue", "info", "While a cluster uses the machine, its site, plan, switch and node address stay as they are.") ?>

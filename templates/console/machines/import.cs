@@ -1,4 +1,4 @@
-<?cs include!"console/machines/parts/register.cs" ?><?cs call:register_open() ?>
+<?cs include!"console/machines/macros/register.cs" ?><?cs call:register_open() ?>
 <?cs # One form, so that a confirmation sends the text that is on the screen. ?>
 <form class="stack" method="post" action="<?cs var:action ?>" enctype="multipart/form-data">
 <?cs call:form_tokens() ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/machines/parts/fields.cs" ?><?cs call:page_open("Machines") ?>
+<?cs include!"console/machines/macros/fields.cs" ?><?cs call:page_open("Machines") ?>
 <?cs call:header_open("Machines", "Your own servers, which clusters at pool sites are made from.") ?>
   <?cs call:refresh_button() ?>
   <?cs call:link_button("/register-machines", "Register Machines", "plus", "primary") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/machines/parts/register.cs" ?><?cs call:register_open() ?>
+<?cs include!"console/machines/macros/register.cs" ?><?cs call:register_open() ?>
 <form class="card card-body stack" method="post" action="<?cs var:action ?>" data-validate>
   <?cs call:form_tokens() ?><?cs call:form_failure() ?>
   <div class="machine-fields">

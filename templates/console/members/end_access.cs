@@ -1,4 +1,4 @@
-<?cs include!"console/monitoring/parts/snapshot.cs" ?>
+<?cs include!"console/monitoring/macros/snapshot.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <ul class="effects">
   <li class="lost"><?cs call:icon("triangle-alert") ?><span><strong><?cs var:member.name ?></strong> can no longer log in or submit jobs.</span></li>

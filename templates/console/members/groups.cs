@@ -1,5 +1,5 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
-<?cs include!"console/members/parts/member.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/access/people/macros/person.cs" ?>
+<?cs include!"console/members/macros/member.cs" ?>
 <?cs def:group_value(setting) ?><?cs var:setting.text ?><?cs if:?setting.by_hand ?><small>set by hand</small><?cs /if ?><?cs /def ?>
 <?cs call:members_tab_open() ?>
 <div class="card members" id="groups">

@@ -1,5 +1,5 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
-<?cs include!"console/members/parts/member.cs" ?><?cs call:page_open("Import Members") ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/access/people/macros/person.cs" ?>
+<?cs include!"console/members/macros/member.cs" ?><?cs call:page_open("Import Members") ?>
 <div class="crumbs"><?cs call:back_link(dialog.back_url, cluster.name) ?></div>
 <?cs call:header_open("Import Members", "A whole team from a spreadsheet. Nobody is created until you confirm the preview.") ?>
 <?cs call:header_close() ?>

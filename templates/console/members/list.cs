@@ -1,5 +1,5 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/access/people/parts/person.cs" ?>
-<?cs include!"console/members/parts/member.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/access/people/macros/person.cs" ?>
+<?cs include!"console/members/macros/member.cs" ?>
 <?cs def:unavailable(button) ?>
   <button type="button" class="button" aria-disabled="true" aria-describedby="members-obstacle"><?cs
     call:icon(button.icon) ?><?cs var:button.label ?></button>

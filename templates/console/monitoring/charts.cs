@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs call:tab_open() ?>
 <form class="card toolbar choice-bar" method="get" action="<?cs var:url ?>" data-submit-on-change>
   <label>Show

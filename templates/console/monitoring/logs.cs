@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs call:tab_open() ?>
 <section class="card" aria-label="Logs"<?cs if:?following ?> data-poll="2000"<?cs /if ?>>
   <form class="toolbar choice-bar" method="get" action="<?cs var:url ?>" data-submit-on-change>

@@ -1,4 +1,4 @@
-<?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/network/macros/network.cs" ?>
 <?cs call:page_open("Addresses") ?>
 <?cs call:header_open("Addresses", "Where this project's login nodes are reached.") ?>
   <?cs call:refresh_button() ?>

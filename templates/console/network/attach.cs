@@ -1,4 +1,4 @@
-<?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/network/macros/network.cs" ?>
 <?cs call:form_dialog_open("Attach Reserved IP", "") ?>
 <?cs if:?form.address.choices ?>
   <?cs call:radio_field(form.address, "Reserved address", "Please select an address") ?>

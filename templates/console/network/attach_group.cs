@@ -1,4 +1,4 @@
-<?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/network/macros/network.cs" ?>
 <?cs call:form_dialog_open("Attach Security Group", "") ?>
 <?cs if:?form.name.choices ?>
   <?cs call:radio_field(form.name, "Security Group", "Please select a Security Group") ?>

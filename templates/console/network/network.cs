@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/network/macros/network.cs" ?>
 <?cs call:tab_open() ?>
 <div class="sub-tabs">
   <?cs call:tab_row(sub_tabs, "Network and security") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/network/macros/network.cs" ?>
 <?cs call:form_dialog_open("Reserve Address", "") ?>
 <?cs call:radio_field(form.site, "Site", "Please select a site") ?>
 <p class="muted">The project gets a free public address of the site, and keeps it until it is released. Attach it on a

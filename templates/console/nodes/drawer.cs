@@ -1,4 +1,4 @@
-<?cs include!"console/nodes/parts/node.cs" ?>
+<?cs include!"console/nodes/macros/node.cs" ?>
 <?cs call:dialog_open(node.name, "drawer") ?>
 <div class="dialog-body node-drawer">
   <?cs if:?snapshot.trouble ?><?cs call:banner("amber", "triangle-alert", snapshot.trouble + ", so its state and jobs may be out of date.") ?><?cs /if ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/parts/tab.cs" ?><?cs include!"console/nodes/parts/node.cs" ?>
+<?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/nodes/macros/node.cs" ?>
 <?cs def:filter_chips(group) ?>
   <?cs each:filter = group ?>
     <a class="chip" href="<?cs var:filter.url ?>"<?cs if:?filter.chosen ?> aria-current="true" title="Remove this filter"<?cs /if ?>><?cs

@@ -1,4 +1,4 @@
-<?cs include!"console/operations/parts/operation.cs" ?>
+<?cs include!"console/operations/macros/operation.cs" ?>
 <?cs def:step_line(line) ?>
   <span class="step-state <?cs var:line.state.tone ?>" role="img" aria-label="<?cs var:line.state.label ?>"
         title="<?cs var:line.state.label ?>"><?cs call:icon(line.state.icon) ?></span>

@@ -1,4 +1,4 @@
-<?cs include!"console/slurm_config/parts/proposal.cs" ?><?cs call:proposal_open("Slurm Configuration") ?>
+<?cs include!"console/slurm_config/macros/proposal.cs" ?><?cs call:proposal_open("Slurm Configuration") ?>
 <?cs call:slurm_editor_open() ?>
 <div class="stack" data-panel="partitions">
   <div class="partition-card-head">

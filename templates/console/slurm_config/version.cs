@@ -1,5 +1,5 @@
-<?cs include!"console/kit/parts/script_field.cs" ?>
-<?cs include!"console/slurm_config/parts/fields.cs" ?><?cs call:dialog_open("Slurm Configuration, " + version.name, "wide slurm-dialog") ?>
+<?cs include!"console/kit/macros/script_field.cs" ?>
+<?cs include!"console/slurm_config/macros/fields.cs" ?><?cs call:dialog_open("Slurm Configuration, " + version.name, "wide slurm-dialog") ?>
 <div class="dialog-body">
   <p><?cs call:pill(version.look) ?> Written by <strong><?cs var:version.author ?></strong>, <?cs call:time(version.created_at) ?></p>
   <?cs if:?version.note ?><?cs call:banner("amber", "triangle-alert", version.note) ?><?cs /if ?>

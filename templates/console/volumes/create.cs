@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?><?cs include!"console/volumes/parts/volume.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?><?cs include!"console/volumes/macros/volume.cs" ?>
 <?cs call:form_dialog_open("Create Volume", "") ?>
 <?cs call:text_field(form.name, "Name", "Volume name is required", "Up to 50 lowercase letters, digits and hyphens.") ?>
 <?cs call:one_of_field(form.kind, "Kind", "Clusters mount a dataset read-only, and the others read-write.") ?>

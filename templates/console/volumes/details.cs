@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?><?cs include!"console/volumes/parts/volume.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?><?cs include!"console/volumes/macros/volume.cs" ?>
 <?cs call:page_open(volume.name) ?><?cs call:back_link(list_url, "Volumes") ?>
 <?cs call:header_open(volume.name, volume.kind + ", " + volume.access) ?>
   <?cs if:?volume.check_url ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?><?cs include!"console/volumes/parts/volume.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?><?cs include!"console/volumes/macros/volume.cs" ?>
 <?cs call:form_dialog_open(title, "") ?>
 <?cs if:?form.source.name ?><?cs call:source_fields() ?><?cs /if ?>
 <?cs call:projects_field() ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/catalog/parts/catalog.cs" ?><?cs include!"console/volumes/parts/volume.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?><?cs include!"console/volumes/macros/volume.cs" ?>
 <?cs if:?tabs ?><?cs call:catalog_open() ?>
 <?cs else ?>
   <?cs call:page_open("Volumes") ?><?cs call:header_open("Volumes", "Storage that outlives this project's clusters.") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/network/parts/network.cs" ?>
+<?cs include!"console/network/macros/network.cs" ?>
 <?cs call:form_dialog_open("Mount " + kind.label, "") ?>
 <input type="hidden" name="kind" value="<?cs var:kind.name ?>">
 <?cs if:?form.name.choices ?>

@@ -12,10 +12,12 @@ static const char *render(Context *ctx, const char *path, const char *source, Vi
     *settings = *ctx->settings;
     settings->share = settings->home;
     ctx->settings = settings;
-    assert_true(folder_make(ctx, home_path(ctx, "templates/console/kit/parts"), 0700));
+    assert_true(folder_make(ctx, home_path(ctx, "templates/console/kit/macros"), 0700));
     Bytes kit = bytes_of("<?cs def:shared(value) ?><?cs var:value ?><?cs /def ?>");
-    assert_true(file_write(ctx, home_path(ctx, "templates/console/kit/parts/kit.cs"), kit, 0600));
+    assert_true(file_write(ctx, home_path(ctx, "templates/console/kit/macros/kit.cs"), kit, 0600));
     assert_true(file_write(ctx, home_path(ctx, text_format(ctx->arena, "templates/%s", path)), bytes_of(source), 0600));
+    if (text_starts_with(path, "console/") && !template_load_all(ctx, "console"))
+        return NULL;
     return template_render(ctx, path, view);
 }
 
@@ -28,14 +30,17 @@ static void escapes_in_the_console_only(void **state) {
     assert_string_equal(render(ctx, "plain.cs", source, view), "<a b=\"c\">'&");
 }
 
-static void shares_the_kit_also_after_a_faulty_page(void **state) {
+static void shares_the_kit_and_names_a_faulty_page(void **state) {
     Context *ctx = *state;
     View *view = view_new(ctx->arena);
     view_set(view, "text", "<");
-    assert_null(render(ctx, "console/faulty.cs", "<?cs def:own() ?><?cs /def ?><?cs call:missing() ?>", view));
-    assert_non_null(strstr(error_take(ctx).message, "missing"));
+    const char *includes = "<?cs include!\"console/kit/macros/kit.cs\" ?>2<?cs call:shared(text) ?>";
     assert_string_equal(render(ctx, "console/first.cs", "1<?cs call:shared(text) ?>", view), "1&lt;");
-    assert_string_equal(render(ctx, "console/second.cs", "2<?cs call:shared(text) ?>", view), "2&lt;");
+    assert_string_equal(render(ctx, "console/second.cs", includes, view), "2&lt;");
+    assert_null(template_render(ctx, "console/absent.cs", view));
+    assert_non_null(strstr(error_take(ctx).message, "absent.cs"));
+    assert_null(render(ctx, "console/faulty.cs", "<?cs call:missing() ?>", view));
+    assert_non_null(strstr(error_take(ctx).message, "faulty.cs"));
 }
 
 static void keeps_nothing_from_the_last_request(void **state) {
@@ -71,7 +76,7 @@ static void lists_items_in_order(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(escapes_in_the_console_only),
-        SCRATCH_TEST(shares_the_kit_also_after_a_faulty_page),
+        SCRATCH_TEST(shares_the_kit_and_names_a_faulty_page),
         SCRATCH_TEST(keeps_nothing_from_the_last_request),
         SCRATCH_TEST(finds_a_name_by_dots_or_by_child),
         SCRATCH_TEST(lists_items_in_order),

@@ -1,4 +1,4 @@
-<?cs include!"console/access/people/parts/person.cs" ?><?cs call:page_open("People") ?>
+<?cs include!"console/access/people/macros/person.cs" ?><?cs call:page_open("People") ?>
 <?cs call:header_open("People", "Everybody who may sign in. Roles are given in each project's Settings.") ?>
   <?cs call:link_button("/single-sign-on", "Single Sign-On", "log-in", "") ?>
   <?cs call:dialog_button("/people/new", "Invite Person", "user-plus", "primary") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/access/people/parts/person.cs" ?>
+<?cs include!"console/access/people/macros/person.cs" ?>
 <?cs call:form_dialog_open("Change Role", "") ?>
 <p>The role of <strong><?cs var:form.name.value ?></strong> in this project. It holds from their next request.</p>
 <?cs call:role_field(form.role) ?>

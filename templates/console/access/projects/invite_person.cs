@@ -1,4 +1,4 @@
-<?cs include!"console/access/people/parts/person.cs" ?>
+<?cs include!"console/access/people/macros/person.cs" ?>
 <?cs call:form_dialog_open("Invite New Person", "") ?>
 <?cs call:new_name_field(form.name) ?>
 <?cs call:role_field(form.role) ?>

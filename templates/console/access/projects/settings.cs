@@ -1,4 +1,4 @@
-<?cs include!"console/access/people/parts/person.cs" ?><?cs call:page_open("Settings") ?>
+<?cs include!"console/access/people/macros/person.cs" ?><?cs call:page_open("Settings") ?>
 <?cs call:header_open("Project Settings", "Who is in this project, and what they may do. Operators are in every project.") ?>
   <?cs if:?add_url ?>
     <?cs call:dialog_button(add_url, "Add Existing Person", "plus", "") ?>

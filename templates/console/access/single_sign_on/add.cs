@@ -1,4 +1,4 @@
-<?cs include!"console/access/people/parts/person.cs" ?>
+<?cs include!"console/access/people/macros/person.cs" ?>
 <?cs call:form_dialog_open("Map Group", "") ?>
 <?cs call:text_field(form.group, "Group", "Group is required", "Exactly as the provider spells it. * is everybody whom it signs in.") ?>
 <?cs call:role_field(form.role) ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/billing/private_clusters/parts/fields.cs" ?>
+<?cs include!"console/billing/private_clusters/macros/fields.cs" ?>
 <?cs call:form_dialog_open("Change Private Cluster: " + reserved.name, "") ?>
 <?cs call:reservation_fields("Its clusters use " + reserved.used + ".", "A new size or price applies from now on.") ?>
 <?cs call:form_dialog_close("Save", "primary") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/billing/private_clusters/parts/fields.cs" ?>
+<?cs include!"console/billing/private_clusters/macros/fields.cs" ?>
 <?cs call:form_dialog_open("Reserve a Private Cluster", "") ?>
 <p>The nodes leave the on-demand inventory, and <strong><?cs var:project_name ?></strong> is charged for them from now.</p>
 <?cs call:text_field(form.name, "Name", "Name is required", "Up to 50 lowercase letters, digits and hyphens.") ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/actions/parts/lifecycle_fields.cs" ?>
+<?cs include!"console/clusters/actions/macros/lifecycle_fields.cs" ?>
 <?cs call:form_dialog_open("Edit Lifecycle Script", "wide") ?>
 <p>
   Saving runs nothing on <strong><?cs var:cluster.name ?></strong>. The script runs as root on each node that is added or

@@ -1,5 +1,5 @@
-<?cs include!"console/clusters/actions/parts/lifecycle_fields.cs" ?>
-<?cs include!"console/slurm_config/parts/fields.cs" ?>
+<?cs include!"console/clusters/actions/macros/lifecycle_fields.cs" ?>
+<?cs include!"console/slurm_config/macros/fields.cs" ?>
 <?cs if:?has_script || ?slurm.tab ?><?cs call:form_dialog_open("Retry", "wide") ?><?cs else ?><?cs call:form_dialog_open("Retry", "") ?><?cs /if ?>
 <p>Run the creation of <strong><?cs var:cluster.name ?></strong> again, with the same settings?</p>
 <?cs if:?has_script ?><?cs call:lifecycle_fields() ?><?cs /if ?>

@@ -1,5 +1,5 @@
-<?cs include!"console/access/ssh_keys/parts/fields.cs" ?>
-<?cs include!"console/kit/parts/script_field.cs" ?>
+<?cs include!"console/access/ssh_keys/macros/fields.cs" ?>
+<?cs include!"console/kit/macros/script_field.cs" ?>
 <?cs def:section_open(section_id, section_title, section_icon) ?>
   <section class="card" id="<?cs var:section_id ?>">
     <h2 class="card-title"><?cs call:icon(section_icon) ?><?cs var:section_title ?></h2>

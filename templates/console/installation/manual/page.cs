@@ -1,4 +1,4 @@
-<?cs include!"console/installation/manual/parts/manual.cs" ?><?cs include!"console/installation/manual/parts/markdown.cs" ?>
+<?cs include!"console/installation/manual/macros/manual.cs" ?><?cs include!"console/installation/manual/macros/markdown.cs" ?>
 <?cs call:manual_open(title) ?>
 <?cs each:piece = pieces ?><?cs
   if:?piece.opens ?><?cs call:piece_open(piece) ?><?cs else ?><?cs call:piece_close(piece) ?><?cs /if ?><?cs

@@ -1,4 +1,4 @@
-<?cs include!"console/installation/manual/parts/manual.cs" ?><?cs call:manual_open("Search the manual") ?>
+<?cs include!"console/installation/manual/macros/manual.cs" ?><?cs call:manual_open("Search the manual") ?>
 <h1>Search: <?cs var:query ?></h1>
 <?cs if:?hits ?>
   <p class="muted">Found in <?cs var:count ?>.<?cs if:?shown ?> These are the best <?cs var:shown ?>.<?cs /if ?></p>

@@ -1,4 +1,4 @@
-<?cs include!"console/network/security_groups/parts/rules.cs" ?>
+<?cs include!"console/network/security_groups/macros/rules.cs" ?>
 <?cs call:form_dialog_open("Add Rule", "") ?>
 <?cs call:field_open(form.protocol, "Protocol", "") ?>
 <select<?cs call:field_attributes(form.protocol) ?>>

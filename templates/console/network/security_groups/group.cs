@@ -1,4 +1,4 @@
-<?cs include!"console/network/security_groups/parts/rules.cs" ?>
+<?cs include!"console/network/security_groups/macros/rules.cs" ?>
 <?cs call:page_open(group.name) ?>
 <?cs call:back_link(list_url, "Security Groups") ?>
 <?cs call:header_open(group.name, group.description) ?>

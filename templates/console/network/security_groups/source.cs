@@ -1,4 +1,4 @@
-<?cs include!"console/network/security_groups/parts/rules.cs" ?>
+<?cs include!"console/network/security_groups/macros/rules.cs" ?>
 <?cs call:form_dialog_open("Change Source", "") ?>
 <p>The rule allows <?cs var:described ?>.</p>
 <?cs call:source_field() ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/slurm_config/parts/fields.cs" ?>
+<?cs include!"console/slurm_config/macros/fields.cs" ?>
 <?cs def:slurm_button(slurm_intent, slurm_label, slurm_style) ?>
   <button type="submit" class="button <?cs var:slurm_style ?>" id="<?cs var:slurm_intent ?>" name="intent" value="<?cs var:slurm_intent ?>"
           formaction="<?cs var:url ?>#section-slurm" data-updates="section-slurm"><?cs var:slurm_label ?></button>

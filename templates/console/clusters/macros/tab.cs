@@ -1,5 +1,5 @@
-<?cs include!"console/operations/parts/operation.cs" ?>
-<?cs include!"console/monitoring/parts/snapshot.cs" ?>
+<?cs include!"console/operations/macros/operation.cs" ?>
+<?cs include!"console/monitoring/macros/snapshot.cs" ?>
 <?cs # A tab's content goes between these two. ?>
 <?cs def:tab_open() ?><?cs call:page_open(cluster.name) ?>
 <div class="crumbs">

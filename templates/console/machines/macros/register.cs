@@ -1,4 +1,4 @@
-<?cs include!"console/machines/parts/fields.cs" ?>
+<?cs include!"console/machines/macros/fields.cs" ?>
 <?cs def:register_open() ?><?cs call:page_open("Register Machines") ?>
 <?cs call:back_link("/machines", "Machines") ?>
 <?cs call:header_open("Register Machines", "Debian or Ubuntu servers with systemd and sshd. Drover logs in only after you accept their host keys.") ?>

@@ -1,5 +1,5 @@
-<?cs include!"console/kit/parts/script_field.cs" ?>
-<?cs include!"console/slurm_config/parts/fields.cs" ?><?cs include!"console/slurm_config/parts/card.cs" ?>
+<?cs include!"console/kit/macros/script_field.cs" ?>
+<?cs include!"console/slurm_config/macros/fields.cs" ?><?cs include!"console/slurm_config/macros/card.cs" ?>
 
 <?cs def:proposal_jobs() ?>
   <?cs if:?preview.data.trouble || !?preview.data.age ?>

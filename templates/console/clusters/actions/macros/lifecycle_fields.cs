@@ -1,4 +1,4 @@
-<?cs include!"console/kit/parts/script_field.cs" ?>
+<?cs include!"console/kit/macros/script_field.cs" ?>
 <?cs def:lifecycle_choice(choice, choice_label, choice_hint) ?>
   <div class="field">
     <label class="choice">

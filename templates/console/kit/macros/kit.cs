@@ -1,0 +1,7 @@
+<?cs # The macros that every page may call. docs/console-components.md describes them.
+?><?cs include!"console/kit/macros/basics.cs"
+?><?cs include!"console/kit/macros/menus.cs"
+?><?cs include!"console/kit/macros/fields.cs"
+?><?cs include!"console/kit/macros/tables.cs"
+?><?cs include!"console/kit/macros/frame.cs"
+?><?cs include!"console/kit/macros/dialogs.cs" ?>
