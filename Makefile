@@ -18,7 +18,7 @@
 # make fuzz       run each fuzz target for FUZZ_SECONDS (60); SUITE=tests/fuzz/csv_fuzz.c runs one
 # make clean      remove what was built
 #
-# Each target installs the Debian packages that it lacks. docs/development.md has the rest.
+# Each target installs the Debian packages that it lacks. docs/dev/development.md has the rest.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)

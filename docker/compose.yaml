@@ -1,4 +1,4 @@
-# Drover for registered machines. docs/install.md has the steps. The three talk through sockets in shared volumes.
+# Drover for registered machines. docs/operator/install.md has the steps. The three talk through sockets in shared volumes.
 name: drover
 
 x-drover: &drover

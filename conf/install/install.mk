@@ -1,4 +1,4 @@
-# The Makefile's targets for running away from the checkout. docs/install.md describes them.
+# The Makefile's targets for running away from the checkout. docs/operator/install.md describes them.
 .PHONY: install deb packages-deb
 
 install: build/drover

@@ -1,4 +1,4 @@
-// Every page works without scripts. These add comfort, driven by the data attributes in docs/console-components.md.
+// Every page works without scripts. These add comfort, driven by the data attributes in docs/dev/console-components.md.
 import './chart.js';
 import './copy.js';
 import './dialog.js';

@@ -73,10 +73,10 @@ doctor_finds() {
     export DROVER_SHARE=$BATS_TEST_TMPDIR/usr/share/drover
     DESTDIR=$BATS_TEST_TMPDIR PREFIX=/usr "$checkout/conf/install/copy-files"
     run -0 drover doctor
-    rm "$DROVER_SHARE/docs/settings.md"
+    rm "$DROVER_SHARE/docs/operator/settings.md"
     echo >>"$DROVER_SHARE/static/logo.svg"
     run -1 drover doctor
-    assert_finding FAULT 'docs/settings.md, static/logo.svg' 'Install Drover again'
+    assert_finding FAULT 'docs/operator/settings.md, static/logo.svg' 'Install Drover again'
 }
 
 @test "no SSH client, no room on the disk, and a database whose clock is off" {

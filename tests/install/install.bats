@@ -15,7 +15,7 @@ install_to() {
     for name in $names; do
         assert_contains "$(drover "$name" --help)" "Usage: drover $name"
         grep -qE "^\.BI? ${name//-/.-}( |$)" "$checkout/docs/drover.8" || fail "docs/drover.8 lacks $name"
-        grep -qF "\`drover $name" "$checkout/docs/settings.md" || fail "docs/settings.md lacks $name"
+        grep -qF "\`drover $name" "$checkout/docs/operator/settings.md" || fail "docs/operator/settings.md lacks $name"
     done
     assert_equal "$(drover token create --help)" "$(drover help token)"
     [[ $(drover --version) =~ ^drover\ [0-9]+\.[0-9]+\.[0-9]+$ ]]

@@ -66,9 +66,9 @@ lint() {
 }
 
 @test "the settings lint names a setting that a file lacks or has beyond the program's, and a wrong default" {
-    mkdir -p webapp/base docs
+    mkdir -p webapp/base docs/operator
     printf '%s\n' '    {FIELD(colour), .preset = "red"},' '    {FIELD(size)},' >webapp/base/settings.c
-    printf '%s\n' '## Settings' '| `colour`, `size` | | |' >docs/settings.md
+    printf '%s\n' '## Settings' '| `colour`, `size` | | |' >docs/operator/settings.md
     lint settings conf/install/drover.conf $'#colour = red\nsize = 1'
     run -1 lint settings conf/install/drover.conf $'#colour = blue\n#shape ='
     assert_contains "$output" 'lacks the setting size'

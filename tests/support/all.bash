@@ -1,4 +1,4 @@
-# What every bats file loads. docs/development.md shows a whole file.
+# What every bats file loads. docs/dev/development.md shows a whole file.
 
 # shellcheck source=../../conf/dev/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../conf/dev/common.sh"

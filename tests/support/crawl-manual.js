@@ -23,7 +23,7 @@ for (const { from, url } of links) {
 
 for (const file of readdirSync(new URL('../../docs', import.meta.url), { recursive: true })) {
   const isPage = /\.md$|^examples\/|\.yaml$/.test(file) && file !== 'README.md';
-  if (isPage && !pages.has(`/docs/${file.replace(/\.md$/, '')}`)) faults.push(`no link leads to docs/${file}`);
+  if (isPage && !pages.has(`/docs/${file.replace(/^\w+\/(.*)\.md$/, '$1')}`)) faults.push(`no link leads to docs/${file}`);
 }
 
 for (const [call] of readFileSync(`${CONSOLE}/routes`, 'utf8').matchAll(/^\w+ \/api\/\S+/gm)) {

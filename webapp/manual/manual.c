@@ -26,10 +26,14 @@ static bool read_markdown(Context *ctx, const char *name, Markdown *markdown) {
     return true;
 }
 
-// NULL for a file that is no page.
+// NULL for a file that is no page. A page's folder says who it is for, and is no part of its address.
 static const char *page_name_of(Arena *arena, const char *file) {
+    static const char *const FOLDERS[] = {"user/", "operator/", "dev/"};
     if (text_equal(file, OPENAPI_FILE))
         return API_REFERENCE_NAME;
+    for (size_t i = 0; i < COUNT_OF(FOLDERS); i++)
+        if (text_starts_with(file, FOLDERS[i]))
+            file += strlen(FOLDERS[i]);
     if (!text_ends_with(file, ".md") || strpbrk(file, "/:"))
         return NULL;
     return text_slice(arena, file, strlen(file) - strlen(".md"));
@@ -40,6 +44,8 @@ const char *manual_link_url(Arena *arena, const char *target) {
     for (size_t i = 0; i < COUNT_OF(AS_WRITTEN); i++)
         if (text_starts_with(target, AS_WRITTEN[i]))
             return target;
+    if (text_starts_with(target, "../"))
+        target += strlen("../");
     if (text_starts_with(target, "examples/"))
         return text_format(arena, MANUAL_URL "/%s", target);
     const char *anchor = strchrnul(target, '#');
@@ -69,7 +75,9 @@ bool manual_open(Context *ctx, Manual *manual) {
         const char *name =
             chapter && text_equal(pieces[i].kind, "link") ? page_name_of(ctx->arena, pieces[i].target) : NULL;
         if (name)
-            add_page(ctx->arena, manual, (ManualPage){.name = name, .title = pieces[i + 1].text, .chapter = chapter});
+            add_page(
+                ctx->arena, manual,
+                (ManualPage){.name = name, .file = pieces[i].target, .title = pieces[i + 1].text, .chapter = chapter});
     }
     return true;
 }
@@ -108,7 +116,7 @@ const ManualPage *manual_find(Context *ctx, Manual *manual, const char *name) {
 
 bool manual_read(Context *ctx, const Manual *manual, const ManualPage *page, Markdown *markdown) {
     if (!page->api_tag && !text_equal(page->name, API_REFERENCE_NAME))
-        return read_markdown(ctx, text_format(ctx->arena, "%s.md", page->name), markdown);
+        return read_markdown(ctx, page->file, markdown);
     *markdown = markdown_read(ctx->arena, page->api_tag ? api_reference_page(ctx->arena, manual->openapi, page->api_tag)
                                                         : api_reference_index(ctx->arena, manual->openapi));
     return true;

@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *name; // the last part of its URL
+    const char *file; // below docs/
     const char *url;
     const char *title;
     const char *chapter;

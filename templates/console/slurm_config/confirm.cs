@@ -1,2 +1,2 @@
-<?cs include!"console/slurm_config/macros/proposal.cs" ?><?cs call:proposal_open(heading) ?>
-<?cs call:proposal_close(button, button_style) ?>
+<?cs include!"console/slurm_config/macros/dialog.cs" ?><?cs call:slurm_dialog_open(heading) ?>
+<?cs call:slurm_dialog_close(button, button_style) ?>

@@ -1,4 +1,4 @@
-<?cs include!"console/slurm_config/macros/proposal.cs" ?><?cs call:proposal_open("Slurm Configuration") ?>
+<?cs include!"console/slurm_config/macros/dialog.cs" ?><?cs call:slurm_dialog_open("Slurm Configuration") ?>
 <?cs call:slurm_editor_open() ?>
 <div class="stack" data-panel="partitions">
   <div class="partition-card-head">
@@ -18,4 +18,4 @@
   </div>
 </div>
 <?cs call:slurm_editor_close() ?>
-<?cs call:proposal_close("", "primary") ?>
+<?cs call:slurm_dialog_close("", "primary") ?>

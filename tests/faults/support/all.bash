@@ -1,4 +1,4 @@
-# What every file of the fault suite loads. docs/reliability.md describes the suite.
+# What every file of the fault suite loads. docs/operator/reliability.md describes the suite.
 
 # shellcheck source=../../machines/support/all.bash
 . "$(dirname "${BASH_SOURCE[0]}")/../../machines/support/all.bash"

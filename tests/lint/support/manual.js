@@ -2,7 +2,7 @@
 // lacks, pages that the table of contents leaves out, and what the console cannot show.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 const CONTENTS = 'docs/README.md';
 const OPENAPI = 'docs/openapi.yaml';
@@ -47,10 +47,14 @@ function checkLink(path, line, file, anchor) {
   else if (anchor && !references.get(file)?.anchors.has(anchor)) report(path, line, `${file} has no heading for #${anchor}`);
 }
 
+// A page's address in the console is its file's name, without the folder.
+const fileOf = (name) => [...pages.keys()].find((path) => path.startsWith('docs/') && path.endsWith(`/${name}.md`)) ?? `docs/${name}.md`;
+
 const listed = new Set(pages.get(CONTENTS)?.nodes.map(({ target }) => `docs/${target}`));
 for (const [path, { nodes }] of pages) {
   const isInManual = path.startsWith('docs/');
   if (isInManual && path !== CONTENTS && !listed.has(path)) report(path, 1, `add this page to ${CONTENTS}`);
+  if (isInManual && fileOf(basename(path, '.md')) !== path) report(path, 1, 'another page has this name');
   for (const { kind, line, target } of nodes) {
     if (isInManual && kind !== 'link') report(path, line, 'the console shows neither images nor raw HTML');
     if (target === undefined || /^https?:/.test(target)) continue;
@@ -62,7 +66,7 @@ for (const [path, { nodes }] of pages) {
 for (const path of [...filesIn('templates/console', '.cs'), ...filesIn('webapp', '.c')]) {
   readFileSync(path, 'utf8').split('\n').forEach((text, index) => {
     for (const [, name, anchor] of text.matchAll(/"\/docs\/([\w-]+)(?:#([^"]*))?"/g)) {
-      checkLink(path, index + 1, name === 'api-reference' ? OPENAPI : `docs/${name}.md`, anchor);
+      checkLink(path, index + 1, name === 'api-reference' ? OPENAPI : fileOf(name), anchor);
     }
   });
 }

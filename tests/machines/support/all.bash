@@ -1,4 +1,4 @@
-# What every file of this suite loads. docs/test-machines.md describes it.
+# What every file of this suite loads. docs/dev/test-machines.md describes it.
 
 # shellcheck source=../../support/all.bash
 . "$(dirname "${BASH_SOURCE[0]}")/../../support/all.bash"

@@ -42,8 +42,14 @@ static void gives_each_heading_an_anchor_of_its_own(void **state) {
 static void keeps_only_links_that_lead_somewhere_in_the_console(void **state) {
     Context *ctx = *state;
     static const char *const CASES[][2] = {
-        {"jobs.md#api", "/docs/jobs#api"}, {"README.md", "/docs"},  {"openapi.yaml", "/docs/api-reference"},
-        {"../README.md", "none"},          {"mailto:a.md", "none"}, {"javascript:void(0)", "none"},
+        {"jobs.md#api", "/docs/jobs#api"},
+        {"README.md", "/docs"},
+        {"openapi.yaml", "/docs/api-reference"},
+        {"../../README.md", "none"},
+        {"../operator/limits.md", "/docs/limits"},
+        {"../README.md", "/docs"},
+        {"mailto:a.md", "none"},
+        {"javascript:void(0)", "none"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_string_equal(text_or(manual_link_url(ctx->arena, CASES[i][0]), "none"), CASES[i][1]);

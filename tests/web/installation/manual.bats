@@ -14,7 +14,7 @@ teardown() { show_console_log; }
 # commands_in PAGE [FIRST_LINE]: the page's shell blocks; only those that start with this line, if it is given.
 commands_in() {
     awk -v first="${2:-}" '/^```sh$/ { getline; wanted = !first || $0 == first } /^```$/ { wanted = 0 } wanted' \
-        "$checkout/docs/$1.md"
+        "$checkout"/docs/*/"$1.md"
 }
 
 # as_reader COMMAND...: in the checkout, with a home folder of its own.

@@ -1,4 +1,5 @@
-// The messages that channels get. Each is stored as the JSON that a plain webhook receives; docs/alerts.md shows one.
+// The messages that channels get. Each is stored as the JSON that a plain webhook receives; docs/user/alerts.md shows
+// one.
 #pragma once
 
 #include "base/json.h"

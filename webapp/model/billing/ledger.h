@@ -1,4 +1,4 @@
-// Posting to the ledger, which only ever grows. Reading it is in statement.h and credit.h.
+// Posting to the ledger, which only ever grows. Reading it is in invoice.h and credit.h.
 //
 // What is billed by the hour is posted when its day in UTC or its meter ends. The entries do not depend on when or
 // how often that is done, or by how many runners.

@@ -1,4 +1,5 @@
-// The catalog as a JSON file: sites, image families with their versions, and plans. docs/catalog.md has the format.
+// The catalog as a JSON file: sites, image families with their versions, and plans. docs/operator/catalog.md has the
+// format.
 #pragma once
 
 #include "model/catalog/catalog_entry.h"

@@ -5,7 +5,7 @@
 #include "web/monitoring/snapshot_view.h"
 #include "web/slurm_config/editor.h"
 
-SlurmChange proposal_begin(Request *request) {
+SlurmChange slurm_dialog_begin(Request *request) {
     const ConfigVersion *current = config_history_current(request->ctx, request->cluster->id);
     SlurmChange change = {.config = {.partitions = current->config.partitions, .has_partitions = true},
                           .now = text_equal(form_raw(&request->form, "when"), "now")};
@@ -14,7 +14,7 @@ SlurmChange proposal_begin(Request *request) {
     return change;
 }
 
-void proposal_put_partition(Request *request, SlurmChange *change, size_t index, const Partition *partition) {
+void slurm_dialog_put_partition(Request *request, SlurmChange *change, size_t index, const Partition *partition) {
     PartitionList *partitions = &change->config.partitions;
     for (size_t i = 0; i < partitions->count && partition->is_default; i++)
         partitions->items[i].is_default = false;
@@ -29,7 +29,7 @@ static bool is_confirmed(const Request *request) {
     return text_equal(form_raw(&request->form, "intent"), "apply");
 }
 
-bool proposal_is_submitted(const Request *request) {
+bool slurm_dialog_is_submitted(const Request *request) {
     return !request_is_read(request) && (is_confirmed(request) || text_is_empty(form_raw(&request->form, "intent")));
 }
 
@@ -58,7 +58,7 @@ static void add_preview(Request *request, View *view, const SlurmPreview *previe
         add_leaving(request, shown, preview);
 }
 
-View *proposal_view(Request *request, const SlurmChange *change, bool wants_preview) {
+View *slurm_dialog_view(Request *request, const SlurmChange *change, bool wants_preview) {
     Context *ctx = request->ctx;
     const SlurmPreview *preview = NULL;
     Id operation_id = 0;

@@ -22,7 +22,7 @@ static void send_dialog(Request *request, View *view, const SlurmChange *change,
 }
 
 static void add_card(Request *request, SlurmChange *change, Partition partition) {
-    proposal_put_partition(request, change, change->config.partitions.count, &partition);
+    slurm_dialog_put_partition(request, change, change->config.partitions.count, &partition);
 }
 
 // `from` starts with an earlier version's text, and its partitions that the cluster does not have.
@@ -34,7 +34,7 @@ void page_show_configure(Request *request) {
                                       : config_history_current(ctx, request->cluster->id);
     if (!start)
         return;
-    SlurmChange change = proposal_begin(request);
+    SlurmChange change = slurm_dialog_begin(request);
     PartitionList stored = change.config.partitions;
     change.config = start->config;
     change.config.partitions = stored;
@@ -43,7 +43,7 @@ void page_show_configure(Request *request) {
             add_card(request, &change, start->config.partitions.items[i]);
     if (text_equal(tab, "partitions"))
         add_card(request, &change, card_blank());
-    View *view = proposal_view(request, &change, false);
+    View *view = slurm_dialog_view(request, &change, false);
     if (view)
         send_dialog(request, view, &change, tab);
 }
@@ -69,7 +69,7 @@ static void follow_newer_version(Request *request, SlurmChange *change) {
 void page_submit_configure(Request *request) {
     Arena *arena = request->arena;
     const char *intent = form_raw(&request->form, "intent");
-    SlurmChange change = proposal_begin(request);
+    SlurmChange change = slurm_dialog_begin(request);
     PartitionList stored = change.config.partitions;
     change.config = slurm_fields_read(request, "");
     change.config.partitions = stored;
@@ -80,7 +80,7 @@ void page_submit_configure(Request *request) {
             add_card(request, &change, card_read(request, i));
     if (text_equal(intent, "add"))
         add_card(request, &change, card_blank());
-    View *view = proposal_view(request, &change, proposal_is_submitted(request));
+    View *view = slurm_dialog_view(request, &change, slurm_dialog_is_submitted(request));
     if (!view)
         return;
     if (request->ctx->error.kind == ERROR_CONFLICT)
@@ -97,13 +97,13 @@ static bool find_partition(Request *request, const SlurmChange *change, size_t *
 }
 
 void page_edit_partition(Request *request) {
-    SlurmChange change = proposal_begin(request);
+    SlurmChange change = slurm_dialog_begin(request);
     size_t index = 0;
     if (!find_partition(request, &change, &index))
         return;
     Partition partition = request_is_read(request) ? change.config.partitions.items[index] : card_read(request, 0);
-    proposal_put_partition(request, &change, index, &partition);
-    View *view = proposal_view(request, &change, proposal_is_submitted(request));
+    slurm_dialog_put_partition(request, &change, index, &partition);
+    View *view = slurm_dialog_view(request, &change, slurm_dialog_is_submitted(request));
     if (!view)
         return;
     PartitionScope scope = slurm_change_scope(request->ctx, request->cluster->id);
@@ -113,14 +113,14 @@ void page_edit_partition(Request *request) {
 }
 
 void page_delete_partition(Request *request) {
-    SlurmChange change = proposal_begin(request);
+    SlurmChange change = slurm_dialog_begin(request);
     PartitionList *partitions = &change.config.partitions;
     size_t index = 0;
     if (!find_partition(request, &change, &index))
         return;
     for (partitions->count--; index < partitions->count; index++)
         partitions->items[index] = partitions->items[index + 1];
-    View *view = proposal_view(request, &change, true);
+    View *view = slurm_dialog_view(request, &change, true);
     if (!view)
         return;
     view_format(view, "heading", "Delete Partition: %s", request_parameter(request, "partition"));

@@ -79,10 +79,10 @@ void page_restore_version(Request *request) {
     const ConfigVersion *version = version_in_path(request);
     if (!version)
         return;
-    SlurmChange change = proposal_begin(request);
+    SlurmChange change = slurm_dialog_begin(request);
     change.config = version->config;
     change.restores = version;
-    View *view = proposal_view(request, &change, true);
+    View *view = slurm_dialog_view(request, &change, true);
     if (!view)
         return;
     view_format(view, "heading", "Restore Version %" PRId64, version->number);

@@ -1,4 +1,4 @@
-<?cs # The macros that every page may call. docs/console-components.md describes them.
+<?cs # The macros that every page may call. docs/dev/console-components.md describes them.
 ?><?cs include!"console/kit/macros/basics.cs"
 ?><?cs include!"console/kit/macros/menus.cs"
 ?><?cs include!"console/kit/macros/fields.cs"
