@@ -9,5 +9,6 @@
 // those in `macros` hold nothing but macros, whose names are unique in the console.
 bool template_load_all(Context *ctx, const char *folder);
 
-// `path` is relative to templates/: "console/sign_in.cs". Each template is parsed once in a process's life.
+// `path` is relative to templates/: "console/access/account/sign_in.cs". Each template is parsed once in a process's
+// life.
 const char *template_render(Context *ctx, const char *path, View *view);

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Says what a node is now, for a console that was restored from a backup. It changes nothing, and needs nothing that
-# an earlier release did not leave. webapp/runner/restore/survey.h describes the lines.
+# an earlier release did not leave. webapp/remote/survey.h describes the lines.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
 # shellcheck source=../kit/accounts.sh

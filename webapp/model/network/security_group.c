@@ -86,9 +86,9 @@ const SecurityRule *security_group_rule(Context *ctx, const SecurityGroup *group
     return NULL;
 }
 
-SecurityGroup *security_group_create(Context *ctx, Id project_id, const char *name, const char *description) {
+SecurityGroup *security_group_create(Context *ctx, Id project_id, const SecurityGroupRequest *wanted) {
+    const char *name = wanted->name;
     name_check(ctx, "name", "Group name", name);
-
     if (failed(ctx))
         return NULL;
     db_begin(ctx);
@@ -99,7 +99,7 @@ SecurityGroup *security_group_create(Context *ctx, Id project_id, const char *na
     else if (!db_change(ctx,
                         "insert into security_groups (project_id, name, description) values ($1, $2, $3)"
                         " on conflict do nothing",
-                        PARAMS(DB_INT(project_id), name, text_or(description, ""))))
+                        PARAMS(DB_INT(project_id), name, text_or(wanted->description, ""))))
         fail_field(ctx, "name", "There is already a security group named %s", name);
     audit_record(ctx, project_id, "security_group.create", name, NULL);
     return db_end(ctx) ? security_group_find(ctx, project_id, name) : NULL;

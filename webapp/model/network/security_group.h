@@ -21,6 +21,11 @@ typedef struct {
 
 typedef LIST_OF(SecurityGroup) SecurityGroupList;
 
+typedef struct {
+    const char *name;
+    const char *description;
+} SecurityGroupRequest;
+
 SecurityGroupList security_group_list(Context *ctx, Id project_id);
 SecurityGroupList security_groups_of_cluster(Context *ctx, Id cluster_id);
 TextList security_group_names_of_cluster(Context *ctx, Id cluster_id);
@@ -33,7 +38,7 @@ SecurityGroup *security_group_find(Context *ctx, Id project_id, const char *name
 const SecurityRule *security_group_rule(Context *ctx, const SecurityGroup *group, Id id);
 
 // It has no rules yet. Fields: "name", "description" (which may be empty).
-SecurityGroup *security_group_create(Context *ctx, Id project_id, const char *name, const char *description);
+SecurityGroup *security_group_create(Context *ctx, Id project_id, const SecurityGroupRequest *wanted);
 
 // The group `ssh` that every project starts with.
 bool security_group_create_ssh(Context *ctx, Id project_id);

@@ -1,4 +1,4 @@
-// The request's cluster's container runtimes, for the macro in containers/parts/runtimes.cs.
+// The request's cluster's container runtimes, for the macro in containers/macros/runtimes.cs.
 #pragma once
 
 #include "base/template.h"

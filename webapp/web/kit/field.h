@@ -1,4 +1,4 @@
-// Form fields for the macros in parts/fields.cs. Whatever a form shows again passes through here, because a private
+// Form fields for the macros in macros/fields.cs. Whatever a form shows again passes through here, because a private
 // key must not come back, wherever it was pasted.
 #pragma once
 
@@ -22,7 +22,7 @@ void fields_add(Request *request, View *view, const Shape *input, const void *va
 // Adds a radio button, check box or option to the field's `choices`.
 View *field_add_choice(View *field, const char *value, bool chosen);
 
-// A script in the code editor, for the macro in parts/script_field.cs: like `field_add`, with `limit_kib` as well.
+// A script in the code editor, for the macro in macros/script_field.cs: like `field_add`, with `limit_kib` as well.
 View *script_field_add(Request *request, View *view, const char *name, const char *text);
 
 // A file input called `upload`, beside a text area for pasting the same content. A chosen file goes before the text.

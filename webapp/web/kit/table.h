@@ -1,4 +1,4 @@
-// Search box, sortable headers and pager for the macros in parts/tables.cs. All of their state is in the URL.
+// Search box, sortable headers and pager for the macros in macros/tables.cs. All of their state is in the URL.
 #pragma once
 
 #include "base/template.h"

@@ -1,4 +1,4 @@
-// The age of what a page shows, for the macros in monitoring/parts/snapshot.cs.
+// The age of what a page shows, for the macros in monitoring/macros/snapshot.cs.
 #pragma once
 
 #include "base/template.h"

@@ -85,7 +85,7 @@ void call_list_groups(Request *request) {
 void call_create_group(Request *request) {
     SecurityGroupRequest wanted = {0};
     input_read(request, &SECURITY_GROUP_INPUT, &wanted);
-    REPLY(request, security_group_create(request->ctx, request->project->id, wanted.name, wanted.description));
+    REPLY(request, security_group_create(request->ctx, request->project->id, &wanted));
 }
 
 void call_get_group(Request *request) {

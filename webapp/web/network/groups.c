@@ -42,8 +42,7 @@ void page_show_new_group(Request *request) {
 void page_create_group(Request *request) {
     SecurityGroupRequest wanted = {0};
     input_read(request, &SECURITY_GROUP_INPUT, &wanted);
-    const SecurityGroup *group =
-        security_group_create(request->ctx, request->project->id, wanted.name, wanted.description);
+    const SecurityGroup *group = security_group_create(request->ctx, request->project->id, &wanted);
     if (group)
         respond_redirect(request, group_url(request, group, ""),
                          text_format(request->arena, "Created the security group %s.", group->name));

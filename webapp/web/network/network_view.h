@@ -11,5 +11,5 @@ const char *network_url(const Request *request, const char *rest);
 // As `tab_view`, with the sub-tabs, of which the one at `rest` is current.
 View *network_tab_view(Request *request, const char *rest);
 
-// Adds a row to `addresses` for the macros in parts/address.cs, with an admin's links to reserve or release it.
+// Adds a row to `addresses` for the macros in macros/network.cs, with an admin's links to reserve or release it.
 View *network_add_address(Request *request, View *view, const Address *address);

@@ -1,4 +1,4 @@
-// Operations of the request's cluster, for the macros in operations/parts/operation.cs.
+// Operations of the request's cluster, for the macros in operations/macros/operation.cs.
 #pragma once
 
 #include "base/template.h"

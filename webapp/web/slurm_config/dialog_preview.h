@@ -12,7 +12,7 @@ SlurmChange slurm_dialog_begin(Request *request);
 void slurm_dialog_put_partition(Request *request, SlurmChange *change, size_t index, const Partition *partition);
 
 // Carries the change out if the form's `intent` is "apply", and then gives NULL, having answered. Otherwise gives the
-// dialog's view for slurm_config/parts/proposal.cs, which has `preview` where that is wanted and the change is sound.
+// dialog's view for slurm_config/macros/dialog.cs, which has `preview` where that is wanted and the change is sound.
 View *slurm_dialog_view(Request *request, const SlurmChange *change, bool wants_preview);
 
 // A form was sent with its main button, or with that of its preview.

@@ -1,4 +1,4 @@
-// The extra lines and the four scripts, for the macros in slurm_config/parts/fields.cs. Three forms have them.
+// The extra lines and the four scripts, for the macros in slurm_config/macros/fields.cs. Three forms have them.
 #pragma once
 
 #include "base/template.h"

@@ -1,4 +1,4 @@
-<?cs # A text area that becomes a code editor. See pages/kit/script_field.h. ?>
+<?cs # A text area that becomes a code editor. See web/kit/field.h. ?>
 <?cs def:script_field(field, label, hint) ?>
   <?cs call:field_open(field, label, "") ?>
   <textarea class="mono"<?cs call:field_attributes(field) ?> rows="12" autocomplete="off" autocapitalize="none"
