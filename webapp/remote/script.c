@@ -89,8 +89,8 @@ static Bytes input_for(Arena *arena, const Buffer *common, const ScriptCall *cal
     return buffer_bytes(&input);
 }
 
-// Has the machines' keys looked at, so that an operator is asked about one that changed. Behind a shared connection, a
-// jump host's changed key looks like silence.
+// Asks for a look at the host keys of machines that refused, so that an operator hears of a key that has changed.
+// Silent machines behind a jump host count too: on a shared connection, the jump host's changed key looks like silence.
 static bool suspect_keys(Context *ctx, ScriptCalls calls) {
     for (size_t i = 0; i < calls.count && ctx->db; i++) {
         const ScriptCall *call = &calls.items[i];

@@ -88,7 +88,7 @@ size_t ssh_at_once(const Context *ctx, bool logs_in_to_jump) {
     return logs_in_to_jump && usual > JUMP_LOGINS_AT_ONCE ? JUMP_LOGINS_AT_ONCE : usual;
 }
 
-// ssh splits an option's value at spaces, and expands % in it.
+// Quotes a path for an option of ssh, which would otherwise split it at spaces and expand any % in it.
 static const char *path_option(Arena *arena, const char *name, const char *path) {
     Buffer option = {.arena = arena};
     buffer_format(&option, "%s=\"", name);
@@ -101,7 +101,8 @@ static const char *path_option(Arena *arena, const char *name, const char *path)
     return buffer_text(&option);
 }
 
-// Named after the route, so that a connection never outlasts a change of address or key.
+// The socket of a shared connection is named after the whole route. ssh checks no host key when it reuses a connection,
+// so a changed address or key must lead to a new one.
 static const char *socket_of(Context *ctx, const SshRoute *route) {
     return text_format(ctx->arena, "%s/" SOCKET_PREFIX "%.*s", ctx->settings->runtime, SOCKET_DIGEST_LENGTH,
                        secret_digest(ctx->arena, bytes_of(ssh_route_print(ctx->arena, route))));
@@ -120,7 +121,9 @@ static const char *bare_key(Arena *arena, const char *text) {
     return text_format(arena, "%s %s", key.type, text_words(arena, key.line).items[1]);
 }
 
-// ssh hands the key that it meets to this command, and goes on only if the command prints that key.
+// Makes ssh show the host key that it meets. It hands the key to a KnownHostsCommand, which prints it on standard
+// error, and goes on only if the command answers with that key. Only a jump host's pinned key is ever answered, so a
+// sighting never logs in to the node.
 static void add_sighting(Arena *arena, TextList *arguments, const char *alias, const char *pin, bool goes_on) {
     const char *answer = pin && goes_on ? text_format(arena, "; echo %s %s", alias, pin) : "";
     add_option(arena, arguments,
@@ -142,7 +145,8 @@ static void add_sharing(Context *ctx, TextList *arguments, const SshRoute *route
     folder_make(ctx, ctx->settings->runtime, 0700);
 }
 
-// All but the destination. ssh runs a proxy command with $SHELL, which for a service's account is no shell.
+// The command line of ssh for one hop, without the destination. It sets SHELL because ssh runs a proxy command with
+// $SHELL, and a service's account has no real shell.
 static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *hop, bool is_jump, Use use) {
     Arena *arena = ctx->arena;
     const char *alias = is_jump ? "jump" : "node";
@@ -165,7 +169,8 @@ static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *ho
     return arguments;
 }
 
-// ssh expands % in it, and then a shell reads it.
+// The ProxyCommand that leads through the jump host. ProxyJump would not pass our options, such as the pinned key, on
+// to that hop. Each word is quoted twice, since ssh expands % in the line and then a shell reads it.
 static const char *jump_command(Context *ctx, const Node *node, const SshRoute *route, Use use) {
     TextList arguments = hop_arguments(ctx, node, route->jump, true, use);
     text_list_add(ctx->arena, &arguments, text_format(ctx->arena, "-W[%s]:%d", route->host, route->port));

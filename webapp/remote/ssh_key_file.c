@@ -13,7 +13,8 @@ enum {
     KEY_FILE_LIMIT = 16 * 1024
 };
 
-// Of two processes that race here, both end up with the same pair.
+// Makes the key under a draft name, and keeps it only if there is still none. So two processes that race here end up
+// with the same pair.
 static bool make_private_key(Context *ctx, const char *path) {
     const char *draft = text_format(ctx->arena, "%s.%d", path, getpid());
     Bytes key;

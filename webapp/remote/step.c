@@ -20,6 +20,8 @@ bool run_end_as_needless(Run *run, const char *why) {
     return true;
 }
 
+// Where Cancel came first, the step waits for no time instead of failing. That gives up the claim, and the next claim
+// sees Cancel and ends the operation as cancelled.
 bool run_shield(Run *run) {
     if (queue_shield(run->ctx, run->claim))
         return true;

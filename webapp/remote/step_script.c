@@ -28,6 +28,8 @@ static const struct {
     [SCRIPT_LOCKED_OUT] = {NULL, true, "It ends by itself at its time limit. Retry in a few minutes."},
 };
 
+// `abandoned` says which leftover scripts a node may end to make way. Those from before this operation's turn belong to
+// work that is over. One from an earlier claim in this turn is waited for, unless the operation is being undone.
 Script step_script(const Run *run, const char *path, int seconds) {
     return (Script){.path = path,
                     .seconds = seconds,
@@ -84,6 +86,8 @@ static NodeList nodes_with_scripts(const Run *run) {
     return nodes;
 }
 
+// Killing ssh does not end its command on the node. So this sends a script that does nothing, and that counts every
+// earlier one as abandoned: enter.sh ends those on its way to the node's lock.
 bool step_script_stop_all(Run *run) {
     Context *ctx = run->ctx;
     ScriptCalls calls = script_calls(ctx->arena, nodes_with_scripts(run));

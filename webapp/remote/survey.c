@@ -24,6 +24,8 @@ enum {
 
 static const Pattern HOSTNAME = {"^[A-Za-z0-9._-]+$", 63, "letters, digits, hyphens and underscores"};
 
+// A report starts with its number of lines. Output past the limit loses its start, and a partial report must not pass
+// for a node that has fewer members or files.
 static bool is_whole(Arena *arena, const ScriptCall *call) {
     const char *start = strstr(text_or(call->output.data, ""), "lines: ");
     int64_t lines = -1;
@@ -130,7 +132,7 @@ static void read_values(Arena *arena, const ScriptCall *controller, FoundGroup *
     member_group_read_values(arena, survey_text(arena, controller, about(arena, "limits", group->name)), group->values);
     for (size_t i = 0; i < GROUP_VALUE_COUNT && written.count == GROUP_VALUE_COUNT; i++)
         text_to_int(text_split(arena, written.items[i], '@').items[0], NO_LIMIT, INT64_MAX, &group->values[i]);
-    // Root's "parent" or 0, which Drover cannot store and so leaves alone.
+    // Root may have set the fair share to "parent" or 0. Drover can store neither, so the record gets 1.
     if (group->values[GROUP_FAIR_SHARE] < 1)
         group->values[GROUP_FAIR_SHARE] = 1;
 }

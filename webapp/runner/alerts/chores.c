@@ -40,7 +40,7 @@ typedef struct {
     const AlertChannel *channel;
 } Errand;
 
-// In a child of its own, so that a slow receiver delays no other. It needs the database only at its end.
+// Each message is sent by a child of its own, so that a slow receiver delays no other message.
 static bool deliver(Context *ctx, const void *argument) {
     const Errand *errand = argument;
     signal(SIGPIPE, SIG_IGN);

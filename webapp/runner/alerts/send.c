@@ -28,7 +28,8 @@ typedef struct {
     bool address_allowed;
 } Sending;
 
-// Sees each address that is about to be connected to, so what a name resolved to at another time does not matter.
+// Keeps webhooks away from the console's own network. libcurl calls this with each address that it is about to connect
+// to, so a name cannot pass a check with one address and then resolve to another.
 static curl_socket_t open_if_allowed(void *data, curlsocktype purpose, struct curl_sockaddr *peer) {
     (void)purpose;
     Sending *sending = data;

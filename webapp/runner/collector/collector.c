@@ -80,7 +80,8 @@ static Post *post_for(const Watcher *watcher, Group *old, const Node *node) {
     return post;
 }
 
-// Gives the old group back where the nodes cannot be read; the next roster tries again.
+// Reads the nodes of a cluster that has changed, and keeps the open probes of those that stay. Where the nodes cannot
+// be read it gives the old group back, and the next roster tries again.
 static Group *renew_group(Context *ctx, const Watcher *watcher, Group *old, const WatchedCluster *cluster) {
     Context *owner = context_new(ctx->settings, ctx->db);
     NodeList nodes = nodes_of_cluster(owner, cluster->id);
@@ -150,7 +151,8 @@ static void log_lesser_failure(Context *ctx, const Post *post) {
                   error_take(ctx).message);
 }
 
-// In a context of its own, which frees a large answer's work at once and keeps one node's fault from the others.
+// Hands a node's answer to the watcher in a context of its own, so that the memory for a large answer is freed at once.
+// Only a lost database passes as fatal: anything else that one node causes must not restart the collector for all.
 static void pass_on(Context *ctx, const Watcher *watcher, Post *post, const ProbeAnswer *answer) {
     Context *own = context_new(ctx->settings, ctx->db);
     watcher->hear(own, &post->watch, answer);
@@ -229,7 +231,7 @@ static void take_turn(Context *ctx, Collector *collector) {
 }
 
 bool collector_run(Context *ctx, const Watcher *watcher) {
-    // One descriptor for each node.
+    // Each watched node needs a descriptor, and the usual soft limit is too low for a large installation.
     struct rlimit descriptors;
     if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){descriptors.rlim_max, descriptors.rlim_max});

@@ -54,6 +54,8 @@ static int64_t time_for(SnapshotSource source, size_t bytes) {
     return (int64_t)bytes * SECOND_MS / PACES[source].bytes_a_second;
 }
 
+// Moves `paid_at` on by the time that these bytes take at the allowed rate. Once it lies more than a burst ahead of the
+// clock, `is_overdrawn` stops the questions until the clock has caught up.
 static void charge(Feed *feed, SnapshotSource source, size_t bytes) {
     int64_t now = clock_ticks_ms();
     feed->paid_at = (feed->paid_at > now ? feed->paid_at : now) + time_for(source, bytes);
@@ -63,6 +65,8 @@ static bool is_overdrawn(const Feed *feed, SnapshotSource source) {
     return feed->paid_at - clock_ticks_ms() > time_for(source, BURST_BYTES);
 }
 
+// The node sends only what has changed since its last answer. That is safe only if Postgres has all of that answer, so
+// after a round that did not finish, the question asks for everything.
 static const char *next_question(Context *ctx, Feed *feed, const StorePlace *place) {
     if (feed->more)
         return "more";
@@ -134,7 +138,7 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer, Snapshot
     snapshot_record(ctx, watch->cluster->id, source, feed->asked_at, fault);
 }
 
-// A long queue makes every round slow, and that is no fault.
+// Shows an answer as late only once it has also taken twice the usual time: a long queue makes every round slow.
 static void note_delay(Context *ctx, const Watch *watch, int64_t waited_ms, SnapshotSource source) {
     const Feed *feed = watch->memory;
     if (waited_ms >= PACES[source].patience_ms && waited_ms >= 2 * feed->usual_ms)
@@ -184,6 +188,8 @@ static bool watch_accounting(Context *ctx) {
 const Chore CHORE_WATCH_CONTROLLERS = {"drover-queue", watch_controllers, SECOND_MS};
 const Chore CHORE_WATCH_ACCOUNTING = {"drover-history", watch_accounting, SECOND_MS};
 
+// Asks and waits until the source has nothing more to send, on a probe of its own, since the collector does not watch a
+// cluster that is shutting down. Gives the fault, or NULL.
 static const char *read_to_end(Context *ctx, const Node *controller, const StorePlace *place) {
     Probe *probe = probe_open(ctx, controller, SCRIPT);
     const char *fault = probe ? NULL : error_take(ctx).message;
@@ -208,7 +214,7 @@ bool feed_read_last(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->blueprint->cluster->id;
     NodeList controller = run->blueprint->controller;
-    // Either may be down while the other answers.
+    // slurmdbd may answer while slurmctld is down, or the reverse, so a fault in one read does not skip the other.
     static const SnapshotSource ORDER[] = {SOURCE_ACCOUNTING, SOURCE_CONTROLLER};
     bool was_open = controller.count && controller.items->ssh_route &&
                     run->blueprint->workers.count > run->blueprint->new_workers.count;

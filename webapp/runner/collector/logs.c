@@ -22,7 +22,7 @@ typedef struct {
 static bool is_due(const Watch *watch) {
     const Memory *memory = watch->memory;
     const WatchedCluster *cluster = watch->cluster;
-    // Creation has the nodes to itself, unless somebody is looking.
+    // While a cluster's status is changing, as at creation, its logs are read only if somebody is looking.
     if (!cluster->viewed && status_info(cluster->status)->changing)
         return false;
     return !memory->asked_at || watch->refresh || memory->status_then != cluster->status ||

@@ -30,7 +30,8 @@ struct Probe {
     Buffer received;
 };
 
-// What does not fit the socket at once is cut off, and shows as a probe that does not answer.
+// Never waits, since the collector serves every node. Text that does not fit the socket at once is cut off, and the
+// probe then shows as not answering.
 static void send_text(const Probe *probe, Bytes text) {
     send(probe->tunnel.socket, text.data, text.size, MSG_DONTWAIT | MSG_NOSIGNAL);
 }

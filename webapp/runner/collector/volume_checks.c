@@ -91,7 +91,8 @@ static VolumeHealth inspect_source(Context *ctx, const Volume *volume) {
     };
 }
 
-// One at a time, in a context of its own: a check that is asked for meanwhile goes next. False where none was due.
+// Checks one volume, and reads the list afresh each time, so that a check that somebody asks for meanwhile goes next.
+// False where there is nothing to do for now.
 static bool check_next(Context *chore) {
     Context *ctx = context_new(chore->settings, chore->db);
     const Volume *volume = volume_list_due(ctx).items;

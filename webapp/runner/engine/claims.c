@@ -32,17 +32,22 @@ static bool perform(Context *ctx, const void *argument) {
     return operation && engine_perform(ctx, claim, operation, kind_named(ctx->arena, operation->kind));
 }
 
+// Kills the child before its claim is freed, so that it cannot work beside the child of the next claim.
 static void hand_back(Slot *slot) {
     forked_kill(slot->pid);
     slot->pid = 0;
     slot->let_go = queue_hand_back;
 }
 
+// Frees the claim of a child that has ended. Postgres may be away or the row locked, so the slot stays taken and each
+// tick tries again.
 static void settle(Context *ctx, Slot *slot) {
     if (slot->let_go && slot->let_go(ctx, &slot->claim))
         slot->let_go = NULL;
 }
 
+// The runner renews the lease on its child's behalf, so a step may block for longer than a lease lasts. Renewing is
+// also how the runner learns that the operation was cancelled or has passed to another runner.
 static void tend(Context *ctx, Slot *slot) {
     bool succeeded;
     if (forked_has_ended(slot->pid, &succeeded)) {
@@ -52,7 +57,7 @@ static void tend(Context *ctx, Slot *slot) {
     }
     bool knew_of_cancel = slot->claim.cancel_requested;
     bool held = queue_renew(ctx, &slot->claim);
-    // While Postgres is away the child goes on; its own next write decides.
+    // While Postgres is away the child goes on. If the claim is lost meanwhile, the fence refuses its next write.
     if (failed(ctx))
         return;
     // A cancelled operation is claimed again, by a child that only ends it.

@@ -8,6 +8,8 @@
 
 #define RECORDING_ADVICE "An operator finds the cause in the logs of the runner and of Postgres. Then retry."
 
+// Ends the operation in one transaction with the kind's `succeeded` or `stopped`, so that no crash can leave a finished
+// operation whose cluster still has the old status.
 static bool record_end(Run *run, const Kind *kind, OperationState state, const char *error) {
     Context *ctx = run->ctx;
     bool (*outcome)(Context *, Id) = state == OPERATION_SUCCEEDED ? kind->succeeded : kind->stopped;
@@ -25,7 +27,8 @@ static bool record_end(Run *run, const Kind *kind, OperationState state, const c
     return db_end(ctx);
 }
 
-// The last resort, which writes no more than it must.
+// The last resort where even the end cannot be recorded. It leaves out the kind's callback, which may be what fails: an
+// operation that never ends would keep its cluster's turn for ever.
 static bool give_up(Run *run, OperationState state, const char *error) {
     Context *ctx = run->ctx;
     log_error("operation %" PRId64 ": %s", run->operation->id, error);
@@ -35,7 +38,8 @@ static bool give_up(Run *run, OperationState state, const char *error) {
     return queue_finish(ctx, run->claim, state, error, RECORDING_ADVICE);
 }
 
-// An end that cannot be recorded is tried again by the next claim, until the limit or Cancel.
+// Where the end cannot be recorded this gives false, and the next claim tries again. Once the interruptions reach their
+// limit, or after Cancel, it ends the operation as failed or cancelled instead, and names the cause.
 static bool finish(Run *run, const Kind *kind, OperationState state, const char *error) {
     Context *ctx = run->ctx;
     const Claim *claim = run->claim;
@@ -88,6 +92,8 @@ static bool read_wanted_state(Run *run, const Kind *kind) {
     return (run->blueprint = blueprint_load_for(ctx, operation->cluster_id, targets)) != NULL;
 }
 
+// Reads the wanted state afresh, since an earlier step or a request may have changed it. A step that has set `wake_at`
+// is waiting and has not failed, even where it returns false, as it does after `run_shield`.
 static bool perform_step(Run *run, const Kind *kind, const Step *step, bool is_resumed_too_often) {
     Context *ctx = run->ctx;
     ctx->now = clock_now();
@@ -99,7 +105,9 @@ static bool perform_step(Run *run, const Kind *kind, const Step *step, bool is_r
     return read_wanted_state(run, kind) && (step->perform(run) || run->wake_at) && !failed(ctx);
 }
 
-// The failure is stored first, so that whoever takes over goes on undoing. `error` is NULL after Cancel.
+// Ends an operation that has failed, or was cancelled (`error` is then NULL). Scripts that still run on nodes are
+// stopped first, or they would work against the undo. The failure is stored before the undo starts, so that after a
+// crash the next claim goes on undoing and does not resume the steps.
 static bool undo_and_finish(Run *run, const Kind *kind, const char *error, bool is_resumed_too_often) {
     Context *ctx = run->ctx;
     OperationState state = error ? OPERATION_FAILED : OPERATION_CANCELLED;

@@ -19,7 +19,7 @@ pid_t forked_start(const Context *ctx, const char *name, ForkedWork *work, const
     if (pid != 0)
         return pid < 0 ? 0 : pid;
     prctl(PR_SET_NAME, name);
-    // Ctrl-C is for the runner, which hands the work back in good order.
+    // The child leaves the terminal's process group, so that Ctrl-C does not kill it. The runner stops it in order.
     setpgid(0, 0);
     db_after_fork(ctx->db);
     Context *own = context_new(ctx->settings, ctx->db);

@@ -46,7 +46,8 @@ static void report_trouble(const Context *ctx, Runner *runner) {
     runner->troubled = failed(ctx);
 }
 
-// True where a notification came meanwhile.
+// True where a notification came during the tick. The queries have already taken it off the socket, so `poll` would not
+// wake for it, and the caller must not wait.
 static bool tick(Context *ctx, Runner *runner) {
     runner->listening = runner->listening || db_listen(ctx, OPERATION_CHANNEL);
     db_notifications(ctx);

@@ -17,7 +17,8 @@ static bool accept_version(Run *run) {
     return run_shield(run) && configure_accept(run);
 }
 
-// The version ends even where the rollback fails, or it would stand in the way of every later one.
+// Puts the version in force back on the nodes. The pending version is abandoned even where that fails, or it would
+// stand in the way of every later one.
 static bool roll_back(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->operation->cluster_id;

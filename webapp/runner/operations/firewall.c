@@ -17,8 +17,8 @@ static bool rewrite_firewall(Run *run) {
     return step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->login));
 }
 
-// One step, so that a resumed operation cannot pair a newer number with older rules. What a failed creation has not
-// set up yet is left to its retry.
+// Reads the rules' number, applies them and records that number in one step, so that a resumed operation cannot mark
+// newer rules as applied. A login node that a failed creation has not prepared gets its rules from the retry.
 static bool apply_rules(Run *run) {
     Context *ctx = run->ctx;
     const Cluster *cluster = run->blueprint->cluster;

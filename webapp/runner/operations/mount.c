@@ -14,7 +14,7 @@ static const ClusterMount *claim(const Run *run) {
     return mount_claim(run->ctx, run->blueprint->cluster, run->operation->id, run->parameters);
 }
 
-// Lustre's servers call their clients back.
+// Lustre's servers open connections to their clients, so the firewalls must let those in before the mount.
 static bool rewrite_firewalls(Run *run) {
     Script script = step_script(run, "steps/firewall.sh", STEP_SECONDS);
     ScriptCalls calls = script_calls(run->ctx->arena, run->blueprint->nodes);
@@ -39,7 +39,8 @@ static bool take_off(Run *run, const ClusterMount *change) {
     return provider_of(run->blueprint)->detach_volume(run, change);
 }
 
-// With the step's own success, so that no crash or Cancel can come between the two.
+// Records the mount or unmount in one transaction with the step's success. A crash or Cancel between the two would
+// leave a finished change with an operation that says otherwise.
 static bool record(Run *run) {
     db_begin(run->ctx);
     if (claim(run) && mount_settle(run->ctx, run->operation->id, true))
@@ -67,6 +68,8 @@ static bool unmount(Run *run) {
     return change && mount_mark_begun(run->ctx, run->operation->id) && take_off(run, change) && record(run);
 }
 
+// Reverses the change on every node, but only if this operation began it. The direction follows from the record: a
+// volume that is recorded as mounted was being unmounted, and so goes back on.
 static bool undo(Run *run) {
     const ClusterMount *change =
         mount_at(mount_list(run->ctx, run->blueprint->cluster->id), json_get_text(run->parameters, "mount_path"));

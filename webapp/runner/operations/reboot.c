@@ -41,7 +41,8 @@ static bool vacate(Run *run) {
     return vacate_workers(run, only(run, node->name), REASON_REBOOT, text_equal(parameter(run, "when"), "now"));
 }
 
-// The guard lifts no drain while the worker still shows the boot that is noted here.
+// Notes the worker's present boot in the operation before it reboots. The guard lifts no drain while the worker still
+// shows that boot, so no job can start on a machine that is about to go down.
 static bool reboot(Run *run) {
     Context *ctx = run->ctx;
     const Node *node = node_of(run);
@@ -61,7 +62,8 @@ static Time step_time(Run *run, const char *name, bool end) {
     return 0;
 }
 
-// The check is the collector's first reading of the new boot.
+// Waits for the collector's first reading of the worker after the reboot, and judges its GPUs by that. An older reading
+// would still show the fault that the reboot was meant to mend.
 static bool check(Run *run) {
     Context *ctx = run->ctx;
     if (!node_of(run))

@@ -12,7 +12,8 @@ enum {
     OBSTACLE_LIMIT = 12
 };
 
-// Only then can the nodes be newer. Otherwise the record is, if anything: it may hold a change that was still queued.
+// Whether a node has seen a fence above the backup's last, which means that an operation changed it after the backup.
+// Otherwise the record is as new as the nodes, or newer: it may hold a change that was still queued.
 static bool was_changed(Arena *arena, const RollCall *roll, const RestoreCheck *check) {
     int64_t fence;
     for (size_t i = 0; i < roll->answers.count; i++)
@@ -31,7 +32,7 @@ static void adopt_members(Context *ctx, Adoption *adoption, const RollCall *roll
         restore_check_admit_members(ctx, adoption->cluster->id);
 }
 
-// Homes lie on volumes, and partitions name workers and groups.
+// The order matters: members' homes lie on volumes, and the partitions in slurm.conf name workers and groups.
 static void adopt_settings(Run *run, Adoption *adoption, const RollCall *roll, const RestoreCheck *check) {
     Context *ctx = run->ctx;
     found_image(run, adoption, roll);
@@ -46,7 +47,8 @@ static void adopt_settings(Run *run, Adoption *adoption, const RollCall *roll, c
         found_network(run, adoption, roll);
 }
 
-// A pass over the members then shows whether each really works.
+// Records what was adopted, and fails the step over any obstacle. After a clean adoption it has the members verified on
+// the nodes, which shows whether each really works.
 static bool conclude(Run *run, const Adoption *adoption, bool has_adopted) {
     Context *ctx = run->ctx;
     const Cluster *cluster = adoption->cluster;

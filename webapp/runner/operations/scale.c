@@ -31,7 +31,8 @@ static bool remove_and_retire(Run *run, TextList workers) {
            peers_retire_leaving(run);
 }
 
-// Cancel may come just as they open, and a worker that has a job by then stays.
+// The undo of scaling up. Cancel may come just as the new workers open to jobs, so once any has passed its test they
+// are drained first. A worker that has a job by then stays in the cluster, and its drain is lifted.
 static bool take_back_new_workers(Run *run) {
     NodeList added = run->blueprint->targets;
     Vacancy vacancy = {.idle = named_workers(run)};
@@ -60,7 +61,8 @@ static bool read_unnamed_ties(Run *run, TieList *unnamed) {
     return !failed(run->ctx);
 }
 
-// The failure names them, so a Retry may shrink them.
+// Fails where removing the workers would shrink a reservation or partition that the preview did not name. The failure
+// names it and adds it to the parameters, so a Retry counts as the admin's consent.
 static bool refuse_if_tied(Run *run, TieList unnamed, TextList workers) {
     Arena *arena = run->ctx->arena;
     TextList hit = ties_on(arena, unnamed, workers);
@@ -75,8 +77,8 @@ static bool refuse_if_tied(Run *run, TieList unnamed, TextList workers) {
                 hostlist_compress(arena, workers), text_join(arena, hit, ", the "));
 }
 
-// The preview chose by a snapshot, and a job may have started since. Its choice gives way only to an idle worker whose
-// removal needs no further warning.
+// The preview chose the workers from a snapshot, and a job may have started on one since. So this asks Slurm again, and
+// swaps a chosen worker only for an idle one whose removal needs no warning that the admin has not seen.
 static bool choose_again(Run *run, TieList unnamed, TextList *chosen) {
     Context *ctx = run->ctx;
     TextList all = node_names(ctx->arena, run->blueprint->workers);
@@ -116,7 +118,8 @@ static bool vacate_surplus(Run *run) {
     return vacate_workers(run, surplus(run), REASON_SCALE, json_get_bool(run->parameters, "now"));
 }
 
-// The wait may have been long: somebody may have resumed one of them, or reserved it.
+// Drains and checks the workers once more before Slurm lets go of them. The wait for their jobs may have taken days, in
+// which somebody may have resumed or reserved one.
 static bool remove_surplus(Run *run) {
     Context *ctx = run->ctx;
     TextList workers = surplus(run);
@@ -136,7 +139,8 @@ static bool lift_scale_drain(Run *run) {
     return vacate_undo(run, surplus(run), REASON_SCALE);
 }
 
-// The wait and the swap are one step, so that nothing comes between them.
+// Finds the worker idle and replaces its record in one step, so that a resumed operation never swaps on the word of an
+// old look. A node with another id under the worker's name means that the swap is done already.
 static bool swap_when_idle(Run *run) {
     const Node *old = run->blueprint->targets.items;
     Vacancy vacancy;

@@ -28,6 +28,8 @@ static bool evicts(const Run *run) {
     return json_get_bool(run->parameters, "now");
 }
 
+// Marks the nodes as half changed before it touches them, so that after a crash none passes for having either image.
+// Workers then count as new, and get a test job, unless they are `untestable`.
 static bool swap_image(Run *run, NodeList nodes, TextList untestable) {
     Context *ctx = run->ctx;
     db_begin(ctx);
@@ -51,7 +53,8 @@ static bool bring_up(Run *run, NodeList nodes) {
     return watch_ask_refresh(run->ctx, run->operation->cluster_id);
 }
 
-// Without waiting for jobs, the update would still have to wait for any that started before it reached their worker.
+// An update that evicts ends only the jobs that ran when it was asked for. So the workers are drained at its start, or
+// it would have to wait for any job that began while it backed up and updated the controller.
 static bool close_workers(Run *run) {
     Vacancy vacancy;
     return vacate_look(run, json_get_texts(run->ctx->arena, run->parameters, "vacated"), REASON_IMAGE, false,
@@ -59,7 +62,8 @@ static bool close_workers(Run *run) {
            step_log_note(run->ctx, run->place, NULL);
 }
 
-// A controller that is done, or half done, has its backup from before that.
+// Backs up only a controller that the update has not touched. A second backup, of one that is changed or half changed,
+// would no longer hold the state from before the update.
 static bool back_up(Run *run) {
     const Node *controller = run->blueprint->controller.items;
     bool is_resumed = run->blueprint->image->id == json_get_int(run->parameters, "image_id");
@@ -71,6 +75,8 @@ static bool back_up(Run *run) {
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }
 
+// Gives the controller its new image, and starts only accounting on it. slurmdbd may take long to convert its database,
+// so this step waits for it, and the next one starts slurmctld.
 static bool update_accounting(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->operation->cluster_id;
@@ -93,7 +99,7 @@ static bool update_controller(Run *run) {
     return !controller.count || bring_up(run, controller);
 }
 
-// A worker that stays drained for another reason can run no test job.
+// A worker that stays drained for another reason can run no test job, so it is updated without one.
 static bool update_workers(Run *run, TextList names, const Vacancy *vacancy) {
     NodeList workers = nodes_named(run->ctx->arena, run->blueprint->workers, names);
     return run_shield(run) && swap_image(run, workers, vacancy->barred) && bring_up(run, workers);
@@ -117,7 +123,8 @@ static TextList pick_for_trial(const Run *run, TextList among, const Vacancy *va
     return picked;
 }
 
-// One worker is drained if one is idle. Otherwise all are, and the first to fall idle is the trial.
+// Updates one worker first, so that a bad image costs the cluster no more than that one. If a worker is idle, only it
+// is drained. Otherwise, unless the update evicts, all are drained, and the first to fall idle is the trial.
 static bool update_trial_worker(Run *run) {
     TextList behind = workers_behind(run);
     Vacancy vacancy;
@@ -147,7 +154,7 @@ static bool update_other_workers(Run *run) {
     return !vacancy.busy.count || vacate_wait(run);
 }
 
-// A boot would end the srun and salloc on it.
+// Where a new image means a new boot, this first waits for the jobs of srun and salloc, which that boot would end.
 static bool update_login(Run *run) {
     NodeList login = nodes_behind(run->ctx->arena, run->blueprint->login);
     if (!login.count)
@@ -157,7 +164,8 @@ static bool update_login(Run *run) {
     return run_shield(run) && swap_image(run, login, (TextList){0}) && bring_up(run, login);
 }
 
-// No node goes back to its old image. Whatever can work with the one that it has is put to work.
+// The undo of Update Image. No node goes back to its old image: a half changed controller or login node is set up with
+// what it has, half changed workers stay closed to jobs, and the other workers' drains are lifted.
 static bool return_to_service(Run *run) {
     Arena *arena = run->ctx->arena;
     NodeList heads = {0};

@@ -34,7 +34,7 @@ static bool restart_login(Run *run) {
     return restart(run, run->blueprint->login, "munge", true);
 }
 
-// One that has not been set up has no slurmd to restart.
+// Leaves out the workers that have not joined, which may have no slurmd to restart.
 static bool restart_workers(Run *run) {
     NodeList joined = {0};
     for (size_t i = 0; i < run->blueprint->workers.count; i++)

@@ -135,7 +135,8 @@ bool configure_at_creation(Run *run) {
         return false;
     Error failure = error_take(ctx);
     config_history_note(ctx, run->operation->cluster_id, failure.message);
-    // A copy, so that the first failure keeps its culprit. Retry sends every file again whatever comes of this.
+    // The rollback works on a copy of the run, so that the first failure keeps its culprits. Its own failure is not
+    // reported, since Retry sends every file again.
     Run rollback = *run;
     if (!configure_roll_back(&rollback) && failed_fatally(ctx))
         return false;

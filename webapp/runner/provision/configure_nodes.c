@@ -31,6 +31,7 @@ bool configure_concerns_workers(const ConfigMove *move) {
     return !text_equal(move->from->extra_conf, move->to->extra_conf) || configure_script_roles(move) & NODE_WORKER;
 }
 
+// Like `step_script_run`, but forgives the failure where its only cause is nodes that SSH did not reach.
 static bool run_on_reachable(Run *run, const Script *script, ScriptCalls calls) {
     Context *ctx = run->ctx;
     if (step_script_run(run, script, calls))
@@ -79,7 +80,8 @@ bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const Conf
     return move->is_rollback ? run_on_reachable(run, &script, calls) : step_script_run(run, &script, calls);
 }
 
-// A worker that cannot be reached fetches the file from the controller when its slurmd next starts.
+// Where slurmd must restart, one worker goes first, so that a file which slurmd rejects stops only that one. A worker
+// that cannot be reached fetches the file from the controller when its slurmd next starts.
 static bool send_to_workers(Run *run, const ConfigMove *move, TextList responding, bool restart) {
     Arena *arena = run->ctx->arena;
     NodeList workers = run->blueprint->workers;

@@ -9,7 +9,7 @@
 #include "remote/ssh.h"
 #include "runner/engine/chores.h"
 
-// Both go on after a fault, and give the first one, or NULL.
+// This and `detach_all` go on after an address fails, so that it holds up no other. They give the first fault, or NULL.
 static const char *attach_all(Run *run, bool anew) {
     Context *ctx = run->ctx;
     const char *fault = NULL;
@@ -52,7 +52,7 @@ static bool record_endpoint(Run *run, const SshRoute *route) {
     return provisioning_set_endpoint(ctx, cluster_id, endpoint.host, endpoint.port, host_key.fingerprint);
 }
 
-// People are given the new address before the old one goes.
+// Attaches first and detaches last, so that the console shows people a new address before the old one stops answering.
 static bool apply(Run *run, bool anew, bool faults_fail) {
     Context *ctx = run->ctx;
     SshRoute route;

@@ -43,7 +43,8 @@ static void read_roster(Pass *pass) {
         pass->groups.items[i].fault = NULL;
 }
 
-// It goes to the targets and, where `everywhere`, to the other nodes that are at work.
+// The pass goes to the targets and, with `everywhere`, to the other nodes that are at work. The roster's version is
+// read before the roster, so a change that comes in between is never recorded as applied.
 static Pass begin_pass(Run *run, NodeList targets, bool everywhere) {
     Pass pass = {.run = run, .cluster_id = run->blueprint->cluster->id, .targets = targets};
     pass.version = roster_version(run->ctx, pass.cluster_id);

@@ -27,7 +27,8 @@ static void add_host(View *view, const char *name, const char *address) {
     view_set(host, "address", address);
 }
 
-// Slurm answers a client at its hostname, and so do jobs. A name that is taken keeps its first meaning.
+// Adds the machines' own hostnames to `hosts`, since Slurm and jobs reach a client by its hostname and not by its
+// node's name. A name that is already taken keeps its first meaning.
 static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) {
     TextList taken = {0};
     text_list_add(arena, &taken, "localhost");

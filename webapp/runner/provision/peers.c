@@ -14,7 +14,7 @@ static bool note_missed(Run *run, const ScriptCall *call, TextList *missed) {
     Arena *arena = run->ctx->arena;
     text_list_add(arena, missed, call->node->name);
     step_log_output(run->ctx, run->place, call->node->name, call->exit_code, call->output);
-    // The others cannot work without the controller, and nobody could use them without the login node.
+    // Only a worker may be passed over. A new worker cannot be used until the controller and the login node know it.
     return call->node->roles == NODE_WORKER ||
            run_blame(run, text_words(arena, call->node->name), step_script_cause(arena, call), NULL);
 }
@@ -58,7 +58,8 @@ static bool release(Run *run, NodeList nodes) {
     return provider_of(run->blueprint)->release(run, nodes);
 }
 
-// The firewalls come first, so that an old machine cannot register again behind Slurm's back.
+// Shuts the leaving machines out of the others' firewalls before Slurm lets go of them. Otherwise a slurmd that still
+// runs on one could register again.
 static bool retire(Run *run, NodeList leaving) {
     Arena *arena = run->ctx->arena;
     NodeList present = nodes_of_cluster(run->ctx, run->operation->cluster_id);
@@ -74,7 +75,7 @@ bool peers_retire_leaving(Run *run) {
     NodeList leaving = run->blueprint->leaving;
     if (!leaving.count)
         return true;
-    // A replacement that is waiting for its machine has no address to hand round yet.
+    // This blueprint has no targets, and so leaves out a replacement that has no machine, and no address, yet.
     Run others = *run;
     if (!(others.blueprint = blueprint_load(ctx, run->operation->cluster_id)))
         return false;

@@ -81,7 +81,8 @@ bool provision_acquire(Run *run) {
     return peers_retire_leaving(run) && leave_to_provider(run, "acquire");
 }
 
-// The nodes that are no targets must know a new one, and let it in.
+// Gives the rest of the cluster the names and addresses of new targets. Without that, their firewalls would turn a new
+// worker away when it tries to join.
 static bool introduce_new_nodes(Run *run) {
     const Blueprint *blueprint = run->blueprint;
     NodeList others = {0};

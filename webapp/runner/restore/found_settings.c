@@ -21,7 +21,8 @@ static int signs_of(Run *run, const RollCall *roll, const ScriptCall *call, cons
            SIGN_OF_SLURM * text_starts_with(survey_text(arena, call, "slurm"), image->slurm_version);
 }
 
-// The one with the most signs: the expected one if it is among those, and else 0 unless there is just one.
+// The image that the node shows the most signs of. A tie goes to the expected image if that is part of it. Any other
+// tie gives 0, as does a node that fits no image.
 static Id image_of(Run *run, const RollCall *roll, const ScriptCall *call, ImageList images, Id expected) {
     const Image *image = image_get(run->ctx, expected);
     int most = image ? signs_of(run, roll, call, image) : -1;
@@ -36,7 +37,7 @@ static Id image_of(Run *run, const RollCall *roll, const ScriptCall *call, Image
     return best;
 }
 
-// Update Image begins with the controller, so that has the newest.
+// The cluster's image is taken from the controller, since Update Image begins there. Other nodes may still lag behind.
 void found_image(Run *run, Adoption *adoption, const RollCall *roll) {
     Context *ctx = run->ctx;
     ImageList images = image_list(ctx);
@@ -66,7 +67,7 @@ void found_mounts(Run *run, Adoption *adoption, const RollCall *roll) {
         adopt_mounts(run->ctx, adoption, found);
 }
 
-// Of the nodes that run it, the one that was changed last has the newest.
+// The text of a prolog or epilog, from the node with the highest fence: that node was changed last.
 static const char *script_of(Arena *arena, const RollCall *roll, const JobScript *script) {
     const char *text = NULL;
     int64_t newest = 0;

@@ -24,7 +24,8 @@ static void survey_sightings(Run *run, const Stock *stock, Adoption *adoption, S
     adoption_object(ctx, adoption, text_format(ctx->arena, "Not checked (%s)", text_or(cause, "")), silent);
 }
 
-// A creation that the backup saw begin has recorded no way to its machines yet.
+// The controller and the login node. A backup that was taken early in a creation has no SSH route to them, so the
+// provider's sighting fills that in.
 static SightingList sight_heads(Run *run, Adoption *adoption, const RollCall *roll) {
     const Blueprint *blueprint = run->blueprint;
     SightingList sighted = provider_of(blueprint)->audit->sight_heads(run, &roll->stock, adoption);
@@ -83,13 +84,15 @@ static Sighting *sighting_for(Run *run, SightingList sightings, const Node *reco
     return NULL;
 }
 
-// A machine that was given back and taken again may have another name now.
+// Whether the machine itself says that it is this cluster's, under this name. One that was given back and taken again
+// may be another worker now.
 static bool is_confirmed(Arena *arena, const Sighting *sighting) {
     return survey_is_ours(arena, sighting->call) &&
            text_equal(text_or(survey_text(arena, sighting->call, "name"), sighting->node.name), sighting->node.name);
 }
 
-// A recorded worker that was not sighted, or was and says that it has left.
+// Whether a recorded worker is gone. If its machine was sighted, only the machine's own answer proves that, and silence
+// does not. If not, it is gone where another machine has its name or the provider has released it.
 static bool has_left(Run *run, const RollCall *roll, SightingList sightings, const Node *recorded) {
     Arena *arena = run->ctx->arena;
     const Sighting *own = sighting_for(run, sightings, recorded);
