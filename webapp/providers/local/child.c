@@ -47,6 +47,8 @@ Child child_start(Context *ctx, ChildTask *task, const void *argument) {
     return child;
 }
 
+// Reads the child's report until the pipe closes, which it does when the child ends, runs a program or says that it is
+// ready. A child that is ready stays, so only the others are waited for.
 bool child_await(Context *ctx, Child child) {
     if (child.pid < 0) {
         errno = child.start_errno;

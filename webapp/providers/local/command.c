@@ -39,7 +39,8 @@ static int exit_code(bool done) {
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-// A process that joined the keeper cannot see itself in /proc, which the handlers of a normal exit may need.
+// Exits without running the exit handlers. A process that has joined the keeper cannot see itself in /proc, which those
+// handlers may need.
 static _Noreturn void leave(Context *ctx, int code) {
     if (failed(ctx))
         fprintf(stderr, "%s\n", ctx->error.message);
@@ -117,6 +118,8 @@ static bool hand_over_to_child(Context *ctx, int *code) {
     return true;
 }
 
+// Runs a command as root in a node. It forks twice: first into the keeper's pid namespace, in which the node's recorded
+// pid is valid, and then into the node's own.
 static int enter(Context *ctx, char **arguments) {
     Id cluster_id;
     int code = EXIT_FAILURE;
@@ -188,7 +191,8 @@ static bool pass_socket(Context *ctx, int connection) {
            fail_errno(ctx, "Cannot pass the connection to ssh");
 }
 
-// ssh's ProxyCommand, with ProxyUseFdpass.
+// ssh's ProxyCommand for a local node, whose network the host cannot reach. It connects from inside that network and
+// hands ssh the socket (ProxyUseFdpass), so no process has to stay and relay.
 static int connect_to_node(Context *ctx, char **arguments) {
     Id cluster_id;
     int64_t number;

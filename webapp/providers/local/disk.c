@@ -36,7 +36,8 @@ static bool sync_file(const char *path) {
     return synced;
 }
 
-// Only before the first boot, while nothing in the state folder is of the node's making.
+// Makes the key only before the first boot, while nothing in the state folder is of the node's making. The public half
+// is kept outside the node's reach, so the node cannot change the key that the console pins.
 static bool make_host_key(Context *ctx, const char *folder) {
     const char *kept = text_format(ctx->arena, "%s/%s", folder, PUBLIC_KEY);
     const char *key = text_format(ctx->arena, "%s/state/ssh_host_ed25519_key", folder);
@@ -69,6 +70,8 @@ bool disk_clear(Context *ctx, Id cluster_id, const char *node) {
     return ids_remove(ctx, paths);
 }
 
+// Clones a folder into a mount that is attached nowhere yet. The descriptor still works after a chroot into the node's
+// disk, where the folder's path is out of sight.
 static bool prepare(Context *ctx, Attachments *attachments, const char *source, const char *target, bool read_only) {
     if (!folder_make(ctx, source, 0755))
         return false;
@@ -95,7 +98,7 @@ static bool attach(Context *ctx, const Attachment *attachment) {
 static bool mount_overlay(Context *ctx, const char *folder, int image) {
     if (chdir(folder) != 0)
         return fail_errno(ctx, "Cannot enter %s", folder);
-    // By descriptor, since a comma or colon in the cache's path would end the option.
+    // The image is named by its descriptor, since a comma or colon in the cache's path would end the option.
     const char *options =
         text_format(ctx->arena, "userxattr,lowerdir=/proc/self/fd/%d,upperdir=disk,workdir=work", image);
     return folder_make(ctx, "disk", 0755) && folder_make(ctx, "work", 0755) && folder_make(ctx, "root", 0755) &&

@@ -80,6 +80,8 @@ static bool listen_on_all(Context *ctx, Gateway *gateway) {
     return true;
 }
 
+// Runs in a child for each connection. The client's socket was accepted in the host's network and stays there, while
+// this process moves into the cluster's network to reach the node.
 static _Noreturn void serve_client(Context *ctx, const Gateway *gateway, int client, int port) {
     for (size_t i = 0; i < gateway->listeners.count; i++)
         if (gateway->listeners.items[i].fd >= 0)
@@ -107,6 +109,7 @@ static void admit(Context *ctx, Gateway *gateway, int listener, int port) {
     close(client);
 }
 
+// Does nothing, but a handled SIGCHLD ends `poll`, so that finished relays are reaped and stop counting as connections.
 static void interrupt(int signal_number) {
     (void)signal_number;
 }

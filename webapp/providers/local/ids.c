@@ -136,6 +136,8 @@ static bool map_kind(Context *ctx, pid_t pid, const char *kind, int64_t first, u
     return process_run(ctx, &helper);
 }
 
+// A process that has entered a new user namespace has lost the right to map a range of ids into it. So this child is
+// forked beforehand, stays outside, and writes the maps when the pipe closes.
 static bool map_from_outside(Context *ctx, const void *argument) {
     const Mapping *mapping = argument;
     char nothing;

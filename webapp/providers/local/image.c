@@ -71,6 +71,8 @@ static bool bootstrap(Context *ctx, const void *argument) {
         ctx, ARGUMENTS("sh", share_path(ctx, RECIPE), build->image->release, package_list(ctx->arena, build->image)));
 }
 
+// Runs tar as the nodes' root, so that the image's files belong to the ids that the nodes run as. It leaves out /dev,
+// since a user namespace cannot make devices.
 static bool unpack(Context *ctx, const void *argument) {
     const Build *build = argument;
     const char *draft = text_format(ctx->arena, "%s.draft", build->name);
@@ -103,6 +105,8 @@ static bool make_draft(Context *ctx, Build *build) {
                 build->image->name, cause);
 }
 
+// Builds into a draft, which is synced and only then renamed. The folder's existence is the only sign that an image is
+// whole, so a build that is killed or loses power must never leave one.
 static bool build_under_lock(Context *ctx, Build *build, const char *folder, int lock) {
     if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
         fprintf(stderr, "Waiting for another process that builds the node image %s.\n", build->image->name);

@@ -103,8 +103,8 @@ static bool leave_host(Context *ctx) {
            fail_errno(ctx, "Cannot change to the node's root");
 }
 
-// Each is opened while the host's /proc, /sys and /dev are in sight, as the kernel demands, and attached once they are
-// not, so that no link on the node's disk can lead there.
+// Gives the node its /proc, /sys and /dev. Each mount is opened while the host's are still in sight, as the kernel
+// demands, and attached only after the host's files are gone, so that no link on the node's disk can lead to them.
 static bool mount_system(Context *ctx) {
     int trees[COUNT_OF(MOUNTS)];
     for (size_t i = 0; i < COUNT_OF(MOUNTS); i++) {

@@ -32,7 +32,8 @@ enum {
 #define SOCKET_FILE "keeper.sock"
 static const char LOCK_FILE[] = "local/keeper.lock";
 
-// The keeper's pid, or 0.
+// The keeper's pid, or 0. It comes from the credentials of the keeper's socket, so unlike a pid file it is never stale,
+// and the kernel gives it as the caller's own pid namespace sees it.
 static pid_t find(Context *ctx) {
     // Through a descriptor, since the home's path may be longer than a socket's address.
     int file = open(home_path(ctx, "local/" SOCKET_FILE), O_PATH | O_CLOEXEC);
@@ -55,7 +56,8 @@ bool keeper_is_running(Context *ctx) {
     return find(ctx) > 0;
 }
 
-// A keeper that is told to end removes its socket first, so the order of these two matters.
+// A keeper that is told to end removes its socket, and one that dies leaves it. The file is looked for second, or a
+// keeper that ends in good order between the two looks would pass for dead.
 bool keeper_has_died(Context *ctx) {
     return !keeper_is_running(ctx) && file_exists(home_path(ctx, "local/" SOCKET_FILE));
 }
@@ -87,7 +89,7 @@ static void serve(int listener, int signals, int lock) {
     }
 }
 
-// What is still there when pid 1 ends, the kernel kills.
+// Asks every process of the nodes to end, and gives them SHUTDOWN_MS. The kernel kills the rest when the keeper exits.
 static void shut_down(int signals) {
     // For pid 1 of a namespace this reaches the processes in it, and no others.
     kill(-1, SIGTERM);
@@ -97,6 +99,8 @@ static void shut_down(int signals) {
             poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, SECOND_MS);
 }
 
+// The keeper itself. It refuses to run unless it is pid 1 of its namespace, since anywhere else the kill(-1) in
+// `shut_down` would reach the host's processes.
 static bool keep(Context *ctx, const void *lock) {
     sigset_t awaited;
     sigemptyset(&awaited);
@@ -138,7 +142,8 @@ static bool await_turn(Context *ctx, int lock, pid_t *keeper) {
     return true;
 }
 
-// Stays outside the pid namespace. Its wait ends only when the last process in there has, and so does the lock.
+// The keeper's parent, which stays outside the pid namespace and holds the lock. Its wait ends only when the last
+// process in that namespace has, so a new keeper cannot boot nodes while the old ones still use their disks.
 static bool hold(Context *ctx, const void *unused) {
     (void)unused;
     if (!child_detach(ctx, "drover-keeper", home_path(ctx, KEEPER_LOG)))

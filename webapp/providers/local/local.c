@@ -108,7 +108,7 @@ SshRoute local_route_to(Context *ctx, Id cluster_id, const LocalNode *node) {
     Arena *arena = ctx->arena;
     const char *home = proxy_word(arena, text_format(arena, "DROVER_HOME=%s", ctx->settings->home));
     return (SshRoute){
-        // Addresses repeat between clusters, and ssh tells its connections and known hosts apart by this name.
+        // Addresses repeat between clusters, so the host is a made-up name. The proxy command finds the node.
         .host = text_format(arena, "%s.%" PRId64 ".local.invalid", node->name, cluster_id),
         .port = SSH_PORT,
         .user = "root",

@@ -5,8 +5,8 @@
 #include "providers/local/record.h"
 #include "remote/ssh.h"
 
-// `action` is one of work.h's. The answer replaces the request, also where the action failed for some of its nodes. A
-// request with a fence below the highest that its cluster has seen is refused.
+// `action` names a row of the table in work.c. The answer replaces the request, also where the action failed for some
+// of its nodes. A request with a fence below the highest that its cluster has seen is refused.
 bool local_call(Context *ctx, const char *action, LocalCluster *request);
 
 // The same for "release" and "release_all". Where no node ever ran there is nothing to take back, and the host may be

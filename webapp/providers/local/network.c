@@ -32,7 +32,7 @@ const char *network_address(Arena *arena, int number) {
     return text_copy(arena, inet_ntoa(socket_address(number, 0).sin_addr));
 }
 
-// Fixed, so that what neighbours remember is still true after a reboot.
+// A node has the same MAC address at every boot, so that its neighbours' ARP caches stay true after a reboot.
 static const char *hardware_address(Arena *arena, int number) {
     return text_format(arena, "02:00:0a:58:%02x:%02x", number >> 8, number & 0xFF);
 }
@@ -52,6 +52,8 @@ static void bring_up(Buffer *commands, const char *device, int number) {
                   device);
 }
 
+// Makes the cluster's network namespace, and mounts it on a file so that it lasts without a process in it. The mount
+// comes last, since `network_make` takes it as the sign that the bridge is ready.
 static bool make_bridge(Context *ctx, const void *path) {
     Buffer commands = {.arena = ctx->arena};
     buffer_format(&commands, "link add hub address %s type bridge mcast_snooping 0\n",

@@ -54,7 +54,8 @@ static const char *log_path(Arena *arena, Id cluster_id, const char *name) {
     return text_format(arena, "%s/console.log", record_node_path(arena, cluster_id, name));
 }
 
-// The process waits for a byte on `go`, since it has neither ids nor a network yet.
+// Starts the node's first process in namespaces of its own. It waits for a byte on `go`, since only its parent can give
+// it ids and a network, and only once it exists.
 static pid_t spawn_init(Context *ctx, const Boot *boot, const int go[2], int ready) {
     pid_t pid = (pid_t)syscall(SYS_clone, NODE_NAMESPACES | SIGCHLD, NULL, NULL, NULL, NULL);
     if (pid != 0)
@@ -91,6 +92,8 @@ static bool prepare_disk(Context *ctx, const Boot *boot) {
            disk_mount(ctx, boot->cluster, boot->node, image);
 }
 
+// The process that stays beside a running node. It holds the node's presence lock until the node's last process has
+// ended, so that one disk is never booted twice. It announces the node only once its sshd listens.
 static bool supervise(Context *ctx, const void *argument) {
     const Boot *boot = argument;
     Id cluster_id = boot->cluster->id;
@@ -138,7 +141,7 @@ void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList node
     Boot boot = {.cluster = cluster};
     if (!nodes.count || !init_read_files(ctx, &boot.files) || !network_make(ctx, cluster->id))
         return;
-    // Or the nodes would inherit the keys of the console's user.
+    // A new session keyring, or the nodes would inherit the kernel keys of the console's user.
     syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL);
     Child *supervisors = ARENA_ARRAY(ctx->arena, Child, nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {
@@ -155,7 +158,8 @@ void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList node
     }
 }
 
-// A supervisor ends last: its wait is over only when the node's pid namespace is empty.
+// Signals each node's first process, or its supervisor while it is still booting. It then waits for the supervisors,
+// since one of those ends only when its node's pid namespace is empty.
 static bool signal_and_wait(Context *ctx, Id cluster_id, LocalNodeList nodes, int signal_number, int64_t wait_ms) {
     int *supervisors = ARENA_ARRAY(ctx->arena, int, nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {

@@ -156,7 +156,7 @@ static bool detach_volume(Run *run, const ClusterMount *change) {
         return step_script_check_volume(run, change, "absent");
     if (failed_fatally(run->ctx))
         return false;
-    // A process may have come since the check, and only its node can name it.
+    // A process may have begun to use the volume since the operation checked, and only its node can say which.
     const char *cause = error_take(run->ctx).message;
     return step_script_check_volume(run, change, "idle") && fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
 }
@@ -214,7 +214,8 @@ static bool take_stock(Run *run, Stock *stock) {
     return stock->has_ended || local_holdings(run->ctx, blueprint->cluster->id, record);
 }
 
-// Acquiring nodes that are there, with the volumes that they have, only tells the way to them.
+// Finds the nodes that the provider's own record has. It acquires them again, with the volumes on that record: for a
+// node that exists, this only boots it if need be and tells its address and host key.
 static SightingList sight(Run *run, const LocalCluster *record, Adoption *adoption, bool workers) {
     Context *ctx = run->ctx;
     NodeList nodes = {0};

@@ -49,7 +49,8 @@ int service_call(Context *ctx, char **arguments) {
     return code;
 }
 
-// Anew from the program's file, so that after an upgrade the new version does the work while the nodes run on.
+// Runs the command from the program's file and not in this fork, so that after an upgrade the new version does the work
+// while the nodes run on.
 static void become_command(Context *ctx, const Call *call) {
     TextList command = {0};
     text_list_add(ctx->arena, &command, ctx->settings->program);

@@ -185,7 +185,7 @@ static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
     return true;
 }
 
-// The record stays, for its fence.
+// The cluster's record stays, without nodes, so that its fence still refuses a late request from a stale runner.
 static bool release_all(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     request->nodes = cluster->nodes;
     return release(ctx, cluster, request);
@@ -203,16 +203,18 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
     return true;
 }
 
-// These leave the record as it is, and belong to no operation.
+// These actions leave the record as it is, and belong to no operation that could give them a fence.
 static bool needs_no_fence(Action *action) {
     return action == restore || action == power_off || action == power_on;
 }
 
+// Checks the fence and acts under one lock, so that a stale runner's request cannot pass the check and then act after a
+// newer one.
 static bool perform_locked(Context *ctx, Action *action, LocalCluster *request) {
     const char *path = record_path(ctx->arena, request->id, "lock");
     if (!folder_make(ctx, record_path(ctx->arena, request->id, "nodes"), 0700))
         return false;
-    // This kind of lock does not pass to the processes that the action leaves running.
+    // Unlike flock, a lock from fcntl is not inherited by the supervisors and gateways that the action leaves running.
     int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (lock < 0)
         return fail_errno(ctx, "Cannot open %s", path);

@@ -4,6 +4,6 @@
 
 #include "providers/local/record.h"
 
-// `request` names the nodes to act on, and they come back filled in. The actions are those of local.h,
-// and "power_off" and "power_on".
+// `request` names the nodes to act on, and they come back filled in. `action` names a row of the table in work.c, or is
+// "start", which boots every cluster.
 bool work_perform(Context *ctx, const char *action, LocalCluster *request);

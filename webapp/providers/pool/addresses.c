@@ -51,7 +51,8 @@ static bool answers_itself(const Login *login, const char *host) {
     return script_run(ctx, &script, calls, NULL, NULL) && calls.items->outcome == SCRIPT_SUCCEEDED;
 }
 
-// The console may have no route to a private address, and a machine none to an address that is translated to its own.
+// An address counts as attached if either the console or the login node finds the node's sshd there. The console may
+// have no route to a private address, and a machine none to a public one that is translated to its own.
 static bool check_answer(const Login *login, const Address *address) {
     const char *host = address->address;
     bool answers = address->kind == ADDRESS_PUBLIC ? answers_console(login, host) || answers_itself(login, host)

@@ -64,7 +64,7 @@ static TextList package_lines(Arena *arena, const Blueprint *blueprint, unsigned
     return lines;
 }
 
-// In a context of its own, since each node's input is a copy of the file.
+// Works in a context of its own, which is freed after each batch: every node's input holds a whole copy of the file.
 static bool send_file_to(Run *run, const ImageFile *file, Bytes content, NodeList nodes) {
     Run part = *run;
     part.ctx = context_new(run->ctx->settings, run->ctx->db);

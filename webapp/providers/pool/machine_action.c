@@ -11,14 +11,16 @@ static Machine *subject(const Run *run) {
     return machine_action_subject(run->ctx, run->operation->id);
 }
 
-// Queueing the work made the machine's last check void, so each way out asks for a new one.
+// Queueing the operation made the machine's last check void, so each way out of it asks for a new one. The step's
+// failure is set aside while the check is queued, and then put back.
 static bool check_again(Run *run, const Machine *machine) {
     Error error = failed_fatally(run->ctx) ? (Error){0} : error_take(run->ctx);
     machine_queue_check(run->ctx, machine->id);
     return error.kind ? fail(run->ctx, error.kind, "%s", error.message) : !failed(run->ctx);
 }
 
-// An operator may have vouched for the machine in the meantime, and a cluster may have it by now.
+// The operation's machine, but only while it is still held. An operator may have vouched for it since the operation was
+// queued, and cleaning or reimaging it then could wipe a cluster's node.
 static Machine *held_subject(const Run *run) {
     Machine *machine = subject(run);
     if (!machine || machine->state == MACHINE_HELD)

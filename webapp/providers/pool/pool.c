@@ -26,7 +26,8 @@ static const Machine *replace(Run *run, const Machine *machine) {
     return db_end(ctx) ? spare : NULL;
 }
 
-// Only once a retry: a fault on the console's side must not use up the whole pool.
+// Gives each failing machine's place to a spare, and checks the spare. A spare that fails too is not replaced until the
+// next retry, so that a fault on the console's side cannot use up the whole pool.
 static bool replace_failing(Run *run, MachineList machines) {
     Context *ctx = run->ctx;
     Buffer report = {.arena = ctx->arena};

@@ -104,7 +104,8 @@ static const char *boot_parameter(const Run *run, const Machine *machine) {
     return text_format(run->ctx->arena, "boot of %" PRId64 " before %" PRId64, machine->id, run->operation->id);
 }
 
-// So that whoever repeats the step knows that silence is the reboot. NULL where the machine does not answer.
+// Stores the machine's boot id in the operation before the reboot. A repeated step then takes silence for the reboot
+// under way, and neither reboots nor power-cycles the machine again. NULL where the machine does not answer.
 static const char *note_boot(Run *run, const Machine *machine, NodeList alone) {
     Context *ctx = run->ctx;
     const char *boot = ask_boot(ctx, alone);

@@ -47,7 +47,8 @@ static bool meet_key(Context *ctx, Machine *machine, const SshSighting *sighting
     return pinned != NULL;
 }
 
-// Gives those whose every hop has shown the key on record. The others get their finding.
+// Gives the machines whose every hop has shown the key on record. The others get their finding. A machine is looked at
+// again after a foretold key is pinned, since its own key is seen only once its jump host's is accepted.
 static Subjects verify_keys(Context *ctx, Subjects waiting) {
     Subjects verified = {0};
     while (waiting.count && !failed(ctx)) {

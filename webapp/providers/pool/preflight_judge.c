@@ -41,7 +41,7 @@ find(Verdict *verdict, bool is_error, const char *fix, const char *format, ...) 
 #define FIND_ERROR(verdict, ...) find(verdict, true, __VA_ARGS__)
 #define FIND_WARNING(verdict, ...) find(verdict, false, __VA_ARGS__)
 
-// Then Drover's own services and accounts are on it.
+// On a machine that serves a cluster, Slurm's ports and the members' ids are in use by Drover itself, and are no fault.
 static bool serves_cluster(const Verdict *verdict) {
     return verdict->exam->machine->node_id && facts_text(verdict->facts, "set_up");
 }

@@ -11,7 +11,7 @@ enum {
     RELEASE_SECONDS = 300
 };
 
-// Over a connection of its own, which the ending of tenants' sessions then spares.
+// The script runs over a connection of its own, which it spares when it ends the tenants' sessions.
 static Script release_script(Run *run) {
     Script script = step_script(run, "pool/release.sh", RELEASE_SECONDS);
     script.own_connection = true;
@@ -21,6 +21,8 @@ static Script release_script(Run *run) {
     return script;
 }
 
+// Records a machine's fate as soon as its script ends. One that could not be cleaned is held, so that no other project
+// gets what the last tenant left on it.
 static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
     const Run *run = listener;
     db_begin(ctx);
