@@ -42,6 +42,8 @@ bool descriptor_write_all(int descriptor, Bytes bytes) {
     return true;
 }
 
+// Writes and syncs a draft beside the file, and only then gives it the file's name, so that no reader and no crash
+// finds a part. `link` refuses a name that is taken, which lets the first of two racing writers win.
 static bool write_through_draft(Context *ctx, const char *path, Bytes content, mode_t mode, bool replace) {
     char *draft = text_format(ctx->arena, "%s.XXXXXX", path);
     int file = mkostemp(draft, O_CLOEXEC);

@@ -39,6 +39,8 @@ typedef struct {
     int64_t tell_at;
 } Slot;
 
+// A child inherits its parent's blocked and ignored signals, which would make it deaf to SIGTERM, so both are reset. It
+// checks its parent after prctl, since the kernel sends no signal for a parent that had died before that call.
 int process_fork(int signal_number) {
     pid_t parent = getpid();
     fflush(NULL);
@@ -148,6 +150,8 @@ static bool read_stream(Slot *slot, int stream) {
     return true;
 }
 
+// Reaps the process and takes what is left in its pipes. It does not wait for them to close, since a child that the
+// process left behind, such as ssh's shared connection, may keep them open.
 static Process *finish(Slot *slot, bool kill_first) {
     enum {
         PIPE_CHUNKS = 1024 * 1024 / CHUNK

@@ -79,7 +79,7 @@ int command_restore(Context *ctx, int argc, char **argv) {
         return EXIT_FAILURE;
     if (restored.had_local_nodes)
         local_host_take(ctx);
-    // The home may have a file with the replaced database's key.
+    // The home's key file may hold the SSH key of the database that was replaced, so it is brought in line.
     if (console_key_public(ctx))
         ssh_console_key(ctx);
     if (!failed(ctx))

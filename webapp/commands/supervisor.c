@@ -42,7 +42,7 @@ static void start(Context *ctx, Child *child) {
         log_error("cannot start %s: %s", child->service->name, strerror(errno));
         schedule_restart(child);
     } else if (child->pid == 0) {
-        // Ctrl-C reaches the whole process group; children wait for the supervisor's word.
+        // Ctrl-C reaches the whole process group. The children ignore it, and stop at the supervisor's SIGTERM.
         signal(SIGINT, SIG_IGN);
         prctl(PR_SET_NAME, text_format(ctx->arena, "drover-%s", child->service->name));
         log_set_process(child->service->name);

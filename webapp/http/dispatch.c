@@ -28,7 +28,8 @@ static bool shape_has(const Shape *shape, const char *key) {
     return false;
 }
 
-// A misspelt `dry_run` must not turn into the real thing.
+// Refuses any query parameter that the call does not know. Otherwise a misspelt `dry_run` would be ignored, and the
+// change really made.
 static bool read_query_of_change(Request *request, const Route *route) {
     for (size_t i = 0; i < request->query.count; i++) {
         const FormField *field = &request->query.items[i];
@@ -95,6 +96,8 @@ static bool read_submit(Request *request, const Route *route) {
     return server_read_large_body(request, route) && (route->call ? read_call : read_form)(request, route);
 }
 
+// Runs the handler in one transaction with its idempotency record, so that a change and its stored answer commit
+// together or not at all. A dry run is the same work, rolled back.
 static void run_change(Request *request, const Route *route, const char *key) {
     Context *ctx = request->ctx;
     db_begin(ctx);

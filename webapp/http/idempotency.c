@@ -6,7 +6,8 @@
 #include "base/unicode.h"
 #include "model/access/idempotency.h"
 
-// Of what the request means, not of its bytes: a multipart boundary and JSON's spacing may differ between twins.
+// A digest of the request's parsed content and not of its bytes: a multipart boundary and JSON's spacing may differ
+// between a submit and its repeat.
 static const char *digest_of(const Request *request) {
     Buffer meaning = {.arena = request->arena};
     buffer_format(&meaning, "%s %s\n", request->method, request->path);

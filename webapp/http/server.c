@@ -122,7 +122,7 @@ int server_work(const struct Settings *settings, int listener, const Site *site)
     sigemptyset(&stop_signal);
     sigaddset(&stop_signal, SIGTERM);
 
-    // Or malloc would hand each request's memory back to the kernel, and ask for it again.
+    // Without these, malloc would hand each request's memory back to the kernel and ask for it again.
     mallopt(M_TRIM_THRESHOLD, SPARE_HEAP);
     mallopt(M_MMAP_THRESHOLD, SPARE_HEAP / 2);
 

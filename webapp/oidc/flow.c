@@ -71,7 +71,8 @@ static const json_t *redeem(Context *ctx, const json_t *provider, const OidcAtte
     return fetch_json(ctx, &fetch);
 }
 
-// Many providers keep the ID token short, and tell the rest only here. NULL, without failing, where there is no asking.
+// Many providers keep the ID token short, and give the name and groups only at their userinfo endpoint. NULL, without a
+// failure, where there is no such endpoint or no usable access token.
 static const json_t *ask_about_user(Context *ctx, const json_t *provider, const json_t *tokens, const char *subject) {
     const char *url = json_get_text(provider, "userinfo_endpoint");
     const char *token = json_get_text(tokens, "access_token");
@@ -102,7 +103,7 @@ static bool read_identity(Context *ctx, const json_t *provider, const json_t *to
     identity->name = text_or(json_string_value(find_in_either(arena, claims, details, name_claim)),
                              json_string_value(find_in_either(arena, claims, details, "email")));
     const json_t *groups = find_in_either(arena, claims, details, groups_claim);
-    // Taking that for no groups would take the person's roles away.
+    // `_claim_names` says that the groups were left out. Taking that for no groups would remove the person's roles.
     if (!groups && json_object_get(json_object_get(claims, "_claim_names"), groups_claim))
         return fail(
             ctx, ERROR_EXTERNAL,

@@ -180,7 +180,7 @@ bool claim_read_groups(Context *ctx, const json_t *claim, TextList *groups) {
         const char *name = json_string_value(json_is_array(claim) ? json_array_get(claim, i) : claim);
         if (!name)
             return fail(ctx, ERROR_EXTERNAL, "The claim that oidc_groups_claim names is not a list of names.");
-        // No mapping can name any other.
+        // A name that is empty, too long or not one line is dropped, since no group mapping can have it.
         if (is_short_line(name))
             text_list_add(ctx->arena, groups, name);
     }
