@@ -1,4 +1,4 @@
-// The one table of actions. action.h explains the columns, and docs/dev/recipes.md how to add a row.
+// The one table of actions. action.h explains the columns.
 #include "model/clusters/action.h"
 
 // Each of these is in the file of its action.

@@ -7,5 +7,5 @@
 // Why the cluster cannot go to the image, as a sentence; NULL where it can.
 const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Image *image);
 
-// "3 nodes do not have it yet", while an update is unfinished; else NULL.
+// "The update has yet to reach 3 nodes", while an update is unfinished; else NULL.
 const char *update_image_backlog(Context *ctx, Id cluster_id);

@@ -28,7 +28,7 @@ typedef LIST_OF(ContainerImage) ContainerImageList;
 typedef struct {
     const char *name;
     const char *source;
-    const char *volume; // empty for the first that is read-write
+    const char *volume; // empty for the read-write volume with the most images, or else the first
 } ContainerImageRequest;
 
 // An import that has not ended.

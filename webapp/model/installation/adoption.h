@@ -20,7 +20,7 @@ void adoption_object(Context *ctx, Adoption *adoption, const char *what, TextLis
 // Turns the context's failure, if it has one that is not fatal, into an obstacle. `subject` is "The member ada".
 void adoption_take_failure(Context *ctx, Adoption *adoption, const char *subject);
 
-// ---- In adoption_members.c
+// ---- Members and groups
 
 typedef struct {
     const char *login;
@@ -47,7 +47,7 @@ typedef struct {
 
 void adopt_roster(Context *ctx, Adoption *adoption, const FoundRoster *found);
 
-// ---- In adoption_slurm.c
+// ---- The Slurm configuration
 
 typedef struct {
     const char *slurm_conf;                // the controller's
@@ -55,10 +55,10 @@ typedef struct {
     const char *scripts[JOB_SCRIPT_COUNT]; // NULL for one that no node has
 } FoundSlurm;
 
-// As a new version, if anything differs.
+// Stores what was found as a new version, if it differs from the one in force.
 void adopt_slurm_config(Context *ctx, Adoption *adoption, const FoundSlurm *found);
 
-// ---- In adoption_nodes.c
+// ---- Workers and images
 
 typedef struct {
     Node node;     // its id is that of its record, or 0 for a new one
@@ -81,10 +81,10 @@ typedef struct {
 
 typedef LIST_OF(FoundImage) FoundImageList;
 
-// The cluster's becomes `image_id`. Nodes that are not listed keep the one on record.
+// The cluster's image becomes `image_id`. Nodes that are not listed keep the image on record.
 void adopt_images(Context *ctx, Adoption *adoption, Id image_id, FoundImageList found);
 
-// ---- In adoption.c
+// ---- Mounts and root's keys
 
 typedef struct {
     const char *path;
@@ -95,5 +95,5 @@ typedef LIST_OF(FoundMount) FoundMountList;
 
 void adopt_mounts(Context *ctx, Adoption *adoption, FoundMountList found);
 
-// Only keys that the project has: a key there opens other clusters too, so no node may add one.
+// Adopts only keys that the project has. A project's key can open other clusters too, so no node may add one.
 void adopt_root_keys(Context *ctx, Adoption *adoption, TextList lines);
