@@ -39,7 +39,7 @@ void db_close(Db *db) {
 }
 
 void db_after_fork(Db *db) {
-    // libpq says goodbye as it closes; that must not reach the parent's server.
+    // PQfinish tells the server to end the session, which the parent still uses. So the message goes to /dev/null.
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (db_socket(db) >= 0)
         dup2(nowhere, db_socket(db));
@@ -98,7 +98,8 @@ static bool connect_anew(Context *ctx) {
     return ready;
 }
 
-// A server that went away while the connection lay idle has left its goodbye, and the end of the stream, to be read.
+// Finds a connection that the server closed while it lay idle, so that the first statement after a restart of Postgres
+// does not fail. It takes two reads: one for the server's last message, and one for the end of the stream.
 static bool is_alive(Db *db) {
     struct pollfd watch = {.fd = db_socket(db), .events = POLLIN};
     for (int reads = 0; reads < 2 && watch.fd >= 0 && poll(&watch, 1, 0) > 0; reads++)

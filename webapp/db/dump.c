@@ -42,7 +42,7 @@ bool db_dump(Context *ctx, const char *path) {
     return process_run(ctx, &dump);
 }
 
-// Through a file, because psql would commit the first half of a pipe that broke.
+// The SQL goes through a file. If it were piped and pg_restore died, psql would commit the half that it had read.
 bool db_replace_from_dump(Context *ctx, const char *path, const char *last_sql) {
     const char *script = text_format(ctx->arena, "%s.sql", path);
     Process unpack = {.arguments = ARGUMENTS("pg_restore", "--no-owner", "--no-privileges", "--no-comments",

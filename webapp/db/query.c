@@ -48,6 +48,8 @@ const char *db_containing(Arena *arena, const char *text) {
     return buffer_text(&pattern);
 }
 
+// Gives the name under which this connection has prepared the statement. Past STATEMENT_LIMIT, new statements use the
+// unnamed one, so SQL that is put together at run time cannot grow the cache without end.
 static const char *prepare(Context *ctx, const char *sql) {
     Db *db = ctx->db;
     size_t length = strlen(sql);
@@ -125,8 +127,8 @@ bool db_end(Context *ctx) {
     return done;
 }
 
-// A lone write of a fenced process gets a transaction, and with it the fence's check. It is recorded even after a
-// lesser failure of the context, as it would be without the fence.
+// The fence is checked when a transaction begins, so a fenced process's lone write is wrapped in one. An earlier
+// failure that is not fatal is set aside meanwhile, or `db_end` would roll back a write that should be stored.
 static PGresult *run(Context *ctx, const char *sql, DbParams params) {
     if (!ctx->db->fence_sql || ctx->db->depth > 0 || text_starts_with(sql, "select") || failed_fatally(ctx))
         return execute(ctx, sql, params);

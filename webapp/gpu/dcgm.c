@@ -96,6 +96,8 @@ static void apply(Arena *arena, Gpu *gpu, Sums *sums, int metric, const Series *
         gpu->memory_total_mib = sums->memory[USED] + sums->memory[FREE] + sums->memory[RESERVED];
 }
 
+// The exporter prints one line for each metric of each GPU, so a GPU is put together from many lines. A line that is
+// not understood is skipped, and its figure stays at "no data".
 GpuList dcgm_parse(Arena *arena, const char *text) {
     GpuList gpus = {0};
     Sums *sums = ARENA_ARRAY(arena, Sums, GPU_LIMIT);

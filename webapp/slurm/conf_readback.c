@@ -49,6 +49,8 @@ static Partition partition_of(Arena *arena, ConfSettings line) {
     return partition;
 }
 
+// A restored console has only the file to learn the configuration from. The admin's lines are known by the heading that
+// `conf_merge` writes above them, so EXTRA_HEADING must stay equal to that text.
 bool conf_read_back(Context *ctx, const char *file, ConfReadback *found) {
     TextList lines = text_split(ctx->arena, file, '\n');
     bool is_extra = false;

@@ -117,7 +117,7 @@ static void add_number(Buffer *name, const Group *group, size_t place) {
     buffer_format(name, "%s%0*" PRId64, group->prefix, range->width, range->first + (int64_t)place);
 }
 
-// Slurm turns the last group fastest, and then the others from the left.
+// With several brackets in one name, Slurm counts through the last one fastest, and then the others from the left.
 static const char *name_at(Arena *arena, const Pattern *pattern, size_t index) {
     Buffer name = {.arena = arena};
     if (pattern->groups.count) {

@@ -106,6 +106,8 @@ static void read_held(Context *ctx, const char *text, Job *job) {
     }
 }
 
+// Slurm's times mean different things by state. A waiting job's start is only an estimate, a job that ended without
+// nodes never ran whatever start it shows, and squeue's end is real only once the job has ended.
 static void read_times(Arena *arena, TextList fields, Job *job) {
     bool from_queue = fields.count > OUTPUT;
     bool waits = from_queue && (text_equal(job->state, "PENDING") || text_starts_with(job->state, "REQUEUE"));

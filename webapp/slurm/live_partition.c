@@ -61,7 +61,8 @@ static bool allows_just(Arena *arena, const LivePartition *live, TextList groups
     return text_split(arena, allowed, ',').count == groups.count + 1; // and root
 }
 
-// Slurm spells most values anew, so only numbers and the QOS can be compared.
+// Whether the live partition no longer has one of the admin's options. Slurm prints most values in a spelling of its
+// own, so only numbers and the QOS are compared; any other would show as changed by hand when it is not.
 static bool has_lost(Arena *arena, const LivePartition *live, const ConfSetting *option) {
     const char *actual = slurm_setting(arena, text_lower(arena, live->settings), text_lower(arena, option->key));
     int64_t wanted;

@@ -206,6 +206,8 @@ static void print_partition(Context *ctx, Buffer *out, const Partition *partitio
     buffer_add_char(out, '\n');
 }
 
+// slurmctld refuses to start if a partition names a node that it does not know. So each worker is named through a
+// NodeSet, "only.NAME", which selects it by the feature that is its name.
 const char *partitions_print(Context *ctx, PartitionList partitions) {
     Buffer sets = {.arena = ctx->arena};
     Buffer lines = {.arena = ctx->arena};

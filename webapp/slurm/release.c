@@ -15,7 +15,7 @@ static int64_t number_of(Arena *arena, const char *release) {
                : 0;
 }
 
-// Its place in the row of releases; -1 for one that is not known.
+// Numbers the releases in order, since Slurm limits an upgrade by how many it skips. -1 for one that is not known.
 static int64_t place_of(int64_t number) {
     static const int64_t EARLY[] = {1905, 2002, 2011, 2108, 2205, 2302};
     for (size_t i = 0; i < COUNT_OF(EARLY); i++)

@@ -22,7 +22,8 @@ static void cut_short(char *field) {
         field[unicode_valid_size((Bytes){field, FIELD_BYTES})] = '\0';
 }
 
-// In place.
+// Splits a line at its tabs and undoes the probe's backslash escapes, in place. The escapes keep a tab or a line end in
+// a job's name from being read as another field or record.
 static TextList fields_of(Arena *arena, char *line) {
     TextList fields = {0};
     text_list_add(arena, &fields, line);
@@ -57,7 +58,7 @@ static ReportedNode node_from(Arena *arena, const char *settings, const char *re
     return node;
 }
 
-// A few bytes of a hostlist can stand for thousands of names.
+// A few bytes of a hostlist can stand for thousands of names, so an answer's size alone does not bound its cost.
 static size_t weight_of(TextList names) {
     size_t weight = 0;
     for (size_t i = 0; i < names.count; i++)
@@ -73,7 +74,7 @@ static void read_reservation(Context *ctx, const char *line, SlurmReport *report
     report->weight += weight_of(reservation.nodes);
 }
 
-// A job that is left out has cost its names too.
+// A job that cannot be read adds to the weight too, since its hostlists have been expanded all the same.
 static void read_job(Context *ctx, TextList fields, SlurmReport *report) {
     Job job = {0};
     if (job_parse(ctx, fields, &job))

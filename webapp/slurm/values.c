@@ -64,7 +64,8 @@ int64_t slurm_tres(Arena *arena, const char *tres, const char *name) {
     return typed < AMOUNT_MOST ? typed : AMOUNT_MOST;
 }
 
-// Brackets may hold commas and colons.
+// Drops what stands in brackets, such as "(S:0,1)", whose commas and colons would split an item. It also turns "=" and
+// "/" into ":", so that Slurm's several spellings of a GRES become one.
 static const char *without_brackets(Arena *arena, const char *text) {
     char *bare = text_copy(arena, text_or(text, ""));
     char *end = bare;

@@ -40,6 +40,7 @@ const GroupMapping *group_mapping_find(Context *ctx, Id id) {
     return mappings.items;
 }
 
+// people.c takes this lock too before it changes who is an operator, since mappings can give and take that role.
 bool group_mappings_lock(Context *ctx) {
     return db_lock(ctx, "operators");
 }
@@ -69,9 +70,11 @@ static void set_group_role(Context *ctx, Row change) {
         text_format(ctx->arena, "%s to %s", text_or(row_text(change, "group_role"), "none"), text_or(role, "none")));
 }
 
+// Writes only the differences between the roles that groups give now and those stored, so each audit entry is a real
+// change. `is_operator = operator_by_group` leaves out operators who were made by hand: no group demotes them.
 bool group_mappings_apply(Context *ctx, Id user_id) {
     DbParams params = PARAMS(ctx->settings->oidc_issuer, DB_ID(user_id));
-    // By chance of spelling, the highest role is the first in the alphabet.
+    // min() picks the highest role, because admin, researcher and viewer happen to be in alphabetical order.
     Rows changes = db_query(ctx,
                             "with wanted as (select u.id as user_id, m.project_id, min(m.role) as wanted"
                             "  from users u join group_mappings m on " IS_IN_GROUP

@@ -3,6 +3,8 @@
 #include "base/secret.h"
 #include "db/db.h"
 
+// The insert is also the lock. A second request with the same key waits on the first one's uncommitted row, and then
+// either finds its answer or, if the first rolled back, does the work itself.
 const char *idempotency_begin(Context *ctx, const char *key, const char *request_digest) {
     const char *user_id = DB_INT(ctx->actor.user_id);
     if (db_change(ctx,

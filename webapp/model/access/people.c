@@ -63,14 +63,14 @@ Person *person_create(Context *ctx, const char *name, bool is_operator) {
     return db_end(ctx) ? person_find(ctx, name) : NULL;
 }
 
-// One such change at a time, so that two operators cannot remove each other.
+// Operators are changed one at a time. Otherwise two could demote each other, each still seeing the other in office.
 static const Person *begin_change(Context *ctx, const Person *person) {
     db_begin(ctx);
     group_mappings_lock(ctx);
     return person_lock(ctx, person->user.name);
 }
 
-// Operators by group do not count: the provider can take them away.
+// Rolls back a change that leaves no operator. Operators by group do not count: the provider can take them away.
 static bool end_change(Context *ctx) {
     if (!db_exists(ctx, "select from users where is_operator and not operator_by_group and disabled_at is null",
                    NO_PARAMS))

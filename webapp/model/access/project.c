@@ -32,7 +32,7 @@ static Project project_from_row(Row row) {
     };
 }
 
-// Two statements, since Postgres would plan one that has the choice as a parameter anew each time.
+// Operators and others have a statement each. Postgres would plan a single one with that choice anew at every call.
 ProjectList project_list(Context *ctx, const User *user) {
     Rows rows = user->is_operator
                     ? db_query(ctx, "select id, name, 'operator' as role from projects order by name", NO_PARAMS)

@@ -99,7 +99,7 @@ bool ssh_key_delete(Context *ctx, const Project *project, const SshKey *key) {
     if (!ssh_key_is_manageable(ctx, project, key))
         return fail(ctx, ERROR_FORBIDDEN, "Only its owner or an admin may delete this key");
     db_begin(ctx);
-    // Waits for a create that has just chosen the key.
+    // A request that has just chosen this key for a cluster holds its row. Wait for it, so that its cluster is seen.
     db_run(ctx, "select from ssh_keys where id = $1 for update", PARAMS(DB_INT(key->id)));
     key = ssh_key_find(ctx, project->id, key->id);
     if (key && key->clusters.count) {

@@ -51,6 +51,8 @@ const char *sso_begin(Context *ctx, const char *next, const char **ticket) {
     return *ticket ? url : NULL;
 }
 
+// The ticket ties the provider's answer to the browser that began the sign-in. Without the comparison of `state`, a
+// link with somebody else's answer could sign this browser in to their account.
 static const json_t *open_ticket(Context *ctx, const char *ticket, const char *state) {
     Bytes plain;
     const json_t *content = secret_open(ctx, ticket, &plain) ? json_parse(ctx, plain) : NULL;

@@ -44,7 +44,7 @@ static Id create_account(Context *ctx, const OidcIdentity *identity, const char 
     return id;
 }
 
-// With the groups, since a mapping's spelling is the usual cause.
+// The audit entry lists the person's groups, since a misspelt mapping is the usual reason for having no role.
 static const char *record_roleless(Context *ctx, const OidcIdentity *identity, const char *name) {
     TextList shown = identity->groups;
     shown.count = shown.count > AUDITED_GROUPS ? AUDITED_GROUPS : shown.count;
@@ -73,7 +73,7 @@ static const char *judge(Context *ctx, const OidcIdentity *identity, Id id, User
 
 User *sso_account_admit(Context *ctx, const OidcIdentity *identity) {
     User *user = NULL;
-    // Whoever was signed in on this browser before has no part in it.
+    // The audit entries below must not be put down to whoever was signed in on this browser before.
     ctx->actor.user_id = 0;
     ctx->actor.name = "single sign-on";
     db_begin(ctx);

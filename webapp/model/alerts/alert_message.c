@@ -74,8 +74,10 @@ static void announce(Context *ctx, Row group) {
         alert_outbox_add(ctx, row_int(rows_at(channels, i), "channel_id"), message, false);
 }
 
+// `announced` means that the channels last heard that the alert fires. So there is news where an open alert lacks it,
+// or an ended one still has it. An alert that began and ended within a silence is never sent.
 bool alert_message_announce(Context *ctx, Id project_id) {
-    // What has ended goes first, since its subject may be firing anew.
+    // Ended alerts are sent first, since the same subject may already be firing again.
     Rows groups = db_query(
         ctx,
         "select a.rule_id, a.rule, a.signal, not a.announced as firing, j.name as project, c.name as cluster,"

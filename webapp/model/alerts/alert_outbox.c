@@ -49,8 +49,10 @@ bool alert_outbox_add(Context *ctx, Id channel_id, const json_t *message, bool i
                   PARAMS(DB_INT(channel_id), DB_INT(LOG_LIMIT)));
 }
 
+// Only the oldest message of each queue can be claimed, which keeps a channel's messages in order. Moving `due_at`
+// ahead is the lease: if the sender dies, the message falls due again by itself.
 DeliveryList alert_outbox_claim(Context *ctx, size_t limit) {
-    // Of two runners, the second waits for the row and then finds that it is no longer due.
+    // If two runners pick one message, the second waits for its row and then finds that it is no longer due.
     return deliveries_from(
         ctx->arena, db_query(ctx,
                              "with heads as (select distinct on (channel_id, is_test) id, due_at from alert_deliveries"
@@ -69,6 +71,8 @@ static int64_t pause_after(int attempts) {
     return pause < LONGEST_PAUSE_MS ? pause : LONGEST_PAUSE_MS;
 }
 
+// A failure counts only while its attempt is the newest, so a sender whose lease ran out cannot undo a later claim. A
+// delivery always counts, since the receiver has the message.
 bool alert_outbox_record(Context *ctx, const Delivery *delivery, Attempt attempt) {
     bool delivered = attempt.outcome == ATTEMPT_DELIVERED;
     bool is_last = delivered || ctx->now - delivery->created_at >= DAY_MS ||

@@ -39,8 +39,8 @@ static void open_alert(Context *ctx, const Watch *watch, const Finding *finding)
                   DB_TIME(ctx->now)));
 }
 
-// Opens alerts for new subjects as far as there is room, and adds a finding that stands for the rest. While that one
-// is open none is taken out of it, unless all fit: a flood that ebbs does not fire subject after subject.
+// Bounds the alerts of one rule, so that a fault on every node does not flood the channels. Subjects past the limit
+// share one overflow alert. While that is open, none gets its own until all fit, or an ebbing flood would keep firing.
 static void admit(Context *ctx, const Watch *watch, Observation *seen) {
     LIST_OF(Finding) news = {0};
     bool overflowing = is_open(watch, OVERFLOW_SUBJECT);
@@ -68,6 +68,8 @@ static void admit(Context *ctx, const Watch *watch, Observation *seen) {
         *LIST_PUSH(ctx->arena, &seen->findings) = rest;
 }
 
+// Moves one open alert on. One that has fired is resolved only when its subject is seen to be well: missing data keeps
+// it firing, or a node that went silent would be reported as mended.
 static void follow(Context *ctx, const Watch *watch, Row alert, const Observation *seen) {
     const Finding *finding = finding_about(seen, row_text(alert, "subject"));
     const char *id = row_text(alert, "id");

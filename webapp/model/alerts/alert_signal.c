@@ -100,7 +100,8 @@ static Observation observe_controller(Context *ctx, SignalScope *scope, int thre
     return seen;
 }
 
-// After a gap in the readings a job's idle time starts anew, so a job that is idle but not yet for long is left open.
+// A job that is idle, but not yet for long enough, is reported as unknown and not as well. Its idle time starts anew
+// after a gap in the readings, and that must not resolve its alert.
 static Observation observe_idle_jobs(Context *ctx, SignalScope *scope, int threshold) {
     if (!controller_is_heard(ctx, scope))
         return (Observation){.blind = true};
@@ -164,7 +165,7 @@ static Observation observe_operations(Context *ctx, SignalScope *scope, int thre
 static Observation observe_credit(Context *ctx, SignalScope *scope, int threshold) {
     Observation seen = {0};
     Credit credit = credit_of(ctx, scope->project_id);
-    // `low` also knows of charges that are not by the hour.
+    // `lasts_ms` follows the present hourly rate. `low` also sees charges that have yet to start.
     if (credit.balance < 0 || (credit.low && threshold >= LOW_CREDIT_HOURS) ||
         (credit.lasts_ms >= 0 && credit.lasts_ms < (int64_t)threshold * HOUR_MS))
         note(ctx, &seen, "credit",

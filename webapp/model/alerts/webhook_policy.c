@@ -27,6 +27,8 @@ static bool is_within(Arena *arena, const char *address, const char *list) {
     return false;
 }
 
+// Project admins choose webhook URLs, and must not reach the console's own network through them. An IPv4 address that
+// is written as IPv6 (::ffff:10.0.0.1) is judged as IPv4, since that is where the connection would go.
 bool webhook_may_reach(Arena *arena, const char *address, const char *ranges) {
     const char *single = cidr_normalize(arena, address);
     if (!single)

@@ -68,6 +68,8 @@ static const PrivateCluster *private_cluster_named(Context *ctx, const OrderRequ
     return NULL;
 }
 
+// The Private Cluster is read twice: first to learn which plan to lock, and again under the locks. Otherwise two
+// creates could both count the same free nodes.
 static bool check_on_private_cluster(Context *ctx, const OrderRequest *request, Order *order) {
     const PrivateCluster *reserved = private_cluster_named(ctx, request);
     if (reserved) {
@@ -134,7 +136,8 @@ bool billing_open(Context *ctx, Id cluster_id, const Order *order) {
     return cluster && start_meter(ctx, cluster, order, cluster->workers);
 }
 
-// The cluster's plan and its private cluster, if that has not ended, with inventory and credit held still.
+// Locks the cluster's plan and then its project's credit, and reads the plan and any Private Cluster that has not
+// ended. The ledger is settled first, because that may end a Private Cluster and give its nodes back to the plan.
 static bool lock_order(Context *ctx, const Cluster *cluster, Order *order) {
     plan_lock(ctx, cluster->plan);
     ledger_settle(ctx, cluster->project_id);

@@ -68,6 +68,7 @@ bool credit_note_low_projects(Context *ctx) {
     return !failed(ctx);
 }
 
+// The lock is held until the caller has stored its purchase, so two requests cannot both spend the same credit.
 bool credit_require(Context *ctx, Id project_id, Money needed, const char *purpose) {
     if (!ledger_lock(ctx, project_id) || needed <= 0)
         return !failed_fatally(ctx);

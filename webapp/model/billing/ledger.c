@@ -9,7 +9,7 @@ bool ledger_lock(Context *ctx, Id project_id) {
     return db_lock(ctx, text_format(ctx->arena, "ledger %" PRId64, project_id));
 }
 
-// Time brings these about, not the person whose request happens to notice them.
+// The entries are recorded in Drover's name: the person whose request happened to settle the ledger ended nothing.
 static void record_endings(Context *ctx, Id project_id, const char *action, Rows ended) {
     Actor actor = ctx->actor;
     ctx->actor = (Actor){0};
@@ -21,6 +21,8 @@ static void record_endings(Context *ctx, Id project_id, const char *action, Rows
     ctx->actor = actor;
 }
 
+// Applies a plan's new price without repricing the past. A meter that has yet to start simply takes it. A running
+// On-Demand meter is ended, and another starts at that same moment, so no time is billed twice or left out.
 static void follow_prices(Context *ctx, DbParams project_and_now) {
     db_run(ctx,
            "update meters m set price = p.hourly_price from plans p where p.id = m.plan_id and m.project_id = $1"
@@ -38,7 +40,8 @@ static void follow_prices(Context *ctx, DbParams project_and_now) {
            project_and_now);
 }
 
-// Gives the terms that have thereby run out.
+// Posts each whole day, and the last part of each meter that has ended, and moves `posted_until` past them so that
+// nothing is posted twice. Gives the terms that have thereby run out.
 static Rows post_charges(Context *ctx, DbParams project_and_now) {
     db_run(ctx,
            "insert into ledger (project_id, kind, amount, meter_id, starts_at, ends_at)"
@@ -69,6 +72,8 @@ bool ledger_settle(Context *ctx, Id project_id) {
     return db_end(ctx);
 }
 
+// Projects are taken in the order of their ids. A caller inside a transaction keeps each one's lock, and two such
+// callers would deadlock if their orders differed.
 bool ledger_settle_all(Context *ctx) {
     Rows projects =
         db_query(ctx, "select distinct project_id from meters where posted_until is distinct from ends_at order by 1",

@@ -8,6 +8,7 @@
 
 static const char *const KINDS[] = {"on-demand", "committed", "private-cluster", "reservation"};
 
+// Charges a confirmed term in full. The ledger has one entry for a meter and a start, so a repeat charges nothing.
 static bool post_prepayment(Context *ctx, const Meter *payer) {
     return db_run(ctx,
                   "insert into ledger (project_id, kind, amount, meter_id, starts_at, ends_at)"
@@ -16,6 +17,8 @@ static bool post_prepayment(Context *ctx, const Meter *payer) {
                   PARAMS(PAYER(payer)));
 }
 
+// Stores ahead of time the On-Demand meter that follows a term or a Private Cluster's end. The cluster is then billed
+// from that moment on, even if no runner is up to notice it.
 static void add_follower(Context *ctx, Id meter_id) {
     db_run(ctx,
            "insert into meters (project_id, cluster_id, subject, plan_id, kind, nodes, price, prepaid, starts_at,"
@@ -28,7 +31,8 @@ static void add_follower(Context *ctx, Id meter_id) {
 
 bool meter_start(Context *ctx, const Meter *meter) {
     meter_stop(ctx, meter);
-    // A request that waited for the lock can be older than the end of the meter before, and must not overlap it.
+    // A request that waited for the lock may have a time before the last meter's end. It starts at that end instead, or
+    // the overlap would be billed twice.
     Id id = db_int(ctx,
                    "insert into meters (cluster_id, private_cluster_id, project_id, subject, plan_id, kind, nodes,"
                    "  price, term_months, prepaid, confirmed, follows, starts_at, posted_until, ends_at)"
@@ -43,12 +47,14 @@ bool meter_start(Context *ctx, const Meter *meter) {
     return post_prepayment(ctx, meter);
 }
 
+// A follower that has not begun is deleted, or it would bill a cluster that has ended. A meter that was never confirmed
+// is cut to no length, and so costs nothing.
 bool meter_stop(Context *ctx, const Meter *payer) {
     db_run(ctx,
            "delete from meters where" OF_PAYER " and follows and not stopped"
            " and (not confirmed or (starts_at > $3 and posted_until = starts_at))",
            PARAMS(PAYER(payer), DB_TIME(ctx->now)));
-    // What is posted stays posted, even where this request is older than the runner's last round.
+    // The ledger cannot be changed, so a meter never ends before what is posted, even if this request's time is older.
     db_run(ctx,
            "update meters set stopped = true,"
            "  ends_at = case when confirmed then greatest($3, posted_until) else starts_at end"

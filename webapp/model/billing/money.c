@@ -48,6 +48,7 @@ static const char *decimal_mark(const char *number) {
     return end;
 }
 
+// "1,234" is over a thousand in English and just over one in German. A wrong guess would be off by a factor of 1,000.
 static bool is_ambiguous(const char *number, const char *mark) {
     size_t digits = strspn(number, "0123456789");
     return *mark == ',' && number + digits == mark && digits >= 1 && digits <= GROUP && *number != '0' &&
@@ -164,6 +165,8 @@ json_t *json_money(Arena *arena, Money money) {
     return json_string(money_decimal(arena, money));
 }
 
+// The product can pass 64 bits before the division brings it back, so it is worked out in 128. Doubling both sides lets
+// half the divisor be added exactly, which rounds a half up without floating point.
 Money money_scale(Money money, int64_t times, int64_t parts, Money step) {
     Wide divisor = (Wide)parts * step;
     Wide scaled = ((Wide)money * times * 2 + divisor) / (divisor * 2) * step;

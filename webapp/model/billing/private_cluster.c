@@ -207,7 +207,8 @@ static const PrivateCluster *lock(Context *ctx, Id id, const Plan **plan) {
     return failed(ctx) ? NULL : reserved;
 }
 
-// Its clusters turn On-Demand when it ends.
+// Each cluster on a Private Cluster has a meter that turns On-Demand at its end. When that end moves, the meters are
+// started anew, or the clusters would be billed from the old date.
 static void move_end_of_clusters(Context *ctx, const PrivateCluster *reserved) {
     Rows clusters =
         db_query(ctx, "select id from clusters where private_cluster_id = $1", PARAMS(DB_INT(reserved->id)));

@@ -59,10 +59,12 @@ Time term_end(const Term *term, Time start) {
     int day = parts.tm_mday;
     parts.tm_mon += term->months;
     Time end = timegm(&parts) * SECOND_MS + start % SECOND_MS;
-    // timegm turns 31 February into 3 March.
+    // timegm turns 31 February into 3 March. Going back by those 3 days gives the last day of February.
     return parts.tm_mday == day ? end : end - (Time)parts.tm_mday * DAY_MS;
 }
 
+// `due` is worked out from the undiscounted price and rounded once. Multiplying the rounded hourly figure instead would
+// repeat its rounding error for every hour of the term.
 Quote term_quote(Money price, int64_t workers, const Term *term, Time now) {
     int64_t percent = 100 - (term ? term->savings : 0);
     Money full_hourly = money_scale(price, workers, 1, 1);

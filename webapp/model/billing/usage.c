@@ -19,6 +19,8 @@ static const char *const BY_NAMES[USAGE_BY_COUNT] = {"cluster", "group", "member
     "  sum(measured) as measured, sum(busy) as busy from gpu_runs($1, $2, $3) group by 1, 2) used using (cluster_id, month)" \
     " join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id group by " group " order by " order
 
+// People are not billed, so each gets the share of a cluster's monthly cost that their jobs had of its GPU time. Idle
+// time is put down to nobody, and these costs add up to less than the bill.
 #define OF_PEOPLE(name)                                                                                                \
     "select " name " as name, bool_or(p.simulated) as simulated, " HOURS ", null as available,"                        \
     "  round(sum(cost * allocated / nullif(available, 0)), -2) as cost"                                                \
@@ -53,7 +55,8 @@ bool usage_query(Context *ctx, const char *by, const char *month, UsageQuery *qu
     return !failed(ctx);
 }
 
-// A controller may say that its jobs began in 1970, and each would be cut into that many months.
+// Bounds how far back usage is read. A controller may claim that its jobs began in 1970, and each job would then be cut
+// into a row for every month since.
 static Time start_of(Context *ctx, Id project_id, const UsageQuery *query) {
     Row row;
     return db_find(ctx,
@@ -90,6 +93,8 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
     return list;
 }
 
+// A requeued job has several runs under one id, but Slurm may also give that id to another job. `reuses` counts the
+// changes of job under each id, so the runs of one job add up and those of different jobs do not.
 WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuery *query, int64_t limit) {
     Rows rows = db_query(
         ctx,

@@ -77,7 +77,8 @@ static void load_list(Import *import, const CatalogKind *kind, const char *path,
     }
 }
 
-// The order decides which version is the latest. The listed ones trade the places that they hold.
+// Puts a family's versions in the file's order, which decides the latest. The listed versions only trade positions
+// among themselves, so one that the file leaves out keeps its place.
 static void order_versions(Import *import, const char *family, const json_t *versions) {
     Context *ctx = import->ctx;
     TextList names = {0};

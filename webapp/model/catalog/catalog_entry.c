@@ -68,7 +68,7 @@ CatalogEntry *catalog_entry_find(Context *ctx, const CatalogKind *kind, const ch
     return entry;
 }
 
-// Waits for those who are about to use the entry, so that what is asked next sees them.
+// A request that chose this entry for a cluster holds its row. Waiting for it lets the next query see that cluster.
 static void lock_row(Context *ctx, const CatalogEntry *entry) {
     db_run(ctx, text_format(ctx->arena, "select from %s where id = $1 for update", entry->kind->table),
            PARAMS(DB_INT(entry->id)));
@@ -169,6 +169,8 @@ static TextList check_changes(const CatalogDraft *draft, const CatalogEntry *ent
     return changes;
 }
 
+// One statement serves every kind: Postgres turns the JSON values into the table's own column types. Table and column
+// names come from the kinds' constants, never from the request.
 static void store(const CatalogDraft *draft, const CatalogKind *kind, Id parent_id) {
     Context *ctx = draft->ctx;
     json_t *record = json_keep(ctx->arena, json_deep_copy(draft->values));

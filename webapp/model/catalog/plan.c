@@ -61,7 +61,8 @@ bool plan_offers_term(const Plan *plan, int months) {
 }
 
 Plan *plan_lock(Context *ctx, const char *name) {
-    // Two statements: only one that starts after the lock is won counts the clusters of its last holder.
+    // The inventory is read by a second statement. The one that waited for the lock has an older snapshot, and would
+    // miss the cluster that the lock's last holder created.
     Id id = db_int(ctx, "select id from plans where name = $1 and retired_at is null for no key update", PARAMS(name));
     return id ? plan_get(ctx, id) : NULL;
 }

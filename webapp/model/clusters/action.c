@@ -81,7 +81,8 @@ static void show(Context *ctx, const Action *action, const Preview *preview) {
     preview_show(ctx, buffer_text(&facts));
 }
 
-// Inside the caller's transaction. It replaces `cluster` by the locked one.
+// The dialog and the submit both work out the preview here, under the cluster's lock, so the two can be compared. It
+// runs inside the caller's transaction, and replaces `cluster` by the locked one.
 static Preview *work_out(Context *ctx, const Cluster **cluster, const ActionRequest *request) {
     const Action *action = request->action;
     const char *when = text_or(request->when, "wait");

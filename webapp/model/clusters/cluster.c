@@ -129,7 +129,7 @@ static Rows list_rows(Context *ctx, Id project_id, const Listing *listing, const
     const char *count_sql = text_is_empty(listing->search)
                                 ? "select clusters from project_summaries where project_id = $1"
                                 : text_format(ctx->arena, "select count(*)%s", filter.sql);
-    // The total comes with the rows: on so short a page, listing_query_counted's transaction would show.
+    // The total comes with the rows. On so quick a page, listing_query_counted's extra statements would show.
     const char *sql = text_format(ctx->arena, "select (%s) as total, %s%s%s", count_sql, columns, filter.sql, order);
     Rows rows = listing_query(ctx, listing, sql, filter.params);
     if (rows.count)

@@ -27,6 +27,8 @@ const char *cluster_suggest_name(Context *ctx) {
     return text_format(ctx->arena, "training-cluster-%" PRId64, ctx->now / SECOND_MS);
 }
 
+// A name that is free has no row to lock, so the name itself is locked. Of two creates with one name, the second waits
+// and then gets this field's message.
 static void check_name(Context *ctx, Id project_id, const char *name) {
     if (!name_check(ctx, "name", "Cluster name", name))
         return;

@@ -6,6 +6,8 @@
 
 typedef bool BillingChange(Context *ctx, const Cluster *cluster);
 
+// The status is checked under the lock, since Terminate may have come first. A late result of the creation must not
+// bring such a cluster back, or start its charges.
 static bool move_creation(Context *ctx, Id id, ClusterStatus status, BillingChange *change_billing) {
     db_begin(ctx);
     const Cluster *cluster = cluster_lock(ctx, id);

@@ -10,7 +10,8 @@
 ActionPart preview_retry, store_retry;
 void prepare_retry(Context *ctx, const Cluster *cluster);
 
-// A creation that was given up could not even record that the cluster failed.
+// If the runner gave a creation up without recording its end, the cluster still says Creating, and Retry would be
+// refused. This marks it Failed first.
 void prepare_retry(Context *ctx, const Cluster *cluster) {
     if (cluster_lock(ctx, cluster->id) && !text_list_has(operation_kinds_under_way(ctx, cluster->id), "create"))
         cluster_mark_failed(ctx, cluster->id);
@@ -30,7 +31,7 @@ bool store_retry(Context *ctx, const Cluster *cluster, const ActionRequest *requ
     preview->audited = NULL;
     if (!billing_reopen(ctx, cluster) || !cluster_set_status(ctx, cluster->id, STATUS_CREATING))
         return false;
-    // Both, so that one answer names the faults of either.
+    // The configuration is checked even if the script was refused, so that one answer names the faults of both.
     lifecycle_script_change(ctx, request->project, cluster, &request->script);
     return slurm_change_correct_first(ctx, cluster, &request->slurm);
 }
@@ -39,7 +40,7 @@ bool operation_is_retryable(const Operation *operation) {
     return operation->newest && (operation->state == OPERATION_FAILED || operation->state == OPERATION_CANCELLED);
 }
 
-// Leave to end jobs was given for those that ran then, so a retry waits for today's.
+// The admin agreed to end the jobs that ran at the first attempt, not those that run now. So a retry waits for jobs.
 static const json_t *parameters_that_wait(Context *ctx, const Operation *operation) {
     json_t *parameters = json_parse(ctx, bytes_of(operation->parameters));
     json_object_del(parameters, "now");

@@ -15,7 +15,8 @@ const char *update_image_backlog(Context *ctx, Id cluster_id) {
                  : NULL;
 }
 
-// The way back is open while an update is unfinished, so that a trial that fails is no dead end.
+// Going back to an older image is allowed while an update is unfinished. Otherwise a cluster whose trial worker failed
+// on the new image could go neither on nor back.
 static bool is_downgrade(Context *ctx, const Cluster *cluster, const Image *image) {
     return db_exists(ctx,
                      "select from images wanted join images present using (family_id)"

@@ -3,6 +3,8 @@
 #include "db/db.h"
 #include "model/catalog/plan.h"
 
+// A job may land on any worker, so a runtime counts only if every worker and login node that has reported has it. The
+// importer is needed on the login node alone, and NVIDIA's toolkit on the workers alone.
 ContainerRuntimes container_runtimes(Context *ctx, Id cluster_id) {
     Row row;
     if (!db_find(

@@ -127,7 +127,8 @@ void adopt_root_keys(Context *ctx, Adoption *adoption, TextList lines) {
     adoption_object(ctx, adoption, "Root has keys that the project lacks. Add them under SSH Keys", unknown);
 }
 
-// With the id that it had, if that is free: the node knows by it that its lifecycle script has run.
+// The worker gets back the id of its lost record, if that is free. The node knows by this id that its lifecycle script
+// has run, and would run it again under another.
 static Id add_worker(Context *ctx, Id cluster_id, const FoundWorker *worker) {
     return db_int(
         ctx,
@@ -137,6 +138,8 @@ static Id add_worker(Context *ctx, Id cluster_id, const FoundWorker *worker) {
         PARAMS(DB_INT(cluster_id), worker->node.name, DB_ID(worker->earlier_id)));
 }
 
+// Gives the node the machine that it was found on. Any other machine that the record has for it is held, not freed,
+// since nobody knows what became of it after the backup.
 static void take_machine(Context *ctx, const Cluster *cluster, const Node *node, Id machine_id) {
     const Machine *assigned = machine_of_node(ctx, node->id);
     Node copy = *node;
@@ -228,7 +231,8 @@ static const char *lines_of(Context *ctx, Partition *partition) {
     return partitions_print(ctx, (PartitionList){.items = partition, .count = 1});
 }
 
-// One that is as on record keeps its spelling and comments.
+// A partition that gives the same slurm.conf line as on record keeps the record's spelling and comments, which the file
+// has lost. Otherwise it would show as changed.
 static void respell_partitions(Context *ctx, PartitionList partitions, PartitionList recorded) {
     for (size_t i = 0; i < partitions.count; i++) {
         Partition *known = partition_named(recorded, partitions.items[i].name);
@@ -237,8 +241,8 @@ static void respell_partitions(Context *ctx, PartitionList partitions, Partition
     }
 }
 
-// Slurm never gets the disabled ones, so they come from the record. A worker that could not be adopted is an obstacle
-// of its own, and must not cost its partition too.
+// Disabled partitions are not in slurm.conf, so they are taken from the record. Workers that could not be adopted are
+// left out of each partition: they are an obstacle already, and would make the whole configuration fail its check.
 static PartitionList complete_partitions(Arena *arena, PartitionList found, PartitionList recorded,
                                          const PartitionScope *scope) {
     PartitionList all = {0};
@@ -267,7 +271,8 @@ static bool names_script(const ConfSetting *setting) {
     return false;
 }
 
-// The recorded text stays where it still gives these lines. A list on the node also has the platform's items.
+// The controller's file has the admin's lines merged with the platform's, so the two cannot be compared as text. The
+// recorded lines are merged the same way, and are kept if that gives the settings that were found.
 static const char *extra_lines(Context *ctx, ConfSettings settings, const SlurmConfig *recorded, const char *platform) {
     ConfReadback expected;
     conf_read_back(ctx,
@@ -402,7 +407,8 @@ static TextList groups_of(Arena *arena, const FoundRoster *roster, const FoundMe
     return groups;
 }
 
-// A node does not say which keys came from a linked user. Where it lacks one of theirs, the link would bring that back.
+// A node does not say which of a member's keys came from the linked console user. If it lacks one of that user's keys,
+// the link is dropped, or the next change would put back a key that may have been revoked.
 static void take_keys(Arena *arena, Member *member, TextList keys) {
     TextList own = {0};
     if (!has_all(keys, member->linked_keys)) {

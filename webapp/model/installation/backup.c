@@ -89,14 +89,14 @@ static bool check_backup(Context *ctx, const Archive *archive, Restored *restore
         if (!text_list_has(shipped, applied.items[i]))
             return refuse_newer(ctx, manifest, text_format(ctx->arena, "migration %s", applied.items[i]));
     restored->had_local_nodes = json_get_bool(manifest, "local_nodes");
-    // Claims and ids go on from the clock.
+    // Settling a restore moves claims and ids ahead by the clock. A clock that is behind could hand out used numbers.
     return restored->taken_at <= ctx->now + CLOCK_SKEW_MS ||
            fail(ctx, ERROR_CONFLICT,
                 "The backup was taken at %s, which by this host's clock is yet to come. Set the clock.",
                 clock_iso(ctx->arena, restored->taken_at));
 }
 
-// A first start does not count: an installation makes one by itself.
+// What a first start creates does not count as use, since installing Drover starts it once.
 static bool is_used(Context *ctx) {
     TextList tables = db_table_names(ctx);
     if (!text_list_has(tables, "migrations"))
@@ -125,7 +125,7 @@ static bool differs(Context *ctx, const char *path, Bytes wanted, Bytes *present
 }
 
 static bool replace_database(Context *ctx, const Archive *archive, Time taken_at) {
-    // In the same transaction, so that no console can start on this data without settling it.
+    // The restore is noted in the transaction that loads it, so no console can start on this data without settling it.
     const char *mark = text_format(ctx->arena, "insert into public.restores (backup_taken_at) values ('%s')",
                                    clock_iso(ctx->arena, taken_at));
     if (db_replace_from_dump(ctx, archive_member(ctx, archive, ARCHIVE_DUMP), mark))
@@ -149,7 +149,7 @@ static bool replace_database_and_key(Context *ctx, const Archive *archive, Resto
            replace_database(ctx, archive, restored->taken_at) && file_write(ctx, path, key, 0600);
 }
 
-// They name the old host's database and address, so they are for a person to merge.
+// The backup's settings name the old host's database and address, so they are put aside for a person to merge.
 static bool offer_settings(Context *ctx, const Archive *archive, Restored *restored) {
     Bytes settings;
     Bytes present;

@@ -8,7 +8,7 @@
 #include "base/settings.h"
 #include "db/db.h"
 
-// A host's name will not do: a container gets a new one at each start.
+// A home is known by the random id in this file. The host's name will not do: a container gets a new one at each start.
 #define ID_FILE "host-id"
 
 enum {

@@ -18,8 +18,8 @@ int64_t recovery_take_fence(Context *ctx) {
     return db_int(ctx, "select nextval('fences')", NO_PARAMS);
 }
 
-// Nothing records how far the counters had got, but they rise more slowly than the clock. An id that was used again
-// would hand a new cluster the nodes of a lost one, or a new volume another project's files.
+// Moves every sequence past the numbers used since the backup. Nothing records those, but they rise more slowly than
+// the clock. A reused id would hand a new cluster the nodes of a lost one, or a new volume another project's files.
 static void outrun_lost_numbers(Context *ctx) {
     db_run(ctx,
            "select setval(sequencename::text, greatest(last_value, case sequencename"
@@ -29,8 +29,8 @@ static void outrun_lost_numbers(Context *ctx) {
            PARAMS(DB_TIME(ctx->now)));
 }
 
-// It may have finished since, and to go on from a step in its middle, or to undo it, could end a job or erase a
-// machine. Terminate and Delete go on: a machine that has passed to another cluster refuses them.
+// Fails the operations that the backup has as unfinished. Each may have finished since, and to resume or undo it could
+// end a job or erase a machine. Terminate and Delete go on: a machine that has passed to another cluster refuses them.
 static void stop_operations(Context *ctx, OperationStopper *stop) {
     Rows rows = db_query(ctx,
                          "update operations set state = 'failed', finished_at = $1, fence = null, lease_until = null,"
@@ -48,8 +48,8 @@ static void stop_operations(Context *ctx, OperationStopper *stop) {
     db_run(ctx, "delete from tasks", NO_PARAMS);
 }
 
-// Sessions and links may have been ended or used since. Nobody saw whether an alert's cause lasted, and a message that
-// waited for a day would have been given up. A younger one goes again, with the id by which a receiver knows it.
+// Sessions and password links may have been ended or used since the backup, and nobody saw whether the cause of an
+// alert that had yet to fire lasted. A queued message under a day old is sent again, under the same id.
 static void forget_what_has_lapsed(Context *ctx) {
     db_run(ctx, "delete from sessions", NO_PARAMS);
     db_run(ctx, "delete from password_links", NO_PARAMS);
@@ -60,8 +60,9 @@ static void forget_what_has_lapsed(Context *ctx) {
            PARAMS(DB_TIME(ctx->now), DB_TIME(ctx->now - DAY_MS)));
 }
 
-// An operation that was under way may have gone on under the claim that the backup knows. A check that the backup has
-// as open keeps its older number.
+// Notes for each cluster the highest claim that the backup accounts for; a node that has seen a higher one has changed
+// since. A running operation may have gone on under its claim, so that one does not count. A check that was already
+// open keeps its number. This must run before the sequences are moved.
 static void open_checks(Context *ctx) {
     db_run(ctx,
            "insert into restore_checks (cluster_id, last_fence) select id, least((select last_value from fences),"

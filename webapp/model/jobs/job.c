@@ -184,6 +184,8 @@ const Job *job_find(Context *ctx, Id cluster_id, const char *id) {
     return last_run(ctx, cluster_id, id, 0, 0);
 }
 
+// A link names a job by its id and one run's submit time, since Slurm may reuse the id. This finds the first later run
+// that belongs to another job, and gives the last run before it.
 const Job *job_find_by_run(Context *ctx, Id cluster_id, const char *id, Time submitted_at) {
     Row next_job;
     db_find(
@@ -200,6 +202,8 @@ const Job *job_find_by_run(Context *ctx, Id cluster_id, const char *id, Time sub
     return failed(ctx) ? NULL : last_run(ctx, cluster_id, id, submitted_at, row_time(next_job, "submitted_at"));
 }
 
+// Walks back through the runs with this id, and stops at the first one that the next does not continue. That run and
+// all before it belong to older jobs that had the same id.
 JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job) {
     return jobs_from(db_query(
         ctx,

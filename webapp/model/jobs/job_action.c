@@ -186,7 +186,8 @@ static const char *job_output_obstacle(const Cluster *cluster, const Job *job) {
     return job->uid < 0 ? "The job's owner is not known." : NULL;
 }
 
-// The file may be on that node's own disk. If the node is away, a volume still shows it on the login node.
+// The output may be on the own disk of the job's first node, so it is read there. If that node is away this gives NULL,
+// and the login node is asked, which has the file if it is on a volume.
 static const char *node_with_output(Context *ctx, Id cluster_id, const Job *job) {
     SlurmNodeList nodes = job->nodes.count ? slurm_nodes_of(ctx, cluster_id, job->nodes.items[0]) : (SlurmNodeList){0};
     bool away = nodes.count == 0 || text_list_has(nodes.items->state.flags, "NOT_RESPONDING");

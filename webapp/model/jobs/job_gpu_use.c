@@ -9,6 +9,8 @@
     " then extract(epoch from excluded.read_at - old.read_at) else 0 end"
 #define GPUS_HELD "(select count from held where held.job_id = excluded.job_id)"
 
+// Keeps running sums for each run and node, so that single readings need not be stored. A job is credited only when all
+// its GPUs on the node were read: otherwise it could pass for idle while an unread one is busy.
 bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count) {
     json_t *list = json_keep(ctx->arena, json_array());
     for (size_t i = 0; i < count; i++)

@@ -68,7 +68,8 @@ const char *machine_action_obstacle(Context *ctx, const Machine *machine, Machin
     return NULL;
 }
 
-// `erasable` is what the operator has been told that a reimaging erases.
+// `erasable` is what the operator was told that a reimaging erases. Raising `revision` discards the result of any check
+// that is under way, which could otherwise mark the machine as passed in the middle of this action.
 static Id begin_work(Context *ctx, const Machine *machine, MachineAction work, Holdings erasable) {
     const MachineActionInfo *info = &WORK[work];
     const char *title = text_format(ctx->arena, "%s %s", info->label, machine->name);

@@ -132,8 +132,9 @@ const char *fingerprint_parse(Context *ctx, const char *field, const char *text)
     return NULL;
 }
 
+// Locks the machine, and checks that the key on offer is still the one whose fingerprint the operator has seen.
 static const Machine *lock_offering(Context *ctx, const KeyAcceptance *acceptance) {
-    // Clusters are locked before their machines everywhere.
+    // Pinning a key also writes to the machine's cluster. That is locked first, as everywhere, to avoid a deadlock.
     db_exists(ctx,
               "select from clusters where id = (select n.cluster_id from machines m join nodes n on n.id = m.node_id"
               " where m.name = $1) for no key update",

@@ -18,8 +18,8 @@ static void add_host(Arena *arena, TextList *hosts, const char *start, size_t le
         text_list_add(arena, hosts, host);
 }
 
-// Each file system has its own notation: "user@host", "[::1]:6789,other", "10.0.0.1@o2ib:10.0.0.2@o2ib". So every word
-// counts. One that is no host, such as a port, matches no machine.
+// Each file system names its servers in its own way: "user@host", "[::1]:6789,other", "10.0.0.1@o2ib:10.0.0.2@o2ib". So
+// every word is taken for a host. One that is none, such as a port, matches no machine and does no harm.
 static void add_hosts_in(Arena *arena, TextList *hosts, const char *text) {
     while (*text) {
         bool is_bracketed = *text == '[';

@@ -96,7 +96,8 @@ static const char *check_plan(Context *ctx, const char *name, Machine *machine) 
     machine->plan = text_lower(ctx->arena, name);
     if (text_equal(machine->plan, MACHINE_SERVICE))
         return NULL;
-    // Not `plan_lock`, which would hold up every create of the plan, in whatever order a file names its plans.
+    // This lock only keeps the plan from being removed. `plan_lock` would hold up every create on the plan, and a file
+    // that names several plans would take those locks in any order.
     if (db_find(ctx,
                 "select p.id, s.name from plans p join sites s on s.id = p.site_id"
                 " where p.name = $1 and p.retired_at is null for key share of p",

@@ -8,6 +8,8 @@
     " join machines m on m.site_id = p.site_id and m.state = 'free'"                                                   \
     " and m.plan_id is not distinct from case when $2 then p.id end where c.id = $1"
 
+// One lock covers all pool machines, so those that a request has counted as free are still free when it takes them.
+// False, with nothing locked, for a cluster that is not at a pool site.
 static bool lock_pool(Context *ctx, Id cluster_id) {
     return db_exists(ctx,
                      "select from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id"

@@ -188,7 +188,7 @@ bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const
     return !failed(ctx);
 }
 
-// They may have no key: a disabled member's are not on the node.
+// Unlike a form, this accepts a member without any key, since a node does not have a disabled member's keys.
 bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found) {
     Member member = *found;
     if (member.id)
@@ -228,7 +228,8 @@ Id member_update(Context *ctx, const Project *project, const Cluster *cluster, c
     return db_end(ctx) ? change.operation_id : 0;
 }
 
-// Bound to the newest job alone. The tasks of a busy array must not keep an admin from locking its owner out.
+// The confirmation is bound only to the number of the member's newest job. If it were bound to all their jobs, the
+// tasks of a busy array would outdate every preview, and an admin could never lock its owner out.
 JobCountList member_preview_jobs(Context *ctx, Id cluster_id, const char *login) {
     JobPage page = job_page(ctx, cluster_id, &(JobFilter){.user = login},
                             &(Listing){.sort = "id", .descending = true, .limit = 1});

@@ -50,6 +50,8 @@ void member_group_read_values(Arena *arena, const char *text, int64_t values[GRO
     }
 }
 
+// A value that differs in Slurm from what admins set was set by root. The exception is a change that is still on its
+// way there: it shows as the wanted value, or every edit would look hand-made until it arrived.
 static void read_values(Row row, MemberGroup *group) {
     static const char *const COLUMNS[] = {"fair_share", "gpu_cap", "job_cap", "time_limit_minutes"};
     TextList times = row_texts(row, "changed_at");
@@ -126,7 +128,8 @@ static void take_request(Context *ctx, const MemberGroupRequest *request, Member
     take_time(ctx, request->values[GROUP_TIME_LIMIT], &group->wanted[GROUP_TIME_LIMIT]);
 }
 
-// The time makes the controller write a value even where Drover had it already, and root has set another since.
+// Stamps each value that the admin changes, or sets again over one of root's. The controller writes a value that has a
+// newer stamp, so this is how an admin takes a limit back without changing Drover's number.
 static void take_changes(Context *ctx, const MemberGroupRequest *request, MemberGroup *group) {
     MemberGroup before = *group;
     take_request(ctx, request, group);
@@ -192,7 +195,7 @@ Id member_group_create(Context *ctx, const Project *project, const Cluster *clus
     db_begin(ctx);
     RosterChange change = roster_begin(ctx, project, cluster);
     MemberGroup group = change.version ? check_new(ctx, cluster, "", request) : (MemberGroup){0};
-    // Slurm may still have the account of an earlier group of this name, with its limits.
+    // Every value counts as changed, since Slurm may still have the limits of an earlier group of this name.
     for (size_t i = 0; i < GROUP_VALUE_COUNT; i++)
         group.changed_at[i] = ctx->now;
     if (!failed(ctx)) {

@@ -106,7 +106,7 @@ static void add_entry(Context *ctx, const Cluster *cluster, RosterChange change,
                                 .home = entry->cells[COLUMN_HOME]});
 }
 
-// Those with a uid go first, or a row above might be handed that very number.
+// Two passes: members with a given uid go first, or an earlier row might be handed that very number.
 static void add_entries(Context *ctx, const Cluster *cluster, RosterChange change, EntryList entries) {
     TextList faults = {0};
     for (size_t i = 0; i < 2 * entries.count && faults.count < FAULT_LIMIT; i++) {
@@ -145,6 +145,8 @@ static void show(Context *ctx, MemberList members) {
     preview_show(ctx, buffer_text(&facts));
 }
 
+// A preview really adds the members and then rolls back to the savepoint. So it meets the same checks, and shows the
+// same ids and homes, as the import itself.
 MemberImport members_import(Context *ctx, const Project *project, const Cluster *cluster, Bytes file, bool preview) {
     CsvTable table;
     if (failed(ctx) || !csv_read(ctx, "file", file, COLUMNS, COLUMN_COUNT, ROW_LIMIT, &table))

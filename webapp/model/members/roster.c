@@ -5,7 +5,9 @@
 #define LAGGING_NODE                                                                                                   \
     "n.released_at is null and (n.joined_at is not null or not n.is_worker) and n.members_applied < c.members_wanted"
 
-// Only what was seen after the last attempt counts, and one that failed is not repeated at once.
+// The clusters that need another pass: a node that missed a change answers again, or a member who is being removed has
+// no job left. Only what was seen since the last pass counts, and a follow-up that failed waits 15 minutes, or passes
+// would repeat without a pause.
 static const char DUE_AGAIN[] =
     "select c.id, c.project_id from clusters c join operations o"
     "  on o.id = (select max(id) from operations where cluster_id = c.id and kind = 'members')"
@@ -20,7 +22,8 @@ static const char DUE_AGAIN[] =
     "    and not exists (select from live_jobs j where j.cluster_id = c.id and j.user_name = m.login"
     "     and j.ended_at is null)))";
 
-// An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
+// Reuses an operation that is still queued. It cannot begin a step while this transaction holds the cluster, so it is
+// sure to see this change.
 static Id queue(Context *ctx, Id project_id, Id cluster_id) {
     Id queued = db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'members' and state = 'queued'",
                        PARAMS(DB_INT(cluster_id)));

@@ -40,7 +40,8 @@ static int64_t store(Context *ctx, const UnixIdRequest *request, int64_t id) {
                   PARAMS(DB_INT(id), DB_INT(request->project_id), request->name, DB_BOOL(request->is_group)));
 }
 
-// Those that a restore may have forgotten come last.
+// Takes the lowest free id. That is the start of a range or follows a used id, so only those are tried. Ids below a
+// restore's floor come last: they may have been given out after the backup, and own files.
 static int64_t allocate(Context *ctx, const UnixIdRequest *request) {
     const Settings *settings = ctx->settings;
     int64_t id =
@@ -74,6 +75,8 @@ static bool check_given(Context *ctx, const UnixIdRequest *request, int64_t *id)
                       row_text(row, "name"));
 }
 
+// Gives the name the uid of files that exist already. Its earlier id is retired, not freed, since files may have it.
+// That is refused while a live cluster uses the earlier id: the same person would own files under two.
 static int64_t adopt(Context *ctx, const UnixIdRequest *request, int64_t present) {
     int64_t id = 0;
     if (!check_given(ctx, request, &id))

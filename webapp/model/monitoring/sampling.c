@@ -4,6 +4,9 @@
 
 #define MEAN(column, count) " " column " = mean_with(old." column ", old." count ", excluded." column "),"
 
+// One statement samples every running cluster. `rollup` gives a row for each worker and, as node 0, one for its
+// cluster. Each row is averaged into the current step of every tier, so nothing has to be rolled up later. Stale
+// readings are left out, so a silent node makes a gap in a chart and not a zero.
 static const char TAKE[] =
     "with workers as (select n.id, n.cluster_id, n.name from clusters c join nodes n on n.cluster_id = c.id"
     "  where c.status = 'running' and n.is_worker and n.released_at is null),"

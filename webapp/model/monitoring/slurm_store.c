@@ -80,6 +80,7 @@ static json_t *node_row(Arena *arena, const ReportedNode *node) {
 #undef SETTING
 }
 
+// Deletes the rows that differ from the report and inserts the missing ones, so unchanged nodes cost no write.
 static void store_nodes(Context *ctx, const char *cluster, const SlurmReport *report) {
     Buffer rows = {.arena = ctx->arena};
     for (size_t i = 0; i < report->nodes.count; i++)
@@ -162,6 +163,8 @@ static void retire(Context *ctx, const char *condition, DbParams params) {
            params);
 }
 
+// The whole queue comes in pieces, in the order of its ids. A stored job whose id lies in this piece's range, and that
+// the piece does not have, has left the queue.
 static void drop_skipped(Context *ctx, const char *cluster, const char *after, const SlurmReport *report) {
     TextList ids = {0};
     for (size_t i = 0; i < report->jobs.count; i++)
@@ -191,8 +194,9 @@ static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
             PARAMS(cluster, db_array(ctx->arena, ids)));
 }
 
-// An id that comes with another submit time is the job's next run, or another job. Slurm counts a requeue at once, and
-// renews that time when the nodes are clear; until then it gives the present as the job's start.
+// Moves a run out of the queue before the next one with its id overwrites it. A new submit time means the job's next
+// run, or another job. Slurm counts a requeue at once but renews that time only when the nodes are clear; until then it
+// gives the present as the job's start.
 static void retire_replaced(Context *ctx, const char *cluster, JobList jobs) {
     Buffer rows = {.arena = ctx->arena};
     for (size_t i = 0; i < jobs.count; i++) {
@@ -233,8 +237,9 @@ static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
         fail(ctx, ERROR_TOO_LARGE, "The queue has more than %d jobs", STORE_LIVE_JOB_LIMIT);
 }
 
-// Accounting may first show a run that never started under its bare number, and later under its name. It shows tasks
-// that were cancelled together as one range, and the queue has shown them one by one.
+// Keeps a run that never started from being in the history twice. Accounting may first show it under its bare number,
+// and later under its name. And tasks that were cancelled together are one range there, but were single rows when they
+// left the queue.
 static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
     for (size_t i = 0; i < jobs.count; i++) {
         const Job *job = &jobs.items[i];
@@ -247,7 +252,8 @@ static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
     }
 }
 
-// It may do the same with a task or a part that has run, until it hears which job that belongs to.
+// Accounting may also show a task or a part that has run under its bare number, until it hears which job that belongs
+// to. That row goes when the named one comes, or the run would count twice.
 static void drop_bare_numbers(Context *ctx, const char *cluster, JobList jobs) {
     Buffer rows = {.arena = ctx->arena};
     for (size_t i = 0; i < jobs.count; i++) {
@@ -321,6 +327,8 @@ static bool lock_cluster(Context *ctx, const char *cluster) {
     return db_lock(ctx, text_format(ctx->arena, "slurm of %s", cluster));
 }
 
+// The controller's reports, accounting's reports and `slurm_store_close` all write the same rows, so they take turns.
+// The status is checked under that lock, or a late report would put back the queue of a cluster that has been closed.
 bool slurm_store_report(Context *ctx, const StorePlace *place, const SlurmReport *report) {
     const char *cluster = DB_INT(place->cluster_id);
     if (report->has_nodes || report->has_partitions || report->has_reservations || report->has_limits ||
@@ -342,7 +350,7 @@ bool slurm_store_report(Context *ctx, const StorePlace *place, const SlurmReport
     return !failed(ctx);
 }
 
-// Half a day is for a controller whose clock is off.
+// The first read starts half a day before the cluster was created, in case the controller's clock is behind.
 Time slurm_store_unread_since(Context *ctx, Id cluster_id) {
     Row row;
     return db_find(ctx,

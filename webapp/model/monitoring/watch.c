@@ -19,7 +19,7 @@ bool watch_covers(ClusterStatus status) {
 }
 
 bool watch_note_viewer(Context *ctx, Id cluster_id) {
-    // Most views only read.
+    // The mark is renewed only after 15 of its 60 seconds, so most views write nothing.
     return db_exists(ctx,
                      "select from cluster_viewers where cluster_id = $1 and viewed_until > now() + interval '45 s'",
                      PARAMS(DB_INT(cluster_id))) ||
@@ -56,6 +56,8 @@ WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
     return clusters;
 }
 
+// The lead is a lock of the session, so it ends with the connection. The idle timeout makes Postgres close the
+// connection of a leader that is frozen, which would otherwise keep the lead and do no work.
 bool watch_take_lead(Context *ctx, const char *name) {
     return db_exists(ctx,
                      "select set_config('idle_session_timeout', '30s', false)"

@@ -15,8 +15,9 @@ static const struct {
     int local_second_part;
 } KINDS[] = {[ADDRESS_PUBLIC] = {"public", "public IP", 64}, [ADDRESS_VPC] = {"vpc", "VPC IP", 128}};
 
-// Of any so many addresses one is free, so a huge range costs no more than a small one. A range's first address, and
-// an IPv4 range's last, are not a host's.
+// The first address of the ranges that neither a project nor a machine has. It tries only a few more than can be taken,
+// since one of those must be free; so a huge IPv6 range costs no more than a small one. A range's first address, and an
+// IPv4 range's last, are not a host's.
 static const char FIRST_FREE[] =
     "select host(range + n) from unnest($1::cidr[]) with ordinality as ranges (range, place),"
     "  lateral (select 2::numeric ^ (case family(range) when 4 then 32 else 128 end - masklen(range)) as size) s,"
@@ -44,8 +45,8 @@ TextList address_pool_ranges(Arena *arena, const CatalogSite *site, AddressKind 
     return ranges;
 }
 
-// At random, since the consoles on one host know nothing of each other. No part is 0 or 255, which some tools take for
-// a network.
+// Local addresses are picked at random, since several consoles on one host know nothing of each other's. The last two
+// parts are never 0 or 255, which some tools take for a network.
 static TextList local_candidates(Arena *arena, AddressKind kind) {
     TextList candidates = {0};
     while (candidates.count < LOCAL_CANDIDATES) {

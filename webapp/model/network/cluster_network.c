@@ -153,6 +153,8 @@ const char *network_detach_obstacle(Arena *arena, const Address *address) {
                : NULL;
 }
 
+// A public address that answers is not detached here if the site has another. It goes once its successor answers (see
+// `address_mark_attached`), so the login node is never without one.
 static Id detach(Context *ctx, const Cluster *cluster, const CatalogSite *site, const Address *address) {
     const char *obstacle = network_detach_obstacle(ctx->arena, address);
     if (obstacle)

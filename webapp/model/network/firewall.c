@@ -57,7 +57,8 @@ static void want_new_rules(Context *ctx, Id cluster_id) {
     db_run(ctx, "update clusters set rules_wanted = rules_wanted + 1 where id = $1", PARAMS(DB_INT(cluster_id)));
 }
 
-// An operation that is still queued will do: no step of it can begin while this transaction holds the cluster.
+// Reuses an operation that is still queued. It cannot begin a step while this transaction holds the cluster, so it is
+// sure to read the new rules.
 Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
     want_new_rules(ctx, cluster_id);
     Id queued =
@@ -77,7 +78,8 @@ bool firewall_change(Context *ctx, Id group_id) {
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
         RestoreCheck check;
-        // One that takes no change yet must not hold up the others, and the new rule may be what its check lacks.
+        // A cluster that is being checked after a restore takes no operation, and that refusal would fail the change
+        // for all. It gets the rules when its check ends. The new rule may even be what the check needs.
         if (restore_check_find(ctx, row_int(row, "id"), &check))
             want_new_rules(ctx, row_int(row, "id"));
         else

@@ -114,7 +114,7 @@ bool security_group_create_ssh(Context *ctx, Id project_id) {
                   PARAMS(DB_INT(project_id)));
 }
 
-// A cluster that is being given it has either committed by now, or waits for this change.
+// A request that attaches this group has either committed by now, and its cluster is seen, or waits for this change.
 const SecurityGroup *security_group_lock(Context *ctx, const SecurityGroup *group) {
     if (db_exists(ctx, "select from security_groups where id = $1 for update", PARAMS(DB_INT(group->id))))
         return security_group_find(ctx, group->project_id, group->name);
@@ -193,7 +193,8 @@ const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *gr
 bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const SecurityRule *rule) {
     db_begin(ctx);
     group = security_group_lock(ctx, group);
-    // The clusters are locked before the check, so that two groups cannot each lose a cluster's last but one rule.
+    // `firewall_change` locks the clusters before the check. Otherwise two requests could each remove one of a
+    // cluster's last two SSH rules, from different groups, each counting on the other rule.
     if (group && security_group_rule(ctx, group, rule->id) && firewall_change(ctx, group->id)) {
         const char *obstacle = security_group_remove_obstacle(ctx, group, rule);
         if (obstacle)

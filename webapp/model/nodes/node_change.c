@@ -49,6 +49,8 @@ bool workers_settle_bill(Context *ctx, Id cluster_id) {
     return db_end(ctx);
 }
 
+// False sorts first, so each term of the order keeps back the workers that it is true for, the strongest reason first.
+// A worker that never joined goes before any other that is neither spared nor busy.
 TextList workers_to_remove(Context *ctx, Id cluster_id, int64_t count, const RemovalOrder *order) {
     return db_texts(ctx,
                     "select name from (select name from" PRESENT_WORKERS " and not exists ("
@@ -95,7 +97,8 @@ TextList workers_that_missed_peers(Context *ctx, Id cluster_id) {
                     PARAMS(DB_INT(cluster_id)));
 }
 
-// A worker that answers and still cannot be told is not tried again at once.
+// A worker that was out of reach while others came or went has old addresses in its firewall. This queues an update
+// once it answers again. If that fails, or misses the worker again, the next waits 15 minutes.
 bool workers_follow_up_peers(Context *ctx) {
     db_begin(ctx);
     db_lock(ctx, "workers_follow_up_peers");
@@ -117,6 +120,8 @@ bool workers_follow_up_peers(Context *ctx) {
     return db_end(ctx);
 }
 
+// A node keeps the mark of an earlier, unfinished update, since that is the image it really has. The mark is cleared
+// where the cluster goes back to that very image.
 bool nodes_begin_image(Context *ctx, Id cluster_id, Id image_id) {
     return db_run(ctx,
                   "with marked as (update nodes n set old_image_id = nullif(coalesce(n.old_image_id, c.image_id), $2)"

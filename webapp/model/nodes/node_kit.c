@@ -7,7 +7,7 @@
     "n.kit_is_outdated and n.released_at is null and n.hostname is not null"                                           \
     " and not exists (select from node_readings where node_id = n.id and fault is not null)"
 
-// An attempt that left a node out is not repeated at once, and one that failed much later.
+// The clusters with a node to update. The next attempt waits 10 seconds after the last, or 15 minutes if that failed.
 static const char DUE[] =
     "select id, project_id from clusters c where status = 'running'"
     " and exists (select from nodes n where n.cluster_id = c.id and " CAN_BE_UPDATED ")"

@@ -56,7 +56,8 @@ static json_t *gpu_to_row(const Gpu *gpu) {
                      "power_watts", json_known(gpu->power_watts), "slurm_index", json_known(gpu->slurm_index));
 }
 
-// Only rows that differ are written. When the GPUs cannot be read, all lose their figures and none its presence.
+// A GPU that the reading lacks keeps its row and is marked absent, so that the missing one can be named. If the tool
+// itself failed, all GPUs lose their figures but none is marked absent. Only rows that differ are written.
 static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
     for (size_t i = 0; i < reading->gpus.count; i++)
@@ -77,6 +78,7 @@ static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
         PARAMS(DB_INT(node_id), printed(ctx, rows), DB_BOOL(reading->gpu_fault)));
 }
 
+// A reading repeats XIDs that were seen before, so each is known by its boot and its kernel stamp, and stored once.
 static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
     for (size_t i = 0; i < reading->xids.count; i++) {
@@ -97,7 +99,7 @@ static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
             "  ($1, $2, new.uptime_us, new.bus, new.number)) order by uptime_us on conflict do nothing",
             PARAMS(DB_INT(node_id), reading->boot, printed(ctx, rows))))
         return;
-    // This boot's hardware faults go last, since they decide the node's health.
+    // This boot's hardware faults are the last to be trimmed: a flood of lesser XIDs must not make the node healthy.
     db_run(ctx,
            "delete from xids where id in (select id from xids where node_id = $1"
            " order by boot = $2 and severity = 'hardware' desc, id desc offset $3)",

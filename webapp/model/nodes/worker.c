@@ -124,7 +124,8 @@ static Health note_fault(Worker *worker, Health health, int gpu, const char *fau
     return health;
 }
 
-// After a boot the GPUs that are left close ranks, so the last index is empty although another GPU is gone.
+// After a boot the remaining GPUs are numbered without a gap, so the last index is absent whichever GPU was lost. An
+// absent row names the lost GPU only if its PCI address has not turned up under another index.
 static bool is_truly_gone(const Worker *worker, const WorkerGpu *absent) {
     for (size_t i = 0; i < worker->gpus.count; i++)
         if (worker->gpus.items[i].present && text_equal(worker->gpus.items[i].gpu.bus, absent->gpu.bus))

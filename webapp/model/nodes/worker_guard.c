@@ -7,8 +7,8 @@ enum {
     JOBS_NAMED = 10
 };
 
-// Not again while the last attempt lasts, nor right after it: each is followed by a fresh reading of every node, so one
-// that has no effect would otherwise repeat without a pause.
+// Skips a task while an equal one is under way or has just ended. Each task is followed by a fresh reading of every
+// node, which leads here again, so a task that has no effect would otherwise repeat without a pause.
 static void start_task(Context *ctx, Id cluster_id, const char *script, json_t *inputs) {
     if (db_exists(ctx,
                   "select from tasks where cluster_id = $1 and inputs = $2"
@@ -39,7 +39,8 @@ static TextList jobs_hit(Context *ctx, Id cluster_id, const Worker *worker) {
     return jobs;
 }
 
-// The jobs add up over the readings, since the queue's snapshot may lag behind the fault.
+// Records the fault, and the boot in which it was seen. The jobs that it hit are added up over the readings, since the
+// queue's snapshot may lag behind the fault.
 static void hold(Context *ctx, Id cluster_id, const Worker *worker) {
     if (!worker_hold(ctx, worker))
         record(ctx, cluster_id, worker, "node.auto_drain", worker->gpu_fault);
@@ -93,7 +94,8 @@ static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker
                      PARAMS(DB_INT(cluster_id), DB_INT(worker->id), worker->boot));
 }
 
-// Also the drain of a reboot that was cancelled, or that failed.
+// Resumes a worker that Drover drained for a GPU fault, or for a reboot that is over, was cancelled or failed. The task
+// is told how the reason must begin, so it does not lift a drain that a person has set since the snapshot.
 static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
     const char *ours = text_starts_with(reason, REASON_GPU_FAULT) ? REASON_GPU_FAULT

@@ -16,8 +16,9 @@ enum {
     TIE_NAME_LIMIT = 200,
 };
 
-// A job that is requeued waits again, so one that runs on these workers counts too. A feature that is a worker's name
-// is taken to need that worker, unless the constraint offers a choice.
+// The jobs that could never start without the workers $2: they name one, or their partitions or their reservation would
+// be too small. A job that runs on those workers counts too, since it may be requeued. A feature that is a worker's
+// name is taken to need that worker, unless the constraint offers a choice.
 static const char STRANDED_JOBS[] =
     "with staying as (select name, partitions from slurm_nodes where cluster_id = $1 and name <> all($2)),"
     " going as (select name, partitions from slurm_nodes where cluster_id = $1 and name = any($2))"

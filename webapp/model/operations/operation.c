@@ -5,8 +5,9 @@
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
 
-// Scaling up and down are one sort, and work on one node is not that on another. Creation alone counts until the
-// cluster runs, and a check after a restore while it is open.
+// Whether Retry may still repeat the operation, which it must not once a later one has taken over its work. Scaling up
+// and down count as one kind, and work on one node does not replace that on another. Most kinds also need a running
+// cluster, and a check after a restore must still be open.
 #define IS_NEWEST                                                                                                                  \
     "(o.kind in ('create', 'terminate', 'delete', 'recover') or c.status = 'running')"                                             \
     " and o.parameters -> 'superseded' is null"                                                                                    \
@@ -112,6 +113,8 @@ bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t
                   PARAMS(DB_INT(id), name, json_print(ctx->arena, value)));
 }
 
+// A step may run several scripts on one node. Live output is shown in place of that node's last finished script.
+// Failures come first, then what has no exit code yet, then successes.
 static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {
     Rows rows =
         db_query(ctx,

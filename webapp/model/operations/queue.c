@@ -7,13 +7,16 @@
 
 #define IS_CANCELLED "cancel_requested and (not shielded or shield_ends_at <= now()) is true as cancel_requested"
 
-// Changes the claimed operation unless its row is locked. Gives a row where the claim held, and says whether it
-// changed.
+// Changes the claimed operation unless its row is locked: waiting for one child's transaction would stall the renewal
+// of all the runner's other leases. Gives a row where the claim held, and says whether it changed.
 #define CHANGE_UNLESS_LOCKED(assignments)                                                                              \
     "with changed as (update operations set " assignments " where id = ("                                              \
     "  select id from operations where id = $1 and fence = $2 for no key update skip locked) returning id)"            \
     "select exists (table changed) as changed, " IS_CANCELLED " from operations where id = $1 and fence = $2"
 
+// A running operation is taken over when it was handed back, its lease has run out or its runner's connection is gone.
+// `resume_after` slows down one that keeps crashing. Any other operation needs its cluster's turn: none may be running
+// there, and queued ones go in order. A waiting one holds up nobody.
 static const char CLAIM_NEXT[] =
     "with next as ("
     "  select id from operations o"
@@ -33,7 +36,8 @@ static const char CLAIM_NEXT[] =
     " from (select id as next_id, nextval('fences') as new_fence from next) taken"
     " where id = next_id returning id, fence, turn_fence, interruptions, " IS_CANCELLED;
 
-// Requests lock a cluster and then its operations; the same order here keeps the two from a deadlock.
+// The fence's check. Requests lock a cluster and then its operations; the same order here keeps the two from a
+// deadlock. The count is always true, and is there only to make Postgres take the cluster's lock first.
 static const char CLAIM_HOLDS[] =
     "with cluster as ("
     "  select from clusters where id = (select cluster_id from operations where id = $1) for no key update)"
@@ -43,7 +47,7 @@ bool queue_claim(Context *ctx, Claim *claim) {
     Row row;
     bool has_local = local_host_is_here(ctx);
     db_begin(ctx);
-    // Two runners must not give one cluster's turn to two operations.
+    // Runners claim one at a time. Two would not see each other's claim, and could both take one cluster's turn.
     bool found = db_exists(ctx, "select where pg_try_advisory_xact_lock(hashtextextended('queue', 0))", NO_PARAMS) &&
                  db_find(ctx, CLAIM_NEXT, PARAMS(DB_INT(ctx->settings->lease_seconds), DB_BOOL(has_local)), &row);
     if (found)

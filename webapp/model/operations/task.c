@@ -6,6 +6,7 @@
 
 #define UNFINISHED "state in ('queued', 'running') and deadline > now()"
 
+// A task whose runner died is never updated, so one that is past its deadline is reported as failed when it is read.
 static const Task *task_from(Context *ctx, Row row) {
     Task *task = ARENA_NEW(ctx->arena, Task);
     *task = (Task){.id = row_int(row, "id"),
@@ -87,7 +88,8 @@ const Task *task_start(Context *ctx, const TaskRequest *request) {
     return id ? task_find(ctx, request->cluster_id, id) : NULL;
 }
 
-// The deadline leaves time to connect. The bound for each cluster keeps a hung one from taking every place.
+// The new deadline is the script's time plus 40 seconds to connect. A cluster runs at most four tasks at once, so one
+// that hangs cannot take all of the runner's places.
 const Task *task_claim(Context *ctx) {
     Row row;
     if (!db_find(ctx,

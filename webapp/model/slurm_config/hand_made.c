@@ -79,7 +79,8 @@ static HandMade holder_of(Row limit) {
     return user;
 }
 
-// A holder's rows are together, and the last of them says so.
+// Slurm reports every limit, whoever set it. `is_usual` marks those that root did not set there: Slurm's defaults,
+// inherited values and Drover's closures. A holder's rows come together, and `is_last` marks the end of each.
 static Rows limits_of(Context *ctx, Id cluster_id) {
     return db_query(
         ctx,
@@ -112,7 +113,7 @@ static void add_limits(Context *ctx, Id cluster_id, HandMadeList *things) {
     }
 }
 
-// Drover gives a worker two: its name, and its machine's switch.
+// Leaves out the two features that Drover gives a worker: its name, and its machine's switch.
 static void add_features(Context *ctx, Id cluster_id, HandMadeList *things) {
     Rows rows = db_query(
         ctx,

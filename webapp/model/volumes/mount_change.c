@@ -9,6 +9,8 @@
 
 static const char *const STATE_NAMES[] = {"mounted", "mounting", "unmounting", "partial"};
 
+// Each mount that the cluster has or is getting, with any change to it. Its size is from the newest good reading of any
+// node, since all see the same file system; faults are counted over all nodes.
 static const char SELECT_MOUNTS[] =
     "with readings as (select m.*, n.name as node, r.read_at from mount_readings m join nodes n on n.id = m.node_id"
     "  join node_readings r using (node_id) where n.cluster_id = $1 and n.released_at is null)"
@@ -157,6 +159,8 @@ static Id queue_change(Context *ctx, const Cluster *cluster, const Wanted *wante
                                                     .cancellable = true});
 }
 
+// Serves both a request and the runner's `mount_claim`, so the same rules are checked under the cluster's lock when the
+// change is asked for and again when it is carried out.
 static Id make_change(Context *ctx, const Cluster *cluster, Wanted wanted) {
     db_begin(ctx);
     const Volume *volume = cluster_lock_running(ctx, cluster->id, "Volumes can be mounted and unmounted")

@@ -117,7 +117,8 @@ Volume *volume_choose(Context *ctx, const char *field, Id project_id, const char
         fail_field(ctx, field, "Please select a volume");
         return NULL;
     }
-    // Two statements: only one that starts after the lock is won sees what its last holder revoked.
+    // The grant is read by a second statement. The one that waited for the lock has an older snapshot, and would miss
+    // that the lock's last holder revoked it.
     Volume *volume = db_exists(ctx, "select from volumes where name = $1 for key share", PARAMS(name))
                          ? granted_volume(ctx, project_id, name)
                          : NULL;

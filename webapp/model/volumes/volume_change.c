@@ -75,7 +75,7 @@ TextList volume_export_addresses(Context *ctx, const Volume *volume) {
     return addresses;
 }
 
-// Waits for the creates that have chosen it, so that what is asked next sees their clusters.
+// A request that has chosen this volume for a cluster holds its row. Waiting for it lets the next query see that mount.
 static Volume *lock(Context *ctx, const Volume *volume) {
     if (db_exists(ctx, "select from volumes where id = $1 for update", PARAMS(DB_INT(volume->id))))
         return volume_find(ctx, 0, volume->name);
