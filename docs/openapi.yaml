@@ -1140,6 +1140,7 @@ paths:
       tags: [Billing]
       parameters:
       - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
@@ -1156,12 +1157,17 @@ paths:
                 ends_at:
                   type: [string, "null"]
                   description: A day (its start, in UTC) or an RFC 3339 time. Null is no end.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
           description: OK
           content:
             application/json:
-              schema: {allOf: [{$ref: '#/components/schemas/PrivateCluster'}], properties: {dry_run: {const: true}}}
+              schema:
+                allOf: [{$ref: '#/components/schemas/PrivateCluster'}]
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: endPrivateCluster
@@ -1169,13 +1175,20 @@ paths:
       tags: [Billing]
       parameters:
       - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       responses:
         "200":
           description: A dry run. Nothing has changed.
           content:
-            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
         "204": {description: No Content}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/usage:
@@ -3906,13 +3919,28 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
           description: A dry run. Nothing has changed.
           content:
-            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
         "202":
           description: Accepted
           content:

@@ -15,6 +15,10 @@ static const char *digest_of(const Request *request) {
         const FormField *field = &request->form.items[i];
         buffer_format(&meaning, "%s %s\n", field->name, secret_digest(request->arena, field->value));
     }
+    for (const FormField *field = request->query.items; field && field < request->query.items + request->query.count;
+         field++)
+        if (request_is_api(request) && !text_equal(field->name, "dry_run"))
+            buffer_format(&meaning, "?%s %s\n", field->name, secret_digest(request->arena, field->value));
     if (request->json)
         buffer_add(&meaning, json_print(request->arena, request->json));
     else if (request_is_api(request))

@@ -68,6 +68,8 @@ typedef struct {
     // key.
     bool (*set_image)(Run *run);
 
+    // Whether the volume can be used, and how full it is.
+    VolumeHealth (*inspect_volume)(Context *ctx, const Volume *volume);
     // On all the cluster's nodes, at once and for later boots. Unmounting fails where the volume is in use. After a
     // failure some nodes may have it: the opposite call mends that.
     bool (*attach_volume)(Run *run, const ClusterMount *change);

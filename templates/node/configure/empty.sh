@@ -77,7 +77,7 @@ for partition in ${partitions//,/ }; do
     close "$partition"
 done
 if [[ -e now ]]; then
-    evict "$(<now)" --partition="$partitions"
+    evict_as_confirmed now --partition="$partitions"
     wait_until 20 has_none COMPLETING || true
 fi
 left=0

@@ -5,6 +5,7 @@
 
 # evict SECONDS SQUEUE_OPTION...: requeues the jobs that the options pick, and cancels those that cannot be requeued.
 # Somebody agreed to this so many seconds ago, for the jobs that ran then. One that has started since is left alone.
+# So is one whose number is not in the file that `only` may name.
 evict() {
     local agreed_at=$((EPOCHSECONDS - SECONDS - $1)) jobs job started is_batch may_requeue
     local -A evicted=()
@@ -13,6 +14,7 @@ evict() {
         # The parts of a heterogeneous job stand and fall together, under its number.
         job=${job%+*}
         [[ $job && ! ${evicted[$job]:-} && $started -le $agreed_at ]] || continue
+        [[ ! ${only:-} ]] || grep --quiet --line-regexp --fixed-strings "${job%_*}" "$only" || continue
         evicted[$job]=yes
         if ((!is_batch || !may_requeue)); then
             ! scancel "$job" || echo "Cancelled job $job, which cannot be requeued"
@@ -20,4 +22,12 @@ evict() {
             echo "Requeued job $job"
         fi
     done <<<"$jobs"
+}
+
+# evict_as_confirmed FILE SQUEUE_OPTION...: the same in a step, with the seconds in FILE. Where the confirmation was bound to
+# a preview, it is for the jobs that the preview showed.
+evict_as_confirmed() {
+    local only=''
+    [[ ! -e shown-jobs ]] || only='shown-jobs'
+    evict "$(<"$1")" "${@:2}"
 }

@@ -21,7 +21,7 @@ find_jobs() {
         are_vacant "$HOLDING,COMPLETING" || true
         return
     fi
-    evict "$(<evict)" --nodelist="$list"
+    evict_as_confirmed evict --nodelist="$list"
     # On a node that hangs, jobs never finish completing.
     wait_until 45 has_none_completing || true
     are_vacant "$HOLDING" || true

@@ -150,7 +150,9 @@ test('a failure names the node, the step and the output, and Retry mends it', as
   await inspect(page, 'failed');
 
   onNode(drover, 'second', 'login', 'chmod', '+x', '/usr/sbin/nft');
-  await banner.getByRole('button', { name: 'Retry' }).click();
+  await banner.getByRole('link', { name: 'Retry' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/today's price: [\d.]+ USD an hour/);
+  await page.getByRole('dialog').getByRole('button', { name: 'Retry' }).click();
   await expect(statusPill(page)).toHaveText('Running', { timeout: 120_000 });
 });
 

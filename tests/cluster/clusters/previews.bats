@@ -99,6 +99,56 @@ start_seen_job() {
     end_job lab "$job"
 }
 
+knows_no_job() {
+    [[ $(sql 'select count(*) from live_jobs where ended_at is null') == 0 ]]
+}
+
+has_note() {
+    api GET "/operations/$operation"
+    [[ $(json '[.steps[].note] | join(" ")') == *"$1"* ]]
+}
+
+@test "nor is one that is too new for the snapshot: the operation waits for it" {
+    wait_until 60 knows_no_job
+    sql "create function overlook() returns trigger language plpgsql as 'begin return null; end';
+         create trigger overlook before insert on live_jobs for each row execute function overlook()"
+    dry_run POST /clusters/lab/nodes/worker-2/reboot
+    start_job lab --nodelist=worker-2 --no-requeue
+    api POST /clusters/lab/nodes/worker-2/reboot "{\"when\": \"now\", \"preview\": $preview}"
+    sql 'drop function overlook cascade'
+    assert_code 202
+    operation=$(json .operation)
+    wait_until 60 has_note "Jobs: $job"
+    assert_undisturbed lab "$job"
+    end_job lab "$job"
+    wait_for_operation "$operation"
+}
+
+@test "the tasks of an array that was shown come and go without outdating the preview, and now ends them" {
+    local array
+    wait_until 60 knows_no_job
+    array=$(on_login lab 'sbatch --parsable --chdir=/tmp --nodelist=worker-2 --array=1-2%1 --no-requeue --wrap "sleep 600"')
+    wait_until 60 is_queued "${array}_1"
+    dry_run POST /clusters/lab/nodes/worker-2/reboot
+    on_login lab "scontrol update JobId=$array ArrayTaskThrottle=2"
+    wait_until 60 is_queued "${array}_2"
+    api POST /clusters/lab/nodes/worker-2/reboot "{\"when\": \"now\", \"preview\": $preview}"
+    assert_code 202
+    wait_for_operation "$(json .operation)"
+    assert_equal "$(on_login lab 'squeue --noheader')" ''
+    wait_until 60 knows_no_job
+}
+
+@test "a fault in a field comes with the preview, so the corrected form is taken" {
+    submit_form $CLUSTER/actions/delete
+    assert_code 422
+    assert_contains "$(page_text)" 'Tick the box to confirm'
+    submit_form $CLUSTER/actions/update-ssh-keys ssh_keys=gone
+    assert_code 422
+    confirm_form $CLUSTER/actions/update-ssh-keys ssh_keys=laptop
+    assert_code 303
+}
+
 @test "a partition is not deleted over a job that its preview did not show" {
     change lab configure '{"partitions": [{"name": "short"}]}'
     open_form $CLUSTER/partitions/short/delete
@@ -156,7 +206,41 @@ start_seen_job() {
     assert_equal "$(sql 'select count(*) from clusters') $(sql 'select count(*) from private_clusters')" '1 0'
 }
 
-@test "nor is a term, and the new preview can be confirmed" {
+@test "nor is a failed creation retried at one" {
+    local creation dialog=/projects/default/clusters/failed/actions/retry
+    submit_cluster failed '{"workers": 1, "lifecycle_script": "#!/bin/sh\nexit 1"}'
+    creation=$operation
+    wait_for_operation "$creation" failed
+    dry_run POST "/operations/$creation/retry"
+    open_form $dialog
+    assert_contains "$(page_text)" '3.21 USD an hour'
+    set_price local-gpu8 4.5
+    refused_anew post_form $dialog
+    assert_contains "$(page_text)" '4.50 USD an hour'
+    post_form "/projects/default/clusters/failed/activity/$creation/retry"
+    assert_equal "$code $(header location)" "303 $dialog"
+    refused_anew api POST "/operations/$creation/retry" "{\"preview\": $preview}"
+}
+
+@test "a Private Cluster that was changed meanwhile is neither put back nor ended" {
+    local id change page=/projects/default/private-clusters/kept
+    api POST /api/v1/credit '{"project": "default", "amount": "1000"}'
+    api POST /api/v1/private-clusters '{"project": "default", "name": "kept", "plan": "local-gpu8", "nodes": 1}'
+    id=$(json .id)
+    open_form $page/change
+    change=("${form_tokens[@]}")
+    open_form $page/end
+    api PATCH "/api/v1/private-clusters/$id" '{"nodes": 3}'
+    refused_anew post_form $page/end
+    assert_contains "$(page_text)" '3 nodes'
+    form_tokens=("${change[@]}")
+    refused_anew post_form $page/change nodes=1
+    assert_contains "$(page_text)" 'It now has 3 nodes at 4.50 USD'
+    submit_form $page/end
+    assert_code 303
+}
+
+@test "a term is not bought at another price, and the new preview can be confirmed" {
     api POST /api/v1/credit '{"project": "default", "amount": "100000"}'
     open_form $CLUSTER/actions/commit
     set_price local-gpu8 6.42

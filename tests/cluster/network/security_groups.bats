@@ -147,7 +147,7 @@ answers() {
     sign_in
     browse /projects/default/clusters/stalled/details
     assert_contains "$body" 'No machine came up'
-    assert_contains "$body" "/activity/$creation/retry"
+    assert_contains "$body" /actions/retry
 }
 
 @test "an operator range that is none is named at start" {

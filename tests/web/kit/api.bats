@@ -130,6 +130,20 @@ assert_fault() {
     assert_json '.errors[0].field' name
 }
 
+@test "a change takes the query parameters that it documents, and a key does not cover other ones" {
+    wait_for_status once Running
+    api DELETE '/clusters/once/volumes/shared?mount_path=/elsewhere'
+    assert_contains "$(json .detail)" /elsewhere
+    api DELETE '/clusters/once/volumes/shared?path=/shared'
+    assert_json '.errors[0].field' path
+
+    api POST /clusters/once/actions/restart-login '' --header 'Idempotency-Key: query'
+    assert_code 202
+    wait_for_operation "$(json .operation)"
+    api POST '/clusters/once/actions/restart-login?preview=1' '' --header 'Idempotency-Key: query'
+    assert_code 422
+}
+
 @test "an action that the status forbids gets 409, and a dry run of one that it allows does nothing" {
     wait_for_status once Running
     api POST /clusters/once/actions/retry

@@ -159,6 +159,23 @@ bool billing_reopen(Context *ctx, const Cluster *cluster) {
     return start_meter(ctx, cluster, &order, cluster->workers);
 }
 
+const char *billing_reopening_in_words(Context *ctx, const Cluster *cluster) {
+    Order order = {0};
+    if (!lock_order(ctx, cluster, &order))
+        return NULL;
+    if (order.private_cluster_id)
+        return "It takes its nodes from its Private Cluster again, at no further charge.";
+    const Term *term = billing_of_cluster(ctx, cluster).term;
+    Quote quote = term_quote(order.plan->hourly_price, cluster->workers, term, ctx->now);
+    const char *currency = currency_get(ctx);
+    const char *hourly = money_format(ctx->arena, quote.hourly, currency);
+    if (!term)
+        return text_format(ctx->arena, "Charges start again at today's price: %s an hour.", hourly);
+    return text_format(ctx->arena,
+                       "Its term (%s) starts again at today's price: %s an hour, and %s for the whole term.",
+                       term->label, hourly, money_format(ctx->arena, quote.due, currency));
+}
+
 bool billing_confirm(Context *ctx, const Cluster *cluster) {
     Meter payer = payer_of(cluster);
     return ledger_lock(ctx, cluster->project_id) && meter_confirm(ctx, &payer);

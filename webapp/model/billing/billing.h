@@ -45,6 +45,9 @@ bool billing_open(Context *ctx, Id cluster_id, const Order *order);
 // so only credit can be short: ERROR_CONFLICT.
 bool billing_reopen(Context *ctx, const Cluster *cluster);
 
+// What that would charge, as a sentence for its preview.
+const char *billing_reopening_in_words(Context *ctx, const Cluster *cluster);
+
 // Creation succeeded: charges start, dated from the submit.
 bool billing_confirm(Context *ctx, const Cluster *cluster);
 

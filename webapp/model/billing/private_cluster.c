@@ -1,5 +1,6 @@
 #include "model/billing/private_cluster.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "db/db.h"
@@ -233,13 +234,19 @@ static void apply_change(Context *ctx, const PrivateCluster *before, const Priva
         move_end_of_clusters(ctx, after);
 }
 
+void private_cluster_show(Context *ctx, const PrivateCluster *reserved) {
+    preview_show(ctx, text_format(ctx->arena, "private cluster %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64,
+                                  reserved->id, reserved->nodes, reserved->node_hourly, reserved->ends_at));
+}
+
 PrivateCluster *private_cluster_change(Context *ctx, Id id, const PrivateClusterRequest *request) {
     db_begin(ctx);
     const Plan *plan = NULL;
     const PrivateCluster *before = lock(ctx, id, &plan);
     if (before) {
         PrivateCluster after = check_request(ctx, before, plan, request);
-        if (!failed(ctx))
+        private_cluster_show(ctx, before);
+        if (preview_confirm(ctx))
             apply_change(ctx, before, &after);
     }
     return db_end(ctx) ? private_cluster_get(ctx, id) : NULL;
@@ -257,9 +264,11 @@ bool private_cluster_end(Context *ctx, Id id) {
     const Plan *plan = NULL;
     const PrivateCluster *reserved = lock(ctx, id, &plan);
     const char *obstacle = reserved ? private_cluster_obstacle_to_end(ctx->arena, reserved) : NULL;
+    if (reserved)
+        private_cluster_show(ctx, reserved);
     if (obstacle) {
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-    } else if (reserved) {
+    } else if (reserved && preview_confirm(ctx)) {
         Meter meter = meter_of(reserved);
         db_run(ctx, "update private_clusters set ends_at = $2, released = true where id = $1",
                PARAMS(DB_INT(id), DB_TIME(ctx->now)));

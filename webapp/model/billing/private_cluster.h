@@ -50,5 +50,8 @@ PrivateCluster *private_cluster_reserve(Context *ctx, Id project_id, const Priva
 PrivateCluster *private_cluster_change(Context *ctx, Id id, const PrivateClusterRequest *request);
 bool private_cluster_end(Context *ctx, Id id);
 
+// The preview that a change and the end are bound to: its size, price and end.
+void private_cluster_show(Context *ctx, const PrivateCluster *reserved);
+
 // Why it cannot be ended now, as a sentence; NULL where it can.
 const char *private_cluster_obstacle_to_end(Arena *arena, const PrivateCluster *reserved);

@@ -142,6 +142,8 @@ CatalogImport catalog_import(Context *ctx, const json_t *catalog) {
     Import import = {.ctx = ctx};
     json_t *rest = json_keep(ctx->arena, json_deep_copy(catalog));
     db_begin(ctx);
+    // A new price locks ledgers, and whoever creates a cluster locks its plan before its ledger. So all plans go first.
+    db_run(ctx, "select from plans order by id for no key update", NO_PARAMS);
     if (!json_object_size(rest))
         fail_field(ctx, "file", "A catalog is a JSON object with sites, image_families or plans");
     for (size_t i = 0; i < COUNT_OF(PARTS); i++) {

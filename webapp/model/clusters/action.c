@@ -75,7 +75,7 @@ static void show(Context *ctx, const Action *action, const Preview *preview) {
     const TextList lists[] = {preview->restarts, preview->effects, preview->warnings, preview->added, preview->vacated};
     Buffer facts = {.arena = ctx->arena};
     buffer_format(&facts, "%s\n%s\n%s\n%s\n", action->name, preview->title, text_or(preview->facts, ""),
-                  jobs_as_facts(ctx->arena, preview->jobs));
+                  text_join(ctx->arena, job_numbers(ctx->arena, preview->jobs), " "));
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         buffer_format(&facts, "%s\n", text_join(ctx->arena, lists[i], "\t"));
     preview_show(ctx, buffer_text(&facts));
@@ -107,13 +107,16 @@ static Preview *work_out(Context *ctx, const Cluster **cluster, const ActionRequ
 const Preview *action_preview(Context *ctx, const Cluster *cluster, const ActionRequest *request) {
     db_begin(ctx);
     const Preview *preview = work_out(ctx, &cluster, request);
-    return db_end(ctx) ? preview : NULL;
+    db_end(ctx);
+    return preview;
 }
 
 static Id carry_out(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     const Action *action = request->action;
     bool ends_jobs = preview->vacated.count && json_get_bool(preview->parameters, "now");
     preview->audited = text_format(ctx->arena, "%s%s", preview->title, ends_jobs ? ", without waiting for jobs" : "");
+    if (ends_jobs)
+        preview_note_jobs(ctx, preview->parameters, job_numbers(ctx->arena, preview->jobs));
     if (action->store && !action->store(ctx, cluster, request, preview))
         return 0;
     audit_record(ctx, cluster->project_id, text_format(ctx->arena, "cluster.%s", action->name), cluster->name,

@@ -1,7 +1,6 @@
 #include "model/clusters/retry.h"
 
 #include "model/access/audit.h"
-#include "model/billing/credit.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_outcome.h"
 #include "model/nodes/node.h"
@@ -19,11 +18,10 @@ void prepare_retry(Context *ctx, const Cluster *cluster) {
 
 bool preview_retry(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     (void)request;
-    const Plan *plan = plan_lock(ctx, cluster->plan);
     preview->kind = "create";
     preview->title = "Retry creation";
-    preview->facts = plan ? credit_prices_as_facts(ctx, plan) : NULL;
-    preview_add(ctx, &preview->effects, "What is already done is kept. Charges start again, at today's price.");
+    preview_add(ctx, &preview->effects, "What is already done is kept.");
+    preview_add(ctx, &preview->effects, "%s", text_or(billing_reopening_in_words(ctx, cluster), ""));
     return true;
 }
 
@@ -45,10 +43,14 @@ static const json_t *parameters_that_wait(Context *ctx, const Operation *operati
     json_t *parameters = json_parse(ctx, bytes_of(operation->parameters));
     json_object_del(parameters, "now");
     json_object_del(parameters, "when");
+    json_object_del(parameters, "shown_jobs");
     return parameters;
 }
 
 static Id queue_again(Context *ctx, const Operation *operation) {
+    preview_show(ctx, operation->title);
+    if (!preview_confirm(ctx))
+        return 0;
     audit_record(ctx, operation->project_id, "operation.retry", operation->cluster, operation->title);
     return operation_queue(ctx, &(OperationRequest){
                                     .kind = operation->kind,

@@ -254,15 +254,14 @@ static int compare_numbers(const void *left, const void *right) {
     return (*(const int64_t *)left > *(const int64_t *)right) - (*(const int64_t *)left < *(const int64_t *)right);
 }
 
-const char *jobs_as_facts(Arena *arena, JobList jobs) {
+TextList job_numbers(Arena *arena, JobList jobs) {
     int64_t *numbers = ARENA_ARRAY(arena, int64_t, jobs.count);
     for (size_t i = 0; i < jobs.count; i++)
         numbers[i] = jobs.items[i].number;
     qsort(numbers, jobs.count, sizeof *numbers, compare_numbers);
-    Buffer facts = {.arena = arena};
-    buffer_format(&facts, "%zu:", jobs.count);
+    TextList distinct = {0};
     for (size_t i = 0; i < jobs.count; i++)
         if (i == 0 || numbers[i] != numbers[i - 1])
-            buffer_format(&facts, " %" PRId64, numbers[i]);
-    return buffer_text(&facts);
+            text_list_add(arena, &distinct, text_format(arena, "%" PRId64, numbers[i]));
+    return distinct;
 }

@@ -56,6 +56,6 @@ JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t li
 // What `pending_explain` needs for these jobs. It reads nothing where they need nothing.
 Policy job_policy(Context *ctx, Id cluster_id, JobList jobs);
 
-// For a preview: how many there are, and which. The tasks of an array count as one job, or the preview of a busy
-// cluster would be out of date before anyone could confirm it.
-const char *jobs_as_facts(Arena *arena, JobList jobs);
+// What a preview states of its jobs: each number once, in order. An array counts as one job, or its tasks would outdate
+// every preview.
+TextList job_numbers(Arena *arena, JobList jobs);

@@ -22,7 +22,7 @@ static const struct {
     const char *audited;
     const char *done;
     bool for_arrays;
-} CONTROLS[JOB_ACTION_COUNT] = {
+} JOB_ACTIONS[JOB_ACTION_COUNT] = {
     [JOB_HOLD] = {"hold", "job.hold", "Hold", true},
     [JOB_RELEASE] = {"release", "job.release", "Release", true},
     [JOB_REQUEUE] = {"requeue", "job.requeue", "Requeue", false},
@@ -30,15 +30,15 @@ static const struct {
     [JOB_CANCEL] = {"cancel", "job.cancel", "Cancel", true},
 };
 
-const char *job_action_name(JobAction control) {
-    return CONTROLS[control].name;
+const char *job_action_name(JobAction action) {
+    return JOB_ACTIONS[action].name;
 }
 
 JobAction job_action_of_path(const char *path) {
-    JobAction control = 0;
-    while (control + 1 < JOB_ACTION_COUNT && !text_ends_with(path, CONTROLS[control].name))
-        control++;
-    return control;
+    JobAction action = 0;
+    while (action + 1 < JOB_ACTION_COUNT && !text_ends_with(path, JOB_ACTIONS[action].name))
+        action++;
+    return action;
 }
 
 static bool may_act_as(Context *ctx, const Project *project, const Cluster *cluster, int64_t uid) {
@@ -78,34 +78,34 @@ static bool is_later_part(const Job *job) {
     return job_is_part(job) && job->part > 0;
 }
 
-const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction control) {
+const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction action) {
     if (cluster->status != STATUS_RUNNING)
         return NOT_RUNNING;
     if (job->ended_at)
         return "The job has ended.";
-    if (control == JOB_HOLD && !text_equal(job->state, "PENDING"))
+    if (action == JOB_HOLD && !text_equal(job->state, "PENDING"))
         return "Only a pending job can be held.";
-    if (control == JOB_HOLD && is_held(job))
+    if (action == JOB_HOLD && is_held(job))
         return "The job is already held.";
-    if (control == JOB_RELEASE && !is_held(job))
+    if (action == JOB_RELEASE && !is_held(job))
         return "The job is not held.";
-    if (control == JOB_REQUEUE && !job->started_at)
+    if (action == JOB_REQUEUE && !job->started_at)
         return "The job has not started.";
-    if (control == JOB_REQUEUE && job->output_pattern && !*job->output_pattern)
+    if (action == JOB_REQUEUE && job->output_pattern && !*job->output_pattern)
         return "Only a batch job can be requeued.";
-    if (control == JOB_REQUEUE && is_later_part(job))
+    if (action == JOB_REQUEUE && is_later_part(job))
         return "Slurm requeues a heterogeneous job only as a whole. Requeue its first part.";
-    if (control == JOB_CANCEL && is_later_part(job) && !job->started_at)
+    if (action == JOB_CANCEL && is_later_part(job) && !job->started_at)
         return "Slurm cancels a waiting heterogeneous job only as a whole. Cancel its first part.";
     return NULL;
 }
 
-bool job_action_fits_array(const Job *job, JobAction control) {
-    return CONTROLS[control].for_arrays && job_is_task(job);
+bool job_action_fits_array(const Job *job, JobAction action) {
+    return JOB_ACTIONS[action].for_arrays && job_is_task(job);
 }
 
-bool job_action_takes_all_parts(const Job *job, JobAction control) {
-    return job_is_part(job) && job->part == 0 && (control == JOB_CANCEL || control == JOB_REQUEUE);
+bool job_action_takes_all_parts(const Job *job, JobAction action) {
+    return job_is_part(job) && job->part == 0 && (action == JOB_CANCEL || action == JOB_REQUEUE);
 }
 
 static bool check_time_limit(Context *ctx, const Job *job, const JobActionRequest *request, int64_t *minutes) {
@@ -134,7 +134,7 @@ static Target target_of(Arena *arena, const Job *job, const JobActionRequest *re
     const char *number = text_format(arena, "%" PRId64, job->number);
     if (request->whole_array)
         return (Target){number, "array"};
-    if (job_action_takes_all_parts(job, request->control))
+    if (job_action_takes_all_parts(job, request->action))
         return (Target){number, "every part of job"};
     return (Target){job->id, "job"};
 }
@@ -144,23 +144,23 @@ const Task *job_action_submit(Context *ctx, const Project *project, const Cluste
     if (!job_require_control(ctx, project, cluster, job))
         return NULL;
     Arena *arena = ctx->arena;
-    JobAction control = request->control;
-    const char *obstacle = job_action_obstacle(cluster, job, control);
+    JobAction action = request->action;
+    const char *obstacle = job_action_obstacle(cluster, job, action);
     int64_t minutes = 0;
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-    else if (request->whole_array && !job_action_fits_array(job, control))
+    else if (request->whole_array && !job_action_fits_array(job, action))
         fail_field(ctx, "whole_array", "Only an array can be cancelled, held or released as a whole");
-    else if (control == JOB_TIME_LIMIT)
+    else if (action == JOB_TIME_LIMIT)
         check_time_limit(ctx, job, request, &minutes);
     if (failed(ctx))
         return NULL;
     Target target = target_of(arena, job, request);
-    *done = text_format(arena, "%s %s %s%s%s", CONTROLS[control].done, target.kind, target.id, minutes ? " to " : "",
+    *done = text_format(arena, "%s %s %s%s%s", JOB_ACTIONS[action].done, target.kind, target.id, minutes ? " to " : "",
                         minutes ? duration_in_words(arena, minutes) : "");
     const char *limit = minutes == DURATION_UNLIMITED ? "UNLIMITED" : text_format(arena, "%" PRId64, minutes);
     json_t *inputs =
-        json_pack("{ss ss ss ss}", "control", CONTROLS[control].name, "job", target.id, "run",
+        json_pack("{ss ss ss ss}", "control", JOB_ACTIONS[action].name, "job", target.id, "run",
                   text_format(arena, "%s %" PRId64, job->id, job->submitted_at / SECOND_MS), "limit", limit);
     if (project->role < ROLE_ADMIN)
         json_object_set_new(inputs, "uid", json_text(text_format(arena, "%" PRId64, job->uid)));
@@ -170,8 +170,8 @@ const Task *job_action_submit(Context *ctx, const Project *project, const Cluste
                                                       .inputs = json_keep(arena, inputs),
                                                       .seconds = CONTROL_SECONDS,
                                                       .changes = true});
-    return task && audit_record(ctx, cluster->project_id, CONTROLS[control].audited, cluster->name, *done) ? task
-                                                                                                           : NULL;
+    return task && audit_record(ctx, cluster->project_id, JOB_ACTIONS[action].audited, cluster->name, *done) ? task
+                                                                                                             : NULL;
 }
 
 static const char *job_output_obstacle(const Cluster *cluster, const Job *job) {

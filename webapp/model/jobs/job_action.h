@@ -19,14 +19,14 @@ typedef enum {
 } JobAction;
 
 typedef struct {
-    JobAction control;
+    JobAction action;
     const char *time_limit; // for JOB_TIME_LIMIT, in Slurm's notation
     bool whole_array;       // every task of the job's array; for Cancel, Hold and Release
     bool end_now;           // accepts a time limit that a running job has already passed
 } JobActionRequest;
 
 // "hold", "release", "requeue", "time-limit", "cancel".
-const char *job_action_name(JobAction control);
+const char *job_action_name(JobAction action);
 
 // The control that a path ends with. It is a bug to ask about another path.
 JobAction job_action_of_path(const char *path);
@@ -40,12 +40,12 @@ bool job_require_control(Context *ctx, const Project *project, const Cluster *cl
 const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id);
 
 // Why it cannot be done now, or NULL.
-const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction control);
+const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction action);
 
-bool job_action_fits_array(const Job *job, JobAction control);
+bool job_action_fits_array(const Job *job, JobAction action);
 
 // Slurm cancels or requeues a whole heterogeneous job with its first part.
-bool job_action_takes_all_parts(const Job *job, JobAction control);
+bool job_action_takes_all_parts(const Job *job, JobAction action);
 
 // `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
 const Task *job_action_submit(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,

@@ -38,3 +38,12 @@ void preview_add(Context *ctx, TextList *list, const char *format, ...) {
     text_list_add(ctx->arena, list, text_vformat(ctx->arena, format, arguments));
     va_end(arguments);
 }
+
+void preview_note_jobs(const Context *ctx, json_t *parameters, TextList numbers) {
+    if (ctx->previews.binds)
+        json_object_set_new(parameters, "shown_jobs", json_texts(numbers));
+}
+
+bool preview_is_sent_by_call(const Context *ctx) {
+    return ctx->previews.binds && ctx->previews.request;
+}

@@ -8,7 +8,7 @@
 #include "model/kit/preview.h"
 #include "model/machines/machine_use.h"
 
-static const MachineActionInfo WORK[] = {
+static const MachineActionInfo MACHINE_ACTIONS[] = {
     [MACHINE_ACTION_CLEAN] =
         {"clean", "Clean",
          "Drover ends the last cluster's processes, and removes its services, secrets, keys, mounts "
@@ -28,16 +28,16 @@ static const MachineActionInfo WORK[] = {
          "Its reimaging has not finished."},
 };
 
-const MachineActionInfo *machine_action_info(MachineAction work) {
-    return &WORK[work];
+const MachineActionInfo *machine_action_info(MachineAction action) {
+    return &MACHINE_ACTIONS[action];
 }
 
 MachineAction machine_action_in_path(const char *path) {
     const char *slash = strrchr(path, '/');
-    MachineAction work = 0;
-    while (work < MACHINE_ACTION_COUNT && !text_equal(WORK[work].name, slash ? slash + 1 : path))
-        work++;
-    return work;
+    MachineAction action = 0;
+    while (action < MACHINE_ACTION_COUNT && !text_equal(MACHINE_ACTIONS[action].name, slash ? slash + 1 : path))
+        action++;
+    return action;
 }
 
 Operation *machine_action_newest(Context *ctx, Id machine_id) {
@@ -50,28 +50,28 @@ Machine *machine_action_subject(Context *ctx, Id operation_id) {
     return machine_get(ctx, db_int(ctx, "select id from machines where work_id = $1", PARAMS(DB_INT(operation_id))));
 }
 
-const char *machine_action_obstacle(Context *ctx, const Machine *machine, MachineAction work) {
+const char *machine_action_obstacle(Context *ctx, const Machine *machine, MachineAction action) {
     const CatalogSite *site = site_get(ctx, machine->site_id);
     const Operation *newest = machine_action_newest(ctx, machine->id);
-    bool by_command = work == MACHINE_ACTION_POWER_CYCLE || work == MACHINE_ACTION_REIMAGE;
-    if (by_command && !(site && (work == MACHINE_ACTION_REIMAGE ? site->reimage_command : site->power_cycle_command)))
-        return text_format(ctx->arena, "The site %s has no %s command.", machine->site, WORK[work].name);
+    bool by_command = action == MACHINE_ACTION_POWER_CYCLE || action == MACHINE_ACTION_REIMAGE;
+    if (by_command && !(site && (action == MACHINE_ACTION_REIMAGE ? site->reimage_command : site->power_cycle_command)))
+        return text_format(ctx->arena, "The site %s has no %s command.", machine->site, MACHINE_ACTIONS[action].name);
     if (newest && !operation_is_finished(newest))
         return text_format(ctx->arena, "\"%s\" is still under way.", newest->title);
     // A machine that hangs in a cluster can only be brought back by its power.
-    if (machine->node_id && work != MACHINE_ACTION_POWER_CYCLE)
+    if (machine->node_id && action != MACHINE_ACTION_POWER_CYCLE)
         return text_format(ctx->arena, "The cluster %s/%s is using it.", machine->project, machine->cluster);
     if (!by_command && (!machine->ssh.host_key || machine->offered_key))
         return "Its host key is not accepted.";
-    if (work == MACHINE_ACTION_CLEAN && machine->state == MACHINE_FREE)
+    if (action == MACHINE_ACTION_CLEAN && machine->state == MACHINE_FREE)
         return "It is free, so there is nothing to clean.";
     return NULL;
 }
 
 // `erasable` is what the operator was told that a reimaging erases. Raising `revision` discards the result of any check
 // that is under way, which could otherwise mark the machine as passed in the middle of this action.
-static Id begin_work(Context *ctx, const Machine *machine, MachineAction work, Holdings erasable) {
-    const MachineActionInfo *info = &WORK[work];
+static Id begin_action(Context *ctx, const Machine *machine, MachineAction action, Holdings erasable) {
+    const MachineActionInfo *info = &MACHINE_ACTIONS[action];
     const char *title = text_format(ctx->arena, "%s %s", info->label, machine->name);
     const json_t *parameters = json_keep(ctx->arena, holdings_to_json(erasable));
     Id id = operation_queue(ctx, &(OperationRequest){.kind = info->name, .title = title, .parameters = parameters});
@@ -85,22 +85,22 @@ static Id begin_work(Context *ctx, const Machine *machine, MachineAction work, H
 
 Holdings machine_action_preview(Context *ctx, const Machine *machine, MachineAction action) {
     Holdings erased = action == MACHINE_ACTION_REIMAGE ? holdings_of(ctx, machine) : (Holdings){0};
-    preview_show(ctx,
-                 text_format(ctx->arena, "%s %s %s %d %s", WORK[action].name, machine->name, DB_INT(machine->node_id),
-                             erased.is_unsure, text_or(holdings_text(ctx->arena, erased), "")));
+    preview_show(ctx, text_format(ctx->arena, "%s %s %s %d %s", MACHINE_ACTIONS[action].name, machine->name,
+                                  DB_INT(machine->node_id), erased.is_unsure,
+                                  text_or(holdings_text(ctx->arena, erased), "")));
     return erased;
 }
 
-Id machine_action_queue(Context *ctx, Id machine_id, MachineAction work) {
+Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action) {
     Id id = 0;
     db_begin(ctx);
     const Machine *machine = machine_lock(ctx, machine_id);
-    const char *obstacle = machine ? machine_action_obstacle(ctx, machine, work) : NULL;
+    const char *obstacle = machine ? machine_action_obstacle(ctx, machine, action) : NULL;
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-    Holdings erased = machine ? machine_action_preview(ctx, machine, work) : (Holdings){0};
+    Holdings erased = machine ? machine_action_preview(ctx, machine, action) : (Holdings){0};
     if (machine && preview_confirm(ctx))
-        id = begin_work(ctx, machine, work, erased);
+        id = begin_action(ctx, machine, action, erased);
     return db_end(ctx) ? id : 0;
 }
 
@@ -135,7 +135,7 @@ bool machine_action_after_release(Context *ctx, const Machine *machine) {
     if (reason)
         machine_hold(ctx, machine->id, reason);
     else if (reimages)
-        begin_work(ctx, machine, MACHINE_ACTION_REIMAGE, (Holdings){0});
+        begin_action(ctx, machine, MACHINE_ACTION_REIMAGE, (Holdings){0});
     else
         machine_mark_clean(ctx, machine->id);
     return db_end(ctx);

@@ -19,16 +19,16 @@ typedef struct {
     const char *held_reason; // NULL for work that leaves the machine's content alone
 } MachineActionInfo;
 
-const MachineActionInfo *machine_action_info(MachineAction work);
+const MachineActionInfo *machine_action_info(MachineAction action);
 
 // The work whose name ends the URL's path; MACHINE_ACTION_COUNT for none.
 MachineAction machine_action_in_path(const char *path);
 
 // Why it cannot be done now, as a sentence; NULL where it can.
-const char *machine_action_obstacle(Context *ctx, const Machine *machine, MachineAction work);
+const char *machine_action_obstacle(Context *ctx, const Machine *machine, MachineAction action);
 
 // Gives the operation's id. No cluster gets the machine in the meantime. Fails with ERROR_CONFLICT.
-Id machine_action_queue(Context *ctx, Id machine_id, MachineAction work);
+Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action);
 
 // NULL, without failing, where there has been none.
 Operation *machine_action_newest(Context *ctx, Id machine_id);

@@ -250,7 +250,7 @@ Id member_set_access(Context *ctx, const Project *project, const Cluster *cluste
         fail_field(ctx, "jobs", "Say what becomes of the member's jobs: finish or cancel");
     if (member && ends)
         member_preview_jobs(ctx, cluster->id, login);
-    if (member && (cancels ? preview_confirm(ctx) : !failed(ctx))) {
+    if (member && (cancels || (ends && preview_is_sent_by_call(ctx)) ? preview_confirm(ctx) : !failed(ctx))) {
         db_run(ctx, "update members set access = $2, cancel_jobs = $3, wanted = $4 where id = $1",
                PARAMS(DB_INT(member->id), member_access_name(access), DB_BOOL(cancels), DB_INT(change.version)));
         audit_record(ctx, project->id, ACTIONS[access], text_format(ctx->arena, "%s/%s", cluster->name, login),

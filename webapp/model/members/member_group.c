@@ -233,7 +233,7 @@ const char *member_group_delete_obstacle(Context *ctx, const Cluster *cluster, c
     TextList partitions = partitions_allowing(ctx, cluster->id, group->name);
     if (!partitions.count)
         return NULL;
-    return text_format(ctx->arena, "The partition %s is given to this group. Change that in Configure Slurm first.",
+    return text_format(ctx->arena, "The partition %s is given to this group. Change that in Slurm Configuration first.",
                        partitions.items[0]);
 }
 

@@ -59,7 +59,7 @@ static const struct {
      "select '{}'::text[], (select coalesce(extract(epoch from now() - min(created_at)), 0) from operations where state = 'queued') where $2"},
     {"database_connections", "Drover's connections to Postgres, by kind of process. Operators only.",
      "select array['process', application_name], count(*) from pg_stat_activity"
-     " where $2 and datname = current_database() and application_name like 'drover %' group by 1"},
+     " where $2 and datname = current_database() and application_name like 'drover_%' group by 1"},
     {"database_size_bytes", "Size of Drover's database. Operators only.",
      "select '{}'::text[], pg_database_size(current_database()) where $2"},
 };

@@ -71,15 +71,22 @@ static bool is_placed(PlacementList placements, const char *job_id) {
     return false;
 }
 
-PlacementList worker_preview_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
+static JobList show_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
+    Arena *arena = ctx->arena;
     int64_t total;
+    JobList jobs = job_list_at_risk(ctx, cluster_id, text_words(arena, worker->name), JOBS_AT_RISK_ALL, &total);
+    preview_show(
+        ctx, text_format(arena, "worker %" PRId64 " %s", worker->id, text_join(arena, job_numbers(arena, jobs), " ")));
+    return jobs;
+}
+
+PlacementList worker_preview_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
     PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
-    JobList jobs = job_list_at_risk(ctx, cluster_id, text_words(ctx->arena, worker->name), JOBS_AT_RISK_ALL, &total);
+    JobList jobs = show_jobs(ctx, cluster_id, worker);
     for (size_t i = 0; i < jobs.count; i++)
         if (!is_placed(placements, jobs.items[i].id))
             *LIST_PUSH(ctx->arena, &placements) =
                 (Placement){.job_id = jobs.items[i].id, .job_name = jobs.items[i].name, .user = jobs.items[i].user};
-    preview_show(ctx, text_format(ctx->arena, "worker %" PRId64 " %s", worker->id, jobs_as_facts(ctx->arena, jobs)));
     return placements;
 }
 
@@ -90,17 +97,17 @@ Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, c
     Id operation_id = 0;
     db_begin(ctx);
     bool may_begin = begin(ctx, WORKER_REBOOT, project, cluster, worker, when);
-    worker_preview_jobs(ctx, cluster->id, worker);
+    json_t *parameters = json_keep(ctx->arena, json_pack("{s:s, s:I, s:s}", "node", worker->name, "node_id",
+                                                         (json_int_t)worker->id, "when", when));
+    preview_note_jobs(ctx, parameters, job_numbers(ctx->arena, show_jobs(ctx, cluster->id, worker)));
     if (may_begin && preview_confirm(ctx))
-        operation_id = operation_queue(
-            ctx, &(OperationRequest){
-                     .kind = "reboot-node",
-                     .title = text_format(ctx->arena, "Reboot %s", worker->name),
-                     .project_id = project->id,
-                     .cluster_id = cluster->id,
-                     .parameters = json_keep(ctx->arena, json_pack("{s:s, s:I, s:s}", "node", worker->name, "node_id",
-                                                                   (json_int_t)worker->id, "when", when)),
-                     .cancellable = true,
-                 });
+        operation_id = operation_queue(ctx, &(OperationRequest){
+                                                .kind = "reboot-node",
+                                                .title = text_format(ctx->arena, "Reboot %s", worker->name),
+                                                .project_id = project->id,
+                                                .cluster_id = cluster->id,
+                                                .parameters = parameters,
+                                                .cancellable = true,
+                                            });
     return db_end(ctx) ? operation_id : 0;
 }

@@ -6,6 +6,7 @@
 #include "model/access/audit.h"
 #include "model/catalog/image.h"
 #include "model/clusters/action.h"
+#include "model/jobs/job.h"
 #include "model/members/member_group.h"
 #include "model/nodes/node.h"
 #include "model/nodes/worker_ties.h"
@@ -18,7 +19,7 @@
 static const char RUNNING_IN_PARTITIONS[] =
     "with running as (select *, split_part(partition, ',', 1) = any($2) as is_inside" UNFINISHED_JOBS
     "  and state <> 'PENDING')"
-    " select id, name, user_name, partition from running"
+    " select id, number, name, user_name, partition from running"
     " where is_inside or id like '%+%' and number in (select number from running where id like '%+%' and is_inside)"
     " order by number, part";
 
@@ -61,11 +62,14 @@ static void add_jobs(Context *ctx, Id cluster_id, SlurmPreview *preview) {
                       "A queued job that also asked for a partition that stays goes on waiting there.");
     Rows rows = db_query(ctx, RUNNING_IN_PARTITIONS, params);
     preview->running_jobs = (int64_t)rows.count;
+    JobList shown = {0};
     for (size_t i = 0; i < rows.count; i++) {
         row = rows_at(rows, i);
+        *LIST_PUSH(ctx->arena, &shown) = (Job){.number = row_int(row, "number")};
         *LIST_PUSH(ctx->arena, &preview->jobs) = (PartitionJob){row_text(row, "id"), row_text(row, "name"),
                                                                 row_text(row, "user_name"), row_text(row, "partition")};
     }
+    preview->running_numbers = job_numbers(ctx->arena, shown);
 }
 
 // Giving a partition the name of one that root made is how Drover is asked to manage that.
@@ -151,15 +155,15 @@ static TextList describe_effects(Context *ctx, const SlurmConfig *before, const 
     return effects;
 }
 
+// Queued jobs are no part of the facts: none is ended, and their count changes with every task that starts.
 static void show(Context *ctx, const SlurmPreview *preview) {
     Buffer facts = {.arena = ctx->arena};
-    buffer_format(&facts, "configure %" PRId64 " %" PRId64 " %s\n", preview->running_jobs, preview->queued_jobs,
+    buffer_format(&facts, "configure %s %s\n", text_join(ctx->arena, preview->running_numbers, " "),
                   text_join(ctx->arena, preview->effects, "\t"));
     for (size_t i = 0; i < preview->diff.count; i++)
         buffer_format(&facts, "%s\n%s\n", preview->diff.items[i].name,
                       text_join(ctx->arena, preview->diff.items[i].lines, "\n"));
-    for (size_t i = 0; i < preview->jobs.count; i++)
-        buffer_format(&facts, "%s ", preview->jobs.items[i].id);
+
     preview_show(ctx, buffer_text(&facts));
 }
 
@@ -215,13 +219,15 @@ const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, co
         int64_t number = config_history_propose(ctx, cluster->id, &preview->config, summary);
         audit_record(ctx, project->id, "cluster.configure", cluster->name,
                      text_format(arena, "Version %" PRId64 ": %s", number, summary));
+        json_t *parameters =
+            json_keep(arena, json_pack("{s:I, s:b}", "version", (json_int_t)number, "now", change->now));
+        preview_note_jobs(ctx, parameters, preview->running_numbers);
         *operation_id = operation_queue(
             ctx, &(OperationRequest){.kind = "configure",
                                      .title = text_format(arena, "Apply Slurm configuration, version %" PRId64, number),
                                      .project_id = project->id,
                                      .cluster_id = cluster->id,
-                                     .parameters = json_keep(arena, json_pack("{s:I, s:b}", "version",
-                                                                              (json_int_t)number, "now", change->now)),
+                                     .parameters = parameters,
                                      .cancellable = true});
     }
     return db_end(ctx) || preview_is_outdated(ctx) ? preview : NULL;

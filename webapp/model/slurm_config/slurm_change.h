@@ -33,6 +33,7 @@ typedef struct {
     int64_t running_jobs;
     int64_t queued_jobs;
     LIST_OF(PartitionJob) jobs; // the running ones
+    TextList running_numbers;   // of `jobs`
 } SlurmPreview;
 
 // What the cluster's partitions may name.

@@ -3,7 +3,7 @@
 #include "db/db.h"
 #include "model/kit/name.h"
 
-#define VOLUME_COLUMNS "v.*, s.name as site, s.provider = 'local' as local"
+#define VOLUME_COLUMNS "v.*, s.name as site, s.provider"
 #define SELECT_GRANTED                                                                                                 \
     "select " VOLUME_COLUMNS " from volumes v join sites s on s.id = v.site_id"                                        \
     " where ($1::bigint = 0 or exists (select from volume_grants where volume_id = v.id and project_id = $1))"
@@ -55,7 +55,8 @@ static Volume volume_from_row(Row row) {
         .kind = kind,
         .site_id = row_int(row, "site_id"),
         .site = row_text(row, "site"),
-        .local = row_bool(row, "local"),
+        .provider = row_text(row, "provider"),
+        .local = text_equal(row_text(row, "provider"), "local"),
         .source = {row_text(row, "mount_type"), row_text(row, "source"), row_text(row, "mount_options")},
         .owner_id = row_int(row, "owner_id"),
         .health = health_from_row(row),

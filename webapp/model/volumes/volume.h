@@ -40,7 +40,8 @@ typedef struct {
     VolumeKind kind;
     Id site_id;
     const char *site;
-    bool local; // its site is
+    const char *provider; // its site's
+    bool local;
     VolumeSource source;
     Id owner_id; // the project whose admin made it; 0 for an operator's
     VolumeHealth health;

@@ -19,7 +19,7 @@ static const char READY[] = "\n";
 // Where this process reports to its parent, if it is a child that has not yet done so.
 static int own_report = -1;
 
-static _Noreturn void perform(Context *ctx, ChildTask *task, const void *argument, int report) {
+static _Noreturn void perform(Context *ctx, ChildWork *task, const void *argument, int report) {
     if (own_report >= 0)
         close(own_report);
     own_report = report;
@@ -32,7 +32,7 @@ static _Noreturn void perform(Context *ctx, ChildTask *task, const void *argumen
     _exit(EXIT_FAILURE);
 }
 
-Child child_start(Context *ctx, ChildTask *task, const void *argument) {
+Child child_start(Context *ctx, ChildWork *task, const void *argument) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return (Child){.pid = -1, .start_errno = errno};
@@ -70,7 +70,7 @@ bool child_await(Context *ctx, Child child) {
     return status == 0 || fail(ctx, ERROR_EXTERNAL, "The process exited with %d", WEXITSTATUS(status));
 }
 
-bool child_run(Context *ctx, ChildTask *task, const void *argument) {
+bool child_run(Context *ctx, ChildWork *task, const void *argument) {
     return child_await(ctx, child_start(ctx, task, argument));
 }
 

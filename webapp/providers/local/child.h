@@ -6,7 +6,7 @@
 
 #include "base/context.h"
 
-typedef bool ChildTask(Context *ctx, const void *argument);
+typedef bool ChildWork(Context *ctx, const void *argument);
 
 typedef struct {
     pid_t pid; // -1 where it could not be started, which `child_await` reports
@@ -14,12 +14,12 @@ typedef struct {
     int start_errno;
 } Child;
 
-Child child_start(Context *ctx, ChildTask *task, const void *argument);
+Child child_start(Context *ctx, ChildWork *task, const void *argument);
 
 // Waits until the task has ended, or has called `child_ready`. A task may also end by running a program.
 bool child_await(Context *ctx, Child child);
 
-bool child_run(Context *ctx, ChildTask *task, const void *argument);
+bool child_run(Context *ctx, ChildWork *task, const void *argument);
 
 // For a task that stays: takes a name and a session of its own, closes what it inherited, and logs to a file.
 bool child_detach(Context *ctx, const char *name, const char *log_path);

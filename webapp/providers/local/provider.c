@@ -4,6 +4,7 @@
 #include "model/clusters/provisioning.h"
 #include "model/network/address_use.h"
 #include "model/network/security_group.h"
+#include "model/volumes/volume_health.h"
 #include "providers/local/image.h"
 #include "providers/local/inventory.h"
 #include "providers/local/local.h"
@@ -290,6 +291,7 @@ const Provider LOCAL_PROVIDER = {
     .reboot = reboot,
     .prepare_image = prepare_image,
     .set_image = set_image,
+    .inspect_volume = volume_inspect_folder,
     .attach_volume = attach_volume,
     .detach_volume = detach_volume,
     .attach_address = attach_address,

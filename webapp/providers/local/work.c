@@ -17,7 +17,7 @@ enum {
     LONGEST_NAME = 63
 };
 
-typedef bool Action(Context *ctx, LocalCluster *cluster, LocalCluster *request);
+typedef bool LocalWork(Context *ctx, LocalCluster *cluster, LocalCluster *request);
 
 // A name becomes a host name and a folder.
 static bool check_name(Context *ctx, const char *name) {
@@ -204,13 +204,13 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
 }
 
 // These actions leave the record as it is, and belong to no operation that could give them a fence.
-static bool needs_no_fence(Action *action) {
+static bool needs_no_fence(LocalWork *action) {
     return action == restore || action == power_off || action == power_on;
 }
 
 // Checks the fence and acts under one lock, so that a stale runner's request cannot pass the check and then act after a
 // newer one.
-static bool perform_locked(Context *ctx, Action *action, LocalCluster *request) {
+static bool perform_locked(Context *ctx, LocalWork *action, LocalCluster *request) {
     const char *path = record_path(ctx->arena, request->id, "lock");
     if (!folder_make(ctx, record_path(ctx->arena, request->id, "nodes"), 0700))
         return false;
@@ -253,9 +253,9 @@ static bool restore_all(Context *ctx) {
 
 static const struct {
     const char *name;
-    Action *perform;
+    LocalWork *perform;
     size_t least_nodes;
-} ACTIONS[] = {
+} KINDS_OF_WORK[] = {
     {"acquire", acquire, 0},
     {"publish", publish, 1},
     {"reboot", reboot, 1},
@@ -271,8 +271,9 @@ static const struct {
 bool work_perform(Context *ctx, const char *action, LocalCluster *request) {
     if (text_equal(action, "start"))
         return restore_all(ctx);
-    for (size_t i = 0; i < COUNT_OF(ACTIONS); i++)
-        if (text_equal(action, ACTIONS[i].name) && request->id > 0 && request->nodes.count >= ACTIONS[i].least_nodes)
-            return perform_locked(ctx, ACTIONS[i].perform, request);
+    for (size_t i = 0; i < COUNT_OF(KINDS_OF_WORK); i++)
+        if (text_equal(action, KINDS_OF_WORK[i].name) && request->id > 0 &&
+            request->nodes.count >= KINDS_OF_WORK[i].least_nodes)
+            return perform_locked(ctx, KINDS_OF_WORK[i].perform, request);
     return fail(ctx, ERROR_MALFORMED, "The local provider cannot \"%s\" that", action);
 }

@@ -52,8 +52,8 @@ static bool reboot(Run *run) {
     return check_again(run, machine);
 }
 
-static bool run_site_command(Run *run, const Machine *machine, MachineAction work) {
-    return machine && (pool_run_command(run, machine, work) || check_again(run, machine));
+static bool run_site_command(Run *run, const Machine *machine, MachineAction action) {
+    return machine && (pool_run_command(run, machine, action) || check_again(run, machine));
 }
 
 static bool power_cycle(Run *run) {

@@ -175,6 +175,7 @@ const Provider POOL_PROVIDER = {
     .reboot = reboot,
     .prepare_image = prepare_image,
     .set_image = pool_upgrade,
+    .inspect_volume = pool_inspect_volume,
     .attach_volume = attach_volume,
     .detach_volume = detach_volume,
     .attach_address = pool_attach_address,

@@ -25,7 +25,7 @@ bool pool_clean(Run *run, const Machine *machine);
 bool pool_reboot(Run *run, const Machine *machine);
 
 // Runs the site's power-cycle or reimage command, and records its output.
-bool pool_run_command(Run *run, const Machine *machine, MachineAction work);
+bool pool_run_command(Run *run, const Machine *machine, MachineAction action);
 
 typedef struct {
     const char *name; // for messages
@@ -43,3 +43,5 @@ bool pool_attach_address(Run *run, const Address *address);
 bool pool_detach_address(Context *ctx, const StepPlace *place, const Address *address);
 bool pool_publish(Run *run, Endpoint *endpoint);
 extern const ProviderAudit POOL_AUDIT;
+
+VolumeHealth pool_inspect_volume(Context *ctx, const Volume *volume);

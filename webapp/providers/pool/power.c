@@ -29,8 +29,8 @@ static TextList command_environment(Arena *arena, const Machine *machine) {
     return environment;
 }
 
-static const char *command_for(const CatalogSite *site, MachineAction work) {
-    return work == MACHINE_ACTION_REIMAGE ? site->reimage_command : site->power_cycle_command;
+static const char *command_for(const CatalogSite *site, MachineAction action) {
+    return action == MACHINE_ACTION_REIMAGE ? site->reimage_command : site->power_cycle_command;
 }
 
 typedef struct {
@@ -66,11 +66,11 @@ bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *
                : !failed(ctx);
 }
 
-bool pool_run_command(Run *run, const Machine *machine, MachineAction work) {
+bool pool_run_command(Run *run, const Machine *machine, MachineAction action) {
     const CatalogSite *site = site_get(run->ctx, machine->site_id);
     return site && pool_run_site_command(run->ctx, &run->place, machine,
-                                         &(SiteCommand){.name = machine_action_info(work)->name,
-                                                        .line = command_for(site, work),
+                                         &(SiteCommand){.name = machine_action_info(action)->name,
+                                                        .line = command_for(site, action),
                                                         .seconds = site->command_seconds,
                                                         .subject = text_or(machine->node, machine->name)});
 }

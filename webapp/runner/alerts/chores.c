@@ -38,15 +38,15 @@ static bool evaluate_rules(Context *ctx) {
 typedef struct {
     const Delivery *delivery;
     const AlertChannel *channel;
-} Errand;
+} Sending;
 
 // Each message is sent by a child of its own, so that a slow receiver delays no other message.
 static bool deliver(Context *ctx, const void *argument) {
-    const Errand *errand = argument;
+    const Sending *sending = argument;
     signal(SIGPIPE, SIG_IGN);
-    Attempt attempt = send_delivery(ctx, errand->channel, errand->delivery);
+    Attempt attempt = send_delivery(ctx, sending->channel, sending->delivery);
     ctx->now = clock_now();
-    return alert_outbox_record(ctx, errand->delivery, attempt);
+    return alert_outbox_record(ctx, sending->delivery, attempt);
 }
 
 // Gives how many senders there are now.
@@ -57,8 +57,8 @@ static size_t tend_senders(Context *ctx, pid_t *senders, size_t count) {
             senders[i] = senders[--count];
     DeliveryList due = alert_outbox_claim(ctx, SENDERS_LIMIT - count);
     for (size_t i = 0; i < due.count; i++) {
-        Errand errand = {&due.items[i], alert_channel_get(ctx, due.items[i].channel_id)};
-        if (errand.channel && (senders[count] = forked_start(ctx, "drover-send", deliver, &errand)))
+        Sending sending = {&due.items[i], alert_channel_get(ctx, due.items[i].channel_id)};
+        if (sending.channel && (senders[count] = forked_start(ctx, "drover-send", deliver, &sending)))
             count++;
         else if (ctx->error.kind == ERROR_NOT_FOUND)
             error_take(ctx);

@@ -35,6 +35,8 @@ static void read_vacancy(Arena *arena, const ScriptCall *call, TextList workers,
 
 void vacate_add_leave(const Run *run, Buffer *files, const char *name) {
     bundle_add_value(files, name, "%" PRId64, (clock_now() - run->operation->created_at) / SECOND_MS);
+    if (json_object_get(run->parameters, "shown_jobs"))
+        bundle_add_lines(files, "shown-jobs", json_get_texts(run->ctx->arena, run->parameters, "shown_jobs"));
 }
 
 bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vacancy *vacancy) {

@@ -30,5 +30,5 @@ bool vacate_undo(Run *run, TextList workers, const char *reason);
 // A whole step too: waits until no job hangs on an srun or salloc.
 bool vacate_login(Run *run);
 
-// Adds a file for kit/evict.sh: how many seconds ago the leave to end jobs was given.
+// Adds files for kit/evict.sh: how many seconds ago the leave to end jobs was given, and for which if it names them.
 void vacate_add_leave(const Run *run, Buffer *files, const char *name);

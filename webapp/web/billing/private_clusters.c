@@ -106,6 +106,13 @@ static void send_change(Request *request, const PrivateCluster *reserved) {
                                           .hourly_price = money_decimal(request->arena, reserved->node_hourly),
                                           .ends_at = end_as_typed(request->arena, reserved->ends_at)});
     view_set(view, "reserved.name", reserved->name);
+    private_cluster_show(request->ctx, reserved);
+    if (preview_is_outdated(request->ctx))
+        view_format(view, "reserved.present", "%s at %s a node and hour, %s%s",
+                    text_count(request->arena, reserved->nodes, "node"),
+                    money_format(request->arena, reserved->node_hourly, currency_get(request->ctx)),
+                    reserved->ends_at ? "until " : "with no end",
+                    text_or(end_as_typed(request->arena, reserved->ends_at), ""));
     view_set(view, "reserved.used", text_count(request->arena, reserved->used_nodes, "node"));
 
     frame_send(request, "console/billing/private_clusters/change.cs", view);
@@ -125,6 +132,7 @@ void page_change_private_cluster(Request *request) {
 static void send_end(Request *request, const PrivateCluster *reserved) {
     View *view = dialog_view(request, NAV_PRIVATE_CLUSTERS, list_url(request));
     view_set(view, "reserved.name", reserved->name);
+    private_cluster_show(request->ctx, reserved);
     view_set(view, "reserved.nodes", text_count(request->arena, reserved->nodes, "node"));
     view_set(view, "dialog.obstacle", private_cluster_obstacle_to_end(request->arena, reserved));
     view_set_flag(view, "dialog.blocked", reserved->used_nodes > 0);

@@ -228,14 +228,14 @@ static void add_preview(Request *request, View *view, const ActionRequest *wante
 }
 
 // A refusal over a field comes with the preview again, so that the next confirmation has one to be bound to.
-static const Preview *preview_despite_fault(Request *request, const ActionRequest *wanted) {
+static const Preview *preview_despite_fault(Request *request) {
     Context *ctx = request->ctx;
     if (ctx->error.kind != ERROR_INVALID)
         return NULL;
     Error fault = error_take(ctx);
-    const Preview *preview = action_preview(ctx, request->cluster, wanted);
-    if (!failed_fatally(ctx))
-        ctx->error = fault;
+    ActionRequest blank = action_request_of(request);
+    const Preview *preview = action_preview(ctx, request->cluster, &blank);
+    ctx->error = fault;
     return preview;
 }
 
@@ -246,7 +246,7 @@ static void send_preview(Request *request, const ActionRequest *wanted, const Pr
     // A page that only asks is not refused; it says why nothing can be done.
     const char *obstacle =
         request_is_read(request) && ctx->error.kind == ERROR_CONFLICT ? error_take(ctx).message : NULL;
-    preview = preview ? preview : preview_despite_fault(request, wanted);
+    preview = preview ? preview : preview_despite_fault(request);
     View *view = ctx->error.kind == ERROR_NOT_FOUND ? NULL : action_dialog_view(request, action);
     if (!view)
         return;

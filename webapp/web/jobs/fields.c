@@ -71,8 +71,8 @@ static const Field TIME_LIMIT_INPUT_FIELDS[] = {
 const Shape TIME_LIMIT_INPUT = {INPUT(NULL, JobActionRequest), .fields = TIME_LIMIT_INPUT_FIELDS};
 
 bool job_action_read(Request *request, JobActionRequest *wanted) {
-    *wanted = (JobActionRequest){.control = job_action_of_path(request->path)};
-    return input_read(request, wanted->control == JOB_TIME_LIMIT ? &TIME_LIMIT_INPUT : &ARRAY_INPUT, wanted);
+    *wanted = (JobActionRequest){.action = job_action_of_path(request->path)};
+    return input_read(request, wanted->action == JOB_TIME_LIMIT ? &TIME_LIMIT_INPUT : &ARRAY_INPUT, wanted);
 }
 
 ExplainedJobList jobs_explain(Request *request, JobList jobs) {

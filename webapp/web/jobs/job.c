@@ -95,12 +95,12 @@ static void add_gpu_use(const Request *request, View *view, const Job *job) {
 }
 
 static void add_controls(const Request *request, View *view, const Job *job) {
-    for (JobAction control = 0; control < JOB_ACTION_COUNT && !job->ended_at; control++) {
+    for (JobAction action = 0; action < JOB_ACTION_COUNT && !job->ended_at; action++) {
         View *item = view_append(view, "controls");
-        view_set(item, "label", LOOKS[control].label);
-        view_set(item, "icon", LOOKS[control].icon);
-        view_set(item, "obstacle", job_action_obstacle(request->cluster, job, control));
-        const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_action_name(control));
+        view_set(item, "label", LOOKS[action].label);
+        view_set(item, "icon", LOOKS[action].icon);
+        view_set(item, "obstacle", job_action_obstacle(request->cluster, job, action));
+        const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_action_name(action));
         view_set(item, "url", job_url_of_run(request->arena, url, job->submitted_at));
     }
 }
@@ -144,26 +144,26 @@ void page_show_job(Request *request) {
     frame_send(request, "console/jobs/job.cs", view);
 }
 
-static void send_dialog(Request *request, const Job *job, JobAction control) {
+static void send_dialog(Request *request, const Job *job, JobAction action) {
     View *view = dialog_view(request, NAV_CLUSTERS, job_url(request, job));
-    const char *obstacle = job_action_obstacle(request->cluster, job, control);
+    const char *obstacle = job_action_obstacle(request->cluster, job, action);
     job_fill(request, view_child(view, "job"), job);
-    view_set(view, "control.title", LOOKS[control].title);
-    view_set(view, "control.style", LOOKS[control].style);
-    view_set(view, "control.effect", LOOKS[control].effect);
-    view_set_flag(view, "control.takes_all_parts", job_action_takes_all_parts(job, control));
-    view_set_flag(view, "control.takes_one_part", job_is_part(job) && !job_action_takes_all_parts(job, control));
+    view_set(view, "job_action.title", LOOKS[action].title);
+    view_set(view, "job_action.style", LOOKS[action].style);
+    view_set(view, "job_action.effect", LOOKS[action].effect);
+    view_set_flag(view, "job_action.takes_all_parts", job_action_takes_all_parts(job, action));
+    view_set_flag(view, "job_action.takes_one_part", job_is_part(job) && !job_action_takes_all_parts(job, action));
     field_fill(view_child(view, "run"), JOB_RUN_FIELD, clock_iso(request->arena, job->submitted_at), NULL);
     dialog_block(view, obstacle);
-    if (job_action_fits_array(job, control))
+    if (job_action_fits_array(job, action))
         field_add_sent(request, view, "whole_array");
-    if (control == JOB_TIME_LIMIT) {
+    if (action == JOB_TIME_LIMIT) {
         field_add_sent(request, view, "time_limit");
         view_set(view, "hint", DURATION_HINT);
         view_set(view, "limit", job->limit_minutes ? duration_in_words(request->arena, job->limit_minutes) : NULL);
     }
     view_set(view, "dialog.close_label", "Back");
-    frame_send(request, "console/jobs/control.cs", view);
+    frame_send(request, "console/jobs/action.cs", view);
 }
 
 void page_show_job_action(Request *request) {
@@ -183,5 +183,5 @@ void page_act_on_job(Request *request) {
     if (task)
         snapshot_await_task(request, task, dialog_back_url(request, job_url(request, job)));
     else
-        send_dialog(request, job, wanted.control);
+        send_dialog(request, job, wanted.action);
 }

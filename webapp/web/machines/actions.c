@@ -95,19 +95,19 @@ void page_act_on_machine(Request *request) {
     const Machine *machine = machine_of_request(request);
     if (!machine)
         return;
-    MachineAction work = machine_action_in_path(request->path);
-    const MachineActionInfo *info = machine_action_info(work);
+    MachineAction action = machine_action_in_path(request->path);
+    const MachineActionInfo *info = machine_action_info(action);
     const char *url = machine_url(arena, machine);
-    if (!request_is_read(request) && machine_action_queue(request->ctx, machine->id, work)) {
+    if (!request_is_read(request) && machine_action_queue(request->ctx, machine->id, action)) {
         respond_redirect(request, text_format(arena, "%s/work", url), NULL);
         return;
     }
-    const char *obstacle = machine_action_obstacle(request->ctx, machine, work);
+    const char *obstacle = machine_action_obstacle(request->ctx, machine, action);
     const char *warning = machine->node && !obstacle
                               ? text_format(arena, "It is %s of the cluster %s/%s. Jobs that run on it are lost.",
                                             machine->node, machine->project, machine->cluster)
                               : NULL;
-    Holdings holdings = machine_action_preview(request->ctx, machine, work);
+    Holdings holdings = machine_action_preview(request->ctx, machine, action);
     const char *loss = holdings_text(arena, holdings);
     const char *question =
         loss ? text_format(arena, "This machine %s %s. %s", holdings.is_unsure ? "may keep" : "keeps", loss,

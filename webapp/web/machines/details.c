@@ -58,13 +58,13 @@ static void add_work(Request *request, View *view, const Machine *machine) {
         view_set(action, "label", "Activity");
         view_set(action, "icon", "history");
     }
-    for (MachineAction work = 0; work < MACHINE_ACTION_COUNT; work++) {
-        if (machine_action_obstacle(request->ctx, machine, work))
+    for (MachineAction which = 0; which < MACHINE_ACTION_COUNT; which++) {
+        if (machine_action_obstacle(request->ctx, machine, which))
             continue;
         View *action = view_append(view, "actions");
-        view_format(action, "url", "%s/%s", url, machine_action_info(work)->name);
-        view_set(action, "label", machine_action_info(work)->label);
-        view_set(action, "icon", ICONS[work]);
+        view_format(action, "url", "%s/%s", url, machine_action_info(which)->name);
+        view_set(action, "label", machine_action_info(which)->label);
+        view_set(action, "icon", ICONS[which]);
     }
 }
 

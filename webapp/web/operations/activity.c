@@ -46,7 +46,11 @@ void page_show_operation(Request *request) {
 
 void page_retry_operation(Request *request) {
     const Operation *operation = operation_of_request(request);
-    if (operation && operation_retry(request->ctx, request->project, operation))
+    // A creation is a purchase, so it goes through the dialog that shows the price.
+    if (operation && text_equal(operation->kind, "create"))
+        respond_redirect(request, cluster_url(request->arena, request->project, request->cluster, "/actions/retry"),
+                         NULL);
+    else if (operation && operation_retry(request->ctx, request->project, operation))
         action_finish(request, NULL);
 }
 

@@ -73,7 +73,7 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     if (offers_script)
         view_set(view, "script_url",
                  cluster_url(request->arena, request->project, request->cluster, "/lifecycle-script"));
-    if (offers_script && text_equal(operation->kind, "create"))
+    if (operation_is_retryable(operation) && text_equal(operation->kind, "create"))
         view_set(view, "retry_dialog_url",
                  cluster_url(request->arena, request->project, request->cluster, "/actions/retry"));
     else if (operation_is_retryable(operation))

@@ -19,7 +19,7 @@ const Route OPERATIONS_ROUTES[] = {
      CALL("cancelOperation", "Ask an operation to stop",
           "A cancelled creation leaves the cluster Failed. Terminate and Delete cannot be cancelled.", .status = 202,
           .form = ANSWER_OPERATION)},
-    {"POST", PROJECT_API "/operations/{id}/retry", call_retry_operation, ACCESS_ADMIN,
+    {"POST", PROJECT_API "/operations/{id}/retry", call_retry_operation, ACCESS_ADMIN, ROUTE_PREVIEWED,
      CALL("retryOperation", "Queue a cluster's newest operation again, after it failed or was cancelled", .status = 202,
           .form = ANSWER_OPERATION)},
     {"POST", PROJECT_API "/operations/{id}/give-up", call_give_up_operation, ACCESS_ADMIN,

@@ -2,6 +2,9 @@
 <?cs include!"console/slurm_config/macros/fields.cs" ?>
 <?cs if:?has_script || ?slurm.tab ?><?cs call:form_dialog_open("Retry", "wide") ?><?cs else ?><?cs call:form_dialog_open("Retry", "") ?><?cs /if ?>
 <p>Run the creation of <strong><?cs var:cluster.name ?></strong> again, with the same settings?</p>
+<?cs if:?preview.effects ?><ul class="effects">
+  <?cs each:line = preview.effects ?><li><?cs call:icon("circle-check") ?><?cs var:line ?></li><?cs /each ?>
+</ul><?cs /if ?>
 <?cs if:?has_script ?><?cs call:lifecycle_fields() ?><?cs /if ?>
 <?cs if:?slurm.tab ?>
   <h2>Slurm Configuration</h2>
