@@ -4643,6 +4643,48 @@ paths:
                 properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
                 required: [preview, operation]
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/actions/commit:
+    post:
+      operationId: commitCluster
+      summary: Convert a running On-Demand cluster to a committed plan
+      description: The whole term is charged at once, and never refunded. The operation has already succeeded.
+      tags: [Clusters]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                term:
+                  type: [string, number]
+                  description: "1-month, 3-month, 6-month, 1-year, 2-year or 3-year; or a number of months."
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+              required: [term]
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters/{cluster}/actions/restart-workers:
     post:
       operationId: restartWorkers
@@ -4793,48 +4835,6 @@ paths:
                   enum: [wait, now]
                   description: For jobs in the way. `now` requeues those that can be requeued, and cancels the rest.
                 preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
-      responses:
-        "200":
-          description: A dry run. Nothing has changed.
-          content:
-            application/json:
-              schema:
-                allOf: [{$ref: '#/components/schemas/Cluster'}]
-                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
-                required: [preview, dry_run]
-        "202":
-          description: Accepted
-          content:
-            application/json:
-              schema:
-                allOf: [{$ref: '#/components/schemas/Cluster'}]
-                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
-                required: [preview, operation]
-        default: {$ref: '#/components/responses/Problem'}
-  /api/v1/projects/{project}/clusters/{cluster}/actions/commit:
-    post:
-      operationId: commitCluster
-      summary: Convert a running On-Demand cluster to a committed plan
-      description: The whole term is charged at once, and never refunded. The operation has already succeeded.
-      tags: [Clusters]
-      parameters:
-      - {$ref: '#/components/parameters/project'}
-      - {$ref: '#/components/parameters/cluster'}
-      - {$ref: '#/components/parameters/preview'}
-      - {$ref: '#/components/parameters/dry_run'}
-      - {$ref: '#/components/parameters/Idempotency-Key'}
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                term:
-                  type: [string, number]
-                  description: "1-month, 3-month, 6-month, 1-year, 2-year or 3-year; or a number of months."
-                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
-              required: [term]
       responses:
         "200":
           description: A dry run. Nothing has changed.
@@ -5171,7 +5171,7 @@ components:
       properties:
         name: {type: string, maxLength: 50}
         kind: {type: string, enum: [mail, webhook, slack]}
-        recipients: {type: array, items: {type: string}, maxItems: 20}
+        recipients: {type: array, items: {type: string}, description: At most 20 different addresses.}
         url: {type: string, maxLength: 2000}
         every_rule: {type: boolean, description: Adds it to all of the project's rules.}
     AlertDelivery:

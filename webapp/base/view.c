@@ -3,6 +3,7 @@
 #include <ClearSilver.h>
 #include <glib.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // A View is a node of ClearSilver's HDF. `?name` asks for a value, so branches and flags get one too.
@@ -90,12 +91,14 @@ View *view_child(View *view, const char *name) {
     return child;
 }
 
-// A list's own value is the name of its next item.
+// A list's own value is one more than the number of its items, which count from 0.
 View *view_append(View *view, const char *name) {
     View *list = view_child(view, name);
-    View *item = view_child(list, hdf_obj_value(list));
-    must(hdf_set_int_value(list, NULL, hdf_get_int_value(list, NULL, 0) + 1));
-    return item;
+    int next = hdf_get_int_value(list, NULL, 1);
+    char index[16];
+    snprintf(index, sizeof index, "%d", next - 1);
+    must(hdf_set_int_value(list, NULL, next + 1));
+    return view_child(list, index);
 }
 
 void view_set_texts(View *view, const char *name, TextList texts) {

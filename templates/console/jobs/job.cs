@@ -10,11 +10,11 @@
     <span id="job-state"><?cs call:pill(job.state) ?></span>
   </div>
   <div class="buttons">
-    <?cs each:control = controls ?>
-      <?cs if:?control.obstacle ?>
-        <button type="button" class="button" title="<?cs var:control.obstacle ?>" disabled><?cs
-          call:icon(control.icon) ?><?cs var:control.label ?></button>
-      <?cs else ?><?cs call:dialog_button(control.url, control.label, control.icon, "") ?><?cs /if ?>
+    <?cs each:job_action = job_actions ?>
+      <?cs if:?job_action.obstacle ?>
+        <button type="button" class="button" title="<?cs var:job_action.obstacle ?>" disabled><?cs
+          call:icon(job_action.icon) ?><?cs var:job_action.label ?></button>
+      <?cs else ?><?cs call:dialog_button(job_action.url, job_action.label, job_action.icon, "") ?><?cs /if ?>
     <?cs /each ?>
   </div>
 </div>

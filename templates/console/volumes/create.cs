@@ -6,5 +6,5 @@
 <?cs if:?pool_sites ?>
   <fieldset class="stack" data-shown-by="site" data-shown-for="<?cs var:pool_sites ?>"><?cs call:source_fields() ?></fieldset>
 <?cs /if ?>
-<?cs if:?form.projects.name ?><?cs call:projects_field() ?><?cs /if ?>
+<?cs if:?grants ?><?cs call:projects_field() ?><?cs /if ?>
 <?cs call:form_dialog_close("Create", "primary") ?>

@@ -42,10 +42,20 @@ async function expectNoSidewaysScrolling(page, name) {
   expect.soft(Math.max(...excess), `${name} scrolls sideways`).toBeLessThanOrEqual(0);
 }
 
-/** Valid HTML, every icon there, no fault that axe finds and no sideways scrolling, in the present size and colours. */
+async function expectWholeTables(page, name) {
+  const faults = await page.evaluate(() => {
+    const widthOf = (row) => [...row.cells].reduce((sum, cell) => sum + cell.colSpan, 0);
+    const ragged = [...document.querySelectorAll('table')].filter((table) => new Set([...table.rows].map(widthOf)).size > 1);
+    return ragged.map((table) => `rows of unequal length: ${table.outerHTML.slice(0, 200)}`);
+  });
+  expect.soft(faults, name).toEqual([]);
+}
+
+/** Valid HTML, whole tables, every icon there, no fault that axe finds and no sideways scrolling, in the present size and colours. */
 export async function inspectAsShown(page, name) {
   const [dialog] = await page.locator('dialog [data-source]').all();
   await expectValidHtml(page, dialog ? await dialog.getAttribute('data-source') : page.url());
+  await expectWholeTables(page, name);
   await expectIconsExist(page);
   await expectAccessible(page, name);
   await expectNoSidewaysScrolling(page, name);

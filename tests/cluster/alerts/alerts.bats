@@ -134,7 +134,7 @@ try_channel() {
 @test "rules are checked, alerts are silenced, and detaching ends them" {
     api POST /alert-rules '{"name": "Hot", "signal": "gpu_temperature", "threshold": 0, "channels": ["none"]}'
     assert_json '[.errors[].field] | sort' '["channels","name","threshold"]'
-    api PATCH /alert-rules/gpu-temperature '{"threshold": 80}'
+    api PATCH /alert-rules/gpu-temperature '{"threshold": 80, "name": "", "signal": ""}'
     assert_json '[.threshold, .duration_minutes, (.channels | length)]' '[80,5,4]'
     api GET /clusters/gpus/alerts
     api POST "/alerts/$(json '.items[0].id')/silence" '{"minutes": 60, "whole_rule": true}'

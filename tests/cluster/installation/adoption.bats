@@ -121,6 +121,9 @@ assert_nothing_lost() {
     assert_contains "$(json .detail)" 'The member "late"'
     members_api PATCH /members/stayer '{"sudo": true}'
     assert_code 409
+    api POST /volumes '{"name": "waits", "site": "local", "kind": "sfs"}'
+    members_api POST /volumes '{"name": "waits", "mount_path": "/waits"}'
+    assert_code 409
 
     on_node main login cp /root/passwd /etc/passwd
     api POST "/operations/$check/retry" '{}'

@@ -11,7 +11,7 @@ const ENDED = ['succeeded', 'failed', 'cancelled'];
 
 // The dry runs of the actions, of Reboot Node and of Configure each have their own shape.
 function previewIn(answer) {
-  const { jobs = answer.leaving?.jobs ?? [], warnings = [], vacated = [], job_count } = answer.preview ?? answer;
+  const { jobs = answer.leaving?.jobs ?? [], warnings = [], vacated = [], job_count } = answer.preview?.id ? answer.preview : answer;
   return { jobs: jobs.map((job) => job.id), warnings, vacated, isCutShort: job_count > jobs.length };
 }
 
@@ -113,15 +113,14 @@ export class Operations {
     else operation.isCancelling = true;
   }
 
-  // Gives the refusal, if any. The first preview holds, unless Retry has one of its own.
+  // Gives the refusal, if any. The first preview holds.
   async retry(operation) {
     const path = `/operations/${operation.id}/retry`;
     const dryRun = await this.dryRun('POST', path, {}, operation.terms);
     const answer = dryRun.refusal ? dryRun : await this.drover.call('POST', path, {});
     operation.isRetried = true;
     if (answer.refusal) return answer.refusal;
-    const preview = dryRun.preview ? previewIn(dryRun) : operation.preview;
-    await this.follow({ id: answer.operation, terms: operation.terms, preview });
+    await this.follow({ id: answer.operation, terms: operation.terms, preview: operation.preview });
   }
 
   // Also takes in the operations that Drover has started by itself, or for a call that does not name them.

@@ -71,6 +71,7 @@ static void lists_items_in_order(void **state) {
         view_set_int(view_append(view, "rows"), "n", i);
     assert_string_equal(render(ctx, "console/list.cs", "<?cs each:row = rows ?><?cs var:row.n ?> <?cs /each ?>", view),
                         "0 1 2 3 4 5 6 7 8 9 10 11 ");
+    assert_string_equal(render(ctx, "first.cs", "<?cs var:rows.0.n ?>", view), "0");
 }
 
 int main(void) {

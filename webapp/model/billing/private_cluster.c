@@ -203,9 +203,10 @@ static const PrivateCluster *lock(Context *ctx, Id id, const Plan **plan) {
         return NULL;
     *plan = lock_plan_and_credit(ctx, reserved->project_id, reserved->plan);
     reserved = private_cluster_get(ctx, id);
-    if (reserved && reserved->ended)
-        fail(ctx, ERROR_CONFLICT, "%s has ended.", reserved->name);
-    return failed(ctx) ? NULL : reserved;
+    if (!reserved || !reserved->ended)
+        return reserved;
+    fail(ctx, ERROR_CONFLICT, "%s has ended.", reserved->name);
+    return NULL;
 }
 
 // Each cluster on a Private Cluster has a meter that turns On-Demand at its end. When that end moves, the meters are

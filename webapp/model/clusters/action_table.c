@@ -1,4 +1,4 @@
-// The one table of actions. action.h explains the columns.
+// The one table of actions. action.h explains the columns, and docs/dev/recipes.md how to add a row.
 #include "model/clusters/action.h"
 
 // Each of these is in the file of its action.
@@ -63,6 +63,15 @@ const Action ACTIONS[] = {
      .summary = "Give a worker another machine under the same name", .call_id = "replaceNode",
      INPUTS(WHEN), .preview = preview_replace, .cancellable = true},
 
+    {"commit", "Convert to Committed", "calendar-check", "/docs/billing#terms", WHILE_RUNNING, AFTER_SCALING,
+     .plan_types = 1U << PLAN_ON_DEMAND, .for_whom = "for On-Demand clusters only", .needs = "credit for the term",
+     .summary = "Convert a running On-Demand cluster to a committed plan",
+     .about = "The whole term is charged at once, and never refunded. The operation has already succeeded.",
+     .call_id = "commitCluster",
+     INPUTS({"term", IN(ActionRequest, term), .flags = FIELD_REQUIRED | FIELD_OR_NUMBER,
+             .about = "1-month, 3-month, 6-month, 1-year, 2-year or 3-year; or a number of months."}),
+     .preview = preview_commit, .store = store_commit},
+
     {"restart-workers", "Restart All Workers", "rotate-cw", CHANGING, WHILE_RUNNING,
      .summary = "Restart slurmd and munge on every worker",
      INPUTS(WHEN), .preview = preview_restart_workers, .steps = "restart-workers", .advice = RESTART_ADVICE,
@@ -81,15 +90,6 @@ const Action ACTIONS[] = {
     {"reconfigure", "Reconfigure Cluster", "wrench", CHANGING "#update-ssh-keys-and-reconfigure", WHILE_RUNNING,
      .summary = "Apply the stored settings again", .call_id = "reconfigureCluster",
      INPUTS(WHEN), .preview = preview_reconfigure, .cancellable = true, .button = "Reconfigure"},
-
-    {"commit", "Convert to Committed", "calendar-check", "/docs/billing#terms", WHILE_RUNNING, AFTER_SCALING,
-     .plan_types = 1U << PLAN_ON_DEMAND, .for_whom = "for On-Demand clusters only", .needs = "credit for the term",
-     .summary = "Convert a running On-Demand cluster to a committed plan",
-     .about = "The whole term is charged at once, and never refunded. The operation has already succeeded.",
-     .call_id = "commitCluster",
-     INPUTS({"term", IN(ActionRequest, term), .flags = FIELD_REQUIRED | FIELD_OR_NUMBER,
-             .about = "1-month, 3-month, 6-month, 1-year, 2-year or 3-year; or a number of months."}),
-     .preview = preview_commit, .store = store_commit},
 
     {"clone", "Clone Cluster", "copy", "/docs/creating-a-cluster#clone-cluster", UNLESS_ENDING},
 

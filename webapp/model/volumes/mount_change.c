@@ -168,7 +168,7 @@ static Id make_change(Context *ctx, const Cluster *cluster, Wanted wanted) {
                                : NULL;
     if (volume && !wanted.operation_id)
         wanted.operation_id = queue_change(ctx, cluster, &wanted);
-    if (volume)
+    if (volume && wanted.operation_id)
         db_run(ctx,
                "insert into mount_changes (cluster_id, mount_path, volume_id, is_mount, operation_id)"
                " values ($1, $2, $3, $4, $5) on conflict (cluster_id, mount_path)"

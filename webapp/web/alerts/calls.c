@@ -57,6 +57,10 @@ void call_save_rule(Request *request) {
         return;
     AlertRuleRequest wanted = alerts_rule_request(old);
     input_read(request, &ALERT_RULE_INPUT, &wanted);
+    if (old) {
+        wanted.name = text_or(wanted.name, old->name);
+        wanted.signal = text_or(wanted.signal, old->signal->name);
+    }
     REPLY(request, alert_rule_save(request->ctx, request->project->id, old, &wanted));
 }
 
@@ -92,6 +96,10 @@ void call_save_channel(Request *request) {
         return;
     AlertChannelRequest wanted = alerts_channel_request(old);
     input_read(request, &CHANNEL_INPUT, &wanted);
+    if (old) {
+        wanted.name = text_or(wanted.name, old->name);
+        wanted.kind = text_or(wanted.kind, channel_kind_name(old->kind));
+    }
     REPLY(request, alert_channel_save(request->ctx, request->project->id, old, &wanted));
 }
 

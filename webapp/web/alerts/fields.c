@@ -44,7 +44,7 @@ const Shape ATTACHMENT_INPUT = {INPUT("AlertAttachment", AttachmentRequest), .fi
 static const Field CHANNEL_INPUT_FIELDS[] = {
     {"name", IN(AlertChannelRequest, name), .most = NAME_LIMIT},
     {"kind", IN(AlertChannelRequest, kind), .choices = "mail|webhook|slack"},
-    {"recipients", IN(AlertChannelRequest, recipients), .most = RECIPIENTS_LIMIT},
+    {"recipients", IN(AlertChannelRequest, recipients), .about = "At most 20 different addresses."},
     {"url", IN(AlertChannelRequest, url), .most = WEBHOOK_URL_LIMIT},
     {"every_rule", IN(AlertChannelRequest, every_rule), .about = "Adds it to all of the project's rules."},
     {0},

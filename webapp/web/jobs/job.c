@@ -94,9 +94,9 @@ static void add_gpu_use(const Request *request, View *view, const Job *job) {
     view_set_time(view, "idle_since", use.idle_since);
 }
 
-static void add_controls(const Request *request, View *view, const Job *job) {
+static void add_actions(const Request *request, View *view, const Job *job) {
     for (JobAction action = 0; action < JOB_ACTION_COUNT && !job->ended_at; action++) {
-        View *item = view_append(view, "controls");
+        View *item = view_append(view, "job_actions");
         view_set(item, "label", LOOKS[action].label);
         view_set(item, "icon", LOOKS[action].icon);
         view_set(item, "obstacle", job_action_obstacle(request->cluster, job, action));
@@ -137,7 +137,7 @@ void page_show_job(Request *request) {
     add_timeline(request, view, job);
     add_gpu_use(request, view_child(view, "use"), job);
     if (job_is_controllable(request->ctx, request->project, request->cluster, job)) {
-        add_controls(request, view, job);
+        add_actions(request, view, job);
         view_set_flag(view, "has_output", true);
         add_output(request, view_child(view, "output"), job);
     }

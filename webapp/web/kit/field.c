@@ -66,7 +66,7 @@ static const char *stored_text(Arena *arena, const Field *field, const void *mem
 }
 
 static void add_control(Request *request, View *view, const Field *field, const char *value) {
-    View *control = view_append(view, "controls");
+    View *control = view_append(view, "labelled_fields");
     field_fill(control, field->key, value, error_in_field(&request->ctx->error, field->key));
     view_set(control, "label", field->label);
     view_set(control, "hint", field->about);

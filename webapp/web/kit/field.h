@@ -16,7 +16,7 @@ View *field_add(Request *request, View *view, const char *name, const char *valu
 View *field_add_sent(Request *request, View *view, const char *name);
 
 // Adds `form.KEY` for each of the input's fields: as it was typed, or on a GET as `values` (may be NULL) has it. A
-// field with a label goes to the list `controls` instead, which a form dialog shows by itself.
+// field with a label goes to the list `labelled_fields` instead, which a form dialog shows by itself.
 void fields_add(Request *request, View *view, const Shape *input, const void *values);
 
 // Adds a radio button, check box or option to the field's `choices`.

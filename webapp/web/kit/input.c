@@ -208,11 +208,11 @@ bool input_read(Request *request, const Shape *input, void *values) {
         read_object(ctx, request->json, input, "", values);
     else
         read_form(ctx, &request->form, input, "", values);
-    check_labelled(ctx, input, values);
+    bool is_read = !failed(ctx) || ctx->error.kind == ERROR_INVALID;
     for (size_t i = 0; i < ctx->error.fields.count; i++)
-        if (!ctx->error.fields.items[i].is_rough)
-            return false;
-    return !failed(ctx) || ctx->error.kind == ERROR_INVALID;
+        is_read = is_read && ctx->error.fields.items[i].is_rough;
+    check_labelled(ctx, input, values);
+    return is_read;
 }
 
 void input_read_group(const Request *request, const Shape *input, const char *prefix, void *values) {

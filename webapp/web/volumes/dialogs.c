@@ -48,6 +48,7 @@ void page_show_new_volume(Request *request) {
     }
     add_site_field(request, view, sent.site);
 
+    view_set_flag(view, "grants", !request->project);
     if (!request->project)
         add_project_field(request, view, sent.projects);
     frame_send(request, "console/volumes/create.cs", view);

@@ -39,7 +39,7 @@
 
 <?cs # The fields that have a label in their table. ?>
 <?cs def:labelled_fields() ?>
-  <?cs each:labelled = controls ?>
+  <?cs each:labelled = labelled_fields ?>
     <?cs if:?labelled.is_flag ?>
       <label class="choice">
         <input type="checkbox" name="<?cs var:labelled.name ?>" value="yes"<?cs if:?labelled.value ?> checked<?cs /if ?>>
