@@ -10,6 +10,7 @@ RELEASE=f6159bf
 
 setup_file() {
     local this=$checkout released=$BATS_FILE_TMPDIR/released
+    git -C "$this" cat-file -e "$RELEASE" || skip 'this checkout lacks the history of 0.1.0'
     mkdir "$released"
     git -C "$this" archive "$RELEASE" | tar -x -C "$released"
     make --silent --directory "$released" >/dev/null

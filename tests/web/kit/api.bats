@@ -133,7 +133,7 @@ assert_fault() {
 @test "a change takes the query parameters that it documents, and a key does not cover other ones" {
     wait_for_status once Running
     api DELETE '/clusters/once/volumes/shared?mount_path=/elsewhere'
-    assert_contains "$(json .detail)" /elsewhere
+    assert_json .detail 'This cluster has no such mount'
     api DELETE '/clusters/once/volumes/shared?path=/shared'
     assert_json '.errors[0].field' path
 
