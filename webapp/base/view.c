@@ -3,7 +3,6 @@
 #include <ClearSilver.h>
 #include <glib.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // A View is a node of ClearSilver's HDF. `?name` asks for a value, so branches and flags get one too.
@@ -95,10 +94,11 @@ View *view_child(View *view, const char *name) {
 View *view_append(View *view, const char *name) {
     View *list = view_child(view, name);
     int next = hdf_get_int_value(list, NULL, 1);
-    char index[16];
-    snprintf(index, sizeof index, "%d", next - 1);
+    char *index = g_strdup_printf("%d", next - 1);
+    View *item = view_child(list, index);
+    g_free(index);
     must(hdf_set_int_value(list, NULL, next + 1));
-    return view_child(list, index);
+    return item;
 }
 
 void view_set_texts(View *view, const char *name, TextList texts) {
