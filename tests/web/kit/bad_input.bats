@@ -66,9 +66,10 @@ ask_scontrol() {
 }
 
 @test "random hostlists and times mean what they mean to scontrol" {
-    local kind cases=$BATS_TEST_TMPDIR/cases notation=$BATS_TEST_TMPDIR/notation
+    local kind cases=$BATS_TEST_TMPDIR/cases notation=$BATS_TEST_TMPDIR/notation glib
+    read -ra glib < <(pkg-config --cflags --libs glib-2.0)
     cc -D_GNU_SOURCE -I "$checkout/webapp" -o "$notation" "$HELPERS/notation.c" "$checkout"/webapp/slurm/{hostlist,duration}.c \
-        "$checkout"/webapp/base/{arena,buffer,clock,context,list,text}.c
+        "$checkout"/webapp/base/{arena,buffer,clock,context,list,text}.c "${glib[@]}"
     for kind in hostnames hostlist; do
         "$notation" "$kind" "${SEED:-1}" 500 >"$cases"
         awk -v kind="$kind" '{ print "show", kind, $1; print "show hostnames END" }' "$cases" | ask_scontrol |
