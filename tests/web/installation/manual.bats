@@ -70,11 +70,16 @@ first_hit() {
     assert_equal "$(tail -n 1 "$CONSOLE/printed")" "$(<"$CONSOLE/reader/.ssh/id_ed25519.pub")"
     cp "$CONSOLE/reader/.ssh/id_ed25519" "$CONSOLE/laptop.key"
 
-    as_reader bash -eo pipefail -c "$(commands_in api | sed "s|http://127.0.0.1:8080|$URL|")"
+    local calls
+    calls=$(commands_in api | sed "s|http://127.0.0.1:8080|$URL|")
+    as_reader bash -eo pipefail -c "${calls%%preview=*}"
     wait_for_status first Running
 
     run on_login first "set -e; $(commands_in getting-started '# On the login node')"
     assert_equal "$status: $output" "0: $output"
     assert_contains "$output" 'worker-2 has GPUs 0,1'
     assert_equal "$(grep -c ' first  *root ' <<<"$output")" 2
+
+    as_reader bash -eo pipefail -c "$(head -n 2 <<<"$calls"; tail -n 2 <<<"$calls")"
+    assert_equal "$(sql "select count(*) from operations where kind = 'scale-down'")" 1
 }
