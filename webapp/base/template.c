@@ -1,6 +1,7 @@
 #include "base/template.h"
 
 #include <ClearSilver.h>
+#include <glib.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -42,8 +43,10 @@ static bool fail_with(Context *ctx, const char *path, NEOERR *error) {
 static NEOERR *read_include(void *argument, HDF *stage, const char *path, char **content) {
     (void)stage;
     Reading *reading = argument;
-    if (text_list_has(reading->macros_read, path))
-        return (*content = strdup("")) ? STATUS_OK : nerr_raise(NERR_NOMEM, "Out of memory");
+    if (text_list_has(reading->macros_read, path)) {
+        *content = g_strdup("");
+        return STATUS_OK;
+    }
     if (strstr(path, "/macros/"))
         text_list_add(reading->ctx->arena, &reading->macros_read, text_copy(reading->ctx->arena, path));
     return ne_load_file(share_path(reading->ctx, text_format(reading->ctx->arena, "templates/%s", path)), content);
@@ -58,7 +61,7 @@ static bool parse(Context *ctx, const char *source, const char *escaping, TextLi
     NEOERR *error = cs_init(&parsed, view_stage(settings, NULL));
     if (error == STATUS_OK) {
         cs_register_fileload(parsed, &reading, read_include);
-        error = cs_parse_string(parsed, strdup(source), strlen(source));
+        error = cs_parse_string(parsed, g_strdup(source), strlen(source));
     }
     if (error != STATUS_OK) {
         cs_destroy(&parsed);
