@@ -36,6 +36,8 @@ function show({ page, url }) {
   const group = first?.matches('[type="radio"]') ? first.closest('.field') : undefined;
   const [chosen] = group ? all(group, ':checked') : [];
   (chosen ?? first)?.focus();
+  // A refusal that belongs to no field stands at the top, and the focus may have scrolled it away.
+  if (!first?.matches('[aria-invalid]')) all(content, '[role="alert"]')[0]?.scrollIntoView({ block: 'nearest' });
   return true;
 }
 

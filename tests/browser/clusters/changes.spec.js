@@ -19,7 +19,7 @@ test.afterAll(({ drover }) => {
   signalRunner(drover, 'SIGCONT');
 });
 
-test('scaling and an image update are previewed, and each keeps its banner', async ({ admin: page }) => {
+test('scaling and an image update are previewed, and each keeps its banner', async ({ admin: page, drover }) => {
   const dialog = page.getByRole('dialog');
   const open = async (action) => {
     await page.getByRole('button', { name: 'Actions' }).click();
@@ -33,6 +33,12 @@ test('scaling and an image update are previewed, and each keeps its banner', asy
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await expect(dialog.getByText('finetune')).toBeVisible();
   await expect(dialog.getByRole('radio', { name: /Drain, and wait/ })).toBeChecked();
+  const usual = page.viewportSize();
+  await page.setViewportSize({ ...usual, height: 420 });
+  await drover.api('PATCH', '/../../plans/local-gpu8', { hourly_price: '0.75' });
+  await dialog.getByRole('button', { name: 'Scale Cluster' }).click();
+  await expect(dialog.getByText('Nothing was done')).toBeInViewport();
+  await page.setViewportSize(usual);
   await dialog.getByRole('button', { name: 'Scale Cluster' }).click();
   await expect(dialog).toBeHidden();
 
