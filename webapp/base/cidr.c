@@ -32,10 +32,10 @@ const char *cidr_normalize(Arena *arena, const char *text) {
 const char *cidr_read_list(Arena *arena, const char *text, TextList *ranges) {
     TextList words = text_words(arena, text_join(arena, text_split(arena, text, ','), " "));
     *ranges = (TextList){0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *range = cidr_normalize(arena, words.items[i]);
+    FOR_EACH_TEXT (word, words) {
+        const char *range = cidr_normalize(arena, word);
         if (!range)
-            return words.items[i];
+            return word;
         text_list_add(arena, ranges, range);
     }
     return NULL;

@@ -13,7 +13,7 @@ static TextList lines_of(Arena *arena, const char *text) {
 }
 
 static void add(Arena *arena, TextList *marked, char mark, const char *line) {
-    text_list_add(arena, marked, text_format(arena, "%c%s", mark, line));
+    text_list_format(arena, marked, "%c%s", mark, line);
 }
 
 // For each pair of places, the length of the longest run of lines that the two rests share. NULL where too large.

@@ -25,3 +25,6 @@ const char *json_get_text(const json_t *object, const char *key);
 int64_t json_get_int(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
 TextList json_get_texts(Arena *arena, const json_t *object, const char *key);
+
+// `json_pack`, kept by the arena.
+#define JSON_MAKE(arena, ...) json_keep(arena, json_pack(__VA_ARGS__))

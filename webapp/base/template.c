@@ -68,8 +68,8 @@ static bool parse(Context *ctx, const char *source, const char *escaping, TextLi
         return fail_with(ctx, paths.count == 1 ? paths.items[0] : CONSOLE, error);
     }
     cache_arena = cache_arena ? cache_arena : arena_new();
-    for (size_t i = 0; i < paths.count; i++)
-        *LIST_PUSH(cache_arena, &cache) = (Template){text_copy(cache_arena, paths.items[i]), parsed};
+    FOR_EACH_TEXT (path, paths)
+        *LIST_PUSH(cache_arena, &cache) = (Template){text_copy(cache_arena, path), parsed};
     return true;
 }
 
@@ -82,9 +82,8 @@ static bool parse_alone(Context *ctx, const char *path) {
 static bool parse_console(Context *ctx, TextList paths) {
     Buffer source = {.arena = ctx->arena};
     buffer_format(&source, "<?cs if:0 ?><?cs include!\"%s\" ?>", KIT_PATH);
-    for (size_t i = 0; i < paths.count; i++)
-        buffer_format(&source, "<?cs elif:" VIEW_TEMPLATE " == \"%s\" ?><?cs include!\"%s\" ?>", paths.items[i],
-                      paths.items[i]);
+    FOR_EACH_TEXT (path, paths)
+        buffer_format(&source, "<?cs elif:" VIEW_TEMPLATE " == \"%s\" ?><?cs include!\"%s\" ?>", path, path);
     buffer_add(&source, "<?cs /if ?>");
     return parse(ctx, buffer_text(&source), "html", paths);
 }
@@ -96,10 +95,10 @@ static bool list_templates(Context *ctx, const char *folder, TextList *paths) {
         TextList names;
         if (!folder_list(ctx, share_path(ctx, text_format(ctx->arena, "templates/%s", folders.items[i])), &names))
             return false;
-        for (size_t n = 0; n < names.count; n++) {
-            const char *path = text_format(ctx->arena, "%s/%s", folders.items[i], names.items[n]);
+        FOR_EACH_TEXT (name, names) {
+            const char *path = text_format(ctx->arena, "%s/%s", folders.items[i], name);
             bool is_folder = file_exists(share_path(ctx, text_format(ctx->arena, "templates/%s/.", path)));
-            if (is_folder && !text_equal(names.items[n], "parts") && !text_equal(names.items[n], "macros"))
+            if (is_folder && !text_equal(name, "parts") && !text_equal(name, "macros"))
                 text_list_add(ctx->arena, &folders, path);
             else if (text_ends_with(path, ".cs"))
                 text_list_add(ctx->arena, paths, path);
@@ -114,8 +113,8 @@ bool template_load_all(Context *ctx, const char *folder) {
         return false;
     if (text_equal(folder, CONSOLE))
         return parse_console(ctx, paths);
-    for (size_t i = 0; i < paths.count; i++)
-        if (!parse_alone(ctx, paths.items[i]))
+    FOR_EACH_TEXT (path, paths)
+        if (!parse_alone(ctx, path))
             return false;
     return true;
 }

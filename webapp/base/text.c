@@ -110,9 +110,9 @@ bool text_list_has(TextList list, const char *text) {
 
 static TextList sift(Arena *arena, TextList items, TextList others, bool shared) {
     TextList kept = {0};
-    for (size_t i = 0; i < items.count; i++)
-        if (text_list_has(others, items.items[i]) == shared)
-            text_list_add(arena, &kept, items.items[i]);
+    FOR_EACH_TEXT (item, items)
+        if (text_list_has(others, item) == shared)
+            text_list_add(arena, &kept, item);
     return kept;
 }
 
@@ -137,4 +137,12 @@ int text_index(const char *text, const char *const *names, size_t count) {
 
 char *text_count(Arena *arena, int64_t count, const char *singular) {
     return text_format(arena, "%" PRId64 " %s%s", count, singular, count == 1 ? "" : "s");
+}
+
+void text_list_format(Arena *arena, TextList *list, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(arena, format, arguments);
+    va_end(arguments);
+    text_list_add(arena, list, text);
 }

@@ -9,6 +9,11 @@
 
 typedef LIST_OF(const char *) TextList;
 
+// Loops with each text itself. The list must not grow meanwhile.
+#define FOR_EACH_TEXT(text, list)                                                                                      \
+    for (const char *const *text##_at = (list).items, *text;                                                           \
+         text##_at && text##_at < (list).items + (list).count && (text = *text##_at, true); text##_at++)
+
 // NULL stays NULL.
 char *text_copy(Arena *arena, const char *text);
 char *text_slice(Arena *arena, const char *start, size_t length);
@@ -48,3 +53,5 @@ int text_index(const char *text, const char *const *names, size_t count);
 
 // "1 worker", "2 workers".
 char *text_count(Arena *arena, int64_t count, const char *singular);
+
+void text_list_format(Arena *arena, TextList *list, const char *format, ...) __attribute__((format(printf, 3, 4)));

@@ -102,6 +102,6 @@ View *view_append(View *view, const char *name) {
 }
 
 void view_set_texts(View *view, const char *name, TextList texts) {
-    for (size_t i = 0; i < texts.count; i++)
-        must(hdf_set_value(view_append(view, name), NULL, text_or(texts.items[i], "")));
+    FOR_EACH_TEXT (text, texts)
+        must(hdf_set_value(view_append(view, name), NULL, text_or(text, "")));
 }

@@ -88,10 +88,10 @@ int command_restore(Context *ctx, int argc, char **argv) {
 }
 
 static bool end_orphan(Context *ctx, ClusterIds orphans, const char *wanted) {
-    for (size_t i = 0; i < orphans.count; i++) {
-        if (!text_equal(wanted, text_format(ctx->arena, "%" PRId64, orphans.items[i])))
+    FOR_EACH (orphan, orphans) {
+        if (!text_equal(wanted, text_format(ctx->arena, "%" PRId64, *orphan)))
             continue;
-        LocalCluster cluster = {.id = orphans.items[i], .fence = recovery_take_fence(ctx)};
+        LocalCluster cluster = {.id = *orphan, .fence = recovery_take_fence(ctx)};
         return !failed(ctx) && local_take_back(ctx, "release_all", &cluster) &&
                audit_record(ctx, 0, "cluster.end_orphan", wanted, NULL);
     }
@@ -105,7 +105,7 @@ int command_orphans(Context *ctx, int argc, char **argv) {
     ClusterIds orphans = list_orphans(ctx);
     if (ended)
         return !failed(ctx) && end_orphan(ctx, orphans, ended) ? EXIT_SUCCESS : EXIT_FAILURE;
-    for (size_t i = 0; i < orphans.count; i++)
-        printf("%" PRId64 "\n", orphans.items[i]);
+    FOR_EACH (orphan, orphans)
+        printf("%" PRId64 "\n", *orphan);
     return EXIT_SUCCESS;
 }

@@ -15,8 +15,8 @@ int command_routes(Context *ctx, int argc, char **argv) {
     if (!options_read(ctx, argc, argv, NO_OPTIONS))
         return EXIT_FAILURE;
     RouteList routes = site_open(ctx->arena).routes;
-    for (size_t i = 0; i < routes.count; i++)
-        printf("%s %s %s\n", routes.items[i].method, routes.items[i].pattern, access_name(routes.items[i].access));
+    FOR_EACH (route, routes)
+        printf("%s %s %s\n", route->method, route->pattern, access_name(route->access));
     return EXIT_SUCCESS;
 }
 

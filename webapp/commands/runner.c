@@ -11,8 +11,7 @@ int command_operations(Context *ctx, int argc, char **argv) {
     if (!options_read(ctx, argc, argv, (Option[]){{0}}))
         return EXIT_FAILURE;
     KindList kinds = kinds_list(ctx->arena);
-    for (size_t k = 0; k < kinds.count; k++) {
-        const Kind *kind = &kinds.items[k];
+    FOR_EACH (kind, kinds) {
         for (size_t s = 0; s < kind->step_count; s++)
             printf("%s step %s %s\n", kind->name, kind->steps[s].name, kind->steps[s].title);
         if (kind->undo.perform)

@@ -159,6 +159,6 @@ TextList db_notifications(Context *ctx) {
     if (!connection_ensure(ctx))
         return notifications;
     for (PGnotify *notify; (notify = PQnotifies(ctx->db->connection)); PQfreemem(notify))
-        text_list_add(ctx->arena, &notifications, text_format(ctx->arena, "%s %s", notify->relname, notify->extra));
+        text_list_format(ctx->arena, &notifications, "%s %s", notify->relname, notify->extra);
     return notifications;
 }

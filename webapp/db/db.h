@@ -110,6 +110,9 @@ int db_socket(const Db *db);
 // Notifications that have arrived, each as "channel payload". Call it before every poll: queries collect them too.
 TextList db_notifications(Context *ctx);
 
+#define FOR_EACH_ROW(row, rows)                                                                                        \
+    for (Row row = {(rows).result, (rows).arena, 0}; (size_t)row.index < (rows).count; row.index++)
+
 // Columns are read by name; one that the query lacks is a bug, and aborts. Null gives NULL, 0, false or no items.
 Row rows_at(Rows rows, size_t index);
 bool row_is_null(Row row, const char *column);

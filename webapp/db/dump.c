@@ -25,7 +25,7 @@ static const char *connection_option(Context *ctx, Process *process) {
         buffer_add(&option, ctx->db->connection_string);
     for (const PQconninfoOption *at = options; at && at->keyword; at++) {
         if (at->val && text_equal(at->keyword, "password"))
-            text_list_add(ctx->arena, &process->environment, text_format(ctx->arena, "PGPASSWORD=%s", at->val));
+            text_list_format(ctx->arena, &process->environment, "PGPASSWORD=%s", at->val);
         else if (at->val)
             add_quoted(&option, at->keyword, at->val);
     }

@@ -53,9 +53,9 @@ const char *db_containing(Arena *arena, const char *text) {
 static const char *prepare(Context *ctx, const char *sql) {
     Db *db = ctx->db;
     size_t length = strlen(sql);
-    for (size_t i = 0; i < db->statements.count; i++)
-        if (db->statements.items[i].length == length && memcmp(db->statements.items[i].sql, sql, length) == 0)
-            return db->statements.items[i].name;
+    FOR_EACH (statement, db->statements)
+        if (statement->length == length && memcmp(statement->sql, sql, length) == 0)
+            return statement->name;
     bool keep = db->statements.count < STATEMENT_LIMIT;
     const char *name = keep ? text_format(ctx->arena, "s%zu", db->statements.count) : "";
     if (!connection_accept(ctx, PQprepare(db->connection, name, sql, 0, NULL), sql))

@@ -35,12 +35,12 @@ static const char *fault_in(const char *line) {
 
 GpuList smi_parse(Arena *arena, TextList lines, TextList *complaints) {
     GpuList gpus = {0};
-    for (size_t i = 0; i < lines.count; i++) {
+    FOR_EACH_TEXT (line, lines) {
         const char *fields[FIELD_COUNT];
-        Gpu *gpu = split_fields(arena, lines.items[i], fields) ? gpu_at(arena, &gpus, fields[INDEX]) : NULL;
+        Gpu *gpu = split_fields(arena, line, fields) ? gpu_at(arena, &gpus, fields[INDEX]) : NULL;
         if (!gpu) {
-            if (*text_trim(arena, lines.items[i]))
-                text_list_add(arena, complaints, lines.items[i]);
+            if (*text_trim(arena, line))
+                text_list_add(arena, complaints, line);
             continue;
         }
         gpu->bus = gpu_bus(arena, fields[BUS]);
@@ -51,7 +51,7 @@ GpuList smi_parse(Arena *arena, TextList lines, TextList *complaints) {
         gpu->memory_total_mib = gpu_number(fields[MEMORY_TOTAL], GPU_MOST_MIB);
         gpu->temperature = gpu_number(fields[TEMPERATURE], GPU_MOST_CELSIUS);
         gpu->power_watts = gpu_number(fields[POWER], GPU_MOST_WATTS);
-        gpu->fault = fault_in(lines.items[i]);
+        gpu->fault = fault_in(line);
     }
     return gpus;
 }

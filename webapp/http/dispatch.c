@@ -31,8 +31,7 @@ static bool shape_has(const Shape *shape, const char *key) {
 // Refuses any query parameter that the call does not know. Otherwise a misspelt `dry_run` would be ignored, and the
 // change really made.
 static bool read_query_of_change(Request *request, const Route *route) {
-    for (size_t i = 0; i < request->query.count; i++) {
-        const FormField *field = &request->query.items[i];
+    FOR_EACH (field, request->query) {
         const char *value = text_lower(request->arena, field->value.data);
         if (shape_has(route->call->query, field->name) ||
             (text_equal(field->name, "preview") && (route->flags & ROUTE_PREVIEWED)))
@@ -130,14 +129,14 @@ static void run_route(Request *request, const Route *route) {
 
 static void send_problem(Request *request, int status) {
     const Error *error = &request->ctx->error;
-    json_t *problem = json_keep(request->arena, json_pack("{s:s, s:i, s:o, s:s}", "title", http_status_title(status),
-                                                          "status", status, "detail", json_text(error->message),
-                                                          "request_id", request->ctx->actor.request_id));
+    json_t *problem =
+        JSON_MAKE(request->arena, "{s:s, s:i, s:o, s:s}", "title", http_status_title(status), "status", status,
+                  "detail", json_text(error->message), "request_id", request->ctx->actor.request_id);
     if (error->kind == ERROR_INVALID) {
         json_t *errors = json_array();
-        for (size_t i = 0; i < error->fields.count; i++)
-            json_array_append_new(errors, json_pack("{s:o, s:o}", "field", json_text(error->fields.items[i].field),
-                                                    "message", json_text(error->fields.items[i].message)));
+        FOR_EACH (field, error->fields)
+            json_array_append_new(errors, json_pack("{s:o, s:o}", "field", json_text(field->field), "message",
+                                                    json_text(field->message)));
         json_object_set_new(problem, "errors", errors);
     }
     if (error->kind == ERROR_SIGNED_OUT)

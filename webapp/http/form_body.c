@@ -33,9 +33,9 @@ static const char *parameter_of(Arena *arena, const char *header, const char *na
 static const char *disposition_of(Arena *arena, Bytes headers) {
     static const char NAME[] = "content-disposition:";
     TextList lines = text_split(arena, unicode_scrub(arena, headers), '\n');
-    for (size_t i = 0; i < lines.count; i++)
-        if (strncasecmp(lines.items[i], NAME, strlen(NAME)) == 0)
-            return text_trim(arena, lines.items[i]);
+    FOR_EACH_TEXT (line, lines)
+        if (strncasecmp(line, NAME, strlen(NAME)) == 0)
+            return text_trim(arena, line);
     return "";
 }
 

@@ -11,10 +11,8 @@
 static const char *digest_of(const Request *request) {
     Buffer meaning = {.arena = request->arena};
     buffer_format(&meaning, "%s %s\n", request->method, request->path);
-    for (size_t i = 0; i < request->form.count; i++) {
-        const FormField *field = &request->form.items[i];
+    FOR_EACH (field, request->form)
         buffer_format(&meaning, "%s %s\n", field->name, secret_digest(request->arena, field->value));
-    }
     for (const FormField *field = request->query.items; field && field < request->query.items + request->query.count;
          field++)
         if (request_is_api(request) && !text_equal(field->name, "dry_run"))

@@ -45,8 +45,8 @@ const char *request_variable(const Request *request, const char *name) {
 const char *request_cookie(const Request *request, const char *name) {
     const char *prefix = text_format(request->arena, "%s=", name);
     TextList cookies = text_split(request->arena, request_variable(request, "HTTP_COOKIE"), ';');
-    for (size_t i = 0; i < cookies.count; i++) {
-        const char *cookie = text_trim(request->arena, cookies.items[i]);
+    FOR_EACH_TEXT (cooky, cookies) {
+        const char *cookie = text_trim(request->arena, cooky);
         if (text_starts_with(cookie, prefix))
             return cookie + strlen(prefix);
     }
@@ -100,11 +100,35 @@ void respond(Request *request, int status, const char *content_type, Bytes body)
     request->response.body = body;
 }
 
+const char *url_in_project(const Request *request, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(request->arena, format, arguments);
+    va_end(arguments);
+    return project_url(request->arena, request->project, text);
+}
+
+const char *url_in_cluster(const Request *request, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(request->arena, format, arguments);
+    va_end(arguments);
+    return cluster_url(request->arena, request->project, request->cluster, text);
+}
+
 void respond_redirect(Request *request, const char *url, const char *notice) {
     if (notice && request->session)
         session_set_notice(request->ctx, request->session, notice);
     respond(request, 303, NULL, bytes_of(""));
     request->response.location = url;
+}
+
+void respond_notice(Request *request, const char *url, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = text_vformat(request->arena, format, arguments);
+    va_end(arguments);
+    respond_redirect(request, url, text);
 }
 
 static const char *header_line(Arena *arena, const char *name, const char *value) {
@@ -140,8 +164,8 @@ const char *response_head(const Request *request) {
         buffer_format(&head, "Content-Type: %s\r\n", response->content_type);
     if (response->location)
         buffer_format(&head, "%s\r\n", header_line(request->arena, "Location", response->location));
-    for (size_t i = 0; i < response->headers.count; i++)
-        buffer_format(&head, "%s\r\n", response->headers.items[i]);
+    FOR_EACH_TEXT (header, response->headers)
+        buffer_format(&head, "%s\r\n", header);
     buffer_add(&head, "\r\n");
     return buffer_text(&head);
 }

@@ -66,6 +66,10 @@ Id request_id_parameter(const Request *request, const char *name);
 const char *project_url(Arena *arena, const Project *project, const char *rest);
 const char *cluster_url(Arena *arena, const Project *project, const Cluster *cluster, const char *rest);
 
+// The same, for the request's own project and cluster.
+const char *url_in_project(const Request *request, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *url_in_cluster(const Request *request, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 int http_status_of(ErrorKind kind);
 const char *http_status_title(int status);
 
@@ -73,6 +77,7 @@ void respond(Request *request, int status, const char *content_type, Bytes body)
 
 // 303. `notice` (may be NULL) is shown once, on the session's next page.
 void respond_redirect(Request *request, const char *url, const char *notice);
+void respond_notice(Request *request, const char *url, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 // Line breaks in the value become spaces.
 void response_add_header(Request *request, const char *name, const char *value);

@@ -40,8 +40,7 @@ static bool is_more_exact(const char *pattern, const char *other) {
 const Route *route_match(Request *request, const Site *site, TextList *allowed) {
     Context *ctx = request->ctx;
     const Route *best = NULL;
-    for (size_t i = 0; i < site->routes.count; i++) {
-        const Route *route = &site->routes.items[i];
+    FOR_EACH (route, site->routes) {
         if (!pattern_fits(ctx, route->pattern, request->path, NULL))
             continue;
         if (text_equal(route->method, request->method) && (!best || is_more_exact(route->pattern, best->pattern)))

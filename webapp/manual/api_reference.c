@@ -44,9 +44,9 @@ static int compare_texts(const void *left, const void *right) {
 TextList api_reference_tags(Arena *arena, json_t *openapi) {
     CallList calls = calls_of(arena, openapi, NULL);
     TextList tags = {0};
-    for (size_t i = 0; i < calls.count; i++)
-        if (!text_list_has(tags, calls.items[i].tag))
-            text_list_add(arena, &tags, calls.items[i].tag);
+    FOR_EACH (call, calls)
+        if (!text_list_has(tags, call->tag))
+            text_list_add(arena, &tags, call->tag);
     if (tags.items)
         qsort(tags.items, tags.count, sizeof(*tags.items), compare_texts);
     return tags;
@@ -63,9 +63,9 @@ const char *api_reference_index(Arena *arena, json_t *openapi) {
     buffer_add(&out,
                "These pages are made from [the OpenAPI file](/docs/openapi.yaml), which client generators read.\n\n");
     TextList tags = api_reference_tags(arena, openapi);
-    for (size_t i = 0; i < tags.count; i++) {
-        buffer_format(&out, "## %s\n\n| Call | Request |\n|---|---|\n", tags.items[i]);
-        CallList calls = calls_of(arena, openapi, tags.items[i]);
+    FOR_EACH_TEXT (tag, tags) {
+        buffer_format(&out, "## %s\n\n| Call | Request |\n|---|---|\n", tag);
+        CallList calls = calls_of(arena, openapi, tag);
         for (const Call *call = calls.items; call < calls.items + calls.count; call++)
             buffer_format(&out, "| [%s](/docs/%s#%s) | `%s %s` |\n", call->summary,
                           api_reference_page_name(arena, call->tag), markdown_anchor(arena, call->summary),
@@ -134,8 +134,8 @@ const char *api_reference_page(Arena *arena, json_t *openapi, const char *tag) {
     buffer_format(&writer.out, "# %s API\n\nThe [API reference](openapi.yaml) has the rules that all calls share.\n\n",
                   tag);
     CallList calls = calls_of(arena, openapi, tag);
-    for (size_t i = 0; i < calls.count; i++)
-        add_call(&writer, &calls.items[i]);
+    FOR_EACH (call, calls)
+        add_call(&writer, call);
     api_schema_sections(&writer);
     return buffer_text(&writer.out);
 }

@@ -93,23 +93,21 @@ bool manual_add_api_pages(Context *ctx, Manual *manual) {
     if (!manual_read_openapi(ctx, &source) || !(manual->openapi = yaml_tree_read(ctx, OPENAPI_FILE, source)))
         return false;
     TextList tags = api_reference_tags(ctx->arena, manual->openapi);
-    for (size_t i = 0; i < tags.count; i++) {
-        const char *tag = tags.items[i];
+    FOR_EACH_TEXT (tag, tags)
         add_page(ctx->arena, manual,
                  (ManualPage){.name = api_reference_page_name(ctx->arena, tag),
                               .title = text_format(ctx->arena, "%s API", tag),
                               .chapter = "API reference",
                               .api_tag = tag});
-    }
     return true;
 }
 
 const ManualPage *manual_find(Context *ctx, Manual *manual, const char *name) {
     if (text_starts_with(name, API_REFERENCE_NAME) && !manual_add_api_pages(ctx, manual))
         return NULL;
-    for (size_t i = 0; i < manual->pages.count; i++)
-        if (text_equal(manual->pages.items[i].name, name))
-            return &manual->pages.items[i];
+    FOR_EACH (page, manual->pages)
+        if (text_equal(page->name, name))
+            return page;
     fail(ctx, ERROR_NOT_FOUND, "The manual has no such page.");
     return NULL;
 }

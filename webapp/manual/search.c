@@ -46,8 +46,8 @@ static int score_word(const ManualPage *page, const Section *section, const char
 // 0 where a word is missing.
 static int score_section(Arena *arena, const ManualPage *page, const Section *section, TextList words) {
     int total = 0;
-    for (size_t i = 0; i < words.count; i++) {
-        int score = score_word(page, section, words.items[i]);
+    FOR_EACH_TEXT (word, words) {
+        int score = score_word(page, section, word);
         if (score == 0)
             return 0;
         total += score;
@@ -59,11 +59,11 @@ static int score_section(Arena *arena, const ManualPage *page, const Section *se
 
 static const char *first_match(const char *text, const char *from, TextList words, size_t *length) {
     const char *first = NULL;
-    for (size_t i = 0; i < words.count; i++) {
-        const char *found = find_word(text, from, words.items[i]);
+    FOR_EACH_TEXT (word, words) {
+        const char *found = find_word(text, from, word);
         if (found && (!first || found < first)) {
             first = found;
-            *length = strlen(words.items[i]);
+            *length = strlen(word);
         }
     }
     return first;
@@ -94,8 +94,7 @@ static int compare_hits(const void *left, const void *right) {
 
 static void search_page(Arena *arena, const ManualPage *page, const Markdown *markdown, TextList words,
                         ManualHitList *hits) {
-    for (size_t i = 0; i < markdown->sections.count; i++) {
-        const Section *section = &markdown->sections.items[i];
+    FOR_EACH (section, markdown->sections) {
         // The reference's index repeats its calls, and its pages repeat the objects that they share.
         bool repeats = (text_equal(page->name, API_REFERENCE_NAME) && section->level > 1);
         for (size_t h = 0; page->api_tag && section->level > 2 && h < hits->count; h++)

@@ -31,8 +31,8 @@ static bool refuse(Context *ctx, const char *fault) {
 static bool has_compact_form(Arena *arena, const char *token) {
     static const char ALPHABET[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     TextList parts = text_split(arena, token, '.');
-    for (size_t i = 0; i < parts.count; i++)
-        if (parts.items[i][strspn(parts.items[i], ALPHABET)] || strlen(parts.items[i]) % 4 == 1)
+    FOR_EACH_TEXT (part, parts)
+        if (part[strspn(part, ALPHABET)] || strlen(part) % 4 == 1)
             return false;
     return parts.count == 3;
 }

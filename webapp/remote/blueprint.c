@@ -27,8 +27,7 @@ const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList target
     blueprint->mounts = mounts_of_cluster(ctx, cluster_id);
     blueprint->machines = machines_of_cluster(ctx, cluster_id);
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const Node *node = &nodes.items[i];
+    FOR_EACH (node, nodes) {
         bool is_named = text_list_has(targets, node->name);
         if (!node->released_at && (is_named || node->address || blueprint->cluster->status != STATUS_RUNNING))
             add_node(ctx->arena, blueprint, node, is_named || !targets.count);
@@ -48,16 +47,16 @@ const Node *blueprint_node(const Blueprint *blueprint, Id node_id) {
 }
 
 const Machine *blueprint_machine(const Blueprint *blueprint, const Node *node) {
-    for (size_t i = 0; i < blueprint->machines.count; i++)
-        if (blueprint->machines.items[i].node_id == node->id)
-            return &blueprint->machines.items[i];
+    FOR_EACH (machine, blueprint->machines)
+        if (machine->node_id == node->id)
+            return machine;
     return NULL;
 }
 
 MachineList blueprint_machines(Arena *arena, const Blueprint *blueprint, NodeList nodes) {
     MachineList machines = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
-        const Machine *machine = blueprint_machine(blueprint, &nodes.items[i]);
+    FOR_EACH (node, nodes) {
+        const Machine *machine = blueprint_machine(blueprint, node);
         if (machine)
             *LIST_PUSH(arena, &machines) = *machine;
     }

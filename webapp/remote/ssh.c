@@ -109,7 +109,7 @@ static const char *socket_of(Context *ctx, const SshRoute *route) {
 }
 
 static void add_option(Arena *arena, TextList *arguments, const char *option) {
-    text_list_add(arena, arguments, text_format(arena, "-o%s", option));
+    text_list_format(arena, arguments, "-o%s", option);
 }
 
 // "TYPE KEY", or NULL for what is not a public key.
@@ -173,7 +173,7 @@ static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *ho
 // to that hop. Each word is quoted twice, since ssh expands % in the line and then a shell reads it.
 static const char *jump_command(Context *ctx, const Node *node, const SshRoute *route, Use use) {
     TextList arguments = hop_arguments(ctx, node, route->jump, true, use);
-    text_list_add(ctx->arena, &arguments, text_format(ctx->arena, "-W[%s]:%d", route->host, route->port));
+    text_list_format(ctx->arena, &arguments, "-W[%s]:%d", route->host, route->port);
     text_list_add(ctx->arena, &arguments, "--");
     text_list_add(ctx->arena, &arguments, route->jump->host);
     Buffer command = {.arena = ctx->arena};
@@ -266,16 +266,15 @@ static void close_sockets(Context *ctx, TextList paths) {
     }
     process_run_all(ctx, processes, paths.count, (size_t)ctx->settings->parallel_nodes, NULL);
     // A connection that was killed leaves its socket behind.
-    for (size_t i = 0; i < paths.count; i++)
-        unlink(paths.items[i]);
+    FOR_EACH_TEXT (path, paths)
+        unlink(path);
 }
 
 void ssh_close(Context *ctx, NodeList nodes) {
     TextList paths = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
+    FOR_EACH (node, nodes) {
         SshRoute route;
-        if (nodes.items[i].ssh_route && ssh_route_of(ctx, &nodes.items[i], &route) &&
-            file_exists(socket_of(ctx, &route)))
+        if (node->ssh_route && ssh_route_of(ctx, node, &route) && file_exists(socket_of(ctx, &route)))
             text_list_add(ctx->arena, &paths, socket_of(ctx, &route));
     }
     close_sockets(ctx, paths);
@@ -286,8 +285,8 @@ void ssh_close_all(Context *ctx) {
     TextList paths = {0};
     if (file_exists(ctx->settings->runtime))
         folder_list(ctx, ctx->settings->runtime, &names);
-    for (size_t i = 0; i < names.count; i++)
-        if (text_starts_with(names.items[i], SOCKET_PREFIX))
-            text_list_add(ctx->arena, &paths, text_format(ctx->arena, "%s/%s", ctx->settings->runtime, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        if (text_starts_with(name, SOCKET_PREFIX))
+            text_list_format(ctx->arena, &paths, "%s/%s", ctx->settings->runtime, name);
     close_sockets(ctx, paths);
 }

@@ -62,11 +62,11 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
         return false;
     TextList culprits = {0};
     const ScriptCall *first = NULL;
-    for (size_t i = 0; i < calls.count; i++) {
-        if (calls.items[i].outcome == SCRIPT_SUCCEEDED)
+    FOR_EACH (call, calls) {
+        if (call->outcome == SCRIPT_SUCCEEDED)
             continue;
-        first = first ? first : &calls.items[i];
-        text_list_add(ctx->arena, &culprits, calls.items[i].node->name);
+        first = first ? first : call;
+        text_list_add(ctx->arena, &culprits, call->node->name);
     }
     return !first || run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
 }
@@ -97,9 +97,9 @@ bool step_script_stop_all(Run *run) {
     if (calls.count && !script_run(ctx, &script, calls, NULL, NULL))
         return false;
     TextList missed = {0};
-    for (size_t i = 0; i < calls.count; i++)
-        if (calls.items[i].outcome != SCRIPT_SUCCEEDED)
-            text_list_add(ctx->arena, &missed, calls.items[i].node->name);
+    FOR_EACH (call, calls)
+        if (call->outcome != SCRIPT_SUCCEEDED)
+            text_list_add(ctx->arena, &missed, call->node->name);
     if (!missed.count)
         return !failed(ctx);
     return step_log_note(

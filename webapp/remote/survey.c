@@ -8,7 +8,6 @@
 #include "base/unicode.h"
 #include "model/kit/pattern.h"
 #include "model/members/member_change.h"
-#include "remote/step_script.h"
 #include "slurm/hardware.h"
 
 enum {
@@ -64,9 +63,9 @@ ScriptCalls survey_run(Run *run, NodeList nodes, bool are_marked) {
                      .files = {.arena = arena},
                      .output_limit = WORKER_REPORT_LIMIT};
     NodeList copies = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
+    FOR_EACH (node, nodes) {
         Node *copy = LIST_PUSH(arena, &copies);
-        *copy = nodes.items[i];
+        *copy = *node;
         copy->cluster_id = 0; // so that another cluster's machine answers too
         if (!(copy->roles & NODE_WORKER))
             script.output_limit = HEAD_REPORT_LIMIT;
@@ -76,8 +75,8 @@ ScriptCalls survey_run(Run *run, NodeList nodes, bool are_marked) {
         add_files(run, &calls.items[i], are_marked);
     if (!script_run(run->ctx, &script, calls, NULL, NULL))
         return (ScriptCalls){0};
-    for (size_t i = 0; i < calls.count; i++)
-        record_outcome(run, &calls.items[i]);
+    FOR_EACH (call, calls)
+        record_outcome(run, call);
     return calls;
 }
 

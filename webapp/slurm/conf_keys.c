@@ -68,11 +68,11 @@ bool conf_is_among(const char *words, const char *word) {
 bool conf_parse_extra(Context *ctx, const char *field, const char *text, ConfSettings *settings) {
     if (!conf_parse(ctx, field, text, settings))
         return false;
-    for (size_t i = 0; i < settings->count; i++)
+    FOR_EACH (setting, *settings)
         for (size_t group = 0; group < COUNT_OF(PLATFORM_KEYS); group++)
-            if (conf_is_among(PLATFORM_KEYS[group].keys, settings->items[i].key))
-                return fail_field(ctx, field, "Line %d: Drover keeps %s for itself: %s", settings->items[i].line,
-                                  settings->items[i].key, PLATFORM_KEYS[group].reason);
+            if (conf_is_among(PLATFORM_KEYS[group].keys, setting->key))
+                return fail_field(ctx, field, "Line %d: Drover keeps %s for itself: %s", setting->line, setting->key,
+                                  PLATFORM_KEYS[group].reason);
     return true;
 }
 
@@ -106,8 +106,7 @@ static ConfSettings copy_platform(Buffer *out, const char *platform, ConfSetting
     for (size_t i = 0; i < extra.count; i++)
         text_list_add(arena, &extra_keys, extra.items[i].key);
     TextList lines = text_split(arena, text_trim(arena, platform), '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
+    FOR_EACH_TEXT (line, lines) {
         size_t length = strcspn(line, "=");
         const char *key = text_slice(arena, line, length);
         if (line[length] && (conf_find(extra, key) || has_rival(RIVAL_KEYS, COUNT_OF(RIVAL_KEYS), key, extra_keys)))
@@ -123,8 +122,7 @@ const char *conf_merge(Arena *arena, const char *platform, ConfSettings extra) {
     ConfSettings replaced = copy_platform(&out, platform, extra);
     if (extra.count)
         buffer_add(&out, "\n# Extra lines, merged with those of the platform.\n");
-    for (size_t i = 0; i < extra.count; i++) {
-        const ConfSetting *setting = &extra.items[i];
+    FOR_EACH (setting, extra) {
         if (conf_find(extra, setting->key) != setting)
             continue;
         const ConfSetting *own = conf_is_among(LISTS, setting->key) ? conf_find(replaced, setting->key) : NULL;
@@ -137,11 +135,11 @@ const char *conf_merge(Arena *arena, const char *platform, ConfSettings extra) {
 static TextList changed_among(Arena *arena, const char *words, ConfSettings before, ConfSettings after) {
     TextList keys = text_words(arena, words);
     TextList changed = {0};
-    for (size_t i = 0; i < keys.count; i++) {
-        const ConfSetting *old = conf_find(before, keys.items[i]);
-        const ConfSetting *new = conf_find(after, keys.items[i]);
+    FOR_EACH_TEXT (key, keys) {
+        const ConfSetting *old = conf_find(before, key);
+        const ConfSetting *new = conf_find(after, key);
         if (old && new ? !text_equal(old->value, new->value) : old != new)
-            text_list_add(arena, &changed, keys.items[i]);
+            text_list_add(arena, &changed, key);
     }
     return changed;
 }

@@ -11,10 +11,9 @@
 static TextList items_of(Arena *arena, const char *list, const char *prefix, const char *skipped) {
     TextList items = text_split(arena, list, ',');
     TextList kept = {0};
-    for (size_t i = 0; i < items.count; i++)
-        if (!text_equal(items.items[i], skipped))
-            text_list_add(arena, &kept,
-                          items.items[i] + (text_starts_with(items.items[i], prefix) ? strlen(prefix) : 0));
+    FOR_EACH_TEXT (item, items)
+        if (!text_equal(item, skipped))
+            text_list_add(arena, &kept, item + (text_starts_with(item, prefix) ? strlen(prefix) : 0));
     return kept;
 }
 

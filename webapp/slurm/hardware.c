@@ -16,9 +16,9 @@ static const struct {
 };
 
 static const char *value_of(TextList words, const char *key) {
-    for (size_t i = 0; i < words.count; i++)
-        if (text_starts_with(words.items[i], key))
-            return words.items[i] + strlen(key);
+    FOR_EACH_TEXT (word, words)
+        if (text_starts_with(word, key))
+            return word + strlen(key);
     return NULL;
 }
 
@@ -32,7 +32,7 @@ const char *slurm_hardware_from_report(Arena *arena, const char *line) {
             continue;
         if (!text_to_int(value, 1, INT32_MAX, &count))
             return NULL;
-        text_list_add(arena, &kept, text_format(arena, "%s%" PRId64, COUNTS[i].key, count));
+        text_list_format(arena, &kept, "%s%" PRId64, COUNTS[i].key, count);
     }
     return text_join(arena, kept, " ");
 }

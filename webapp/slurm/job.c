@@ -101,8 +101,8 @@ static void read_held(Context *ctx, const char *text, Job *job) {
                                            job->nodes.count - job->held.count);
         if (!nodes.count)
             return;
-        for (size_t n = 0; n < nodes.count; n++)
-            *LIST_PUSH(ctx->arena, &job->held) = (HeldGpus){nodes.items[n], gpus};
+        FOR_EACH_TEXT (node, nodes)
+            *LIST_PUSH(ctx->arena, &job->held) = (HeldGpus){node, gpus};
     }
 }
 

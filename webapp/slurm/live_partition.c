@@ -31,8 +31,7 @@ int64_t live_partition_minutes(Arena *arena, const LivePartition *live, const ch
 ConfSettings live_partition_settings(Arena *arena, const LivePartition *live) {
     TextList words = text_words(arena, live->settings);
     ConfSettings settings = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
+    FOR_EACH_TEXT (word, words) {
         const char *equals = strchr(word, '=');
         if (!equals || !slurm_text(equals + 1) || conf_is_among(USUAL_VALUES, equals + 1) ||
             conf_is_among(USUAL_SETTINGS, word))
@@ -55,8 +54,8 @@ static bool allows_just(Arena *arena, const LivePartition *live, TextList groups
     const char *allowed = text_or(slurm_setting(arena, live->settings, "AllowAccounts"), "ALL");
     if (groups.count == 0)
         return text_equal(allowed, "ALL");
-    for (size_t i = 0; i < groups.count; i++)
-        if (!conf_is_among(allowed, groups.items[i]))
+    FOR_EACH_TEXT (group, groups)
+        if (!conf_is_among(allowed, group))
             return false;
     return text_split(arena, allowed, ',').count == groups.count + 1; // and root
 }
@@ -100,8 +99,8 @@ TextList live_partition_changes(Context *ctx, const LivePartition *live, const P
         if (!text_equal(key, "AllowAccounts") && !is_set_by(options, key) && !is_set_by(cluster, key))
             text_list_add(arena, &keys, key);
     }
-    for (size_t i = 0; i < options.count; i++)
-        if (conf_find(options, options.items[i].key) == &options.items[i] && has_lost(arena, live, &options.items[i]))
-            text_list_add(arena, &keys, options.items[i].key);
+    FOR_EACH (option, options)
+        if (conf_find(options, option->key) == option && has_lost(arena, live, option))
+            text_list_add(arena, &keys, option->key);
     return keys;
 }

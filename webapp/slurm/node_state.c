@@ -55,7 +55,7 @@ NodeState node_state_parse(Arena *arena, const char *text) {
     for (size_t i = 1; i < words.count; i++)
         add_flag(arena, &state, without_marks(arena, &state, words.items[i]));
     state.schedulable = text_index(state.base, WORKING, COUNT_OF(WORKING)) >= 0;
-    for (size_t i = 0; i < state.flags.count; i++)
-        state.schedulable = state.schedulable && text_index(state.flags.items[i], HARMLESS, COUNT_OF(HARMLESS)) >= 0;
+    FOR_EACH_TEXT (flag, state.flags)
+        state.schedulable = state.schedulable && text_index(flag, HARMLESS, COUNT_OF(HARMLESS)) >= 0;
     return state;
 }

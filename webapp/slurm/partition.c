@@ -117,12 +117,10 @@ static void check_options(const Check *check) {
     if (!conf_parse(ctx, field(check, "options"), check->partition->options, &options))
         return;
     check->partition->options = conf_tidy(ctx->arena, check->partition->options);
-    for (size_t i = 0; i < options.count; i++) {
-        const ConfSetting *option = &options.items[i];
+    FOR_EACH (option, options)
         if (conf_is_among(OWN_FIELDS, option->key))
             fail_field(ctx, field(check, "options"), "Line %d: %s is set by a field of its own", option->line,
                        option->key);
-    }
 }
 
 static void check_default(const Check *check) {
@@ -158,16 +156,16 @@ bool partitions_check(Context *ctx, PartitionList partitions, const PartitionSco
 }
 
 Partition *partition_named(PartitionList partitions, const char *name) {
-    for (size_t i = 0; i < partitions.count; i++)
-        if (text_equal(partitions.items[i].name, name))
-            return &partitions.items[i];
+    FOR_EACH (partition, partitions)
+        if (text_equal(partition->name, name))
+            return partition;
     return NULL;
 }
 
 const char *partitions_default(PartitionList partitions) {
-    for (size_t i = 0; i < partitions.count; i++)
-        if (partitions.items[i].is_default)
-            return partitions.items[i].name;
+    FOR_EACH (partition, partitions)
+        if (partition->is_default)
+            return partition->name;
     return PARTITION_MANAGED;
 }
 
@@ -200,9 +198,9 @@ static void print_partition(Context *ctx, Buffer *out, const Partition *partitio
     if (partition->groups.count)
         buffer_format(out, " AllowAccounts=root,%s", text_join(ctx->arena, partition->groups, ","));
     ConfSettings options = options_of(ctx, partition);
-    for (size_t i = 0; i < options.count; i++)
-        if (conf_find(options, options.items[i].key) == &options.items[i])
-            buffer_format(out, " %s", conf_print(ctx->arena, options.items[i].key, options.items[i].value));
+    FOR_EACH (option, options)
+        if (conf_find(options, option->key) == option)
+            buffer_format(out, " %s", conf_print(ctx->arena, option->key, option->value));
     buffer_add_char(out, '\n');
 }
 
@@ -217,13 +215,11 @@ const char *partitions_print(Context *ctx, PartitionList partitions) {
                                  .state = "UP",
                                  .all_nodes = true,
                                  .is_default = text_equal(partitions_default(partitions), PARTITION_MANAGED)});
-    for (size_t i = 0; i < partitions.count; i++) {
-        const Partition *partition = &partitions.items[i];
+    FOR_EACH (partition, partitions) {
         if (!partition->enabled)
             continue;
         print_partition(ctx, &lines, partition);
-        for (size_t n = 0; n < partition->nodes.count; n++) {
-            const char *node = partition->nodes.items[n];
+        FOR_EACH_TEXT (node, partition->nodes) {
             if (text_list_has(named, node))
                 continue;
             text_list_add(ctx->arena, &named, node);
@@ -234,19 +230,19 @@ const char *partitions_print(Context *ctx, PartitionList partitions) {
 }
 
 static void add_needs(Arena *arena, TextList *needs, const char *kind, TextList names) {
-    for (size_t i = 0; i < names.count; i++)
-        if (*names.items[i] && strcasecmp(names.items[i], "ALL") != 0)
-            text_list_add(arena, needs, text_format(arena, "%s %s", kind, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        if (*name && strcasecmp(name, "ALL") != 0)
+            text_list_format(arena, needs, "%s %s", kind, name);
 }
 
 TextList partitions_needs(Context *ctx, PartitionList partitions) {
     static const char *const QOS_KEYS[] = {"QOS", "AllowQos", "DenyQos"};
     TextList needs = {0};
-    for (size_t i = 0; i < partitions.count; i++) {
-        if (!partitions.items[i].enabled)
+    FOR_EACH (partition, partitions) {
+        if (!partition->enabled)
             continue;
-        add_needs(ctx->arena, &needs, "account", partitions.items[i].groups);
-        ConfSettings options = options_of(ctx, &partitions.items[i]);
+        add_needs(ctx->arena, &needs, "account", partition->groups);
+        ConfSettings options = options_of(ctx, partition);
         for (size_t key = 0; key < COUNT_OF(QOS_KEYS); key++) {
             const ConfSetting *option = conf_find(options, QOS_KEYS[key]);
             if (option)

@@ -178,9 +178,8 @@ static Explanation explain_limit(Arena *arena, const Job *job, const Policy *pol
         const char *kind = limit->is_qos  ? "QOS"
                            : *limit->user ? text_format(arena, "%s in account", limit->user)
                                           : "account";
-        text_list_add(arena, &named,
-                      text_format(arena, "%s %s has %s", kind, limit->holder,
-                                  value_in_words(arena, job, limit->name, limit->value)));
+        text_list_format(arena, &named, "%s %s has %s", kind, limit->holder,
+                         value_in_words(arena, job, limit->name, limit->value));
         too_large = too_large || (reason->waiting == WAITING_HELPS && exceeds_alone(arena, job, limit));
     }
     const char *limit =

@@ -40,8 +40,8 @@ static TextList fields_of(Arena *arena, char *line) {
         }
     }
     *end = '\0';
-    for (size_t i = 0; i < fields.count; i++)
-        cut_short((char *)fields.items[i]);
+    FOR_EACH_TEXT (field, fields)
+        cut_short((char *)field);
     return fields;
 }
 
@@ -61,8 +61,8 @@ static ReportedNode node_from(Arena *arena, const char *settings, const char *re
 // A few bytes of a hostlist can stand for thousands of names, so an answer's size alone does not bound its cost.
 static size_t weight_of(TextList names) {
     size_t weight = 0;
-    for (size_t i = 0; i < names.count; i++)
-        weight += NAME_WEIGHT + strlen(names.items[i]);
+    FOR_EACH_TEXT (name, names)
+        weight += NAME_WEIGHT + strlen(name);
     return weight;
 }
 

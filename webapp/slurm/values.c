@@ -51,8 +51,7 @@ int64_t slurm_tres(Arena *arena, const char *tres, const char *name) {
     TextList items = text_split(arena, tres, ',');
     size_t size = strlen(name);
     int64_t typed = 0;
-    for (size_t i = 0; i < items.count; i++) {
-        const char *item = items.items[i];
+    FOR_EACH_TEXT (item, items) {
         const char *equals = strchr(item, '=');
         if (!equals || !text_starts_with(item, name))
             continue;
@@ -104,12 +103,12 @@ GresCount slurm_gres(Arena *arena, const char *gres) {
 int slurm_indices(Arena *arena, const char *ranges, IndexList *list) {
     TextList items = text_split(arena, ranges, ',');
     int64_t count = 0;
-    for (size_t i = 0; i < items.count; i++) {
-        if (!isdigit((unsigned char)*items.items[i]))
+    FOR_EACH_TEXT (item, items) {
+        if (!isdigit((unsigned char)*item))
             continue;
-        const char *dash = strchr(items.items[i], '-');
-        const char *colon = strchr(items.items[i], ':');
-        int first = (int)slurm_number(items.items[i], INDEX_MOST);
+        const char *dash = strchr(item, '-');
+        const char *colon = strchr(item, ':');
+        int first = (int)slurm_number(item, INDEX_MOST);
         int last = dash ? (int)slurm_number(dash + 1, INDEX_MOST) : first;
         int step = colon ? (int)slurm_number(colon + 1, INDEX_MOST) : 1;
         if (last < first || step < 1)

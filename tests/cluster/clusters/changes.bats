@@ -223,10 +223,15 @@ END
     assert_contains "$(json '.errors[0].message')" downgrade
 }
 
+preview_shows_job() {
+    submit_form /projects/default/clusters/new/actions/scale intent=review direction=down count=1 remove=worker-3
+    [[ $body == *"/jobs/$job"[\"?]* ]]
+}
+
 @test "scaling down now, from the dialog, requeues the job in the way" {
     start_job new --nodelist=worker-3
     sign_in
-    submit_form /projects/default/clusters/new/actions/scale intent=review direction=down count=1 remove=worker-3
+    wait_until 60 preview_shows_job
     assert_contains "$(page_text)" 'Removes worker-3.'
     confirm_form /projects/default/clusters/new/actions/scale direction=down count=1 remove=worker-3 when=now
     assert_code 303

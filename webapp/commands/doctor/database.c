@@ -11,9 +11,9 @@ enum {
 };
 
 static const char *first_not_in(TextList names, TextList others) {
-    for (size_t i = 0; i < names.count; i++)
-        if (text_ends_with(names.items[i], ".sql") && !text_list_has(others, names.items[i]))
-            return names.items[i];
+    FOR_EACH_TEXT (name, names)
+        if (text_ends_with(name, ".sql") && !text_list_has(others, name))
+            return name;
     return NULL;
 }
 

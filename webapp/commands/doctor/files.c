@@ -17,11 +17,11 @@ enum {
 // The files that differ from `sums`, which is as sha256sum prints it.
 static TextList find_damaged(Context *ctx, TextList sums) {
     TextList damaged = {0};
-    for (size_t i = 0; i < sums.count; i++) {
-        const char *gap = strstr(sums.items[i], "  ");
+    FOR_EACH_TEXT (sum, sums) {
+        const char *gap = strstr(sum, "  ");
         Bytes content;
         if (gap && !(file_read(ctx, share_path(ctx, gap + 2), SHIPPED_FILE_LIMIT, &content) &&
-                     text_starts_with(sums.items[i], secret_digest(ctx->arena, content))))
+                     text_starts_with(sum, secret_digest(ctx->arena, content))))
             text_list_add(ctx->arena, &damaged, gap + 2);
         error_take(ctx);
     }

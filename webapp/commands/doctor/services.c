@@ -42,8 +42,8 @@ void check_units(Doctor *doctor) {
     if (doctor->has_runner)
         text_list_add(arena, &units, "drover-runner");
     bool fine = true;
-    for (size_t i = 0; i < units.count; i++)
-        fine = check_unit(doctor, units.items[i]) && fine;
+    FOR_EACH_TEXT (unit, units)
+        fine = check_unit(doctor, unit) && fine;
     if (fine)
         report_fine(doctor, "Running and enabled: %s", text_join(arena, units, ", "));
 }

@@ -10,23 +10,21 @@ ApiTokenList api_token_list(Context *ctx, const User *user) {
                          " from api_tokens where user_id = $1 order by id desc",
                          PARAMS(DB_INT(user->id), DB_TIME(ctx->now)));
     ApiTokenList tokens = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &tokens) = (ApiToken){.id = row_int(row, "id"),
                                                      .name = row_text(row, "name"),
                                                      .created_at = row_time(row, "created_at"),
                                                      .expires_at = row_time(row, "expires_at"),
                                                      .last_used_at = row_time(row, "last_used_at"),
                                                      .is_expired = row_bool(row, "is_expired")};
-    }
     return tokens;
 }
 
 const ApiToken *api_token_find(Context *ctx, const User *user, Id id) {
     ApiTokenList tokens = api_token_list(ctx, user);
-    for (size_t i = 0; i < tokens.count; i++)
-        if (tokens.items[i].id == id)
-            return &tokens.items[i];
+    FOR_EACH (token, tokens)
+        if (token->id == id)
+            return token;
     fail(ctx, ERROR_NOT_FOUND, "You have no such token");
     return NULL;
 }

@@ -46,8 +46,7 @@ AuditEntryList audit_log_list(Context *ctx, const AuditFilter *filter, const Lis
         return entries;
     Rows rows = listing_query_counted(ctx, listing, "select count(*)" MATCHING,
                                       "select a.*, p.name as project" MATCHING " order by a.id desc", params, total);
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &entries) = (AuditEntry){.id = row_int(row, "id"),
                                                         .at = row_time(row, "at"),
                                                         .project = row_text(row, "project"),
@@ -57,7 +56,6 @@ AuditEntryList audit_log_list(Context *ctx, const AuditFilter *filter, const Lis
                                                         .detail = row_text(row, "detail"),
                                                         .address = row_text(row, "address"),
                                                         .request_id = row_text(row, "request_id")};
-    }
     return entries;
 }
 

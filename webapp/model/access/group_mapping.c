@@ -3,7 +3,6 @@
 #include "base/settings.h"
 #include "model/access/audit.h"
 #include "model/kit/name.h"
-#include "oidc/id_token.h"
 
 // $1 is the setting oidc_issuer: an earlier provider's groups mean nothing to today's mappings.
 #define IS_IN_GROUP                                                                                                    \
@@ -16,14 +15,12 @@
 static GroupMappingList read_mappings(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     GroupMappingList mappings = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &mappings) = (GroupMapping){.id = row_int(row, "id"),
                                                            .group = row_text(row, "group_name"),
                                                            .project = row_text(row, "project"),
                                                            .role = (Role)role_named(row_text(row, "role")),
                                                            .people = row_int(row, "people")};
-    }
     return mappings;
 }
 
@@ -92,11 +89,9 @@ bool group_mappings_apply(Context *ctx, Id user_id) {
                        "  exists (select from group_mappings m where m.role = 'operator' and " IS_IN_GROUP ")"
                        " returning name, is_operator",
                        params);
-    for (size_t i = 0; i < changes.count; i++) {
-        Row row = rows_at(changes, i);
+    FOR_EACH_ROW (row, changes)
         audit_record(ctx, 0, row_bool(row, "is_operator") ? "user.promote" : "user.demote", row_text(row, "name"),
                      "operator, by group");
-    }
     return !failed(ctx);
 }
 

@@ -19,15 +19,13 @@ const char *person_state(const Person *person) {
 
 static PersonList people_from_rows(Rows rows) {
     PersonList people = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(rows.arena, &people) = (Person){.user = *user_from_row(row),
                                                    .is_disabled = !row_is_null(row, "disabled_at"),
                                                    .invited_to = row_int(row, "invited_to"),
                                                    .projects = row_texts(row, "projects"),
                                                    .created_at = row_time(row, "created_at"),
                                                    .link_expires_at = row_time(row, "expires_at")};
-    }
     return people;
 }
 

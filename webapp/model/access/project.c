@@ -41,15 +41,15 @@ ProjectList project_list(Context *ctx, const User *user) {
                                " join project_roles r on r.project_id = p.id where r.user_id = $1 order by p.name",
                                PARAMS(DB_INT(user->id)));
     ProjectList projects = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &projects) = project_from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &projects) = project_from_row(row);
     return projects;
 }
 
 Project *project_among(Context *ctx, ProjectList projects, const char *name) {
-    for (size_t i = 0; i < projects.count; i++)
-        if (text_equal(projects.items[i].name, name))
-            return &projects.items[i];
+    FOR_EACH (project, projects)
+        if (text_equal(project->name, name))
+            return project;
     fail(ctx, ERROR_NOT_FOUND, "There is no such project, or you are not in it");
     return NULL;
 }

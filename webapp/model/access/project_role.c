@@ -13,8 +13,7 @@
 static ProjectRoleList read_roles(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     ProjectRoleList roles = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         Person person = {.user = *user_from_row(row), .is_disabled = !row_is_null(row, "disabled_at")};
         *LIST_PUSH(ctx->arena, &roles) = (ProjectRole){.name = person.user.name,
                                                        .role = (Role)role_named(row_text(row, "effective_role")),

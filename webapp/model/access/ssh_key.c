@@ -15,8 +15,7 @@
 static SshKeyList read_keys(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     SshKeyList keys = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         const char *line = row_text(row, "public_key");
         *LIST_PUSH(ctx->arena, &keys) = (SshKey){
             .id = row_int(row, "id"),
@@ -118,9 +117,9 @@ bool ssh_keys_check_choice(Context *ctx, Id project_id, TextList names) {
         return fail_field(ctx, "ssh_keys", "Select at most %d SSH keys", CLUSTER_KEY_LIMIT);
     TextList known = db_texts(ctx, "select name from ssh_keys where project_id = $1 and name = any($2) for key share",
                               PARAMS(DB_INT(project_id), db_array(ctx->arena, names)));
-    for (size_t i = 0; i < names.count; i++)
-        if (!text_list_has(known, names.items[i]))
-            fail_field(ctx, "ssh_keys", "This project has no SSH key named %s", name_quote(ctx->arena, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        if (!text_list_has(known, name))
+            fail_field(ctx, "ssh_keys", "This project has no SSH key named %s", name_quote(ctx->arena, name));
     return !error_in_field(&ctx->error, "ssh_keys");
 }
 

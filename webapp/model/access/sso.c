@@ -43,10 +43,10 @@ const char *sso_begin(Context *ctx, const char *next, const char **ticket) {
         return NULL;
     }
     Time expires_at = ctx->now + (Time)SSO_TICKET_MINUTES * MINUTE_MS;
-    const json_t *content = json_keep(arena, json_pack("{s:s, s:s, s:s, s:o, s:I}", "state", attempt.state, "nonce",
-                                                       attempt.nonce, "verifier", attempt.verifier, "next",
-                                                       json_text(strlen(next) <= NEXT_LIMIT ? next : "/"), "expires_at",
-                                                       (json_int_t)expires_at));
+    const json_t *content =
+        JSON_MAKE(arena, "{s:s, s:s, s:s, s:o, s:I}", "state", attempt.state, "nonce", attempt.nonce, "verifier",
+                  attempt.verifier, "next", json_text(strlen(next) <= NEXT_LIMIT ? next : "/"), "expires_at",
+                  (json_int_t)expires_at);
     *ticket = secret_seal(ctx, bytes_of(json_print(arena, content)));
     return *ticket ? url : NULL;
 }

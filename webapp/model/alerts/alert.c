@@ -36,8 +36,8 @@ AlertList alert_list(Context *ctx, Id project_id, Id cluster_id, bool firing, co
     DbParams params = PARAMS(DB_TIME(ctx->now), DB_INT(project_id), DB_ID(cluster_id));
     Rows rows = listing_query_counted(ctx, listing, NULL, sql, params, total);
     AlertList alerts = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &alerts) = alert_from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &alerts) = alert_from_row(row);
     return alerts;
 }
 

@@ -34,8 +34,7 @@ const char *channel_kind_label(ChannelKind kind) {
 static AlertChannelList read_channels(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     AlertChannelList channels = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         ChannelKind kind = (ChannelKind)text_index(row_text(row, "kind"), KIND_NAMES, CHANNEL_KIND_COUNT);
         *LIST_PUSH(ctx->arena, &channels) = (AlertChannel){
             .id = row_int(row, "id"),
@@ -110,8 +109,8 @@ static TextList check_recipients(Context *ctx, const char *text) {
 static void check_name(Context *ctx, Id project_id, const AlertChannel *old, const char *name) {
     AlertChannelList channels = alert_channel_list(ctx, project_id);
     name_check(ctx, "name", "Channel name", name);
-    for (size_t i = 0; i < channels.count; i++)
-        if (text_equal(channels.items[i].name, name) && !(old && old->id == channels.items[i].id))
+    FOR_EACH (channel, channels)
+        if (text_equal(channel->name, name) && !(old && old->id == channel->id))
             fail_field(ctx, "name", "There is already a channel named %s", name);
     if (!old && channels.count >= ALERT_CHANNELS_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A project may have at most %d channels", ALERT_CHANNELS_LIMIT);

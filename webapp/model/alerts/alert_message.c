@@ -31,9 +31,8 @@ static const char *title_of(Arena *arena, Row row, const json_t *alerts) {
 
 static json_t *message_new(Context *ctx, const char *event, const char *title, const char *project, const char *path) {
     const char *url = text_format(ctx->arena, "%s/projects/%s%s", ctx->settings->public_url, project, path);
-    return json_keep(ctx->arena, json_pack("{s:s, s:s, s:s, s:s, s:n, s:n, s:n, s:b, s:[]}", "event", event, "title",
-                                           title, "url", url, "project", project, "cluster", "rule", "signal",
-                                           "simulated_gpus", false, "alerts"));
+    return JSON_MAKE(ctx->arena, "{s:s, s:s, s:s, s:s, s:n, s:n, s:n, s:b, s:[]}", "event", event, "title", title,
+                     "url", url, "project", project, "cluster", "rule", "signal", "simulated_gpus", false, "alerts");
 }
 
 static json_t *alerts_of(Context *ctx, Row group) {
@@ -42,14 +41,12 @@ static json_t *alerts_of(Context *ctx, Row group) {
                          " select * from told order by id",
                          PARAMS(row_text(group, "ids")));
     json_t *alerts = json_keep(ctx->arena, json_array());
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         json_array_append_new(alerts,
                               json_pack("{s:I, s:s, s:s, s:o, s:o, s:s?}", "id", (json_int_t)row_int(row, "id"),
                                         "subject", row_text(row, "subject"), "summary", row_text(row, "summary"),
                                         "fired_at", json_time(row_time(row, "fired_at")), "ended_at",
                                         json_time(row_time(row, "ended_at")), "outcome", row_text(row, "outcome")));
-    }
     return alerts;
 }
 
@@ -70,8 +67,8 @@ static void announce(Context *ctx, Row group) {
                                               "simulated_gpus", row_bool(group, "simulated"), "alerts", alerts));
     Rows channels = db_query(ctx, "select channel_id from alert_rule_channels where rule_id = $1",
                              PARAMS(row_text(group, "rule_id")));
-    for (size_t i = 0; i < channels.count; i++)
-        alert_outbox_add(ctx, row_int(rows_at(channels, i), "channel_id"), message, false);
+    FOR_EACH_ROW (row, channels)
+        alert_outbox_add(ctx, row_int(row, "channel_id"), message, false);
 }
 
 // `announced` means that the channels last heard that the alert fires. So there is news where an open alert lacks it,
@@ -88,8 +85,8 @@ bool alert_message_announce(Context *ctx, Id project_id) {
         "  and alert_silenced_until(a, $2) is null"
         " group by a.rule_id, a.rule, a.signal, a.announced, j.id, c.id, p.id order by firing, min(a.id)",
         PARAMS(DB_INT(project_id), DB_TIME(ctx->now)));
-    for (size_t i = 0; i < groups.count; i++)
-        announce(ctx, rows_at(groups, i));
+    FOR_EACH_ROW (row, groups)
+        announce(ctx, row);
     return !failed(ctx);
 }
 

@@ -13,8 +13,7 @@ enum {
 
 static DeliveryList deliveries_from(Arena *arena, Rows rows) {
     DeliveryList deliveries = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(arena, &deliveries) = (Delivery){
             .id = row_int(row, "id"),
             .public_id = row_text(row, "public_id"),

@@ -15,9 +15,9 @@ typedef struct {
 } Watch;
 
 static const Finding *finding_about(const Observation *seen, const char *subject) {
-    for (size_t i = 0; i < seen->findings.count; i++)
-        if (text_equal(seen->findings.items[i].subject, subject))
-            return &seen->findings.items[i];
+    FOR_EACH (finding, seen->findings)
+        if (text_equal(finding->subject, subject))
+            return finding;
     return NULL;
 }
 
@@ -93,12 +93,10 @@ static void follow(Context *ctx, const Watch *watch, Row alert, const Observatio
 }
 
 static void evaluate(Context *ctx, Watch *watch, const AlertSignal *signal, Rows open) {
-    for (size_t i = 0; i < open.count; i++) {
-        Row alert = rows_at(open, i);
+    FOR_EACH_ROW (alert, open)
         if (row_int(alert, "rule_id") == row_int(watch->rule, "id") &&
             row_int(alert, "cluster_id") == watch->scope->cluster_id)
             *LIST_PUSH(ctx->arena, &watch->open) = alert;
-    }
     bool is_watched = signal->of_project || signal->in_any_life || row_bool(watch->rule, "running");
     Observation seen = is_watched ? signal->observe(ctx, watch->scope, (int)row_int(watch->rule, "threshold"))
                                   : (Observation){.blind = true};
@@ -123,8 +121,7 @@ static void evaluate_project(Context *ctx, Id project_id, bool thorough) {
                           params);
     Rows open = db_query(ctx, "select * from alerts where project_id = $1 and ended_at is null", params);
     SignalScope scope = {.project_id = project_id};
-    for (size_t i = 0; i < rules.count; i++) {
-        Row rule = rows_at(rules, i);
+    FOR_EACH_ROW (rule, rules) {
         const AlertSignal *signal = alert_signal_named(row_text(rule, "signal"));
         if (scope.cluster_id != row_int(rule, "cluster_id"))
             scope = (SignalScope){.project_id = project_id, .cluster_id = row_int(rule, "cluster_id")};
@@ -152,8 +149,8 @@ bool alert_round(Context *ctx, bool thorough) {
                              "select id from projects where $1 or id in (select project_id from alert_rules"
                              " join alert_attachments on rule_id = alert_rules.id) order by id",
                              PARAMS(DB_BOOL(thorough)));
-    for (size_t i = 0; i < projects.count; i++) {
-        Id project_id = row_int(rows_at(projects, i), "id");
+    FOR_EACH_ROW (row, projects) {
+        Id project_id = row_int(row, "id");
         db_begin(ctx);
         alert_lock(ctx, project_id);
         evaluate_project(ctx, project_id, thorough);

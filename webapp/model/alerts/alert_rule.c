@@ -13,8 +13,7 @@ static AlertRuleList read_rules(Context *ctx, Id project_id, const char *name) {
                          " from alert_rules r where project_id = $1 and ($2::text is null or name = $2) order by id",
                          PARAMS(DB_INT(project_id), name));
     AlertRuleList rules = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &rules) = (AlertRule){
             .id = row_int(row, "id"),
             .project_id = project_id,
@@ -75,10 +74,9 @@ static void check_names(Context *ctx, Id project_id, const AlertRule *old, const
         read_rules(ctx, project_id, request->name).count)
         fail_field(ctx, "name", "There is already a rule named %s", request->name);
     TextList known = db_texts(ctx, "select name from alert_channels where project_id = $1", PARAMS(DB_INT(project_id)));
-    for (size_t i = 0; i < request->channels.count; i++)
-        if (!text_list_has(known, request->channels.items[i]))
-            fail_field(ctx, "channels", "This project has no channel %s",
-                       name_quote(ctx->arena, request->channels.items[i]));
+    FOR_EACH_TEXT (channel, request->channels)
+        if (!text_list_has(known, channel))
+            fail_field(ctx, "channels", "This project has no channel %s", name_quote(ctx->arena, channel));
     if (!old && alert_rule_list(ctx, project_id).count >= ALERT_RULES_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A project may have at most %d alert rules", ALERT_RULES_LIMIT);
 }
@@ -146,8 +144,8 @@ bool alert_rule_attach(Context *ctx, const Cluster *cluster, TextList names) {
         return fail_field(ctx, "rules", "Select from 1 to %d alerts", ALERT_RULES_LIMIT);
     db_begin(ctx);
     alert_lock(ctx, cluster->project_id);
-    for (size_t i = 0; i < names.count; i++)
-        attach(ctx, cluster, text_or(names.items[i], ""));
+    FOR_EACH_TEXT (name, names)
+        attach(ctx, cluster, text_or(name, ""));
     return db_end(ctx);
 }
 

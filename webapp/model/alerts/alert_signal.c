@@ -17,8 +17,8 @@ static void note(Context *ctx, Observation *seen, const char *subject, const cha
 static Observation observe_rows(Context *ctx, const char *sql, DbParams params) {
     Observation seen = {0};
     Rows rows = db_query(ctx, sql, params);
-    for (size_t i = 0; i < rows.count; i++)
-        note(ctx, &seen, row_text(rows_at(rows, i), "subject"), row_text(rows_at(rows, i), "summary"));
+    FOR_EACH_ROW (row, rows)
+        note(ctx, &seen, row_text(row, "subject"), row_text(row, "summary"));
     return seen;
 }
 
@@ -38,19 +38,16 @@ static Observation observe_gpu_faults(Context *ctx, SignalScope *scope, int thre
     (void)threshold;
     Observation seen = {0};
     WorkerList workers = workers_of(ctx, scope);
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers)
         if (!worker->fresh || worker->gpu_fault)
             note(ctx, &seen, worker->name, worker->fresh && worker->gpu_fault_is_certain ? worker->gpu_fault : NULL);
-    }
     return seen;
 }
 
 static Observation observe_temperatures(Context *ctx, SignalScope *scope, int threshold) {
     Observation seen = {0};
     WorkerList workers = workers_of(ctx, scope);
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         const char *summary = NULL;
         bool unknown = worker->overall.temperature < 0;
         for (size_t k = 0; k < worker->gpus.count && !summary; k++) {
@@ -76,8 +73,7 @@ static Observation observe_nodes(Context *ctx, SignalScope *scope, int threshold
                                     PARAMS(DB_INT(scope->cluster_id), DB_TIME(ctx->now - READING_STALE_MS)));
     bool heard = controller_is_heard(ctx, scope);
     WorkerList workers = workers_of(ctx, scope);
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         if (!heard || !worker->slurm || worker->health == HEALTH_REBOOTING)
             note(ctx, &seen, worker->name, NULL);
         else if (text_equal(worker->slurm->state.base, "DOWN"))

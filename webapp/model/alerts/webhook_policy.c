@@ -19,9 +19,9 @@ static const char SPECIAL[] = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 16
 static bool is_within(Arena *arena, const char *address, const char *list) {
     TextList ranges;
     cidr_read_list(arena, list, &ranges);
-    for (size_t i = 0; i < ranges.count; i++) {
-        const char *network = cidr_normalize(arena, text_format(arena, "%s%s", address, strchr(ranges.items[i], '/')));
-        if (text_equal(network, ranges.items[i]))
+    FOR_EACH_TEXT (range, ranges) {
+        const char *network = cidr_normalize(arena, text_format(arena, "%s%s", address, strchr(range, '/')));
+        if (text_equal(network, range))
             return true;
     }
     return false;

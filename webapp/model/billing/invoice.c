@@ -29,8 +29,7 @@ LedgerEntryList invoice_entries(Context *ctx, Id project_id, const Listing *list
                                       " order by e.starts_at desc, e.meter_id desc nulls last, e.id desc",
                                       PARAMS(OF_PROJECT_NOW), total);
     LedgerEntryList entries = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &entries) = (LedgerEntry){
             .id = row_int(row, "id"),
             .kind = (LedgerKind)text_index(row_text(row, "kind"), KINDS, COUNT_OF(KINDS)),
@@ -51,10 +50,8 @@ MonthTotalList invoice_months(Context *ctx, Id project_id) {
                          " where meter_id is not null group by 1 order by 1 desc",
                          PARAMS(OF_PROJECT_NOW));
     MonthTotalList months = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &months) = (MonthTotal){row_text(row, "month"), row_int(row, "amount")};
-    }
     return months;
 }
 
@@ -81,8 +78,7 @@ ChargeList invoice_charges(Context *ctx, Id project_id, const char *month) {
                          " where $3 in ('', " MONTH_OF_ENTRY ")"
                          " group by 1, 2, 3, 4, m.private_cluster_id order by 1 desc, sum(amount), 2, 3",
                          PARAMS(OF_PROJECT_NOW, text_or(month, "")));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &charges) = (Charge){
             .month = row_text(row, "month"),
             .name = row_text(row, "subject"),
@@ -103,8 +99,7 @@ CommitmentList invoice_commitments(Context *ctx, Id project_id) {
                          " and confirmed and not stopped and ends_at > $2 order by ends_at, m.id",
                          PARAMS(OF_PROJECT_NOW));
     CommitmentList commitments = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &commitments) = (Commitment){
             .cluster = row_text(row, "subject"),
             .plan = row_text(row, "plan"),

@@ -13,11 +13,9 @@ bool ledger_lock(Context *ctx, Id project_id) {
 static void record_endings(Context *ctx, Id project_id, const char *action, Rows ended) {
     Actor actor = ctx->actor;
     ctx->actor = (Actor){0};
-    for (size_t i = 0; i < ended.count; i++) {
-        Row row = rows_at(ended, i);
+    FOR_EACH_ROW (row, ended)
         audit_record(ctx, project_id, action, row_text(row, "subject"),
                      text_format(ctx->arena, "Ran out at %s", clock_iso(ctx->arena, row_time(row, "ends_at"))));
-    }
     ctx->actor = actor;
 }
 

@@ -55,8 +55,8 @@ static PrivateCluster from_row(Row row) {
 static PrivateClusterList read_all(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     PrivateClusterList list = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &list) = from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &list) = from_row(row);
     return list;
 }
 
@@ -214,9 +214,9 @@ static const PrivateCluster *lock(Context *ctx, Id id, const Plan **plan) {
 static void move_end_of_clusters(Context *ctx, const PrivateCluster *reserved) {
     Rows clusters =
         db_query(ctx, "select id from clusters where private_cluster_id = $1", PARAMS(DB_INT(reserved->id)));
-    for (size_t i = 0; i < clusters.count; i++) {
+    FOR_EACH_ROW (row, clusters) {
         Meter meter;
-        if (!meter_of_cluster(ctx, row_int(rows_at(clusters, i), "id"), &meter) || meter.stopped)
+        if (!meter_of_cluster(ctx, row_int(row, "id"), &meter) || meter.stopped)
             continue;
         meter.ends_at = reserved->ends_at;
         meter_start(ctx, &meter);

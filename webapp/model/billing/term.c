@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "model/billing/money.h"
-
 enum {
     YEAR_MONTHS = 12
 };

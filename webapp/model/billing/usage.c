@@ -75,8 +75,7 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
     Rows rows = db_query(ctx, QUERIES[query->by],
                          PARAMS(DB_INT(project_id), DB_TIME(start_of(ctx, project_id, query)), DB_TIME(query->till)));
     UsageRowList list = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         UsageRow *usage = LIST_PUSH(ctx->arena, &list);
         *usage = (UsageRow){.name = row_text(row, "name"),
                             .simulated = row_bool(row, "simulated"),
@@ -108,8 +107,7 @@ WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuer
         " group by c.id, job_id, reuses having sum(measured - busy) > 0 order by sum(measured - busy) desc limit $4",
         PARAMS(DB_INT(project_id), DB_TIME(start_of(ctx, project_id, query)), DB_TIME(query->till), DB_INT(limit)));
     WastefulJobList jobs = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &jobs) = (WastefulJob){
             .cluster = row_text(row, "cluster"),
             .cluster_is_listed = row_bool(row, "listed"),
@@ -144,8 +142,7 @@ const char *usage_csv(Context *ctx, const UsageQuery *query, UsageRowList rows) 
                               "gpu_hours_measured", "gpu_hours_busy", "idle_share",          "cost",
                               "currency",           "simulated_gpus"};
     csv_write_row(&file, headings, COUNT_OF(headings));
-    for (size_t i = 0; i < rows.count; i++) {
-        const UsageRow *row = &rows.items[i];
+    FOR_EACH (row, rows) {
         const char *cells[COUNT_OF(headings)] = {
             row->name,
             text_or(query->month, "all"),

@@ -130,11 +130,9 @@ static const struct {
 static void show(Context *ctx, const json_t *catalog, const CatalogImport *import) {
     Buffer facts = {.arena = ctx->arena};
     buffer_add(&facts, json_print(ctx->arena, catalog));
-    for (size_t i = 0; i < import->changes.count; i++) {
-        const CatalogChange *change = &import->changes.items[i];
+    FOR_EACH (change, import->changes)
         buffer_format(&facts, "\n%s %s %s", change->kind->name, change->name,
                       text_join(ctx->arena, change->changes, "\t"));
-    }
     preview_show(ctx, buffer_text(&facts));
 }
 
@@ -170,10 +168,10 @@ static json_t *without_empty_values(const json_t *values) {
 
 static json_t *export_versions(CatalogEntryList images, const char *family) {
     json_t *versions = json_array();
-    for (size_t i = 0; i < images.count; i++) {
-        if (!text_equal(json_get_text(images.items[i].values, "family"), family))
+    FOR_EACH (image, images) {
+        if (!text_equal(json_get_text(image->values, "family"), family))
             continue;
-        json_t *version = without_empty_values(images.items[i].values);
+        json_t *version = without_empty_values(image->values);
         json_object_del(version, "family");
         json_array_append_new(versions, version);
     }

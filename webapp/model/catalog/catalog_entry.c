@@ -45,11 +45,9 @@ static CatalogEntryList read_entries(Context *ctx, const CatalogKind *kind, cons
                                      parent, kind->table, kind->order),
                          PARAMS(name));
     CatalogEntryList entries = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &entries) =
             (CatalogEntry){kind, row_int(row, "id"), row_text(row, "name"), values_from_row(ctx, kind, row)};
-    }
     return entries;
 }
 
@@ -93,8 +91,8 @@ TextList catalog_entry_dependents(Context *ctx, const CatalogEntry *entry) {
 TextList catalog_entry_users(Context *ctx, const CatalogEntry *entry) {
     TextList users = catalog_entry_dependents(ctx, entry);
     TextList holders = names_from(ctx, entry->kind->holders, entry->id);
-    for (size_t i = 0; i < holders.count; i++)
-        text_list_add(ctx->arena, &users, holders.items[i]);
+    FOR_EACH_TEXT (holder, holders)
+        text_list_add(ctx->arena, &users, holder);
     return users;
 }
 

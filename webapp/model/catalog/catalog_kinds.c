@@ -270,9 +270,9 @@ const CatalogKind CATALOG_PLANS = {
 const CatalogKind *catalog_kind_in(Context *ctx, const char *url_path) {
     static const CatalogKind *const KINDS[] = {&CATALOG_SITES, &CATALOG_FAMILIES, &CATALOG_IMAGES, &CATALOG_PLANS};
     TextList segments = text_split(ctx->arena, url_path, '/');
-    for (size_t s = 0; s < segments.count; s++)
+    FOR_EACH_TEXT (segment, segments)
         for (size_t k = 0; k < COUNT_OF(KINDS); k++)
-            if (text_equal(segments.items[s], KINDS[k]->path))
+            if (text_equal(segment, KINDS[k]->path))
                 return KINDS[k];
     fail(ctx, ERROR_NOT_FOUND, "The catalog has no such part");
     return NULL;

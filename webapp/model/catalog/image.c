@@ -69,9 +69,9 @@ Image *image_named(Context *ctx, const char *name) {
 
 Image *image_default_for(Context *ctx, const Plan *plan) {
     ImageList images = image_list(ctx);
-    for (size_t i = 0; i < images.count; i++)
-        if (!image_obstacle(ctx->arena, &images.items[i], plan))
-            return hold(ctx, images.items[i].name);
+    FOR_EACH (image, images)
+        if (!image_obstacle(ctx->arena, image, plan))
+            return hold(ctx, image->name);
     return NULL;
 }
 

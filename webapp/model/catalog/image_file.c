@@ -3,7 +3,6 @@
 #include "base/secret.h"
 #include "db/db.h"
 #include "model/access/audit.h"
-#include "model/catalog/catalog_entry.h"
 #include "model/catalog/deb.h"
 
 enum {
@@ -16,11 +15,9 @@ static const Pattern FILE_NAME = {"^[A-Za-z0-9][A-Za-z0-9._+~%-]*\\.deb$", 200,
 ImageFileList image_file_list(Context *ctx, Id image_id) {
     Rows rows = db_query(ctx, "select * from image_files where image_id = $1 order by name", PARAMS(DB_INT(image_id)));
     ImageFileList files = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &files) = (ImageFile){row_int(row, "id"), row_text(row, "name"), row_int(row, "size"),
                                                      row_text(row, "sha256"), row_time(row, "added_at")};
-    }
     return files;
 }
 

@@ -9,8 +9,8 @@
 
 static void read_terms(Arena *arena, Plan *plan, TextList terms) {
     int64_t months;
-    for (size_t i = 0; i < terms.count; i++)
-        if (text_to_int(terms.items[i], 1, INT32_MAX, &months))
+    FOR_EACH_TEXT (term, terms)
+        if (text_to_int(term, 1, INT32_MAX, &months))
             *LIST_PUSH(arena, &plan->terms) = (int)months;
 }
 
@@ -54,8 +54,8 @@ Plan *plan_get(Context *ctx, Id id) {
 }
 
 bool plan_offers_term(const Plan *plan, int months) {
-    for (size_t i = 0; i < plan->terms.count; i++)
-        if (plan->terms.items[i] == months)
+    FOR_EACH (term, plan->terms)
+        if (*term == months)
             return true;
     return false;
 }

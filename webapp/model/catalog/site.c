@@ -5,8 +5,7 @@
 static SiteList read_sites(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     SiteList sites = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &sites) = (CatalogSite){
             .id = row_int(row, "id"),
             .name = row_text(row, "name"),

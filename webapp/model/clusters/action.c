@@ -94,7 +94,7 @@ static Preview *work_out(Context *ctx, const Cluster **cluster, const ActionRequ
     Preview *preview = ARENA_NEW(ctx->arena, Preview);
     *preview = (Preview){.title = action->label,
                          .kind = action->name,
-                         .parameters = json_keep(ctx->arena, json_pack("{s:b}", "now", text_equal(when, "now")))};
+                         .parameters = JSON_MAKE(ctx->arena, "{s:b}", "now", text_equal(when, "now"))};
     if (!action->preview(ctx, *cluster, request, preview) || failed(ctx))
         return NULL;
     int64_t total;

@@ -58,8 +58,8 @@ static Cluster whole_from_row(Row row) {
 
 static ClusterList clusters_from_rows(Rows rows, Cluster (*from_row)(Row)) {
     ClusterList clusters = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(rows.arena, &clusters) = from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(rows.arena, &clusters) = from_row(row);
     return clusters;
 }
 

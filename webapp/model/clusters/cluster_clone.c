@@ -40,9 +40,9 @@ static const char *free_name(Context *ctx, const Cluster *source) {
 
 static const Plan *plan_on_offer(Context *ctx, Id id) {
     PlanList plans = plan_list(ctx);
-    for (size_t i = 0; i < plans.count; i++)
-        if (plans.items[i].id == id)
-            return &plans.items[i];
+    FOR_EACH (plan, plans)
+        if (plan->id == id)
+            return plan;
     return NULL;
 }
 
@@ -104,11 +104,11 @@ static void carry_term(const Cloning *cloning) {
 static void carry_image(const Cloning *cloning) {
     ImageList images = image_list(cloning->ctx);
     const char *fault = "is no longer offered";
-    for (size_t i = 0; i < images.count; i++) {
-        if (images.items[i].id != cloning->source->image_id)
+    FOR_EACH (image, images) {
+        if (image->id != cloning->source->image_id)
             continue;
-        if (!cloning->plan || !image_obstacle(cloning->ctx->arena, &images.items[i], cloning->plan)) {
-            cloning->clone->request.image = images.items[i].name;
+        if (!cloning->plan || !image_obstacle(cloning->ctx->arena, image, cloning->plan)) {
+            cloning->clone->request.image = image->name;
             return;
         }
         fault = "no longer suits the plan";
@@ -121,12 +121,12 @@ static void carry_keys(const Cloning *cloning) {
     Context *ctx = cloning->ctx;
     TextList *kept = &cloning->clone->request.ssh_keys;
     SshKeyList keys = ssh_keys_of_cluster(ctx, cloning->source->id);
-    for (size_t i = 0; i < keys.count; i++)
-        text_list_add(ctx->arena, kept, keys.items[i].name);
+    FOR_EACH (key, keys)
+        text_list_add(ctx->arena, kept, key->name);
     TextList names = cluster_key_names(ctx, cloning->source->id);
-    for (size_t i = 0; i < names.count; i++)
-        if (!text_list_has(*kept, names.items[i]))
-            note(cloning, "The SSH key %s was deleted.", names.items[i]);
+    FOR_EACH_TEXT (name, names)
+        if (!text_list_has(*kept, name))
+            note(cloning, "The SSH key %s was deleted.", name);
 }
 
 static const char *mount_obstacle(const Cloning *cloning, VolumeList granted, const Volume *volume) {
@@ -142,8 +142,7 @@ static void carry_mounts(const Cloning *cloning) {
     Context *ctx = cloning->ctx;
     VolumeList granted = volume_list(ctx, cloning->source->project_id);
     MountList mounts = mounts_of_cluster(ctx, cloning->source->id);
-    for (size_t i = 0; i < mounts.count; i++) {
-        const Mount *mount = &mounts.items[i];
+    FOR_EACH (mount, mounts) {
         const char *obstacle = mount_obstacle(cloning, granted, &mount->volume);
         if (obstacle)
             note(cloning, "Nothing is mounted at %s: the volume %s", mount->path, obstacle);
@@ -154,8 +153,7 @@ static void carry_mounts(const Cloning *cloning) {
 
 static void carry_groups(const Cloning *cloning) {
     SecurityGroupList groups = security_groups_of_cluster(cloning->ctx, cloning->source->id);
-    for (size_t i = 0; i < groups.count; i++) {
-        const SecurityGroup *group = &groups.items[i];
+    FOR_EACH (group, groups) {
         if (group->id && group->allows_ssh)
             text_list_add(cloning->ctx->arena, &cloning->clone->request.security_groups, group->name);
         else

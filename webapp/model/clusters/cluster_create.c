@@ -83,8 +83,8 @@ static void check_groups(Context *ctx, Id project_id, TextList names) {
                     db_texts(ctx, "select name from security_groups where project_id = $1 and name = any($2) for share",
                              PARAMS(DB_INT(project_id), db_array(ctx->arena, names))));
     SecurityGroupList groups = security_group_list(ctx, project_id);
-    for (size_t i = 0; i < groups.count; i++)
-        if (groups.items[i].allows_ssh && text_list_has(names, groups.items[i].name))
+    FOR_EACH (group, groups)
+        if (group->allows_ssh && text_list_has(names, group->name))
             return;
     fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
 }

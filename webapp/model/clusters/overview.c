@@ -30,8 +30,7 @@ static HealthCheck check_workers(Arena *arena, const Overview *overview, int wor
 
 static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview) {
     SlurmNodeList nodes = slurm_nodes_of(ctx, cluster->id, NULL);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const SlurmNode *node = &nodes.items[i];
+    FOR_EACH (node, nodes) {
         overview->gpus += node->gpus;
         overview->gpus_allocated += node->gpus_used;
         if (node->state.schedulable)
@@ -50,11 +49,11 @@ static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview
 
 static void count_jobs(Context *ctx, Id cluster_id, Overview *overview) {
     JobCountList counts = job_counts(ctx, cluster_id, &(JobFilter){0});
-    for (size_t i = 0; i < counts.count; i++) {
-        if (text_equal(counts.items[i].state, "RUNNING"))
-            overview->jobs_running = counts.items[i].jobs;
-        if (text_equal(counts.items[i].state, "PENDING"))
-            overview->jobs_pending = counts.items[i].jobs;
+    FOR_EACH (count, counts) {
+        if (text_equal(count->state, "RUNNING"))
+            overview->jobs_running = count->jobs;
+        if (text_equal(count->state, "PENDING"))
+            overview->jobs_pending = count->jobs;
     }
 }
 
@@ -74,7 +73,7 @@ Overview overview_get(Context *ctx, const Cluster *cluster) {
         check_source(arena, "Accounting", snapshot_get(ctx, cluster->id, SOURCE_ACCOUNTING));
     *LIST_PUSH(arena, &overview.health) = check_workers(arena, &overview, cluster->workers, controller);
     HealthCheckList others = node_health_checks(ctx, cluster->id);
-    for (size_t i = 0; i < others.count; i++)
-        *LIST_PUSH(arena, &overview.health) = others.items[i];
+    FOR_EACH (other, others)
+        *LIST_PUSH(arena, &overview.health) = *other;
     return overview;
 }

@@ -3,7 +3,6 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
 #include "model/clusters/action.h"
-#include "model/clusters/cluster.h"
 #include "model/kit/name.h"
 #include "model/machines/machine_use.h"
 #include "model/nodes/node_change.h"
@@ -85,8 +84,8 @@ static TextList choose(Context *ctx, Id cluster_id, int64_t count, TieList ties)
 static void add_losses(Context *ctx, Id cluster_id, TieList ties, Preview *preview) {
     preview->warnings = slurm_config_losing_workers(ctx, cluster_id, preview->vacated);
     TextList losses = ties_describe_losses(ctx, cluster_id, ties, preview->vacated);
-    for (size_t i = 0; i < losses.count; i++)
-        text_list_add(ctx->arena, &preview->warnings, losses.items[i]);
+    FOR_EACH_TEXT (loss, losses)
+        text_list_add(ctx->arena, &preview->warnings, loss);
     preview_add(ctx, &preview->warnings, "Files on a removed worker's own disks are lost. Volumes keep theirs.");
 }
 

@@ -79,8 +79,7 @@ bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *re
     json_object_set_new(preview->parameters, "image", json_string(image->name));
     json_object_set_new(preview->parameters, "image_id", json_integer(image->id));
     NodeList nodes = nodes_of_cluster(ctx, cluster->id);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const Node *node = &nodes.items[i];
+    FOR_EACH (node, nodes) {
         if (image->id == cluster->image_id ? !node->old_image_id : node->old_image_id == image->id)
             continue;
         if (node->roles & NODE_CONTROLLER)

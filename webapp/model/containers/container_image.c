@@ -23,12 +23,10 @@ static const char SCHEME[] = "docker://";
 ContainerImageList container_images(Context *ctx, Id cluster_id) {
     MountList mounts = mounts_of_cluster(ctx, cluster_id);
     ContainerImageList images = {0};
-    for (size_t m = 0; m < mounts.count; m++) {
-        const Mount *mount = &mounts.items[m];
+    FOR_EACH (mount, mounts) {
         Rows rows = db_query(ctx, "select * from container_images where volume_id = $1 order by name",
                              PARAMS(DB_INT(mount->volume.id)));
-        for (size_t i = 0; i < rows.count; i++) {
-            Row row = rows_at(rows, i);
+        FOR_EACH_ROW (row, rows) {
             *LIST_PUSH(ctx->arena, &images) = (ContainerImage){
                 .id = row_int(row, "id"),
                 .name = row_text(row, "name"),
@@ -46,9 +44,9 @@ ContainerImageList container_images(Context *ctx, Id cluster_id) {
 
 const ContainerImage *container_image_find(Context *ctx, Id cluster_id, Id id) {
     ContainerImageList images = container_images(ctx, cluster_id);
-    for (size_t i = 0; i < images.count; i++)
-        if (images.items[i].id == id)
-            return &images.items[i];
+    FOR_EACH (image, images)
+        if (image->id == id)
+            return image;
     fail(ctx, ERROR_NOT_FOUND, "This cluster's volumes have no such cached image");
     return NULL;
 }
@@ -63,21 +61,19 @@ ContainerImportList container_imports(Context *ctx, Id cluster_id) {
                          "  and state in ('queued', 'running', 'waiting') order by id",
                          PARAMS(DB_INT(cluster_id), CONTAINER_IMPORT_KIND));
     ContainerImportList imports = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &imports) =
             (ContainerImport){row_int(row, "id"), row_text(row, "name"), row_text(row, "source"),
                               row_text(row, "volume"), row_text(row, "written")};
-    }
     return imports;
 }
 
 MountList container_mounts(Context *ctx, Id cluster_id) {
     MountList mounts = mounts_of_cluster(ctx, cluster_id);
     MountList writable = {0};
-    for (size_t i = 0; i < mounts.count; i++)
-        if (!volume_is_read_only(&mounts.items[i].volume))
-            *LIST_PUSH(ctx->arena, &writable) = mounts.items[i];
+    FOR_EACH (mount, mounts)
+        if (!volume_is_read_only(&mount->volume))
+            *LIST_PUSH(ctx->arena, &writable) = *mount;
     return writable;
 }
 
@@ -101,8 +97,8 @@ static void check_archive(Context *ctx, Id cluster_id, const char *path) {
         return;
     MountList mounts = mounts_of_cluster(ctx, cluster_id);
     bool is_on_volume = false;
-    for (size_t i = 0; i < mounts.count; i++)
-        is_on_volume = is_on_volume || text_starts_with(path, text_format(ctx->arena, "%s/", mounts.items[i].path));
+    FOR_EACH (mount, mounts)
+        is_on_volume = is_on_volume || text_starts_with(path, text_format(ctx->arena, "%s/", mount->path));
     if (!is_on_volume || text_list_has(text_split(ctx->arena, path, '/'), ".."))
         fail_field(ctx, "source", "The archive must be on one of the cluster's volumes");
 }
@@ -132,9 +128,9 @@ static const char *check_volume(Context *ctx, Id cluster_id, const char *name) {
     for (size_t i = 0; i < mounts.count && text_is_empty(name); i++)
         if (text_list_has(used, mounts.items[i].volume.name))
             name = mounts.items[i].volume.name;
-    for (size_t i = 0; i < mounts.count; i++)
-        if (text_is_empty(name) || text_equal(name, mounts.items[i].volume.name))
-            return mounts.items[i].volume.name;
+    FOR_EACH (mount, mounts)
+        if (text_is_empty(name) || text_equal(name, mount->volume.name))
+            return mount->volume.name;
     fail_field(ctx, "volume", "This cluster has no read-write volume named %s", name_quote(ctx->arena, name));
     return NULL;
 }
@@ -149,12 +145,12 @@ static bool holds_same(Context *ctx, const ContainerImageRequest *wanted, const 
 // Gives the operation that is already importing the same.
 static Id check_name_is_free(Context *ctx, Id cluster_id, const ContainerImageRequest *wanted) {
     ContainerImageList images = container_images(ctx, cluster_id);
-    for (size_t i = 0; i < images.count; i++)
-        holds_same(ctx, wanted, images.items[i].name, images.items[i].volume, images.items[i].source);
+    FOR_EACH (image, images)
+        holds_same(ctx, wanted, image->name, image->volume, image->source);
     ContainerImportList imports = container_imports(ctx, cluster_id);
-    for (size_t i = 0; i < imports.count; i++)
-        if (holds_same(ctx, wanted, imports.items[i].name, imports.items[i].volume, imports.items[i].source))
-            return imports.items[i].operation_id;
+    FOR_EACH (import, imports)
+        if (holds_same(ctx, wanted, import->name, import->volume, import->source))
+            return import->operation_id;
     if (imports.count >= CONTAINER_IMPORT_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A cluster caches at most %d images at once. Wait for one, or cancel it in Activity.",
              CONTAINER_IMPORT_LIMIT);

@@ -49,17 +49,15 @@ TextList container_runtime_warnings(Context *ctx, const Cluster *cluster, const 
     if (!runtimes->known)
         return warnings;
     if (!runtimes->crun && !runtimes->has_pyxis)
-        text_list_add(arena, &warnings,
-                      text_format(arena,
-                                  "The image version %s has no container runtime. Update the image to a version that "
-                                  "lists crun, skopeo and umoci.",
-                                  cluster->image));
+        text_list_format(arena, &warnings,
+                         "The image version %s has no container runtime. Update the image to a version that "
+                         "lists crun, skopeo and umoci.",
+                         cluster->image);
     else if (!runtimes->has_toolkit && container_needs_toolkit(ctx, cluster))
         text_list_add(arena, &warnings,
                       "A worker lacks NVIDIA's container toolkit. Containers there get the GPU devices but not the "
                       "driver's libraries, so CUDA does not work in them. Install the toolkit, then Reconfigure.");
     if (runtimes->pyxis_fault)
-        text_list_add(arena, &warnings,
-                      text_format(arena, "srun --container-image is not available. On %s.", runtimes->pyxis_fault));
+        text_list_format(arena, &warnings, "srun --container-image is not available. On %s.", runtimes->pyxis_fault);
     return warnings;
 }

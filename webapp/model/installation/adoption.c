@@ -26,12 +26,12 @@ static void add_sentence(Arena *arena, TextList *sentences, const char *what, Te
     size_t more = names.count > NAMED_LIMIT ? names.count - NAMED_LIMIT : 0;
     names.count -= more;
     if (names.count)
-        text_list_add(arena, sentences,
-                      text_format(arena, "%s: %s%s.", what, text_join(arena, names, ", "),
-                                  more ? text_format(arena, " and %zu more", more) : ""));
+        text_list_format(arena, sentences, "%s: %s%s.", what, text_join(arena, names, ", "),
+                         more ? text_format(arena, " and %zu more", more) : "");
 }
 
-void adoption_tell(Context *ctx, Adoption *adoption, const char *what, TextList names) {
+// "WHAT: a, b and 3 more." Nothing for no names.
+static void adoption_tell(Context *ctx, Adoption *adoption, const char *what, TextList names) {
     add_sentence(ctx->arena, &adoption->news, what, names);
 }
 
@@ -44,14 +44,13 @@ void adoption_take_failure(Context *ctx, Adoption *adoption, const char *subject
         return;
     Error error = error_take(ctx);
     const char *cause = error.fields.count ? error.fields.items[0].message : error.message;
-    text_list_add(
-        ctx->arena, &adoption->obstacles,
-        text_format(ctx->arena, "%s cannot be adopted: %s%s", subject, cause, text_ends_with(cause, ".") ? "" : "."));
+    text_list_format(ctx->arena, &adoption->obstacles, "%s cannot be adopted: %s%s", subject, cause,
+                     text_ends_with(cause, ".") ? "" : ".");
 }
 
 static bool is_recorded(MountList mounts, const FoundMount *found) {
-    for (size_t i = 0; i < mounts.count; i++)
-        if (text_equal(mounts.items[i].path, found->path) && text_equal(mounts.items[i].volume.name, found->volume))
+    FOR_EACH (mount, mounts)
+        if (text_equal(mount->path, found->path) && text_equal(mount->volume.name, found->volume))
             return true;
     return false;
 }
@@ -95,9 +94,9 @@ void adopt_mounts(Context *ctx, Adoption *adoption, FoundMountList found) {
 }
 
 static const char *name_of_key(SshKeyList keys, const char *fingerprint) {
-    for (size_t i = 0; i < keys.count; i++)
-        if (text_equal(keys.items[i].fingerprint, fingerprint))
-            return keys.items[i].name;
+    FOR_EACH (key, keys)
+        if (text_equal(key->fingerprint, fingerprint))
+            return key->name;
     return NULL;
 }
 
@@ -175,7 +174,7 @@ static void resize(Context *ctx, const Cluster *cluster) {
                              PARAMS(DB_INT(cluster->id)));
     if (workers != cluster->workers)
         operations_supersede(ctx, cluster->id, "scale-%",
-                             json_keep(ctx->arena, json_pack("{sI}", "workers", (json_int_t)workers)));
+                             JSON_MAKE(ctx->arena, "{sI}", "workers", (json_int_t)workers));
     if (workers < 1 || workers > WORKER_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A cluster has 1 to %d workers, and would have none or more", WORKER_LIMIT);
     else if (db_run(ctx, "update clusters set workers = $2 where id = $1",
@@ -217,7 +216,7 @@ void adopt_images(Context *ctx, Adoption *adoption, Id image_id, FoundImageList 
         TextList name = db_texts(ctx, "select name from images where id = $1", PARAMS(DB_INT(image_id)));
         adoption_tell(ctx, adoption, "The image is now", name);
         operations_supersede(ctx, cluster->id, "update-image",
-                             json_keep(ctx->arena, json_pack("{ss}", "image", text_join(ctx->arena, name, ""))));
+                             JSON_MAKE(ctx->arena, "{ss}", "image", text_join(ctx->arena, name, "")));
     }
     for (size_t i = 0; i < found.count; i++)
         db_run(
@@ -234,10 +233,10 @@ static const char *lines_of(Context *ctx, Partition *partition) {
 // A partition that gives the same slurm.conf line as on record keeps the record's spelling and comments, which the file
 // has lost. Otherwise it would show as changed.
 static void respell_partitions(Context *ctx, PartitionList partitions, PartitionList recorded) {
-    for (size_t i = 0; i < partitions.count; i++) {
-        Partition *known = partition_named(recorded, partitions.items[i].name);
-        if (known && text_equal(lines_of(ctx, known), lines_of(ctx, &partitions.items[i])))
-            partitions.items[i] = *known;
+    FOR_EACH (partition, partitions) {
+        Partition *known = partition_named(recorded, partition->name);
+        if (known && text_equal(lines_of(ctx, known), lines_of(ctx, partition)))
+            *partition = *known;
     }
 }
 
@@ -254,8 +253,7 @@ static PartitionList complete_partitions(Arena *arena, PartitionList found, Part
     for (size_t i = 0; i < found.count; i++)
         if (!partition_named(recorded, found.items[i].name))
             *LIST_PUSH(arena, &all) = found.items[i];
-    for (size_t i = 0; i < all.count; i++) {
-        Partition *partition = &all.items[i];
+    FOR_EACH (partition, all) {
         partition->nodes = text_list_among(arena, partition->nodes, scope->workers);
         partition->is_default = partition->is_default && (partition->all_nodes || partition->nodes.count);
         if (!partition->enabled)
@@ -282,12 +280,12 @@ static const char *extra_lines(Context *ctx, ConfSettings settings, const SlurmC
                    &expected);
     TextList lines = {0};
     bool is_same = true;
-    for (size_t i = 0; i < settings.count; i++) {
-        if (names_script(&settings.items[i]))
+    FOR_EACH (setting, settings) {
+        if (names_script(setting))
             continue;
-        const ConfSetting *known = conf_find(expected.settings, settings.items[i].key);
-        is_same = is_same && known && text_equal(known->value, settings.items[i].value);
-        text_list_add(ctx->arena, &lines, conf_print(ctx->arena, settings.items[i].key, settings.items[i].value));
+        const ConfSetting *known = conf_find(expected.settings, setting->key);
+        is_same = is_same && known && text_equal(known->value, setting->value);
+        text_list_add(ctx->arena, &lines, conf_print(ctx->arena, setting->key, setting->value));
     }
     return is_same && lines.count == expected.settings.count ? recorded->extra_conf
                                                              : text_join(ctx->arena, lines, "\n");
@@ -321,8 +319,8 @@ void adopt_slurm_config(Context *ctx, Adoption *adoption, const FoundSlurm *foun
     SlurmConfig config = config_as_found(ctx, cluster_id, found, recorded);
     ConfigDiffList diffs = failed(ctx) ? (ConfigDiffList){0} : slurm_config_diff(ctx->arena, recorded, &config);
     TextList parts = {0};
-    for (size_t i = 0; i < diffs.count; i++)
-        text_list_add(ctx->arena, &parts, diffs.items[i].label);
+    FOR_EACH (diff, diffs)
+        text_list_add(ctx->arena, &parts, diff->label);
     if (diffs.count && config_history_abandon(ctx, cluster_id, NULL)) {
         int64_t number = config_history_impose(ctx, cluster_id, &config, "As found after the console's restore");
         operations_supersede(ctx, cluster_id, "configure", NULL);
@@ -349,11 +347,9 @@ static void drop_removed(Context *ctx, Adoption *adoption, const FoundRoster *fo
     const char *id = DB_INT(adoption->cluster->id);
     TextList kept = {0};
     for (size_t i = 0; i < found->members.count; i++)
-        text_list_add(arena, &kept,
-                      text_format(arena, "%s:%s", found->members.items[i].login, found->members.items[i].uid));
+        text_list_format(arena, &kept, "%s:%s", found->members.items[i].login, found->members.items[i].uid);
     for (size_t i = 0; i < found->groups.count; i++)
-        text_list_add(arena, &kept,
-                      text_format(arena, "%s:%s", found->groups.items[i].name, found->groups.items[i].gid));
+        text_list_format(arena, &kept, "%s:%s", found->groups.items[i].name, found->groups.items[i].gid);
     adoption_tell(
         ctx, adoption, "Members that were removed",
         db_texts(ctx, "delete from members where cluster_id = $1 and login || ':' || uid <> all($2) returning login",
@@ -394,8 +390,7 @@ static bool are_alike(TextList left, TextList right) {
 // The default account comes first.
 static TextList groups_of(Arena *arena, const FoundRoster *roster, const FoundMember *member) {
     TextList groups = {0};
-    for (size_t i = 0; i < roster->groups.count; i++) {
-        const FoundGroup *group = &roster->groups.items[i];
+    FOR_EACH (group, roster->groups) {
         if (!text_list_has(group->members, member->login))
             continue;
         text_list_add(arena, &groups, group->name);
@@ -415,10 +410,9 @@ static void take_keys(Arena *arena, Member *member, TextList keys) {
         member->user = NULL;
         member->linked_keys = (TextList){0};
     }
-    for (size_t i = 0; i < keys.count; i++)
-        if (*keys.items[i] &&
-            (text_list_has(member->keys, keys.items[i]) || !text_list_has(member->linked_keys, keys.items[i])))
-            text_list_add(arena, &own, keys.items[i]);
+    FOR_EACH_TEXT (key, keys)
+        if (*key && (text_list_has(member->keys, key) || !text_list_has(member->linked_keys, key)))
+            text_list_add(arena, &own, key);
     member->keys = own;
 }
 
@@ -475,8 +469,7 @@ void adopt_roster(Context *ctx, Adoption *adoption, const FoundRoster *found) {
         adoption_take_failure(ctx, adoption, subject_of(ctx->arena, "group", found->groups.items[i].name));
     }
     MemberList recorded = member_list(ctx, cluster->id, NULL, NULL);
-    for (size_t i = 0; i < found->members.count; i++) {
-        const FoundMember *member = &found->members.items[i];
+    FOR_EACH (member, found->members) {
         adopt_member(ctx, cluster, member, groups_of(ctx->arena, found, member), recorded, &members);
         adoption_take_failure(ctx, adoption, subject_of(ctx->arena, "member", member->login));
     }

@@ -13,8 +13,6 @@ typedef struct {
     TextList obstacles; // sentences: what it could not, and a change might harm
 } Adoption;
 
-// "WHAT: a, b and 3 more." Nothing for no names.
-void adoption_tell(Context *ctx, Adoption *adoption, const char *what, TextList names);
 void adoption_object(Context *ctx, Adoption *adoption, const char *what, TextList names);
 
 // Turns the context's failure, if it has one that is not fatal, into an obstacle. `subject` is "The member ada".

@@ -42,10 +42,10 @@ static bool add_small_members(Context *ctx, const Archive *archive) {
         file_read(ctx, ctx->settings->file, SMALL_FILE_LIMIT, &settings);
     // An upgrade takes its backup before it migrates, so a newer table may be missing.
     bool has_local_nodes = !text_list_has(db_table_names(ctx), "local_host") || local_host_is_here(ctx);
-    const json_t *manifest = json_keep(
-        ctx->arena, json_pack("{s:i, s:s, s:o, s:b, s:o}", "format", FORMAT, "drover", DROVER_VERSION, "taken_at",
-                              json_time(ctx->now), "local_nodes", has_local_nodes, "migrations",
-                              json_texts(db_texts(ctx, "select name from migrations order by name", NO_PARAMS))));
+    const json_t *manifest =
+        JSON_MAKE(ctx->arena, "{s:i, s:s, s:o, s:b, s:o}", "format", FORMAT, "drover", DROVER_VERSION, "taken_at",
+                  json_time(ctx->now), "local_nodes", has_local_nodes, "migrations",
+                  json_texts(db_texts(ctx, "select name from migrations order by name", NO_PARAMS)));
     return add_member(ctx, archive, ARCHIVE_KEY, key) && add_member(ctx, archive, ARCHIVE_SETTINGS, settings) &&
            add_member(ctx, archive, ARCHIVE_MANIFEST, bytes_of(json_print(ctx->arena, manifest)));
 }

@@ -26,8 +26,8 @@ const char *archive_member(Context *ctx, const Archive *archive, const char *nam
 static void empty_folder(Context *ctx, const Archive *archive) {
     TextList names = {0};
     folder_list(ctx, archive->folder, &names);
-    for (size_t i = 0; i < names.count; i++)
-        unlink(archive_member(ctx, archive, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        unlink(archive_member(ctx, archive, name));
 }
 
 bool archive_open(Context *ctx, Archive *archive) {

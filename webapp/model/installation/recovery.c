@@ -39,8 +39,7 @@ static void stop_operations(Context *ctx, OperationStopper *stop) {
                          " where state in ('queued', 'running', 'waiting') and kind not in ('terminate', 'delete')"
                          " returning id, kind, cluster_id",
                          PARAMS(DB_TIME(ctx->now)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         step_log_stop(ctx, row_int(row, "id"), OPERATION_FAILED);
         stop(ctx, row_text(row, "kind"), row_int(row, "cluster_id"));
     }
@@ -75,11 +74,11 @@ static void open_checks(Context *ctx) {
 static void queue_checks(Context *ctx) {
     Rows clusters = db_query(
         ctx, "select id, project_id from clusters where status in ('running', 'failed') order by id", NO_PARAMS);
-    for (size_t i = 0; i < clusters.count; i++)
+    FOR_EACH_ROW (row, clusters)
         operation_queue(ctx, &(OperationRequest){.kind = "recover",
                                                  .title = "Check after the console's restore",
-                                                 .project_id = row_int(rows_at(clusters, i), "project_id"),
-                                                 .cluster_id = row_int(rows_at(clusters, i), "id")});
+                                                 .project_id = row_int(row, "project_id"),
+                                                 .cluster_id = row_int(row, "id")});
     TextList machines = db_texts(ctx, "select id from machines where state in ('free', 'unchecked')", NO_PARAMS);
     if (machines.count)
         machines_queue_check(ctx, machines);
@@ -139,8 +138,8 @@ void recovery_hold_machines(Context *ctx, const Cluster *cluster, NodeList nodes
                                      "It left %s after the backup that was restored, and may now serve a cluster that "
                                      "Drover does not know. Cleaning would end that cluster's jobs.",
                                      cluster->name);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const Machine *machine = machine_of_node(ctx, nodes.items[i].id);
+    FOR_EACH (node, nodes) {
+        const Machine *machine = machine_of_node(ctx, node->id);
         if (machine)
             machine_hold(ctx, machine->id, reason);
     }

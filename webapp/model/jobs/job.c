@@ -151,9 +151,8 @@ JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter) {
                              counters_of(filter), buffer_text(&conditions.sql)),
                  (DbParams){conditions.values, conditions.count});
     JobCountList counts = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &counts) =
-            (JobCount){row_text(rows_at(rows, i), "state"), row_int(rows_at(rows, i), "jobs")};
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &counts) = (JobCount){row_text(row, "state"), row_int(row, "jobs")};
     return counts;
 }
 
@@ -232,21 +231,19 @@ JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t li
 Policy job_policy(Context *ctx, Id cluster_id, JobList jobs) {
     Policy policy = {0};
     TextList users = {0};
-    for (size_t i = 0; i < jobs.count; i++)
-        if (pending_needs_policy(&jobs.items[i]))
-            text_list_add(ctx->arena, &users, jobs.items[i].user);
+    FOR_EACH (job, jobs)
+        if (pending_needs_policy(job))
+            text_list_add(ctx->arena, &users, job->user);
     if (users.count == 0)
         return policy;
     policy.partitions = partition_info_reported(ctx, cluster_id);
     Rows rows =
         db_query(ctx, "select * from slurm_limits where cluster_id = $1 and (user_name = '' or user_name = any($2))",
                  PARAMS(DB_INT(cluster_id), db_array(ctx->arena, users)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &policy.limits) =
             (Limit){row_bool(row, "is_qos"), row_text(row, "holder"), row_text(row, "user_name"),
                     row_text(row, "name"),   row_text(row, "value"),  row_text(row, "partition")};
-    }
     return policy;
 }
 
@@ -262,6 +259,6 @@ TextList job_numbers(Arena *arena, JobList jobs) {
     TextList distinct = {0};
     for (size_t i = 0; i < jobs.count; i++)
         if (i == 0 || numbers[i] != numbers[i - 1])
-            text_list_add(arena, &distinct, text_format(arena, "%" PRId64, numbers[i]));
+            text_list_format(arena, &distinct, "%" PRId64, numbers[i]);
     return distinct;
 }

@@ -59,9 +59,9 @@ JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job) {
 
 TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs) {
     TextList job_ids = {0};
-    for (size_t i = 0; i < jobs.count; i++)
-        if (jobs.items[i].gpus && text_equal(jobs.items[i].state, "RUNNING"))
-            text_list_add(ctx->arena, &job_ids, jobs.items[i].id);
+    FOR_EACH (job, jobs)
+        if (job->gpus && text_equal(job->state, "RUNNING"))
+            text_list_add(ctx->arena, &job_ids, job->id);
     if (job_ids.count == 0)
         return job_ids;
     return db_texts(

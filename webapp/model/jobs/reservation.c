@@ -6,8 +6,7 @@ ReservationList reservations_of(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx, "select * from slurm_reservations where cluster_id = $1 order by starts_at, name",
                          PARAMS(DB_INT(cluster_id)));
     ReservationList reservations = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &reservations) = (Reservation){
             .name = row_text(row, "name"),
             .starts_at = row_time(row, "starts_at"),

@@ -109,8 +109,8 @@ static Machine machine_from_row(Context *ctx, Row row) {
 
 static MachineList machines_from_rows(Context *ctx, Rows rows) {
     MachineList machines = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &machines) = machine_from_row(ctx, rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &machines) = machine_from_row(ctx, row);
     return machines;
 }
 

@@ -22,7 +22,7 @@ bool machines_queue_check(Context *ctx, TextList ids) {
 
 bool machine_queue_check(Context *ctx, Id id) {
     TextList ids = {0};
-    text_list_add(ctx->arena, &ids, text_format(ctx->arena, "%" PRId64, id));
+    text_list_format(ctx->arena, &ids, "%" PRId64, id);
     return machines_queue_check(ctx, ids);
 }
 
@@ -55,8 +55,7 @@ static void record_hardware(Context *ctx, Id id, const MachineHardware *found) {
 bool machine_record_check(Context *ctx, const Machine *machine) {
     json_t *findings = json_keep(ctx->arena, json_array());
     bool passed = true;
-    for (size_t i = 0; i < machine->findings.count; i++) {
-        const Finding *finding = &machine->findings.items[i];
+    FOR_EACH (finding, machine->findings) {
         passed = passed && !finding->is_error;
         json_array_append_new(findings,
                               json_pack("{s:s, s:b, s:o, s:o}", "check", finding->check, "is_error", finding->is_error,
@@ -162,7 +161,7 @@ bool machines_accept_keys(Context *ctx, const KeyAcceptance *acceptances, size_t
         if (!machine)
             break;
         pin_offered_key(ctx, machine);
-        text_list_add(ctx->arena, &ids, text_format(ctx->arena, "%" PRId64, machine->id));
+        text_list_format(ctx->arena, &ids, "%" PRId64, machine->id);
     }
     if (!failed(ctx))
         machines_queue_check(ctx, ids);

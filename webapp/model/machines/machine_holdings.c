@@ -36,10 +36,10 @@ static void add_servers(Arena *arena, TextList *hosts, const VolumeSource *sourc
     const char *start = source->source + (text_starts_with(source->source, "//") ? 2 : 0);
     add_hosts_in(arena, hosts, text_slice(arena, start, strcspn(start, "/")));
     TextList options = text_split(arena, text_or(source->options, ""), ',');
-    for (size_t i = 0; i < options.count; i++)
+    FOR_EACH_TEXT (option, options)
         for (size_t j = 0; j < COUNT_OF(SERVER_OPTIONS); j++)
-            if (text_starts_with(options.items[i], SERVER_OPTIONS[j]))
-                add_hosts_in(arena, hosts, options.items[i] + strlen(SERVER_OPTIONS[j]));
+            if (text_starts_with(option, SERVER_OPTIONS[j]))
+                add_hosts_in(arena, hosts, option + strlen(SERVER_OPTIONS[j]));
 }
 
 // A source with a mount type can be a path too: a disk, an image file, or a folder for `-o bind`.
@@ -51,16 +51,16 @@ static const char *folder_of(const Volume *volume) {
 TextList holdings_servers(Context *ctx) {
     TextList hosts = {0};
     VolumeList volumes = volume_list(ctx, 0);
-    for (size_t i = 0; i < volumes.count; i++)
-        add_servers(ctx->arena, &hosts, &volumes.items[i].source);
+    FOR_EACH (volume, volumes)
+        add_servers(ctx->arena, &hosts, &volume->source);
     return hosts;
 }
 
 TextList holdings_folders(Context *ctx) {
     TextList folders = {0};
     VolumeList volumes = volume_list(ctx, 0);
-    for (size_t i = 0; i < volumes.count; i++) {
-        const char *folder = folder_of(&volumes.items[i]);
+    FOR_EACH (volume, volumes) {
+        const char *folder = folder_of(volume);
         if (folder && !text_list_has(folders, folder))
             text_list_add(ctx->arena, &folders, folder);
     }
@@ -83,10 +83,9 @@ static bool is_short_for(Arena *arena, const char *host, const char *full) {
 static bool is_served_by(Arena *arena, const Volume *volume, TextList names) {
     TextList servers = {0};
     add_servers(arena, &servers, &volume->source);
-    for (size_t i = 0; i < servers.count; i++)
-        for (size_t j = 0; j < names.count; j++)
-            if (text_equal(servers.items[i], names.items[j]) || is_short_for(arena, servers.items[i], names.items[j]) ||
-                is_short_for(arena, names.items[j], servers.items[i]))
+    FOR_EACH_TEXT (server, servers)
+        FOR_EACH_TEXT (name, names)
+            if (text_equal(server, name) || is_short_for(arena, server, name) || is_short_for(arena, name, server))
                 return true;
     return false;
 }
@@ -102,15 +101,14 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
         return (Holdings){0};
     TextList spellings = row_texts(row, "names");
     TextList names = {0};
-    for (size_t i = 0; i < spellings.count; i++)
-        add_host(arena, &names, spellings.items[i], strlen(spellings.items[i]));
+    FOR_EACH_TEXT (spelling, spellings)
+        add_host(arena, &names, spelling, strlen(spelling));
 
     TextList foreign_folders = row_texts(row, "foreign_folders");
     TextList asked_folders = row_texts(row, "asked_folders");
     Holdings holdings = {.exports = row_texts(row, "exports")};
     VolumeList volumes = volume_list(ctx, 0);
-    for (size_t i = 0; i < volumes.count; i++) {
-        const Volume *volume = &volumes.items[i];
+    FOR_EACH (volume, volumes) {
         const char *folder = volume->site_id == machine->site_id ? folder_of(volume) : NULL;
         if (folder ? !text_list_has(foreign_folders, folder) : is_served_by(arena, volume, names))
             text_list_add(arena, &holdings.volumes, volume->name);
@@ -122,11 +120,10 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
 const char *holdings_text(Arena *arena, Holdings holdings) {
     TextList parts = {0};
     if (holdings.volumes.count)
-        text_list_add(arena, &parts,
-                      text_format(arena, "the volume%s %s", holdings.volumes.count > 1 ? "s" : "",
-                                  text_join(arena, holdings.volumes, ", ")));
+        text_list_format(arena, &parts, "the volume%s %s", holdings.volumes.count > 1 ? "s" : "",
+                         text_join(arena, holdings.volumes, ", "));
     if (holdings.exports.count)
-        text_list_add(arena, &parts, text_format(arena, "its exports (%s)", text_join(arena, holdings.exports, ", ")));
+        text_list_format(arena, &parts, "its exports (%s)", text_join(arena, holdings.exports, ", "));
     return parts.count ? text_join(arena, parts, " and ") : NULL;
 }
 

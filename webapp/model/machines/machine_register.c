@@ -5,7 +5,6 @@
 
 #include "base/csv.h"
 #include "model/access/audit.h"
-#include "model/kit/name.h"
 #include "model/kit/preview.h"
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_use.h"
@@ -42,7 +41,8 @@ static bool has_same_route(const Machine *left, const Machine *right) {
            text_equal(text_or(left->jump.address, ""), text_or(right->jump.address, ""));
 }
 
-bool machine_check_unique(Context *ctx, const Machine *machine) {
+// Fails the fields "name" and "address" where another machine has them, and keeps it so until the transaction ends.
+static bool machine_check_unique(Context *ctx, const Machine *machine) {
     Row row;
     db_lock(ctx, "machine names");
     if (db_find(ctx,
@@ -58,7 +58,8 @@ bool machine_check_unique(Context *ctx, const Machine *machine) {
     return !failed(ctx);
 }
 
-Id machine_store(Context *ctx, const Machine *machine) {
+// Writes what an operator says about a machine to the row of its id, or to a new one where that is 0. Gives the id.
+static Id machine_store(Context *ctx, const Machine *machine) {
     const char *sql = machine->id ? "update machines set " REGISTERED_COLUMNS ") = " REGISTERED_VALUES
                                     ") where id = $1 returning id"
                                   : "insert into machines " REGISTERED_COLUMNS ", created_at) values " REGISTERED_VALUES
@@ -125,10 +126,9 @@ static void add_machines(Context *ctx, const MachineRequest *request, MachineLis
 
 static void store_all(Context *ctx, MachineList machines) {
     TextList ids = {0};
-    for (size_t i = 0; i < machines.count; i++) {
-        Machine *machine = &machines.items[i];
+    FOR_EACH (machine, machines) {
         machine->id = machine_store(ctx, machine);
-        text_list_add(ctx->arena, &ids, text_format(ctx->arena, "%" PRId64, machine->id));
+        text_list_format(ctx->arena, &ids, "%" PRId64, machine->id);
         audit_record(ctx, 0, "machine.register", machine->name,
                      text_format(ctx->arena, "%s, %s at %s%s", machine_hop_text(ctx->arena, &machine->ssh),
                                  machine->plan, machine->site,
@@ -160,8 +160,8 @@ static MachineRequest request_of_row(const CsvRow *row, const MachineRequest *de
 
 static void add_rows(Context *ctx, const CsvTable *table, const MachineRequest *defaults, MachineList *machines) {
     bool has_addresses = false;
-    for (size_t i = 0; i < table->rows.count; i++)
-        has_addresses = has_addresses || *table->rows.items[i].cells[MACHINE_FIELD_ADDRESS];
+    FOR_EACH (row, table->rows)
+        has_addresses = has_addresses || *row->cells[MACHINE_FIELD_ADDRESS];
     TextList faults = {0};
     for (size_t i = 0; i < table->rows.count && faults.count < FAULT_LIMIT; i++) {
         MachineRequest request = request_of_row(&table->rows.items[i], defaults, has_addresses);
@@ -169,10 +169,9 @@ static void add_rows(Context *ctx, const CsvTable *table, const MachineRequest *
         if (failed_fatally(ctx))
             return;
         Error error = error_take(ctx);
-        for (size_t f = 0; f < error.fields.count; f++)
-            text_list_add(ctx->arena, &faults,
-                          text_format(ctx->arena, "Line %d, %s: %s.", table->rows.items[i].line,
-                                      error.fields.items[f].field, error.fields.items[f].message));
+        FOR_EACH (field, error.fields)
+            text_list_format(ctx->arena, &faults, "Line %d, %s: %s.", table->rows.items[i].line, field->field,
+                             field->message);
     }
     if (faults.count)
         fail_field(ctx, "file", "%s", text_join(ctx->arena, faults, "\n"));
@@ -180,8 +179,8 @@ static void add_rows(Context *ctx, const CsvTable *table, const MachineRequest *
 
 static void show(Context *ctx, MachineList machines) {
     Buffer facts = {.arena = ctx->arena};
-    for (size_t i = 0; i < machines.count; i++) {
-        MachineRequest stored = machine_request_of(ctx->arena, &machines.items[i]);
+    FOR_EACH (machine, machines) {
+        MachineRequest stored = machine_request_of(ctx->arena, machine);
         for (MachineField field = 0; field < MACHINE_FIELD_COUNT; field++)
             buffer_format(&facts, "%s\t", text_or(stored.values[field], ""));
     }
@@ -233,9 +232,8 @@ static const char *changes_between(Arena *arena, const Machine *old, const Machi
     TextList changes = {0};
     for (MachineField field = 0; field < MACHINE_FIELD_COUNT; field++)
         if (differs(before.values[field], after.values[field]))
-            text_list_add(
-                arena, &changes,
-                text_format(arena, "%s: %s", MACHINE_FIELD_NAMES[field], text_or(after.values[field], "none")));
+            text_list_format(arena, &changes, "%s: %s", MACHINE_FIELD_NAMES[field],
+                             text_or(after.values[field], "none"));
     if (old->allow_console_host != new->allow_console_host)
         text_list_add(arena, &changes,
                       new->allow_console_host ? "may be the console's host" : "may not be the console's host");

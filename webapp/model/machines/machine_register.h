@@ -21,12 +21,6 @@ Registration machines_register(Context *ctx, const MachineRequest *request);
 // Where the confirmed preview is out of date, this fails and gives the new one.
 Registration machines_import(Context *ctx, Bytes file, const MachineRequest *defaults, bool preview);
 
-// Fails the fields "name" and "address" where another machine has them, and keeps it so until the transaction ends.
-bool machine_check_unique(Context *ctx, const Machine *machine);
-
-// Writes what an operator says about a machine to the row of its id, or to a new one where that is 0. Gives the id.
-Id machine_store(Context *ctx, const Machine *machine);
-
 // The accepted host key stays, so a machine that has only moved is not asked about again. Of a machine in use, only
 // the name, the user, the port, the jump host and an address that its cluster does not use can change.
 Machine *machine_edit(Context *ctx, const Machine *machine, const MachineRequest *request);

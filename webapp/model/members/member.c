@@ -43,8 +43,8 @@ static Member member_from_row(Row row) {
 
 static MemberList members_from_rows(Rows rows) {
     MemberList members = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(rows.arena, &members) = member_from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(rows.arena, &members) = member_from_row(row);
     return members;
 }
 
@@ -80,9 +80,9 @@ bool member_homes_are_on(Context *ctx, Id cluster_id, const char *mount_path) {
 const char *member_home_mount(Context *ctx, Id cluster_id, const char *home) {
     MountList mounts = mounts_of_cluster(ctx, cluster_id);
     const char *first = NULL;
-    for (size_t i = 0; i < mounts.count; i++) {
-        const char *path = mounts.items[i].path;
-        if (volume_is_read_only(&mounts.items[i].volume))
+    FOR_EACH (mount, mounts) {
+        const char *path = mount->path;
+        if (volume_is_read_only(&mount->volume))
             continue;
         if (home ? text_starts_with(home, text_format(ctx->arena, "%s/", path))
                  : member_homes_are_on(ctx, cluster_id, path))

@@ -40,8 +40,8 @@ static TextList check_keys(Context *ctx, TextList texts) {
     TextList pieces = {0};
     TextList lines = {0};
     TextList fingerprints = {0};
-    for (size_t i = 0; i < texts.count; i++)
-        split_keys(ctx->arena, texts.items[i], &pieces);
+    FOR_EACH_TEXT (text, texts)
+        split_keys(ctx->arena, text, &pieces);
     if (pieces.count > MEMBER_KEY_LIMIT)
         fail_field(ctx, "public_keys", "A member may have at most %d keys", MEMBER_KEY_LIMIT);
     for (size_t i = 0; i < pieces.count && !error_in_field(&ctx->error, "public_keys"); i++) {

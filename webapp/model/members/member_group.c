@@ -8,7 +8,6 @@
 #include "model/members/roster.h"
 #include "model/members/unix_id.h"
 #include "model/slurm_config/partition_use.h"
-#include "slurm/duration.h"
 
 // Slurm's values come from the collector or from the last change of members, whichever asked later.
 #define SLURM_HAS                                                                                                      \
@@ -31,9 +30,9 @@ const char *const GROUP_FIELDS[GROUP_VALUE_COUNT] = {"fair_share", "gpu_cap", "j
 static const char *gpus_among(Arena *arena, const char *resources) {
     static const char GPUS[] = "gres/gpu=";
     TextList items = text_split(arena, resources, ',');
-    for (size_t i = 0; i < items.count; i++)
-        if (text_starts_with(items.items[i], GPUS))
-            return items.items[i] + strlen(GPUS);
+    FOR_EACH_TEXT (item, items)
+        if (text_starts_with(item, GPUS))
+            return item + strlen(GPUS);
     return "";
 }
 
@@ -69,8 +68,7 @@ static void read_values(Row row, MemberGroup *group) {
 
 static MemberGroupList groups_from_rows(Rows rows) {
     MemberGroupList groups = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         bool pending = row_bool(row, "pending");
         const char *fault = roster_fault(pending, row_bool(row, "under_way"), row_text(row, "fault"));
         MemberGroup *group = LIST_PUSH(rows.arena, &groups);

@@ -55,8 +55,7 @@ static void merge_row(Arena *arena, Entry *entry, const CsvRow *row) {
 
 static EntryList entries_of(Arena *arena, const CsvTable *table) {
     EntryList entries = {0};
-    for (size_t i = 0; i < table->rows.count; i++) {
-        const CsvRow *row = &table->rows.items[i];
+    FOR_EACH (row, table->rows) {
         const char *login = row->cells[COLUMN_LOGIN] = text_lower(arena, row->cells[COLUMN_LOGIN]);
         size_t at = *login ? 0 : entries.count;
         while (at < entries.count && !text_equal(entries.items[at].cells[COLUMN_LOGIN], login))
@@ -117,10 +116,8 @@ static void add_entries(Context *ctx, const Cluster *cluster, RosterChange chang
         if (failed_fatally(ctx))
             return;
         Error error = error_take(ctx);
-        for (size_t f = 0; f < error.fields.count; f++)
-            text_list_add(ctx->arena, &faults,
-                          text_format(ctx->arena, "Line %d, %s: %s.", entry->line, error.fields.items[f].field,
-                                      error.fields.items[f].message));
+        FOR_EACH (field, error.fields)
+            text_list_format(ctx->arena, &faults, "Line %d, %s: %s.", entry->line, field->field, field->message);
     }
     if (faults.count)
         fail_field(ctx, "file", "%s", text_join(ctx->arena, faults, "\n"));

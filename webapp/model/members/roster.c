@@ -97,8 +97,8 @@ bool roster_follow_up(Context *ctx) {
     for (size_t i = 0; i < rows.count; i++)
         follow_keys(ctx, row_int(rows_at(rows, i), "project_id"), row_int(rows_at(rows, i), "id"));
     rows = db_query(ctx, DUE_AGAIN, NO_PARAMS);
-    for (size_t i = 0; i < rows.count; i++)
-        queue(ctx, row_int(rows_at(rows, i), "project_id"), row_int(rows_at(rows, i), "id"));
+    FOR_EACH_ROW (row, rows)
+        queue(ctx, row_int(row, "project_id"), row_int(row, "id"));
     return db_end(ctx);
 }
 

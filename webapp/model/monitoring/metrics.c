@@ -71,9 +71,8 @@ GaugeList metrics_read(Context *ctx, const User *user) {
         *gauge = (Gauge){.name = GAUGES[i].name, .help = GAUGES[i].help};
         Rows rows = db_query(ctx, text_format(ctx->arena, VISIBLE, GAUGES[i].sql),
                              PARAMS(DB_INT(user->id), DB_BOOL(user->is_operator)));
-        for (size_t r = 0; r < rows.count; r++)
-            *LIST_PUSH(ctx->arena, &gauge->samples) =
-                (Sample){row_texts(rows_at(rows, r), "labels"), row_text(rows_at(rows, r), "value")};
+        FOR_EACH_ROW (row, rows)
+            *LIST_PUSH(ctx->arena, &gauge->samples) = (Sample){row_texts(row, "labels"), row_text(row, "value")};
     }
     return gauges;
 }

@@ -87,8 +87,7 @@ static void read_points(Context *ctx, Id cluster_id, Id node_id, Monitoring *mon
         db_query(ctx, "select * from samples where (cluster_id, node_id, step) = ($1, $2, $3) and at between $4 and $5",
                  PARAMS(DB_INT(cluster_id), DB_INT(node_id), DB_INT(monitoring->step_ms / SECOND_MS),
                         DB_TIME(monitoring->from), DB_TIME(monitoring->to)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         size_t point = (size_t)((row_time(row, "at") - monitoring->from) / monitoring->step_ms);
         for (Series series = 0; series < SERIES_COUNT; series++)
             if (!row_is_null(row, SERIES_NAMES[series]))
@@ -114,10 +113,8 @@ bool monitoring_read(Context *ctx, const Cluster *cluster, const MonitoringReque
     Rows rows = db_query(ctx, SELECT_EVENTS,
                          PARAMS(DB_INT(cluster->id), DB_INT(node_id), DB_TIME(monitoring->from),
                                 DB_TIME(monitoring->to), DB_INT(EVENTS_SHOWN)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &monitoring->events) =
             (MonitoringEvent){row_time(row, "at"), row_text(row, "kind"), row_text(row, "text")};
-    }
     return !failed(ctx);
 }

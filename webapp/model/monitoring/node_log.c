@@ -47,8 +47,8 @@ bool log_choose(Context *ctx, Id cluster_id, NodeList nodes, const char *node, c
         return fail_field(ctx, "node", "This cluster has no node named %s", name_quote(ctx->arena, node));
     LogKindList kinds = log_kinds_of(ctx->arena, choice->node);
     TextList names = {0};
-    for (size_t i = 0; i < kinds.count; i++) {
-        choice->kind = kinds.items[i];
+    FOR_EACH (kind, kinds) {
+        choice->kind = *kind;
         if (text_is_empty(log) || text_equal(log, choice->kind->name))
             return true;
         text_list_add(ctx->arena, &names, choice->kind->name);
@@ -129,8 +129,7 @@ static size_t split_lines(Arena *arena, Bytes text, TextList *lines) {
 bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, int64_t skipped, Bytes text) {
     TextList lines = {0};
     if (skipped)
-        text_list_add(ctx->arena, &lines,
-                      text_format(ctx->arena, "[Drover left out %" PRId64 " bytes here; the node has them]", skipped));
+        text_list_format(ctx->arena, &lines, "[Drover left out %" PRId64 " bytes here; the node has them]", skipped);
     int64_t position = start.position + (int64_t)split_lines(ctx->arena, text, &lines);
     if (lines.count > LOG_LINES_KEPT)
         lines = (TextList){.items = lines.items + lines.count - LOG_LINES_KEPT, .count = LOG_LINES_KEPT};

@@ -1,7 +1,5 @@
 #include "model/monitoring/slurm_store.h"
 
-#include <string.h>
-
 #include "base/json.h"
 #include "db/db.h"
 
@@ -41,8 +39,7 @@ static json_t *held_gpus(const Job *job) {
 
 static const char *job_rows(Arena *arena, JobList jobs) {
     Buffer rows = {.arena = arena};
-    for (size_t i = 0; i < jobs.count; i++) {
-        const Job *job = &jobs.items[i];
+    FOR_EACH (job, jobs)
         add_row(&rows,
                 json_pack("{ss sI sI si sI ss ss so ss* ss ss* ss ss* si si si si sI si ss* so so so so so so"
                           " ss* ss* ss* ss* ss* so ss* so ss* si}",
@@ -60,7 +57,6 @@ static const char *job_rows(Arena *arena, JobList jobs) {
                           "dependency", job->dependency, "gpu_indices", held_gpus(job), "reservation", job->reservation,
                           "required_nodes", json_texts(job->required_nodes), "features", job->features, "restarts",
                           job->restarts));
-    }
     return array_of(&rows);
 }
 
@@ -99,9 +95,8 @@ static void store_nodes(Context *ctx, const char *cluster, const SlurmReport *re
 
 static void store_partitions(Context *ctx, const char *cluster, LivePartitionList partitions) {
     Buffer rows = {.arena = ctx->arena};
-    for (size_t i = 0; i < partitions.count; i++)
-        add_row(&rows,
-                json_pack("{ss ss}", "name", partitions.items[i].name, "settings", partitions.items[i].settings));
+    FOR_EACH (partition, partitions)
+        add_row(&rows, json_pack("{ss ss}", "name", partition->name, "settings", partition->settings));
     db_run(ctx, "delete from slurm_partitions where cluster_id = $1", PARAMS(cluster));
     db_run(
         ctx,
@@ -112,14 +107,12 @@ static void store_partitions(Context *ctx, const char *cluster, LivePartitionLis
 
 static void store_reservations(Context *ctx, const char *cluster, ReservationList reservations) {
     Buffer rows = {.arena = ctx->arena};
-    for (size_t i = 0; i < reservations.count; i++) {
-        const Reservation *one = &reservations.items[i];
+    FOR_EACH (one, reservations)
         add_row(&rows, json_pack("{ss so so sb ss* so so so so so}", "name", one->name, "starts_at",
                                  json_time(one->starts_at), "ends_at", json_time(one->ends_at), "active", one->active,
                                  "node_list", one->node_list, "nodes", json_texts(one->nodes), "flags",
                                  json_texts(one->flags), "users", json_texts(one->users), "groups",
                                  json_texts(one->groups), "accounts", json_texts(one->accounts)));
-    }
     db_run(ctx, "delete from slurm_reservations where cluster_id = $1", PARAMS(cluster));
     db_run(ctx,
            "insert into slurm_reservations"
@@ -131,12 +124,10 @@ static void store_reservations(Context *ctx, const char *cluster, ReservationLis
 
 static void store_limits(Context *ctx, const char *cluster, const Policy *policy) {
     Buffer rows = {.arena = ctx->arena};
-    for (size_t i = 0; i < policy->limits.count; i++) {
-        const Limit *limit = &policy->limits.items[i];
+    FOR_EACH (limit, policy->limits)
         add_row(&rows,
                 json_pack("{sb ss ss ss ss ss}", "is_qos", limit->is_qos, "holder", limit->holder, "user_name",
                           limit->user, "name", limit->name, "value", limit->value, "partition", limit->partition));
-    }
     db_run(ctx, "delete from slurm_limits where cluster_id = $1", PARAMS(cluster));
     db_run(ctx,
            "insert into slurm_limits select $1, is_qos, holder, user_name, name, value, partition"
@@ -167,8 +158,8 @@ static void retire(Context *ctx, const char *condition, DbParams params) {
 // the piece does not have, has left the queue.
 static void drop_skipped(Context *ctx, const char *cluster, const char *after, const SlurmReport *report) {
     TextList ids = {0};
-    for (size_t i = 0; i < report->jobs.count; i++)
-        text_list_add(ctx->arena, &ids, report->jobs.items[i].id);
+    FOR_EACH (job, report->jobs)
+        text_list_add(ctx->arena, &ids, job->id);
     const char *last = !report->more ? "~" : ids.count ? ids.items[ids.count - 1] : after; // "~" follows every id
     retire(ctx, "id > $2 and id <= $3 and id not in (select unnest($4::text[]))",
            PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
@@ -179,9 +170,9 @@ static void drop_skipped(Context *ctx, const char *cluster, const char *after, c
 // job a new submit time when it is resized.
 static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
     TextList ids = {0};
-    for (size_t i = 0; i < jobs.count; i++)
-        if (jobs.items[i].ended_at)
-            text_list_add(ctx->arena, &ids, jobs.items[i].id);
+    FOR_EACH (job, jobs)
+        if (job->ended_at)
+            text_list_add(ctx->arena, &ids, job->id);
     if (ids.count)
         db_run(
             ctx,
@@ -199,11 +190,9 @@ static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
 // gives the present as the job's start.
 static void retire_replaced(Context *ctx, const char *cluster, JobList jobs) {
     Buffer rows = {.arena = ctx->arena};
-    for (size_t i = 0; i < jobs.count; i++) {
-        const Job *job = &jobs.items[i];
+    FOR_EACH (job, jobs)
         add_row(&rows, json_pack("{ss so so si}", "id", job->id, "submitted_at", json_time(job->submitted_at),
                                  "started_at", json_time(job->started_at), "restarts", job->restarts));
-    }
     TextList replaced = db_texts(
         ctx,
         "with replaced as (select l.id, l.started_at is not null and r.restarts = l.restarts + 1 as requeued,"
@@ -241,8 +230,7 @@ static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
 // and later under its name. And tasks that were cancelled together are one range there, but were single rows when they
 // left the queue.
 static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
-    for (size_t i = 0; i < jobs.count; i++) {
-        const Job *job = &jobs.items[i];
+    FOR_EACH (job, jobs) {
         if (!job->started_at && (job_is_task(job) || job_is_part(job)))
             db_run(
                 ctx,
@@ -256,12 +244,10 @@ static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
 // to. That row goes when the named one comes, or the run would count twice.
 static void drop_bare_numbers(Context *ctx, const char *cluster, JobList jobs) {
     Buffer rows = {.arena = ctx->arena};
-    for (size_t i = 0; i < jobs.count; i++) {
-        const Job *job = &jobs.items[i];
+    FOR_EACH (job, jobs)
         if (job->started_at && (job_is_task(job) || job_is_part(job)))
             add_row(&rows,
                     json_pack("{ss so}", "id", DB_INT(job->raw_id), "submitted_at", json_time(job->submitted_at)));
-    }
     if (rows.size)
         db_run(ctx,
                "delete from finished_jobs f using json_to_recordset($2) r (id text, submitted_at timestamptz)"
@@ -273,15 +259,13 @@ static void drop_bare_numbers(Context *ctx, const char *cluster, JobList jobs) {
 // queue has told of that run is worth more.
 static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jobs) {
     JobList kept = {0};
-    for (size_t i = 0; i < jobs.count; i++) {
-        const Job *job = &jobs.items[i];
+    FOR_EACH (job, jobs)
         if (*job->partition ||
             !db_exists(
                 ctx,
                 "select from finished_jobs where cluster_id = $1 and ended_at = $2 and raw_id = $3 and submitted_at = $4",
                 PARAMS(cluster, DB_TIME(job->ended_at), DB_INT(job->raw_id), DB_TIME(job->submitted_at))))
             *LIST_PUSH(ctx->arena, &kept) = *job;
-    }
     return kept;
 }
 

@@ -43,8 +43,7 @@ WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
                          " group by c.id, v.cluster_id",
                          PARAMS(DB_BOOL(leads_local), DB_BOOL(leads_pool)));
     WatchedClusterList clusters = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &clusters) = (WatchedCluster){
             .id = row_int(row, "id"),
             .status = status_named(row_text(row, "status")),

@@ -23,8 +23,7 @@ bool address_answers(const Address *address) {
 static AddressList read_addresses(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     AddressList addresses = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &addresses) = (Address){
             .id = row_int(row, "id"),
             .address = row_text(row, "host"),

@@ -39,7 +39,7 @@ TextList address_pool_ranges(Arena *arena, const CatalogSite *site, AddressKind 
     TextList ranges = {0};
     TextList given = kind == ADDRESS_PUBLIC ? site->public_addresses : site->vpc_ranges;
     if (site_is_local(site))
-        text_list_add(arena, &ranges, text_format(arena, "127.%d.0.0/10", KINDS[kind].local_second_part));
+        text_list_format(arena, &ranges, "127.%d.0.0/10", KINDS[kind].local_second_part);
     else if (site->attach_command)
         cidr_read_list(arena, text_join(arena, given, " "), &ranges);
     return ranges;
@@ -51,9 +51,9 @@ static TextList local_candidates(Arena *arena, AddressKind kind) {
     TextList candidates = {0};
     while (candidates.count < LOCAL_CANDIDATES) {
         const unsigned char *random = (const unsigned char *)secret_random(arena, 3).data;
-        text_list_add(arena, &candidates,
-                      text_format(arena, "127.%d.%d.%d", KINDS[kind].local_second_part + random[0] % LOCAL_SECOND_PARTS,
-                                  1 + random[1] % 254, 1 + random[2] % 254));
+        text_list_format(arena, &candidates, "127.%d.%d.%d",
+                         KINDS[kind].local_second_part + random[0] % LOCAL_SECOND_PARTS, 1 + random[1] % 254,
+                         1 + random[2] % 254);
     }
     return candidates;
 }

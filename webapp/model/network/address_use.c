@@ -34,7 +34,8 @@ bool address_mark_attached(Context *ctx, const Address *address) {
     return db_end(ctx);
 }
 
-bool address_mark_fault(Context *ctx, const Address *address, const char *fault) {
+// It stays with its cluster, for another attempt.
+static bool address_mark_fault(Context *ctx, const Address *address, const char *fault) {
     return db_run(ctx, "update addresses set fault = $2, tried_at = $3 where id = $1",
                   PARAMS(DB_INT(address->id), fault, DB_TIME(clock_now())));
 }
@@ -58,9 +59,9 @@ bool addresses_set_own(Context *ctx, Id cluster_id, TextList own) {
 bool addresses_end_cluster(Context *ctx, Id cluster_id) {
     db_begin(ctx);
     AddressList addresses = addresses_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < addresses.count; i++)
-        if (!addresses.items[i].machine_id)
-            address_mark_detached(ctx, &addresses.items[i]);
+    FOR_EACH (address, addresses)
+        if (!address->machine_id)
+            address_mark_detached(ctx, address);
     db_run(ctx, "update addresses set state = 'detaching' where cluster_id = $1", PARAMS(DB_INT(cluster_id)));
     addresses_set_own(ctx, cluster_id, (TextList){0});
     return db_end(ctx);

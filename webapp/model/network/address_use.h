@@ -12,9 +12,6 @@ bool address_note_attempt(Context *ctx, const Address *address, Id machine_id);
 // It answers. The cluster's earlier one of that kind is now to be detached.
 bool address_mark_attached(Context *ctx, const Address *address);
 
-// It stays with its cluster, for another attempt.
-bool address_mark_fault(Context *ctx, const Address *address, const char *fault);
-
 // It goes back to the project or the site.
 bool address_mark_detached(Context *ctx, const Address *address);
 

@@ -28,8 +28,7 @@ static void add_login_address(Arena *arena, LoginAddressList *list, const Cluste
 LoginAddressList network_login_addresses(Context *ctx, const Cluster *cluster, const char *user) {
     LoginAddressList list = {0};
     AddressList addresses = addresses_of_cluster(ctx, cluster->id);
-    for (size_t i = 0; i < addresses.count; i++) {
-        const Address *address = &addresses.items[i];
+    FOR_EACH (address, addresses) {
         const char *public = address->reserved ? "Public IP (Reserved)" : "Public IP (Floating)";
         if (address_answers(address))
             add_login_address(
@@ -53,9 +52,9 @@ CatalogSite *network_site(Context *ctx, const Cluster *cluster) {
 }
 
 static const Address *address_in(AddressList addresses, AddressKind kind, AddressState state) {
-    for (size_t i = 0; i < addresses.count; i++)
-        if (addresses.items[i].kind == kind && addresses.items[i].state == state)
-            return &addresses.items[i];
+    FOR_EACH (address, addresses)
+        if (address->kind == kind && address->state == state)
+            return address;
     return NULL;
 }
 

@@ -32,15 +32,13 @@ static FirewallState state_of(Row row) {
 static FirewallList read_firewalls(Context *ctx, const char *sql, Id id) {
     Rows rows = db_query(ctx, sql, PARAMS(DB_INT(id)));
     FirewallList firewalls = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &firewalls) = (Firewall){.cluster_id = row_int(row, "id"),
                                                         .cluster = row_text(row, "name"),
                                                         .is_local = row_bool(row, "is_local"),
                                                         .state = state_of(row),
                                                         .operation_id = row_int(row, "operation_id"),
                                                         .error = row_text(row, "error")};
-    }
     return firewalls;
 }
 
@@ -75,8 +73,7 @@ bool firewall_change(Context *ctx, Id group_id) {
     Rows rows =
         db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
                  PARAMS(DB_INT(group_id)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         RestoreCheck check;
         // A cluster that is being checked after a restore takes no operation, and that refusal would fail the change
         // for all. It gets the rules when its check ends. The new rule may even be what the check needs.

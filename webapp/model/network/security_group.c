@@ -18,8 +18,7 @@ static SecurityGroupList read_groups(Context *ctx, const char *sql, DbParams par
     Rows rows = db_query(ctx, sql, params);
     SecurityGroupList groups = {0};
     SecurityGroup *group = NULL;
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         if (!group || !text_equal(group->name, row_text(row, "name"))) {
             group = LIST_PUSH(ctx->arena, &groups);
             *group = (SecurityGroup){.id = row_int(row, "id"),
@@ -58,9 +57,9 @@ SecurityGroupList security_groups_of_cluster(Context *ctx, Id cluster_id) {
 
 static SecurityRuleList rules_of_groups(Arena *arena, SecurityGroupList groups) {
     SecurityRuleList rules = {0};
-    for (size_t g = 0; g < groups.count; g++)
-        for (size_t i = 0; i < groups.items[g].rules.count; i++)
-            *LIST_PUSH(arena, &rules) = groups.items[g].rules.items[i];
+    FOR_EACH (group, groups)
+        for (size_t i = 0; i < group->rules.count; i++)
+            *LIST_PUSH(arena, &rules) = group->rules.items[i];
     return rules;
 }
 
@@ -170,8 +169,8 @@ const SecurityRule *security_group_add_rule(Context *ctx, const SecurityGroup *g
 
 static bool has_other_way_in(Context *ctx, Id cluster_id, Id rule_id) {
     SecurityRuleList rules = rules_of_groups(ctx->arena, security_groups_of_cluster(ctx, cluster_id));
-    for (size_t i = 0; i < rules.count; i++)
-        if (rules.items[i].id != rule_id && security_rule_allows_ssh(&rules.items[i]))
+    FOR_EACH (rule, rules)
+        if (rule->id != rule_id && security_rule_allows_ssh(rule))
             return true;
     return false;
 }
@@ -181,9 +180,9 @@ const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *gr
         return NULL;
     FirewallList firewalls = firewall_list(ctx, group->id);
     TextList stranded = {0};
-    for (size_t i = 0; i < firewalls.count; i++)
-        if (!has_other_way_in(ctx, firewalls.items[i].cluster_id, rule->id))
-            text_list_add(ctx->arena, &stranded, firewalls.items[i].cluster);
+    FOR_EACH (firewall, firewalls)
+        if (!has_other_way_in(ctx, firewall->cluster_id, rule->id))
+            text_list_add(ctx->arena, &stranded, firewall->cluster);
     if (!stranded.count)
         return NULL;
     return text_format(ctx->arena, "This is the last rule that lets SSH in to %s. Add another for port 22 first.",
@@ -243,7 +242,7 @@ bool security_group_apply(Context *ctx, const SecurityGroup *group) {
 TextList security_group_names_of_cluster(Context *ctx, Id cluster_id) {
     SecurityGroupList groups = security_groups_of_cluster(ctx, cluster_id);
     TextList names = {0};
-    for (size_t i = 0; i < groups.count; i++)
-        text_list_add(ctx->arena, &names, groups.items[i].name);
+    FOR_EACH (group, groups)
+        text_list_add(ctx->arena, &names, group->name);
     return names;
 }

@@ -128,7 +128,7 @@ const char *security_rule_describe(Arena *arena, const SecurityRule *rule) {
 void security_rules_add_operators(Context *ctx, SecurityRuleList *rules) {
     TextList ranges;
     cidr_read_list(ctx->arena, ctx->settings->operator_ranges, &ranges);
-    for (size_t i = 0; i < ranges.count; i++)
+    FOR_EACH_TEXT (range, ranges)
         *LIST_PUSH(ctx->arena, rules) =
-            (SecurityRule){.protocol = "tcp", .first_port = SSH_PORT, .last_port = SSH_PORT, .source = ranges.items[i]};
+            (SecurityRule){.protocol = "tcp", .first_port = SSH_PORT, .last_port = SSH_PORT, .source = range};
 }

@@ -28,8 +28,7 @@ static NodeList read_nodes(Context *ctx, Id cluster_id, const char *removal) {
                          " order by is_worker, not is_controller, length(name), name",
                          PARAMS(DB_INT(cluster_id), removal));
     NodeList nodes = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &nodes) = (Node){
             .id = row_int(row, "id"),
             .cluster_id = cluster_id,
@@ -57,15 +56,15 @@ NodeList nodes_leaving(Context *ctx, Id cluster_id) {
 
 TextList node_names(Arena *arena, NodeList nodes) {
     TextList names = {0};
-    for (size_t i = 0; i < nodes.count; i++)
-        text_list_add(arena, &names, nodes.items[i].name);
+    FOR_EACH (node, nodes)
+        text_list_add(arena, &names, node->name);
     return names;
 }
 
 const Node *node_named(NodeList nodes, const char *name) {
-    for (size_t i = 0; i < nodes.count; i++)
-        if (text_equal(nodes.items[i].name, name))
-            return &nodes.items[i];
+    FOR_EACH (node, nodes)
+        if (text_equal(node->name, name))
+            return node;
     return NULL;
 }
 

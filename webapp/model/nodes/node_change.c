@@ -112,11 +112,11 @@ bool workers_follow_up_peers(Context *ctx) {
                  "      or n.missed_peers_at between started_at and finished_at))))"
                  " order by id for no key update",
                  NO_PARAMS);
-    for (size_t i = 0; i < rows.count; i++)
+    FOR_EACH_ROW (row, rows)
         operation_queue(ctx, &(OperationRequest){.kind = "peers",
                                                  .title = "Update workers that missed a change",
-                                                 .project_id = row_int(rows_at(rows, i), "project_id"),
-                                                 .cluster_id = row_int(rows_at(rows, i), "id")});
+                                                 .project_id = row_int(row, "project_id"),
+                                                 .cluster_id = row_int(row, "id")});
     return db_end(ctx);
 }
 
@@ -144,16 +144,16 @@ bool node_mark_image_changed(Context *ctx, Id node_id) {
 
 NodeList nodes_named(Arena *arena, NodeList nodes, TextList names) {
     NodeList named = {0};
-    for (size_t i = 0; i < nodes.count; i++)
-        if (text_list_has(names, nodes.items[i].name))
-            *LIST_PUSH(arena, &named) = nodes.items[i];
+    FOR_EACH (node, nodes)
+        if (text_list_has(names, node->name))
+            *LIST_PUSH(arena, &named) = *node;
     return named;
 }
 
 NodeList nodes_behind(Arena *arena, NodeList nodes) {
     NodeList behind = {0};
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].old_image_id)
-            *LIST_PUSH(arena, &behind) = nodes.items[i];
+    FOR_EACH (node, nodes)
+        if (node->old_image_id)
+            *LIST_PUSH(arena, &behind) = *node;
     return behind;
 }

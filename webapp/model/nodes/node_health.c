@@ -51,8 +51,7 @@ static void check_gpus(Context *ctx, Id cluster_id, HealthCheckList *checks) {
     WorkerList workers = worker_list(ctx, cluster_id);
     Findings findings = {.grave = true};
     int64_t silent = 0;
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         silent += !worker->fresh;
         if (worker->gpu_fault && !findings.count++)
             findings.first = text_format(ctx->arena, "%s: %s", worker->name, worker->gpu_fault);

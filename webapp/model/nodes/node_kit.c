@@ -28,11 +28,11 @@ bool node_kit_queue_updates(Context *ctx) {
     db_begin(ctx);
     db_lock(ctx, "node_kit_queue_updates");
     Rows rows = db_query(ctx, DUE, NO_PARAMS);
-    for (size_t i = 0; i < rows.count; i++)
+    FOR_EACH_ROW (row, rows)
         operation_queue(ctx, &(OperationRequest){.kind = "kit",
                                                  .title = "Update Drover's scripts on the nodes",
-                                                 .project_id = row_int(rows_at(rows, i), "project_id"),
-                                                 .cluster_id = row_int(rows_at(rows, i), "id")});
+                                                 .project_id = row_int(row, "project_id"),
+                                                 .cluster_id = row_int(row, "id")});
     return db_end(ctx);
 }
 

@@ -33,12 +33,10 @@ static void store_machine(Context *ctx, Id node_id, const NodeReading *reading) 
 
 static void store_mounts(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < reading->mounts.count; i++) {
-        const MountReading *mount = &reading->mounts.items[i];
+    FOR_EACH (mount, reading->mounts)
         json_array_append_new(rows, json_pack("{s:s, s:s?, s:o, s:o}", "path", mount->path, "fault", mount->fault,
                                               "used_mib", json_known(mount->space.used_mib), "total_mib",
                                               json_known(mount->space.total_mib)));
-    }
     db_run(ctx,
            "with new as (select * from json_populate_recordset(null::mount_readings, $2)),"
            " gone as (delete from mount_readings where node_id = $1 and path not in (select path from new))"
@@ -60,8 +58,8 @@ static json_t *gpu_to_row(const Gpu *gpu) {
 // itself failed, all GPUs lose their figures but none is marked absent. Only rows that differ are written.
 static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < reading->gpus.count; i++)
-        json_array_append_new(rows, gpu_to_row(&reading->gpus.items[i]));
+    FOR_EACH (gpu, reading->gpus)
+        json_array_append_new(rows, gpu_to_row(gpu));
     db_run(
         ctx,
         "with new as (select * from json_populate_recordset(null::gpus, $2)),"
@@ -81,8 +79,7 @@ static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
 // A reading repeats XIDs that were seen before, so each is known by its boot and its kernel stamp, and stored once.
 static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < reading->xids.count; i++) {
-        const Xid *xid = &reading->xids.items[i];
+    FOR_EACH (xid, reading->xids) {
         Time at = reading->kernel_started_at + xid->uptime_us / 1000;
         XidSeverity severity = xid_severity(ctx->arena, xid, ctx->settings->hardware_xids);
         json_array_append_new(rows,

@@ -8,8 +8,7 @@ SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
                          " order by length(name), name",
                          PARAMS(DB_INT(cluster_id), name));
     SlurmNodeList nodes = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &nodes) = (SlurmNode){
             .name = row_text(row, "name"),
             .state = node_state_parse(ctx->arena, row_text(row, "state")),
@@ -36,8 +35,7 @@ PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *nam
                          " order by node, started_at, job_id",
                          PARAMS(DB_INT(cluster_id), name));
     PlacementList placements = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         Placement *placement = LIST_PUSH(ctx->arena, &placements);
         *placement = (Placement){.node = row_text(row, "node"),
                                  .job_id = row_text(row, "job_id"),
@@ -45,8 +43,8 @@ PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *nam
                                  .user = row_text(row, "user_name")};
         TextList indices = row_texts(row, "gpus");
         int64_t index;
-        for (size_t g = 0; g < indices.count; g++)
-            if (text_to_int(indices.items[g], 0, INT32_MAX, &index))
+        FOR_EACH_TEXT (indice, indices)
+            if (text_to_int(indice, 0, INT32_MAX, &index))
                 *LIST_PUSH(ctx->arena, &placement->gpus) = (int)index;
     }
     return placements;

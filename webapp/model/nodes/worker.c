@@ -127,8 +127,8 @@ static Health note_fault(Worker *worker, Health health, int gpu, const char *fau
 // After a boot the remaining GPUs are numbered without a gap, so the last index is absent whichever GPU was lost. An
 // absent row names the lost GPU only if its PCI address has not turned up under another index.
 static bool is_truly_gone(const Worker *worker, const WorkerGpu *absent) {
-    for (size_t i = 0; i < worker->gpus.count; i++)
-        if (worker->gpus.items[i].present && text_equal(worker->gpus.items[i].gpu.bus, absent->gpu.bus))
+    FOR_EACH (gpu, worker->gpus)
+        if (gpu->present && text_equal(gpu->gpu.bus, absent->gpu.bus))
             return false;
     return !absent->present;
 }
@@ -241,8 +241,7 @@ XidEventList worker_xids(Context *ctx, const Worker *worker, int64_t limit) {
     Rows rows = db_query(ctx, "select * from xids where node_id = $1 order by at desc, id desc limit $2",
                          PARAMS(DB_INT(worker->id), DB_INT(limit)));
     XidEventList events = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         int number = (int)row_int(row, "number");
         *LIST_PUSH(ctx->arena, &events) = (XidEvent){row_time(row, "at"),           number,
                                                      (int)figure(row, "gpu", true), row_text(row, "bus"),

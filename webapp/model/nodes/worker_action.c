@@ -65,8 +65,8 @@ const Task *worker_resume(Context *ctx, const Project *project, const Cluster *c
 }
 
 static bool is_placed(PlacementList placements, const char *job_id) {
-    for (size_t i = 0; i < placements.count; i++)
-        if (text_equal(placements.items[i].job_id, job_id))
+    FOR_EACH (placement, placements)
+        if (text_equal(placement->job_id, job_id))
             return true;
     return false;
 }
@@ -83,10 +83,10 @@ static JobList show_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
 PlacementList worker_preview_jobs(Context *ctx, Id cluster_id, const Worker *worker) {
     PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
     JobList jobs = show_jobs(ctx, cluster_id, worker);
-    for (size_t i = 0; i < jobs.count; i++)
-        if (!is_placed(placements, jobs.items[i].id))
+    FOR_EACH (job, jobs)
+        if (!is_placed(placements, job->id))
             *LIST_PUSH(ctx->arena, &placements) =
-                (Placement){.job_id = jobs.items[i].id, .job_name = jobs.items[i].name, .user = jobs.items[i].user};
+                (Placement){.job_id = job->id, .job_name = job->name, .user = job->user};
     return placements;
 }
 
@@ -97,8 +97,8 @@ Id worker_reboot(Context *ctx, const Project *project, const Cluster *cluster, c
     Id operation_id = 0;
     db_begin(ctx);
     bool may_begin = begin(ctx, WORKER_REBOOT, project, cluster, worker, when);
-    json_t *parameters = json_keep(ctx->arena, json_pack("{s:s, s:I, s:s}", "node", worker->name, "node_id",
-                                                         (json_int_t)worker->id, "when", when));
+    json_t *parameters =
+        JSON_MAKE(ctx->arena, "{s:s, s:I, s:s}", "node", worker->name, "node_id", (json_int_t)worker->id, "when", when);
     preview_note_jobs(ctx, parameters, job_numbers(ctx->arena, show_jobs(ctx, cluster->id, worker)));
     if (may_begin && preview_confirm(ctx))
         operation_id = operation_queue(ctx, &(OperationRequest){

@@ -29,13 +29,10 @@ static void record(Context *ctx, Id cluster_id, const Worker *worker, const char
 static TextList jobs_hit(Context *ctx, Id cluster_id, const Worker *worker) {
     PlacementList placements = slurm_node_placements(ctx, cluster_id, worker->name);
     TextList jobs = {0};
-    for (size_t i = 0; i < placements.count; i++) {
-        const Placement *placement = &placements.items[i];
-        for (size_t g = 0; g < placement->gpus.count; g++)
-            if ((worker->faulty_gpu < 0 || placement->gpus.items[g] == worker->faulty_gpu) &&
-                !text_list_has(jobs, placement->job_id))
+    FOR_EACH (placement, placements)
+        FOR_EACH (gpu, placement->gpus)
+            if ((worker->faulty_gpu < 0 || *gpu == worker->faulty_gpu) && !text_list_has(jobs, placement->job_id))
                 text_list_add(ctx->arena, &jobs, placement->job_id);
-    }
     return jobs;
 }
 

@@ -53,13 +53,12 @@ TieList ties_of(Context *ctx, Id cluster_id) {
     PartitionList stored = config_history_current(ctx, cluster_id)->config.partitions;
     LivePartitionList partitions = partition_info_reported(ctx, cluster_id);
     ReservationList reservations = reservations_of(ctx, cluster_id);
-    for (size_t i = 0; i < partitions.count; i++)
-        if (!is_own_partition(stored, partitions.items[i].name))
-            add_tie(ctx->arena, &ties, "partition", partitions.items[i].name,
-                    nodes_in(ctx->arena, &partitions.items[i]));
-    for (size_t i = 0; i < reservations.count; i++)
-        if (!reservations.items[i].is_drovers)
-            add_tie(ctx->arena, &ties, "reservation", reservations.items[i].name, reservations.items[i].nodes);
+    FOR_EACH (partition, partitions)
+        if (!is_own_partition(stored, partition->name))
+            add_tie(ctx->arena, &ties, "partition", partition->name, nodes_in(ctx->arena, partition));
+    FOR_EACH (reservation, reservations)
+        if (!reservation->is_drovers)
+            add_tie(ctx->arena, &ties, "reservation", reservation->name, reservation->nodes);
     return ties;
 }
 
@@ -67,8 +66,8 @@ TieList ties_from_report(Context *ctx, Id cluster_id, const char *report) {
     TieList ties = {0};
     PartitionList stored = config_history_current(ctx, cluster_id)->config.partitions;
     TextList lines = text_split(ctx->arena, report, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        TextList words = text_words(ctx->arena, lines.items[i]);
+    FOR_EACH_TEXT (line, lines) {
+        TextList words = text_words(ctx->arena, line);
         if (words.count < 2 || strlen(words.items[1]) > TIE_NAME_LIMIT)
             continue;
         const char *kind = words.items[0];
@@ -82,25 +81,25 @@ TieList ties_from_report(Context *ctx, Id cluster_id, const char *report) {
 
 TieList ties_except(Arena *arena, TieList ties, TextList names) {
     TieList others = {0};
-    for (size_t i = 0; i < ties.count; i++)
-        if (!text_list_has(names, ties.items[i].name))
-            *LIST_PUSH(arena, &others) = ties.items[i];
+    FOR_EACH (tie, ties)
+        if (!text_list_has(names, tie->name))
+            *LIST_PUSH(arena, &others) = *tie;
     return others;
 }
 
 TextList ties_on(Arena *arena, TieList ties, TextList workers) {
     TextList names = {0};
-    for (size_t i = 0; i < ties.count; i++)
-        if (text_list_among(arena, workers, ties.items[i].workers).count)
-            text_list_add(arena, &names, ties.items[i].name);
+    FOR_EACH (tie, ties)
+        if (text_list_among(arena, workers, tie->workers).count)
+            text_list_add(arena, &names, tie->name);
     return names;
 }
 
 TextList ties_workers(Arena *arena, TieList ties) {
     TextList workers = {0};
-    for (size_t i = 0; i < ties.count; i++)
-        for (size_t n = 0; n < ties.items[i].workers.count; n++)
-            text_list_add(arena, &workers, ties.items[i].workers.items[n]);
+    FOR_EACH (tie, ties)
+        for (size_t n = 0; n < tie->workers.count; n++)
+            text_list_add(arena, &workers, tie->workers.items[n]);
     return workers;
 }
 
@@ -124,28 +123,25 @@ static void describe_stranded(Arena *arena, Rows rows, TextList *sentences) {
     if (!rows.count)
         return;
     TextList ids = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        text_list_add(arena, &ids, row_text(rows_at(rows, i), "id"));
+    FOR_EACH_ROW (row, rows)
+        text_list_add(arena, &ids, row_text(row, "id"));
     int64_t total = row_int(rows_at(rows, 0), "total");
     int64_t more = total - (int64_t)rows.count;
-    text_list_add(arena, sentences,
-                  text_format(arena,
-                              "%s cannot start on the workers that stay, and would be stranded in the queue: %s%s.",
-                              text_count(arena, total, "job"), text_join(arena, ids, ", "),
-                              more ? text_format(arena, " and %" PRId64 " more", more) : ""));
+    text_list_format(arena, sentences,
+                     "%s cannot start on the workers that stay, and would be stranded in the queue: %s%s.",
+                     text_count(arena, total, "job"), text_join(arena, ids, ", "),
+                     more ? text_format(arena, " and %" PRId64 " more", more) : "");
 }
 
 TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextList workers) {
     Arena *arena = ctx->arena;
     TextList sentences = {0};
-    for (size_t i = 0; i < ties.count; i++) {
-        const Tie *tie = &ties.items[i];
+    FOR_EACH (tie, ties) {
         TextList lost = text_list_among(arena, workers, tie->workers);
         if (lost.count)
-            text_list_add(arena, &sentences,
-                          text_format(arena, "The %s, made by hand, loses %s.%s", tie->name,
-                                      hostlist_compress(arena, lost),
-                                      lost.count == tie->workers.count ? " It is left with no machine." : ""));
+            text_list_format(arena, &sentences, "The %s, made by hand, loses %s.%s", tie->name,
+                             hostlist_compress(arena, lost),
+                             lost.count == tie->workers.count ? " It is left with no machine." : "");
     }
     describe_stranded(
         arena,

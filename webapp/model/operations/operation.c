@@ -42,8 +42,7 @@ Id operation_queue(Context *ctx, const OperationRequest *request) {
 
 static OperationList operations_from_rows(Rows rows) {
     OperationList operations = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(rows.arena, &operations) = (Operation){
             .id = row_int(row, "id"),
             .project_id = row_int(row, "project_id"),
@@ -126,11 +125,9 @@ static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRe
                  " order by exit_code is not distinct from 0, exit_code is null, node like 'worker-%',"
                  "  length(node), node",
                  PARAMS(DB_INT(operation_id), DB_INT(position)));
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &step->outputs) = (StepOutput){row_text(row, "node"), !row_is_null(row, "exit_code"),
                                                               (int)row_int(row, "exit_code"), row_text(row, "output")};
-    }
 }
 
 StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs) {
@@ -142,8 +139,7 @@ StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs)
                          " from operation_steps s where s.operation_id = $1 order by s.position",
                          PARAMS(DB_INT(operation_id)));
     StepRecordList steps = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         StepRecord *step = LIST_PUSH(ctx->arena, &steps);
         *step = (StepRecord){
             .name = row_text(row, "name"),

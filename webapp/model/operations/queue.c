@@ -131,8 +131,8 @@ bool queue_override_all(Context *ctx, Id cluster_id, const char *reason) {
                           " finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
                           " returning id",
                           PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now)));
-    for (size_t i = 0; i < ended.count; i++)
-        step_log_stop(ctx, row_int(rows_at(ended, i), "id"), OPERATION_CANCELLED);
+    FOR_EACH_ROW (row, ended)
+        step_log_stop(ctx, row_int(row, "id"), OPERATION_CANCELLED);
     db_notify(ctx, OPERATION_CHANNEL, "");
     return db_end(ctx);
 }

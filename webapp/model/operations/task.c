@@ -45,8 +45,7 @@ const Task *task_find(Context *ctx, Id cluster_id, Id id) {
 
 static Id choose_node(Context *ctx, const TaskRequest *request) {
     NodeList nodes = nodes_of_cluster(ctx, request->cluster_id);
-    for (size_t i = 0; i < nodes.count; i++) {
-        const Node *node = &nodes.items[i];
+    FOR_EACH (node, nodes) {
         bool wanted = request->node ? text_equal(node->name, request->node) : (node->roles & request->roles) != 0;
         if (wanted && node->ssh_route && !node->released_at)
             return node->id;

@@ -74,8 +74,8 @@ ConfigVersionList config_history_list(Context *ctx, Id cluster_id, const Listing
                               "select number, base, summary, author, state, touched, note, created_at, applied_at"
                               " from slurm_versions where cluster_id = $1 order by number desc",
                               PARAMS(DB_INT(cluster_id)), total);
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &versions) = version_from(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &versions) = version_from(row);
     return versions;
 }
 

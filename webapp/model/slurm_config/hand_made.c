@@ -36,8 +36,7 @@ static void add_setting(Arena *arena, HandMade *thing, const char *key, const ch
 static void add_reservations(Context *ctx, Id cluster_id, HandMadeList *things) {
     Arena *arena = ctx->arena;
     ReservationList reservations = reservations_of(ctx, cluster_id);
-    for (size_t i = 0; i < reservations.count; i++) {
-        const Reservation *one = &reservations.items[i];
+    FOR_EACH (one, reservations) {
         if (one->is_drovers)
             continue;
         HandMade thing = {.kind = HAND_MADE_RESERVATION, .name = one->name, .reservation = one};
@@ -123,9 +122,9 @@ static void add_features(Context *ctx, Id cluster_id, HandMadeList *things) {
         "   where n.cluster_id = $1 and m.switch_label is not null)"
         " group by feature order by feature",
         PARAMS(DB_INT(cluster_id)));
-    for (size_t i = 0; i < rows.count; i++) {
-        HandMade thing = {.kind = HAND_MADE_FEATURE, .name = row_text(rows_at(rows, i), "feature")};
-        add_setting(ctx->arena, &thing, "Nodes", hostlist_compress(ctx->arena, row_texts(rows_at(rows, i), "nodes")));
+    FOR_EACH_ROW (row, rows) {
+        HandMade thing = {.kind = HAND_MADE_FEATURE, .name = row_text(row, "feature")};
+        add_setting(ctx->arena, &thing, "Nodes", hostlist_compress(ctx->arena, row_texts(row, "nodes")));
         *LIST_PUSH(ctx->arena, things) = thing;
     }
 }

@@ -10,9 +10,8 @@ LivePartitionList partition_info_reported(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx, "select name, settings from slurm_partitions where cluster_id = $1 order by name",
                          PARAMS(DB_INT(cluster_id)));
     LivePartitionList partitions = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &partitions) =
-            (LivePartition){row_text(rows_at(rows, i), "name"), row_text(rows_at(rows, i), "settings")};
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &partitions) = (LivePartition){row_text(row, "name"), row_text(row, "settings")};
     return partitions;
 }
 
@@ -31,20 +30,20 @@ static PartitionInfo info_of(Arena *arena, const LivePartition *partition) {
 // The partition's own line also counts removed workers whose names Slurm keeps for a job or a reservation.
 static void count_nodes(Arena *arena, SlurmNodeList nodes, PartitionInfo *info) {
     TextList names = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
-        if (!text_list_has(nodes.items[i].partitions, info->name))
+    FOR_EACH (node, nodes) {
+        if (!text_list_has(node->partitions, info->name))
             continue;
-        text_list_add(arena, &names, nodes.items[i].name);
-        info->gpus += nodes.items[i].gpus + nodes.items[i].mig_slices;
+        text_list_add(arena, &names, node->name);
+        info->gpus += node->gpus + node->mig_slices;
     }
     info->node_count = (int)names.count;
     info->node_list = text_or(hostlist_compress(arena, names), NULL);
 }
 
 static PartitionInfo *row_named(Arena *arena, PartitionInfoList *partitions, const char *name) {
-    for (size_t i = 0; i < partitions->count; i++)
-        if (text_equal(partitions->items[i].name, name))
-            return &partitions->items[i];
+    FOR_EACH (partition, *partitions)
+        if (text_equal(partition->name, name))
+            return partition;
     PartitionInfo *added = LIST_PUSH(arena, partitions);
     added->name = name;
     return added;
@@ -75,9 +74,9 @@ static Intent intent_of(Context *ctx, Id cluster_id) {
 }
 
 static bool has_other_nodes(const Partition *wanted, SlurmNodeList nodes) {
-    for (size_t i = 0; i < nodes.count; i++)
-        if (text_list_has(nodes.items[i].partitions, wanted->name) !=
-            (wanted->all_nodes || text_list_has(wanted->nodes, nodes.items[i].name)))
+    FOR_EACH (node, nodes)
+        if (text_list_has(node->partitions, wanted->name) !=
+            (wanted->all_nodes || text_list_has(wanted->nodes, node->name)))
             return true;
     return false;
 }

@@ -25,10 +25,10 @@ static const char *describe_loss(Arena *arena, const Partition *partition, TextL
 TextList slurm_config_losing_workers(Context *ctx, Id cluster_id, TextList workers) {
     TextList sentences = {0};
     PartitionList partitions = config_history_current(ctx, cluster_id)->config.partitions;
-    for (size_t i = 0; i < partitions.count; i++) {
-        TextList lost = nodes_among(ctx->arena, &partitions.items[i], workers, true);
+    FOR_EACH (partition, partitions) {
+        TextList lost = nodes_among(ctx->arena, partition, workers, true);
         if (lost.count)
-            text_list_add(ctx->arena, &sentences, describe_loss(ctx->arena, &partitions.items[i], lost));
+            text_list_add(ctx->arena, &sentences, describe_loss(ctx->arena, partition, lost));
     }
     return sentences;
 }
@@ -36,8 +36,7 @@ TextList slurm_config_losing_workers(Context *ctx, Id cluster_id, TextList worke
 // True where any was named.
 static bool drop(Arena *arena, PartitionList partitions, TextList workers) {
     bool changed = false;
-    for (size_t i = 0; i < partitions.count; i++) {
-        Partition *partition = &partitions.items[i];
+    FOR_EACH (partition, partitions) {
         TextList kept = nodes_among(arena, partition, workers, false);
         if (kept.count == partition->nodes.count)
             continue;
@@ -70,9 +69,9 @@ TextList partitions_allowing(Context *ctx, Id cluster_id, const char *group) {
     TextList names = {0};
     for (size_t v = 0; v < COUNT_OF(versions) && versions[v]; v++) {
         PartitionList partitions = versions[v]->config.partitions;
-        for (size_t i = 0; i < partitions.count; i++)
-            if (text_list_has(partitions.items[i].groups, group) && !text_list_has(names, partitions.items[i].name))
-                text_list_add(ctx->arena, &names, partitions.items[i].name);
+        FOR_EACH (partition, partitions)
+            if (text_list_has(partition->groups, group) && !text_list_has(names, partition->name))
+                text_list_add(ctx->arena, &names, partition->name);
     }
     return names;
 }

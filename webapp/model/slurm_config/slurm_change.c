@@ -27,9 +27,9 @@ PartitionScope slurm_change_scope(Context *ctx, Id cluster_id) {
     PartitionScope scope = {.stored = config_history_current(ctx, cluster_id)->config.partitions,
                             .groups = member_group_names(ctx, cluster_id)};
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].roles & NODE_WORKER)
-            text_list_add(ctx->arena, &scope.workers, nodes.items[i].name);
+    FOR_EACH (node, nodes)
+        if (node->roles & NODE_WORKER)
+            text_list_add(ctx->arena, &scope.workers, node->name);
     return scope;
 }
 
@@ -79,12 +79,10 @@ static void add_takeovers(Context *ctx, Id cluster_id, const SlurmConfig *before
         const Partition *old = partition_named(before->partitions, live.items[i].name);
         const Partition *wanted = partition_named(preview->config.partitions, live.items[i].name);
         if (wanted && wanted->enabled && !(old && old->enabled))
-            text_list_add(
+            text_list_format(
                 ctx->arena, &preview->effects,
-                text_format(
-                    ctx->arena,
-                    "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
-                    wanted->name));
+                "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
+                wanted->name);
     }
 }
 
@@ -102,9 +100,8 @@ static void add_stranded(Context *ctx, Id cluster_id, const SlurmConfig *before,
 
 static void add_restart(Arena *arena, TextList *effects, const char *daemon, TextList keys) {
     if (keys.count)
-        text_list_add(arena, effects,
-                      text_format(arena, "%s restarts, as it reads %s only at its start. Running jobs go on.", daemon,
-                                  text_join(arena, keys, ", ")));
+        text_list_format(arena, effects, "%s restarts, as it reads %s only at its start. Running jobs go on.", daemon,
+                         text_join(arena, keys, ", "));
 }
 
 static ConfSettings options_of(Context *ctx, const Partition *partition) {
@@ -116,21 +113,18 @@ static ConfSettings options_of(Context *ctx, const Partition *partition) {
 static void add_threats(Arena *arena, TextList *effects, const char *where, ConfSettings before, ConfSettings after) {
     TextList keys = conf_threats(arena, before, after);
     if (keys.count)
-        text_list_add(arena, effects,
-                      text_format(arena, "With the change to %s%s, Slurm itself may end jobs that are running now.",
-                                  text_join(arena, keys, ", "), where));
+        text_list_format(arena, effects, "With the change to %s%s, Slurm itself may end jobs that are running now.",
+                         text_join(arena, keys, ", "), where);
 }
 
 static TextList describe_threats(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
     TextList threats = {0};
     add_threats(ctx->arena, &threats, "", slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
-    for (size_t i = 0; i < after->partitions.count; i++) {
-        const Partition *partition = &after->partitions.items[i];
+    FOR_EACH (partition, after->partitions)
         if (partition->enabled)
             add_threats(ctx->arena, &threats, text_format(ctx->arena, " in %s", partition->name),
                         options_of(ctx, partition_named(before->partitions, partition->name)),
                         options_of(ctx, partition));
-    }
     return threats;
 }
 
@@ -145,13 +139,11 @@ static TextList describe_effects(Context *ctx, const SlurmConfig *before, const 
         text_list_add(arena, &effects, "Nothing restarts: Slurm reads its configuration again.");
     for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
         if (!text_is_empty(after->scripts[i]) && !text_equal(before->scripts[i], after->scripts[i]))
-            text_list_add(
-                arena, &effects,
-                text_format(arena, "A test job tries the %s first, if a worker is idle.", JOB_SCRIPTS[i].label));
+            text_list_format(arena, &effects, "A test job tries the %s first, if a worker is idle.",
+                             JOB_SCRIPTS[i].label);
     if (!text_equal(partitions_default(before->partitions), partitions_default(after->partitions)))
-        text_list_add(
-            arena, &effects,
-            text_format(arena, "New jobs that name no partition go to %s.", partitions_default(after->partitions)));
+        text_list_format(arena, &effects, "New jobs that name no partition go to %s.",
+                         partitions_default(after->partitions));
     return effects;
 }
 
@@ -219,8 +211,7 @@ const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, co
         int64_t number = config_history_propose(ctx, cluster->id, &preview->config, summary);
         audit_record(ctx, project->id, "cluster.configure", cluster->name,
                      text_format(arena, "Version %" PRId64 ": %s", number, summary));
-        json_t *parameters =
-            json_keep(arena, json_pack("{s:I, s:b}", "version", (json_int_t)number, "now", change->now));
+        json_t *parameters = JSON_MAKE(arena, "{s:I, s:b}", "version", (json_int_t)number, "now", change->now);
         preview_note_jobs(ctx, parameters, preview->running_numbers);
         *operation_id = operation_queue(
             ctx, &(OperationRequest){.kind = "configure",

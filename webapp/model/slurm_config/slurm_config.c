@@ -132,14 +132,14 @@ static void describe_partition(Buffer *out, const Partition *partition) {
     if (partition->groups.count)
         buffer_format(out, "%s: only for %s\n", name, text_join(arena, partition->groups, ", "));
     TextList options = text_split(arena, partition->options, '\n');
-    for (size_t i = 0; i < options.count; i++)
-        buffer_format(out, "%s: %s\n", name, options.items[i]);
+    FOR_EACH_TEXT (option, options)
+        buffer_format(out, "%s: %s\n", name, option);
 }
 
 static const char *describe_partitions(Arena *arena, PartitionList partitions) {
     Buffer out = {.arena = arena};
-    for (size_t i = 0; i < partitions.count; i++)
-        describe_partition(&out, &partitions.items[i]);
+    FOR_EACH (partition, partitions)
+        describe_partition(&out, partition);
     return buffer_text(&out);
 }
 
@@ -182,8 +182,7 @@ ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, cons
 
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after) {
     TextList names = {0};
-    for (size_t i = 0; i < before->partitions.count; i++) {
-        const Partition *old = &before->partitions.items[i];
+    FOR_EACH (old, before->partitions) {
         const Partition *new = partition_named(after->partitions, old->name);
         if (old->enabled && (!new || !new->enabled))
             text_list_add(arena, &names, old->name);

@@ -2,7 +2,6 @@
 
 #include "db/db.h"
 #include "model/access/audit.h"
-#include "model/clusters/cluster.h"
 #include "model/members/member.h"
 #include "model/operations/operation.h"
 #include "model/volumes/mount_path.h"
@@ -48,8 +47,7 @@ static MountState state_of(Row row) {
 ClusterMountList mount_list(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx, SELECT_MOUNTS, PARAMS(DB_INT(cluster_id)));
     ClusterMountList mounts = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows) {
         const Volume *volume = volume_find(ctx, 0, row_text(row, "name"));
         if (volume)
             *LIST_PUSH(ctx->arena, &mounts) = (ClusterMount){.mount = {*volume, row_text(row, "mount_path")},
@@ -67,9 +65,9 @@ ClusterMountList mount_list(Context *ctx, Id cluster_id) {
 }
 
 const ClusterMount *mount_at(ClusterMountList mounts, const char *path) {
-    for (size_t i = 0; i < mounts.count; i++)
-        if (text_equal(mounts.items[i].mount.path, path))
-            return &mounts.items[i];
+    FOR_EACH (mount, mounts)
+        if (text_equal(mount->mount.path, path))
+            return mount;
     return NULL;
 }
 
@@ -134,8 +132,8 @@ static const Volume *check_mount(Context *ctx, const Cluster *cluster, Wanted *w
         (same->state == MOUNT_PARTIAL || (wanted->operation_id && same->operation_id == wanted->operation_id)))
         return &same->mount.volume;
     TextList paths = {0};
-    for (size_t i = 0; i < mounts.count; i++)
-        text_list_add(ctx->arena, &paths, mounts.items[i].mount.path);
+    FOR_EACH (mount, mounts)
+        text_list_add(ctx->arena, &paths, mount->mount.path);
     const Volume *volume =
         volume_choose(ctx, "name", cluster->project_id, wanted->volume, plan_get(ctx, cluster->plan_id));
     mount_path_check(ctx, "mount_path", wanted->path, paths);
@@ -146,8 +144,8 @@ static const Volume *check_mount(Context *ctx, const Cluster *cluster, Wanted *w
 
 static Id queue_change(Context *ctx, const Cluster *cluster, const Wanted *wanted) {
     const char *place = text_format(ctx->arena, "%s at %s", wanted->volume, wanted->path);
-    json_t *parameters = json_keep(ctx->arena, json_pack("{s:s, s:s, s:b}", "volume", wanted->volume, "mount_path",
-                                                         wanted->path, "is_mount", wanted->is_mount));
+    json_t *parameters = JSON_MAKE(ctx->arena, "{s:s, s:s, s:b}", "volume", wanted->volume, "mount_path", wanted->path,
+                                   "is_mount", wanted->is_mount);
     const char *kind = wanted->is_mount ? "mount" : "unmount";
     audit_record(ctx, cluster->project_id, text_format(ctx->arena, "volume.%s", kind), cluster->name, place);
     return operation_queue(ctx, &(OperationRequest){.kind = kind,

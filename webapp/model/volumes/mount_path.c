@@ -43,8 +43,7 @@ bool mount_path_check(Context *ctx, const char *field, const char *path, TextLis
         if (is_within(path, SYSTEM_TREES[i]))
             return fail_field(ctx, field, "%s is a system folder. Choose a path such as /shared or /mnt/data",
                               SYSTEM_TREES[i]);
-    for (size_t i = 0; i < others.count; i++) {
-        const char *other = others.items[i];
+    FOR_EACH_TEXT (other, others) {
         if (text_equal(path, other))
             return fail_field(ctx, field, "Another volume is already mounted at %s", other);
         if (is_within(path, other) || is_within(other, path))

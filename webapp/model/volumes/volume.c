@@ -68,8 +68,8 @@ static Volume volume_from_row(Row row) {
 static VolumeList read_volumes(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     VolumeList volumes = {0};
-    for (size_t i = 0; i < rows.count; i++)
-        *LIST_PUSH(ctx->arena, &volumes) = volume_from_row(rows_at(rows, i));
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &volumes) = volume_from_row(row);
     return volumes;
 }
 

@@ -34,11 +34,9 @@ static VolumeUseList uses_in(Context *ctx, Id project_id, const Volume *volume) 
                          "  and c.status not in ('terminated', 'deleted') order by 1, 2",
                          PARAMS(DB_INT(volume->id), DB_INT(project_id)));
     VolumeUseList uses = {0};
-    for (size_t i = 0; i < rows.count; i++) {
-        Row row = rows_at(rows, i);
+    FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &uses) =
             (VolumeUse){row_text(row, "project"), row_text(row, "cluster"), row_text(row, "mount_path")};
-    }
     return uses;
 }
 
@@ -50,9 +48,8 @@ VolumeUseList volume_uses(Context *ctx, const Project *project, const Volume *vo
 static const char *mounted_by(Context *ctx, Id project_id, const Volume *volume) {
     VolumeUseList uses = uses_in(ctx, project_id, volume);
     TextList names = {0};
-    for (size_t i = 0; i < uses.count; i++)
-        text_list_add(ctx->arena, &names,
-                      text_format(ctx->arena, "%s/%s", uses.items[i].project, uses.items[i].cluster));
+    FOR_EACH (use, uses)
+        text_list_format(ctx->arena, &names, "%s/%s", use->project, use->cluster);
     return names.count ? catalog_name_users(ctx->arena, names) : NULL;
 }
 
@@ -67,8 +64,8 @@ TextList volume_export_addresses(Context *ctx, const Volume *volume) {
     int64_t total;
     MachineList machines = machine_list(ctx, (MachineFilter){.site = volume->site}, &(Listing){0}, &total);
     TextList addresses = {0};
-    for (size_t i = 0; i < machines.count; i++) {
-        const char *address = text_or(machines.items[i].peer_address, machines.items[i].ssh.address);
+    FOR_EACH (machine, machines) {
+        const char *address = text_or(machine->peer_address, machine->ssh.address);
         if (!text_list_has(addresses, address))
             text_list_add(ctx->arena, &addresses, address);
     }
@@ -276,8 +273,8 @@ static void delete_unmounted(Context *ctx, const Volume *volume) {
     }
     const char *fate = volume_fate(ctx, volume);
     TextList projects = volume_projects(ctx, volume);
-    for (size_t i = 0; i < projects.count; i++)
-        audit_record(ctx, project_id_of(ctx, projects.items[i]), "volume.delete", volume->name, fate);
+    FOR_EACH_TEXT (project, projects)
+        audit_record(ctx, project_id_of(ctx, project), "volume.delete", volume->name, fate);
     if (!projects.count)
         audit_record(ctx, 0, "volume.delete", volume->name, fate);
     db_run(ctx, "delete from volumes where id = $1", PARAMS(DB_INT(volume->id)));

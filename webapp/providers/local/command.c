@@ -72,8 +72,7 @@ static int wipe(Context *ctx, char **arguments) {
 }
 
 static void print_cluster(Arena *arena, const LocalCluster *cluster) {
-    for (size_t i = 0; i < cluster->nodes.count; i++) {
-        const LocalNode *node = &cluster->nodes.items[i];
+    FOR_EACH (node, cluster->nodes) {
         pid_t pid = presence_find(presence_path(arena, cluster->id, node->name, "node")).holder;
         const char *hosts = text_join(arena, node->endpoint.hosts, ",");
         printf("%-8" PRId64 " %-20s %-12s %-8s %s\n", cluster->id, node->name, network_address(arena, node->number),

@@ -64,9 +64,9 @@ bool disk_clear(Context *ctx, Id cluster_id, const char *node) {
     TextList paths = {0};
     if (file_exists(disk) && !folder_list(ctx, disk, &names))
         return false;
-    for (size_t i = 0; i < names.count; i++)
-        if (text_index(names.items[i], KEPT, COUNT_OF(KEPT)) < 0)
-            text_list_add(ctx->arena, &paths, text_format(ctx->arena, "%s/%s", disk, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        if (text_index(name, KEPT, COUNT_OF(KEPT)) < 0)
+            text_list_format(ctx->arena, &paths, "%s/%s", disk, name);
     return ids_remove(ctx, paths);
 }
 
@@ -114,8 +114,8 @@ static bool attach_all(Context *ctx, Attachments attachments) {
     int node_root = open(".", O_PATH | O_CLOEXEC);
     if (host_root < 0 || node_root < 0 || chroot(".") != 0)
         return fail_errno(ctx, "Cannot enter the node's disk");
-    for (size_t i = 0; i < attachments.count; i++)
-        if (!attach(ctx, &attachments.items[i]))
+    FOR_EACH (attachment, attachments)
+        if (!attach(ctx, attachment))
             return false;
     return (fchdir(host_root) == 0 && chroot(".") == 0 && fchdir(node_root) == 0 && close(host_root) == 0 &&
             close(node_root) == 0) ||

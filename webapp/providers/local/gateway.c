@@ -74,8 +74,8 @@ static bool listen_on_host(Context *ctx, Gateway *gateway, const char *host) {
 static bool listen_on_all(Context *ctx, Gateway *gateway) {
     const LocalEndpoint *endpoint = &gateway->node->endpoint;
     gateway->ports = ports_published(ctx->arena, gateway->node->rules, endpoint->port);
-    for (size_t i = 0; i < endpoint->hosts.count; i++)
-        if (!listen_on_host(ctx, gateway, endpoint->hosts.items[i]))
+    FOR_EACH_TEXT (host, endpoint->hosts)
+        if (!listen_on_host(ctx, gateway, host))
             return false;
     return true;
 }

@@ -45,10 +45,9 @@ static bool parse_range(Arena *arena, const char *line, Range *range) {
 int64_t ids_find_range(Arena *arena, const char *ranges, const char *user, int64_t user_id, int64_t wanted) {
     const char *number = text_format(arena, "%" PRId64, user_id);
     TextList lines = text_split(arena, ranges, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
+    FOR_EACH_TEXT (line, lines) {
         Range range;
-        if (!parse_range(arena, lines.items[i], &range) ||
-            !(text_equal(range.owner, user) || text_equal(range.owner, number)))
+        if (!parse_range(arena, line, &range) || !(text_equal(range.owner, user) || text_equal(range.owner, number)))
             continue;
         int64_t first = wanted ? wanted : range.first;
         if (first >= range.first && first + ID_COUNT <= range.first + range.count)
@@ -60,9 +59,9 @@ int64_t ids_find_range(Arena *arena, const char *ranges, const char *user, int64
 static int64_t first_unused(Arena *arena, const char *ranges) {
     int64_t first = USUAL_FIRST_ID;
     TextList lines = text_split(arena, ranges, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
+    FOR_EACH_TEXT (line, lines) {
         Range range;
-        if (parse_range(arena, lines.items[i], &range) && range.first + range.count > first)
+        if (parse_range(arena, line, &range) && range.first + range.count > first)
             first = range.first + range.count;
     }
     return first;
@@ -185,8 +184,8 @@ static bool remove_as_root(Context *ctx, const void *argument) {
 
 bool ids_remove(Context *ctx, TextList paths) {
     TextList command = text_words(ctx->arena, "rm -rf --one-file-system --");
-    for (size_t i = 0; i < paths.count; i++)
-        text_list_add(ctx->arena, &command, paths.items[i]);
+    FOR_EACH_TEXT (path, paths)
+        text_list_add(ctx->arena, &command, path);
     *LIST_PUSH(ctx->arena, &command) = NULL;
     return paths.count == 0 || child_run(ctx, remove_as_root, command.items);
 }

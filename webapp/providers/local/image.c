@@ -38,8 +38,8 @@ static int compare_texts(const void *left, const void *right) {
 
 static const char *package_list(Arena *arena, const LocalImage *image) {
     TextList sorted = {0};
-    for (size_t i = 0; i < image->packages.count; i++)
-        text_list_add(arena, &sorted, image->packages.items[i]);
+    FOR_EACH_TEXT (package, image->packages)
+        text_list_add(arena, &sorted, package);
     if (sorted.count)
         qsort((void *)sorted.items, sorted.count, sizeof *sorted.items, compare_texts);
     return text_join(arena, sorted, ",");

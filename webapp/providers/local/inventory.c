@@ -14,10 +14,10 @@ bool local_list_clusters(Context *ctx, ClusterIds *ids) {
     *ids = (ClusterIds){0};
     if (file_exists(folder) && !folder_list(ctx, folder, &names))
         return false;
-    for (size_t i = 0; i < names.count; i++) {
+    FOR_EACH_TEXT (name, names) {
         Id id;
         TextList nodes;
-        if (text_to_int(names.items[i], 1, INT64_MAX, &id) && file_exists(nodes_folder(ctx, id)) &&
+        if (text_to_int(name, 1, INT64_MAX, &id) && file_exists(nodes_folder(ctx, id)) &&
             folder_list(ctx, nodes_folder(ctx, id), &nodes) && nodes.count)
             *LIST_PUSH(ctx->arena, ids) = id;
     }

@@ -13,7 +13,6 @@
 #include "providers/local/image.h"
 #include "providers/local/keeper.h"
 #include "providers/local/network.h"
-#include "providers/local/record.h"
 
 enum {
     WORK_MS = HOUR_MS,
@@ -25,8 +24,8 @@ static bool run_self(Context *ctx, Process *process) {
     const char *obstacle = local_nodes_obstacle(ctx);
     if (obstacle)
         return fail(ctx, ERROR_EXTERNAL, "%s", obstacle);
-    text_list_add(ctx->arena, &process->environment, text_format(ctx->arena, "DROVER_HOME=%s", settings->home));
-    text_list_add(ctx->arena, &process->environment, text_format(ctx->arena, "DROVER_SHARE=%s", settings->share));
+    text_list_format(ctx->arena, &process->environment, "DROVER_HOME=%s", settings->home);
+    text_list_format(ctx->arena, &process->environment, "DROVER_SHARE=%s", settings->share);
     process->timeout_ms = WORK_MS;
     process->output_limit = ANSWER_LIMIT;
     return process_run(ctx, process);

@@ -14,8 +14,8 @@ static bool covers_port(const LocalRule *rule, int port) {
 }
 
 static void publish(Arena *arena, PortPairs *pairs, int outside, int inside) {
-    for (size_t i = 0; i < pairs->count; i++)
-        if (pairs->items[i].outside == outside || pairs->items[i].inside == inside)
+    FOR_EACH (pair, *pairs)
+        if (pair->outside == outside || pair->inside == inside)
             return;
     if (inside > 0 && pairs->count < PORTS_MOST)
         *LIST_PUSH(arena, pairs) = (PortPair){outside, inside};
@@ -26,8 +26,7 @@ PortPairs ports_published(Arena *arena, LocalRuleList rules, int ssh_port) {
     for (size_t i = 0; i < rules.count; i++)
         if (covers_port(&rules.items[i], SSH_PORT))
             publish(arena, &pairs, ssh_port, SSH_PORT);
-    for (size_t i = 0; i < rules.count; i++) {
-        const LocalRule *rule = &rules.items[i];
+    FOR_EACH (rule, rules) {
         if (!text_equal(rule->protocol, "tcp") || rule->last_port - rule->first_port >= PORTS_WIDEST_RULE)
             continue;
         for (int port = rule->first_port; port <= rule->last_port; port++) {

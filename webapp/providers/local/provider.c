@@ -1,6 +1,6 @@
 // The local provider's side of the interface.
-#include <inttypes.h>
 
+#include "providers/provider.h"
 #include "model/clusters/provisioning.h"
 #include "model/network/address_use.h"
 #include "model/network/security_group.h"
@@ -9,7 +9,6 @@
 #include "providers/local/inventory.h"
 #include "providers/local/local.h"
 #include "providers/local/network.h"
-#include "providers/provider.h"
 #include "remote/ssh_key_file.h"
 #include "remote/step_script.h"
 
@@ -28,8 +27,8 @@ static LocalCluster request_for(const Run *run, NodeList nodes) {
     const Plan *plan = blueprint->plan;
     LocalCluster request = {
         .id = blueprint->cluster->id, .fence = run->claim->fence, .console_key = ssh_console_key(run->ctx)};
-    for (size_t i = 0; i < blueprint->mounts.count; i++)
-        *LIST_PUSH(arena, &request.volumes) = volume_of(&blueprint->mounts.items[i]);
+    FOR_EACH (mount, blueprint->mounts)
+        *LIST_PUSH(arena, &request.volumes) = volume_of(mount);
     for (size_t i = 0; i < nodes.count; i++) {
         LocalNode *node = LIST_PUSH(arena, &request.nodes);
         if (nodes.items[i].roles & NODE_WORKER)
@@ -92,11 +91,11 @@ static TextList only_source(Arena *arena, int number) {
 // A shared connection would go on leading to the machine that a node had before.
 static void close_outdated_connections(Context *ctx, const LocalCluster *answer, NodeList nodes) {
     NodeList moved = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
+    FOR_EACH (node, nodes) {
         SshRoute known;
-        if (!nodes.items[i].ssh_route || !ssh_route_of(ctx, &nodes.items[i], &known) ||
-            !text_equal(ssh_route_print(ctx->arena, &known), as_booted(ctx, answer, nodes.items[i]).ssh_route))
-            *LIST_PUSH(ctx->arena, &moved) = nodes.items[i];
+        if (!node->ssh_route || !ssh_route_of(ctx, node, &known) ||
+            !text_equal(ssh_route_print(ctx->arena, &known), as_booted(ctx, answer, *node).ssh_route))
+            *LIST_PUSH(ctx->arena, &moved) = *node;
     }
     ssh_close(ctx, moved);
 }
@@ -168,9 +167,9 @@ static bool open_gateway(Run *run, const Address *arriving, Endpoint *endpoint) 
     LocalCluster request = request_for(run, run->blueprint->login);
     LocalNode *login = request.nodes.items;
     AddressList addresses = addresses_of_cluster(ctx, request.id);
-    for (size_t i = 0; i < addresses.count; i++)
-        if (addresses.items[i].state == ADDRESS_ATTACHED || (arriving && addresses.items[i].id == arriving->id))
-            text_list_add(ctx->arena, &login->endpoint.hosts, addresses.items[i].address);
+    FOR_EACH (address, addresses)
+        if (address->state == ADDRESS_ATTACHED || (arriving && address->id == arriving->id))
+            text_list_add(ctx->arena, &login->endpoint.hosts, address->address);
     SecurityRuleList rules = security_rules_of_cluster(ctx, request.id);
     for (const SecurityRule *rule = rules.items; rule && rule < rules.items + rules.count; rule++)
         *LIST_PUSH(ctx->arena, &login->rules) =
@@ -267,9 +266,9 @@ static FoundMountList find_mounts(Run *run, const Stock *stock, const ScriptCall
     for (size_t i = 0; i < record->volumes.count; i++) {
         FoundMount *mount = LIST_PUSH(run->ctx->arena, &found);
         mount->path = record->volumes.items[i].mount_path;
-        for (size_t v = 0; v < volumes.count; v++)
-            if (volumes.items[v].id == record->volumes.items[i].id)
-                mount->volume = volumes.items[v].name;
+        FOR_EACH (volume, volumes)
+            if (volume->id == record->volumes.items[i].id)
+                mount->volume = volume->name;
     }
     return found;
 }

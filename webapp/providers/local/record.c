@@ -12,11 +12,9 @@ static const char RECORD_FILE[] = "cluster.json";
 
 static json_t *rules_to_json(LocalRuleList rules) {
     json_t *items = json_array();
-    for (size_t i = 0; i < rules.count; i++) {
-        const LocalRule *rule = &rules.items[i];
+    FOR_EACH (rule, rules)
         json_array_append_new(items, json_pack("{ss* si si ss*}", "protocol", rule->protocol, "first_port",
                                                rule->first_port, "last_port", rule->last_port, "source", rule->source));
-    }
     return items;
 }
 
@@ -29,17 +27,14 @@ static json_t *node_to_json(const LocalNode *node) {
 
 json_t *record_to_json(Arena *arena, const LocalCluster *cluster) {
     json_t *volumes = json_array();
-    for (size_t i = 0; i < cluster->volumes.count; i++) {
-        const LocalVolume *volume = &cluster->volumes.items[i];
+    FOR_EACH (volume, cluster->volumes)
         json_array_append_new(volumes, json_pack("{sI ss* sb}", "id", (json_int_t)volume->id, "mount_path",
                                                  volume->mount_path, "read_only", volume->read_only));
-    }
     json_t *nodes = json_array();
     for (size_t i = 0; i < cluster->nodes.count; i++)
         json_array_append_new(nodes, node_to_json(&cluster->nodes.items[i]));
-    return json_keep(arena,
-                     json_pack("{sI sI ss* so so}", "id", (json_int_t)cluster->id, "fence", (json_int_t)cluster->fence,
-                               "console_key", cluster->console_key, "volumes", volumes, "nodes", nodes));
+    return JSON_MAKE(arena, "{sI sI ss* so so}", "id", (json_int_t)cluster->id, "fence", (json_int_t)cluster->fence,
+                     "console_key", cluster->console_key, "volumes", volumes, "nodes", nodes);
 }
 
 static LocalNode node_from_json(Arena *arena, const json_t *json) {
@@ -84,9 +79,9 @@ bool record_list(Context *ctx, ClusterIds *ids) {
     TextList names = {0};
     if (file_exists("clusters") && !folder_list(ctx, "clusters", &names))
         return false;
-    for (size_t i = 0; i < names.count; i++) {
+    FOR_EACH_TEXT (name, names) {
         Id id;
-        if (text_to_int(names.items[i], 1, INT64_MAX, &id))
+        if (text_to_int(name, 1, INT64_MAX, &id))
             *LIST_PUSH(ctx->arena, ids) = id;
     }
     return true;

@@ -35,8 +35,7 @@ int service_call(Context *ctx, char **arguments) {
     TextList words = {0};
     while (*arguments)
         text_list_add(ctx->arena, &words, *arguments++);
-    const char *request =
-        json_print(ctx->arena, json_keep(ctx->arena, json_pack("{s:o}", "arguments", json_texts(words))));
+    const char *request = json_print(ctx->arena, JSON_MAKE(ctx->arena, "{s:o}", "arguments", json_texts(words)));
     unsigned char code = EXIT_FAILURE;
     int service = unix_socket_connect(local_nodes_socket(ctx), SOCK_SEQPACKET);
     if (service < 0 ||

@@ -80,9 +80,9 @@ static bool bring_up(Context *ctx, const LocalCluster *cluster, LocalNodeList no
     for (size_t i = 0; i < nodes.count && !failed(ctx); i++)
         if (!nodes.items[i].fault && !gateway_open(ctx, cluster->id, &nodes.items[i]))
             nodes.items[i].fault = error_take(ctx).message;
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].fault)
-            return fail(ctx, ERROR_EXTERNAL, "%s: %s", nodes.items[i].name, nodes.items[i].fault);
+    FOR_EACH (node, nodes)
+        if (node->fault)
+            return fail(ctx, ERROR_EXTERNAL, "%s: %s", node->name, node->fault);
     return !failed(ctx);
 }
 
@@ -91,8 +91,7 @@ static bool acquire(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
         return false;
     cluster->console_key = request->console_key;
     cluster->volumes = request->volumes;
-    for (size_t i = 0; i < request->nodes.count; i++) {
-        const LocalNode *wanted = &request->nodes.items[i];
+    FOR_EACH (wanted, request->nodes) {
         if (!check_name(ctx, wanted->name) || (!record_node(cluster, wanted->name) && !add_node(ctx, cluster, wanted)))
             return false;
         // The same image may have been built again under another name, after the cache was emptied.

@@ -26,7 +26,7 @@ static bool run_attach_command(Context *ctx, const StepPlace *place, const Machi
                                      {"ADDRESS_KIND", address_kind_name(address->kind)},
                                      {"CLUSTER_NAME", address->cluster}};
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        text_list_add(ctx->arena, &command.environment, text_format(ctx->arena, "%s=%s", values[i][0], values[i][1]));
+        text_list_format(ctx->arena, &command.environment, "%s=%s", values[i][0], values[i][1]);
     return pool_run_site_command(ctx, place, machine, &command);
 }
 

@@ -28,8 +28,7 @@ static SightingList sight_heads(Run *run, const Stock *stock, Adoption *adoption
     (void)adoption;
     const Blueprint *blueprint = run->blueprint;
     SightingList sightings = {0};
-    for (size_t i = 0; i < blueprint->nodes.count; i++) {
-        const Node *node = &blueprint->nodes.items[i];
+    FOR_EACH (node, blueprint->nodes) {
         const Machine *machine = blueprint_machine(blueprint, node);
         if (machine && !(node->roles & NODE_WORKER))
             *LIST_PUSH(run->ctx->arena, &sightings) = sighting_of(machine, node->name);
@@ -53,8 +52,7 @@ static SightingList sight_workers(Run *run, const Stock *stock, Adoption *adopti
         if (machine)
             *LIST_PUSH(ctx->arena, &sightings) = sighting_of(machine, peer.items[0]);
         else
-            text_list_add(ctx->arena, &unknown,
-                          text_format(ctx->arena, "%s at %s", peer.items[0], name_quote(ctx->arena, peer.items[1])));
+            text_list_format(ctx->arena, &unknown, "%s at %s", peer.items[0], name_quote(ctx->arena, peer.items[1]));
     }
     adoption_object(
         ctx, adoption,
@@ -74,8 +72,8 @@ static int signs_of_image(Run *run, const Stock *stock, const ScriptCall *call, 
     Context *ctx = run->ctx;
     ImageFileList files = image_file_list(ctx, image->id);
     TextList installed = text_words(ctx->arena, survey_text(ctx->arena, call, "debs"));
-    for (size_t i = 0; i < files.count; i++)
-        if (!text_list_has(installed, files.items[i].sha256))
+    FOR_EACH (file, files)
+        if (!text_list_has(installed, file->sha256))
             return -1;
     if (image->setup_script &&
         !text_equal(secret_digest(ctx->arena, bytes_of(image->setup_script)), survey_text(ctx->arena, call, "setup")))
@@ -92,14 +90,12 @@ static bool is_source_of(const Volume *volume, TextList fields) {
 // From a line for templates/node/pool/mount.sh. Two volumes may have one source, so the recorded one is preferred.
 static FoundMount mount_of_line(const Run *run, VolumeList volumes, TextList fields) {
     FoundMount found = {.path = fields.items[0]};
-    for (size_t i = 0; i < volumes.count; i++)
-        if (volumes.items[i].site_id == run->blueprint->plan->site_id && is_source_of(&volumes.items[i], fields))
-            found.volume = volumes.items[i].name;
-    for (size_t i = 0; i < run->blueprint->mounts.count; i++) {
-        const Mount *mount = &run->blueprint->mounts.items[i];
+    FOR_EACH (volume, volumes)
+        if (volume->site_id == run->blueprint->plan->site_id && is_source_of(volume, fields))
+            found.volume = volume->name;
+    FOR_EACH (mount, run->blueprint->mounts)
         if (text_equal(mount->path, found.path) && is_source_of(&mount->volume, fields))
             found.volume = mount->volume.name;
-    }
     return found;
 }
 

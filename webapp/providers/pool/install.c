@@ -44,20 +44,20 @@ static TextList packages_for(Arena *arena, const char *package, unsigned roles) 
 }
 
 static const char *alternatives_to(Arena *arena, const Image *image, const char *package) {
-    for (size_t i = 0; i < image->alternatives.count; i++)
-        if (text_equal(image->alternatives.items[i].package, package))
-            return text_join(arena, image->alternatives.items[i].accepted, " ");
+    FOR_EACH (alternative, image->alternatives)
+        if (text_equal(alternative->package, package))
+            return text_join(arena, alternative->accepted, " ");
     return "";
 }
 
 static TextList package_lines(Arena *arena, const Blueprint *blueprint, unsigned roles) {
     const Image *image = blueprint->image;
     TextList lines = {0};
-    for (size_t i = 0; i < image->packages.count; i++) {
-        TextList names = packages_for(arena, image->packages.items[i], roles);
-        const char *accepted = alternatives_to(arena, image, image->packages.items[i]);
-        for (size_t n = 0; n < names.count; n++)
-            text_list_add(arena, &lines, text_format(arena, "%s %s", names.items[n], accepted));
+    FOR_EACH_TEXT (package, image->packages) {
+        TextList names = packages_for(arena, package, roles);
+        const char *accepted = alternatives_to(arena, image, package);
+        FOR_EACH_TEXT (name, names)
+            text_list_format(arena, &lines, "%s %s", name, accepted);
     }
     if (roles & NODE_WORKER) // slurmd asks systemd for its jobs' cgroups over D-Bus
         text_list_add(arena, &lines, "dbus dbus-broker");
@@ -159,13 +159,11 @@ static bool install(Run *run, NodeList nodes, bool upgrades) {
     if (!step_script_run_foreign(run, &script, calls, SPARED_SECONDS))
         return false;
     db_begin(ctx);
-    for (size_t i = 0; i < calls.count; i++) {
-        const ScriptCall *call = &calls.items[i];
+    FOR_EACH (call, calls)
         provisioning_set_devices(
             ctx, call->node->id,
             (NodeDevices){reported_words(ctx->arena, call, "addresses", is_address, ADDRESS_LIMIT),
                           reported_words(ctx->arena, call, "gpu_numbers", is_gpu_number, GPU_NUMBER_LIMIT)});
-    }
     return db_end(ctx);
 }
 
@@ -184,9 +182,9 @@ bool pool_upgrade(Run *run) {
     ScriptCalls calls = script_calls(arena, run->blueprint->targets);
     if (!install(run, run->blueprint->targets, true) || !step_script_run(run, &script, calls))
         return false;
-    for (size_t i = 0; i < calls.count; i++) {
-        const Node *node = calls.items[i].node;
-        if (node->roles == NODE_WORKER && script_reported(arena, &calls.items[i], "reboot") &&
+    FOR_EACH (call, calls) {
+        const Node *node = call->node;
+        if (node->roles == NODE_WORKER && script_reported(arena, call, "reboot") &&
             !pool_reboot(run, blueprint_machine(run->blueprint, node)))
             return false;
     }

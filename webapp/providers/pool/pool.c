@@ -72,8 +72,7 @@ static bool acquire(Run *run) {
     bool confines_jobs = true;
     db_begin(ctx);
     step_log_expect_nodes(ctx, run->place, machines.count);
-    for (size_t i = 0; i < machines.count; i++) {
-        const Machine *machine = &machines.items[i];
+    FOR_EACH (machine, machines) {
         const char *source = machine->hardware.console_address;
         if (!source)
             fail(
@@ -109,8 +108,8 @@ static bool mount_volumes(Run *run) {
     Arena *arena = run->ctx->arena;
     MountList mounts = run->blueprint->mounts;
     TextList lines = {0};
-    for (size_t i = 0; i < mounts.count; i++)
-        text_list_add(arena, &lines, volume_line(arena, &mounts.items[i]));
+    FOR_EACH (mount, mounts)
+        text_list_add(arena, &lines, volume_line(arena, mount));
     if (!lines.count)
         return true;
     Script script = step_script(run, "pool/mount.sh", MOUNT_SECONDS);

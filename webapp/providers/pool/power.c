@@ -4,7 +4,6 @@
 #include "base/process.h"
 #include "model/catalog/site.h"
 #include "providers/pool/pool.h"
-#include "providers/pool/preflight.h"
 #include "remote/ssh.h"
 #include "remote/step_script.h"
 
@@ -25,7 +24,7 @@ static TextList command_environment(Arena *arena, const Machine *machine) {
     };
     TextList environment = {0};
     for (size_t i = 0; i < COUNT_OF(values); i++)
-        text_list_add(arena, &environment, text_format(arena, "MACHINE_%s=%s", values[i][0], values[i][1]));
+        text_list_format(arena, &environment, "MACHINE_%s=%s", values[i][0], values[i][1]);
     return environment;
 }
 

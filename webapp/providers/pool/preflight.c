@@ -21,8 +21,8 @@ typedef struct {
 
 static NodeList nodes_of(Arena *arena, Subjects subjects) {
     NodeList nodes = {0};
-    for (size_t i = 0; i < subjects.count; i++)
-        *LIST_PUSH(arena, &nodes) = machine_as_node(subjects.items[i]);
+    FOR_EACH (subject, subjects)
+        *LIST_PUSH(arena, &nodes) = machine_as_node(*subject);
     return nodes;
 }
 
@@ -112,8 +112,8 @@ static bool note_arrival(Context *ctx, const ScriptCall *call, void *listener) {
 
 bool preflight_run(Context *ctx, MachineList machines) {
     Subjects subjects = {0};
-    for (size_t i = 0; i < machines.count; i++)
-        *LIST_PUSH(ctx->arena, &subjects) = &machines.items[i];
+    FOR_EACH (machine, machines)
+        *LIST_PUSH(ctx->arena, &subjects) = machine;
     subjects = verify_keys(ctx, subjects);
     Script script = {.path = "preflight/facts.sh", .seconds = FACTS_SECONDS, .own_connection = true};
     script.files.arena = ctx->arena;
@@ -137,10 +137,8 @@ const Finding *preflight_error(const Machine *machine) {
 static Bytes findings_text(Arena *arena, const Machine *machine) {
     Buffer text = {.arena = arena};
     buffer_format(&text, "machine: %s\n", machine->name);
-    for (size_t i = 0; i < machine->findings.count; i++) {
-        const Finding *finding = &machine->findings.items[i];
+    FOR_EACH (finding, machine->findings)
         buffer_format(&text, "%s: %s %s\n", finding->is_error ? "error" : "warning", finding->fault, finding->fix);
-    }
     return buffer_bytes(&text);
 }
 
@@ -149,8 +147,7 @@ bool preflight_report(Run *run, MachineList machines) {
     TextList culprits = {0};
     const Finding *first = NULL;
     step_log_expect_nodes(ctx, run->place, machines.count);
-    for (size_t i = 0; i < machines.count; i++) {
-        const Machine *machine = &machines.items[i];
+    FOR_EACH (machine, machines) {
         const Finding *error = preflight_error(machine);
         const char *name = text_or(machine->node, machine->name);
         step_log_output(ctx, run->place, name, error != NULL, findings_text(ctx->arena, machine));

@@ -64,8 +64,8 @@ static void read_gpus(const Facts *facts, MachineHardware *hardware) {
         return;
     }
     TextList lines = facts_all(facts, "smi");
-    for (size_t i = 0; i < lines.count; i++) {
-        TextList cells = text_split(facts->arena, lines.items[i], ',');
+    FOR_EACH_TEXT (line, lines) {
+        TextList cells = text_split(facts->arena, line, ',');
         int64_t memory = 0;
         if (cells.count != 3 || *cells.items[0] == '[' || hardware->gpus++)
             continue;
@@ -89,9 +89,9 @@ MachineHardware facts_hardware(const Facts *facts) {
         .confines_jobs = text_list_has(controllers, "cpuset") && text_list_has(controllers, "memory"),
     };
     TextList devices = facts_all(facts, "rdma");
-    for (size_t i = 0; i < devices.count; i++)
-        if (address_is_word(devices.items[i]))
-            text_list_add(facts->arena, &hardware.rdma_devices, devices.items[i]);
+    FOR_EACH_TEXT (device, devices)
+        if (address_is_word(device))
+            text_list_add(facts->arena, &hardware.rdma_devices, device);
     read_connection(facts, &hardware);
     read_gpus(facts, &hardware);
     return hardware;

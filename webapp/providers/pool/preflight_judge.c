@@ -96,8 +96,8 @@ static void judge_disks(Verdict *verdict) {
     const char *fix = "Free some space there: packages, Slurm's state and logs need it.";
     TextList disks = facts_all(verdict->facts, "disk");
     TextList seen = {0};
-    for (size_t i = 0; i < disks.count; i++) {
-        TextList words = text_words(verdict->exam->arena, disks.items[i]);
+    FOR_EACH_TEXT (disk, disks) {
+        TextList words = text_words(verdict->exam->arena, disk);
         int64_t number = 0;
         if (words.count < 5 || text_list_has(seen, words.items[4]))
             continue;
@@ -164,9 +164,9 @@ static void judge_slurm(Verdict *verdict) {
     TextList foreign = facts_all(verdict->facts, "unpackaged");
     TextList packages = facts_all(verdict->facts, "package");
     TextList own = facts_all(verdict->facts, "own_package");
-    for (size_t i = 0; i < packages.count; i++)
-        if (!text_list_has(own, packages.items[i]))
-            text_list_add(verdict->exam->arena, &foreign, packages.items[i]);
+    FOR_EACH_TEXT (package, packages)
+        if (!text_list_has(own, package))
+            text_list_add(verdict->exam->arena, &foreign, package);
     if (foreign.count)
         FIND_ERROR(
             verdict, "Drover never overwrites it. If it is no longer needed, remove it (`apt purge` for a package).",
@@ -255,9 +255,9 @@ FindingList preflight_judge(const Examination *examination) {
     }
     FindingList sorted = {0};
     for (int errors = 1; errors >= 0; errors--)
-        for (size_t i = 0; i < verdict.findings.count; i++)
-            if (verdict.findings.items[i].is_error == errors)
-                *LIST_PUSH(examination->arena, &sorted) = verdict.findings.items[i];
+        FOR_EACH (finding, verdict.findings)
+            if (finding->is_error == errors)
+                *LIST_PUSH(examination->arena, &sorted) = *finding;
     return sorted;
 }
 

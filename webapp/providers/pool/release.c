@@ -41,8 +41,8 @@ static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
 // that the cluster's mounts hide nothing.
 static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
     MachineList due = {0};
-    for (size_t i = 0; i < nodes.count; i++) {
-        Machine *machine = machine_of_node(ctx, nodes.items[i].id);
+    FOR_EACH (node, nodes) {
+        Machine *machine = machine_of_node(ctx, node->id);
         if (!machine)
             continue;
         machine->discovered = false;
@@ -70,12 +70,12 @@ bool pool_release(Run *run, MachineList machines) {
     Context *ctx = run->ctx;
     NodeList others = {0};
     NodeList logins = {0};
-    for (size_t i = 0; i < machines.count; i++) {
-        const Node *node = blueprint_node(run->blueprint, machines.items[i].node_id);
+    FOR_EACH (machine, machines) {
+        const Node *node = blueprint_node(run->blueprint, machine->node_id);
         if (node && node->ssh_route)
             *LIST_PUSH(ctx->arena, node->roles & NODE_LOGIN ? &logins : &others) = *node;
         else // nothing has been sent to it
-            machine_mark_clean(ctx, machines.items[i].id);
+            machine_mark_clean(ctx, machine->id);
     }
     // The login node comes last: it may be the others' jump host, and ends root's sessions.
     return step_log_expect_nodes(ctx, run->place, others.count + logins.count) && release_nodes(run, others) &&

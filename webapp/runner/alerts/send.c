@@ -138,8 +138,8 @@ static Attempt send_mail(Sending *sending) {
     FILE *source = fmemopen(mail, strlen(mail), "r");
     if (!source)
         return (Attempt){ATTEMPT_FAILED, "The console is out of memory"};
-    for (size_t i = 0; i < recipients.count; i++)
-        add_line(sending, "", recipients.items[i]);
+    FOR_EACH_TEXT (recipient, recipients)
+        add_line(sending, "", recipient);
     CURL *curl = sending->curl;
     curl_easy_setopt(curl, CURLOPT_MAIL_FROM, settings->mail_from);
     curl_easy_setopt(curl, CURLOPT_MAIL_RCPT, sending->lines);

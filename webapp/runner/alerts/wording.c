@@ -75,8 +75,8 @@ const char *wording_slack(Arena *arena, const json_t *message) {
     const char *text = text_format(arena, "%s\n%s", json_get_text(message, "title"), details_of(arena, message));
     text = text_format(arena, "%s%s", text, json_get_text(message, "url"));
     // Without mrkdwn, the asterisks and backticks of a job's name stay what they are. Slack links a bare URL itself.
-    return json_print(arena, json_keep(arena, json_pack("{s:s, s:b, s:b}", "text", slack_escape(arena, text), "mrkdwn",
-                                                        false, "unfurl_links", false)));
+    return json_print(arena, JSON_MAKE(arena, "{s:s, s:b, s:b}", "text", slack_escape(arena, text), "mrkdwn", false,
+                                       "unfurl_links", false));
 }
 
 const char *wording_signature(Arena *arena, Bytes secret, const char *timestamp, const char *body) {

@@ -93,12 +93,12 @@ static Group *renew_group(Context *ctx, const Watcher *watcher, Group *old, cons
     Group *group = ARENA_NEW(owner->arena, Group);
     *group =
         (Group){.owner = owner, .cluster = {.id = cluster->id, .version = text_copy(owner->arena, cluster->version)}};
-    for (size_t i = 0; i < nodes.count; i++) {
-        if (!nodes.items[i].ssh_route || !(nodes.items[i].roles & watcher->roles))
+    FOR_EACH (node, nodes) {
+        if (!node->ssh_route || !(node->roles & watcher->roles))
             continue;
-        Post *post = post_for(watcher, old, &nodes.items[i]);
+        Post *post = post_for(watcher, old, node);
         post->watch.cluster = &group->cluster;
-        post->watch.node = &nodes.items[i];
+        post->watch.node = node;
         *LIST_PUSH(owner->arena, &group->posts) = post;
     }
     if (old)
@@ -138,8 +138,8 @@ static void drop_unlisted(Collector *collector) {
 
 static void read_roster(Context *ctx, Collector *collector) {
     WatchedClusterList clusters = watch_list_clusters(ctx, collector->watcher->name);
-    for (size_t i = 0; i < clusters.count; i++)
-        list_cluster(ctx, collector, &clusters.items[i]);
+    FOR_EACH (cluster, clusters)
+        list_cluster(ctx, collector, cluster);
     drop_unlisted(collector);
     collector->roster_read_at = clock_ticks_ms();
     collector->roster_due = collector->roster_read_at + ROSTER_MS;

@@ -18,9 +18,9 @@ static const Space NO_SPACE = {-1, -1};
 static TextList lines_of_kind(Arena *arena, TextList lines, const char *kind) {
     const char *prefix = text_format(arena, "%s ", kind);
     TextList found = {0};
-    for (size_t i = 0; i < lines.count; i++)
-        if (text_starts_with(lines.items[i], prefix))
-            text_list_add(arena, &found, lines.items[i] + strlen(prefix));
+    FOR_EACH_TEXT (line, lines)
+        if (text_starts_with(line, prefix))
+            text_list_add(arena, &found, line + strlen(prefix));
     return found;
 }
 
@@ -75,8 +75,7 @@ static int64_t least_offset(const NodeQuestion *question, Time began, Time ended
 }
 
 static void read_mounts(Arena *arena, const NodeQuestion *question, TextList lines, NodeReading *reading) {
-    for (size_t i = 0; i < question->mount_paths.count; i++) {
-        const char *path = question->mount_paths.items[i];
+    FOR_EACH_TEXT (path, question->mount_paths) {
         TextList words = words_of_kind(arena, lines, text_format(arena, "mount:%s", path));
         Space space = space_of(words);
         const char *fault = text_list_has(words, "hangs")       ? "does not answer"

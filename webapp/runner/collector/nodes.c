@@ -63,8 +63,8 @@ static const char *put_question(Context *ctx, const Watch *watch, Memory *memory
     NodeQuestion *question = &memory->question;
     *question = (NodeQuestion){.has_gpus = memory->gpus > 0, .scraped = page ? scraped_gpus(memory, page) : NULL};
     MountList mounts = mounts_of_cluster(ctx, watch->cluster->id);
-    for (size_t i = 0; i < mounts.count; i++)
-        text_list_add(arena, &question->mount_paths, text_copy(arena, mounts.items[i].path));
+    FOR_EACH (mount, mounts)
+        text_list_add(arena, &question->mount_paths, text_copy(arena, mount->path));
     question->asked_at = clock_now();
     const char *gpus = !question->has_gpus ? "none" : question->scraped ? "exporter" : SMI_FIELDS;
     return text_format(ctx->arena, "%s %s", gpus, text_join(ctx->arena, question->mount_paths, " "));
@@ -91,10 +91,9 @@ static const char *ask(Context *ctx, Watch *watch) {
 
 static void credit_jobs(Context *ctx, const Watch *watch, GpuList gpus) {
     LIST_OF(JobGpuReading) known = {0};
-    for (size_t i = 0; i < gpus.count; i++)
-        if (gpus.items[i].utilisation != GPU_NO_DATA)
-            *LIST_PUSH(ctx->arena, &known) =
-                (JobGpuReading){gpus.items[i].index, gpus.items[i].utilisation, gpus.items[i].memory_used_mib};
+    FOR_EACH (gpu, gpus)
+        if (gpu->utilisation != GPU_NO_DATA)
+            *LIST_PUSH(ctx->arena, &known) = (JobGpuReading){gpu->index, gpu->utilisation, gpu->memory_used_mib};
     if (known.count)
         job_gpu_use_record(ctx, watch->cluster->id, watch->node->name, known.items, known.count);
 }

@@ -83,8 +83,8 @@ KindList kinds_list(Arena *arena) {
 
 const Kind *kind_named(Arena *arena, const char *name) {
     KindList kinds = kinds_list(arena);
-    for (size_t i = 0; i < kinds.count; i++)
-        if (text_equal(kinds.items[i].name, name))
-            return &kinds.items[i];
+    FOR_EACH (kind, kinds)
+        if (text_equal(kind->name, name))
+            return kind;
     return NULL;
 }

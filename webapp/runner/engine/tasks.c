@@ -48,9 +48,9 @@ static bool run_on(Context *ctx, const Task *task, Node *node) {
 static bool perform(Context *ctx, const void *argument) {
     const Task *task = argument;
     NodeList nodes = nodes_of_cluster(ctx, task->request.cluster_id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if (text_equal(nodes.items[i].name, task->request.node))
-            return run_on(ctx, task, &nodes.items[i]);
+    FOR_EACH (node, nodes)
+        if (text_equal(node->name, task->request.node))
+            return run_on(ctx, task, node);
     return task_finish(ctx, task, NULL, "The node is gone");
 }
 

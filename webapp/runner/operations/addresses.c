@@ -1,5 +1,4 @@
 // Attaches and detaches a login node's addresses. It restarts nothing.
-#include "runner/engine/kinds.h"
 #include "runner/provision/login_addresses.h"
 
 static const Step STEPS[] = {

@@ -5,7 +5,6 @@
 #include "model/containers/container_image.h"
 #include "model/kit/pattern.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 
 enum {
     LOOK_SECONDS = 120,
@@ -16,9 +15,9 @@ static const Pattern DIGEST = {"^sha256:[0-9a-f]{64}$", 71, "another name, since
 
 static const Mount *mount_of(const Run *run) {
     MountList mounts = run->blueprint->mounts;
-    for (size_t i = 0; i < mounts.count; i++)
-        if (text_equal(mounts.items[i].volume.name, json_get_text(run->parameters, "volume")))
-            return &mounts.items[i];
+    FOR_EACH (mount, mounts)
+        if (text_equal(mount->volume.name, json_get_text(run->parameters, "volume")))
+            return mount;
     return NULL;
 }
 

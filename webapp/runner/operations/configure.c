@@ -2,7 +2,6 @@
 #include "runner/provision/configure.h"
 #include "base/json.h"
 #include "model/slurm_config/config_history.h"
-#include "runner/engine/kinds.h"
 
 static bool try_version(Run *run) {
     return config_history_reopen(run->ctx, run->operation->cluster_id, json_get_int(run->parameters, "version")) &&

@@ -1,6 +1,5 @@
 // Creating a cluster, and retrying that. A failed one keeps its machines, so a retry does only what is left.
 #include "model/clusters/cluster_outcome.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/provision_steps.h"
 
 static const Step STEPS[] = {PROVISION_STEPS};

@@ -3,7 +3,6 @@
 #include "model/clusters/provisioning.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/node_conf.h"
 
 enum {

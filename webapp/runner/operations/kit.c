@@ -5,7 +5,6 @@
 #include "model/nodes/node_kit.h"
 #include "remote/step_script.h"
 #include "runner/engine/chores.h"
-#include "runner/engine/kinds.h"
 
 enum {
     STEP_SECONDS = 120
@@ -25,8 +24,7 @@ static bool update_kit(Run *run) {
     if (!step_log_expect_nodes(ctx, run->place, calls.count) || !script_run(ctx, &script, calls, record, run))
         return false;
     TextList silent = {0};
-    for (size_t i = 0; i < calls.count; i++) {
-        const ScriptCall *call = &calls.items[i];
+    FOR_EACH (call, calls) {
         if (call->outcome == SCRIPT_UNREACHABLE)
             text_list_add(ctx->arena, &silent, call->node->name);
         else if (call->outcome != SCRIPT_SUCCEEDED)

@@ -2,7 +2,6 @@
 #include "runner/provision/members.h"
 #include "model/members/roster.h"
 #include "runner/engine/chores.h"
-#include "runner/engine/kinds.h"
 
 // One step, so that a resumed operation cannot pair a newer number with older members.
 static const Step STEPS[] = {

@@ -3,7 +3,6 @@
 #include "model/volumes/mount_change.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -18,9 +17,9 @@ static const ClusterMount *claim(const Run *run) {
 static bool rewrite_firewalls(Run *run) {
     Script script = step_script(run, "steps/firewall.sh", STEP_SECONDS);
     ScriptCalls calls = script_calls(run->ctx->arena, run->blueprint->nodes);
-    for (size_t i = 0; i < calls.count; i++)
-        bundle_add_template(run->ctx, &calls.items[i].files, "firewall.nft",
-                            node_conf_firewall(run->ctx, run->blueprint, calls.items[i].node->roles & NODE_LOGIN));
+    FOR_EACH (call, calls)
+        bundle_add_template(run->ctx, &call->files, "firewall.nft",
+                            node_conf_firewall(run->ctx, run->blueprint, call->node->roles & NODE_LOGIN));
     return step_script_run(run, &script, calls);
 }
 

@@ -2,7 +2,6 @@
 #include "runner/provision/peers.h"
 #include "model/nodes/node_change.h"
 #include "runner/engine/chores.h"
-#include "runner/engine/kinds.h"
 
 static bool tell_latecomers(Run *run) {
     TextList names = workers_that_missed_peers(run->ctx, run->operation->cluster_id);

@@ -5,7 +5,6 @@
 #include "model/nodes/worker_guard.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/vacate.h"
 
 enum {
@@ -56,9 +55,9 @@ static bool reboot(Run *run) {
 
 static Time step_time(Run *run, const char *name, bool end) {
     StepRecordList steps = operation_steps(run->ctx, run->operation->id, false);
-    for (size_t i = 0; i < steps.count; i++)
-        if (text_equal(steps.items[i].name, name))
-            return end ? steps.items[i].finished_at : steps.items[i].started_at;
+    FOR_EACH (step, steps)
+        if (text_equal(step->name, name))
+            return end ? step->finished_at : step->started_at;
     return 0;
 }
 

@@ -5,7 +5,6 @@
 #include "model/installation/recovery.h"
 #include "model/members/roster.h"
 #include "model/monitoring/watch.h"
-#include "runner/engine/kinds.h"
 #include "runner/restore/found_settings.h"
 
 enum {
@@ -16,8 +15,8 @@ enum {
 // Otherwise the record is as new as the nodes, or newer: it may hold a change that was still queued.
 static bool was_changed(Arena *arena, const RollCall *roll, const RestoreCheck *check) {
     int64_t fence;
-    for (size_t i = 0; i < roll->answers.count; i++)
-        if (text_to_int(survey_text(arena, roll->answers.items[i], "fence"), check->last_fence + 1, INT64_MAX, &fence))
+    FOR_EACH (answer, roll->answers)
+        if (text_to_int(survey_text(arena, *answer, "fence"), check->last_fence + 1, INT64_MAX, &fence))
             return true;
     return false;
 }

@@ -6,7 +6,6 @@
 #include "model/nodes/worker_ties.h"
 #include "model/slurm_config/partition_use.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/configure.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/provision_steps.h"

@@ -3,7 +3,6 @@
 #include "providers/providers.h"
 #include "remote/ssh.h"
 #include "runner/collector/feed.h"
-#include "runner/engine/kinds.h"
 
 static bool release(Run *run) {
     if (run->blueprint->cluster->terminated_at)

@@ -6,7 +6,6 @@
 #include "model/nodes/worker_guard.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
-#include "runner/engine/kinds.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/provision_steps.h"
 #include "runner/provision/vacate.h"
@@ -33,9 +32,8 @@ static bool evicts(const Run *run) {
 static bool swap_image(Run *run, NodeList nodes, TextList untestable) {
     Context *ctx = run->ctx;
     db_begin(ctx);
-    for (size_t i = 0; i < nodes.count; i++)
-        node_mark_changing_image(ctx, nodes.items[i].id,
-                                 nodes.items[i].roles & NODE_WORKER && !text_list_has(untestable, nodes.items[i].name));
+    FOR_EACH (node, nodes)
+        node_mark_changing_image(ctx, node->id, node->roles & NODE_WORKER && !text_list_has(untestable, node->name));
     if (!db_end(ctx) ||
         !(run->blueprint = blueprint_load_for(ctx, run->operation->cluster_id, node_names(ctx->arena, nodes))))
         return false;
@@ -48,8 +46,8 @@ static bool swap_image(Run *run, NodeList nodes, TextList untestable) {
 static bool bring_up(Run *run, NodeList nodes) {
     if (!provision_nodes(run, node_names(run->ctx->arena, nodes), "prepare", NULL))
         return false;
-    for (size_t i = 0; i < nodes.count; i++)
-        node_mark_image_changed(run->ctx, nodes.items[i].id);
+    FOR_EACH (node, nodes)
+        node_mark_image_changed(run->ctx, node->id);
     return watch_ask_refresh(run->ctx, run->operation->cluster_id);
 }
 

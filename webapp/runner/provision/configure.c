@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "model/slurm_config/config_history.h"
-#include "model/slurm_config/partition_use.h"
 #include "runner/provision/configure_nodes.h"
 #include "runner/provision/vacate.h"
 

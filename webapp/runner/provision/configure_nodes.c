@@ -38,8 +38,8 @@ static bool run_on_reachable(Run *run, const Script *script, ScriptCalls calls) 
         return true;
     if (!run->culprits)
         return false;
-    for (size_t i = 0; i < calls.count; i++)
-        if (calls.items[i].outcome != SCRIPT_SUCCEEDED && calls.items[i].outcome != SCRIPT_UNREACHABLE)
+    FOR_EACH (call, calls)
+        if (call->outcome != SCRIPT_SUCCEEDED && call->outcome != SCRIPT_UNREACHABLE)
             return false;
     error_take(ctx);
     run->culprits = run->advice = NULL;
@@ -67,16 +67,16 @@ static void add_scripts(Arena *arena, ScriptCall *call, const ConfigMove *move) 
 bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const ConfigMove *move) {
     Context *ctx = run->ctx;
     NodeList chosen = {0};
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].roles & roles && nodes.items[i].ssh_route)
-            *LIST_PUSH(ctx->arena, &chosen) = nodes.items[i];
+    FOR_EACH (node, nodes)
+        if (node->roles & roles && node->ssh_route)
+            *LIST_PUSH(ctx->arena, &chosen) = *node;
     if (!chosen.count)
         return true;
     Script script = configure_script(run, "scripts");
     bundle_add_shipped(ctx, &script.files, "job-script.sh", "configure/job-script.sh");
     ScriptCalls calls = script_calls(ctx->arena, chosen);
-    for (size_t i = 0; i < calls.count; i++)
-        add_scripts(ctx->arena, &calls.items[i], move);
+    FOR_EACH (call, calls)
+        add_scripts(ctx->arena, call, move);
     return move->is_rollback ? run_on_reachable(run, &script, calls) : step_script_run(run, &script, calls);
 }
 
@@ -87,10 +87,10 @@ static bool send_to_workers(Run *run, const ConfigMove *move, TextList respondin
     NodeList workers = run->blueprint->workers;
     NodeList first = {0};
     NodeList others = {0};
-    for (size_t i = 0; i < workers.count; i++) {
+    FOR_EACH (worker, workers) {
         NodeList *turn = first.count || !restart || move->is_rollback ? &others : &first;
-        if (text_list_has(responding, workers.items[i].name))
-            *LIST_PUSH(arena, turn) = workers.items[i];
+        if (text_list_has(responding, worker->name))
+            *LIST_PUSH(arena, turn) = *worker;
     }
     Script script = configure_script_with(run, "worker", move->to);
     bundle_add_flag(&script.files, "restart", restart);

@@ -30,11 +30,9 @@ static ContainerRuntimes read_report(Arena *arena, const ScriptCall *call) {
 static NodeList nodes_to_visit(Arena *arena, const Blueprint *blueprint) {
     bool may_differ = !provider_of(blueprint)->boots_from_image || blueprint->cluster->status == STATUS_RUNNING;
     NodeList nodes = {0};
-    for (size_t i = 0; i < blueprint->nodes.count; i++) {
-        const Node *node = &blueprint->nodes.items[i];
+    FOR_EACH (node, blueprint->nodes)
         if (node->roles & (NODE_CONTROLLER | NODE_LOGIN) || (may_differ && node_named(blueprint->targets, node->name)))
             *LIST_PUSH(arena, &nodes) = *node;
-    }
     return nodes;
 }
 
@@ -70,10 +68,10 @@ bool containers_configure(Run *run) {
     if (!step_script_run(run, &script, calls))
         return false;
     bool login_has_pyxis = false;
-    for (size_t i = 0; i < calls.count; i++) {
-        ContainerRuntimes found = read_report(ctx->arena, &calls.items[i]);
-        container_runtimes_set(ctx, calls.items[i].node->id, &found);
-        login_has_pyxis = login_has_pyxis || (found.has_pyxis && calls.items[i].node->roles & NODE_LOGIN);
+    FOR_EACH (call, calls) {
+        ContainerRuntimes found = read_report(ctx->arena, call);
+        container_runtimes_set(ctx, call->node->id, &found);
+        login_has_pyxis = login_has_pyxis || (found.has_pyxis && call->node->roles & NODE_LOGIN);
     }
     return !failed(ctx) && (!login_has_pyxis || settle_pyxis_on_login(run));
 }

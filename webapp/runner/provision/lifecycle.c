@@ -33,8 +33,7 @@ bool lifecycle_run(Run *run) {
     bundle_add_value(&script.files, "limit", "%d", SCRIPT_SECONDS);
     bundle_add_value(&script.files, "cluster", "%s", run->blueprint->cluster->name);
     ScriptCalls calls = script_calls(ctx->arena, run->blueprint->targets);
-    for (size_t i = 0; i < calls.count; i++) {
-        ScriptCall *call = &calls.items[i];
+    FOR_EACH (call, calls) {
         bundle_add_value(&call->files, "mark", "%s %" PRId64, lifecycle->mark, call->node->id);
         bundle_add_value(&call->files, "node", "%s", call->node->name);
         bundle_add_value(&call->files, "roles", "%s", roles_of(ctx->arena, call->node));

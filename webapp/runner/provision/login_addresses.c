@@ -46,9 +46,9 @@ static bool record_endpoint(Run *run, const SshRoute *route) {
         !public_key_parse(ctx, "host_key", route->host_key, &host_key))
         return false;
     AddressList addresses = addresses_of_cluster(ctx, cluster_id);
-    for (size_t i = 0; i < addresses.count; i++)
-        if (addresses.items[i].kind == ADDRESS_PUBLIC && address_answers(&addresses.items[i]))
-            endpoint.host = addresses.items[i].address;
+    FOR_EACH (address, addresses)
+        if (address->kind == ADDRESS_PUBLIC && address_answers(address))
+            endpoint.host = address->address;
     return provisioning_set_endpoint(ctx, cluster_id, endpoint.host, endpoint.port, host_key.fingerprint);
 }
 

@@ -82,12 +82,9 @@ static void add_roster(const Pass *pass, Buffer *files) {
     TextList groups = {0};
     for (size_t i = 0; i < pass->members.count; i++)
         text_list_add(arena, &members, member_line(arena, &pass->members.items[i]));
-    for (size_t i = 0; i < pass->groups.count; i++) {
-        const MemberGroup *group = &pass->groups.items[i];
-        text_list_add(
-            arena, &groups,
-            text_format(arena, "%s %" PRId64 " %s", group->name, group->gid, text_join(arena, group->members, ",")));
-    }
+    FOR_EACH (group, pass->groups)
+        text_list_format(arena, &groups, "%s %" PRId64 " %s", group->name, group->gid,
+                         text_join(arena, group->members, ","));
     bundle_add_lines(files, "members", members);
     bundle_add_lines(files, "groups", groups);
 }
@@ -98,13 +95,10 @@ static void add_controller_files(const Pass *pass, Buffer *files) {
     TextList earlier = {0};
     for (size_t i = 0; i < pass->groups.count; i++)
         text_list_add(arena, &limits, limits_line(arena, &pass->groups.items[i]));
-    for (size_t i = 0; i < pass->members.count; i++) {
-        const Member *member = &pass->members.items[i];
+    FOR_EACH (member, pass->members)
         if (member->earlier_default)
-            text_list_add(arena, &earlier,
-                          text_format(arena, "%s %s %s", member->login, member->earlier_default,
-                                      text_join(arena, member->earlier_open, ",")));
-    }
+            text_list_format(arena, &earlier, "%s %s %s", member->login, member->earlier_default,
+                             text_join(arena, member->earlier_open, ","));
     bundle_add_lines(files, "limits", limits);
     bundle_add_lines(files, "earlier", earlier);
 }
@@ -113,15 +107,14 @@ static void add_login_files(const Pass *pass, Buffer *files) {
     Arena *arena = pass->run->ctx->arena;
     TextList keys = {0};
     TextList mounts = {0};
-    for (size_t i = 0; i < pass->members.count; i++) {
-        const Member *member = &pass->members.items[i];
+    FOR_EACH (member, pass->members) {
         for (size_t k = 0; k < member->keys.count; k++)
-            text_list_add(arena, &keys, text_format(arena, "%s %s", member->login, member->keys.items[k]));
-        for (size_t k = 0; k < member->linked_keys.count; k++)
-            text_list_add(arena, &keys, text_format(arena, "%s %s", member->login, member->linked_keys.items[k]));
+            text_list_format(arena, &keys, "%s %s", member->login, member->keys.items[k]);
+        FOR_EACH_TEXT (linked_key, member->linked_keys)
+            text_list_format(arena, &keys, "%s %s", member->login, linked_key);
     }
-    for (size_t i = 0; i < pass->run->blueprint->mounts.count; i++)
-        text_list_add(arena, &mounts, pass->run->blueprint->mounts.items[i].path);
+    FOR_EACH (mount, pass->run->blueprint->mounts)
+        text_list_add(arena, &mounts, mount->path);
     bundle_add_lines(files, "keys", keys);
     bundle_add_lines(files, "mounts", mounts);
     bundle_add_flag(files, "is-login", true);
@@ -183,8 +176,7 @@ static ScriptCalls run_on(Pass *pass, unsigned roles, const char *path) {
     }
     if (!script_run(ctx, &script, calls, record_output, pass))
         return (ScriptCalls){0};
-    for (size_t i = 0; i < calls.count; i++) {
-        const ScriptCall *call = &calls.items[i];
+    FOR_EACH (call, calls) {
         if (call->outcome == SCRIPT_SUCCEEDED) {
             read_faults(pass, call);
             *LIST_PUSH(ctx->arena, &left) = *call->node;
@@ -240,8 +232,7 @@ static void record_pass(const Pass *pass) {
 
 static void record_group_values(const Pass *pass, const ScriptCall *controller) {
     Context *ctx = pass->run->ctx;
-    for (size_t i = 0; i < pass->groups.count; i++) {
-        const MemberGroup *group = &pass->groups.items[i];
+    FOR_EACH (group, pass->groups) {
         const char *found = script_reported(ctx->arena, controller, text_format(ctx->arena, "limits %s", group->name));
         member_group_record_values(ctx, group,
                                    found ? step_log_printable(ctx->arena, bytes_of(found), FAULT_LIMIT) : NULL);
@@ -280,16 +271,12 @@ bool members_apply(Run *run) {
 static const char *first_fault(const Pass *pass, bool is_retry) {
     Arena *arena = pass->run->ctx->arena;
     TextList counted = {0};
-    for (size_t i = 0; i < pass->members.count; i++) {
-        const Member *member = &pass->members.items[i];
+    FOR_EACH (member, pass->members)
         if (member->fault && (member->pending || is_retry))
-            text_list_add(arena, &counted, text_format(arena, "%s. %s", member->login, member->fault));
-    }
-    for (size_t i = 0; i < pass->groups.count; i++) {
-        const MemberGroup *group = &pass->groups.items[i];
+            text_list_format(arena, &counted, "%s. %s", member->login, member->fault);
+    FOR_EACH (group, pass->groups)
         if (group->fault && (group->pending || is_retry))
-            text_list_add(arena, &counted, text_format(arena, "%s. %s", group->name, group->fault));
-    }
+            text_list_format(arena, &counted, "%s. %s", group->name, group->fault);
     if (counted.count > 1)
         return text_format(arena, "%zu could not be set up, first %s", counted.count, counted.items[0]);
     return counted.count ? text_format(arena, "Could not set up %s", counted.items[0]) : NULL;

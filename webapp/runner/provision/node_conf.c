@@ -34,8 +34,7 @@ static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) 
     text_list_add(arena, &taken, "localhost");
     for (size_t i = 0; i < blueprint->nodes.count; i++)
         text_list_add(arena, &taken, blueprint->nodes.items[i].name);
-    for (size_t i = 0; i < blueprint->machines.count; i++) {
-        const Machine *machine = &blueprint->machines.items[i];
+    FOR_EACH (machine, blueprint->machines) {
         const char *full = text_or(machine->hardware.hostname, "");
         const char *names[] = {full, text_slice(arena, full, strcspn(full, "."))};
         for (size_t n = 0; n < COUNT_OF(names); n++) {
@@ -98,9 +97,9 @@ static const char *family_of(const char *source) {
 
 static void add_peers(Arena *arena, View *view, TextList sources, const char *family) {
     TextList matching = {0};
-    for (size_t i = 0; i < sources.count; i++)
-        if (text_equal(family_of(sources.items[i]), family))
-            text_list_add(arena, &matching, sources.items[i]);
+    FOR_EACH_TEXT (source, sources)
+        if (text_equal(family_of(source), family))
+            text_list_add(arena, &matching, source);
     if (!matching.count)
         return;
     View *peer = view_append(view, "peers");
@@ -134,8 +133,8 @@ static void add_machine_needs(View *view, const Blueprint *blueprint, TextList c
         view_set(console, "family", family_of(consoles.items[i]));
         view_set(console, "source", consoles.items[i]);
     }
-    for (size_t i = 0; i < blueprint->mounts.count; i++)
-        if (text_equal(blueprint->mounts.items[i].volume.source.type, "lustre"))
+    FOR_EACH (mount, blueprint->mounts)
+        if (text_equal(mount->volume.source.type, "lustre"))
             view_set_flag(view, "has_lustre", true);
 }
 
@@ -149,17 +148,17 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
         peers = (TextList){0};
     }
     TextList addresses = provisioning_peer_addresses(ctx, blueprint->cluster->id);
-    for (size_t i = 0; i < addresses.count; i++)
-        text_list_add(ctx->arena, &peers, addresses.items[i]);
+    FOR_EACH_TEXT (address, addresses)
+        text_list_add(ctx->arena, &peers, address);
     add_peers(ctx->arena, view, peers, "ip");
     add_peers(ctx->arena, view, peers, "ip6");
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_flag(view, "is_login", is_login);
     SecurityRuleList rules = is_login ? security_rules_of_cluster(ctx, blueprint->cluster->id) : (SecurityRuleList){0};
-    for (size_t i = 0; i < rules.count; i++) {
-        add_rule(view, &rules.items[i], rules.items[i].source);
-        for (size_t g = 0; g < gateways.count; g++)
-            add_rule(view, &rules.items[i], gateways.items[g]);
+    FOR_EACH (rule, rules) {
+        add_rule(view, rule, rule->source);
+        FOR_EACH_TEXT (gateway, gateways)
+            add_rule(view, rule, gateway);
     }
     return view;
 }

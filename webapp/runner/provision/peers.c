@@ -32,10 +32,9 @@ bool peers_update(Run *run, NodeList nodes) {
     if (failed(ctx) || !script_run(ctx, &script, calls, NULL, NULL))
         return false;
     TextList missed = {0};
-    for (size_t i = 0; i < calls.count; i++) {
-        bool was_told = calls.items[i].outcome == SCRIPT_SUCCEEDED;
-        if (!node_record_peers(ctx, calls.items[i].node->id, was_told) ||
-            (!was_told && !note_missed(run, &calls.items[i], &missed)))
+    FOR_EACH (call, calls) {
+        bool was_told = call->outcome == SCRIPT_SUCCEEDED;
+        if (!node_record_peers(ctx, call->node->id, was_told) || (!was_told && !note_missed(run, call, &missed)))
             return false;
     }
     return !missed.count ||

@@ -87,8 +87,7 @@ static bool introduce_new_nodes(Run *run) {
     const Blueprint *blueprint = run->blueprint;
     NodeList others = {0};
     bool any_is_new = false;
-    for (size_t i = 0; i < blueprint->nodes.count; i++) {
-        const Node *node = &blueprint->nodes.items[i];
+    FOR_EACH (node, blueprint->nodes) {
         if (!node_named(blueprint->targets, node->name))
             *LIST_PUSH(run->ctx->arena, &others) = *node;
         else
@@ -111,8 +110,8 @@ bool provision_prepare(Run *run) {
     bundle_add_flag(&script.files, "is-simulated", provider_of(blueprint)->simulates_hardware);
     bundle_add_template(ctx, &script.files, "hosts", cluster);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
-    for (size_t i = 0; i < calls.count; i++)
-        add_role_files(ctx, &calls.items[i], cluster, calls.items[i].node->roles & NODE_LOGIN ? opened : closed);
+    FOR_EACH (call, calls)
+        add_role_files(ctx, call, cluster, call->node->roles & NODE_LOGIN ? opened : closed);
     if (!step_script_run(run, &script, calls))
         return false;
     db_begin(ctx);
@@ -124,8 +123,8 @@ bool provision_prepare(Run *run) {
 void provision_add_root_keys(Run *run, Buffer *files) {
     SshKeyList keys = ssh_keys_of_cluster(run->ctx, run->blueprint->cluster->id);
     TextList lines = {0};
-    for (size_t i = 0; i < keys.count; i++)
-        text_list_add(run->ctx->arena, &lines, keys.items[i].public_key);
+    FOR_EACH (key, keys)
+        text_list_add(run->ctx->arena, &lines, key->public_key);
     bundle_add_lines(files, "authorized_keys", lines);
 }
 
@@ -152,12 +151,9 @@ bool provision_controller(Run *run) {
     node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
     NodeList workers = nodes_named(ctx->arena, blueprint->workers, node_names(ctx->arena, blueprint->targets));
     TextList lines = {0};
-    for (size_t i = 0; i < workers.count; i++) {
-        const Node *worker = &workers.items[i];
-        text_list_add(ctx->arena, &lines,
-                      text_format(ctx->arena, "%s %s %s %s", worker->name, worker->joined_at ? "joined" : "new",
-                                  worker->address, node_conf_definition(ctx, blueprint, worker)));
-    }
+    FOR_EACH (worker, workers)
+        text_list_format(ctx->arena, &lines, "%s %s %s %s", worker->name, worker->joined_at ? "joined" : "new",
+                         worker->address, node_conf_definition(ctx, blueprint, worker));
     bundle_add_lines(&script.files, "workers", lines);
     bundle_add_flag(&script.files, "is-reconfigure", text_equal(run->operation->kind, "reconfigure"));
     ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
@@ -177,12 +173,11 @@ bool provision_join(Run *run) {
     Script script = step_script(run, "steps/join.sh", STEP_SECONDS);
     bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
     NodeList workers = {0};
-    for (size_t i = 0; i < blueprint->targets.count; i++)
-        if (blueprint->targets.items[i].roles & NODE_WORKER)
-            *LIST_PUSH(run->ctx->arena, &workers) = blueprint->targets.items[i];
+    FOR_EACH (target, blueprint->targets)
+        if (target->roles & NODE_WORKER)
+            *LIST_PUSH(run->ctx->arena, &workers) = *target;
     ScriptCalls calls = script_calls(run->ctx->arena, workers);
-    for (size_t i = 0; i < calls.count; i++) {
-        ScriptCall *call = &calls.items[i];
+    FOR_EACH (call, calls) {
         bundle_add_flag(&call->files, "is-new", !call->node->joined_at);
         bundle_add_value(&call->files, "slurmd/name", "%s", call->node->name);
         bundle_add_value(&call->files, "slurmd/definition", "%s",
@@ -198,8 +193,8 @@ bool provision_test(Run *run) {
     if (!workers.count)
         return true;
     TextList paths = {0};
-    for (size_t i = 0; i < blueprint->mounts.count; i++)
-        text_list_add(ctx->arena, &paths, blueprint->mounts.items[i].path);
+    FOR_EACH (mount, blueprint->mounts)
+        text_list_add(ctx->arena, &paths, mount->path);
     Script script = step_script(run, "steps/test.sh", SLOW_STEP_SECONDS);
     bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
     bundle_add_lines(&script.files, "workers", node_names(ctx->arena, workers));
@@ -210,8 +205,8 @@ bool provision_test(Run *run) {
     if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
         return false;
     db_begin(ctx);
-    for (size_t i = 0; i < workers.count; i++)
-        provisioning_set_joined(ctx, workers.items[i].id);
+    FOR_EACH (worker, workers)
+        provisioning_set_joined(ctx, worker->id);
     return db_end(ctx);
 }
 
@@ -221,14 +216,13 @@ bool provision_admit(Run *run) {
     TextList drains = {0};
     for (size_t i = 0; i < targets.count; i++)
         if (targets.items[i].kept_reason)
-            text_list_add(ctx->arena, &drains,
-                          text_format(ctx->arena, "%s %s", targets.items[i].name, targets.items[i].kept_reason));
+            text_list_format(ctx->arena, &drains, "%s %s", targets.items[i].name, targets.items[i].kept_reason);
     Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
     bundle_add_lines(&script.files, "kept-drains", drains);
     if (!step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller)))
         return false;
-    for (size_t i = 0; i < targets.count; i++)
-        if (targets.items[i].kept_reason)
-            worker_forget_kept_reason(ctx, targets.items[i].id);
+    FOR_EACH (target, targets)
+        if (target->kept_reason)
+            worker_forget_kept_reason(ctx, target->id);
     return !failed(ctx);
 }

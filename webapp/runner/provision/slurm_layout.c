@@ -63,15 +63,13 @@ void layout_set_switches(Arena *arena, View *view, const Blueprint *blueprint) {
         return;
     TextList names = switch_names(arena, blueprint);
     view_set(view, "switch_names", text_join(arena, names, ","));
-    for (size_t s = 0; s < names.count; s++) {
+    FOR_EACH_TEXT (name, names) {
         TextList nodes = {0};
-        for (size_t i = 0; i < blueprint->workers.count; i++) {
-            const Node *worker = &blueprint->workers.items[i];
-            if (text_equal(text_or(layout_switch_of(blueprint, worker), NO_LABEL), names.items[s]))
+        FOR_EACH (worker, blueprint->workers)
+            if (text_equal(text_or(layout_switch_of(blueprint, worker), NO_LABEL), name))
                 text_list_add(arena, &nodes, worker->name);
-        }
         View *item = view_append(view, "switches");
-        view_set(item, "name", names.items[s]);
+        view_set(item, "name", name);
         view_set(item, "nodes", text_join(arena, nodes, ","));
     }
 }

@@ -20,8 +20,7 @@ static const char *reported(Arena *arena, const ScriptCall *call, const char *na
 static void read_vacancy(Arena *arena, const ScriptCall *call, TextList workers, Vacancy *vacancy) {
     TextList idle = text_words(arena, script_reported(arena, call, "idle"));
     TextList barred = text_words(arena, script_reported(arena, call, "barred"));
-    for (size_t i = 0; i < workers.count; i++) {
-        const char *name = workers.items[i];
+    FOR_EACH_TEXT (name, workers) {
         if (text_list_has(barred, name))
             text_list_add(arena, &vacancy->barred, name);
         text_list_add(arena, text_list_has(idle, name) ? &vacancy->idle : &vacancy->busy, name);

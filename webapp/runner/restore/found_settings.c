@@ -96,8 +96,8 @@ void found_slurm_config(Run *run, Adoption *adoption, const RollCall *roll) {
 static TextList rule_lines(Arena *arena, const char *firewall, TextList gateways) {
     TextList lines = text_split(arena, strstr(text_or(firewall, ""), "# The security groups"), '\n');
     TextList rules = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        TextList words = text_words(arena, step_log_printable(arena, bytes_of(lines.items[i]), RULE_LINE_LIMIT));
+    FOR_EACH_TEXT (line, lines) {
+        TextList words = text_words(arena, step_log_printable(arena, bytes_of(line), RULE_LINE_LIMIT));
         if (words.count > 2 && text_equal(words.items[1], "saddr") && !text_list_has(gateways, words.items[2]))
             text_list_add(arena, &rules,
                           text_join(arena, (TextList){.items = words.items + 2, .count = words.count - 2}, " "));
@@ -129,8 +129,8 @@ void found_network(Run *run, Adoption *adoption, const RollCall *roll) {
         return;
     AddressList addresses = addresses_of_cluster(ctx, adoption->cluster->id);
     TextList attached = {0};
-    for (size_t i = 0; i < addresses.count; i++)
-        if (addresses.items[i].state == ADDRESS_ATTACHED)
-            text_list_add(ctx->arena, &attached, addresses.items[i].address);
+    FOR_EACH (address, addresses)
+        if (address->state == ADDRESS_ATTACHED)
+            text_list_add(ctx->arena, &attached, address->address);
     object_to_difference(ctx, adoption, "Addresses", found, attached);
 }

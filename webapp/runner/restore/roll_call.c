@@ -1,8 +1,5 @@
 #include "runner/restore/roll_call.h"
 
-#include "model/clusters/cluster.h"
-#include "model/installation/recovery.h"
-#include "model/kit/name.h"
 #include "remote/ssh.h"
 #include "remote/step_script.h"
 
@@ -11,8 +8,8 @@ static void survey_sightings(Run *run, const Stock *stock, Adoption *adoption, S
     NodeList nodes = {0};
     TextList silent = {0};
     const char *cause = NULL;
-    for (size_t i = 0; i < sightings.count; i++)
-        *LIST_PUSH(ctx->arena, &nodes) = sightings.items[i].node;
+    FOR_EACH (sighting, sightings)
+        *LIST_PUSH(ctx->arena, &nodes) = sighting->node;
     ScriptCalls calls = survey_run(run, nodes, stock->machines_are_marked);
     for (size_t i = 0; i < sightings.count && calls.count; i++) {
         sightings.items[i].call = &calls.items[i];
@@ -50,8 +47,7 @@ bool roll_call_heads(Run *run, Adoption *adoption, RollCall *roll) {
         return !failed(ctx);
     SightingList heads = sight_heads(run, adoption, roll);
     survey_sightings(run, &roll->stock, adoption, heads);
-    for (size_t i = 0; i < heads.count; i++) {
-        const Sighting *head = &heads.items[i];
+    FOR_EACH (head, heads) {
         if (survey_is_ours(ctx->arena, head->call)) {
             roll->controller = head->node.roles & NODE_CONTROLLER ? head->call : roll->controller;
             roll->login = head->node.roles & NODE_LOGIN ? head->call : roll->login;
@@ -78,9 +74,9 @@ static bool is_same_machine(Run *run, const Node *recorded, const Sighting *sigh
 }
 
 static Sighting *sighting_for(Run *run, SightingList sightings, const Node *recorded) {
-    for (size_t i = 0; i < sightings.count; i++)
-        if (is_same_machine(run, recorded, &sightings.items[i]))
-            return &sightings.items[i];
+    FOR_EACH (sighting, sightings)
+        if (is_same_machine(run, recorded, sighting))
+            return sighting;
     return NULL;
 }
 
@@ -99,8 +95,8 @@ static bool has_left(Run *run, const RollCall *roll, SightingList sightings, con
     if (own)
         return own->call && own->call->outcome == SCRIPT_SUCCEEDED && recorded->joined_at && !is_confirmed(arena, own);
     bool is_succeeded = false;
-    for (size_t i = 0; i < sightings.count; i++)
-        is_succeeded = is_succeeded || text_equal(sightings.items[i].node.name, recorded->name);
+    FOR_EACH (sighting, sightings)
+        is_succeeded = is_succeeded || text_equal(sighting->node.name, recorded->name);
     // A record that is still waiting for its machine stays, for the operation's retry.
     if (!recorded->ssh_route && !recorded->released_at)
         return false;
@@ -124,8 +120,7 @@ static void judge_workers(Run *run, RollCall *roll, SightingList sightings, Node
         NodeList *list = has_left(run, roll, sightings, &recorded.items[i]) ? &roll->gone : &staying;
         *LIST_PUSH(arena, list) = recorded.items[i];
     }
-    for (size_t i = 0; i < sightings.count; i++) {
-        Sighting *sighting = &sightings.items[i];
+    FOR_EACH (sighting, sightings) {
         if (!is_confirmed(arena, sighting))
             continue;
         // Those that are leaving come first, and a replacement may have the same name.
@@ -142,9 +137,9 @@ bool roll_call_workers(Run *run, Adoption *adoption, RollCall *roll) {
     Context *ctx = run->ctx;
     NodeList recorded = nodes_leaving(ctx, adoption->cluster->id);
     NodeList nodes = nodes_of_cluster(ctx, adoption->cluster->id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if (nodes.items[i].roles & NODE_WORKER)
-            *LIST_PUSH(ctx->arena, &recorded) = nodes.items[i];
+    FOR_EACH (node, nodes)
+        if (node->roles & NODE_WORKER)
+            *LIST_PUSH(ctx->arena, &recorded) = *node;
     TextList peers = text_words(ctx->arena, survey_text(ctx->arena, roll->controller, "peers"));
     SightingList sightings = provider_of(run->blueprint)->audit->sight_workers(run, &roll->stock, adoption, peers);
     for (size_t i = 0; i < recorded.count; i++) {

@@ -13,8 +13,7 @@ void page_show_account(Request *request) {
     View *view = frame_view(request, NAV_NONE);
     view_set_flag(view, "is_sso", request->user->is_sso);
     ApiTokenList tokens = api_token_list(request->ctx, request->user);
-    for (size_t i = 0; i < tokens.count; i++) {
-        const ApiToken *token = &tokens.items[i];
+    FOR_EACH (token, tokens) {
         View *row = view_append(view, "tokens");
         view_set(row, "name", token->name);
         view_set_time(row, "created_at", token->created_at);
@@ -78,7 +77,7 @@ void page_revoke_token(Request *request) {
     if (!token)
         return;
     if (!request_is_read(request) && api_token_revoke(request->ctx, request->user, token)) {
-        respond_redirect(request, "/account", text_format(request->arena, "Revoked the token %s.", token->name));
+        respond_notice(request, "/account", "Revoked the token %s.", token->name);
         return;
     }
     confirm_send(request, NAV_NONE, "/account",

@@ -44,8 +44,8 @@ static View *add_filter(Request *request, View *view, const char *name, const ch
 static void add_options(Arena *arena, View *field, TextList values, const char *chosen) {
     if (!text_is_empty(chosen) && !text_list_has(values, chosen))
         text_list_add(arena, &values, chosen);
-    for (size_t i = 0; i < values.count; i++)
-        field_add_choice(field, values.items[i], text_equal(values.items[i], chosen));
+    FOR_EACH_TEXT (value, values)
+        field_add_choice(field, value, text_equal(value, chosen));
 }
 
 static void add_filters(Request *request, View *view, const AuditFilter *filter, const Listing *listing) {
@@ -79,8 +79,8 @@ void page_show_audit_log(Request *request) {
              is_whole ? "Every change in every project, and to people, machines and the catalog."
                       : "Every change in this project: who made it, when and from where.");
     view_format(view, "matches", "%" PRId64 " %s", total, total == 1 ? "match" : "matches");
-    for (size_t i = 0; i < entries.count; i++)
-        add_row(view, &entries.items[i]);
+    FOR_EACH (entry, entries)
+        add_row(view, entry);
     add_filters(request, view, &filter, &listing);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !is_whole, NULL);
     table_add_pager(request, view, &listing, total);

@@ -67,8 +67,8 @@ void page_show_people(Request *request) {
     if (table_redirect_past_end(request, &listing, total))
         return;
     View *view = frame_view(request, NAV_PEOPLE);
-    for (size_t i = 0; i < people.count; i++)
-        add_row(view, &people.items[i]);
+    FOR_EACH (person, people)
+        add_row(view, person);
     table_add_search(request, view, &listing, total);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
@@ -107,8 +107,7 @@ static void ask_or_change(Request *request, const Change *change) {
     const char *name = person->user.name;
     bool is_self = person->user.id == request->user->id;
     if (!request_is_read(request) && change->set(request->ctx, person, change->value)) {
-        respond_redirect(request, is_self && change->takes_away ? "/" : "/people",
-                         text_format(request->arena, "%s %s.", name, change->outcome));
+        respond_notice(request, is_self && change->takes_away ? "/" : "/people", "%s %s.", name, change->outcome);
         return;
     }
     confirm_send(request, NAV_PEOPLE, "/people",

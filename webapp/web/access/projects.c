@@ -21,9 +21,9 @@ static const Column PROJECT_COLUMNS[] = {{.label = "Name"},
 static void add_people(Context *ctx, View *row, const Project *project) {
     ProjectRoleList people = project_role_list(ctx, project);
     TextList admins = {0};
-    for (size_t i = 0; i < people.count; i++)
-        if (people.items[i].role == ROLE_ADMIN)
-            text_list_add(ctx->arena, &admins, people.items[i].name);
+    FOR_EACH (person, people)
+        if (person->role == ROLE_ADMIN)
+            text_list_add(ctx->arena, &admins, person->name);
     view_set_texts(row, "admins", admins);
     view_set_int(row, "people", (int64_t)people.count);
 }
@@ -31,12 +31,12 @@ static void add_people(Context *ctx, View *row, const Project *project) {
 void page_show_projects(Request *request) {
     View *view = frame_view(request, NAV_PROJECTS);
     ProjectList projects = project_list(request->ctx, request->user);
-    for (size_t i = 0; i < projects.count; i++) {
+    FOR_EACH (project, projects) {
         View *row = view_append(view, "projects");
-        view_set(row, "name", projects.items[i].name);
-        add_people(request->ctx, row, &projects.items[i]);
-        view_set(row, "url", project_url(request->arena, &projects.items[i], "/clusters"));
-        view_set(row, "settings_url", project_url(request->arena, &projects.items[i], "/settings"));
+        view_set(row, "name", project->name);
+        add_people(request->ctx, row, project);
+        view_set(row, "url", project_url(request->arena, project, "/clusters"));
+        view_set(row, "settings_url", project_url(request->arena, project, "/settings"));
     }
     table_add_columns(request, view, PROJECT_COLUMNS, COUNT_OF(PROJECT_COLUMNS), NULL);
     frame_send(request, "console/access/projects/list.cs", view);
@@ -53,8 +53,8 @@ void page_create_project(Request *request) {
     input_read(request, &PROJECT_INPUT, &sent);
     const char *name = sent.text;
     if (project_create(request->ctx, name))
-        respond_redirect(request, project_url(request->arena, &(Project){.name = name}, "/settings"),
-                         text_format(request->arena, "Created the project %s.", name));
+        respond_notice(request, project_url(request->arena, &(Project){.name = name}, "/settings"),
+                       "Created the project %s.", name);
     else
         page_show_new_project(request);
 }
@@ -63,7 +63,7 @@ static const Column PEOPLE_COLUMNS[] = {
     {.label = "Name"}, {.label = "Role"}, {.label = "State"}, {.label = "Actions", .style = "center"}};
 
 static const char *settings_url(const Request *request) {
-    return project_url(request->arena, request->project, "/settings");
+    return url_in_project(request, "/settings");
 }
 
 static void add_roles(View *field, const char *chosen) {
@@ -77,8 +77,7 @@ void page_show_settings(Request *request) {
     View *view = frame_view(request, NAV_SETTINGS);
     bool may_change = request->project->role >= ROLE_ADMIN;
     ProjectRoleList people = project_role_list(request->ctx, request->project);
-    for (size_t i = 0; i < people.count; i++) {
-        const ProjectRole *person = &people.items[i];
+    FOR_EACH (person, people) {
         View *row = view_append(view, "people");
         view_set(row, "name", person->name);
         view_set(row, "role", role_name(person->role));
@@ -112,8 +111,7 @@ void page_add_person(Request *request) {
                                     ? project_role_add(request->ctx, request->project, wanted.name, wanted.role)
                                     : NULL;
     if (person)
-        respond_redirect(request, settings_url(request),
-                         text_format(request->arena, "Added %s as %s.", person->name, role_name(person->role)));
+        respond_notice(request, settings_url(request), "Added %s as %s.", person->name, role_name(person->role));
     else
         send_form(request, "console/access/projects/add_person.cs", wanted.name, ROLE_RESEARCHER);
 }
@@ -140,8 +138,7 @@ void page_change_role(Request *request) {
     RoleRequest wanted = {0};
     if (input_read(request, &ROLE_INPUT, &wanted) &&
         project_role_change(request->ctx, request->project, person, wanted.role))
-        respond_redirect(request, settings_url(request),
-                         text_format(request->arena, "The role of %s is %s.", person->name, wanted.role));
+        respond_notice(request, settings_url(request), "The role of %s is %s.", person->name, wanted.role);
     else
         send_form(request, "console/access/projects/change_role.cs", person->name, person->role);
 }

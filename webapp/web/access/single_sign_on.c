@@ -29,8 +29,7 @@ void page_show_single_sign_on(Request *request) {
     view_set(view, "groups_claim", settings->oidc_groups_claim);
     view_set(view, "redirect_uri", sso_redirect_uri(request->ctx));
     GroupMappingList mappings = group_mapping_list(request->ctx);
-    for (size_t i = 0; i < mappings.count; i++) {
-        const GroupMapping *mapping = &mappings.items[i];
+    FOR_EACH (mapping, mappings) {
         View *row = view_append(view, "mappings");
         view_set(row, "group", mapping->group);
         view_set_flag(row, "is_everybody", text_equal(mapping->group, "*"));
@@ -54,9 +53,8 @@ void page_show_new_mapping(Request *request) {
                  role_meaning(role));
     View *choices = field_add_sent(request, view, "project");
     ProjectList projects = project_list(request->ctx, request->user);
-    for (size_t i = 0; i < projects.count; i++)
-        field_add_choice(choices, projects.items[i].name,
-                         text_equal(projects.items[i].name, form_raw(&request->form, "project")));
+    FOR_EACH (project, projects)
+        field_add_choice(choices, project->name, text_equal(project->name, form_raw(&request->form, "project")));
     frame_send(request, "console/access/single_sign_on/add.cs", view);
 }
 
@@ -65,8 +63,7 @@ void page_add_mapping(Request *request) {
     input_read(request, &MAPPING_INPUT, &wanted);
     const GroupMapping *mapping = group_mapping_add(request->ctx, wanted.group, wanted.role, wanted.project);
     if (mapping)
-        respond_redirect(request, PAGE_PATH,
-                         text_format(request->arena, "Mapped %s.", describe(request->arena, mapping)));
+        respond_notice(request, PAGE_PATH, "Mapped %s.", describe(request->arena, mapping));
     else
         page_show_new_mapping(request);
 }

@@ -24,23 +24,22 @@ static void add_row(Request *request, View *view, const SshKey *key) {
     view_set_time(row, "created_at", key->created_at);
     view_set_texts(row, "clusters", key->clusters);
     if (ssh_key_is_manageable(request->ctx, request->project, key))
-        view_format(row, "delete_url", "%s/%" PRId64 "/delete",
-                    project_url(request->arena, request->project, "/ssh-keys"), key->id);
+        view_format(row, "delete_url", "%s/%" PRId64 "/delete", url_in_project(request, "/ssh-keys"), key->id);
 }
 
 void page_show_keys(Request *request) {
     View *view = frame_view(request, NAV_SSH_KEYS);
     SshKeyList keys = ssh_key_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < keys.count; i++)
-        add_row(request, view, &keys.items[i]);
+    FOR_EACH (key, keys)
+        add_row(request, view, key);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     if (request->project->role >= ROLE_RESEARCHER)
-        view_set(view, "add_url", project_url(request->arena, request->project, "/ssh-keys/new"));
+        view_set(view, "add_url", url_in_project(request, "/ssh-keys/new"));
     frame_send(request, "console/access/ssh_keys/list.cs", view);
 }
 
 void page_show_add_key(Request *request) {
-    const char *list_url = project_url(request->arena, request->project, "/ssh-keys");
+    const char *list_url = url_in_project(request, "/ssh-keys");
     View *view = dialog_view(request, NAV_SSH_KEYS, list_url);
     view_set(view, "dialog.url", list_url);
     fields_add(request, view, &SSH_KEY_INPUT, NULL);
@@ -52,8 +51,7 @@ void page_add_key(Request *request) {
     input_read(request, &SSH_KEY_INPUT, &wanted);
     const SshKey *key = ssh_key_add(request->ctx, request->project, wanted.name, wanted.public_key);
     if (key)
-        respond_redirect(request, project_url(request->arena, request->project, "/ssh-keys"),
-                         text_format(request->arena, "Added the key %s.", key->name));
+        respond_notice(request, url_in_project(request, "/ssh-keys"), "Added the key %s.", key->name);
     else
         page_show_add_key(request);
 }
@@ -63,7 +61,7 @@ static const SshKey *find_key(Request *request) {
 }
 
 static void send_dialog(Request *request, const SshKey *key) {
-    View *view = dialog_view(request, NAV_SSH_KEYS, project_url(request->arena, request->project, "/ssh-keys"));
+    View *view = dialog_view(request, NAV_SSH_KEYS, url_in_project(request, "/ssh-keys"));
     view_set(view, "key.name", key->name);
     view_set(view, "key.fingerprint", key->fingerprint);
     view_set_texts(view, "clusters", key->clusters);
@@ -86,8 +84,7 @@ void page_delete_key(Request *request) {
     if (!key)
         return;
     if (ssh_key_delete(request->ctx, request->project, key))
-        respond_redirect(request, project_url(request->arena, request->project, "/ssh-keys"),
-                         text_format(request->arena, "Deleted the key %s.", key->name));
+        respond_notice(request, url_in_project(request, "/ssh-keys"), "Deleted the key %s.", key->name);
     else
         send_dialog(request, key);
 }

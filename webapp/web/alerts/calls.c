@@ -41,9 +41,9 @@ void call_silence_alert(Request *request) {
 void call_list_rules(Request *request) {
     AlertRuleList rules = alert_rule_list(request->ctx, request->project->id);
     AlertRuleList shown = {0};
-    for (size_t i = 0; i < rules.count; i++)
-        if (!request->cluster || text_list_has(rules.items[i].clusters, request->cluster->name))
-            *LIST_PUSH(request->arena, &shown) = rules.items[i];
+    FOR_EACH (rule, rules)
+        if (!request->cluster || text_list_has(rule->clusters, request->cluster->name))
+            *LIST_PUSH(request->arena, &shown) = *rule;
     REPLY_LIST(request, shown);
 }
 

@@ -13,8 +13,7 @@ static const Column COLUMNS[] = {
 void page_show_channels(Request *request) {
     View *view = alerts_view(request, ALERTS_CHANNELS);
     AlertChannelList channels = alert_channel_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < channels.count; i++) {
-        const AlertChannel *channel = &channels.items[i];
+    FOR_EACH (channel, channels) {
         View *row = view_append(view, "channels");
         view_set(row, "name", channel->name);
         view_set(row, "kind", channel_kind_label(channel->kind));
@@ -62,7 +61,7 @@ static void save(Request *request, const AlertChannel *old) {
         view_set(view, "secret", channel->secret);
         frame_send(request, "console/alerts/secret.cs", view);
     } else {
-        respond_redirect(request, back, text_format(request->arena, "Saved the channel %s.", channel->name));
+        respond_notice(request, back, "Saved the channel %s.", channel->name);
     }
 }
 
@@ -79,8 +78,7 @@ void page_edit_channel(Request *request) {
 void page_test_channel(Request *request) {
     const AlertChannel *channel = alerts_channel_of(request);
     if (channel && alert_channel_test(request->ctx, request->project, channel))
-        respond_redirect(request, alerts_url(request, ALERTS_DELIVERIES),
-                         text_format(request->arena, "Queued a test message for %s.", channel->name));
+        respond_notice(request, alerts_url(request, ALERTS_DELIVERIES), "Queued a test message for %s.", channel->name);
 }
 
 void page_delete_channel(Request *request) {
@@ -92,7 +90,7 @@ void page_delete_channel(Request *request) {
         text_format(request->arena, "It is taken off %s. Its waiting messages and its log are deleted.",
                     text_count(request->arena, (int64_t)channel->rules.count, "rule"));
     if (!request_is_read(request) && alert_channel_delete(request->ctx, channel))
-        respond_redirect(request, back, text_format(request->arena, "Deleted the channel %s.", channel->name));
+        respond_notice(request, back, "Deleted the channel %s.", channel->name);
     else
         confirm_send(request, NAV_ALERTS, back,
                      &(Confirmation){.title = "Delete Channel",

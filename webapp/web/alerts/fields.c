@@ -11,11 +11,7 @@
 #define SIGNALS                                                                                                        \
     "gpu_fault|node_down|controller_down|gpu_temperature|gpu_idle|job_pending|disk_full|operation_failed|low_credit"
 
-static const Field ALERT_QUERY_FIELDS[] = {
-    {"state", IN(OneText, text), .choices = "firing|ended", .usual = "firing"},
-    {0},
-};
-const Shape ALERT_QUERY = {INPUT(NULL, OneText), .fields = ALERT_QUERY_FIELDS};
+const Shape ALERT_QUERY = ONE_TEXT("state", .choices = "firing|ended", .usual = "firing");
 
 static const Field SILENCE_INPUT_FIELDS[] = {
     {"minutes", IN(SilenceRequest, minutes), .flags = FIELD_REQUIRED, .most = SILENCE_MINUTES_LIMIT,

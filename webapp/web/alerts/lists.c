@@ -48,8 +48,7 @@ void page_show_deliveries(Request *request) {
     if (table_redirect_past_end(request, &listing, total))
         return;
     View *view = alerts_view(request, ALERTS_DELIVERIES);
-    for (size_t i = 0; i < deliveries.count; i++) {
-        const Delivery *delivery = &deliveries.items[i];
+    FOR_EACH (delivery, deliveries) {
         View *row = view_append(view, "deliveries");
         view_set_int(row, "id", delivery->id);
         view_set(row, "title", delivery->title);

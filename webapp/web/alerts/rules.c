@@ -14,8 +14,7 @@ static const Column COLUMNS[] = {
 void page_show_rules(Request *request) {
     View *view = alerts_view(request, ALERTS_RULES);
     AlertRuleList rules = alert_rule_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < rules.count; i++) {
-        const AlertRule *rule = &rules.items[i];
+    FOR_EACH (rule, rules) {
         View *row = alerts_add_rule(request->arena, view, rule);
         view_set_texts(row, "clusters", rule->clusters);
         view_set_flag(row, "of_project", rule->signal->of_project);
@@ -52,10 +51,9 @@ static void send_form(Request *request, const AlertRule *old, const AlertRuleReq
     View *field = field_add(request, view, "channels", NULL);
 
     AlertChannelList channels = alert_channel_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < channels.count; i++)
-        view_set(
-            field_add_choice(field, channels.items[i].name, text_list_has(wanted->channels, channels.items[i].name)),
-            "label", channel_kind_label(channels.items[i].kind));
+    FOR_EACH (channel, channels)
+        view_set(field_add_choice(field, channel->name, text_list_has(wanted->channels, channel->name)), "label",
+                 channel_kind_label(channel->kind));
     view_set(view, "title", old ? "Edit Alert Rule" : "Create Alert Rule");
     frame_send(request, "console/alerts/rule.cs", view);
 }
@@ -65,8 +63,7 @@ static void save(Request *request, const AlertRule *old) {
     AlertRuleRequest wanted = alerts_rule_request(request_is_read(request) ? old : NULL);
     if (input_read(request, &ALERT_RULE_INPUT, &wanted) &&
         alert_rule_save(request->ctx, request->project->id, old, &wanted))
-        respond_redirect(request, alerts_url(request, ALERTS_RULES),
-                         text_format(request->arena, "Saved the rule %s.", wanted.name));
+        respond_notice(request, alerts_url(request, ALERTS_RULES), "Saved the rule %s.", wanted.name);
     else
         send_form(request, old, &wanted);
 }
@@ -87,7 +84,7 @@ void page_delete_rule(Request *request) {
     if (!rule)
         return;
     if (!request_is_read(request) && alert_rule_delete(request->ctx, rule))
-        respond_redirect(request, back, text_format(request->arena, "Deleted the rule %s.", rule->name));
+        respond_notice(request, back, "Deleted the rule %s.", rule->name);
     else
         confirm_send(
             request, NAV_ALERTS, back,

@@ -17,7 +17,7 @@ static const struct {
 };
 
 const char *alerts_url(const Request *request, AlertsPart part) {
-    return project_url(request->arena, request->project, PARTS[part].path);
+    return url_in_project(request, "%s", PARTS[part].path);
 }
 
 const char *alerts_action_url(const Request *request, AlertsPart part, const char *name, const char *action) {
@@ -33,8 +33,8 @@ View *alerts_view(Request *request, AlertsPart current) {
         view_set_flag(tab, "current", part == current);
     }
     view_set_flag(view, "may_change", request->project->role >= ROLE_ADMIN);
-    view_set(view, "create_rule_url", project_url(request->arena, request->project, "/create-alert-rule"));
-    view_set(view, "create_channel_url", project_url(request->arena, request->project, "/create-alert-channel"));
+    view_set(view, "create_rule_url", url_in_project(request, "/create-alert-rule"));
+    view_set(view, "create_channel_url", url_in_project(request, "/create-alert-channel"));
     return view;
 }
 
@@ -42,8 +42,7 @@ int64_t alerts_add(Request *request, View *view, const char *name, bool firing, 
     int64_t total;
     AlertList alerts = alert_list(request->ctx, request->project->id, request->cluster ? request->cluster->id : 0,
                                   firing, listing, &total);
-    for (size_t i = 0; i < alerts.count; i++) {
-        const Alert *alert = &alerts.items[i];
+    FOR_EACH (alert, alerts) {
         View *row = view_append(view, name);
         view_set_int(row, "id", alert->id);
         view_set(row, "rule", alert->rule);

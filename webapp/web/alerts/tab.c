@@ -7,10 +7,6 @@
 
 static const Column COLUMNS[] = {{.label = "Rule"}, {.label = "Channels"}, {.label = "Actions", .style = "center"}};
 
-static const char *here(const Request *request, const char *rest) {
-    return cluster_url(request->arena, request->project, request->cluster, rest);
-}
-
 Handler page_show_alerts_tab;
 
 void page_show_alerts_tab(Request *request) {
@@ -20,10 +16,10 @@ void page_show_alerts_tab(Request *request) {
         return;
     bool may_change = request->project->role >= ROLE_ADMIN;
     AlertRuleList rules = alert_rule_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < rules.count; i++)
-        if (text_list_has(rules.items[i].clusters, request->cluster->name))
-            view_set(alerts_add_rule(request->arena, view, &rules.items[i]), "detach_url",
-                     here(request, text_format(request->arena, "/alert-rules/%s/detach", rules.items[i].name)));
+    FOR_EACH (rule, rules)
+        if (text_list_has(rule->clusters, request->cluster->name))
+            view_set(alerts_add_rule(request->arena, view, rule), "detach_url",
+                     url_in_cluster(request, "/alert-rules/%s/detach", rule->name));
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
     if (alerts_add(request, view, "firing", true, &(Listing){.limit = LISTING_SIZE_LIMIT}) > LISTING_SIZE_LIMIT)
         view_set(view, "more_url", alerts_url(request, ALERTS_FIRING));
@@ -31,7 +27,7 @@ void page_show_alerts_tab(Request *request) {
     if (table_redirect_past_end(request, &listing, ended))
         return;
     table_add_pager(request, view, &listing, ended);
-    view_set(view, "attach_url", may_change ? here(request, "/attach-alerts") : NULL);
+    view_set(view, "attach_url", may_change ? url_in_cluster(request, "/attach-alerts") : NULL);
     view_set(view, "rules_url", alerts_url(request, ALERTS_RULES));
     frame_send(request, "console/alerts/tab.cs", view);
 }
@@ -40,17 +36,15 @@ void page_attach_rules(Request *request) {
     AttachmentRequest wanted = {0};
     if (input_read(request, &ATTACHMENT_INPUT, &wanted) &&
         alert_rule_attach(request->ctx, request->cluster, wanted.rules)) {
-        respond_redirect(request, here(request, "/alerts"),
-                         text_format(request->arena, "Attached %s.",
-                                     text_count(request->arena, (int64_t)wanted.rules.count, "alert")));
+        respond_notice(request, url_in_cluster(request, "/alerts"), "Attached %s.",
+                       text_count(request->arena, (int64_t)wanted.rules.count, "alert"));
         return;
     }
-    View *view = dialog_view(request, NAV_CLUSTERS, here(request, "/alerts"));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, "/alerts"));
     View *field = field_add(request, view, "rules", NULL);
     AlertRuleList rules = alert_rule_list(request->ctx, request->project->id);
     bool offers_any = false;
-    for (size_t i = 0; i < rules.count; i++) {
-        const AlertRule *rule = &rules.items[i];
+    FOR_EACH (rule, rules) {
         if (rule->signal->of_project || text_list_has(rule->clusters, request->cluster->name))
             continue;
         view_set(field_add_choice(field, rule->name, text_list_has(wanted.rules, rule->name)), "label",
@@ -67,9 +61,9 @@ void page_detach_rule(Request *request) {
     if (!rule)
         return;
     if (!request_is_read(request) && alert_rule_detach(request->ctx, request->cluster, rule))
-        respond_redirect(request, here(request, "/alerts"), text_format(request->arena, "Detached %s.", rule->name));
+        respond_notice(request, url_in_cluster(request, "/alerts"), "Detached %s.", rule->name);
     else
-        confirm_send(request, NAV_CLUSTERS, here(request, "/alerts"),
+        confirm_send(request, NAV_CLUSTERS, url_in_cluster(request, "/alerts"),
                      &(Confirmation){.title = "Detach Alert",
                                      .question = text_format(request->arena, "Detach %s from %s?", rule->name,
                                                              request->cluster->name),

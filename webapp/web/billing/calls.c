@@ -13,9 +13,9 @@ enum {
 // The project that an operator's call names. An unknown one fails the field "project".
 static const Project *project_named(Request *request, const char *name) {
     ProjectList projects = project_list(request->ctx, request->user);
-    for (size_t i = 0; i < projects.count; i++)
-        if (text_equal(projects.items[i].name, name))
-            return &projects.items[i];
+    FOR_EACH (project, projects)
+        if (text_equal(project->name, name))
+            return project;
     if (text_is_empty(name))
         fail_field(request->ctx, "project", "Project is required");
     else

@@ -5,7 +5,7 @@
 #include "web/kit/kit.h"
 
 static const char *billing_url(const Request *request) {
-    return project_url(request->arena, request->project, "/billing");
+    return url_in_project(request, "/billing");
 }
 
 void page_show_grant(Request *request) {
@@ -27,9 +27,8 @@ void page_grant_credit(Request *request) {
         return;
     }
     Credit credit = credit_of(request->ctx, request->project->id);
-    respond_redirect(
-        request, dialog_back_url(request, billing_url(request)),
-        text_format(arena, "The balance is now %s.", money_format(arena, credit.balance, credit.currency)));
+    respond_notice(request, dialog_back_url(request, billing_url(request)), "The balance is now %s.",
+                   money_format(arena, credit.balance, credit.currency));
 }
 
 void page_show_currency(Request *request) {
@@ -41,8 +40,8 @@ void page_show_currency(Request *request) {
 void page_set_currency(Request *request) {
     OneText currency = {0};
     if (input_read(request, &CURRENCY_INPUT, &currency) && currency_set(request->ctx, currency.text))
-        respond_redirect(request, dialog_back_url(request, billing_url(request)),
-                         text_format(request->arena, "The currency is now %s.", currency_get(request->ctx)));
+        respond_notice(request, dialog_back_url(request, billing_url(request)), "The currency is now %s.",
+                       currency_get(request->ctx));
     else
         page_show_currency(request);
 }

@@ -2,8 +2,6 @@
 
 #include "model/billing/credit.h"
 #include "model/billing/invoice.h"
-#include "model/billing/private_cluster.h"
-#include "model/billing/usage.h"
 #include "model/kit/name.h"
 #include "web/kit/kit.h"
 
@@ -18,11 +16,7 @@ static const Field GRANT_INPUT_FIELDS[] = {
 };
 const Shape GRANT_INPUT = {INPUT(NULL, GrantRequest), .fields = GRANT_INPUT_FIELDS};
 
-static const Field CURRENCY_INPUT_FIELDS[] = {
-    {"currency", IN(OneText, text), .flags = FIELD_REQUIRED, .least = 3, .most = 3},
-    {0},
-};
-const Shape CURRENCY_INPUT = {INPUT(NULL, OneText), .fields = CURRENCY_INPUT_FIELDS};
+const Shape CURRENCY_INPUT = ONE_TEXT("currency", .flags = FIELD_REQUIRED, .least = 3, .most = 3);
 
 static const Field RESIZE_INPUT_FIELDS[] = {
     {"nodes", IN(PrivateClusterRequest, nodes), .least = 1, .most = PRIVATE_NODE_LIMIT},
@@ -43,11 +37,7 @@ static const Field RESERVATION_INPUT_FIELDS[] = {
 const Shape RESERVATION_INPUT = {INPUT(NULL, ReservationRequest), .about = "It needs `nodes` too.",
                                  .fields = RESERVATION_INPUT_FIELDS};
 
-static const Field MONTH_QUERY_FIELDS[] = {
-    {"month", IN(OneText, text), .about = "One month of UTC, such as 2030-01. Without it, all time."},
-    {0},
-};
-const Shape MONTH_QUERY = {INPUT(NULL, OneText), .fields = MONTH_QUERY_FIELDS};
+const Shape MONTH_QUERY = ONE_TEXT("month", .about = "One month of UTC, such as 2030-01. Without it, all time.");
 
 static const Field USAGE_QUERY_FIELDS[] = {
     {"by", IN(UsageRequest, by), .choices = "cluster|group|member|month", .usual = "cluster"},

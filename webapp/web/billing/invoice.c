@@ -45,12 +45,12 @@ View *billing_view(Request *request, BillingTab current) {
     for (size_t i = 0; i < COUNT_OF(TABS); i++) {
         View *tab = view_append(view, "tabs");
         view_set(tab, "label", TABS[i].label);
-        view_set(tab, "url", project_url(request->arena, request->project, TABS[i].path));
+        view_set(tab, "url", url_in_project(request, "%s", TABS[i].path));
         view_set_flag(tab, "current", i == current);
     }
     if (request->project->role == ROLE_OPERATOR) {
-        view_set(view, "grant_url", project_url(request->arena, request->project, "/billing/credit"));
-        view_set(view, "currency_url", project_url(request->arena, request->project, "/billing/currency"));
+        view_set(view, "grant_url", url_in_project(request, "/billing/credit"));
+        view_set(view, "currency_url", url_in_project(request, "/billing/currency"));
     }
     return view;
 }
@@ -77,8 +77,7 @@ static const char *details_url(Request *request, const char *cluster) {
 static void add_commitments(Request *request, View *view) {
     CommitmentList commitments = invoice_commitments(request->ctx, request->project->id);
     table_add_columns(request, view, COMMITMENT_COLUMNS, COUNT_OF(COMMITMENT_COLUMNS), NULL);
-    for (size_t i = 0; i < commitments.count; i++) {
-        const Commitment *commitment = &commitments.items[i];
+    FOR_EACH (commitment, commitments) {
         View *row = view_append(view, "rows");
         view_set(row, "cluster", commitment->cluster);
         view_set(row, "url", details_url(request, commitment->cluster));
@@ -96,8 +95,7 @@ static const char *add_months(Request *request, View *view) {
     const char *shown =
         text_or(form_text(request->arena, &request->query, "month"), months.count ? months.items[0].month : NULL);
     table_add_columns(request, view, MONTH_COLUMNS, COUNT_OF(MONTH_COLUMNS), NULL);
-    for (size_t i = 0; i < months.count; i++) {
-        const MonthTotal *month = &months.items[i];
+    FOR_EACH (month, months) {
         View *row = view_append(view, "rows");
         view_set(row, "month", month->month);
         view_set(row, "url", url_with(request->arena, request->path, &request->query, "month", month->month));
@@ -131,8 +129,8 @@ void page_show_charges(Request *request) {
     View *table = view_child(view, "charges");
     view_set(table, "month", month);
     table_add_columns(request, table, CHARGE_COLUMNS, COUNT_OF(CHARGE_COLUMNS), NULL);
-    for (size_t i = 0; i < charges.count; i++)
-        add_charge(request, view_append(table, "rows"), &charges.items[i]);
+    FOR_EACH (charge, charges)
+        add_charge(request, view_append(table, "rows"), charge);
     frame_send(request, "console/billing/charges.cs", view);
 }
 
@@ -174,8 +172,8 @@ void page_show_ledger(Request *request) {
     if (table_redirect_past_end(request, &listing, total))
         return;
     View *view = billing_view(request, BILLING_LEDGER);
-    for (size_t i = 0; i < entries.count; i++)
-        add_entry(request->arena, view_append(view, "entries"), &entries.items[i]);
+    FOR_EACH (entry, entries)
+        add_entry(request->arena, view_append(view, "entries"), entry);
     table_add_columns(request, view, LEDGER_COLUMNS, COUNT_OF(LEDGER_COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
     frame_send(request, "console/billing/ledger.cs", view);

@@ -24,15 +24,14 @@ static void add_card(Request *request, View *card, const PrivateCluster *reserve
     view_set(card, "node_hourly", money_format(arena, reserved->node_hourly, currency));
     view_set_time(card, "created_at", reserved->created_at);
     view_set_time(card, "ends_at", reserved->ends_at);
-    for (size_t i = 0; i < reserved->clusters.count; i++) {
+    FOR_EACH_TEXT (cluster, reserved->clusters) {
         View *link = view_append(card, "clusters");
-        view_set(link, "name", reserved->clusters.items[i]);
-        view_set(link, "url",
-                 cluster_url(arena, request->project, &(Cluster){.name = reserved->clusters.items[i]}, "/details"));
+        view_set(link, "name", cluster);
+        view_set(link, "url", cluster_url(arena, request->project, &(Cluster){.name = cluster}, "/details"));
     }
     if (request->project->role < ROLE_OPERATOR)
         return;
-    const char *url = project_url(arena, request->project, "/private-clusters/");
+    const char *url = url_in_project(request, "/private-clusters/");
     view_format(card, "change_url", "%s%s/change", url, reserved->name);
     view_format(card, "end_url", "%s%s/end", url, reserved->name);
 }
@@ -44,12 +43,12 @@ void page_show_private_clusters(Request *request) {
     for (size_t i = 0; i < list.count; i++)
         add_card(request, view_append(view, "reservations"), &list.items[i], currency);
     if (request->project->role == ROLE_OPERATOR)
-        view_set(view, "reserve_url", project_url(request->arena, request->project, "/private-clusters/new"));
+        view_set(view, "reserve_url", url_in_project(request, "/private-clusters/new"));
     frame_send(request, "console/billing/private_clusters/list.cs", view);
 }
 
 static const char *list_url(const Request *request) {
-    return project_url(request->arena, request->project, "/private-clusters");
+    return url_in_project(request, "/private-clusters");
 }
 
 static const PrivateCluster *find(Request *request) {
@@ -57,8 +56,7 @@ static const PrivateCluster *find(Request *request) {
 }
 
 static void finish(Request *request, const char *verb, const PrivateCluster *reserved) {
-    respond_redirect(request, list_url(request),
-                     text_format(request->arena, "%s the Private Cluster %s.", verb, reserved->name));
+    respond_notice(request, list_url(request), "%s the Private Cluster %s.", verb, reserved->name);
 }
 
 static View *form_view(Request *request, const PrivateClusterRequest *values) {
@@ -74,8 +72,7 @@ void page_show_reserve_private_cluster(Request *request) {
     view_set(view, "project_name", request->project->name);
     View *field = field_add_sent(request, view, "plan");
     PlanList plans = plan_list(request->ctx);
-    for (size_t i = 0; i < plans.count; i++) {
-        const Plan *plan = &plans.items[i];
+    FOR_EACH (plan, plans) {
         preview_show(request->ctx, credit_prices_as_facts(request->ctx, plan));
         View *choice = field_add_choice(field, plan->name, text_equal(form_raw(&request->form, "plan"), plan->name));
         view_format(choice, "label", "%s%s: %" PRId64 " free, %s an hour", plan->name,

@@ -37,8 +37,8 @@ static void add_choices(Request *request, View *view, const UsageQuery *query) {
         view_set(field_add_choice(by, usage_by_name(each), each == query->by), "label", BY_LABELS[each]);
     View *periods = view_child(view, "months");
     TextList months = usage_months(request->ctx, request->project->id);
-    for (size_t i = 0; i < months.count; i++)
-        field_add_choice(periods, months.items[i], text_equal(months.items[i], query->month));
+    FOR_EACH_TEXT (month, months)
+        field_add_choice(periods, month, text_equal(month, query->month));
     view_set(view, "url", request->path);
     view_set(view, "csv_url",
              url_with(request->arena, text_format(request->arena, "%s.csv", request->path), &request->query, "month",
@@ -69,8 +69,7 @@ static void add_rows(Request *request, View *view, const UsageQuery *query) {
 static void add_jobs(Request *request, View *view, const UsageQuery *query) {
     WastefulJobList jobs = usage_wasteful_jobs(request->ctx, request->project->id, query, JOBS_SHOWN);
     table_add_columns(request, view, JOB_COLUMNS, COUNT_OF(JOB_COLUMNS), NULL);
-    for (size_t i = 0; i < jobs.count; i++) {
-        const WastefulJob *job = &jobs.items[i];
+    FOR_EACH (job, jobs) {
         View *row = view_append(view, "jobs");
         view_set(row, "id", job->job_id);
         view_set(row, "name", job->name);

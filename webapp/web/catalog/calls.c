@@ -4,7 +4,6 @@
 #include "model/catalog/image_file.h"
 #include "model/catalog/plan.h"
 #include "model/kit/preview.h"
-#include "web/catalog/fields.h"
 #include "web/catalog/routes.h"
 #include "web/kit/kit.h"
 
@@ -66,9 +65,9 @@ void call_put_file(Request *request) {
     if (!image_file_add(request->ctx, request_parameter(request, "name"), name, request->body))
         return;
     ImageFileList files = files_of(request);
-    for (size_t i = 0; i < files.count; i++)
-        if (text_equal(files.items[i].name, name))
-            REPLY(request, &files.items[i]);
+    FOR_EACH (file, files)
+        if (text_equal(file->name, name))
+            REPLY(request, file);
 }
 
 void call_remove_file(Request *request) {

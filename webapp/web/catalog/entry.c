@@ -54,8 +54,8 @@ static void add_choices(const EntryForm *form, View *control, const CatalogField
     if (field->type != ENTRY_PARENT)
         return;
     CatalogEntryList parents = catalog_entry_list(ctx, form->kind->parent);
-    for (size_t i = 0; i < parents.count; i++)
-        add_choice(control, chosen, parents.items[i].name, parents.items[i].name);
+    FOR_EACH (parent, parents)
+        add_choice(control, chosen, parent->name, parent->name);
 }
 
 // The values of the field `*by` for which this one applies; `*by` stays NULL where it always does.
@@ -67,9 +67,9 @@ static TextList condition_of(Context *ctx, const CatalogField *field, const char
     } else if (field->flags & ENTRY_LOCAL_ONLY) {
         *by = "site";
         SiteList sites = site_list(ctx);
-        for (size_t i = 0; i < sites.count; i++)
-            if (site_is_local(&sites.items[i]))
-                text_list_add(ctx->arena, &values, sites.items[i].name);
+        FOR_EACH (site, sites)
+            if (site_is_local(site))
+                text_list_add(ctx->arena, &values, site->name);
     }
     return values;
 }
@@ -120,8 +120,8 @@ static const json_t *sent_values(Request *request, const CatalogKind *kind) {
 }
 
 static void finish(Request *request, const char *verb, const CatalogEntry *entry) {
-    respond_redirect(request, catalog_tab_url(request->arena, entry->kind),
-                     text_format(request->arena, "%s the %s %s.", verb, entry->kind->noun, entry->name));
+    respond_notice(request, catalog_tab_url(request->arena, entry->kind), "%s the %s %s.", verb, entry->kind->noun,
+                   entry->name);
 }
 
 void page_show_add_entry(Request *request) {

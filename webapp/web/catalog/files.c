@@ -26,8 +26,7 @@ void page_show_files(Request *request) {
     view_format(view, "limits", "Up to %d files of %d MiB each. A file of the same name is replaced.",
                 IMAGE_FILE_COUNT_LIMIT, IMAGE_FILE_LIMIT / 1024 / 1024);
     ImageFileList files = image_file_list(request->ctx, image->id);
-    for (size_t i = 0; i < files.count; i++) {
-        const ImageFile *file = &files.items[i];
+    FOR_EACH (file, files) {
         View *row = view_append(view, "files");
         view_set(row, "name", file->name);
         view_set(row, "sha256", file->sha256);
@@ -45,7 +44,7 @@ void page_add_file(Request *request) {
     if (!file)
         fail_field(request->ctx, "file", "Please choose a .deb file");
     if (file && image_file_add(request->ctx, request_parameter(request, "name"), file->file_name, file->value))
-        respond_redirect(request, page_url(request), text_format(request->arena, "Added %s.", file->file_name));
+        respond_notice(request, page_url(request), "Added %s.", file->file_name);
     else
         page_show_files(request);
 }
@@ -64,7 +63,7 @@ void page_confirm_file_removal(Request *request) {
 void page_remove_file(Request *request) {
     const char *file = request_parameter(request, "file");
     if (image_file_remove(request->ctx, request_parameter(request, "name"), file))
-        respond_redirect(request, page_url(request), text_format(request->arena, "Removed %s.", file));
+        respond_notice(request, page_url(request), "Removed %s.", file);
     else
         page_confirm_file_removal(request);
 }

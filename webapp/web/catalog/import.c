@@ -26,8 +26,7 @@ void page_show_catalog_import(Request *request) {
 
 static void add_preview(Request *request, View *view, const CatalogImport *import) {
     view_set_int(view, "unchanged", import->unchanged);
-    for (size_t i = 0; i < import->changes.count; i++) {
-        const CatalogChange *change = &import->changes.items[i];
+    FOR_EACH (change, import->changes) {
         View *row = view_append(view, "changes");
         view_set(row, "name", change->name);
         view_set(row, "kind", change->kind->label);
@@ -40,9 +39,8 @@ void page_import_catalog(Request *request) {
     const json_t *catalog = catalog_parse(request->ctx, upload_field_read(request, "text"));
     CatalogImport import = catalog ? catalog_import(request->ctx, catalog) : (CatalogImport){0};
     if (text_equal(form_raw(&request->form, "intent"), "apply") && preview_confirm(request->ctx)) {
-        respond_redirect(request, "/catalog",
-                         text_format(request->arena, "Loaded the file: %s.",
-                                     text_count(request->arena, (int64_t)import.changes.count, "change")));
+        respond_notice(request, "/catalog", "Loaded the file: %s.",
+                       text_count(request->arena, (int64_t)import.changes.count, "change"));
         return;
     }
     // The preview is the import itself, undone.

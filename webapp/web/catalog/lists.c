@@ -74,16 +74,15 @@ void page_show_plans(Request *request) {
     View *view = catalog_view(request, "/catalog/plans");
     PlanList plans = plan_list(request->ctx);
     const char *currency = currency_get(request->ctx);
-    for (size_t i = 0; i < plans.count; i++) {
-        const Plan *plan = &plans.items[i];
+    FOR_EACH (plan, plans) {
         View *row = add_row(view, "plans", &CATALOG_PLANS, plan->name);
         present_plan(arena, row, plan);
         view_set(row, "site", plan->site);
         view_set(row, "price", money_format(arena, plan->hourly_price, currency));
         view_set_int(row, "free", plan->free_nodes);
         TextList terms = {0};
-        for (size_t t = 0; t < plan->terms.count; t++)
-            text_list_add(arena, &terms, text_format(arena, "%d", plan->terms.items[t]));
+        FOR_EACH (term, plan->terms)
+            text_list_format(arena, &terms, "%d", *term);
         view_set(row, "terms", text_join(arena, terms, ", "));
     }
     table_add_columns(request, view, PLAN_COLUMNS, COUNT_OF(PLAN_COLUMNS), NULL);
@@ -112,14 +111,13 @@ void page_show_images(Request *request) {
     View *view = catalog_view(request, "/catalog/images");
     CatalogEntryList families = catalog_entry_list(request->ctx, &CATALOG_FAMILIES);
     ImageList images = image_list(request->ctx);
-    for (size_t f = 0; f < families.count; f++) {
-        const CatalogEntry *family = &families.items[f];
+    FOR_EACH (family, families) {
         View *card = add_row(view, "families", &CATALOG_FAMILIES, family->name);
         view_set(card, "title", json_get_text(family->values, "title"));
         view_set(card, "description", json_get_text(family->values, "description"));
-        for (size_t i = 0; i < images.count; i++)
-            if (text_equal(images.items[i].family, family->name))
-                add_version(request, card, &images.items[i]);
+        FOR_EACH (image, images)
+            if (text_equal(image->family, family->name))
+                add_version(request, card, image);
     }
     table_add_columns(request, view, IMAGE_COLUMNS, COUNT_OF(IMAGE_COLUMNS), NULL);
     frame_send(request, "console/catalog/images.cs", view);
@@ -128,8 +126,7 @@ void page_show_images(Request *request) {
 void page_show_sites(Request *request) {
     View *view = catalog_view(request, "/catalog/sites");
     SiteList sites = site_list(request->ctx);
-    for (size_t i = 0; i < sites.count; i++) {
-        const CatalogSite *site = &sites.items[i];
+    FOR_EACH (site, sites) {
         View *row = add_row(view, "sites", &CATALOG_SITES, site->name);
         view_set(row, "title", site->title);
         view_set(row, "provider", site->provider);

@@ -19,13 +19,12 @@
 static void add_keys(Request *request, View *view, const ActionRequest *wanted) {
     SshKeyList keys = ssh_key_list(request->ctx, request->project->id);
     View *field = field_add(request, view, "ssh_keys", NULL);
-    for (size_t i = 0; i < keys.count; i++) {
-        const SshKey *key = &keys.items[i];
+    FOR_EACH (key, keys) {
         View *choice = field_add_choice(field, key->name, text_list_has(wanted->ssh_keys, key->name));
         view_set(choice, "fingerprint", key->fingerprint);
         view_set(choice, "owner", key->owner);
     }
-    view_set(view, "keys_url", project_url(request->arena, request->project, "/ssh-keys"));
+    view_set(view, "keys_url", url_in_project(request, "/ssh-keys"));
 }
 
 static void add_images(Request *request, View *view, const ActionRequest *wanted) {
@@ -69,8 +68,7 @@ static void add_size(Request *request, View *view, const ActionRequest *wanted) 
     view_set(view, "size", text_count(request->arena, cluster->workers, "worker"));
     View *field = field_add(request, view, "remove", NULL);
     WorkerList workers = worker_list(request->ctx, cluster->id);
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         View *choice = field_add_choice(field, worker->name, text_list_has(wanted->remove, worker->name));
         view_set(choice, "state", worker_state_label(worker));
         view_set(choice, "reason", worker->slurm ? worker->slurm->reason : NULL);
@@ -159,7 +157,7 @@ static void read_acknowledgement(Request *request, ActionRequest *wanted) {
 
 // The cluster's own pages are about to vanish, so only the list is a page to go back to.
 static const char *list_url(const Request *request) {
-    const char *list = project_url(request->arena, request->project, "/clusters");
+    const char *list = url_in_project(request, "/clusters");
     const char *back = dialog_back_url(request, list);
     return text_starts_with(back, text_format(request->arena, "%s?", list)) ? back : list;
 }

@@ -1,24 +1,20 @@
 #include "web/clusters/actions.h"
 
-#include "model/billing/billing.h"
-#include "model/billing/credit.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/members/member.h"
 #include "model/network/cluster_network.h"
 #include "web/clusters/routes.h"
-#include "web/jobs/job_view.h"
 #include "web/kit/kit.h"
 
 static const char *details_url(const Request *request) {
-    return cluster_url(request->arena, request->project, request->cluster, "/details");
+    return url_in_cluster(request, "/details");
 }
 
 static void fill_item(Request *request, View *item, const Action *action, const ActionFacts *facts,
                       bool on_details_page) {
     view_set(item, "label", text_or(on_details_page ? action->details_label : NULL, action->label));
     view_set(item, "icon", action->icon);
-    view_format(item, "url", "%s%s", cluster_url(request->arena, request->project, request->cluster, "/actions/"),
-                action->name);
+    view_format(item, "url", "%s%s", url_in_cluster(request, "/actions/"), action->name);
     ActionObstacle obstacle = action_obstacle(request->arena, action, facts);
     view_set(item, "obstacle", obstacle.refusal);
     if (obstacle.condition)

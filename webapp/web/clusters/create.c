@@ -19,8 +19,8 @@ static CreateForm start_form(Request *request) {
 static View *form_view(const CreateForm *form) {
     Request *request = form->request;
     View *view = frame_view(request, NAV_CLUSTERS);
-    view_set(view, "url", project_url(request->arena, request->project, "/create-cluster"));
-    view_set(view, "project_url", project_url(request->arena, request->project, ""));
+    view_set(view, "url", url_in_project(request, "/create-cluster"));
+    view_set(view, "project_url", url_in_project(request, "%s", ""));
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
         SECTIONS[i]->show(form, view);
     view_set(view, "frame.manual", "/docs/creating-a-cluster");

@@ -44,19 +44,7 @@ extern const CreateSection slurm_section;
 
 void offers_load(CreateForm *form);
 
-// The card that is wanted and has room; NULL where there is none.
-const Offer *offer_chosen(const CreateForm *form);
-
 typedef bool OfferTest(Arena *arena, const Offer *offer, const void *thing);
-
-// The values of the cards that a thing (an image, a term, a volume) suits.
-TextList offers_suiting(const CreateForm *form, OfferTest *suits, const void *thing);
-
-// Whether a choice that suits these cards can be made, given the card that is chosen.
-bool offers_allow(const CreateForm *form, TextList suited);
-
-// Sets what the macro `for_offers` needs to show a choice only with these cards.
-void offers_restrict(const CreateForm *form, View *choice, TextList suited);
 
 // Whether a public key was pasted into the Access section.
 bool access_has_new_key(const CreateForm *form);

@@ -19,44 +19,45 @@ void offers_load(CreateForm *form) {
     Request *request = form->request;
     PlanList plans = plan_list(request->ctx);
     PrivateClusterList reservations = private_cluster_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < plans.count; i++) {
-        const Plan *plan = &plans.items[i];
+    FOR_EACH (plan, plans) {
         *LIST_PUSH(request->arena, &form->offers) =
             (Offer){plan->name, plan, NULL, plan->obstacle ? 0 : plan->free_nodes};
-        for (size_t r = 0; r < reservations.count; r++) {
-            const PrivateCluster *reserved = &reservations.items[r];
+        FOR_EACH (reserved, reservations)
             if (reserved->plan_id == plan->id)
                 *LIST_PUSH(request->arena, &form->offers) =
                     (Offer){reserved_value(request->arena, reserved->name), plan, reserved,
                             plan->obstacle ? 0 : reserved->free_nodes};
-        }
     }
 }
 
-const Offer *offer_chosen(const CreateForm *form) {
+// The card that is wanted and has room; NULL where there is none.
+static const Offer *offer_chosen(const CreateForm *form) {
     const ClusterRequest *wanted = &form->wanted;
     const char *value =
         wanted->private_cluster ? reserved_value(form->request->arena, wanted->private_cluster) : wanted->plan;
-    for (size_t i = 0; i < form->offers.count; i++)
-        if (form->offers.items[i].free_nodes > 0 && text_equal(form->offers.items[i].value, value))
-            return &form->offers.items[i];
+    FOR_EACH (offer, form->offers)
+        if (offer->free_nodes > 0 && text_equal(offer->value, value))
+            return offer;
     return NULL;
 }
 
-TextList offers_suiting(const CreateForm *form, OfferTest *suits, const void *thing) {
+// The values of the cards that a thing (an image, a term, a volume) suits.
+static TextList offers_suiting(const CreateForm *form, OfferTest *suits, const void *thing) {
     TextList values = {0};
-    for (size_t i = 0; i < form->offers.count; i++)
-        if (suits(form->request->arena, &form->offers.items[i], thing))
-            text_list_add(form->request->arena, &values, form->offers.items[i].value);
+    FOR_EACH (offer, form->offers)
+        if (suits(form->request->arena, offer, thing))
+            text_list_add(form->request->arena, &values, offer->value);
     return values;
 }
 
-bool offers_allow(const CreateForm *form, TextList suited) {
+// Whether a choice that suits these cards can be made, given the card that is chosen.
+static bool offers_allow(const CreateForm *form, TextList suited) {
     const Offer *chosen = offer_chosen(form);
     return chosen ? text_list_has(suited, chosen->value) : suited.count > 0;
 }
 
-void offers_restrict(const CreateForm *form, View *choice, TextList suited) {
+// Sets what the macro `for_offers` needs to show a choice only with these cards.
+static void offers_restrict(const CreateForm *form, View *choice, TextList suited) {
     view_set(choice, "offers", text_join(form->request->arena, suited, " "));
     view_set_flag(choice, "unsuited", !offers_allow(form, suited));
 }
@@ -96,10 +97,8 @@ static void show_plan(const CreateForm *form, View *view) {
     view_set(field, "error", error_in_field(&request->ctx->error, "private_cluster"));
     view_set_flag(field, "on_private_tab",
                   form->wanted.private_cluster || text_equal(form_raw(&request->form, "plan_tab"), "private"));
-    for (size_t i = 0; i < form->offers.count; i++) {
-        const Offer *offer = &form->offers.items[i];
+    FOR_EACH (offer, form->offers)
         add_card(form, view_child(field, offer->reserved ? "private" : "gpu"), offer, currency);
-    }
     const char *typed = form_raw(&request->form, "workers");
     View *workers = field_add(request, view, "workers", typed);
     if (!typed)
@@ -115,19 +114,17 @@ static bool runs_image(Arena *arena, const Offer *offer, const void *image) {
 // The wanted image where it can be chosen, or else the first that can.
 static const Image *image_chosen(const CreateForm *form, ImageList images) {
     const Image *chosen = NULL;
-    for (size_t i = 0; i < images.count; i++) {
-        const Image *image = &images.items[i];
+    FOR_EACH (image, images)
         if (offers_allow(form, offers_suiting(form, runs_image, image)) &&
             (!chosen || text_equal(image->name, form->wanted.image)))
             chosen = image;
-    }
     return chosen;
 }
 
 static bool runs_family(Arena *arena, const Offer *offer, const void *family) {
     const ImageList *versions = family;
-    for (size_t i = 0; i < versions->count; i++)
-        if (runs_image(arena, offer, &versions->items[i]))
+    FOR_EACH (version, *versions)
+        if (runs_image(arena, offer, version))
             return true;
     return false;
 }
@@ -141,8 +138,7 @@ static void add_family(const CreateForm *form, View *field, ImageList versions, 
     view_set(family, "title", versions.items->family_title);
     view_set(family, "description", versions.items->family_description);
     offers_restrict(form, family, suited);
-    for (size_t i = 0; i < versions.count; i++) {
-        const Image *image = &versions.items[i];
+    FOR_EACH (image, versions) {
         suited = offers_suiting(form, runs_image, image);
         if (!suited.count)
             continue;
@@ -226,9 +222,9 @@ static const char *path_field_name(Arena *arena, const char *volume) {
 static void read_storage(CreateForm *form, const Form *sent) {
     Arena *arena = form->request->arena;
     TextList names = form_texts(arena, sent, "volumes");
-    for (size_t i = 0; i < names.count; i++) {
-        const char *path = form_text(arena, sent, path_field_name(arena, names.items[i]));
-        *LIST_PUSH(arena, &form->wanted.volumes) = (MountRequest){names.items[i], path};
+    FOR_EACH_TEXT (name, names) {
+        const char *path = form_text(arena, sent, path_field_name(arena, name));
+        *LIST_PUSH(arena, &form->wanted.volumes) = (MountRequest){name, path};
     }
 }
 
@@ -276,8 +272,8 @@ static void add_volume(const CreateForm *form, View *field, const Volume *volume
 static void show_storage(const CreateForm *form, View *view) {
     VolumeList volumes = volume_list(form->request->ctx, form->request->project->id);
     View *field = field_add(form->request, view, "volumes", NULL);
-    for (size_t i = 0; i < volumes.count; i++)
-        add_volume(form, field, &volumes.items[i], form->untouched && volumes.count == 1);
+    FOR_EACH (volume, volumes)
+        add_volume(form, field, volume, form->untouched && volumes.count == 1);
     // A volume that was refused may no longer have a row, so its fault goes under the list.
     for (size_t i = 0; i < form->wanted.volumes.count; i++)
         view_set(field, "error", mount_fault(form, i, "name"));

@@ -27,10 +27,10 @@ bool access_has_new_key(const CreateForm *form) {
 }
 
 static void rename_faults(Error *error) {
-    for (size_t i = 0; i < error->fields.count; i++)
+    FOR_EACH (field, error->fields)
         for (size_t n = 0; n < COUNT_OF(NEW_KEY_FIELDS); n++)
-            if (text_equal(error->fields.items[i].field, NEW_KEY_FIELDS[n].model))
-                error->fields.items[i].field = NEW_KEY_FIELDS[n].form;
+            if (text_equal(field->field, NEW_KEY_FIELDS[n].model))
+                field->field = NEW_KEY_FIELDS[n].form;
 }
 
 bool access_add_new_key(CreateForm *form) {
@@ -60,8 +60,7 @@ static void show_new_key(const CreateForm *form, View *view) {
 
 static void show_access(const CreateForm *form, View *view) {
     View *field = field_add(form->request, view, "ssh_keys", NULL);
-    for (size_t i = 0; i < form->keys.count; i++) {
-        const SshKey *key = &form->keys.items[i];
+    FOR_EACH (key, form->keys) {
         View *choice = field_add_choice(field, key->name, text_list_has(form->wanted.ssh_keys, key->name));
         view_set(choice, "fingerprint", key->fingerprint);
         view_set(choice, "owner", key->owner);
@@ -75,8 +74,7 @@ const CreateSection access_section = {NULL, show_access};
 static void show_groups(const CreateForm *form, View *view) {
     SecurityGroupList groups = security_group_list(form->request->ctx, form->request->project->id);
     View *field = field_add(form->request, view, "security_groups", NULL);
-    for (size_t i = 0; i < groups.count; i++) {
-        const SecurityGroup *group = &groups.items[i];
+    FOR_EACH (group, groups) {
         bool wanted =
             form->untouched ? text_equal(group->name, "ssh") : text_list_has(form->wanted.security_groups, group->name);
         View *choice = field_add_choice(field, group->name, wanted && group->allows_ssh);
@@ -136,17 +134,17 @@ static void read_slurm(CreateForm *form, const Form *sent) {
 }
 
 static bool has_fault(const Error *error) {
-    for (size_t i = 0; i < error->fields.count; i++)
-        if (text_starts_with(error->fields.items[i].field, "slurm."))
+    FOR_EACH (field, error->fields)
+        if (text_starts_with(field->field, "slurm."))
             return true;
     return false;
 }
 
 static Id chosen_image(const CreateForm *form) {
     ImageList images = image_list(form->request->ctx);
-    for (size_t i = 0; i < images.count; i++)
-        if (text_equal(images.items[i].name, form->wanted.image))
-            return images.items[i].id;
+    FOR_EACH (image, images)
+        if (text_equal(image->name, form->wanted.image))
+            return image->id;
     return 0;
 }
 

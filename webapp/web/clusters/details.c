@@ -52,10 +52,10 @@ static void add_connection(Request *request, View *view) {
     view_set_texts(view, "security_groups", security_group_names_of_cluster(request->ctx, cluster->id));
 
     MountList mounts = mounts_of_cluster(request->ctx, cluster->id);
-    for (size_t i = 0; i < mounts.count; i++) {
+    FOR_EACH (mount, mounts) {
         View *item = view_append(view, "mounts");
-        view_set(item, "volume", mounts.items[i].volume.name);
-        view_set(item, "path", mounts.items[i].path);
+        view_set(item, "volume", mount->volume.name);
+        view_set(item, "path", mount->path);
     }
 }
 
@@ -63,8 +63,7 @@ static void add_script(Request *request, View *view) {
     view_set_flag(view, "has_script", lifecycle_script_exists(request->ctx, request->cluster->id));
     view_set_flag(view, "skips_script", lifecycle_script_is_skipped(request->ctx, request->cluster->id));
     if (request->project->role >= ROLE_ADMIN && !lifecycle_script_obstacle(request->cluster))
-        view_set(view, "script_url",
-                 cluster_url(request->arena, request->project, request->cluster, "/lifecycle-script"));
+        view_set(view, "script_url", url_in_cluster(request, "/lifecycle-script"));
 }
 
 Handler page_show_details;
@@ -87,5 +86,5 @@ void page_show_details(Request *request) {
 }
 
 void page_redirect_to_details(Request *request) {
-    respond_redirect(request, cluster_url(request->arena, request->project, request->cluster, "/details"), NULL);
+    respond_redirect(request, url_in_cluster(request, "/details"), NULL);
 }

@@ -113,9 +113,8 @@ static const Shape VERSIONS_ANSWER = {ANSWER(NULL, Cluster), .fields = VERSIONS_
 static json_t *mounts_of(Request *request, const Cluster *cluster) {
     MountList mounts = mounts_of_cluster(request->ctx, cluster->id);
     json_t *items = json_array();
-    for (size_t i = 0; i < mounts.count; i++)
-        json_array_append_new(
-            items, json_of(request, &MOUNT_INPUT, &(MountRequest){mounts.items[i].volume.name, mounts.items[i].path}));
+    FOR_EACH (mount, mounts)
+        json_array_append_new(items, json_of(request, &MOUNT_INPUT, &(MountRequest){mount->volume.name, mount->path}));
     return items;
 }
 
@@ -235,8 +234,8 @@ const Shape CLONE_ANSWER = {ANSWER(NULL, ClusterClone), .complete = complete_clo
 
 static json_t *settings_of(ConfSettings settings) {
     json_t *object = json_object();
-    for (size_t i = 0; i < settings.count; i++)
-        json_object_set_new(object, settings.items[i].key, json_text(settings.items[i].value));
+    FOR_EACH (setting, settings)
+        json_object_set_new(object, setting->key, json_text(setting->value));
     return object;
 }
 

@@ -47,17 +47,17 @@ void page_show_clusters(Request *request) {
         return;
 
     View *view = frame_view(request, NAV_CLUSTERS);
-    for (size_t i = 0; i < clusters.count; i++) {
-        add_row(request, view, &clusters.items[i], text_list_has(summary.unanswering, clusters.items[i].name));
-        view_set_flag(view, "changing", status_info(clusters.items[i].status)->changing);
+    FOR_EACH (cluster, clusters) {
+        add_row(request, view, cluster, text_list_has(summary.unanswering, cluster->name));
+        view_set_flag(view, "changing", status_info(cluster->status)->changing);
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), &listing);
     table_add_search(request, view, &listing, total);
     table_add_pager(request, view, &listing, total);
     view_set(view, "credit_warning", summary.credit_warning);
-    view_set(view, "billing_url", project_url(request->arena, request->project, "/billing"));
+    view_set(view, "billing_url", url_in_project(request, "/billing"));
     view_set_flag(view, "may_connect", action_is_permitted(action_named("connect"), request->project));
     if (request->project->role >= ROLE_ADMIN)
-        view_set(view, "create_url", project_url(request->arena, request->project, "/create-cluster"));
+        view_set(view, "create_url", url_in_project(request, "/create-cluster"));
     frame_send(request, "console/clusters/list.cs", view);
 }

@@ -77,8 +77,7 @@ static void add_partition(const Request *request, View *view, const PartitionInf
     view_set_flag(row, "managed", partition->managed);
     view_set_flag(row, "disabled", partition->disabled);
     if (partition->stored)
-        view_format(row, "edit_base", "%s%s",
-                    cluster_url(request->arena, request->project, request->cluster, "/partitions/"), partition->name);
+        view_format(row, "edit_base", "%s%s", url_in_cluster(request, "/partitions/"), partition->name);
     if (!partition->live)
         return;
     view_set(row, "url", url_with(request->arena, job_url(request, NULL), &(Form){0}, "partition", partition->name));
@@ -123,7 +122,7 @@ void page_show_overview(Request *request) {
     add_hand_made(view, overview.hand_made);
     bool may_edit = action_is_permitted(action_named("configure"), request->project);
     if (may_edit)
-        view_set(view, "cluster_url", cluster_url(request->arena, request->project, request->cluster, ""));
+        view_set(view, "cluster_url", url_in_cluster(request, "%s", ""));
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_edit, NULL);
     snapshot_add(request, view, "accounting", SOURCE_ACCOUNTING);
     view_set_flag(view, "simulated", request->cluster->simulated);

@@ -75,9 +75,9 @@ static void add_switcher(Request *request, View *view, const Tab *tab) {
 
 static void add_banners(Request *request, View *view) {
     OperationList operations = operations_to_announce(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < operations.count; i++) {
-        operation_fill_banner(request, view_append(view, "operations"), &operations.items[i]);
-        view_set_flag(view, "changing", !operation_is_finished(&operations.items[i]));
+    FOR_EACH (operation, operations) {
+        operation_fill_banner(request, view_append(view, "operations"), operation);
+        view_set_flag(view, "changing", !operation_is_finished(operation));
     }
 }
 
@@ -100,7 +100,7 @@ View *tab_view(Request *request, const char *name) {
     View *view = frame_view(request, NAV_CLUSTERS);
     view_set(view, "cluster.name", cluster->name);
     view_set(view, "tab_manual", tab->manual);
-    view_set(view, "list_url", project_url(request->arena, request->project, "/clusters"));
+    view_set(view, "list_url", url_in_project(request, "/clusters"));
     view_set(view, "activity_url", cluster_url(request->arena, request->project, cluster, "/activity"));
     view_set_flag(view, "changing", status_info(cluster->status)->changing);
     present_status(view, cluster->status);

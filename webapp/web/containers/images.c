@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "http/page.h"
 #include "model/containers/container_image.h"
 #include "model/containers/container_runtime.h"
 #include "web/clusters/tab.h"
@@ -31,14 +30,9 @@ static const Column COLUMNS[] = {
     {.label = "Actions", .style = "center"},
 };
 
-static const char *url_of(const Request *request, const char *below) {
-    return cluster_url(request->arena, request->project, request->cluster, below);
-}
-
 static void add_images(Request *request, View *view, bool may_change) {
     ContainerImageList images = container_images(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < images.count; i++) {
-        const ContainerImage *image = &images.items[i];
+    FOR_EACH (image, images) {
         View *row = view_append(view, "images");
         view_format(row, "id", "image-%" PRId64, image->id);
         view_set(row, "name", image->name);
@@ -47,20 +41,19 @@ static void add_images(Request *request, View *view, bool may_change) {
         view_set(row, "size", size_text(request->arena, image->size_bytes));
         view_set_time(row, "cached_at", image->cached_at);
         if (may_change)
-            view_format(row, "forget_url", "%s/%" PRId64 "/forget", url_of(request, "/containers"), image->id);
+            view_format(row, "forget_url", "%s/%" PRId64 "/forget", url_in_cluster(request, "/containers"), image->id);
     }
 }
 
 static void add_imports(Request *request, View *view) {
     ContainerImportList imports = container_imports(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < imports.count; i++) {
-        const ContainerImport *import = &imports.items[i];
+    FOR_EACH (import, imports) {
         View *row = view_append(view, "imports");
         view_format(row, "id", "import-%" PRId64, import->operation_id);
         view_set(row, "name", import->name);
         view_set(row, "source", import->source);
         view_set(row, "written", import->written);
-        view_format(row, "url", "%s/%" PRId64, url_of(request, "/activity"), import->operation_id);
+        view_format(row, "url", "%s/%" PRId64, url_in_cluster(request, "/activity"), import->operation_id);
     }
 }
 
@@ -73,22 +66,21 @@ void page_show_containers(Request *request) {
     add_images(request, view, is_admin && request->cluster->status == STATUS_RUNNING);
     add_imports(request, view);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
-    view_set(view, "details_url", url_of(request, "/details"));
-    view_set(view, "cache_url", is_admin ? url_of(request, "/containers/new") : NULL);
+    view_set(view, "details_url", url_in_cluster(request, "/details"));
+    view_set(view, "cache_url", is_admin ? url_in_cluster(request, "/containers/new") : NULL);
     view_set(view, "obstacle", container_cache_obstacle(request->ctx, request->cluster));
     view_set(view, "tab_manual", "/docs/containers");
     frame_send(request, "console/containers/list.cs", view);
 }
 
 void page_show_cache_form(Request *request) {
-    View *view = dialog_view(request, NAV_CLUSTERS, url_of(request, "/containers"));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, "/containers"));
     const char *obstacle = container_cache_obstacle(request->ctx, request->cluster);
     dialog_block(view, obstacle);
     fields_add(request, view, &CONTAINER_INPUT, NULL);
     View *field = field_add_sent(request, view, "volume");
     MountList mounts = container_mounts(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < mounts.count; i++) {
-        const Mount *mount = &mounts.items[i];
+    FOR_EACH (mount, mounts) {
         bool chosen = text_equal(form_raw(&request->form, "volume"), mount->volume.name);
         view_set(field_add_choice(field, mount->volume.name, chosen), "path", mount->path);
         view_set_flag(view, "is_local", mount->volume.local);
@@ -97,11 +89,10 @@ void page_show_cache_form(Request *request) {
 }
 
 void page_cache_image(Request *request) {
-    Arena *arena = request->arena;
     ContainerImageRequest wanted = {0};
     input_read(request, &CONTAINER_INPUT, &wanted);
     if (container_image_cache(request->ctx, request->project, request->cluster, &wanted))
-        respond_redirect(request, url_of(request, "/containers"), text_format(arena, "Caching %s.", wanted.name));
+        respond_notice(request, url_in_cluster(request, "/containers"), "Caching %s.", wanted.name);
     else
         page_show_cache_form(request);
 }
@@ -111,7 +102,7 @@ void page_forget_image(Request *request) {
     const ContainerImage *image = container_image_find(ctx, request->cluster->id, request_id_parameter(request, "id"));
     if (!image)
         return;
-    const char *back = url_of(request, "/containers");
+    const char *back = url_in_cluster(request, "/containers");
     Confirmation confirmation = {
         .title = "Remove from the List",
         .question = text_format(ctx->arena, "Take %s off the list of every cluster that mounts %s?", image->name,
@@ -122,7 +113,7 @@ void page_forget_image(Request *request) {
                               image->path),
         .button = "Remove"};
     if (!request_is_read(request) && container_image_forget(ctx, request->project, request->cluster, image))
-        respond_redirect(request, back, text_format(ctx->arena, "Removed %s from the list.", image->name));
+        respond_notice(request, back, "Removed %s from the list.", image->name);
     else
         confirm_send(request, NAV_CLUSTERS, back, &confirmation);
 }

@@ -105,8 +105,7 @@ void page_show_manual_page(Request *request) {
     View *view = manual_view(request, &manual, page);
     view_set(view, "title", page->title);
     add_article(request->arena, view, &markdown);
-    for (size_t i = 0; i < markdown.sections.count; i++) {
-        const Section *section = &markdown.sections.items[i];
+    FOR_EACH (section, markdown.sections) {
         if (section->level != 2)
             continue;
         View *item = view_append(view, "outline");

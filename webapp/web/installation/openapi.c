@@ -323,7 +323,7 @@ json_t *openapi_describe(Arena *arena, RouteList routes) {
     json_t *components =
         json_pack("{s:{s:{s:s, s:s}}, s:o, s:o, s:o}", "securitySchemes", "token", "type", "http", "scheme", "bearer",
                   "parameters", writer.parameters, "responses", refusals, "schemas", writer.schemas);
-    return json_keep(arena, json_pack("{s:s, s:{s:s, s:s, s:s}, s:[{s:s}], s:[{s:[]}], s:o, s:o}", "openapi", "3.1.0",
-                                      "info", "title", "Drover", "version", "1", "description", RULES, "servers", "url",
-                                      "/", "security", "token", "paths", paths, "components", components));
+    return JSON_MAKE(arena, "{s:s, s:{s:s, s:s, s:s}, s:[{s:s}], s:[{s:[]}], s:o, s:o}", "openapi", "3.1.0", "info",
+                     "title", "Drover", "version", "1", "description", RULES, "servers", "url", "/", "security",
+                     "token", "paths", paths, "components", components);
 }

@@ -11,8 +11,8 @@ void call_list_jobs(Request *request) {
         return;
     JobPage page = job_page(request->ctx, request->cluster->id, &filter, &listing);
     json_t *counts = json_object();
-    for (size_t i = 0; i < page.counts.count; i++)
-        json_object_set_new(counts, page.counts.items[i].state, json_integer(page.counts.items[i].jobs));
+    FOR_EACH (count, page.counts)
+        json_object_set_new(counts, count->state, json_integer(count->jobs));
     ExplainedJobList jobs = jobs_explain(request, page.jobs);
     json_t *snapshot = snapshot_json(request, filter.history ? SOURCE_ACCOUNTING : SOURCE_CONTROLLER);
     REPLY_PAGE(

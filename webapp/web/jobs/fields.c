@@ -1,6 +1,5 @@
 #include "web/jobs/fields.h"
 
-#include "model/jobs/job_action.h"
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/watch.h"
 #include "web/kit/kit.h"

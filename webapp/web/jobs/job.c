@@ -54,7 +54,7 @@ static void add_request(const Request *request, View *view, const Job *job) {
         View *node = view_append(view, "nodes");
         const char *rest = text_format(arena, "/nodes/%s", url_encode(arena, job->nodes.items[i]));
         view_set(node, "name", job->nodes.items[i]);
-        view_set(node, "url", cluster_url(arena, request->project, request->cluster, rest));
+        view_set(node, "url", url_in_cluster(request, "%s", rest));
     }
 }
 
@@ -72,8 +72,7 @@ static void add_timeline(const Request *request, View *view, const Job *job) {
     JobList runs = job_earlier_runs(request->ctx, request->cluster->id, job);
     *LIST_PUSH(request->arena, &runs) = *job;
     add_event(view, "Submitted", runs.items->submitted_at, NULL, false);
-    for (size_t i = 0; i < runs.count; i++) {
-        const Job *run = &runs.items[i];
+    FOR_EACH (run, runs) {
         add_event(view, "Started", run->started_at, run->node_list, false);
         add_event(view, "Ended", run->ended_at, job_exit_reason(request->arena, run), false);
     }

@@ -1,8 +1,5 @@
 #include "web/jobs/job_view.h"
 
-#include <inttypes.h>
-
-#include "model/jobs/job.h"
 #include "model/monitoring/watch.h"
 #include "web/jobs/fields.h"
 #include "web/kit/kit.h"
@@ -21,7 +18,7 @@ static const StateLook LOOKS[] = {
 
 const char *job_url(const Request *request, const Job *job) {
     const char *rest = job ? text_format(request->arena, "/jobs/%s", url_encode(request->arena, job->id)) : "/jobs";
-    return cluster_url(request->arena, request->project, request->cluster, rest);
+    return url_in_cluster(request, "%s", rest);
 }
 
 const char *job_url_of_run(Arena *arena, const char *url, Time submitted_at) {

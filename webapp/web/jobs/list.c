@@ -1,4 +1,3 @@
-#include "model/jobs/job_gpu_use.h"
 #include "web/clusters/tab.h"
 #include "web/jobs/fields.h"
 #include "web/jobs/job_view.h"
@@ -17,8 +16,7 @@ static const struct {
 // This page at its start, with one value changed.
 static const char *url_changing(const Request *request, const char *name, const char *value) {
     Form kept = {0};
-    for (size_t i = 0; i < request->query.count; i++) {
-        const FormField *field = &request->query.items[i];
+    FOR_EACH (field, request->query) {
         bool stale =
             text_equal(field->name, "offset") || (text_equal(name, "view") && text_equal(field->name, "state"));
         if (!stale && field->value.size)
@@ -39,11 +37,11 @@ static void add_views(const Request *request, View *view, bool history) {
 
 static void add_counters(const Request *request, View *view, const JobFilter *filter, JobCountList counts) {
     const char *chosen = text_lower(request->arena, filter->state);
-    for (size_t i = 0; i < counts.count; i++) {
+    FOR_EACH (count, counts) {
         View *item = view_append(view, "counters");
-        const char *state = text_lower(request->arena, counts.items[i].state);
-        job_fill_state(item, counts.items[i].state);
-        view_set_int(item, "count", counts.items[i].jobs);
+        const char *state = text_lower(request->arena, count->state);
+        job_fill_state(item, count->state);
+        view_set_int(item, "count", count->jobs);
         view_set_flag(item, "current", text_equal(state, chosen));
         view_set(item, "url", url_changing(request, "state", text_equal(state, chosen) ? NULL : state));
     }

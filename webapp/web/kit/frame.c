@@ -65,11 +65,11 @@ static const char *path_in(const Project *project, NavEntry current) {
 }
 
 static void add_projects(Arena *arena, View *frame, ProjectList projects, const Project *chosen, NavEntry current) {
-    for (size_t i = 0; i < projects.count; i++) {
+    FOR_EACH (project, projects) {
         View *item = view_append(frame, "projects");
-        view_set(item, "label", projects.items[i].name);
-        view_set(item, "url", project_url(arena, &projects.items[i], path_in(&projects.items[i], current)));
-        view_set_flag(item, "current", projects.items[i].id == chosen->id);
+        view_set(item, "label", project->name);
+        view_set(item, "url", project_url(arena, project, path_in(project, current)));
+        view_set_flag(item, "current", project->id == chosen->id);
     }
 }
 
@@ -80,9 +80,9 @@ const Project *frame_project(Request *request, ProjectList projects) {
             response_set_cookie(request, PROJECT_COOKIE, request->project->name, PROJECT_COOKIE_SECONDS);
         return request->project;
     }
-    for (size_t i = 0; i < projects.count; i++)
-        if (text_equal(projects.items[i].name, last))
-            return &projects.items[i];
+    FOR_EACH (project, projects)
+        if (text_equal(project->name, last))
+            return project;
     return projects.items;
 }
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/json.h"
 #include "base/unicode.h"
 #include "model/billing/money.h"
 #include "model/kit/name.h"
@@ -209,8 +208,8 @@ bool input_read(Request *request, const Shape *input, void *values) {
     else
         read_form(ctx, &request->form, input, "", values);
     bool is_read = !failed(ctx) || ctx->error.kind == ERROR_INVALID;
-    for (size_t i = 0; i < ctx->error.fields.count; i++)
-        is_read = is_read && ctx->error.fields.items[i].is_rough;
+    FOR_EACH (field, ctx->error.fields)
+        is_read = is_read && field->is_rough;
     check_labelled(ctx, input, values);
     return is_read;
 }

@@ -21,3 +21,8 @@ bool input_has(const Request *request, const char *key);
 typedef struct {
     const char *text;
 } OneText;
+
+// The whole shape of such an input, from its key and the rest of its row.
+// clang-format off
+#define ONE_TEXT(...) {INPUT(NULL, OneText), .fields = (const Field[]){{IN(OneText, text), .key = __VA_ARGS__}, {0}}}
+// clang-format on

@@ -10,11 +10,9 @@ static const int64_t PAGE_SIZES[] = {10, 25, 50, 100};
 // The request's query without the offset, since any other change starts at the first page, and without `dropped`.
 static Form query_without(const Request *request, const char *dropped) {
     Form kept = {0};
-    for (size_t i = 0; i < request->query.count; i++) {
-        const FormField *field = &request->query.items[i];
+    FOR_EACH (field, request->query)
         if (!text_equal(field->name, "offset") && !text_equal(field->name, dropped))
             *LIST_PUSH(request->arena, &kept) = *field;
-    }
     return kept;
 }
 
@@ -50,8 +48,8 @@ void table_add_search(Request *request, View *view, const Listing *listing, int6
     view_set(search, "url", request->path);
     view_set_int(search, "limit", LISTING_SEARCH_LIMIT);
     Form others = query_without(request, "q");
-    for (size_t i = 0; i < others.count; i++)
-        field_fill(view_append(search, "kept"), others.items[i].name, others.items[i].value.data, NULL);
+    FOR_EACH (other, others)
+        field_fill(view_append(search, "kept"), other->name, other->value.data, NULL);
     if (text_is_empty(listing->search))
         return;
     view_set(search, "clear_url", first_page_with(request, "q", NULL));

@@ -8,8 +8,7 @@
 #include "web/operations/operation_view.h"
 
 static void finish(Request *request, const Machine *machine, const char *outcome) {
-    respond_redirect(request, machine_url(request->arena, machine),
-                     text_format(request->arena, "%s %s.", machine->name, outcome));
+    respond_notice(request, machine_url(request->arena, machine), "%s %s.", machine->name, outcome);
 }
 
 static View *machine_dialog_view(Request *request, const Machine *machine) {
@@ -80,7 +79,7 @@ void page_mark_clean(Request *request) {
 void page_remove_machine(Request *request) {
     const Machine *machine = machine_of_request(request);
     if (machine && !request_is_read(request) && machine_remove(request->ctx, machine))
-        respond_redirect(request, MACHINES_PATH, text_format(request->arena, "Removed %s.", machine->name));
+        respond_notice(request, MACHINES_PATH, "Removed %s.", machine->name);
     else if (machine)
         ask(request, machine,
             (Confirmation){.question = "Forget this machine and its host key?",

@@ -69,12 +69,12 @@ static void add_work(Request *request, View *view, const Machine *machine) {
 }
 
 static void add_findings(Request *request, View *view, FindingList findings) {
-    for (size_t i = 0; i < findings.count; i++) {
+    FOR_EACH (finding, findings) {
         View *item = view_append(view, "findings");
-        view_set_flag(item, "is_error", findings.items[i].is_error);
-        view_set(item, "fault", findings.items[i].fault);
-        view_set(item, "fix", findings.items[i].fix);
-        if (text_equal(findings.items[i].check, "login"))
+        view_set_flag(item, "is_error", finding->is_error);
+        view_set(item, "fault", finding->fault);
+        view_set(item, "fix", finding->fix);
+        if (text_equal(finding->check, "login"))
             view_set(item, "console_key", console_key_public(request->ctx));
     }
 }

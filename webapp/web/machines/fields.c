@@ -1,6 +1,5 @@
 #include "web/machines/fields.h"
 
-#include "model/machines/machine_check.h"
 #include "model/machines/machine_holdings.h"
 #include "model/machines/machine_register.h"
 #include "web/kit/kit.h"
@@ -37,12 +36,8 @@ static const Field MACHINE_QUERY_FIELDS[] = {
 };
 const Shape MACHINE_QUERY = {INPUT(NULL, MachineFilter), .fields = MACHINE_QUERY_FIELDS};
 
-static const Field MAINTENANCE_INPUT_FIELDS[] = {
-    {"reason", IN(OneText, text), .flags = FIELD_REQUIRED, .most = 200, .label = "Reason",
-     .about = "For other operators; up to 200 characters."},
-    {0},
-};
-const Shape MAINTENANCE_INPUT = {INPUT(NULL, OneText), .fields = MAINTENANCE_INPUT_FIELDS};
+const Shape MAINTENANCE_INPUT = ONE_TEXT("reason", .flags = FIELD_REQUIRED, .most = 200, .label = "Reason",
+                                         .about = "For other operators; up to 200 characters.");
 
 static const Field FINGERPRINT_INPUT_FIELDS[] = {
     {"fingerprint", IN(KeyAcceptance, fingerprint), .flags = FIELD_REQUIRED},

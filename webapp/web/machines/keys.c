@@ -14,9 +14,8 @@ static bool accept_chosen(Request *request, const char *back) {
     }
     if (!machines_accept_keys(request->ctx, acceptances, chosen.count))
         return false;
-    respond_redirect(
-        request, dialog_back_url(request, back),
-        text_format(request->arena, "Accepted %s.", text_count(request->arena, (int64_t)chosen.count, "host key")));
+    respond_notice(request, dialog_back_url(request, back), "Accepted %s.",
+                   text_count(request->arena, (int64_t)chosen.count, "host key"));
     return true;
 }
 
@@ -25,8 +24,7 @@ static void send_dialog(Request *request, MachineList machines, const char *back
     const Error *error = &request->ctx->error;
     View *field = view_child(view, "keys");
     field_fill(field, "keys", NULL, error->fields.count ? error->fields.items[0].message : NULL);
-    for (size_t i = 0; i < machines.count; i++) {
-        const Machine *machine = &machines.items[i];
+    FOR_EACH (machine, machines) {
         const MachineHop *hop = machine->offered_by_jump ? &machine->jump : &machine->ssh;
         const char *value = text_format(request->arena, "%s %s", machine->name,
                                         machine_key_fingerprint(request->ctx, machine->offered_key));

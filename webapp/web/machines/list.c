@@ -36,9 +36,9 @@ void page_show_machines(Request *request) {
         return;
 
     View *view = frame_view(request, NAV_MACHINES);
-    for (size_t i = 0; i < machines.count; i++) {
-        machine_view_fill(request, view_append(view, "machines"), &machines.items[i]);
-        view_set_flag(view, "changing", machines.items[i].checking);
+    FOR_EACH (machine, machines) {
+        machine_view_fill(request, view_append(view, "machines"), machine);
+        view_set_flag(view, "changing", machine->checking);
     }
     size_t offers = machines_offering_keys(request->ctx).count;
     view_set(view, "offers", offers ? text_count(arena, (int64_t)offers, "machine") : NULL);

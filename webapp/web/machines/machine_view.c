@@ -35,8 +35,8 @@ static void fill_state(Arena *arena, View *view, const Machine *machine) {
     view_set(view, "maintenance_reason", machine->maintenance_reason);
     view_set(view, "held_reason", machine->held_reason);
     int64_t errors = 0;
-    for (size_t i = 0; i < machine->findings.count; i++)
-        errors += machine->findings.items[i].is_error;
+    FOR_EACH (finding, machine->findings)
+        errors += finding->is_error;
     if (machine->findings.count && !machine->offered_key)
         view_set(view, "summary",
                  errors ? text_count(arena, errors, "error")
@@ -98,16 +98,14 @@ void machine_form_add(Request *request, View *view, const MachineRequest *values
     View *plan_field = field_add(request, view, "plan", NULL);
 
     SiteList sites = site_list(request->ctx);
-    for (size_t i = 0; i < sites.count; i++)
-        if (!site_is_local(&sites.items[i]))
-            add_option(site_field, sites.items[i].name, sites.items[i].name, values->values[MACHINE_FIELD_SITE]);
+    FOR_EACH (site, sites)
+        if (!site_is_local(site))
+            add_option(site_field, site->name, site->name, values->values[MACHINE_FIELD_SITE]);
     const char *chosen = values->values[MACHINE_FIELD_PLAN];
     add_option(plan_field, MACHINE_SERVICE, "Service machine (controller and login)", chosen);
     PlanList plans = plan_list(request->ctx);
-    for (size_t i = 0; i < plans.count; i++) {
-        const Plan *plan = &plans.items[i];
+    FOR_EACH (plan, plans)
         if (text_equal(plan->provider, "pool"))
             add_option(plan_field, plan->name, text_format(request->arena, "%s (at %s)", plan->name, plan->site),
                        chosen);
-    }
 }

@@ -35,9 +35,8 @@ static View *register_view(Request *request, const MachineRequest *values) {
 }
 
 static void finish(Request *request, MachineList machines) {
-    respond_redirect(
-        request, machines.count == 1 ? machine_url(request->arena, machines.items) : MACHINES_PATH,
-        text_format(request->arena, "Registered %s.", text_count(request->arena, (int64_t)machines.count, "machine")));
+    respond_notice(request, machines.count == 1 ? machine_url(request->arena, machines.items) : MACHINES_PATH,
+                   "Registered %s.", text_count(request->arena, (int64_t)machines.count, "machine"));
 }
 
 void page_register_typed(Request *request) {
@@ -54,8 +53,8 @@ void page_register_typed(Request *request) {
 }
 
 static void add_preview(Request *request, View *view, Registration preview) {
-    for (size_t i = 0; i < preview.machines.count; i++)
-        machine_view_fill(request, view_append(view, "preview"), &preview.machines.items[i]);
+    FOR_EACH (machine, preview.machines)
+        machine_view_fill(request, view_append(view, "preview"), machine);
     view_set(view, "preview_count", text_count(request->arena, (int64_t)preview.machines.count, "Machine"));
     view_set(view, "ignored", text_join(request->arena, preview.ignored_columns, ", "));
     table_add_columns(request, view, PREVIEW_COLUMNS, COUNT_OF(PREVIEW_COLUMNS), NULL);

@@ -26,11 +26,7 @@ static const Field MEMBER_INPUT_FIELDS[] = {
 };
 const Shape MEMBER_INPUT = {INPUT("MemberRequest", MemberValues), .fields = MEMBER_INPUT_FIELDS};
 
-static const Field ACCESS_INPUT_FIELDS[] = {
-    {"jobs", IN(OneText, text), .flags = FIELD_REQUIRED, .choices = "finish|cancel"},
-    {0},
-};
-const Shape ACCESS_INPUT = {INPUT(NULL, OneText), .fields = ACCESS_INPUT_FIELDS};
+const Shape ACCESS_INPUT = ONE_TEXT("jobs", .flags = FIELD_REQUIRED, .choices = "finish|cancel");
 
 #define LIMIT(value) IN(MemberGroupRequest, values[value]), .flags = FIELD_NULLABLE | FIELD_OR_NUMBER
 

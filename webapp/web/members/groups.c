@@ -34,7 +34,7 @@ static void fill_row(Request *request, View *row, const MemberGroup *group) {
     view_set(row, "name", group->name);
     view_set_int(row, "gid", group->gid);
     view_set_int(row, "members", (int64_t)group->members.count);
-    view_set(row, "members_url", members_url(request, MEMBERS_TAB "?q=%s", group->name));
+    view_set(row, "url_in_cluster", url_in_cluster(request, MEMBERS_TAB "?q=%s", group->name));
     for (GroupValue i = 0; i < GROUP_VALUE_COUNT; i++) {
         View *value = view_child(row, GROUP_FIELDS[i]);
         view_set(value, "text", value_in_words(request->arena, i, group->actual[i]));
@@ -44,10 +44,10 @@ static void fill_row(Request *request, View *row, const MemberGroup *group) {
     members_present_state(row, group->state, group->fault);
     if (request->project->role < ROLE_ADMIN)
         return;
-    members_add_action(row, "Edit Group", "pencil", members_url(request, "/groups/%s/edit", group->name), false);
-    members_add_action(row, "Give a Partition", "sliders-horizontal", members_url(request, "/actions/configure"),
+    members_add_action(row, "Edit Group", "pencil", url_in_cluster(request, "/groups/%s/edit", group->name), false);
+    members_add_action(row, "Give a Partition", "sliders-horizontal", url_in_cluster(request, "/actions/configure"),
                        false);
-    members_add_action(row, "Delete Group", "trash-2", members_url(request, "/groups/%s/delete", group->name), true);
+    members_add_action(row, "Delete Group", "trash-2", url_in_cluster(request, "/groups/%s/delete", group->name), true);
 }
 
 void page_show_member_groups(Request *request) {
@@ -57,12 +57,12 @@ void page_show_member_groups(Request *request) {
     watch_note_viewer(request->ctx, request->cluster->id);
     bool may_change = request->project->role >= ROLE_ADMIN;
     MemberGroupList groups = member_group_list(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < groups.count; i++) {
-        fill_row(request, view_append(view, "groups"), &groups.items[i]);
-        if (text_equal(groups.items[i].state, "applying"))
+    FOR_EACH (group, groups) {
+        fill_row(request, view_append(view, "groups"), group);
+        if (text_equal(group->state, "applying"))
             view_set_flag(view, "changing", true);
     }
-    view_set(view, "create_url", may_change ? members_url(request, "/create-group") : NULL);
+    view_set(view, "create_url", may_change ? url_in_cluster(request, "/create-group") : NULL);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
     frame_send(request, "console/members/groups.cs", view);
 }
@@ -107,7 +107,7 @@ void page_save_member_group(Request *request) {
         members_finish(request, GROUPS_TAB, group ? "Updating" : "Creating", text_lower(request->arena, values.name));
         return;
     }
-    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, GROUPS_TAB));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, GROUPS_TAB));
     view_set(view, "group", name);
     view_set(view, "time_hint", DURATION_HINT);
     field_add(request, view, "name", values.name);
@@ -125,7 +125,7 @@ void page_delete_member_group(Request *request) {
         return;
     }
     confirm_send(
-        request, NAV_CLUSTERS, members_url(request, GROUPS_TAB),
+        request, NAV_CLUSTERS, url_in_cluster(request, GROUPS_TAB),
         &(Confirmation){.title = "Delete Group",
                         .question = text_format(request->arena, "Delete %s, which has %s?", group->name,
                                                 text_count(request->arena, (int64_t)group->members.count, "member")),

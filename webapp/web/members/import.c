@@ -30,7 +30,7 @@ void page_import_members(Request *request) {
                        text_count(request->arena, (int64_t)done.members.count, "member"));
         return;
     }
-    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, MEMBERS_TAB));
     view_set(view, "cluster.name", request->cluster->name);
     view_set(view, "obstacle", member_obstacle(request->ctx, request->cluster));
     upload_field_add(request, view, "file");

@@ -17,19 +17,19 @@ static const Column COLUMNS[] = {
 
 static void add_actions(Request *request, View *row, const Member *member) {
     const char *login = member->login;
-    members_add_action(row, "Edit Member", "pencil", members_url(request, "/members/%s/edit", login), false);
+    members_add_action(row, "Edit Member", "pencil", url_in_cluster(request, "/members/%s/edit", login), false);
     if (member->access != MEMBER_ACTIVE)
-        members_add_action(row, "Enable Member", "circle-check", members_url(request, "/members/%s/enable", login),
+        members_add_action(row, "Enable Member", "circle-check", url_in_cluster(request, "/members/%s/enable", login),
                            false);
     else
-        members_add_action(row, "Disable Member", "ban", members_url(request, "/members/%s/disable", login), true);
-    members_add_action(row, "Remove Member", "trash-2", members_url(request, "/members/%s/remove", login), true);
+        members_add_action(row, "Disable Member", "ban", url_in_cluster(request, "/members/%s/disable", login), true);
+    members_add_action(row, "Remove Member", "trash-2", url_in_cluster(request, "/members/%s/remove", login), true);
 }
 
 static void add_button(Request *request, View *button, const char *label, const char *icon, const char *path) {
     view_set(button, "label", label);
     view_set(button, "icon", icon);
-    view_set(button, "url", members_url(request, "%s", path));
+    view_set(button, "url", url_in_cluster(request, "%s", path));
 }
 
 Handler page_show_members;
@@ -44,12 +44,12 @@ void page_show_members(Request *request) {
     if (table_redirect_past_end(request, &listing, total))
         return;
     bool may_change = request->project->role >= ROLE_ADMIN;
-    for (size_t i = 0; i < members.count; i++) {
+    FOR_EACH (member, members) {
         View *row = view_append(view, "members");
-        member_present(request, row, &members.items[i]);
+        member_present(request, row, member);
         if (may_change)
-            add_actions(request, row, &members.items[i]);
-        if (text_equal(members.items[i].state, "applying"))
+            add_actions(request, row, member);
+        if (text_equal(member->state, "applying"))
             view_set_flag(view, "changing", true);
     }
     view_set(view, "obstacle", member_obstacle(request->ctx, request->cluster));

@@ -29,27 +29,27 @@ static MemberValues values_of(Request *request, const Member *member) {
 static void add_users(Request *request, View *view, const char *chosen) {
     ProjectRoleList people = project_role_list(request->ctx, request->project);
     TextList names = {0};
-    for (size_t i = 0; i < people.count; i++)
-        if (!text_equal(people.items[i].state, "disabled"))
-            text_list_add(request->arena, &names, people.items[i].name);
+    FOR_EACH (person, people)
+        if (!text_equal(person->state, "disabled"))
+            text_list_add(request->arena, &names, person->name);
     const char *const others[] = {request->user->name, chosen};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (!text_is_empty(others[i]) && !text_list_has(names, others[i]))
             text_list_add(request->arena, &names, others[i]);
     View *field = field_add(request, view, "user", NULL);
-    for (size_t i = 0; i < names.count; i++)
-        field_add_choice(field, names.items[i], text_equal(names.items[i], chosen));
+    FOR_EACH_TEXT (name, names)
+        field_add_choice(field, name, text_equal(name, chosen));
 }
 
 static void add_groups(Request *request, View *view, TextList chosen) {
     TextList names = member_group_names(request->ctx, request->cluster->id);
     View *field = field_add(request, view, "groups", NULL);
-    for (size_t i = 0; i < names.count; i++)
-        field_add_choice(field, names.items[i], text_list_has(chosen, names.items[i]));
+    FOR_EACH_TEXT (name, names)
+        field_add_choice(field, name, text_list_has(chosen, name));
 }
 
 static void send_form(Request *request, const Member *member, const MemberValues *values) {
-    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, MEMBERS_TAB));
     const char *obstacle = member ? NULL : member_obstacle(request->ctx, request->cluster);
     dialog_block(view, obstacle);
     if (member)
@@ -100,12 +100,11 @@ static bool was_set(Request *request, const Member *member, MemberAccess access)
 static void add_jobs(Request *request, View *view, const Member *member) {
     JobCountList counts = member_preview_jobs(request->ctx, request->cluster->id, member->login);
     TextList parts = {0};
-    for (size_t i = 0; i < counts.count; i++)
-        text_list_add(request->arena, &parts,
-                      text_format(request->arena, "%s %s", text_count(request->arena, counts.items[i].jobs, "job"),
-                                  text_lower(request->arena, counts.items[i].state)));
+    FOR_EACH (count, counts)
+        text_list_format(request->arena, &parts, "%s %s", text_count(request->arena, count->jobs, "job"),
+                         text_lower(request->arena, count->state));
     view_set(view, "job_counts", text_join(request->arena, parts, ", "));
-    view_set(view, "jobs_url", members_url(request, "/jobs?user=%s", member->login));
+    view_set(view, "jobs_url", url_in_cluster(request, "/jobs?user=%s", member->login));
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
 }
 
@@ -114,7 +113,7 @@ void page_end_access(Request *request) {
     bool removes = text_ends_with(request->path, "/remove");
     if (!member || was_set(request, member, removes ? MEMBER_REMOVING : MEMBER_DISABLED))
         return;
-    View *view = dialog_view(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, MEMBERS_TAB));
     view_set(view, "title", removes ? "Remove Member" : "Disable Member");
     view_set_flag(view, "removes", removes);
     member_present(request, view_child(view, "member"), member);
@@ -126,7 +125,7 @@ void page_end_access(Request *request) {
 void page_enable_member(Request *request) {
     const Member *member = member_of_request(request);
     if (member && !was_set(request, member, MEMBER_ACTIVE))
-        confirm_send(request, NAV_CLUSTERS, members_url(request, MEMBERS_TAB),
+        confirm_send(request, NAV_CLUSTERS, url_in_cluster(request, MEMBERS_TAB),
                      &(Confirmation){
                          .title = "Enable Member",
                          .question = text_format(request->arena, "Let %s log in and submit jobs again?", member->login),

@@ -12,14 +12,6 @@ static const StateLook LOOKS[] = {
     {"failed", {"Failed", "red", "circle-alert"}},
 };
 
-const char *members_url(const Request *request, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *rest = text_vformat(request->arena, format, arguments);
-    va_end(arguments);
-    return cluster_url(request->arena, request->project, request->cluster, rest);
-}
-
 View *members_tab_view(Request *request, const char *sub_tab) {
     static const char *const SUB_TABS[][2] = {{MEMBERS_TAB, "Members"}, {GROUPS_TAB, "Groups"}};
     View *view = tab_view(request, "users");
@@ -27,7 +19,7 @@ View *members_tab_view(Request *request, const char *sub_tab) {
         return NULL;
     for (size_t i = 0; i < COUNT_OF(SUB_TABS); i++) {
         View *item = view_append(view, "sub_tabs");
-        view_set(item, "url", members_url(request, "%s", SUB_TABS[i][0]));
+        view_set(item, "url", url_in_cluster(request, "%s", SUB_TABS[i][0]));
         view_set(item, "label", SUB_TABS[i][1]);
         view_set_flag(item, "current", text_equal(sub_tab, SUB_TABS[i][0]));
     }
@@ -61,6 +53,5 @@ void members_add_action(View *row, const char *label, const char *icon, const ch
 }
 
 void members_finish(Request *request, const char *sub_tab, const char *doing, const char *name) {
-    respond_redirect(request, dialog_back_url(request, members_url(request, "%s", sub_tab)),
-                     text_format(request->arena, "%s %s.", doing, name));
+    respond_notice(request, dialog_back_url(request, url_in_cluster(request, "%s", sub_tab)), "%s %s.", doing, name);
 }

@@ -8,9 +8,6 @@
 #define MEMBERS_TAB "/users"
 #define GROUPS_TAB "/users/groups"
 
-// Below the request's cluster.
-const char *members_url(const Request *request, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 // The tab with its sub-tabs. NULL where the cluster's status closes it; it has then answered.
 View *members_tab_view(Request *request, const char *sub_tab);
 

@@ -103,9 +103,9 @@ static void add_choices(Request *request, View *view, const MonitoringRequest *w
     }
     View *choices = view_child(view, "nodes");
     NodeList nodes = nodes_of_cluster(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < nodes.count; i++)
-        if ((nodes.items[i].roles & NODE_WORKER) && !nodes.items[i].released_at)
-            field_add_choice(choices, nodes.items[i].name, text_equal(nodes.items[i].name, wanted->node));
+    FOR_EACH (node, nodes)
+        if ((node->roles & NODE_WORKER) && !node->released_at)
+            field_add_choice(choices, node->name, text_equal(node->name, wanted->node));
     view_set(view, "url", request->path);
     view_set(view, "range", monitoring->range);
     if (monitoring->range || !monitoring->step_ms) {

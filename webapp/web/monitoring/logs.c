@@ -102,10 +102,10 @@ void page_download_log(Request *request) {
     LogLineList lines = log_read(request->ctx, &query.choice,
                                  &(Listing){.search = query.listing.search, .limit = DOWNLOAD_LINES}, &total);
     Buffer text = {.arena = request->arena};
-    for (size_t i = 0; i < lines.count; i++) {
+    FOR_EACH (line, lines) {
         if (!node)
-            buffer_format(&text, "%s: ", text_or(lines.items[i].node, "console"));
-        buffer_format(&text, "%s\n", lines.items[i].text);
+            buffer_format(&text, "%s: ", text_or(line->node, "console"));
+        buffer_format(&text, "%s\n", line->text);
     }
     response_add_header(request, "Content-Disposition",
                         text_format(request->arena, "attachment; filename=\"%s-%s-%s.log\"", request->cluster->name,

@@ -15,22 +15,22 @@ static void add_label(Buffer *page, const char *name, const char *value) {
 
 static void add_gauge(Buffer *page, const Gauge *gauge) {
     buffer_format(page, "# HELP drover_%s %s\n# TYPE drover_%s gauge\n", gauge->name, gauge->help, gauge->name);
-    for (size_t i = 0; i < gauge->samples.count; i++) {
-        TextList labels = gauge->samples.items[i].labels;
+    FOR_EACH (sample, gauge->samples) {
+        TextList labels = sample->labels;
         buffer_format(page, "drover_%s", gauge->name);
         for (size_t l = 0; l + 1 < labels.count; l += 2) {
             buffer_add_char(page, l ? ',' : '{');
             add_label(page, labels.items[l], labels.items[l + 1]);
         }
-        buffer_format(page, "%s %s\n", labels.count ? "}" : "", gauge->samples.items[i].value);
+        buffer_format(page, "%s %s\n", labels.count ? "}" : "", sample->value);
     }
 }
 
 void page_get_metrics(Request *request) {
     GaugeList gauges = metrics_read(request->ctx, request->user);
     Buffer page = {.arena = request->arena};
-    for (size_t i = 0; i < gauges.count; i++)
-        if (gauges.items[i].samples.count)
-            add_gauge(&page, &gauges.items[i]);
+    FOR_EACH (gauge, gauges)
+        if (gauge->samples.count)
+            add_gauge(&page, gauge);
     respond(request, 200, "text/plain; version=0.0.4; charset=utf-8", buffer_bytes(&page));
 }

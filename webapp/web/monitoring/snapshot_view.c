@@ -29,8 +29,7 @@ Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSo
 }
 
 static const char *url_leading_back(const Request *request, const char *rest, const char *back_url) {
-    return url_with(request->arena, cluster_url(request->arena, request->project, request->cluster, rest), &(Form){0},
-                    "back", back_url);
+    return url_with(request->arena, url_in_cluster(request, "%s", rest), &(Form){0}, "back", back_url);
 }
 
 const char *snapshot_refresh_url(const Request *request) {
@@ -43,7 +42,7 @@ void snapshot_await_task(Request *request, const Task *task, const char *back_ur
 }
 
 static const char *usual_back_url(const Request *request) {
-    return cluster_url(request->arena, request->project, request->cluster, "/overview");
+    return url_in_cluster(request, "/overview");
 }
 
 // It reloads itself by a header, so it needs no script.

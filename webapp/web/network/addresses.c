@@ -10,17 +10,17 @@ static const Column COLUMNS[] = {
 };
 
 static const char *list_url(const Request *request) {
-    return project_url(request->arena, request->project, "/addresses");
+    return url_in_project(request, "/addresses");
 }
 
 static void add_sites(Request *request, View *view) {
     SiteList sites = site_list(request->ctx);
-    for (size_t i = 0; i < sites.count; i++) {
+    FOR_EACH (site, sites) {
         View *row = view_append(view, "sites");
-        view_set(row, "name", sites.items[i].name);
-        view_set_flag(row, "is_local", site_is_local(&sites.items[i]));
-        view_set_texts(row, "public", address_pool_ranges(request->arena, &sites.items[i], ADDRESS_PUBLIC));
-        view_set_texts(row, "vpc", address_pool_ranges(request->arena, &sites.items[i], ADDRESS_VPC));
+        view_set(row, "name", site->name);
+        view_set_flag(row, "is_local", site_is_local(site));
+        view_set_texts(row, "public", address_pool_ranges(request->arena, site, ADDRESS_PUBLIC));
+        view_set_texts(row, "vpc", address_pool_ranges(request->arena, site, ADDRESS_VPC));
     }
 }
 
@@ -28,8 +28,7 @@ void page_show_addresses(Request *request) {
     bool may_change = request->project->role >= ROLE_ADMIN;
     View *view = frame_view(request, NAV_ADDRESSES);
     AddressList addresses = address_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < addresses.count; i++) {
-        const Address *address = &addresses.items[i];
+    FOR_EACH (address, addresses) {
         View *row = network_add_address(request, view, address);
         view_set(row, "site", address->site);
         view_set(row, "cluster", address->cluster);
@@ -51,7 +50,7 @@ void page_reserve_new_address(Request *request) {
     const Address *address =
         input_read(request, &SITE_INPUT, &site) ? address_reserve_new(ctx, request->project->id, site.text) : NULL;
     if (address) {
-        respond_redirect(request, list_url(request), text_format(request->arena, "Reserved %s.", address->address));
+        respond_notice(request, list_url(request), "Reserved %s.", address->address);
         return;
     }
     View *view = dialog_view(request, NAV_ADDRESSES, list_url(request));
@@ -73,8 +72,8 @@ static const Address *address_of(Request *request) {
 static void ask_or_do(Request *request, const Address *address, bool (*change)(Context *, const Address *),
                       const Confirmation *confirmation) {
     if (!request_is_read(request) && change(request->ctx, address))
-        respond_redirect(request, dialog_back_url(request, list_url(request)),
-                         text_format(request->arena, "%sd %s.", confirmation->button, address->address));
+        respond_notice(request, dialog_back_url(request, list_url(request)), "%sd %s.", confirmation->button,
+                       address->address);
     else
         confirm_send(request, NAV_ADDRESSES, list_url(request), confirmation);
 }

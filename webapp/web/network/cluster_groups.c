@@ -14,9 +14,9 @@ static void add_group(Request *request, View *view, const SecurityGroup *group) 
     view_set(card, "name", group->name);
     view_set(card, "url", group_url(request, group, ""));
     TextList others = {0};
-    for (size_t i = 0; i < group->clusters.count; i++)
-        if (!text_equal(group->clusters.items[i], request->cluster->name))
-            text_list_add(arena, &others, group->clusters.items[i]);
+    FOR_EACH_TEXT (cluster, group->clusters)
+        if (!text_equal(cluster, request->cluster->name))
+            text_list_add(arena, &others, cluster);
     view_set(card, "others", text_join(arena, others, ", "));
     group_add_rules(request, card, group, back);
     if (request->project->role < ROLE_ADMIN)
@@ -30,8 +30,8 @@ void page_show_cluster_groups(Request *request) {
     if (!view)
         return;
     SecurityGroupList groups = security_groups_of_cluster(request->ctx, request->cluster->id);
-    for (size_t i = 0; i < groups.count; i++)
-        add_group(request, view, &groups.items[i]);
+    FOR_EACH (group, groups)
+        add_group(request, view, group);
     group_add_rule_columns(request, view);
     Firewall firewall = firewall_of_cluster(request->ctx, request->cluster->id);
     group_fill_firewall(request, view_child(view, "firewall"), &firewall);
@@ -53,15 +53,14 @@ void page_attach_group(Request *request) {
     const char *back = network_url(request, SUB_TAB);
     OneText name = {0};
     if (input_read(request, &GROUP_NAME_INPUT, &name) && network_attach_group(ctx, request->cluster, name.text)) {
-        respond_redirect(request, back, text_format(request->arena, "Attached %s.", name.text));
+        respond_notice(request, back, "Attached %s.", name.text);
         return;
     }
     View *view = dialog_view(request, NAV_CLUSTERS, back);
     View *field = field_add_sent(request, view, "name");
     SecurityGroupList groups = security_group_list(ctx, request->project->id);
     size_t offered = 0;
-    for (size_t i = 0; i < groups.count; i++) {
-        const SecurityGroup *group = &groups.items[i];
+    FOR_EACH (group, groups) {
         if (text_list_has(group->clusters, request->cluster->name))
             continue;
         view_set(field_add_choice(field, group->name, text_equal(name.text, group->name)), "remark",
@@ -86,7 +85,7 @@ void page_detach_group(Request *request) {
         .button = "Detach",
         .is_destructive = true};
     if (!request_is_read(request) && network_detach_group(request->ctx, request->cluster, group))
-        respond_redirect(request, back, text_format(request->arena, "Detached %s.", group->name));
+        respond_notice(request, back, "Detached %s.", group->name);
     else
         confirm_send(request, NAV_CLUSTERS, back, &confirmation);
 }

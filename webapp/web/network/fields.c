@@ -8,23 +8,11 @@
 #include "model/network/security_group.h"
 #include "web/kit/kit.h"
 
-static const Field SITE_INPUT_FIELDS[] = {
-    {"site", IN(OneText, text), .flags = FIELD_REQUIRED},
-    {0},
-};
-const Shape SITE_INPUT = {INPUT(NULL, OneText), .fields = SITE_INPUT_FIELDS};
+const Shape SITE_INPUT = ONE_TEXT("site", .flags = FIELD_REQUIRED);
 
-static const Field ADDRESS_INPUT_FIELDS[] = {
-    {"address", IN(OneText, text)},
-    {0},
-};
-const Shape ADDRESS_INPUT = {INPUT(NULL, OneText), .fields = ADDRESS_INPUT_FIELDS};
+const Shape ADDRESS_INPUT = ONE_TEXT("address");
 
-static const Field GROUP_NAME_INPUT_FIELDS[] = {
-    {"name", IN(OneText, text), .flags = FIELD_REQUIRED},
-    {0},
-};
-const Shape GROUP_NAME_INPUT = {INPUT(NULL, OneText), .fields = GROUP_NAME_INPUT_FIELDS};
+const Shape GROUP_NAME_INPUT = ONE_TEXT("name", .flags = FIELD_REQUIRED);
 
 static const Field SECURITY_GROUP_INPUT_FIELDS[] = {
     {"name", IN(SecurityGroupRequest, name), .flags = FIELD_REQUIRED, .most = NAME_LIMIT},

@@ -29,7 +29,7 @@ const SecurityRule *rule_of_request(Request *request, const SecurityGroup *group
 }
 
 const char *group_list_url(const Request *request) {
-    return project_url(request->arena, request->project, "/security-groups");
+    return url_in_project(request, "/security-groups");
 }
 
 const char *group_url(const Request *request, const SecurityGroup *group, const char *rest) {
@@ -95,8 +95,8 @@ void page_show_group(Request *request) {
     group_add_rules(request, view, group, "");
     group_add_rule_columns(request, view);
     FirewallList firewalls = firewall_list(request->ctx, group->id);
-    for (size_t i = 0; i < firewalls.count; i++)
-        add_cluster(request, view, &firewalls.items[i]);
+    FOR_EACH (firewall, firewalls)
+        add_cluster(request, view, firewall);
     TextList ranges;
     cidr_read_list(request->arena, request->ctx->settings->operator_ranges, &ranges);
     view_set(view, "operator_ranges", text_join(request->arena, ranges, ", "));

@@ -16,8 +16,7 @@ void page_show_groups(Request *request) {
     View *view = frame_view(request, NAV_SECURITY_GROUPS);
     bool may_change = request->project->role >= ROLE_ADMIN;
     SecurityGroupList groups = security_group_list(request->ctx, request->project->id);
-    for (size_t i = 0; i < groups.count; i++) {
-        const SecurityGroup *group = &groups.items[i];
+    FOR_EACH (group, groups) {
         View *row = view_append(view, "groups");
         view_set(row, "name", group->name);
         view_set(row, "description", group->description);
@@ -29,7 +28,7 @@ void page_show_groups(Request *request) {
     }
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
     if (may_change)
-        view_set(view, "create_url", project_url(request->arena, request->project, "/create-security-group"));
+        view_set(view, "create_url", url_in_project(request, "/create-security-group"));
     frame_send(request, "console/network/security_groups/list.cs", view);
 }
 
@@ -44,8 +43,7 @@ void page_create_group(Request *request) {
     input_read(request, &SECURITY_GROUP_INPUT, &wanted);
     const SecurityGroup *group = security_group_create(request->ctx, request->project->id, &wanted);
     if (group)
-        respond_redirect(request, group_url(request, group, ""),
-                         text_format(request->arena, "Created the security group %s.", group->name));
+        respond_notice(request, group_url(request, group, ""), "Created the security group %s.", group->name);
     else
         page_show_new_group(request);
 }
@@ -55,8 +53,7 @@ void page_delete_group(Request *request) {
     if (!group)
         return;
     if (!request_is_read(request) && security_group_delete(request->ctx, group)) {
-        respond_redirect(request, group_list_url(request),
-                         text_format(request->arena, "Deleted the security group %s.", group->name));
+        respond_notice(request, group_list_url(request), "Deleted the security group %s.", group->name);
         return;
     }
     confirm_send(
@@ -82,8 +79,8 @@ static View *rule_dialog_view(Request *request, const SecurityGroup *group) {
 }
 
 static void finish(Request *request, const SecurityGroup *group, const char *done, const SecurityRule *rule) {
-    respond_redirect(request, dialog_back_url(request, group_url(request, group, "")),
-                     text_format(request->arena, "%s %s.", done, security_rule_describe(request->arena, rule)));
+    respond_notice(request, dialog_back_url(request, group_url(request, group, "")), "%s %s.", done,
+                   security_rule_describe(request->arena, rule));
 }
 
 static void send_form(Request *request, const SecurityGroup *group) {

@@ -19,8 +19,7 @@ static const Look LOOKS[][2] = {
 };
 
 const char *network_url(const Request *request, const char *rest) {
-    return cluster_url(request->arena, request->project, request->cluster,
-                       text_format(request->arena, "/network%s", rest));
+    return url_in_cluster(request, "/network%s", rest);
 }
 
 View *network_tab_view(Request *request, const char *rest) {
@@ -47,8 +46,7 @@ View *network_add_address(Request *request, View *view, const Address *address) 
         view_set_flag(view, "awaited", true);
     if (request->project->role < ROLE_ADMIN)
         return row;
-    const char *url = text_format(request->arena, "%s/%" PRId64,
-                                  project_url(request->arena, request->project, "/addresses"), address->id);
+    const char *url = text_format(request->arena, "%s/%" PRId64, url_in_project(request, "/addresses"), address->id);
     const char *back = url_encode(request->arena, request->path);
     if (!address_reserve_obstacle(address))
         view_format(row, "reserve_url", "%s/reserve?back=%s", url, back);

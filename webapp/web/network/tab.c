@@ -11,8 +11,7 @@ static const char *action_url(const Request *request, AddressKind kind, const ch
 
 static void add_addresses(Request *request, View *view, AddressList addresses) {
     bool may_change = request->project->role >= ROLE_ADMIN;
-    for (size_t i = 0; i < addresses.count; i++) {
-        const Address *address = &addresses.items[i];
+    FOR_EACH (address, addresses) {
         View *row = network_add_address(request, view, address);
         if (may_change && address == network_address_to_detach(addresses, address->kind) &&
             !network_detach_obstacle(request->arena, address))
@@ -71,7 +70,7 @@ void page_attach_public(Request *request) {
     view_set(view, "present.address", present ? present->address : NULL);
     view_set_flag(view, "present.reserved", present && present->reserved);
     view_set_flag(view, "dialog.blocked", !spare.count);
-    view_set(view, "addresses_url", project_url(request->arena, request->project, "/addresses"));
+    view_set(view, "addresses_url", url_in_project(request, "/addresses"));
     frame_send(request, "console/network/attach.cs", view);
 }
 

@@ -9,7 +9,7 @@
 #include "web/nodes/worker_view.h"
 
 static const char *nodes_url(const Request *request) {
-    return cluster_url(request->arena, request->project, request->cluster, "/nodes");
+    return url_in_cluster(request, "/nodes");
 }
 
 static void send_dialog(Request *request, const Worker *worker, WorkerAction action) {
@@ -68,8 +68,7 @@ void page_reboot_node(Request *request) {
     OneText when = {0};
     if (worker && input_read(request, &REBOOT_INPUT, &when) &&
         worker_reboot(request->ctx, request->project, request->cluster, worker, when.text))
-        respond_redirect(request, nodes_url(request),
-                         text_format(request->arena, "The reboot of %s was requested.", worker->name));
+        respond_notice(request, nodes_url(request), "The reboot of %s was requested.", worker->name);
     else
         send_dialog(request, worker, WORKER_REBOOT);
 }

@@ -20,11 +20,11 @@ void call_list_nodes(Request *request) {
     WorkerList workers = worker_list(request->ctx, request->cluster->id);
     WorkerList shown = {0};
     int64_t total = 0;
-    for (size_t i = 0; i < workers.count; i++) {
-        if (!worker_fits(&workers.items[i], listing.search, filter.state, filter.health))
+    FOR_EACH (worker, workers) {
+        if (!worker_fits(worker, listing.search, filter.state, filter.health))
             continue;
         if (total >= listing.offset && total < listing.offset + listing.limit)
-            *LIST_PUSH(request->arena, &shown) = workers.items[i];
+            *LIST_PUSH(request->arena, &shown) = *worker;
         total++;
     }
     bool drains = auto_drain_is_on(request->ctx, request->cluster->id);

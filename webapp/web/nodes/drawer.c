@@ -43,16 +43,15 @@ static void add_actions(Request *request, View *view, const Worker *worker) {
 
 static PlacementList holders_of(Arena *arena, PlacementList placements, int gpu) {
     PlacementList holders = {0};
-    for (size_t i = 0; i < placements.count; i++)
-        for (size_t g = 0; g < placements.items[i].gpus.count; g++)
-            if (placements.items[i].gpus.items[g] == gpu)
-                *LIST_PUSH(arena, &holders) = placements.items[i];
+    FOR_EACH (placement, placements)
+        for (size_t g = 0; g < placement->gpus.count; g++)
+            if (placement->gpus.items[g] == gpu)
+                *LIST_PUSH(arena, &holders) = *placement;
     return holders;
 }
 
 static void add_gpus(Request *request, View *view, const Worker *worker, PlacementList placements) {
-    for (size_t i = 0; i < worker->gpus.count; i++) {
-        const WorkerGpu *device = &worker->gpus.items[i];
+    FOR_EACH (device, worker->gpus) {
         View *row = view_append(view, "gpus");
         view_set_int(row, "index", device->gpu.index);
         view_set(row, "bus", device->gpu.bus);
@@ -68,8 +67,7 @@ static void add_gpus(Request *request, View *view, const Worker *worker, Placeme
 
 static void add_xids(Request *request, View *view, const Worker *worker) {
     XidEventList events = worker_xids(request->ctx, worker, XIDS_SHOWN);
-    for (size_t i = 0; i < events.count; i++) {
-        const XidEvent *event = &events.items[i];
+    FOR_EACH (event, events) {
         View *row = view_append(view, "xids");
         view_set_time(row, "at", event->at);
         view_set_int(row, "number", event->number);
@@ -86,7 +84,7 @@ void page_show_drawer(Request *request) {
     if (!worker)
         return;
     watch_note_viewer(request->ctx, request->cluster->id);
-    View *view = dialog_view(request, NAV_CLUSTERS, cluster_url(arena, request->project, request->cluster, "/nodes"));
+    View *view = dialog_view(request, NAV_CLUSTERS, url_in_cluster(request, "/nodes"));
     View *node = view_child(view, "node");
     PlacementList placements = slurm_node_placements(request->ctx, request->cluster->id, worker->name);
     present_worker(request, node, worker);
@@ -96,10 +94,8 @@ void page_show_drawer(Request *request) {
     view_set_time(node, "booted_at", worker->booted_at);
     view_set_time(node, "read_at", worker->read_at);
     view_set(node, "source", worker->gpu_source);
-    view_set(node, "jobs_url",
-             cluster_url(arena, request->project, request->cluster, text_format(arena, "/jobs?node=%s", worker->name)));
-    view_set(node, "logs_url",
-             cluster_url(arena, request->project, request->cluster, text_format(arena, "/logs?node=%s", worker->name)));
+    view_set(node, "jobs_url", url_in_cluster(request, "/jobs?node=%s", worker->name));
+    view_set(node, "logs_url", url_in_cluster(request, "/logs?node=%s", worker->name));
     view_set_flag(view, "has_gpus", worker->gpus_planned > 0);
     view_set_flag(view, "simulated", request->cluster->simulated);
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);

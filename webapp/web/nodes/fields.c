@@ -12,17 +12,9 @@ static const Field NODE_QUERY_FIELDS[] = {
 };
 const Shape NODE_QUERY = {INPUT(NULL, NodeFilter), .fields = NODE_QUERY_FIELDS};
 
-static const Field DRAIN_INPUT_FIELDS[] = {
-    {"reason", IN(OneText, text), .flags = FIELD_REQUIRED, .most = DRAIN_REASON_LIMIT},
-    {0},
-};
-const Shape DRAIN_INPUT = {INPUT(NULL, OneText), .fields = DRAIN_INPUT_FIELDS};
+const Shape DRAIN_INPUT = ONE_TEXT("reason", .flags = FIELD_REQUIRED, .most = DRAIN_REASON_LIMIT);
 
-static const Field REBOOT_INPUT_FIELDS[] = {
-    {"when", IN(OneText, text), .choices = "wait|now", .usual = "wait"},
-    {0},
-};
-const Shape REBOOT_INPUT = {INPUT(NULL, OneText), .fields = REBOOT_INPUT_FIELDS};
+const Shape REBOOT_INPUT = ONE_TEXT("when", .choices = "wait|now", .usual = "wait");
 
 static const Field AUTO_DRAIN_INPUT_FIELDS[] = {
     {"enabled", IN(AutoDrain, enabled), .flags = FIELD_REQUIRED},

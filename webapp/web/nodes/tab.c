@@ -35,8 +35,8 @@ static View *add_filter(Request *request, View *view, WorkerList workers, const 
                         bool always) {
     bool by_state = text_equal(name, "state");
     int64_t count = 0;
-    for (size_t i = 0; i < workers.count; i++)
-        count += worker_fits(&workers.items[i], NULL, by_state ? value : NULL, by_state ? NULL : value);
+    FOR_EACH (worker, workers)
+        count += worker_fits(worker, NULL, by_state ? value : NULL, by_state ? NULL : value);
     bool chosen = strcasecmp(form_text(request->arena, &request->query, name), value) == 0;
     if (!count && !chosen && !always)
         return NULL;
@@ -81,8 +81,7 @@ static int64_t add_workers(Request *request, View *view, WorkerList workers, con
     NodeFilter filter = {0};
     query_read(request, &NODE_QUERY, &filter);
     int64_t total = 0;
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         bool fits = worker_fits(worker, listing->search, filter.state, filter.health);
         add_tile(request, view, worker, fits);
         if (!fits || ++total <= listing->offset || total > listing->offset + listing->limit)
@@ -99,8 +98,7 @@ static int64_t add_workers(Request *request, View *view, WorkerList workers, con
 static void add_sources(Request *request, View *view, WorkerList workers) {
     TextList sources = {0};
     Time oldest = 0;
-    for (size_t i = 0; i < workers.count; i++) {
-        const Worker *worker = &workers.items[i];
+    FOR_EACH (worker, workers) {
         if (worker->gpu_source && !text_list_has(sources, worker->gpu_source))
             text_list_add(request->arena, &sources, worker->gpu_source);
         if (worker->fresh && (!oldest || worker->read_at < oldest))
@@ -134,7 +132,6 @@ void page_show_nodes(Request *request) {
     view_set_flag(view, "simulated", request->cluster->simulated);
     view_set_flag(view, "auto_drain", auto_drain_is_on(request->ctx, request->cluster->id));
     if (request->project->role >= ROLE_ADMIN)
-        view_set(view, "auto_drain_url",
-                 cluster_url(request->arena, request->project, request->cluster, "/auto-drain"));
+        view_set(view, "auto_drain_url", url_in_cluster(request, "/auto-drain"));
     frame_send(request, "console/nodes/tab.cs", view);
 }

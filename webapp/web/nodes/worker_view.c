@@ -15,8 +15,7 @@ static const struct {
 };
 
 const char *worker_url(const Request *request, const Worker *worker, const char *rest) {
-    return cluster_url(request->arena, request->project, request->cluster,
-                       text_format(request->arena, "/nodes/%s%s", url_encode(request->arena, worker->name), rest));
+    return url_in_cluster(request, "/nodes/%s%s", url_encode(request->arena, worker->name), rest);
 }
 
 const Worker *worker_of_request(Request *request) {
@@ -66,8 +65,8 @@ void present_worker(const Request *request, View *view, const Worker *worker) {
     if (!slurm)
         return;
     TextList flags = {0};
-    for (size_t i = 0; i < slurm->state.flags.count; i++)
-        text_list_add(request->arena, &flags, flag_in_words(slurm->state.flags.items[i], slurm));
+    FOR_EACH_TEXT (flag, slurm->state.flags)
+        text_list_add(request->arena, &flags, flag_in_words(flag, slurm));
     view_set(view, "flags", text_join(request->arena, flags, ", "));
     view_set(view, "reason", slurm->reason);
     if (slurm->gpus)
@@ -77,14 +76,11 @@ void present_worker(const Request *request, View *view, const Worker *worker) {
 }
 
 void present_placements(const Request *request, View *view, PlacementList placements) {
-    for (size_t i = 0; i < placements.count; i++) {
-        const Placement *placement = &placements.items[i];
+    FOR_EACH (placement, placements) {
         View *job = view_append(view, "jobs");
         view_set(job, "id", placement->job_id);
         view_set(job, "name", placement->job_name);
         view_set(job, "user", placement->user);
-        view_set(job, "url",
-                 cluster_url(request->arena, request->project, request->cluster,
-                             text_format(request->arena, "/jobs/%s", url_encode(request->arena, placement->job_id))));
+        view_set(job, "url", url_in_cluster(request, "/jobs/%s", url_encode(request->arena, placement->job_id)));
     }
 }

@@ -25,8 +25,8 @@ void page_show_activity(Request *request) {
     if (table_redirect_past_end(request, &listing, total))
         return;
     View *view = cluster_dialog_view(request);
-    for (size_t i = 0; i < operations.count; i++)
-        add_operation(request, view, &operations.items[i], LISTED_OUTPUT_LIMIT);
+    FOR_EACH (operation, operations)
+        add_operation(request, view, operation, LISTED_OUTPUT_LIMIT);
     view_set(view, "subject", request->cluster->name);
     if (total > USUAL_OPERATIONS || total > listing.limit)
         table_add_pager(request, view, &listing, total);
@@ -39,7 +39,7 @@ void page_show_operation(Request *request) {
         return;
     View *view = cluster_dialog_view(request);
     view_set(view, "subject", request->cluster->name);
-    view_set(view, "all_url", cluster_url(request->arena, request->project, request->cluster, "/activity"));
+    view_set(view, "all_url", url_in_cluster(request, "/activity"));
     add_operation(request, view, operation, SIZE_MAX);
     frame_send(request, "console/operations/activity.cs", view);
 }
@@ -48,8 +48,7 @@ void page_retry_operation(Request *request) {
     const Operation *operation = operation_of_request(request);
     // A creation is a purchase, so it goes through the dialog that shows the price.
     if (operation && text_equal(operation->kind, "create"))
-        respond_redirect(request, cluster_url(request->arena, request->project, request->cluster, "/actions/retry"),
-                         NULL);
+        respond_redirect(request, url_in_cluster(request, "/actions/retry"), NULL);
     else if (operation && operation_retry(request->ctx, request->project, operation))
         action_finish(request, NULL);
 }
@@ -88,7 +87,7 @@ void page_give_up(Request *request) {
         action_finish(request, NULL);
         return;
     }
-    confirm_send(request, NAV_CLUSTERS, cluster_url(request->arena, request->project, request->cluster, "/details"),
+    confirm_send(request, NAV_CLUSTERS, url_in_cluster(request, "/details"),
                  &(Confirmation){.title = "Give Up What Was Not Adopted",
                                  .question = text_or(operation->error, operation->title),
                                  .effect =

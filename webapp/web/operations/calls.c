@@ -2,7 +2,6 @@
 #include "model/clusters/retry.h"
 #include "model/installation/recovery.h"
 #include "web/kit/kit.h"
-#include "web/operations/fields.h"
 #include "web/operations/routes.h"
 
 static const Operation *operation_of(Request *request) {

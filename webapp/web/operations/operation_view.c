@@ -64,18 +64,16 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     set_duration(request, view, operation->started_at, operation->finished_at, !finished);
     if (!operation->cluster_id)
         return;
-    const char *activity_url = cluster_url(request->arena, request->project, request->cluster, "/activity");
+    const char *activity_url = url_in_cluster(request, "/activity");
     const char *url = text_format(request->arena, "%s/%" PRId64, activity_url, operation->id);
     view_set(view, "url", url);
     if (request->project->role < ROLE_ADMIN)
         return;
     bool offers_script = may_have_stopped_at_script(request, operation);
     if (offers_script)
-        view_set(view, "script_url",
-                 cluster_url(request->arena, request->project, request->cluster, "/lifecycle-script"));
+        view_set(view, "script_url", url_in_cluster(request, "/lifecycle-script"));
     if (operation_is_retryable(operation) && text_equal(operation->kind, "create"))
-        view_set(view, "retry_dialog_url",
-                 cluster_url(request->arena, request->project, request->cluster, "/actions/retry"));
+        view_set(view, "retry_dialog_url", url_in_cluster(request, "/actions/retry"));
     else if (operation_is_retryable(operation))
         view_format(view, "retry_url", "%s/retry", url);
     if (!recovery_give_up_obstacle(operation))
@@ -97,8 +95,7 @@ static void fill_step(Request *request, View *view, const StepRecord *step) {
 
 static void add_outputs(Request *request, View *view, const StepRecord *step, size_t limit, bool only_failures) {
     size_t count = 0;
-    for (size_t i = 0; i < step->outputs.count; i++) {
-        const StepOutput *output = &step->outputs.items[i];
+    FOR_EACH (output, step->outputs) {
         if (output->has_exited && output->exit_code == 0 && (only_failures || text_is_empty(output->output)))
             continue;
         if (count++ >= limit)

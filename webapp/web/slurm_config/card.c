@@ -47,16 +47,16 @@ static void add_time(const Card *card, const char *key, const char *time) {
 // The card has what is stored, which root may have overruled.
 static void add_changed_by_hand(const Card *card, const char *name) {
     PartitionInfoList partitions = partition_info_list(card->request->ctx, card->request->cluster->id);
-    for (size_t i = 0; i < partitions.count; i++)
-        if (text_equal(partitions.items[i].name, name))
-            view_set(card->view, "changed", text_join(card->request->arena, partitions.items[i].changed, ", "));
+    FOR_EACH (partition, partitions)
+        if (text_equal(partition->name, name))
+            view_set(card->view, "changed", text_join(card->request->arena, partition->changed, ", "));
 }
 
 void card_add(Request *request, View *view, size_t number, size_t index, const Partition *partition,
               const PartitionScope *scope) {
     Card card = {request, view_append(view, "cards"), number, index};
     view_set_int(card.view, "number", (int64_t)number);
-    view_set(card.view, "words_url", project_url(request->arena, request->project, "/time-in-words"));
+    view_set(card.view, "words_url", url_in_project(request, "/time-in-words"));
     if (partition_named(scope->stored, partition->name))
         add_changed_by_hand(&card, partition->name);
     add_field(&card, "name", partition->name);

@@ -84,6 +84,6 @@ View *slurm_dialog_view(Request *request, const SlurmChange *change, bool wants_
     bool was_told = ctx->error.kind == ERROR_CONFLICT;
     view_set_int(view, "base_version",
                  was_told ? config_history_current(ctx, request->cluster->id)->number : change->base_version);
-    view_set(view, "history_url", cluster_url(request->arena, request->project, request->cluster, "/configuration"));
+    view_set(view, "history_url", url_in_cluster(request, "/configuration"));
     return view;
 }

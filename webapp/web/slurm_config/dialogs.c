@@ -16,8 +16,7 @@ static void send_dialog(Request *request, View *view, const SlurmChange *change,
         view_set(view_append(view, "configured"), "name", scope.stored.items[i].name);
     for (size_t i = scope.stored.count; i < partitions.count; i++)
         card_add(request, view, i - scope.stored.count, i, &partitions.items[i], &scope);
-    view_set(view, "table_url",
-             cluster_url(request->arena, request->project, request->cluster, "/overview#overview-partitions"));
+    view_set(view, "table_url", url_in_cluster(request, "/overview#overview-partitions"));
     frame_send(request, "console/slurm_config/dialog.cs", view);
 }
 

@@ -59,11 +59,11 @@ View *slurm_fields_add(Request *request, View *view, const char *prefix, const S
 }
 
 void slurm_diffs_add(View *view, ConfigDiffList diffs) {
-    for (size_t i = 0; i < diffs.count; i++) {
+    FOR_EACH (diff, diffs) {
         View *part = view_append(view, "diffs");
-        view_set(part, "label", diffs.items[i].label);
-        for (size_t n = 0; n < diffs.items[i].lines.count; n++) {
-            const char *text = diffs.items[i].lines.items[n];
+        view_set(part, "label", diff->label);
+        for (size_t n = 0; n < diff->lines.count; n++) {
+            const char *text = diff->lines.items[n];
             View *line = view_append(part, "lines");
             view_set(line, "text", text);
             view_set_flag(line, "added", *text == '+');

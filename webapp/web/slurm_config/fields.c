@@ -1,6 +1,5 @@
 #include "web/slurm_config/fields.h"
 
-#include "model/slurm_config/slurm_change.h"
 #include "web/kit/kit.h"
 
 // Anything but a list of names is a hostlist, or ALL.
@@ -59,8 +58,8 @@ static json_t *diff_of(Arena *arena, ConfigDiffList diff) {
 
 static json_t *times_of(Arena *arena, PartitionList partitions) {
     json_t *times = json_object();
-    for (size_t i = 0; i < partitions.count; i++) {
-        const char *texts[] = {partitions.items[i].max_time, partitions.items[i].default_time};
+    FOR_EACH (partition, partitions) {
+        const char *texts[] = {partition->max_time, partition->default_time};
         for (size_t t = 0; t < COUNT_OF(texts); t++) {
             const char *words = slurm_config_time_in_words(arena, texts[t]);
             if (words)

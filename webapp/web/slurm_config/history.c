@@ -23,8 +23,7 @@ static const StateLook LOOKS[] = {
 };
 
 static const char *url_of(const Request *request, const char *before, int64_t number, const char *after) {
-    return cluster_url(request->arena, request->project, request->cluster,
-                       text_format(request->arena, "%s%" PRId64 "%s", before, number, after));
+    return url_in_cluster(request, "%s%" PRId64 "%s", before, number, after);
 }
 
 static void fill_version(const Request *request, View *item, const ConfigVersion *version, int64_t current) {
@@ -46,8 +45,8 @@ void page_show_config_history(Request *request) {
     int64_t current = config_history_current(request->ctx, request->cluster->id)->number;
     ConfigVersionList versions = config_history_list(request->ctx, request->cluster->id, &listing, &total);
     View *view = cluster_dialog_view(request);
-    for (size_t i = 0; i < versions.count; i++)
-        fill_version(request, view_append(view, "versions"), &versions.items[i], current);
+    FOR_EACH (version, versions)
+        fill_version(request, view_append(view, "versions"), version, current);
     if (current)
         view_set(view, "clear_url", url_of(request, "/configuration/versions/", 0, "/restore"));
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
@@ -67,7 +66,7 @@ void page_show_version(Request *request) {
     View *view = cluster_dialog_view(request);
     fill_version(request, view_child(view, "version"), version, current);
     slurm_diffs_add(view, config_history_diff(request->ctx, request->cluster->id, version));
-    view_set(view, "history_url", cluster_url(request->arena, request->project, request->cluster, "/configuration"));
+    view_set(view, "history_url", url_in_cluster(request, "/configuration"));
     if (version->number != current) {
         view_set(view, "restore_url", url_of(request, "/configuration/versions/", version->number, "/restore"));
         view_set(view, "edit_url", url_of(request, "/actions/configure?from=", version->number, ""));

@@ -14,8 +14,8 @@ static VolumeRequest sent_volume(Request *request) {
 static void add_project_field(Request *request, View *view, TextList chosen) {
     View *field = field_add(request, view, "projects", NULL);
     ProjectList projects = project_list(request->ctx, request->user);
-    for (size_t i = 0; i < projects.count; i++)
-        field_add_choice(field, projects.items[i].name, text_list_has(chosen, projects.items[i].name));
+    FOR_EACH (project, projects)
+        field_add_choice(field, project->name, text_list_has(chosen, project->name));
 }
 
 static void add_site_field(Request *request, View *view, const char *chosen) {
@@ -55,8 +55,8 @@ void page_show_new_volume(Request *request) {
 }
 
 static void finish(Request *request, const char *verb, const Volume *volume) {
-    respond_redirect(request, volumes_url(request, text_format(request->arena, "/%s/details", volume->name)),
-                     text_format(request->arena, "%s the volume %s.", verb, volume->name));
+    respond_notice(request, volumes_url(request, text_format(request->arena, "/%s/details", volume->name)),
+                   "%s the volume %s.", verb, volume->name);
 }
 
 void page_create_volume(Request *request) {
@@ -94,8 +94,8 @@ void page_delete_volume(Request *request) {
     if (!volume || !volume_require_deletable(ctx, request->project, volume))
         return;
     if (!request_is_read(request) && volume_delete(ctx, request->project, volume)) {
-        respond_redirect(request, volumes_url(request, ""),
-                         text_format(ctx->arena, "Deleted the volume %s. %s", volume->name, volume_fate(ctx, volume)));
+        respond_notice(request, volumes_url(request, ""), "Deleted the volume %s. %s", volume->name,
+                       volume_fate(ctx, volume));
         return;
     }
     View *view = volumes_dialog_view(request);

@@ -1,8 +1,6 @@
 #include "web/volumes/fields.h"
 
 #include "model/kit/name.h"
-#include "model/members/member.h"
-#include "model/volumes/mount_change.h"
 #include "model/volumes/volume_change.h"
 #include "model/volumes/volume_health.h"
 #include "web/kit/kit.h"
@@ -27,11 +25,7 @@ const Shape VOLUME_INPUT = {INPUT("VolumeRequest", VolumeRequest),
                             .about = "Only operators may send the fields from mount_type on.",
                             .fields = VOLUME_INPUT_FIELDS};
 
-static const Field UNMOUNT_QUERY_FIELDS[] = {
-    {"mount_path", IN(OneText, text), .about = "Needed where the volume is mounted more than once."},
-    {0},
-};
-const Shape UNMOUNT_QUERY = {INPUT(NULL, OneText), .fields = UNMOUNT_QUERY_FIELDS};
+const Shape UNMOUNT_QUERY = ONE_TEXT("mount_path", .about = "Needed where the volume is mounted more than once.");
 
 static void complete_volume_health(Request *request, const void *item, json_t *answer) {
     (void)request;

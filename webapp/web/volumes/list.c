@@ -40,8 +40,7 @@ static void present_health(Arena *arena, View *view, const Volume *volume) {
 
 static void present_uses(Request *request, View *view, const Volume *volume) {
     VolumeUseList uses = volume_uses(request->ctx, request->project, volume);
-    for (size_t i = 0; i < uses.count; i++) {
-        const VolumeUse *use = &uses.items[i];
+    FOR_EACH (use, uses) {
         View *item = view_append(view, "uses");
         view_set(item, "project", request->project ? NULL : use->project);
         view_set(item, "cluster", use->cluster);
@@ -74,8 +73,8 @@ static void present_volume(Request *request, View *view, const Volume *volume) {
 void page_show_volumes(Request *request) {
     View *view = request->project ? frame_view(request, NAV_VOLUMES) : catalog_view(request, volumes_url(request, ""));
     VolumeList volumes = volume_list(request->ctx, volume_scope(request->project));
-    for (size_t i = 0; i < volumes.count; i++)
-        present_volume(request, view_append(view, "volumes"), &volumes.items[i]);
+    FOR_EACH (volume, volumes)
+        present_volume(request, view_append(view, "volumes"), volume);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     if (may_manage(request))
         view_set(view, "add_url", volumes_url(request, "/new"));

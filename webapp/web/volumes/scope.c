@@ -4,8 +4,7 @@
 
 const char *volumes_url(const Request *request, const char *rest) {
     const char *path = text_format(request->arena, "/volumes%s", rest);
-    return request->project ? project_url(request->arena, request->project, path)
-                            : text_format(request->arena, "/catalog%s", path);
+    return request->project ? url_in_project(request, "%s", path) : text_format(request->arena, "/catalog%s", path);
 }
 
 View *volumes_dialog_view(Request *request) {

@@ -30,8 +30,7 @@ static const Look LOOKS[] = {
 static const Look FAULTY = {"Fault", "red", "triangle-alert"};
 
 static const char *url_for(const Request *request, const char *rest, VolumeKind kind) {
-    return cluster_url(request->arena, request->project, request->cluster,
-                       text_format(request->arena, "/volumes%s?kind=%s", rest, volume_kind_name(kind)));
+    return url_in_cluster(request, "/volumes%s?kind=%s", rest, volume_kind_name(kind));
 }
 
 static const Form *sent(const Request *request) {
@@ -46,8 +45,8 @@ static VolumeKind kind_asked(const Request *request, VolumeKind usual) {
 static void add_sub_tabs(Request *request, View *view, ClusterMountList mounts, VolumeKind current) {
     for (size_t t = 0; t < COUNT_OF(SUB_TABS); t++) {
         int count = 0;
-        for (size_t i = 0; i < mounts.count; i++)
-            count += mounts.items[i].mount.volume.kind == SUB_TABS[t].kind;
+        FOR_EACH (mount, mounts)
+            count += mount->mount.volume.kind == SUB_TABS[t].kind;
         View *item = view_append(view, "kinds");
         view_format(item, "label", "%s (%d)", SUB_TABS[t].label, count);
         view_set(item, "url", url_for(request, "", SUB_TABS[t].kind));
@@ -81,7 +80,7 @@ static void add_mount(Request *request, View *view, const ClusterMount *mount) {
     bool is_faulty = mount->state == MOUNT_MOUNTED && mount->fault;
     View *row = view_append(view, "mounts");
     view_set(row, "name", volume->name);
-    view_format(row, "url", "%s/%s", project_url(request->arena, request->project, "/volumes"), volume->name);
+    view_format(row, "url", "%s/%s", url_in_project(request, "/volumes"), volume->name);
     view_set(row, "path", mount->mount.path);
     view_set(row, "access", volume_is_read_only(volume) ? "Read-only" : "Read-write");
     view_set_flag(row, "holds_homes", member_homes_are_on(request->ctx, request->cluster->id, mount->mount.path));
@@ -109,9 +108,9 @@ void page_show_mounts(Request *request) {
     ClusterMountList mounts = mount_list(request->ctx, request->cluster->id);
     VolumeKind kind = kind_asked(request, mounts.count ? mounts.items[0].mount.volume.kind : VOLUME_SFS);
     add_sub_tabs(request, view, mounts, kind);
-    for (size_t i = 0; i < mounts.count; i++)
-        if (mounts.items[i].mount.volume.kind == kind)
-            add_mount(request, view, &mounts.items[i]);
+    FOR_EACH (mount, mounts)
+        if (mount->mount.volume.kind == kind)
+            add_mount(request, view, mount);
     view_set(view, "kind", volume_kind_label(kind));
     view_set(view, "mount_url", may_change ? url_for(request, "/mount", kind) : NULL);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
@@ -140,7 +139,7 @@ static void send_mount_form(Request *request, VolumeKind kind) {
     view_set(view, "kind.label", volume_kind_label(kind));
     view_set_flag(view, "read_only", kind == VOLUME_DATASET);
     view_set_flag(view, "dialog.blocked", !usable);
-    view_set(view, "volumes_url", project_url(request->arena, request->project, "/volumes"));
+    view_set(view, "volumes_url", url_in_project(request, "/volumes"));
     frame_send(request, "console/volumes/mount.cs", view);
 }
 
@@ -149,9 +148,8 @@ void page_mount_volume(Request *request) {
     VolumeKind kind = kind_asked(request, VOLUME_SFS);
     if (input_read(request, &MOUNT_INPUT, &wanted) &&
         mount_request(request->ctx, request->cluster, wanted.name, wanted.mount_path))
-        respond_redirect(
-            request, url_for(request, "", kind),
-            text_format(request->arena, "Mounting %s at %s was requested.", wanted.name, wanted.mount_path));
+        respond_notice(request, url_for(request, "", kind), "Mounting %s at %s was requested.", wanted.name,
+                       wanted.mount_path);
     else
         send_mount_form(request, kind);
 }
@@ -166,7 +164,7 @@ void page_unmount_volume(Request *request) {
     const char *back = url_for(request, "", mount->mount.volume.kind);
     const char *obstacle = mount_unmount_obstacle(ctx, request->cluster->id, mounts, mount);
     if (!request_is_read(request) && mount_request_unmount(ctx, request->cluster, name, mount->mount.path)) {
-        respond_redirect(request, back, text_format(request->arena, "Unmounting %s was requested.", name));
+        respond_notice(request, back, "Unmounting %s was requested.", name);
         return;
     }
     View *view = dialog_view(request, NAV_CLUSTERS, back);
