@@ -18,6 +18,6 @@
 
 // Loops with a pointer to each item. The list must not grow meanwhile.
 #define FOR_EACH(item, list)                                                                                           \
-    for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__(*(list).items) *(item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
 
 void *list_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);

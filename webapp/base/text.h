@@ -11,8 +11,8 @@ typedef LIST_OF(const char *) TextList;
 
 // Loops with each text itself. The list must not grow meanwhile.
 #define FOR_EACH_TEXT(text, list)                                                                                      \
-    for (const char *const *text##_at = (list).items, *text;                                                           \
-         text##_at && text##_at < (list).items + (list).count && (text = *text##_at, true); text##_at++)
+    for (const char *const *text##_at = (list).items, *(text);                                                         \
+         text##_at && text##_at < (list).items + (list).count && ((text) = *text##_at, true); text##_at++)
 
 // NULL stays NULL.
 char *text_copy(Arena *arena, const char *text);

@@ -111,7 +111,7 @@ int db_socket(const Db *db);
 TextList db_notifications(Context *ctx);
 
 #define FOR_EACH_ROW(row, rows)                                                                                        \
-    for (Row row = {(rows).result, (rows).arena, 0}; (size_t)row.index < (rows).count; row.index++)
+    for (Row row = {(rows).result, (rows).arena, 0}; (size_t)(row).index < (rows).count; (row).index++)
 
 // Columns are read by name; one that the query lacks is a bug, and aborts. Null gives NULL, 0, false or no items.
 Row rows_at(Rows rows, size_t index);
