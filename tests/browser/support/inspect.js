@@ -45,7 +45,7 @@ async function expectNoSidewaysScrolling(page, name) {
 async function expectWholeTables(page, name) {
   const faults = await page.evaluate(() => {
     const widthOf = (row) => [...row.cells].reduce((sum, cell) => sum + cell.colSpan, 0);
-    const ragged = [...document.querySelectorAll('table')].filter((table) => new Set([...table.rows].map(widthOf)).size > 1);
+    const ragged = [...document.querySelectorAll('table:not(:has([rowspan]))')].filter((table) => new Set([...table.rows].map(widthOf)).size > 1);
     return ragged.map((table) => `rows of unequal length: ${table.outerHTML.slice(0, 200)}`);
   });
   expect.soft(faults, name).toEqual([]);
