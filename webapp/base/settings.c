@@ -61,6 +61,8 @@ static const Setting SETTINGS[] = {
     {FIELD(parallel_nodes), .preset = "32", .least = 1, .most = 256},
     {FIELD(lease_seconds), .preset = "20", .least = 2, .most = 3600},
     {FIELD(session_hours), .preset = "168", .least = 1, .most = 8760},
+    {FIELD(history_days), .preset = "400", .least = 31, .most = 10000},
+    {FIELD(audit_days), .preset = "2600", .least = 31, .most = 36500},
     {FIELD(sign_in_attempts), .preset = "10", .least = 1, .most = 1000},
 };
 

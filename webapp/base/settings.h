@@ -24,6 +24,8 @@ typedef struct Settings {
     int64_t lease_seconds;       // how long a silent runner keeps its claims
     int64_t session_hours;       // how long a sign-in lasts
     int64_t sign_in_attempts;    // failed sign-ins for one name from one address in 15 minutes
+    int64_t history_days;        // how long finished jobs and operations are kept
+    int64_t audit_days;          // how long the audit log's entries are
     const char *operator_ranges; // addresses that no security group can cut off, separated by spaces or commas
     const char *hardware_xids;   // XIDs that drain a node, beside those that always do
     int64_t first_member_id;     // the range of members' user ids and groups' ids
