@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "model/clusters/cluster.h"
 #include "model/clusters/provisioning.h"
 #include "model/network/security_group.h"
@@ -56,6 +57,7 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set(view, "controller.address", controller->address);
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_int(view, "node_limit", 2 * (int64_t)WORKER_LIMIT);
+    view_set_int(view, "history_days", ctx->settings->history_days);
     view_set_int(view, "memory_per_cpu", plan->memory_mib * JOBS_MEMORY_PERCENT / 100 / plan->cpus);
     view_set_flag(view, "simulated", provider_of(blueprint)->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
