@@ -41,6 +41,10 @@
 </div>
 <p class="hint"><?cs var:cut ?> Allocated GPU-hours are Slurm's. Busy ones are weighted by utilisation, and count only the share that was measured.
   Idle is what no job held. A group's or member's cost is their share of the GPU-hours available, in <?cs var:credit.currency ?>.</p>
+<?cs if:?lacks_jobs ?>
+  <p class="hint">Some jobs of this time have <a href="/docs/retention">left the history</a>. They count in these figures, and
+    cannot be listed among the most wasteful.</p>
+<?cs /if ?>
 <?cs if:?jobs ?>
   <div class="card">
     <h2 class="card-title">Most Wasteful Jobs</h2>

@@ -11,12 +11,12 @@ static const char *const BY_NAMES[USAGE_BY_COUNT] = {"cluster", "group", "member
 #define RUNS_IN_TURN "partition by cluster_id, job_id order by submitted_at"
 #define HOURS "sum(allocated) / 3600 as allocated, sum(measured) / 3600 as measured, sum(busy) / 3600 as busy"
 
-#define OF_CLUSTERS(name, group, order)                                                                                      \
-    "select " name " as name, bool_or(p.simulated) as simulated, " HOURS                                                     \
-    ", nullif(sum(available), 0) / 3600 as available,"                                                                       \
-    "  round(sum(cost), -2) as cost"                                                                                         \
-    " from gpu_supply($1, $2, $3) supply full join (select cluster_id, month, sum(allocated) as allocated,"                  \
-    "  sum(measured) as measured, sum(busy) as busy from gpu_runs($1, $2, $3) group by 1, 2) used using (cluster_id, month)" \
+#define OF_CLUSTERS(name, group, order)                                                                                     \
+    "select " name " as name, bool_or(p.simulated) as simulated, " HOURS                                                    \
+    ", nullif(sum(available), 0) / 3600 as available,"                                                                      \
+    "  round(sum(cost), -2) as cost"                                                                                        \
+    " from gpu_supply($1, $2, $3) supply full join (select cluster_id, month, sum(allocated) as allocated,"                 \
+    "  sum(measured) as measured, sum(busy) as busy from gpu_use($1, $2, $3) group by 1, 2) used using (cluster_id, month)" \
     " join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id group by " group " order by " order
 
 // People are not billed, so each gets the share of a cluster's monthly cost that their jobs had of its GPU time. Idle
@@ -24,12 +24,12 @@ static const char *const BY_NAMES[USAGE_BY_COUNT] = {"cluster", "group", "member
 #define OF_PEOPLE(name)                                                                                                \
     "select " name " as name, bool_or(p.simulated) as simulated, " HOURS ", null as available,"                        \
     "  round(sum(cost * allocated / nullif(available, 0)), -2) as cost"                                                \
-    " from gpu_runs($1, $2, $3) runs left join gpu_supply($1, $2, $3) supply using (cluster_id, month)"                \
+    " from gpu_use($1, $2, $3) used left join gpu_supply($1, $2, $3) supply using (cluster_id, month)"                 \
     " join clusters c on c.id = cluster_id join plans p on p.id = c.plan_id group by 1 order by 3 desc, 1"
 
 static const char *const QUERIES[USAGE_BY_COUNT] = {
     [USAGE_BY_CLUSTER] = OF_CLUSTERS("c.name", "c.id", "3 desc nulls last, c.id desc"),
-    [USAGE_BY_GROUP] = OF_PEOPLE("coalesce(account, '')"),
+    [USAGE_BY_GROUP] = OF_PEOPLE("account"),
     [USAGE_BY_MEMBER] = OF_PEOPLE("user_name"),
     [USAGE_BY_MONTH] = OF_CLUSTERS("month", "month", "month desc"),
 };
@@ -121,6 +121,13 @@ WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuer
         };
     }
     return jobs;
+}
+
+bool usage_lacks_jobs(Context *ctx, Id project_id, const UsageQuery *query) {
+    return db_exists(ctx,
+                     "select from usage_totals t join clusters c on c.id = t.cluster_id"
+                     " where c.project_id = $1 and month = coalesce($2, month) limit 1",
+                     PARAMS(DB_INT(project_id), query->month));
 }
 
 TextList usage_months(Context *ctx, Id project_id) {

@@ -63,6 +63,9 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query);
 // Those with the most GPU-hours measured and not busy.
 WastefulJobList usage_wasteful_jobs(Context *ctx, Id project_id, const UsageQuery *query, int64_t limit);
 
+// Whether some of that time's jobs have left the history. The rows still count them, and the wasteful jobs cannot.
+bool usage_lacks_jobs(Context *ctx, Id project_id, const UsageQuery *query);
+
 // Since the project's first cluster, the newest first.
 TextList usage_months(Context *ctx, Id project_id);
 

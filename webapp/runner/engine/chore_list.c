@@ -1,5 +1,6 @@
 #include "model/billing/credit.h"
 #include "model/billing/ledger.h"
+#include "model/installation/retention.h"
 #include "model/installation/setup.h"
 #include "model/monitoring/sampling.h"
 #include "providers/providers.h"
@@ -17,6 +18,7 @@ extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
 extern const Chore CHORE_REVIVE;
 extern const Chore CHORE_SWEEP;
+extern const Chore CHORE_RETENTION;
 extern const Chore CHORE_ADDRESSES;
 extern const Chore CHORE_MEMBERS;
 extern const Chore CHORE_NOTE_KIT;
@@ -42,6 +44,7 @@ const Chore *const CHORES[] = {
     &CHORE_START_PROVIDERS,
     &CHORE_REVIVE,
     &CHORE_SWEEP,
+    &CHORE_RETENTION,
     &CHORE_ADDRESSES,
     &CHORE_MEMBERS,
     &CHORE_NOTE_KIT,
@@ -69,6 +72,7 @@ static bool revive_providers(Context *ctx) {
 const Chore CHORE_START_PROVIDERS = {"drover-start", start_providers, CHORE_ONCE};
 const Chore CHORE_REVIVE = {"drover-revive", revive_providers, 5 * SECOND_MS};
 const Chore CHORE_SWEEP = {"drover-sweep", setup_sweep_expired, 15 * MINUTE_MS};
+const Chore CHORE_RETENTION = {"drover-retain", retention_sweep, HOUR_MS};
 
 static bool bill(Context *ctx) {
     return ledger_settle_all(ctx) && credit_note_low_projects(ctx);

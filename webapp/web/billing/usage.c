@@ -68,6 +68,7 @@ static void add_rows(Request *request, View *view, const UsageQuery *query) {
 
 static void add_jobs(Request *request, View *view, const UsageQuery *query) {
     WastefulJobList jobs = usage_wasteful_jobs(request->ctx, request->project->id, query, JOBS_SHOWN);
+    view_set_flag(view, "lacks_jobs", usage_lacks_jobs(request->ctx, request->project->id, query));
     table_add_columns(request, view, JOB_COLUMNS, COUNT_OF(JOB_COLUMNS), NULL);
     FOR_EACH (job, jobs) {
         View *row = view_append(view, "jobs");
