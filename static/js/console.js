@@ -1,4 +1,5 @@
 // Every page works without scripts. These add comfort, driven by the data attributes in docs/dev/console-components.md.
+import './age.js';
 import './chart.js';
 import './copy.js';
 import './dialog.js';

@@ -66,3 +66,12 @@ export async function whileBusy(element, work) {
     element.removeAttribute('aria-busy');
   }
 }
+
+/**
+ * Whether any of the node's text is selected.
+ * @param {Node} node
+ */
+export function holdsSelection(node) {
+  const selection = getSelection();
+  return Boolean(selection?.rangeCount && !selection.isCollapsed && selection.getRangeAt(0).intersectsNode(node));
+}

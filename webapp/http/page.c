@@ -13,6 +13,11 @@ static void show_failure(const Error *error, View *view) {
     }
 }
 
+// A page that refreshes itself leaves the notice to the page that it is meant for.
+static bool shows_notice(const Request *request) {
+    return request->session && request->session->notice && !request_variable(request, "HTTP_DROVER_REFRESH");
+}
+
 void page_send(Request *request, const char *template_path, View *view) {
     Context *ctx = request->ctx;
     view_set(view, "csrf_token", auth_csrf_token(request));
@@ -20,7 +25,7 @@ void page_send(Request *request, const char *template_path, View *view) {
     view_set_texts(view, "preview_ids", ctx->previews.shown);
     if (failed(ctx)) {
         show_failure(&ctx->error, view);
-    } else if (request->session && request->session->notice) {
+    } else if (shows_notice(request)) {
         view_set(view, "notice", request->session->notice);
         session_set_notice(ctx, request->session, NULL);
     }

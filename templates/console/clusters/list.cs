@@ -12,7 +12,7 @@
 <?cs /if ?></div>
 <div class="card">
   <div class="toolbar"><?cs call:table_search("Search clusters") ?></div>
-  <div id="clusters" data-live<?cs if:?changing ?> data-poll="2000"<?cs /if ?>>
+  <div id="clusters" data-live data-poll="<?cs if:?changing ?>2000<?cs else ?>10000<?cs /if ?>">
     <?cs if:?clusters ?>
       <?cs call:table_open("Training clusters") ?>
       <?cs each:row = clusters ?><?cs include!"console/clusters/parts/row.cs" ?><?cs /each ?>

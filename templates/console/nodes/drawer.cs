@@ -1,6 +1,6 @@
 <?cs include!"console/nodes/macros/node.cs" ?>
 <?cs call:dialog_open(node.name, "drawer") ?>
-<div class="dialog-body node-drawer">
+<div class="dialog-body node-drawer" id="node-drawer" data-live data-poll="2000">
   <?cs if:?snapshot.trouble ?><?cs call:banner("amber", "triangle-alert", snapshot.trouble + ", so its state and jobs may be out of date.") ?><?cs /if ?>
   <dl class="facts">
     <div><dt>State</dt><dd><?cs call:node_state(node) ?></dd></div>
@@ -8,7 +8,7 @@
     <div><dt>Allocated</dt><dd><?cs call:or_dash(node.allocated) ?><small><a href="<?cs var:node.jobs_url ?>">Its jobs</a> · <a href="<?cs var:node.logs_url ?>">Its logs</a></small></dd></div>
     <?cs call:fact("CPU", node.cpu) ?><?cs call:fact("Memory", node.host_memory) ?><?cs call:fact("Disk", node.disk) ?>
     <div><dt>Booted</dt><dd><?cs call:time(node.booted_at) ?></dd></div>
-    <div><dt>Last read</dt><dd><?cs call:time(node.read_at) ?></dd></div>
+    <div><dt>Last read</dt><dd><?cs if:?node.age ?><?cs call:age(node.age) ?> ago<?cs else ?><?cs call:no_data() ?><?cs /if ?></dd></div>
     <?cs if:?has_gpus ?><?cs call:fact("GPUs read from", node.source) ?><?cs /if ?>
   </dl>
   <?cs if:?simulated ?><p class="hint">CPU, memory and disk are those of the machine that runs this local node.</p><?cs /if ?>
@@ -44,6 +44,6 @@
   <?cs /if ?>
 </div>
 <?cs if:?node_actions ?>
-  <div class="dialog-footer node-actions"><?cs each:node_action = node_actions ?><?cs call:action_button(node_action) ?><?cs /each ?></div>
+  <div class="dialog-footer node-actions" id="node-actions" data-live><?cs each:node_action = node_actions ?><?cs call:action_button(node_action) ?><?cs /each ?></div>
 <?cs /if ?>
 <?cs call:dialog_close() ?>

@@ -6,7 +6,7 @@
     <ul class="effects">
       <?cs each:job = jobs ?><li class="lost"><?cs call:icon("circle-alert") ?><span>Job <?cs var:job.id ?> of <?cs var:job.user ?> is in the way: <?cs var:job.name ?></span></li><?cs /each ?>
     </ul>
-  <?cs elif:?snapshot.age ?><p class="muted">No job ran there <?cs var:snapshot.age ?> ago.</p>
+  <?cs elif:?snapshot.age ?><p class="muted">No job ran there <?cs call:age(snapshot.age) ?> ago.</p>
   <?cs else ?><p class="muted">Its jobs have not been read yet.</p><?cs /if ?>
 </div>
 <?cs call:choices_open(form.when, "If jobs run there", "") ?>

@@ -6,7 +6,7 @@
   <?cs /each ?>
 <?cs /def ?>
 <?cs call:tab_open() ?>
-<section class="card" aria-labelledby="map-title"<?cs if:?awaited ?> data-poll="2000"<?cs /if ?>>
+<section class="card" aria-labelledby="map-title">
   <div class="card-title node-map-title">
     <h2 id="map-title">Node map</h2>
     <ul class="node-legend">
@@ -24,7 +24,7 @@
 <section class="card node-table" aria-labelledby="metrics-title">
   <div class="card-title node-map-title">
     <h2 id="metrics-title">Node-Level Metrics<?cs if:?has_gpus ?> (DCGM)<?cs /if ?> <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
-    <span class="muted"><?cs if:?age ?>Read <?cs if:?sources ?>from <?cs var:sources ?> <?cs /if ?>at most <?cs var:age ?> ago<?cs else ?>No fresh readings<?cs /if ?></span>
+    <span class="muted"><?cs if:?age ?>Read <?cs if:?sources ?>from <?cs var:sources ?> <?cs /if ?>at most <?cs call:age(age) ?> ago<?cs else ?>No fresh readings<?cs /if ?></span>
     <?cs if:?has_gpus ?>
       <?cs if:?auto_drain_url ?>
         <a class="button quiet" href="<?cs var:auto_drain_url ?>" data-dialog><?cs call:icon("shield-check") ?>Auto-drain: <?cs if:?auto_drain ?>on<?cs else ?>off<?cs /if ?></a>

@@ -91,7 +91,7 @@ bool log_sweep(Context *ctx) {
     return db_run(
         ctx,
         "update step_outputs p set output = '' from operations o where o.id = p.operation_id and o.finished_at < $1"
-        " and (p.exit_code = 0 or o.id <> (select max(id) from operations where cluster_id = o.cluster_id))"
+        " and (p.exit_code = 0 or o.id is distinct from (select max(id) from operations where cluster_id = o.cluster_id))"
         " and p.output <> ''",
         PARAMS(oldest));
 }

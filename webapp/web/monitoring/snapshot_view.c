@@ -4,6 +4,7 @@
 
 #include "model/jobs/job_action.h"
 #include "model/monitoring/watch.h"
+#include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/routes.h"
 
@@ -16,9 +17,8 @@ enum {
 Snapshot snapshot_add(Request *request, View *view, const char *name, SnapshotSource source) {
     Snapshot snapshot = snapshot_get(request->ctx, request->cluster->id, source);
     View *shown = view_child(view, name);
-    int64_t whole_seconds = snapshot.age_ms / SECOND_MS * SECOND_MS;
     if (snapshot.taken_at)
-        view_set(shown, "age", whole_seconds ? clock_duration(request->arena, whole_seconds) : "under 1 s");
+        age_set(request->arena, shown, "age", snapshot.age_ms);
     view_set_time(shown, "taken_at", snapshot.taken_at);
     view_set(shown, "trouble", snapshot.trouble);
     view_set(shown, "fault",

@@ -3,6 +3,7 @@
 #include "model/clusters/scale.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker_action.h"
+#include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/routes.h"
@@ -92,7 +93,8 @@ void page_show_drawer(Request *request) {
     view_set(node, "host_memory", present_space(arena, worker->memory));
     view_set(node, "disk", present_space(arena, worker->disk));
     view_set_time(node, "booted_at", worker->booted_at);
-    view_set_time(node, "read_at", worker->read_at);
+    if (worker->read_at)
+        age_set(arena, node, "age", request->ctx->now - worker->read_at);
     view_set(node, "source", worker->gpu_source);
     view_set(node, "jobs_url", url_in_cluster(request, "/jobs?node=%s", worker->name));
     view_set(node, "logs_url", url_in_cluster(request, "/logs?node=%s", worker->name));

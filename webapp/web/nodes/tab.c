@@ -2,6 +2,7 @@
 
 #include "model/nodes/worker_guard.h"
 #include "web/clusters/tab.h"
+#include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/nodes/fields.h"
 #include "web/nodes/worker_view.h"
@@ -103,11 +104,10 @@ static void add_sources(Request *request, View *view, WorkerList workers) {
             text_list_add(request->arena, &sources, worker->gpu_source);
         if (worker->fresh && (!oldest || worker->read_at < oldest))
             oldest = worker->read_at;
-        if (!worker->read_at || worker->health == HEALTH_REBOOTING)
-            view_set_flag(view, "awaited", true);
     }
     view_set(view, "sources", text_join(request->arena, sources, " and "));
-    view_set(view, "age", oldest ? clock_duration(request->arena, request->ctx->now - oldest) : NULL);
+    if (oldest)
+        age_set(request->arena, view, "age", request->ctx->now - oldest);
 }
 
 Handler page_show_nodes;

@@ -13,7 +13,7 @@
     <?cs /if ?>
     <p class="muted"><?cs if:?at_risk.snapshot.trouble ?><?cs var:at_risk.snapshot.trouble ?>. <?cs /if ?><?cs
       if:!?at_risk.snapshot.age ?>Which jobs are running is not known.<?cs
-      elif:?at_risk.jobs ?>As of <?cs var:at_risk.snapshot.age ?> ago.<?cs
-      else ?>No job was running <?cs var:at_risk.snapshot.age ?> ago.<?cs /if ?></p>
+      elif:?at_risk.jobs ?>As of <?cs call:age(at_risk.snapshot.age) ?> ago.<?cs
+      else ?>No job was running <?cs call:age(at_risk.snapshot.age) ?> ago.<?cs /if ?></p>
   </div>
 <?cs /if ?>
