@@ -15,7 +15,7 @@
         <td><?cs call:pill(mount.look) ?><?cs if:?mount.remark ?><small class="remark"><?cs var:mount.remark ?></small><?cs /if ?></td>
         <td class="mount-space"><?cs if:?mount.space ?>
           <span class="usage"><progress max="100" value="<?cs var:mount.percent ?>" aria-hidden="true"></progress><?cs var:mount.space ?></span>
-          <small><?cs var:mount.percent ?>% used, read <?cs var:mount.age ?> ago</small>
+          <small><?cs var:mount.percent ?>% used, read <?cs call:age(mount.age) ?> ago</small>
         <?cs else ?><?cs call:no_data() ?><?cs /if ?></td>
         <?cs if:?mount.unmount_url ?>
           <td class="center"><div class="row-buttons">

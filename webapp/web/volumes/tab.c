@@ -4,6 +4,7 @@
 #include "model/members/member.h"
 #include "model/volumes/mount_change.h"
 #include "web/clusters/fields.h"
+#include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/volumes/routes.h"
 
@@ -61,7 +62,7 @@ static void add_space(Request *request, View *row, const ClusterMount *mount) {
     int64_t age = request->ctx->now - mount->read_at;
     view_format(row, "space", "%s of %s", size_text(arena, mount->used_bytes), size_text(arena, mount->size_bytes));
     view_format(row, "percent", "%.0f", 100.0 * (double)mount->used_bytes / (double)mount->size_bytes);
-    view_set(row, "age", clock_duration(arena, age > 0 ? age : 0));
+    age_set(arena, row, "age", age);
 }
 
 static void add_links(Request *request, View *row, const ClusterMount *mount) {
@@ -80,7 +81,7 @@ static void add_mount(Request *request, View *view, const ClusterMount *mount) {
     bool is_faulty = mount->state == MOUNT_MOUNTED && mount->fault;
     View *row = view_append(view, "mounts");
     view_set(row, "name", volume->name);
-    view_format(row, "url", "%s/%s", url_in_project(request, "/volumes"), volume->name);
+    view_set(row, "url", url_in_project(request, "/volumes/%s/details", volume->name));
     view_set(row, "path", mount->mount.path);
     view_set(row, "access", volume_is_read_only(volume) ? "Read-only" : "Read-write");
     view_set_flag(row, "holds_homes", member_homes_are_on(request->ctx, request->cluster->id, mount->mount.path));
