@@ -16,9 +16,10 @@ static Time days_ago(const Context *ctx, int64_t days) {
     return ctx->now - days * DAY_MS;
 }
 
-// The end of the newest run that may go in this batch, or 0. A run must stay for as long as Slurm may tell of it again,
-// or it would come back and count twice: while the queue has it, and while accounting is still read that far back.
-static Time last_end_to_fold(Context *ctx, const char *cluster, int64_t most) {
+// The end of the newest run that may go in this batch, or NULL. A run must stay for as long as Slurm may tell of it
+// again, or it would come back and count twice: while the queue has it, and while accounting is still read that far
+// back.
+static const char *last_end_to_fold(Context *ctx, const char *cluster, int64_t most) {
     Row row;
     return db_find(ctx,
                    "with oldest as (select ended_at, row_number() over (order by ended_at) as place from ("
@@ -34,12 +35,12 @@ static Time last_end_to_fold(Context *ctx, const char *cluster, int64_t most) {
                    "  or place <= (select sum(rows) from finished_job_counts where cluster_id = $1) - $3)",
                    PARAMS(cluster, DB_TIME(days_ago(ctx, ctx->settings->history_days)), DB_INT(most), DB_INT(BATCH)),
                    &row)
-               ? row_time(row, "at")
-               : 0;
+               ? row_text(row, "at")
+               : NULL;
 }
 
-static int64_t fold_until(Context *ctx, const char *cluster, Time last_end) {
-    DbParams params = PARAMS(cluster, DB_TIME(last_end));
+static int64_t fold_until(Context *ctx, const char *cluster, const char *last_end) {
+    DbParams params = PARAMS(cluster, last_end);
     // As far back as the usage pages read.
     db_run(
         ctx,
@@ -68,7 +69,7 @@ int64_t retention_fold_runs(Context *ctx, Id cluster_id, int64_t most) {
     int64_t moved = 0;
     db_begin(ctx);
     db_lock(ctx, text_format(ctx->arena, "slurm of %" PRId64, cluster_id));
-    Time last_end = last_end_to_fold(ctx, cluster, most);
+    const char *last_end = last_end_to_fold(ctx, cluster, most);
     if (last_end && !db_exists(ctx, "select from usage_totals where cluster_id = $1 offset $2 limit 1",
                                PARAMS(cluster, DB_INT(TOTALS_LIMIT))))
         moved = fold_until(ctx, cluster, last_end);
