@@ -9,7 +9,7 @@
   <?cs call:link_menu("switcher", switcher) ?>
   <?cs call:link_button(tab_manual, "Help", "circle-help", "quiet help") ?>
 </div>
-<div class="page-header" id="cluster-header" data-live<?cs if:?changing ?> data-poll="1000"<?cs /if ?>>
+<div class="page-header" id="cluster-header" data-live data-poll="<?cs if:?changing ?>1000<?cs else ?>10000<?cs /if ?>">
   <div class="title-row">
     <h1><?cs var:cluster.name ?></h1>
     <span role="status"><?cs call:status_pill(status) ?></span>
