@@ -6,6 +6,7 @@
       <?cs call:form_tokens() ?><button type="submit" class="button"><?cs call:icon("refresh-cw") ?>Check Now</button>
     </form>
   <?cs /if ?>
+  <?cs if:?access.url ?><?cs call:dialog_button(access.url, "Choose Writers", "users", "") ?><?cs /if ?>
   <?cs if:?volume.edit_url ?><?cs call:dialog_button(volume.edit_url, "Edit", "pencil", "") ?><?cs /if ?>
   <?cs if:?volume.delete_url ?><?cs call:dialog_button(volume.delete_url, "Delete", "trash-2", "") ?><?cs /if ?>
 <?cs call:header_close() ?>
@@ -19,6 +20,8 @@
     <div class="whole-row"><dt>Mounted In</dt><dd><?cs call:volume_uses(volume) ?></dd></div>
   </dl>
   <?cs call:fold_close() ?>
+  <?cs if:?filling.shown ?><?cs include!"console/volumes/parts/filling.cs" ?><?cs /if ?>
+  <?cs if:?access.writers ?><?cs include!"console/volumes/parts/access.cs" ?><?cs /if ?>
   <?cs if:?volume.edit_url ?>
     <?cs call:fold_open("Source and Access") ?>
     <dl class="facts">

@@ -6,7 +6,7 @@
 <?cs /if ?>
 <?cs if:?add_url ?><?cs call:dialog_button(add_url, "Create Volume", "plus", "primary") ?><?cs /if ?>
 <?cs if:?tabs ?><?cs call:catalog_tabs() ?><?cs else ?><?cs call:header_close() ?><?cs /if ?>
-<div class="card" id="volumes" data-live>
+<div class="card wraps-rows" id="volumes" data-live>
   <?cs if:?volumes ?>
     <?cs call:table_open("Volumes") ?>
     <?cs each:volume = volumes ?>

@@ -1,4 +1,5 @@
 <?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/network/macros/network.cs" ?>
+<?cs include!"console/catalog/macros/catalog.cs" ?><?cs include!"console/volumes/macros/volume.cs" ?>
 <?cs call:tab_open() ?>
 <div class="sub-tabs">
   <?cs call:tab_row(kinds, "Kinds of volume") ?>
@@ -10,9 +11,11 @@
     <?cs each:mount = mounts ?>
       <tr>
         <th scope="row"><a href="<?cs var:mount.url ?>"><?cs var:mount.name ?></a>
-          <small class="below"><?cs var:mount.access ?><?cs if:?mount.holds_homes ?>, holds the homes<?cs /if ?></small></th>
+          <small class="below"><?cs var:mount.access ?><?cs if:?mount.holds_homes ?>, holds the homes<?cs /if ?><?cs
+            if:?mount.for_filling ?>, for filling<?cs /if ?></small></th>
         <td><code><?cs var:mount.path ?></code></td>
         <td><?cs call:pill(mount.look) ?><?cs if:?mount.remark ?><small class="remark"><?cs var:mount.remark ?></small><?cs /if ?></td>
+        <td><?cs call:mount_folders(mount.folders) ?></td>
         <td class="mount-space"><?cs if:?mount.space ?>
           <span class="usage"><progress max="100" value="<?cs var:mount.percent ?>" aria-hidden="true"></progress><?cs var:mount.space ?></span>
           <small><?cs var:mount.percent ?>% used, read <?cs call:age(mount.age) ?> ago</small>
@@ -20,6 +23,7 @@
         <?cs if:?mount.unmount_url ?>
           <td class="center"><div class="row-buttons">
             <?cs call:worded_button(mount.mount_url, "Mount Again", mount.path) ?>
+            <?cs call:worded_button(mount.access_url, "Writers", mount.path) ?>
             <?cs call:worded_button(mount.unmount_url, "Unmount", mount.path) ?>
           </div></td>
         <?cs /if ?>

@@ -5,6 +5,7 @@
 #include "model/members/member.h"
 #include "model/operations/operation.h"
 #include "model/volumes/mount_path.h"
+#include "model/volumes/volume_access.h"
 
 static const char *const STATE_NAMES[] = {"mounted", "mounting", "unmounting", "partial"};
 
@@ -14,9 +15,10 @@ static const char SELECT_MOUNTS[] =
     "with readings as (select m.*, n.name as node, r.read_at from mount_readings m join nodes n on n.id = m.node_id"
     "  join node_readings r using (node_id) where n.cluster_id = $1 and n.released_at is null)"
     " select k.mount_path, v.name, x.operation_id, x.begun, x.is_mount, o.finished_at is null as is_under_way,"
-    "  exists (select from cluster_volumes where cluster_id = $1 and mount_path = k.mount_path) as is_recorded,"
+    "  m.name is not null as is_recorded, coalesce(m.is_for_filling, x.is_for_filling) as is_for_filling,"
     "  good.total_mib << 20 as size, good.used_mib << 20 as used, good.read_at, bad.fault, bad.nodes"
     " from volume_claims k join volumes v on v.id = k.volume_id"
+    "  left join cluster_volumes m using (cluster_id, mount_path)"
     "  left join mount_changes x using (cluster_id, mount_path) left join operations o on o.id = x.operation_id"
     "  left join lateral (select * from readings where path = k.mount_path and fault is null and total_mib > 0"
     "   order by read_at desc limit 1) good on true,"
@@ -30,6 +32,8 @@ typedef struct {
     const char *path;
     bool is_mount;
     Id operation_id;
+    bool is_for_filling;
+    const Project *asker; // NULL for the runner, which carries out what was allowed
 } Wanted;
 
 const char *mount_state_name(MountState state) {
@@ -50,16 +54,17 @@ ClusterMountList mount_list(Context *ctx, Id cluster_id) {
     FOR_EACH_ROW (row, rows) {
         const Volume *volume = volume_find(ctx, 0, row_text(row, "name"));
         if (volume)
-            *LIST_PUSH(ctx->arena, &mounts) = (ClusterMount){.mount = {*volume, row_text(row, "mount_path")},
-                                                             .state = state_of(row),
-                                                             .is_recorded = row_bool(row, "is_recorded"),
-                                                             .is_begun = row_bool(row, "begun"),
-                                                             .operation_id = row_int(row, "operation_id"),
-                                                             .size_bytes = row_int(row, "size"),
-                                                             .used_bytes = row_int(row, "used"),
-                                                             .read_at = row_time(row, "read_at"),
-                                                             .fault = row_text(row, "fault"),
-                                                             .faulty_nodes = (int)row_int(row, "nodes")};
+            *LIST_PUSH(ctx->arena, &mounts) =
+                (ClusterMount){.mount = {*volume, row_text(row, "mount_path"), row_bool(row, "is_for_filling")},
+                               .state = state_of(row),
+                               .is_recorded = row_bool(row, "is_recorded"),
+                               .is_begun = row_bool(row, "begun"),
+                               .operation_id = row_int(row, "operation_id"),
+                               .size_bytes = row_int(row, "size"),
+                               .used_bytes = row_int(row, "used"),
+                               .read_at = row_time(row, "read_at"),
+                               .fault = row_text(row, "fault"),
+                               .faulty_nodes = (int)row_int(row, "nodes")};
     }
     return mounts;
 }
@@ -129,13 +134,19 @@ static const Volume *check_mount(Context *ctx, const Cluster *cluster, Wanted *w
     ClusterMountList mounts = mount_list(ctx, cluster->id);
     const ClusterMount *same = mount_at(mounts, wanted->path);
     if (same && text_equal(same->mount.volume.name, wanted->volume) &&
-        (same->state == MOUNT_PARTIAL || (wanted->operation_id && same->operation_id == wanted->operation_id)))
+        (same->state == MOUNT_PARTIAL || (wanted->operation_id && same->operation_id == wanted->operation_id))) {
+        wanted->is_for_filling = same->mount.is_for_filling;
         return &same->mount.volume;
+    }
     TextList paths = {0};
     FOR_EACH (mount, mounts)
         text_list_add(ctx->arena, &paths, mount->mount.path);
     const Volume *volume =
         volume_choose(ctx, "name", cluster->project_id, wanted->volume, plan_get(ctx, cluster->plan_id));
+    const char *obstacle =
+        volume && wanted->is_for_filling && wanted->asker ? volume_fill_obstacle(ctx, wanted->asker, volume) : NULL;
+    if (obstacle)
+        fail_field(ctx, "writable", "%s", obstacle);
     mount_path_check(ctx, "mount_path", wanted->path, paths);
     if (!failed(ctx) && mounts.count >= CLUSTER_MOUNT_LIMIT)
         fail(ctx, ERROR_CONFLICT, "A cluster may mount at most %d volumes", CLUSTER_MOUNT_LIMIT);
@@ -143,9 +154,11 @@ static const Volume *check_mount(Context *ctx, const Cluster *cluster, Wanted *w
 }
 
 static Id queue_change(Context *ctx, const Cluster *cluster, const Wanted *wanted) {
-    const char *place = text_format(ctx->arena, "%s at %s", wanted->volume, wanted->path);
-    json_t *parameters = JSON_MAKE(ctx->arena, "{s:s, s:s, s:b}", "volume", wanted->volume, "mount_path", wanted->path,
-                                   "is_mount", wanted->is_mount);
+    const char *place = text_format(ctx->arena, "%s at %s%s", wanted->volume, wanted->path,
+                                    wanted->is_for_filling ? ", for filling" : "");
+    json_t *parameters =
+        JSON_MAKE(ctx->arena, "{s:s, s:s, s:b, s:b}", "volume", wanted->volume, "mount_path", wanted->path, "is_mount",
+                  wanted->is_mount, "is_for_filling", wanted->is_for_filling);
     const char *kind = wanted->is_mount ? "mount" : "unmount";
     audit_record(ctx, cluster->project_id, text_format(ctx->arena, "volume.%s", kind), cluster->name, place);
     return operation_queue(ctx, &(OperationRequest){.kind = kind,
@@ -168,16 +181,18 @@ static Id make_change(Context *ctx, const Cluster *cluster, Wanted wanted) {
         wanted.operation_id = queue_change(ctx, cluster, &wanted);
     if (volume && wanted.operation_id)
         db_run(ctx,
-               "insert into mount_changes (cluster_id, mount_path, volume_id, is_mount, operation_id)"
-               " values ($1, $2, $3, $4, $5) on conflict (cluster_id, mount_path)"
+               "insert into mount_changes (cluster_id, mount_path, volume_id, is_mount, operation_id, is_for_filling)"
+               " values ($1, $2, $3, $4, $5, $6) on conflict (cluster_id, mount_path)"
                " do update set is_mount = excluded.is_mount, operation_id = excluded.operation_id",
                PARAMS(DB_INT(cluster->id), wanted.path, DB_INT(volume->id), DB_BOOL(wanted.is_mount),
-                      DB_INT(wanted.operation_id)));
+                      DB_INT(wanted.operation_id), DB_BOOL(wanted.is_for_filling)));
     return db_end(ctx) ? wanted.operation_id : 0;
 }
 
-Id mount_request(Context *ctx, const Cluster *cluster, const char *volume, const char *path) {
-    return make_change(ctx, cluster, (Wanted){volume, path, .is_mount = true});
+Id mount_request(Context *ctx, const Project *project, const Cluster *cluster, const LiveMountRequest *request) {
+    return make_change(ctx, cluster,
+                       (Wanted){request->name, request->mount_path, .is_mount = true,
+                                .is_for_filling = request->writable, .asker = project});
 }
 
 Id mount_request_unmount(Context *ctx, const Cluster *cluster, const char *volume, const char *path) {
@@ -186,7 +201,8 @@ Id mount_request_unmount(Context *ctx, const Cluster *cluster, const char *volum
 
 const ClusterMount *mount_claim(Context *ctx, const Cluster *cluster, Id operation_id, const json_t *parameters) {
     Wanted wanted = {json_get_text(parameters, "volume"), json_get_text(parameters, "mount_path"),
-                     json_get_bool(parameters, "is_mount"), operation_id};
+                     json_get_bool(parameters, "is_mount"), operation_id,
+                     .is_for_filling = json_get_bool(parameters, "is_for_filling")};
     if (make_change(ctx, cluster, wanted))
         return mount_at(mount_list(ctx, cluster->id), wanted.path);
     fail_fields_as_conflict(ctx);
@@ -202,8 +218,8 @@ bool mount_settle(Context *ctx, Id operation_id, bool is_made) {
                   "with made as (delete from mount_changes where operation_id = $1 returning *),"
                   " gone as (delete from cluster_volumes m using made where $2 and not is_mount"
                   "  and (m.cluster_id, m.mount_path) = (made.cluster_id, made.mount_path))"
-                  " insert into cluster_volumes (cluster_id, volume_id, name, mount_path)"
-                  " select cluster_id, volume_id, v.name, mount_path from made join volumes v on v.id = volume_id"
-                  " where $2 and is_mount on conflict do nothing",
+                  " insert into cluster_volumes (cluster_id, volume_id, name, mount_path, is_for_filling)"
+                  " select cluster_id, volume_id, v.name, mount_path, is_for_filling"
+                  " from made join volumes v on v.id = volume_id where $2 and is_mount on conflict do nothing",
                   PARAMS(DB_INT(operation_id), DB_BOOL(is_made)));
 }

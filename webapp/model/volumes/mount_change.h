@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "model/access/project.h"
 #include "model/clusters/cluster.h"
 #include "model/volumes/volume.h"
 
@@ -32,6 +33,12 @@ typedef struct {
 
 typedef LIST_OF(ClusterMount) ClusterMountList;
 
+typedef struct {
+    const char *name;
+    const char *mount_path;
+    bool writable; // for filling a dataset
+} LiveMountRequest;
+
 // "mounted", "mounting", "unmounting", "partial".
 const char *mount_state_name(MountState state);
 
@@ -47,8 +54,8 @@ const ClusterMount *mount_find(Context *ctx, ClusterMountList mounts, const char
 // Why it cannot be unmounted now, as a sentence; NULL where it can.
 const char *mount_unmount_obstacle(Context *ctx, Id cluster_id, ClusterMountList mounts, const ClusterMount *mount);
 
-// Both give the operation, or 0. Fields: "name", "mount_path".
-Id mount_request(Context *ctx, const Cluster *cluster, const char *volume, const char *path);
+// Both give the operation, or 0. Fields: "name", "mount_path", "writable".
+Id mount_request(Context *ctx, const Project *project, const Cluster *cluster, const LiveMountRequest *request);
 Id mount_request_unmount(Context *ctx, const Cluster *cluster, const char *volume, const char *path);
 
 // For the runner. A retried operation has yet to make its change, and the rules may have turned against any since it

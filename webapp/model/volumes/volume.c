@@ -11,6 +11,7 @@
 static const char *const KIND_NAMES[] = {"pfs", "sfs", "dataset"};
 static const char *const KIND_LABELS[] = {"Parallel File System", "Shared File System", "Dataset Storage"};
 static const char *const STATE_NAMES[] = {"unchecked", "healthy", "unhealthy"};
+static const char *const WRITERS_NAMES[] = {"members", "group", "root", "owner"};
 
 const char *volume_kind_name(VolumeKind kind) {
     return KIND_NAMES[kind];
@@ -30,8 +31,30 @@ const char *volume_state_name(VolumeState state) {
     return STATE_NAMES[state];
 }
 
+const char *volume_writers_name(VolumeWriters writers) {
+    return writers == WRITERS_UNKNOWN ? NULL : WRITERS_NAMES[writers];
+}
+
+VolumeWriters volume_writers_named(const char *name) {
+    int index = text_index(name, WRITERS_NAMES, COUNT_OF(WRITERS_NAMES));
+    return index < 0 ? WRITERS_UNKNOWN : (VolumeWriters)index;
+}
+
+const char *volume_writer_group(Context *ctx, Id project_id, const Volume *volume) {
+    Row row;
+    return volume->access.gid &&
+                   db_find(ctx, "select name from unix_ids where id = $1 and $2::bigint in (0, project_id)",
+                           PARAMS(DB_INT(volume->access.gid), DB_INT(project_id)), &row)
+               ? row_text(row, "name")
+               : NULL;
+}
+
 bool volume_is_read_only(const Volume *volume) {
     return volume->kind == VOLUME_DATASET;
+}
+
+bool mount_is_read_only(const Mount *mount) {
+    return volume_is_read_only(&mount->volume) && !mount->is_for_filling;
 }
 
 static VolumeHealth health_from_row(Row row) {
@@ -59,6 +82,8 @@ static Volume volume_from_row(Row row) {
         .local = text_equal(row_text(row, "provider"), "local"),
         .source = {row_text(row, "mount_type"), row_text(row, "source"), row_text(row, "mount_options")},
         .owner_id = row_int(row, "owner_id"),
+        .access = {volume_writers_named(row_text(row, "writers")), row_int(row, "writer_gid"),
+                   row_bool(row, "group_folders"), row_int(row, "access_revision")},
         .health = health_from_row(row),
         .check_pending = row_int(row, "checks_requested") > row_int(row, "checks_answered"),
         .checks_requested = row_int(row, "checks_requested"),
@@ -90,17 +115,26 @@ Volume *volume_find(Context *ctx, Id project_id, const char *name) {
 
 MountList mounts_of_cluster(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx,
-                         "select " VOLUME_COLUMNS ", m.name as kept_name, m.mount_path from cluster_volumes m"
+                         "select " VOLUME_COLUMNS ", m.name as kept_name, m.mount_path, m.is_for_filling"
+                         " from cluster_volumes m"
                          " left join volumes v on v.id = m.volume_id left join sites s on s.id = v.site_id"
                          " where m.cluster_id = $1 order by m.mount_path",
                          PARAMS(DB_INT(cluster_id)));
     MountList mounts = {0};
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
-        *LIST_PUSH(ctx->arena, &mounts) = (Mount){volume_from_row(row), row_text(row, "mount_path")};
+        *LIST_PUSH(ctx->arena, &mounts) =
+            (Mount){volume_from_row(row), row_text(row, "mount_path"), row_bool(row, "is_for_filling")};
         mounts.items[i].volume.name = row_text(row, "kept_name");
     }
     return mounts;
+}
+
+TextList volume_possible_clusters(Context *ctx, Id project_id, const Volume *volume) {
+    return db_texts(ctx,
+                    "select c.name from clusters c join plans p on p.id = c.plan_id"
+                    " where c.project_id = $1 and p.site_id = $2 and c.status = 'running' order by 1",
+                    PARAMS(DB_INT(project_id), DB_INT(volume->site_id)));
 }
 
 const char *volume_obstacle(Arena *arena, const Volume *volume, const Plan *plan) {

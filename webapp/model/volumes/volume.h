@@ -24,6 +24,23 @@ typedef struct {
     const char *options; // for `mount -o`; may be NULL; without the "ro" that a dataset needs
 } VolumeSource;
 
+// An admin chooses among the first three. A folder may be found to have any.
+typedef enum {
+    WRITERS_MEMBERS,
+    WRITERS_GROUP,
+    WRITERS_ROOT,
+    WRITERS_OWNER, // who is not root
+    WRITERS_UNKNOWN,
+} VolumeWriters;
+
+// As chosen; see volume_access.h.
+typedef struct {
+    VolumeWriters writers;
+    int64_t gid; // 0 unless they are a group
+    bool group_folders;
+    int64_t revision; // 1 until somebody has chosen
+} VolumeAccess;
+
 // What the last check found.
 typedef struct {
     VolumeState state;
@@ -44,6 +61,7 @@ typedef struct {
     bool local;
     VolumeSource source;
     Id owner_id; // the project whose admin made it; 0 for an operator's
+    VolumeAccess access;
     VolumeHealth health;
     bool check_pending;
     int64_t checks_requested;
@@ -55,6 +73,7 @@ typedef LIST_OF(Volume) VolumeList;
 typedef struct {
     Volume volume;
     const char *path;
+    bool is_for_filling; // a dataset that is writable here
 } Mount;
 
 typedef LIST_OF(Mount) MountList;
@@ -69,7 +88,16 @@ const char *volume_kind_label(VolumeKind kind);
 // "unchecked", "healthy", "unhealthy".
 const char *volume_state_name(VolumeState state);
 
+// "members", "group", "root", "owner"; NULL for WRITERS_UNKNOWN, which is what any other name gives.
+const char *volume_writers_name(VolumeWriters writers);
+VolumeWriters volume_writers_named(const char *name);
+
+// The name of the group that may write. NULL for none, and for another project's unless `project_id` is 0.
+const char *volume_writer_group(Context *ctx, Id project_id, const Volume *volume);
+
+// By its kind. So no home or container image is put on a dataset that is being filled.
 bool volume_is_read_only(const Volume *volume);
+bool mount_is_read_only(const Mount *mount);
 
 // Those granted to the project or, for 0, all; by name.
 VolumeList volume_list(Context *ctx, Id project_id);
@@ -78,6 +106,9 @@ VolumeList volume_list(Context *ctx, Id project_id);
 Volume *volume_find(Context *ctx, Id project_id, const char *name);
 
 MountList mounts_of_cluster(Context *ctx, Id cluster_id);
+
+// The names of the project's running clusters at the volume's site.
+TextList volume_possible_clusters(Context *ctx, Id project_id, const Volume *volume);
 
 // Why a cluster of the plan (may be NULL) cannot mount the volume, as a sentence; NULL where it can.
 const char *volume_obstacle(Arena *arena, const Volume *volume, const Plan *plan);

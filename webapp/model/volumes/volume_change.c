@@ -28,15 +28,15 @@ Id volume_scope(const Project *project) {
 
 static VolumeUseList uses_in(Context *ctx, Id project_id, const Volume *volume) {
     Rows rows = db_query(ctx,
-                         "select p.name as project, c.name as cluster, m.mount_path from volume_claims m"
+                         "select p.name as project, c.name as cluster, c.id, m.mount_path from volume_claims m"
                          " join clusters c on c.id = m.cluster_id join projects p on p.id = c.project_id"
                          " where m.volume_id = $1 and $2::bigint in (0, p.id)"
                          "  and c.status not in ('terminated', 'deleted') order by 1, 2",
                          PARAMS(DB_INT(volume->id), DB_INT(project_id)));
     VolumeUseList uses = {0};
     FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &uses) =
-            (VolumeUse){row_text(row, "project"), row_text(row, "cluster"), row_text(row, "mount_path")};
+        *LIST_PUSH(ctx->arena, &uses) = (VolumeUse){row_text(row, "project"), row_text(row, "cluster"),
+                                                    row_text(row, "mount_path"), row_int(row, "id")};
     return uses;
 }
 

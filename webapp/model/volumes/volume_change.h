@@ -23,6 +23,7 @@ typedef struct {
     const char *project;
     const char *cluster;
     const char *path;
+    Id cluster_id;
 } VolumeUse;
 
 typedef LIST_OF(VolumeUse) VolumeUseList;

@@ -9,6 +9,7 @@ extern const Kind KIND_CACHE_IMAGE;
 extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
+extern const Kind KIND_FOLDERS;
 extern const Kind KIND_KIT;
 extern const Kind KIND_CLEAN;
 extern const Kind KIND_REBOOT;
@@ -36,6 +37,7 @@ static const Kind *const KINDS[] = {
     &KIND_CONFIGURE,
     &KIND_CREATE,
     &KIND_FIREWALL,
+    &KIND_FOLDERS,
     &KIND_KIT,
     &KIND_CLEAN,
     &KIND_REBOOT,

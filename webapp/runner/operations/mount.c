@@ -3,6 +3,7 @@
 #include "model/volumes/mount_change.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
+#include "runner/provision/folders.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -54,7 +55,9 @@ static bool check_path(Run *run) {
 
 static bool mount(Run *run) {
     const ClusterMount *change = claim(run);
-    return change && mount_mark_begun(run->ctx, run->operation->id) && put_on(run, change) && record(run);
+    const char *folder_fault; // the Volumes tab shows it, and the mount is good without the folder
+    return change && mount_mark_begun(run->ctx, run->operation->id) && put_on(run, change) &&
+           folders_apply_to(run, change->mount.volume.name, &folder_fault) && record(run);
 }
 
 static bool check_use(Run *run) {

@@ -1,9 +1,7 @@
 // The JSON calls. routes.c says what each takes and answers.
-#include "model/clusters/cluster_create.h"
 #include "model/members/member.h"
 #include "model/volumes/volume_change.h"
 #include "model/volumes/volume_health.h"
-#include "web/clusters/fields.h"
 #include "web/kit/kit.h"
 #include "web/volumes/fields.h"
 #include "web/volumes/routes.h"
@@ -35,6 +33,16 @@ void call_edit_volume(Request *request) {
         call_get_volume(request);
 }
 
+void call_set_volume_access(Request *request) {
+    const Volume *volume = volumes_find(request);
+    if (!volume)
+        return;
+    AccessRequest wanted = {.group_folders = volume->access.group_folders};
+    if (input_read(request, &VOLUME_ACCESS_INPUT, &wanted) &&
+        volume_set_access(request->ctx, request->project, volume, &wanted))
+        call_get_volume(request);
+}
+
 void call_check_volume(Request *request) {
     const Volume *volume = volumes_find(request);
     if (volume && volume_request_check(request->ctx, volume_scope(request->project), volume))
@@ -62,14 +70,15 @@ void call_list_mounts(Request *request) {
     LIST_OF(MountRow) rows = {0};
     for (const ClusterMount *mount = mounts.items; mount && mount < mounts.items + mounts.count; mount++)
         *LIST_PUSH(ctx->arena, &rows) = (MountRow){*mount, member_homes_are_on(ctx, cluster_id, mount->mount.path),
-                                                   mount_unmount_obstacle(ctx, cluster_id, mounts, mount)};
+                                                   mount_unmount_obstacle(ctx, cluster_id, mounts, mount),
+                                                   mount_folders(ctx, cluster_id, &mount->mount)};
     REPLY_LIST(request, rows);
 }
 
 void call_mount_volume(Request *request) {
-    MountRequest wanted = {0};
-    if (input_read(request, &MOUNT_INPUT, &wanted))
-        reply_queued(request, mount_request(request->ctx, request->cluster, wanted.name, wanted.mount_path), NULL);
+    LiveMountRequest wanted = {0};
+    if (input_read(request, &LIVE_MOUNT_INPUT, &wanted))
+        reply_queued(request, mount_request(request->ctx, request->project, request->cluster, &wanted), NULL);
 }
 
 void call_unmount_volume(Request *request) {

@@ -2,6 +2,7 @@
 #include "model/volumes/volume_health.h"
 #include "web/catalog/lists.h"
 #include "web/kit/kit.h"
+#include "web/volumes/access.h"
 #include "web/volumes/routes.h"
 #include "web/volumes/scope.h"
 
@@ -100,6 +101,7 @@ void page_show_volume(Request *request) {
     present_volume(request, view_child(view, "volume"), volume);
     if (volume_is_operated(request->project))
         present_source(request->ctx, view_child(view, "volume"), volume);
+    access_present(request, view, volume);
     frame_send(request, "console/volumes/details.cs", view);
 }
 

@@ -1,12 +1,12 @@
 #include "web/volumes/routes.h"
 
-#include "web/clusters/fields.h"
 #include "web/volumes/fields.h"
 
 const Route VOLUMES_ROUTES[] = {
     PAGE(PROJECT_PATH "/volumes/new", page_show_new_volume, ACCESS_ADMIN),
     SUBMIT(PROJECT_PATH "/volumes/new", page_create_volume, ACCESS_ADMIN),
     DIALOG(PROJECT_PATH "/volumes/{name}/delete", page_delete_volume, ACCESS_ADMIN),
+    DIALOG(PROJECT_PATH "/volumes/{name}/access", page_set_volume_access, ACCESS_ADMIN),
     PAGE("/catalog/volumes/new", page_show_new_volume, ACCESS_OPERATOR),
     SUBMIT("/catalog/volumes/new", page_create_volume, ACCESS_OPERATOR),
     DIALOG("/catalog/volumes/{name}/edit", page_edit_volume, ACCESS_OPERATOR),
@@ -32,6 +32,10 @@ const Route VOLUMES_ROUTES[] = {
     {"POST", PROJECT_API "/volumes/{name}/check", call_check_volume, ACCESS_ADMIN,
      CALL("checkVolume", "Ask for a health check, and poll until check_pending is false", .status = 202,
           .answer = &VOLUME_ANSWER)},
+    {"PUT", PROJECT_API "/volumes/{name}/access", call_set_volume_access, ACCESS_ADMIN,
+     CALL("setVolumeAccess", "Choose who may write to a volume",
+          "Poll each cluster's mounts until `folders_state` is no longer `applying`.", .body = &VOLUME_ACCESS_INPUT,
+          .answer = &VOLUME_ANSWER)},
     {"PUT", PROJECT_API "/volumes/{name}/grant", call_set_grant, ACCESS_OPERATOR,
      CALL("grantVolume", "Grant a volume to the project (operators)", .status = 204)},
     {"DELETE", PROJECT_API "/volumes/{name}/grant", call_set_grant, ACCESS_OPERATOR,
@@ -56,8 +60,8 @@ const Route VOLUMES_ROUTES[] = {
      CALL("listMounts", "List the cluster's mounts", .form = ANSWER_PAGE, .answer = &CLUSTER_MOUNT_ANSWER)},
     {"POST", CLUSTER_API "/volumes", call_mount_volume, ACCESS_ADMIN,
      CALL("mountVolume", "Mount a volume on every node",
-          "The operation fails, and changes no node, where the path holds files.", .body = &MOUNT_INPUT, .status = 202,
-          .form = ANSWER_OPERATION)},
+          "The operation fails, and changes no node, where the path holds files.", .body = &LIVE_MOUNT_INPUT,
+          .status = 202, .form = ANSWER_OPERATION)},
     {"DELETE", CLUSTER_API "/volumes/{name}", call_unmount_volume, ACCESS_ADMIN,
      CALL("unmountVolume", "Unmount a volume from every node",
           "409 for the last volume and the one with the homes. The operation fails, naming the "

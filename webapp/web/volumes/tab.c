@@ -1,11 +1,11 @@
 // The Volumes tab, with its Mount and Unmount dialogs.
 #include "web/clusters/tab.h"
-#include "model/clusters/cluster_create.h"
 #include "model/members/member.h"
 #include "model/volumes/mount_change.h"
-#include "web/clusters/fields.h"
 #include "web/kit/age.h"
 #include "web/kit/kit.h"
+#include "web/volumes/access.h"
+#include "web/volumes/fields.h"
 #include "web/volumes/routes.h"
 
 static const struct {
@@ -14,11 +14,8 @@ static const struct {
 } SUB_TABS[] = {{VOLUME_DATASET, "Datasets"}, {VOLUME_SFS, "SFS"}, {VOLUME_PFS, "PFS"}};
 
 static const Column COLUMNS[] = {
-    {.label = "Volume"},
-    {.label = "Mount Path"},
-    {.label = "Status"},
-    {.label = "Capacity and Use"},
-    {.label = "Actions", .style = "center"},
+    {.label = "Volume"},        {.label = "Mount Path"},       {.label = "Status"},
+    {.label = "Who Can Write"}, {.label = "Capacity and Use"}, {.label = "Actions", .style = "center"},
 };
 
 static const Look LOOKS[] = {
@@ -71,6 +68,8 @@ static void add_links(Request *request, View *row, const ClusterMount *mount) {
     const char *path = url_encode(arena, mount->mount.path);
     view_format(row, "unmount_url", "%s&mount_path=%s",
                 url_for(request, text_format(arena, "/%s/unmount", volume->name), volume->kind), path);
+    if (!mount_is_read_only(&mount->mount) && !volume_access_obstacle(request->ctx, request->project, volume))
+        view_set(row, "access_url", url_in_project(request, "/volumes/%s/access", volume->name));
     if (mount->state == MOUNT_PARTIAL)
         view_format(row, "mount_url", "%s&name=%s&mount_path=%s", url_for(request, "/mount", volume->kind),
                     volume->name, path);
@@ -83,7 +82,9 @@ static void add_mount(Request *request, View *view, const ClusterMount *mount) {
     view_set(row, "name", volume->name);
     view_set(row, "url", url_in_project(request, "/volumes/%s/details", volume->name));
     view_set(row, "path", mount->mount.path);
-    view_set(row, "access", volume_is_read_only(volume) ? "Read-only" : "Read-write");
+    view_set(row, "access", mount_is_read_only(&mount->mount) ? "Read-only" : "Read-write");
+    view_set_flag(row, "for_filling", mount->mount.is_for_filling);
+    access_present_folders(request, view_child(row, "folders"), request->cluster->id, &mount->mount);
     view_set_flag(row, "holds_homes", member_homes_are_on(request->ctx, request->cluster->id, mount->mount.path));
     present_look(row, is_faulty ? &FAULTY : &LOOKS[mount->state]);
     if (is_faulty)
@@ -127,6 +128,7 @@ static void send_mount_form(Request *request, VolumeKind kind) {
     const Plan *plan = plan_get(ctx, request->cluster->plan_id);
     VolumeList volumes = volume_list(ctx, request->project->id);
     size_t usable = 0;
+    size_t fillable = 0;
     for (size_t i = 0; plan && i < volumes.count; i++) {
         const Volume *volume = &volumes.items[i];
         if (volume->kind != kind || volume->site_id != plan->site_id)
@@ -135,7 +137,10 @@ static void send_mount_form(Request *request, VolumeKind kind) {
         View *choice = field_add_choice(field, volume->name, text_equal(chosen, volume->name));
         view_set(choice, "disabled", obstacle);
         usable += !obstacle;
+        fillable += !volume_fill_obstacle(ctx, request->project, volume);
     }
+    field_add(request, view, "writable", form_raw(sent(request), "writable"));
+    view_set_flag(view, "fillable", fillable > 0);
     view_set(view, "kind.name", volume_kind_name(kind));
     view_set(view, "kind.label", volume_kind_label(kind));
     view_set_flag(view, "read_only", kind == VOLUME_DATASET);
@@ -145,10 +150,10 @@ static void send_mount_form(Request *request, VolumeKind kind) {
 }
 
 void page_mount_volume(Request *request) {
-    MountRequest wanted = {0};
+    LiveMountRequest wanted = {0};
     VolumeKind kind = kind_asked(request, VOLUME_SFS);
-    if (input_read(request, &MOUNT_INPUT, &wanted) &&
-        mount_request(request->ctx, request->cluster, wanted.name, wanted.mount_path))
+    if (input_read(request, &LIVE_MOUNT_INPUT, &wanted) &&
+        mount_request(request->ctx, request->project, request->cluster, &wanted))
         respond_notice(request, url_for(request, "", kind), "Mounting %s at %s was requested.", wanted.name,
                        wanted.mount_path);
     else

@@ -21,3 +21,15 @@
 <?cs def:projects_field() ?>
   <?cs call:boxes_field(form.projects, "Granted to", "", "These projects' clusters may mount it.") ?>
 <?cs /def ?>
+
+<?cs def:mount_folders(seen) ?>
+  <?cs each:place = seen.items ?>
+    <div class="volume-folder">
+      <code><?cs var:place.path ?></code> <span class="muted"><?cs var:place.writers ?></span><?cs
+        if:?place.by_hand ?> <span class="tag">set by hand</span><?cs /if ?>
+      <?cs if:?place.fault ?><p class="folder-fault"><?cs call:icon("triangle-alert") ?><span><?cs var:place.fault ?></span></p><?cs /if ?>
+    </div>
+  <?cs /each ?>
+  <?cs if:?seen.remark ?><small class="muted"<?cs if:?seen.applying ?> data-poll="2000"<?cs /if ?>><?cs var:seen.remark ?></small>
+  <?cs else ?><small class="muted">As of <?cs call:time(seen.read_at) ?></small><?cs /if ?>
+<?cs /def ?>
