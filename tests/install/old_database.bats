@@ -80,3 +80,9 @@ readable_addresses() {
     assert_equal "$status" 1
     assert_contains "$output" 'from a newer Drover'
 }
+
+@test "old audit entries have the outcome of their operation" {
+    api GET '/audit-log?action=cluster.create'
+    assert_json '[.items[] | select(.subject == "broken" or .subject == "training") | "\(.subject) \(.outcome)"] | sort | join(", ")' \
+        'broken failed, training succeeded'
+}

@@ -100,8 +100,8 @@ bool recovery_settle(Context *ctx, OperationStopper *stop) {
         stop_operations(ctx, stop);
         forget_what_has_lapsed(ctx);
         queue_checks(ctx);
-        audit_record(ctx, 0, "backup.restore", clock_iso(ctx->arena, row_time(restore, "backup_taken_at")),
-                     "What was done after that time is not in this log");
+        audit_record_done(ctx, 0, "backup.restore", clock_iso(ctx->arena, row_time(restore, "backup_taken_at")),
+                          "What was done after that time is not in this log");
     }
     return db_end(ctx);
 }

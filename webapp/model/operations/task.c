@@ -5,6 +5,8 @@
 #include "model/monitoring/watch.h"
 
 #define UNFINISHED "state in ('queued', 'running') and deadline > now()"
+#define NEVER_TAKEN "No runner took this in time, so nothing was done"
+#define ABANDONED "The runner stopped meanwhile, so the outcome is unknown"
 
 // A task whose runner died is never updated, so one that is past its deadline is reported as failed when it is read.
 static const Task *task_from(Context *ctx, Row row) {
@@ -24,8 +26,7 @@ static const Task *task_from(Context *ctx, Row row) {
                                .changes = row_bool(row, "changes")}};
     if (task->finished || !row_bool(row, "overdue"))
         return task;
-    task->error = text_equal(task->state, "queued") ? "No runner took this in time, so nothing was done"
-                                                    : "The runner stopped meanwhile, so the outcome is unknown";
+    task->error = text_equal(task->state, "queued") ? NEVER_TAKEN : ABANDONED;
     task->state = "failed";
     task->finished = true;
     task->finished_at = row_time(row, "deadline");
@@ -103,17 +104,26 @@ const Task *task_claim(Context *ctx) {
     return task_find(ctx, row_int(row, "cluster_id"), row_int(row, "id"));
 }
 
-bool task_finish(Context *ctx, const Task *task, const char *output, const char *error) {
+bool task_finish(Context *ctx, const Task *task, const char *output, const char *error, bool in_doubt) {
     db_begin(ctx);
-    db_run(ctx, "update tasks set state = $2, output = $3, error = $4, finished_at = now() where id = $1",
-           PARAMS(DB_INT(task->id), error ? "failed" : "succeeded", output, error));
+    db_run(ctx,
+           "update tasks set state = $2, output = $3, error = $4, in_doubt = $5, finished_at = now() where id = $1",
+           PARAMS(DB_INT(task->id), error ? "failed" : "succeeded", output, error, DB_BOOL(in_doubt)));
     if (task->request.changes)
         watch_ask_refresh(ctx, task->request.cluster_id);
     db_notify(ctx, TASK_CHANNEL, "");
     return db_end(ctx);
 }
 
+bool task_fail_overdue(Context *ctx) {
+    return db_run(
+        ctx,
+        "update tasks set state = 'failed', finished_at = deadline, in_doubt = state = 'running',"
+        " error = case state when 'queued' then $1 else $2 end where finished_at is null and deadline <= now()",
+        PARAMS(NEVER_TAKEN, ABANDONED));
+}
+
 bool task_sweep(Context *ctx) {
-    return db_run(ctx, "delete from tasks where coalesce(finished_at, deadline) < now() - interval '10 minutes'",
-                  NO_PARAMS);
+    return task_fail_overdue(ctx) &&
+           db_run(ctx, "delete from tasks where finished_at < now() - interval '10 minutes'", NO_PARAMS);
 }

@@ -45,5 +45,9 @@ const Task *task_find(Context *ctx, Id cluster_id, Id id);
 
 // For the runner: the oldest that waits, of a cluster that has few running. NULL where there is none.
 const Task *task_claim(Context *ctx);
-bool task_finish(Context *ctx, const Task *task, const char *output, const char *error);
+// `in_doubt`: it was cut off, so it may have done its work in spite of the error.
+bool task_finish(Context *ctx, const Task *task, const char *output, const char *error, bool in_doubt);
+
+// Stores the failure of those that no runner will finish, so that their audit entries do not stay pending.
+bool task_fail_overdue(Context *ctx);
 bool task_sweep(Context *ctx);

@@ -40,9 +40,9 @@ static bool run_on(Context *ctx, const Task *task, Node *node) {
         bundle_add(&script.files, name, bytes_of(json_string_value(value)));
     ScriptCalls calls = script_calls(ctx->arena, (NodeList){.items = node, .count = 1});
     if (!script_run(ctx, &script, calls, NULL, NULL))
-        return task_finish(ctx, task, NULL, error_take(ctx).message);
+        return task_finish(ctx, task, NULL, error_take(ctx).message, false);
     return task_finish(ctx, task, unicode_scrub(ctx->arena, calls.items->output),
-                       cause_of(ctx->arena, task, calls.items));
+                       cause_of(ctx->arena, task, calls.items), calls.items->outcome == SCRIPT_TIMED_OUT);
 }
 
 static bool perform(Context *ctx, const void *argument) {
@@ -51,7 +51,7 @@ static bool perform(Context *ctx, const void *argument) {
     FOR_EACH (node, nodes)
         if (text_equal(node->name, task->request.node))
             return run_on(ctx, task, node);
-    return task_finish(ctx, task, NULL, "The node is gone");
+    return task_finish(ctx, task, NULL, "The node is gone", false);
 }
 
 static void take_turn(Context *ctx, pid_t children[AT_ONCE]) {

@@ -12,12 +12,15 @@ enum {
 
 // A project's own log leaves out the last.
 static const Column COLUMNS[] = {
-    {.label = "When"},
-    {.label = "Who"},
-    {.label = "Action"},
-    {.label = "Subject"},
-    {.label = "Address", .style = "secondary"},
+    {.label = "When"},    {.label = "Who"},     {.label = "Action"},
+    {.label = "Subject"}, {.label = "Outcome"}, {.label = "Address", .style = "secondary"},
     {.label = "Project"},
+};
+
+static const StateLook OUTCOME_LOOKS[] = {
+    {"pending", {"Pending", "amber", "clock"}},      {"succeeded", {"Succeeded", "green", "circle-check"}},
+    {"failed", {"Failed", "red", "circle-x"}},       {"cancelled", {"Cancelled", "grey", "circle-stop"}},
+    {"unknown", {"Unknown", "grey", "circle-help"}},
 };
 
 static void add_row(View *view, const AuditEntry *entry) {
@@ -29,6 +32,12 @@ static void add_row(View *view, const AuditEntry *entry) {
     view_set(row, "subject", entry->subject);
     view_set(row, "detail", entry->detail);
     view_set(row, "address", entry->address);
+    view_set_int(row, "id", entry->id);
+    view_set(row, "reason", entry->outcome_reason);
+    if (entry->outcome)
+        present_state(view_child(row, "outcome"), OUTCOME_LOOKS, COUNT_OF(OUTCOME_LOOKS), entry->outcome);
+    if (text_equal(entry->outcome, "pending"))
+        view_set_flag(view, "has_pending", true);
 }
 
 // Adds the field and, where it is set, the chip that removes it.
@@ -57,6 +66,8 @@ static void add_filters(Request *request, View *view, const AuditFilter *filter,
                 audit_log_actors(request->ctx, filter->project_id), filter->actor);
     add_options(request->arena, add_filter(request, view, "action", "Action", filter->action),
                 audit_log_kinds(request->ctx, filter->project_id), filter->action);
+    add_options(request->arena, add_filter(request, view, "outcome", "Outcome", filter->outcome),
+                text_split(request->arena, AUDIT_OUTCOMES, '|'), filter->outcome);
     add_filter(request, view, "from", "From", filter->from);
     add_filter(request, view, "until", "Until", filter->until);
 }
@@ -77,7 +88,7 @@ void page_show_audit_log(Request *request) {
     view_set(view, "title", is_whole ? "Full Audit Log" : "Audit Log");
     view_set(view, "about",
              is_whole ? "Every change in every project, and to people, machines and the catalog."
-                      : "Every change in this project: who made it, when and from where.");
+                      : "Every change in this project: who made it, when, from where, and what came of it.");
     view_format(view, "matches", "%" PRId64 " %s", total, total == 1 ? "match" : "matches");
     FOR_EACH (entry, entries)
         add_row(view, entry);
