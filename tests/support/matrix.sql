@@ -79,6 +79,8 @@ insert into alert_attachments (rule_id, cluster_id)
 insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summary, since, fired_at)
     select project_id, cluster_id, r.id, name, signal, prefix || 'node', prefix || 'summary', now(), now()
     from alert_attachments join alert_rules r on r.id = rule_id join owners using (project_id);
+insert into alert_silences (rule_id, cluster_id, subject, until)
+    select rule_id, cluster_id, subject, now() + interval '1 day' from alerts;
 
 -- What stands for a {parameter}, by the path segment before it: {id} and {job} take the id, and any other the name.
 select json_agg(things) from (
@@ -106,6 +108,7 @@ select json_agg(things) from (
     union all select 'alert-channels', id, name from alert_channels
     union all select 'alert-rules', id, name from alert_rules where name like '%-rule'
     union all select 'alerts', id, summary from alerts
+    union all select 'alert-silences', id, subject from alert_silences
     union all select 'machines', id, name from machines
     union all select 'sites', id, name from sites
     union all select 'plans', id, name from plans

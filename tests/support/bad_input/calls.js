@@ -59,6 +59,7 @@ export const CALLS = {
   'POST /machine-keys': { body: { keys: [{ machine: 'spare', fingerprint }] }, refusedWith: 409 },
   'POST /volumes': { body: { name: 'new', site: 'racks', kind: 'sfs', ...share }, made: { name: 'spare' } },
   'PATCH /volumes/{name}': { body: share },
+  'PUT ~/volumes/{name}/access': { body: { writers: 'members', group: 'team', group_folders: true } },
   'POST ~/volumes': { body: { name: 'new', site: 'racks', kind: 'sfs', ...share } },
   'POST /credit': { body: { project: 'default', amount: '1', note: 'Note' } },
   'PUT /currency': { body: { currency: 'USD' } },
