@@ -16,8 +16,11 @@ enum {
     ID, RAW_ID, STATE, USER, UID, ACCOUNT, PARTITION, QOS, REASON, EXIT, TRES, NODE_COUNT, NODE_LIST, LIMIT, SUBMIT, START,
     END, NAME, COMMENT, WORK_DIR, COMMAND,
     // Only from squeue:
-    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, RESTARTS, HELD,
+    OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, RESTARTS,
+    ERRORS, BATCH_HOST, REQUEUE, PREEMPT_TIME, RAN, SUSPENDED, HELD,
 };
+// Only from sacct, and the last two not from 22.05:
+enum { ACCOUNTED_RAN = COMMAND + 1, ACCOUNTED_OUTPUT, ACCOUNTED_ERRORS, ACCOUNTED_COUNT };
 // clang-format on
 
 enum {
@@ -49,6 +52,10 @@ static const char *meaning_of(const char *state) {
 
 static bool job_state_has_ended(const char *state) {
     return meaning_of(state) != NULL;
+}
+
+static bool is_from_queue(TextList fields) {
+    return fields.count > ACCOUNTED_COUNT;
 }
 
 static const char *key_text(Arena *arena, const char *text) {
@@ -109,7 +116,7 @@ static void read_held(Context *ctx, const char *text, Job *job) {
 // Slurm's times mean different things by state. A waiting job's start is only an estimate, a job that ended without
 // nodes never ran whatever start it shows, and squeue's end is real only once the job has ended.
 static void read_times(Arena *arena, TextList fields, Job *job) {
-    bool from_queue = fields.count > OUTPUT;
+    bool from_queue = is_from_queue(fields);
     bool waits = from_queue && (text_equal(job->state, "PENDING") || text_starts_with(job->state, "REQUEUE"));
     job->submitted_at = slurm_time(fields.items[SUBMIT]);
     if (waits)
@@ -131,6 +138,28 @@ static const char *output_pattern_of(Arena *arena, TextList fields) {
                                                                                     : slurm_text(fields.items[OUTPUT]);
 }
 
+static void read_error_pattern(TextList fields, size_t output, size_t errors, Job *job) {
+    if (!text_equal(fields.items[errors], fields.items[output]))
+        job->error_pattern = slurm_text(fields.items[errors]);
+}
+
+static void read_queue_extras(TextList fields, Job *job) {
+    read_error_pattern(fields, OUTPUT, ERRORS, job);
+    job->batch_host = text_list_has(job->nodes, fields.items[BATCH_HOST]) ? fields.items[BATCH_HOST] : NULL;
+    job->no_requeue = text_equal(fields.items[REQUEUE], "0");
+    job->is_preempted = slurm_time(fields.items[PREEMPT_TIME]) != 0;
+    job->run_seconds = *fields.items[RAN] ? slurm_number(fields.items[RAN], UINT32_MAX) : -1;
+    job->suspended_seconds = slurm_number(fields.items[SUSPENDED], UINT32_MAX);
+}
+
+static void read_accounted_extras(TextList fields, Job *job) {
+    job->run_seconds = slurm_number(fields.items[ACCOUNTED_RAN], UINT32_MAX);
+    if (fields.count <= ACCOUNTED_ERRORS)
+        return;
+    job->output_pattern = slurm_text(fields.items[ACCOUNTED_OUTPUT]);
+    read_error_pattern(fields, ACCOUNTED_OUTPUT, ACCOUNTED_ERRORS, job);
+}
+
 bool job_parse(Context *ctx, TextList fields, Job *job) {
     Arena *arena = ctx->arena;
     const char *const *field = fields.items;
@@ -143,7 +172,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
         .account = slurm_text(field[ACCOUNT]),
         .partition = key_text(arena, field[PARTITION]),
         .qos = slurm_text(field[QOS]),
-        .reason = fields.count > OUTPUT ? slurm_text(field[REASON]) : NULL, // sacct's is why it once waited
+        .reason = is_from_queue(fields) ? slurm_text(field[REASON]) : NULL, // sacct's is why it once waited
         .cpus = (int)slurm_tres(arena, field[TRES], "cpu"),
         .memory_mib = slurm_tres(arena, field[TRES], "mem"),
         .node_count = (int)slurm_number(field[NODE_COUNT], COUNT_MOST),
@@ -152,6 +181,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
         .comment = text_equal(field[COMMENT], "(null)") ? NULL : text_or(field[COMMENT], NULL),
         .work_dir = slurm_text(field[WORK_DIR]),
         .command = slurm_text(field[COMMAND]),
+        .run_seconds = -1,
     };
     if (!text_to_int(field[UID], 0, UINT32_MAX - 1, &job->uid))
         job->uid = -1;
@@ -159,7 +189,7 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
     read_exit(field[EXIT], job);
     read_times(arena, fields, job);
     job->gpus = count_gpus(arena, fields, job);
-    if (fields.count > DEPENDENCY) {
+    if (is_from_queue(fields)) {
         job->output_pattern = output_pattern_of(arena, fields);
         job->dependency = slurm_text(field[DEPENDENCY]);
     }
@@ -169,6 +199,10 @@ bool job_parse(Context *ctx, TextList fields, Job *job) {
         job->features = slurm_text(field[FEATURES]);
         job->restarts = (int)slurm_number(field[RESTARTS], COUNT_MOST);
     }
+    if (fields.count > SUSPENDED)
+        read_queue_extras(fields, job);
+    else if (!is_from_queue(fields) && fields.count > ACCOUNTED_RAN)
+        read_accounted_extras(fields, job);
     if (fields.count > HELD)
         read_held(ctx, field[HELD], job);
     return read_id(arena, field[ID], job) && job->submitted_at;
@@ -180,6 +214,13 @@ bool job_is_task(const Job *job) {
 
 bool job_is_part(const Job *job) {
     return strchr(job->id, '+') != NULL;
+}
+
+int64_t job_run_time(const Job *job, Time now) {
+    if (job->run_seconds >= 0)
+        return job->run_seconds * SECOND_MS;
+    int64_t since_start = job->started_at ? (job->ended_at ? job->ended_at : now) - job->started_at : 0;
+    return since_start > job->suspended_seconds * SECOND_MS ? since_start - job->suspended_seconds * SECOND_MS : 0;
 }
 
 const char *job_exit_reason(Arena *arena, const Job *job) {

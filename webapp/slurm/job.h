@@ -47,6 +47,14 @@ typedef struct {
     const char *work_dir;
     const char *command;
     const char *output_pattern; // empty for a job that writes to a terminal; NULL where it is not known
+    const char *error_pattern;  // NULL where errors go with the output
+    const char *batch_host;     // the node that runs its script; NULL where it is not known
+    const char *submitted_name; // these two only where it was seen to be renamed
+    const char *name_at_start;
+    int64_t run_seconds;       // by Slurm's clock; negative while that runs, and where it is not known
+    int64_t suspended_seconds; // so far, while the clock runs
+    bool no_requeue;
+    bool is_preempted; // and in its grace time
     const char *dependency;
     const char *reservation; // this and the next two are known only while the controller has the job
     TextList required_nodes; // its --nodelist
@@ -62,6 +70,9 @@ bool job_parse(Context *ctx, TextList fields, Job *job);
 
 bool job_is_task(const Job *job); // of an array
 bool job_is_part(const Job *job); // of a heterogeneous job
+
+// In milliseconds, as Slurm counts it against the time limit: without the time for which it was suspended.
+int64_t job_run_time(const Job *job, Time now);
 
 // "Exited with code 3", "Reached its time limit of 30 minutes". NULL while it has not ended.
 const char *job_exit_reason(Arena *arena, const Job *job);

@@ -10,9 +10,9 @@
 
 QUEUE_FIELDS=(JobArrayID JobID State UserName UserID Account Partition QOS Reason exit_code tres-alloc NumNodes NodeList
     TimeLimit SubmitTime StartTime EndTime Name Comment WorkDir Command STDOUT BatchFlag Dependency tres-per-node
-    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature RestartCnt)
+    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature RestartCnt STDERR BatchHost Requeue PreemptTime TimeUsed)
 RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode AllocTRES NNodes NodeList Timelimit Submit
-    Start End JobName Comment WorkDir SubmitLine)
+    Start End JobName Comment WorkDir SubmitLine ElapsedRaw)
 QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
 QOS_LIMITS+=,MaxJobsPU,MaxTRESPA,MaxJobsPA,MinTRES,GrpSubmit,MaxSubmitPU,MaxSubmitPA,Priority,Preempt,Flags,UsageFactor
 ACCOUNT_LIMITS=ParentName,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall
@@ -122,11 +122,24 @@ add_gpus() {
     touch gpus.kept && mv gpus.kept gpus
 }
 
+# split_run_times NOW: makes two fields of the last, the time that a job has run and the time that it was suspended. Only
+# the one that stands still is filled in, or every running job would be sent every time.
+split_run_times() {
+    awk -F '\t' -v OFS='\t' -v now="$1" '{
+        count = split("0:0:" $NF, part, /[-:]/)
+        ran = ((part[count - 3] * 24 + part[count - 2]) * 60 + part[count - 1]) * 60 + part[count]
+        if ($NF !~ /:/) $NF = "\t"
+        else if ($4 !~ /^(RUNNING|CONFIGURING|SIGNALING|STOPPED|RESIZING)$/) $NF = ran "\t"
+        else $NF = "\t" (now > $17 + ran ? now - $17 - ran : "")
+        print
+    }'
+}
+
 read_queue() {
-    local format
+    local format now=$EPOCHSECONDS
     printf -v format "%s:0|0$SECRET|," "${QUEUE_FIELDS[@]}"
     SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
-        ask_rows 25 squeue --all --array --states=all --sort=i | to_lines >queue || return
+        ask_rows 25 squeue --all --array --states=all --sort=i | to_lines | split_run_times "$now" >queue || return
     add_gpus | sort >jobs.new && touch jobs.sent || return
     cmp -s jobs.new jobs.sent && return
     comm -13 jobs.sent jobs.new &&
@@ -164,11 +177,12 @@ accounting_is_complete() {
 
 # It reads a day at most. "until" says up to when nothing more can arrive, and "behind" that there is more to read.
 read_runs() {
-    local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete=
+    local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete='' fields=("${RUN_FIELDS[@]}")
+    [[ $(sacct --helpformat 2>/dev/null) != *StdOut* ]] || fields+=(StdOut StdErr)
     ((from < now - 60)) || from=$((now - 60))
     ((to < now)) || to=$((now + 1))
     accounting_is_complete && complete=yes
-    printf -v format '%s,Submit%%40,' "${RUN_FIELDS[@]}"
+    printf -v format '%s,Submit%%40,' "${fields[@]}"
     format=${format/,Submit,/,Submit%40,}
     format=${format/,Start,/,Start%40,}
     SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 \

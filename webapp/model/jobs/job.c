@@ -10,7 +10,7 @@
 #define FROM_HISTORY "finished_jobs where cluster_id = $1"
 #define AS_IN_QUEUE                                                                                                    \
     "*, null::timestamptz as expected_at, null::text as dependency, null::text as reservation,"                        \
-    " null::text[] as required_nodes, null::text as features"
+    " null::text[] as required_nodes, null::text as features, false as no_requeue, false as is_preempted, 0 as restarts"
 
 enum {
     CONDITIONS_MOST = 6
@@ -55,6 +55,15 @@ static Job job_from(Row row) {
         .work_dir = row_text(row, "work_dir"),
         .command = row_text(row, "command"),
         .output_pattern = row_text(row, "output_pattern"),
+        .error_pattern = row_text(row, "error_pattern"),
+        .batch_host = row_text(row, "batch_host"),
+        .submitted_name = row_text(row, "submitted_name"),
+        .name_at_start = row_text(row, "name_at_start"),
+        .run_seconds = row_is_null(row, "run_seconds") ? -1 : row_int(row, "run_seconds"),
+        .suspended_seconds = row_int(row, "suspended_seconds"),
+        .no_requeue = row_bool(row, "no_requeue"),
+        .is_preempted = row_bool(row, "is_preempted"),
+        .restarts = (int)row_int(row, "restarts"),
         .dependency = row_text(row, "dependency"),
         .reservation = row_text(row, "reservation"),
         .required_nodes = row_texts(row, "required_nodes"),

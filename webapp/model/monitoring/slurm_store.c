@@ -7,11 +7,13 @@
     row "number," row "part," row "tasks," row "raw_id," row "name," row "user_name," row "uid," row "account," row    \
         "partition," row "qos," row "state," row "reason," row "exit_code," row "exit_signal," row "gpus," row         \
         "cpus," row "memory_mib," row "node_count," row "node_list," row "nodes," row "limit_minutes," row             \
-        "submitted_at," row "started_at," row "ended_at," row "comment," row "work_dir," row "command"
+        "submitted_at," row "started_at," row "ended_at," row "comment," row "work_dir," row "command," row            \
+        "run_seconds," row "suspended_seconds"
 #define LIVE_COLUMNS(row)                                                                                              \
     RUN_COLUMNS(row)                                                                                                   \
     "," row "output_pattern," row "expected_at," row "dependency," row "gpu_indices," row "reservation," row           \
-    "required_nodes," row "features," row "restarts"
+    "required_nodes," row "features," row "restarts," row "error_pattern," row "batch_host," row "no_requeue," row     \
+    "is_preempted"
 
 // Rows travel as one JSON array, which is built as text, so that only one row is a tree at a time.
 static void add_row(Buffer *rows, json_t *row) {
@@ -42,7 +44,7 @@ static const char *job_rows(Arena *arena, JobList jobs) {
     FOR_EACH (job, jobs)
         add_row(&rows,
                 json_pack("{ss sI sI si sI ss ss so ss* ss ss* ss ss* si si si si sI si ss* so so so so so so"
-                          " ss* ss* ss* ss* ss* so ss* so ss* si}",
+                          " ss* ss* ss* ss* ss* so ss* so ss* si ss* ss* so sI sb sb}",
                           "id", job->id, "number", (json_int_t)job->number, "part", (json_int_t)job->part, "tasks",
                           job->tasks, "raw_id", (json_int_t)job->raw_id, "name", job->name, "user_name", job->user,
                           "uid", job->uid < 0 ? json_null() : json_integer(job->uid), "account", job->account,
@@ -56,7 +58,10 @@ static const char *job_rows(Arena *arena, JobList jobs) {
                           "work_dir", job->work_dir, "command", job->command, "output_pattern", job->output_pattern,
                           "dependency", job->dependency, "gpu_indices", held_gpus(job), "reservation", job->reservation,
                           "required_nodes", json_texts(job->required_nodes), "features", job->features, "restarts",
-                          job->restarts));
+                          job->restarts, "error_pattern", job->error_pattern, "batch_host", job->batch_host,
+                          "run_seconds", job->run_seconds < 0 ? json_null() : json_integer(job->run_seconds),
+                          "suspended_seconds", (json_int_t)job->suspended_seconds, "no_requeue", job->no_requeue,
+                          "is_preempted", job->is_preempted));
     return array_of(&rows);
 }
 
@@ -139,7 +144,8 @@ static void store_limits(Context *ctx, const char *cluster, const Policy *policy
 // ended, so the history gets it until accounting has its own. That may have another name: see `drop_renamed`.
 // `params` begins with the cluster.
 static void retire(Context *ctx, const char *condition, DbParams params) {
-    const char *columns = "cluster_id, id, output_pattern, " RUN_COLUMNS("");
+    const char *columns =
+        "cluster_id, id, output_pattern, error_pattern, batch_host, submitted_name, name_at_start, " RUN_COLUMNS("");
     db_run(ctx,
            text_format(ctx->arena,
                        "with gone as (delete from live_jobs where cluster_id = $1 and %s returning *)"
@@ -165,10 +171,13 @@ static void drop_skipped(Context *ctx, const char *cluster, const char *after, c
            PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
 }
 
-// Accounting does not know where a job wrote, and alters quotes in its texts. So these pass from the queue to the
+// Accounting may not know where a job wrote, and alters quotes in its texts. So these pass from the queue to the
 // history, whichever hears first: to the same run, and to the one that it was requeued from. Only accounting gives a
 // job a new submit time when it is resized.
 static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
+#define FROM_QUEUED_RUN                                                                                                \
+    "l.output_pattern, l.error_pattern, l.name, l.comment, coalesce(f.submitted_name, l.submitted_name),"              \
+    " coalesce(f.name_at_start, l.name_at_start), case when f.started_at = l.started_at then l.batch_host else f.batch_host end"
     TextList ids = {0};
     FOR_EACH (job, jobs)
         if (job->ended_at)
@@ -176,13 +185,16 @@ static void complete_runs(Context *ctx, const char *cluster, JobList jobs) {
     if (ids.count)
         db_run(
             ctx,
-            "update finished_jobs f set (output_pattern, name, comment) = (l.output_pattern, l.name, l.comment)"
+            "update finished_jobs f set (output_pattern, error_pattern, name, comment, submitted_name, name_at_start, batch_host)"
+            " = (" FROM_QUEUED_RUN ")"
             " from live_jobs l where f.cluster_id = $1 and f.id = any($2) and l.cluster_id = $1 and l.id = f.id"
             "  and (f.submitted_at between l.submitted_at and coalesce(l.ended_at, l.submitted_at)"
             "   or run_continues(f.state, f.user_name, f.ended_at, l.user_name, l.submitted_at) and f.submitted_at ="
             "    (select max(submitted_at) from finished_jobs where cluster_id = $1 and id = l.id and submitted_at < l.submitted_at))"
-            "  and (f.output_pattern, f.name, f.comment) is distinct from (l.output_pattern, l.name, l.comment)",
+            "  and (f.output_pattern, f.error_pattern, f.name, f.comment, f.submitted_name, f.name_at_start, f.batch_host)"
+            "   is distinct from (" FROM_QUEUED_RUN ")",
             PARAMS(cluster, db_array(ctx->arena, ids)));
+#undef FROM_QUEUED_RUN
 }
 
 // Moves a run out of the queue before the next one with its id overwrites it. A new submit time means the job's next
@@ -278,9 +290,9 @@ static void store_runs(Context *ctx, const char *cluster, JobList reported) {
         fail(ctx, ERROR_TOO_LARGE, "The history has more than %d jobs", STORE_FINISHED_JOB_LIMIT);
     db_run(
         ctx,
-        "insert into finished_jobs as old (cluster_id, id, " RUN_COLUMNS(
+        "insert into finished_jobs as old (cluster_id, id, output_pattern, error_pattern, " RUN_COLUMNS(
             "") ")"
-                " select distinct on (id, submitted_at) $1::bigint, id, " RUN_COLUMNS(
+                " select distinct on (id, submitted_at) $1::bigint, id, output_pattern, error_pattern, " RUN_COLUMNS(
                     "") " from json_populate_recordset(null::finished_jobs, $2) where ended_at is not null"
                         " on conflict (cluster_id, id, submitted_at) do update set (" RUN_COLUMNS("") ") = (" RUN_COLUMNS(
                             "excluded.") ")"

@@ -63,7 +63,7 @@ const Shape ARRAY_INPUT = {INPUT(NULL, JobActionRequest), .fields = ARRAY_INPUT_
 
 static const Field TIME_LIMIT_INPUT_FIELDS[] = {
     {"time_limit", IN(JobActionRequest, time_limit), .flags = FIELD_REQUIRED,
-     .about = "As Slurm writes it: 90, 30:00, 2-12 or UNLIMITED."},
+     .about = "As Slurm writes it: 90, 30:00, 2-12 or UNLIMITED. 0 is refused."},
     {"end_now", IN(JobActionRequest, end_now), .about = "Accepts a limit that the job has already passed."},
     {0},
 };
@@ -91,6 +91,8 @@ static void complete_job_in_brief(Request *request, const void *item, json_t *an
         JSON_SET(answer, "{sb}", "waiting_helps", explained->why.waiting == WAITING_HELPS);
     if (job->ended_at && job->started_at)
         JSON_SET(answer, "{si}", "exit_code", job->exit_code);
+    if (job->started_at)
+        JSON_SET(answer, "{sI}", "run_seconds", (json_int_t)(job_run_time(job, request->ctx->now) / SECOND_MS));
     JSON_SET(answer, "{ss?}", "exit_reason", job_exit_reason(request->arena, job));
 }
 
@@ -113,6 +115,7 @@ static const Field JOB_IN_BRIEF_ANSWER_FIELDS[] = {
     {"submitted_at", AS(FIELD_TIME, ExplainedJob, job.submitted_at)},
     {"started_at", AS(FIELD_TIME, ExplainedJob, job.started_at)},
     {"ended_at", AS(FIELD_TIME, ExplainedJob, job.ended_at)},
+    {"run_seconds", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "Without time spent suspended."},
     {"expected_start", AS(FIELD_TIME, ExplainedJob, job.expected_at)},
     {"reason", IN(ExplainedJob, job.reason), .flags = FIELD_NULLABLE},
     {"explanation", IN(ExplainedJob, why.text), .flags = FIELD_NULLABLE},

@@ -41,7 +41,7 @@ void job_fill(const Request *request, View *view, const Job *job) {
     job_fill_state(view_child(view, "state"), job->state);
     if (!job->started_at)
         return;
-    int64_t seconds = ((job->ended_at ? job->ended_at : request->ctx->now) - job->started_at) / SECOND_MS;
+    int64_t seconds = job_run_time(job, request->ctx->now) / SECOND_MS;
     view_set(view, "elapsed", seconds > 0 ? clock_duration(request->arena, seconds * SECOND_MS) : "under 1 s");
 }
 
