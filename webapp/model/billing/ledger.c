@@ -14,8 +14,8 @@ static void record_endings(Context *ctx, Id project_id, const char *action, Rows
     Actor actor = ctx->actor;
     ctx->actor = (Actor){0};
     FOR_EACH_ROW (row, ended)
-        audit_record(ctx, project_id, action, row_text(row, "subject"),
-                     text_format(ctx->arena, "Ran out at %s", clock_iso(ctx->arena, row_time(row, "ends_at"))));
+        audit_record_done(ctx, project_id, action, row_text(row, "subject"),
+                          text_format(ctx->arena, "Ran out at %s", clock_iso(ctx->arena, row_time(row, "ends_at"))));
     ctx->actor = actor;
 }
 
