@@ -38,7 +38,10 @@ enter_parent() {
 
 # It gets its name only when it is whole, so a crash leaves no home that belongs to root.
 make_home() {
-    local complaint draft=./.$login.drover-$SRANDOM
+    local complaint draft=./.$login.drover-$SRANDOM parent_owner
+    parent_owner=$(stat --format %u .) || exit
+    ! cut -d ' ' -f 2 "$DROVER_STEP/members" | grep -vx "$uid" | grep -x "$parent_owner" >/dev/null ||
+        die "$PWD belongs to another member, who could replace $home. Choose another home"
     complaint=$(mkdir -m 700 "$draft" 2>&1) || refused "make $home" "$complaint"
     if ! complaint=$(chown --no-dereference "$uid:$uid" "$draft" 2>&1); then
         rmdir "$draft"

@@ -1,5 +1,6 @@
 #include "model/members/roster.h"
 
+#include "model/access/audit.h"
 #include "model/operations/operation.h"
 
 #define LAGGING_NODE                                                                                                   \
@@ -27,7 +28,7 @@ static const char DUE_AGAIN[] =
 static Id queue(Context *ctx, Id project_id, Id cluster_id) {
     Id queued = db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'members' and state = 'queued'",
                        PARAMS(DB_INT(cluster_id)));
-    return queued ? queued
+    return queued ? audit_await_operation(ctx, queued)
                   : operation_queue(ctx, &(OperationRequest){.kind = "members",
                                                              .title = "Update members and groups",
                                                              .project_id = project_id,

@@ -7,6 +7,7 @@
 #include "model/members/roster.h"
 #include "model/members/unix_id.h"
 #include "remote/step_script.h"
+#include "runner/provision/folders.h"
 
 enum {
     STEP_SECONDS = 300,
@@ -248,6 +249,8 @@ static void apply(Pass *pass) {
     if (controller.count && !pass->incomplete)
         forget_idle_members(pass, controller.items);
     run_on(pass, NODE_LOGIN, "members/homes.sh");
+    if (!pass->incomplete)
+        folders_apply(pass->run);
     record_pass(pass);
 }
 

@@ -81,6 +81,7 @@ static const Field AUDIT_QUERY_FIELDS[] = {
     {"action", IN(AuditFilter, action), .about = "An action, or its first part."},
     {"from", IN(AuditFilter, from), .about = "A time or a day in UTC."},
     {"until", IN(AuditFilter, until), .about = "A time or a whole day in UTC."},
+    {"outcome", IN(AuditFilter, outcome), .choices = AUDIT_OUTCOMES},
     {0},
 };
 const Shape AUDIT_QUERY = {INPUT(NULL, AuditFilter), .fields = AUDIT_QUERY_FIELDS};
@@ -114,6 +115,9 @@ static const Field AUDIT_ENTRY_ANSWER_FIELDS[] = {
     {"detail", IN(AuditEntry, detail), .flags = FIELD_NULLABLE},
     {"address", IN(AuditEntry, address), .flags = FIELD_NULLABLE},
     {"request_id", IN(AuditEntry, request_id), .flags = FIELD_NULLABLE},
+    {"outcome", IN(AuditEntry, outcome), .flags = FIELD_NULLABLE, .choices = AUDIT_OUTCOMES,
+     .about = "Of the work on nodes that the change asked for. Null where it needed none."},
+    {"outcome_reason", IN(AuditEntry, outcome_reason), .flags = FIELD_NULLABLE},
     {0},
 };
 const Shape AUDIT_ENTRY_ANSWER = {ANSWER("AuditEntry", AuditEntry), .fields = AUDIT_ENTRY_ANSWER_FIELDS};
