@@ -16,7 +16,7 @@
         </td>
         <td class="number"><?cs var:plan.price ?></td>
         <td><?cs call:or_dash(plan.terms) ?></td>
-        <td class="number"><?cs var:plan.free ?></td>
+        <td class="number"><?cs var:plan.free ?><?cs if:?plan.kept ?><small><?cs var:plan.kept ?> not reimaged since use</small><?cs /if ?></td>
         <td class="center entry-actions"><?cs call:entry_buttons(plan) ?></td>
       </tr>
     <?cs /each ?>

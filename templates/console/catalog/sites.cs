@@ -6,7 +6,7 @@
     <?cs each:site = sites ?>
       <tr>
         <th scope="row"><?cs var:site.name ?> <small class="below"><?cs var:site.title ?></small></th>
-        <td><?cs var:site.provider ?></td>
+        <td><?cs var:site.provider ?><?cs if:?site.trusting ?><small>Projects trust each other</small><?cs /if ?></td>
         <td><?cs call:or_dash(site.mirror) ?></td>
         <td><?cs call:chips(site.commands, "terminal") ?></td>
         <td><?cs call:chips(site.public, "globe") ?></td>

@@ -13,6 +13,9 @@
   <?cs if:?machine.held_reason ?>
     <?cs call:banner_open("amber", "circle-pause") ?><p>Held for cleaning: <?cs var:machine.held_reason ?></p><?cs call:banner_close() ?>
   <?cs /if ?>
+  <?cs if:?machine.restriction ?>
+    <?cs call:banner("blue", "info", machine.restriction + " A cluster's root can plant what no cleaning finds.") ?>
+  <?cs /if ?>
   <?cs if:?machine.maintenance_reason ?>
     <?cs call:banner_open("grey", "wrench") ?><p>Kept from new clusters: <?cs var:machine.maintenance_reason ?></p><?cs call:banner_close() ?>
   <?cs /if ?>
@@ -65,6 +68,7 @@
       <dd><?cs if:?machine.cluster ?><a href="<?cs var:machine.cluster_url ?>"><?cs var:machine.cluster ?></a>
         <small><?cs var:machine.node ?></small><?cs else ?><?cs call:no_data() ?><?cs /if ?></dd>
     </div>
+    <?cs call:fact("Used Since Reimaging By", machine.used_by) ?>
     <?cs call:fact("Host Name", machine.hardware.hostname) ?>
     <?cs call:fact("Node Address", machine.node_address) ?>
     <?cs call:fact("Switch Label", machine.switch) ?>

@@ -42,6 +42,7 @@
           <td>
             <?cs call:status_pill(row.status) ?>
             <small><?cs if:?row.checking ?>Checking…<?cs elif:?row.offer.before ?>Host key changed<?cs else ?><?cs var:row.summary ?><?cs /if ?></small>
+            <?cs if:?row.restriction ?><small class="restriction"><?cs var:row.restriction ?></small><?cs /if ?>
           </td>
         </tr>
       <?cs /each ?>

@@ -10,6 +10,8 @@
 . pool/access.sh
 # shellcheck source=packages.sh
 . pool/packages.sh
+# shellcheck source=leftovers.sh
+. pool/leftovers.sh
 
 claim_machine() {
     local file
@@ -62,5 +64,7 @@ systemctl mask --quiet --now "${PACKAGED_UNITS[@]}"
 packages_install
 put pool/limits.conf "$LIMITS_FILE"
 run_setup_script
+# What the image has brought counts as the machine's. Once it has the kit, tenants may have been here.
+[[ -e $EARLIER_FILES || -e $STATE/kit ]] || record_earlier_files
 report_gpu_devices
 echo "addresses: $(ip -oneline address show scope global | awk '{ sub("/.*", "", $4); printf "%s ", $4 }')"

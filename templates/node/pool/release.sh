@@ -13,13 +13,15 @@
 . pool/access.sh
 # shellcheck source=tenants.sh
 . pool/tenants.sh
+# shellcheck source=leftovers.sh
+. pool/leftovers.sh
 
 UNIT_FILES=(/etc/systemd/system/{drover@,drover-boot}.service)
 OWN_FOLDERS=("$LOGS" /run/drover /run/drover-mariadb)
 
-# These two outlive a cluster: one keeps a stale runner out, and the other tells whose Slurm this is.
+# These outlive a cluster. They keep a stale runner out, tell whose Slurm this is, and tell who was root here last.
 list_state() {
-    find "$STATE" -mindepth 1 -maxdepth 1 ! -name fence ! -name installed-packages "$@"
+    find "$STATE" -mindepth 1 -maxdepth 1 ! -name fence ! -name installed-packages ! -name last-cluster "$@"
 }
 
 stop_services() {
@@ -87,7 +89,7 @@ remove_files() {
     while read -r path; do
         remove_tree "$path"
     done < <(printf '%s\n' "${OWN_FOLDERS[@]}" && list_state ! -name cluster)
-    rm -f "$STATE/cluster"
+    [[ ! -e $STATE/cluster ]] || mv "$STATE/cluster" "$STATE/last-cluster"
 }
 
 list_leftovers() {
@@ -107,6 +109,7 @@ stop_services
 [[ ! -e $STATE/cluster ]] || end_tenants
 unmount_volumes
 end_processes 'drover@volumes'
+[[ ! -e $STATE/cluster ]] || remove_leftovers
 ! has_firewall || nft delete table inet drover
 access_close
 remove_units

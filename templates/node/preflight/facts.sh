@@ -76,6 +76,7 @@ report_accounts() {
 report_slurm() {
     local package program
     [[ ! -d $STATE/kit ]] || say set_up yes
+    say last_cluster "$(cat "$STATE/cluster" || cat "$STATE/last-cluster")"
     while read -r package; do
         say package "$package"
         ! grep -qxF "$package" "$STATE/installed-packages" || say own_package "$package"

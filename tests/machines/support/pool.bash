@@ -95,8 +95,8 @@ assert_released() {
     local name
     for name; do
         wait_for_machine "$name" free
-        assert_equal "$(on_machine "$name" find /etc /var/log /run /var/lib/drover -ipath '*drover*' -type f ! -name drover.lock |
-            sort | xargs)" '/var/lib/drover/fence /var/lib/drover/installed-packages'
+        assert_equal "$(on_machine "$name" find /etc /var/log /run /var/lib/drover -ipath '*drover*' -type f ! -name drover.lock \
+            ! -name last-cluster | sort | xargs)" '/var/lib/drover/fence /var/lib/drover/installed-packages'
         assert_equal "$(on_machine "$name" nft list ruleset)" ''
         refute on_machine "$name" grep -rsi drover.writes /etc/hosts /etc/slurm /root/.ssh
         refute on_machine "$name" pgrep -l 'slurm|munge|mariadb|sshfs|sleep'

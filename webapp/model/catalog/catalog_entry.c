@@ -139,6 +139,8 @@ static const CatalogEntry *find_parent(const CatalogDraft *draft, const CatalogK
 
 // Commands and scripts may hold secrets, so only figures are spelt out.
 static const char *describe_change(Arena *arena, const CatalogField *field, const json_t *old, const json_t *new) {
+    if (field->type == ENTRY_FLAG)
+        return text_format(arena, "%s %s", field->key, json_is_true(new) ? "on" : "off");
     if (field->type != ENTRY_PRICE && field->type != ENTRY_NUMBER && field->type != ENTRY_TERMS)
         return field->key;
     return text_format(arena, "%s from %s to %s", field->key, text_or(catalog_field_to_text(arena, field, old), "none"),

@@ -5,6 +5,7 @@
 #include "base/cidr.h"
 #include "db/db.h"
 #include "model/kit/name.h"
+#include "model/machines/machine.h"
 
 #define LIVE_CLUSTERS                                                                                                  \
     "select 'cluster ' || p.name || '/' || c.name from clusters c join projects p on p.id = c.project_id"              \
@@ -46,8 +47,11 @@ static const CatalogField SITE_FIELDS[] = {
     {"power_cycle_command", "Power-cycle command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
      .hint = "A shell command that runs on the runner's host. Keep passwords in a file there: this text is exported."},
     {"reimage_command", "Reimage command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
-     .hint = "Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. Only "
-             "reimaging protects a tenant from the root user of the last."},
+     .hint = "Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. A "
+             "machine passes to another project only after it."},
+    {"projects_trust_each_other", "Projects trust each other", ENTRY_FLAG, ENTRY_POOL_ONLY,
+     .hint = "Machines then pass between projects without a reimaging, although a cluster's root can plant what no "
+             "cleaning finds."},
     {"attach_command", "Attach command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
      .hint = "Runs on the runner's host too. It attaches and detaches the addresses below. Without it, a "
              "login node has its machine's own."},
@@ -144,7 +148,7 @@ static void check_site(const CatalogDraft *draft) {
     if (text_equal(json_get_text(draft->values, "provider"), "local"))
         refuse_all(draft,
                    KEYS("package_mirror", "power_cycle_command", "reimage_command", "attach_command",
-                        "public_addresses", "vpc_ranges"),
+                        "public_addresses", "vpc_ranges", "projects_trust_each_other"),
                    "Only a pool site has this");
     else if (!json_get_text(draft->values, "attach_command") &&
              db_exists(ctx, "select from addresses where site_id = $1", PARAMS(DB_INT(draft->id))))
@@ -193,6 +197,8 @@ static void check_local_plan(const CatalogDraft *draft) {
 }
 
 static void check_plan(const CatalogDraft *draft) {
+    if (!draft->id && text_equal(json_get_text(draft->values, "name"), MACHINE_SERVICE))
+        fault(draft, "name", "This name stands for the machines of controllers and login nodes. Choose another");
     if (!json_get_int(draft->values, "gpus")) {
         refuse_all(draft, KEYS("gpu_model", "gpu_type", "gpu_memory_mib", "simulated"), "This plan has no GPUs");
     } else {

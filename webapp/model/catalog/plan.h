@@ -18,6 +18,7 @@ typedef struct {
     int gpu_memory_mib;
     bool simulated; // the GPUs are; say so wherever they show
     int64_t free_nodes;
+    const char *withheld; // why a project cannot get the other idle ones, or NULL; see machines/machine_tenants.h
     const char *obstacle; // why none of its nodes can be had just now, however many are free; or NULL
     int64_t hourly_price; // of one node, in the unit of money.h
     LIST_OF(int) terms;   // the commitments on offer, in months, shortest first

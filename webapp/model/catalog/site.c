@@ -17,6 +17,7 @@ static SiteList read_sites(Context *ctx, const char *sql, DbParams params) {
             .attach_command = row_text(row, "attach_command"),
             .public_addresses = row_texts(row, "public_addresses"),
             .vpc_ranges = row_texts(row, "vpc_ranges"),
+            .projects_trust_each_other = row_bool(row, "projects_trust_each_other"),
             .command_seconds = (int)row_int(row, "command_seconds"),
         };
     }

@@ -14,6 +14,7 @@ typedef struct {
     const char *power_cycle_command; // a line for `sh -c` on the runner's host
     const char *reimage_command;
     const char *attach_command;
+    bool projects_trust_each_other;
     int command_seconds;       // the time limit of each
     TextList public_addresses; // addresses and ranges; see address_pool.h
     TextList vpc_ranges;

@@ -10,6 +10,7 @@
 #include "model/clusters/action.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/kit/name.h"
+#include "model/machines/machine_tenants.h"
 #include "model/network/security_group.h"
 #include "model/slurm_config/slurm_change.h"
 #include "model/volumes/volume.h"
@@ -38,10 +39,10 @@ static const char *free_name(Context *ctx, const Cluster *source) {
     }
 }
 
-static const Plan *plan_on_offer(Context *ctx, Id id) {
-    PlanList plans = plan_list(ctx);
+static const Plan *plan_on_offer(Context *ctx, const Cluster *source) {
+    PlanList plans = tenants_plans_for(ctx, source->project_id);
     FOR_EACH (plan, plans)
-        if (plan->id == id)
+        if (plan->id == source->plan_id)
             return plan;
     return NULL;
 }
@@ -72,7 +73,7 @@ static bool fit_workers(const Cloning *cloning, const char *place, int64_t free_
 static void carry_plan(Cloning *cloning) {
     const Cluster *source = cloning->source;
     ClusterRequest *request = &cloning->clone->request;
-    const Plan *plan = plan_on_offer(cloning->ctx, source->plan_id);
+    const Plan *plan = plan_on_offer(cloning->ctx, source);
     const PrivateCluster *reserved = lasting_reservation(cloning->ctx, source);
     if (source->private_cluster && !reserved)
         note(cloning, "The Private Cluster %s has ended, so the clone is billed On-Demand.", source->private_cluster);
@@ -84,6 +85,8 @@ static void carry_plan(Cloning *cloning) {
         note(cloning, "%s", plan->obstacle);
         return;
     }
+    if (!reserved && plan->withheld && plan->free_nodes < source->workers)
+        note(cloning, "%s", plan->withheld);
     const char *place =
         reserved ? text_format(cloning->ctx->arena, "The Private Cluster %s", reserved->name) : plan->name;
     if (!fit_workers(cloning, place, reserved ? reserved->free_nodes : plan->free_nodes))

@@ -11,6 +11,9 @@
 #define SELECT_MACHINES                                                                                                \
     "select m.*, machine_route(m) as route, s.name as site, p.name as plan, n.name as node, n.cluster_id,"             \
     " c.name as cluster, (select name from projects where id = c.project_id) as project,"                              \
+    " (select kept_for <> '{}' from machine_keepers where machine_id = m.id) as is_kept,"  \
+    " array(select coalesce((select name from projects where id = tenant), '" MACHINE_UNKNOWN_PROJECT "')" \
+    "  from unnest(m.used_by) tenant order by 1) as tenants," \
     " exists (select from operations where id = m.check_id and state in ('queued', 'running')) as checking" FROM_MACHINES
 #define WHERE_FILTERED                                                                                                 \
     " where $1 in ('', m.state) and $2 in ('', s.name) and $3 in ('', coalesce(p.name, '" MACHINE_SERVICE "'))"        \
@@ -23,7 +26,7 @@ static const MachineStateInfo STATES[] = {
     [MACHINE_UNACCEPTED] = {"unaccepted", "Key to accept", "Drover does not log in until the host key is accepted"},
     [MACHINE_UNCHECKED] = {"unchecked", "Not checked yet", "It waits for preflight"},
     [MACHINE_FAILING] = {"failing", "Failing preflight", "No cluster gets it until its errors are mended"},
-    [MACHINE_FREE] = {"free", "Free", "The next cluster may get it"},
+    [MACHINE_FREE] = {"free", "Free", "No cluster is using it, and it has passed preflight"},
 };
 
 static const SortKey SORT_KEYS[] = {{"name", "m.name"}, {"site", "s.name"}, {"plan", "p.name"}, {"state", "m.state"}};
@@ -98,6 +101,8 @@ static Machine machine_from_row(Context *ctx, Row row) {
         .project = row_text(row, "project"),
         .maintenance_reason = row_text(row, "maintenance_reason"),
         .held_reason = row_text(row, "held_reason"),
+        .used_by = row_texts(row, "tenants"),
+        .is_kept = row_bool(row, "is_kept"),
         .revision = (int)row_int(row, "revision"),
         .checking = row_bool(row, "checking"),
         .checked_at = row_time(row, "checked_at"),

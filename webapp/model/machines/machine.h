@@ -6,6 +6,9 @@
 // The word in place of a plan's name for machines that serve as controller and login node.
 #define MACHINE_SERVICE "service"
 
+// In place of the name of a project that the database does not know.
+#define MACHINE_UNKNOWN_PROJECT "(unknown)"
+
 // Where several hold, the first of these is the state.
 typedef enum {
     MACHINE_IN_USE,
@@ -87,6 +90,8 @@ typedef struct {
     const char *project;
     const char *maintenance_reason;
     const char *held_reason;
+    TextList used_by; // the projects that have been root on it since its last reimaging
+    bool is_kept;     // from all others; see machine_tenants.h
 
     int revision;
     bool checking;

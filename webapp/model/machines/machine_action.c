@@ -11,8 +11,8 @@
 static const MachineActionInfo MACHINE_ACTIONS[] = {
     [MACHINE_ACTION_CLEAN] =
         {"clean", "Clean",
-         "Drover ends the last cluster's processes, and removes its services, secrets, keys, mounts "
-         "and firewall rules. Volumes keep their data.",
+         "Drover ends the last cluster's processes, and removes its services, secrets, keys, mounts, firewall rules "
+         "and the files that it left in /tmp, /root and the like. Volumes keep their data.",
          "Its cleaning has not finished."},
     [MACHINE_ACTION_REBOOT] =
         {"reboot", "Reboot",

@@ -117,6 +117,24 @@ Holdings holdings_of(Context *ctx, const Machine *machine) {
     return holdings;
 }
 
+// What follows the servers in "host:/path", "[::1]:6789:/path" or "user@host:path".
+static const char *path_in(const char *source) {
+    const char *colon = memrchr(source, ':', strcspn(source, "/"));
+    return colon ? text_or(colon + 1, ".") : NULL;
+}
+
+TextList holdings_paths(Context *ctx, const Machine *machine) {
+    TextList served = machine ? holdings_of(ctx, machine).volumes : (TextList){0};
+    TextList paths = holdings_folders(ctx);
+    VolumeList volumes = volume_list(ctx, 0);
+    FOR_EACH (volume, volumes) {
+        const char *path = path_in(text_or(volume->source.source, ""));
+        if (path && (path[strspn(path, "/.")] || text_list_has(served, volume->name)))
+            text_list_add(ctx->arena, &paths, path);
+    }
+    return paths;
+}
+
 const char *holdings_text(Arena *arena, Holdings holdings) {
     TextList parts = {0};
     if (holdings.volumes.count)

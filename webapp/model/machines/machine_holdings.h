@@ -27,6 +27,10 @@ bool holdings_record(Context *ctx, Id machine_id, const HoldingsReport *report);
 // that it lacks the folder, or mounts it from elsewhere.
 Holdings holdings_of(Context *ctx, const Machine *machine);
 
+// The paths in volumes' sources, which may be folders on the machine. One that is relative lies in a user's home. A
+// server's whole tree or home counts only where this machine, which may be NULL, is known to be that server.
+TextList holdings_paths(Context *ctx, const Machine *machine);
+
 // "the volumes data, home and its exports (/srv)"; NULL for none.
 const char *holdings_text(Arena *arena, Holdings holdings);
 

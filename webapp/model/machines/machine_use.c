@@ -1,12 +1,17 @@
 #include "model/machines/machine_use.h"
 
 #include "model/access/audit.h"
+#include "model/machines/machine_tenants.h"
 
-// The free machines that would do as the cluster's workers ($2) or as its other nodes, whatever they run.
-#define FROM_CANDIDATES                                                                                                \
+// The free machines that would do as the cluster's workers ($2) or as its other nodes, whatever they run and
+// whoever has used them.
+#define FROM_FREE                                                                                                \
     " from clusters c join plans p on p.id = c.plan_id join images i on i.id = c.image_id"                             \
     " join machines m on m.site_id = p.site_id and m.state = 'free'"                                                   \
-    " and m.plan_id is not distinct from case when $2 then p.id end where c.id = $1"
+    " and m.plan_id is not distinct from case when $2 then p.id end" \
+    " join machine_keepers k on k.machine_id = m.id where c.id = $1"
+#define MAY_HAVE "k.kept_for <@ array[c.project_id]"
+#define FROM_CANDIDATES FROM_FREE " and " MAY_HAVE
 
 // One lock covers all pool machines, so those that a request has counted as free are still free when it takes them.
 // False, with nothing locked, for a cluster that is not at a pool site.
@@ -18,11 +23,12 @@ static bool lock_pool(Context *ctx, Id cluster_id) {
            db_lock(ctx, "machines");
 }
 
-// Machines on one switch come together, so that a cluster spans few switches. A limit of 0 is none.
+// Those that are kept for the project come first, which leaves the others to everybody. Machines on one switch come
+// together, so that a cluster spans few switches. A limit of 0 is none.
 static TextList lock_candidates(Context *ctx, Id cluster_id, bool for_workers, size_t limit) {
     return db_texts(ctx,
                     "select m.id" FROM_CANDIDATES " and m.os_release = i.release"
-                    " order by m.switch_label, m.id limit $3 for update of m",
+                    " order by k.kept_for = '{}', m.switch_label, m.id limit $3 for update of m",
                     PARAMS(DB_INT(cluster_id), DB_BOOL(for_workers), DB_ID((Id)limit)));
 }
 
@@ -35,7 +41,8 @@ static bool fail_lacking(Context *ctx, Id cluster_id, const char *field, bool fo
     if (!db_find(ctx,
                  "select p.name as plan, s.name as site, i.name as image, i.release,"
                  " (select string_agg(distinct m.os_release, ', ')" FROM_CANDIDATES " and m.os_release <> i.release)"
-                 " as others from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id"
+                 " as others, (select count(*)" FROM_FREE " and not " MAY_HAVE ") as kept"
+                 " from clusters c join plans p on p.id = c.plan_id join sites s on s.id = p.site_id"
                  " join images i on i.id = c.image_id where c.id = $1",
                  PARAMS(DB_INT(cluster_id), DB_BOOL(for_workers)), &row))
         return false;
@@ -43,6 +50,10 @@ static bool fail_lacking(Context *ctx, Id cluster_id, const char *field, bool fo
                            ? text_format(ctx->arena, "%s has %s", row_text(row, "plan"),
                                          text_count(ctx->arena, (int64_t)suitable, "free machine"))
                            : text_format(ctx->arena, "the site %s has no free service machine", row_text(row, "site"));
+    if (row_int(row, "kept"))
+        return fail_field(ctx, field, "Inventory not available: %s for this project. %s", have,
+                          tenants_explain(ctx->arena, row_int(row, "kept"),
+                                          for_workers ? "free machine" : "free service machine"));
     if (!row_is_null(row, "others"))
         return fail_field(ctx, field,
                           "Inventory not available: %s running %s, which the image %s needs. Other free machines run "

@@ -1,4 +1,5 @@
-// How machines pass to clusters and back. Two clusters never get the same one.
+// How machines pass to clusters and back. Two clusters never get the same one, and none gets one that is kept for
+// another project.
 #pragma once
 
 #include "model/machines/machine.h"

@@ -3,6 +3,7 @@
 #include "model/machines/machine_action.h"
 #include "db/db.h"
 #include "model/machines/machine_check.h"
+#include "model/machines/machine_tenants.h"
 #include "model/machines/machine_use.h"
 #include "providers/pool/pool.h"
 #include "providers/pool/preflight.h"
@@ -36,6 +37,16 @@ static bool free_subject(Run *run) {
         machine_mark_clean(run->ctx, machine->id);
     if (machine)
         machine_queue_check(run->ctx, machine->id);
+    return db_end(run->ctx);
+}
+
+// One that is no longer held may have served a cluster since the command ran.
+static bool free_reimaged(Run *run) {
+    db_begin(run->ctx);
+    const Machine *machine = subject(run);
+    if (machine && (machine = machine_lock(run->ctx, machine->id)) && machine->state == MACHINE_HELD)
+        tenants_forget(run->ctx, machine->id);
+    free_subject(run);
     return db_end(run->ctx);
 }
 
@@ -104,7 +115,7 @@ static const Step POWER_CYCLE_STEPS[] = {
 static const Step REIMAGE_STEPS[] = {
     {"command", "Run the reimage command", reimage},
     {"answer", "Wait for the machine", await_answer},
-    {"free", "End its hold", free_subject},
+    {"free", "End its hold", free_reimaged},
 };
 
 const Kind KIND_CLEAN = {

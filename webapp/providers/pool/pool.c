@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/clusters/provisioning.h"
+#include "model/machines/machine_tenants.h"
 #include "model/machines/machine_use.h"
 #include "model/network/address_use.h"
 #include "providers/pool/preflight.h"
@@ -82,6 +83,7 @@ static bool acquire(Run *run) {
         else if (!text_list_has(console_sources, source))
             text_list_add(ctx->arena, &console_sources, source);
         confines_jobs = confines_jobs && (!machine->plan_id || machine->hardware.confines_jobs);
+        tenants_note(ctx, machine->id, cluster_id);
         provisioning_set_machine(ctx, machine->node_id, machine->peer_address, machine->ssh_route);
         const char *output =
             text_format(ctx->arena, "machine: %s\naddress: %s\n", machine->name, machine->peer_address);

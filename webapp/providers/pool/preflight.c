@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_holdings.h"
+#include "model/machines/machine_tenants.h"
 #include "providers/pool/preflight_judge.h"
 #include "remote/ssh.h"
 
@@ -90,6 +91,8 @@ static void examine(Context *ctx, Machine *machine, const ScriptCall *call, Time
                     &(HoldingsReport){.own_names = facts_all(&facts, "known_as"),
                                       .exports = facts_all(&facts, "export"),
                                       .foreign_folders = facts_all(&facts, "foreign_folder")});
+    if (facts_number(&facts, "last_cluster") > 0)
+        tenants_note_reported(ctx, machine->id, facts_number(&facts, "last_cluster"));
     machine->peer_address = text_or(machine->node_address, machine->hardware.seen_address);
     machine->findings =
         preflight_judge(&(Examination){.arena = ctx->arena,

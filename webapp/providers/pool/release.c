@@ -8,7 +8,7 @@
 #include "remote/step_script.h"
 
 enum {
-    RELEASE_SECONDS = 300
+    RELEASE_SECONDS = 900 // jobs can leave millions of files
 };
 
 // The script runs over a connection of its own, which it spares when it ends the tenants' sessions.
@@ -62,8 +62,11 @@ static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
 
 static bool release_nodes(Run *run, NodeList nodes) {
     Script script = release_script(run);
-    return script_run(run->ctx, &script, script_calls(run->ctx->arena, nodes), settle, run) &&
-           settle_for_reimaging(run->ctx, nodes);
+    ScriptCalls calls = script_calls(run->ctx->arena, nodes);
+    FOR_EACH (call, calls)
+        bundle_add_lines(&call->files, "volume-paths",
+                         holdings_paths(run->ctx, machine_of_node(run->ctx, call->node->id)));
+    return script_run(run->ctx, &script, calls, settle, run) && settle_for_reimaging(run->ctx, nodes);
 }
 
 bool pool_release(Run *run, MachineList machines) {
@@ -85,5 +88,6 @@ bool pool_release(Run *run, MachineList machines) {
 bool pool_clean(Run *run, const Machine *machine) {
     Node node = machine_as_node(machine);
     Script script = release_script(run);
+    bundle_add_lines(&script.files, "volume-paths", holdings_paths(run->ctx, machine));
     return step_script_run(run, &script, script_calls(run->ctx->arena, (NodeList){.items = &node, .count = 1}));
 }

@@ -2,13 +2,13 @@
 #include "model/catalog/catalog.h"
 #include "model/catalog/image.h"
 #include "model/catalog/image_file.h"
-#include "model/catalog/plan.h"
 #include "model/kit/preview.h"
+#include "model/machines/machine_tenants.h"
 #include "web/catalog/routes.h"
 #include "web/kit/kit.h"
 
 void call_list_plans(Request *request) {
-    PlanList plans = plan_list(request->ctx);
+    PlanList plans = tenants_plans_for(request->ctx, request->project->id);
     REPLY_LIST(request, plans);
 }
 

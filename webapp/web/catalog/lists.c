@@ -4,9 +4,14 @@
 #include "model/catalog/image.h"
 #include "model/catalog/image_file.h"
 #include "model/catalog/site.h"
+#include "model/machines/machine_tenants.h"
 #include "model/network/address_pool.h"
 #include "web/catalog/routes.h"
 #include "web/kit/kit.h"
+
+enum {
+    NO_PROJECT = -1
+};
 
 static const struct {
     const char *label;
@@ -80,6 +85,9 @@ void page_show_plans(Request *request) {
         view_set(row, "site", plan->site);
         view_set(row, "price", money_format(arena, plan->hourly_price, currency));
         view_set_int(row, "free", plan->free_nodes);
+        int64_t kept = tenants_kept_from(request->ctx, plan->id, NO_PROJECT);
+        if (kept)
+            view_set(row, "kept", text_count(arena, kept, "machine"));
         TextList terms = {0};
         FOR_EACH (term, plan->terms)
             text_list_format(arena, &terms, "%d", *term);
@@ -130,6 +138,7 @@ void page_show_sites(Request *request) {
         View *row = add_row(view, "sites", &CATALOG_SITES, site->name);
         view_set(row, "title", site->title);
         view_set(row, "provider", site->provider);
+        view_set_flag(row, "trusting", site->projects_trust_each_other);
         view_set(row, "mirror", site->package_mirror);
         TextList commands = {0};
         if (site->power_cycle_command)

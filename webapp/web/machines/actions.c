@@ -1,6 +1,7 @@
 // The dialogs of a machine's Actions menu, and the drawer that shows how its operation went.
 #include "model/machines/machine_action.h"
 #include "model/machines/machine_register.h"
+#include "model/machines/machine_tenants.h"
 #include "web/kit/kit.h"
 #include "web/machines/fields.h"
 #include "web/machines/machine_view.h"
@@ -71,9 +72,22 @@ void page_mark_clean(Request *request) {
     else if (machine)
         ask(request, machine,
             (Confirmation){
-                .question = "Have you reimaged this machine, or removed what its last cluster left?",
-                .effect = "Drover removes nothing now. Any project can get the machine once it has passed preflight.",
+                .question = "Have you removed what its last cluster left?",
+                .effect = text_format(request->arena, "Drover removes nothing now. %s", text_or(tenants_restriction(request->arena, machine), "Any project can get the machine once it has passed preflight.")),
                 .button = "Mark as Cleaned"});
+}
+
+void page_mark_reimaged(Request *request) {
+    const Machine *machine = machine_of_request(request);
+    if (machine && !request_is_read(request) && machine_vouch_reimaged(request->ctx, machine))
+        finish(request, machine, "is marked as reimaged");
+    else if (machine)
+        ask(request, machine,
+            (Confirmation){.question = "Have you reinstalled this machine since its last cluster?",
+                           .effect = "Drover erases nothing now. Any project can then get the machine, with whatever "
+                                     "an earlier cluster's root has left on it.",
+                           .obstacle = machine->node_id ? "A cluster is using it." : NULL,
+                           .button = "Mark as Reimaged"});
 }
 
 void page_remove_machine(Request *request) {

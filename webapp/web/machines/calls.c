@@ -2,6 +2,7 @@
 #include "model/machines/console_key.h"
 #include "model/machines/machine_action.h"
 #include "model/machines/machine_register.h"
+#include "model/machines/machine_tenants.h"
 #include "web/kit/kit.h"
 #include "web/machines/fields.h"
 #include "web/machines/machine_view.h"
@@ -76,6 +77,10 @@ void call_end_maintenance(Request *request) {
 
 void call_mark_clean(Request *request) {
     act(request, machine_vouch_clean);
+}
+
+void call_mark_reimaged(Request *request) {
+    act(request, machine_vouch_reimaged);
 }
 
 void call_begin_maintenance(Request *request) {

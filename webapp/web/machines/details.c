@@ -14,6 +14,10 @@ static bool is_held(const Machine *machine) {
     return machine->state == MACHINE_HELD;
 }
 
+static bool was_used(const Machine *machine) {
+    return machine->used_by.count && !machine->node_id;
+}
+
 static bool has_maintenance(const Machine *machine) {
     return machine->maintenance_reason != NULL;
 }
@@ -34,6 +38,7 @@ static const struct {
     {"maintenance", "Start Maintenance", "wrench", lacks_maintenance, false},
     {"end-maintenance", "End Maintenance", "wrench", has_maintenance, false},
     {"mark-clean", "Mark as Cleaned", "circle-check", is_held, false},
+    {"mark-reimaged", "Mark as Reimaged", "hard-drive", was_used, false},
     {"remove", "Remove", "trash-2", always, true},
 };
 

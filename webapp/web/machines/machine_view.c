@@ -1,6 +1,7 @@
 #include "web/machines/machine_view.h"
 
 #include "model/catalog/site.h"
+#include "model/machines/machine_tenants.h"
 #include "web/kit/kit.h"
 #include "web/machines/fields.h"
 
@@ -34,6 +35,9 @@ static void fill_state(Arena *arena, View *view, const Machine *machine) {
     view_set_time(view, "checked_at", machine->checked_at);
     view_set(view, "maintenance_reason", machine->maintenance_reason);
     view_set(view, "held_reason", machine->held_reason);
+    view_set(view, "used_by", text_join(arena, machine->used_by, ", "));
+    if (!machine->node_id)
+        view_set(view, "restriction", tenants_restriction(arena, machine));
     int64_t errors = 0;
     FOR_EACH (finding, machine->findings)
         errors += finding->is_error;
