@@ -149,6 +149,8 @@ static void carry_mounts(const Cloning *cloning) {
         const char *obstacle = mount_obstacle(cloning, granted, &mount->volume);
         if (obstacle)
             note(cloning, "Nothing is mounted at %s: the volume %s", mount->path, obstacle);
+        else if (mount->is_for_filling)
+            note(cloning, "Nothing is mounted at %s: %s was there only for filling.", mount->path, mount->volume.name);
         else
             *LIST_PUSH(ctx->arena, &cloning->clone->request.volumes) = (MountRequest){mount->volume.name, mount->path};
     }

@@ -11,9 +11,9 @@
 #define SELECT_MACHINES                                                                                                \
     "select m.*, machine_route(m) as route, s.name as site, p.name as plan, n.name as node, n.cluster_id,"             \
     " c.name as cluster, (select name from projects where id = c.project_id) as project,"                              \
-    " (select kept_for <> '{}' from machine_keepers where machine_id = m.id) as is_kept,"  \
-    " array(select coalesce((select name from projects where id = tenant), '" MACHINE_UNKNOWN_PROJECT "')" \
-    "  from unnest(m.used_by) tenant order by 1) as tenants," \
+    " (select kept_for <> '{}' from machine_keepers where machine_id = m.id) as is_kept,"                              \
+    " array(select coalesce((select name from projects where id = tenant), '" MACHINE_UNKNOWN_PROJECT "')"             \
+    "  from unnest(m.used_by) tenant order by 1) as tenants,"                                                          \
     " exists (select from operations where id = m.check_id and state in ('queued', 'running')) as checking" FROM_MACHINES
 #define WHERE_FILTERED                                                                                                 \
     " where $1 in ('', m.state) and $2 in ('', s.name) and $3 in ('', coalesce(p.name, '" MACHINE_SERVICE "'))"        \

@@ -1,5 +1,5 @@
-// Which projects have been root on a machine. Root can plant what no cleaning finds, so until the machine is reimaged it
-// is kept for that project, unless the site's projects trust each other.
+// Which projects have been root on a machine. Root can plant what no cleaning finds, so until the machine is reimaged
+// it is kept for that project, unless the site's projects trust each other.
 #pragma once
 
 #include "model/catalog/plan.h"

@@ -5,10 +5,10 @@
 
 // The free machines that would do as the cluster's workers ($2) or as its other nodes, whatever they run and
 // whoever has used them.
-#define FROM_FREE                                                                                                \
+#define FROM_FREE                                                                                                      \
     " from clusters c join plans p on p.id = c.plan_id join images i on i.id = c.image_id"                             \
     " join machines m on m.site_id = p.site_id and m.state = 'free'"                                                   \
-    " and m.plan_id is not distinct from case when $2 then p.id end" \
+    " and m.plan_id is not distinct from case when $2 then p.id end"                                                   \
     " join machine_keepers k on k.machine_id = m.id where c.id = $1"
 #define MAY_HAVE "k.kept_for <@ array[c.project_id]"
 #define FROM_CANDIDATES FROM_FREE " and " MAY_HAVE
@@ -51,9 +51,9 @@ static bool fail_lacking(Context *ctx, Id cluster_id, const char *field, bool fo
                                          text_count(ctx->arena, (int64_t)suitable, "free machine"))
                            : text_format(ctx->arena, "the site %s has no free service machine", row_text(row, "site"));
     if (row_int(row, "kept"))
-        return fail_field(ctx, field, "Inventory not available: %s for this project. %s", have,
-                          tenants_explain(ctx->arena, row_int(row, "kept"),
-                                          for_workers ? "free machine" : "free service machine"));
+        return fail_field(
+            ctx, field, "Inventory not available: %s for this project. %s", have,
+            tenants_explain(ctx->arena, row_int(row, "kept"), for_workers ? "free machine" : "free service machine"));
     if (!row_is_null(row, "others"))
         return fail_field(ctx, field,
                           "Inventory not available: %s running %s, which the image %s needs. Other free machines run "

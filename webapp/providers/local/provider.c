@@ -17,7 +17,7 @@ static LocalImage image_of(const Image *image) {
 }
 
 static LocalVolume volume_of(const Mount *mount) {
-    return (LocalVolume){mount->volume.id, mount->path, volume_is_read_only(&mount->volume)};
+    return (LocalVolume){mount->volume.id, mount->path, mount_is_read_only(mount)};
 }
 
 // Only workers have the plan's GPUs.

@@ -71,10 +71,12 @@ void page_mark_clean(Request *request) {
         finish(request, machine, "is marked as cleaned");
     else if (machine)
         ask(request, machine,
-            (Confirmation){
-                .question = "Have you removed what its last cluster left?",
-                .effect = text_format(request->arena, "Drover removes nothing now. %s", text_or(tenants_restriction(request->arena, machine), "Any project can get the machine once it has passed preflight.")),
-                .button = "Mark as Cleaned"});
+            (Confirmation){.question = "Have you removed what its last cluster left?",
+                           .effect =
+                               text_format(request->arena, "Drover removes nothing now. %s",
+                                           text_or(tenants_restriction(request->arena, machine),
+                                                   "Any project can get the machine once it has passed preflight.")),
+                           .button = "Mark as Cleaned"});
 }
 
 void page_mark_reimaged(Request *request) {
