@@ -5,6 +5,7 @@
 #include "model/billing/meter.h"
 #include "model/billing/private_cluster.h"
 #include "model/kit/name.h"
+#include "model/machines/machine_tenants.h"
 
 static const struct {
     const char *name;
@@ -38,6 +39,13 @@ static bool require_nodes(Context *ctx, const char *source, int64_t free_nodes, 
                                               text_count(ctx->arena, free_nodes, "free node"));
 }
 
+static bool require_nodes_of_plan(Context *ctx, const Plan *plan, const char *field, int64_t wanted) {
+    if (plan->withheld && wanted > plan->free_nodes)
+        return fail_field(ctx, field, "Inventory not available: %s has %s for this project. %s", plan->name,
+                          text_count(ctx->arena, plan->free_nodes, "free node"), plan->withheld);
+    return require_nodes(ctx, plan->name, plan->free_nodes, wanted);
+}
+
 static bool require_offered(Context *ctx, const Plan *plan, const Term *term) {
     return !term || plan_offers_term(plan, term->months) ||
            fail_field(ctx, "term", "%s does not offer the %s", plan->name, term->label);
@@ -47,17 +55,19 @@ static bool require_offered(Context *ctx, const Plan *plan, const Term *term) {
 static bool check_on_plan(Context *ctx, const OrderRequest *request, Order *order) {
     if (text_is_empty(request->plan))
         return fail_field(ctx, "plan", "Please select a plan configuration");
-    const Plan *plan = order->plan = plan_lock(ctx, request->plan);
+    Plan *plan = plan_lock(ctx, request->plan);
+    tenants_narrow_plan(ctx, plan, request->project_id);
+    order->plan = plan;
     if (!plan)
         return fail_field(ctx, "plan", "There is no such plan. Please select a plan configuration");
     require_offered(ctx, plan, order->term);
     if (plan->obstacle)
         return fail_field(ctx, "plan", "%s", plan->obstacle);
-    if (!plan->free_nodes)
+    if (!plan->free_nodes && !plan->withheld)
         return fail_field(ctx, "plan",
                           "Inventory not available: every %s node is in use. Choose another plan or a Private Cluster",
                           plan->name);
-    return require_nodes(ctx, plan->name, plan->free_nodes, request->workers);
+    return require_nodes_of_plan(ctx, plan, plan->free_nodes ? "workers" : "plan", request->workers);
 }
 
 static const PrivateCluster *private_cluster_named(Context *ctx, const OrderRequest *request) {
@@ -141,7 +151,9 @@ bool billing_open(Context *ctx, Id cluster_id, const Order *order) {
 static bool lock_order(Context *ctx, const Cluster *cluster, Order *order) {
     plan_lock(ctx, cluster->plan);
     ledger_settle(ctx, cluster->project_id);
-    order->plan = plan_get(ctx, cluster->plan_id);
+    Plan *plan = plan_get(ctx, cluster->plan_id);
+    tenants_narrow_plan(ctx, plan, cluster->project_id);
+    order->plan = plan;
     order->private_cluster_id = db_int(ctx,
                                        "select r.id from clusters c join private_clusters r"
                                        " on r.id = c.private_cluster_id where c.id = $1 and not r.released",
@@ -190,7 +202,7 @@ static bool require_growth(Context *ctx, const Cluster *cluster, const Order *or
     if (order->plan->obstacle)
         return fail_field(ctx, "workers", "%s", order->plan->obstacle);
     if (!order->private_cluster_id)
-        return require_nodes(ctx, order->plan->name, order->plan->free_nodes, added) &&
+        return require_nodes_of_plan(ctx, order->plan, "workers", added) &&
                require_credit(ctx, cluster->project_id, order, added);
     const PrivateCluster *reserved = private_cluster_get(ctx, order->private_cluster_id);
     return reserved && require_nodes(ctx, reserved->name, reserved->free_nodes, added);

@@ -12,11 +12,14 @@
 #include "model/catalog/plan.h"
 #include "model/kit/name.h"
 #include "model/kit/preview.h"
+#include "model/machines/machine_tenants.h"
 
 #define HAS_ENDED "(r.released or coalesce(r.ends_at <= $1, false))"
 #define IDLE_NODES                                                                                                     \
     " (select nodes from plan_capacity where plan_id = p.id) - (select coalesce(sum(workers), 0) from clusters"        \
-    "  where plan_id = p.id and status not in ('terminated', 'deleted')) as idle_nodes"
+    "  where plan_id = p.id and status not in ('terminated', 'deleted'))"                                              \
+    " - (select count(*) from machines m join machine_keepers k on k.machine_id = m.id"                                \
+    "  where m.plan_id = p.id and m.state = 'free' and not k.kept_for <@ array[r.project_id]) as idle_nodes"
 #define SELECT_PRIVATE_CLUSTERS                                                                                        \
     "select r.*, p.name as plan, p.simulated, " HAS_ENDED " as ended, used.*," IDLE_NODES " from private_clusters r"   \
     " join plans p on p.id = r.plan_id, lateral (select sum(workers) as used_nodes,"                                   \
@@ -112,8 +115,9 @@ static void check_nodes(Context *ctx, const PrivateCluster *before, const Plan *
     else if (plan && plan->obstacle && nodes > before->nodes)
         fail_field(ctx, "nodes", "%s", plan->obstacle);
     else if (plan && nodes - before->nodes > plan->free_nodes)
-        fail_field(ctx, "nodes", "Inventory not available: %s has only %s", plan->name,
-                   text_count(ctx->arena, plan->free_nodes, "free node"));
+        fail_field(ctx, "nodes", "Inventory not available: %s has only %s%s%s", plan->name,
+                   text_count(ctx->arena, plan->free_nodes, "free node"), plan->withheld ? ". " : "",
+                   text_or(plan->withheld, ""));
 }
 
 // `before` with the request's size, price and end. A new one has no nodes before.
@@ -169,7 +173,9 @@ static void check_name(Context *ctx, Id project_id, const char *name) {
 static const Plan *lock_plan_and_credit(Context *ctx, Id project_id, const char *plan_name) {
     const Plan *plan = plan_lock(ctx, text_or(plan_name, ""));
     ledger_settle(ctx, project_id);
-    return plan ? plan_get(ctx, plan->id) : NULL;
+    Plan *settled = plan ? plan_get(ctx, plan->id) : NULL;
+    tenants_narrow_plan(ctx, settled, project_id);
+    return settled;
 }
 
 PrivateCluster *private_cluster_reserve(Context *ctx, Id project_id, const PrivateClusterRequest *request) {

@@ -4,8 +4,8 @@
 
 #include "model/billing/credit.h"
 #include "model/billing/private_cluster.h"
-#include "model/catalog/plan.h"
 #include "model/kit/preview.h"
+#include "model/machines/machine_tenants.h"
 #include "web/billing/fields.h"
 #include "web/billing/routes.h"
 #include "web/kit/kit.h"
@@ -71,7 +71,7 @@ void page_show_reserve_private_cluster(Request *request) {
     View *view = form_view(request, &(PrivateClusterRequest){.nodes = 1});
     view_set(view, "project_name", request->project->name);
     View *field = field_add_sent(request, view, "plan");
-    PlanList plans = plan_list(request->ctx);
+    PlanList plans = tenants_plans_for(request->ctx, request->project->id);
     FOR_EACH (plan, plans) {
         preview_show(request->ctx, credit_prices_as_facts(request->ctx, plan));
         View *choice = field_add_choice(field, plan->name, text_equal(form_raw(&request->form, "plan"), plan->name));
