@@ -193,6 +193,13 @@ bool billing_confirm(Context *ctx, const Cluster *cluster) {
     return ledger_lock(ctx, cluster->project_id) && meter_confirm(ctx, &payer);
 }
 
+bool billing_postpone(Context *ctx, const Cluster *cluster, Time start) {
+    db_begin(ctx);
+    ledger_lock(ctx, cluster->project_id);
+    meter_postpone(ctx, cluster->id, start);
+    return db_end(ctx);
+}
+
 bool billing_stop(Context *ctx, const Cluster *cluster) {
     Meter payer = payer_of(cluster);
     return ledger_lock(ctx, cluster->project_id) && meter_stop(ctx, &payer);

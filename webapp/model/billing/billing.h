@@ -74,3 +74,6 @@ typedef struct {
 } ClusterBilling;
 
 ClusterBilling billing_of_cluster(Context *ctx, const Cluster *cluster);
+
+// The cluster is charged nothing for its creation up to that time. One that has been created is left as it is.
+bool billing_postpone(Context *ctx, const Cluster *cluster, Time start);

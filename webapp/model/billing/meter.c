@@ -68,6 +68,15 @@ bool meter_confirm(Context *ctx, const Meter *payer) {
     return post_prepayment(ctx, payer);
 }
 
+bool meter_postpone(Context *ctx, Id cluster_id, Time start) {
+    return db_run(ctx,
+                  "with first as (select id, $2::timestamptz - starts_at as delay from meters where cluster_id = $1"
+                  "  and not (confirmed or stopped or follows) and kind <> 'private-cluster' and starts_at < $2)"
+                  " update meters set starts_at = starts_at + delay, posted_until = posted_until + delay,"
+                  "  ends_at = ends_at + delay from first where cluster_id = $1 and not confirmed and not stopped",
+                  PARAMS(DB_INT(cluster_id), DB_TIME(start)));
+}
+
 bool meter_of_cluster(Context *ctx, Id cluster_id, Meter *meter) {
     Row row;
     if (!db_find(ctx,

@@ -39,3 +39,6 @@ bool meter_confirm(Context *ctx, const Meter *payer);
 
 // The one that runs now, or else ran last. False, without failing, where the cluster has none.
 bool meter_of_cluster(Context *ctx, Id cluster_id, Meter *meter);
+
+// Moves the start of a cluster's meter that is not confirmed yet to that time. A term keeps its length.
+bool meter_postpone(Context *ctx, Id cluster_id, Time start);
