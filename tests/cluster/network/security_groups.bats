@@ -105,10 +105,28 @@ answers() {
     answers 8472
 }
 
+@test "a rule that cannot reach the cluster is no reason to let go of the last one that can" {
+    api GET /security-groups/ssh
+    ipv4=$(json '.rules[] | select(.source == "0.0.0.0/0") | .id')
+    remove_rule ssh "$ipv4" 409
+    assert_contains "$body" 'last rule that lets SSH in to walled'
+    for source in 2001:db8::/32 192.0.2.0/24; do
+        api PATCH "/security-groups/ssh/rules/$ipv4" "{\"source\": \"$source\"}"
+        assert_code 409
+    done
+    add_rule web 22 ::/0
+    api DELETE /clusters/walled/security-groups/ssh
+    assert_code 409
+    api POST /clusters "$(cluster_json unreachable '{"security_groups": ["web"]}')"
+    assert_json '[.status, .errors[].field]' '[422,"security_groups"]'
+    remove_rule web "$rule"
+    on_login walled true
+}
+
 @test "SSH can be narrowed but not closed, and the operator and the console still get in" {
     api GET /security-groups/ssh
     mapfile -t wide < <(json '.rules[].id')
-    add_rule ssh 22 192.0.2.0/24
+    add_rule ssh 22 127.0.2.0/24
     remove_rule ssh "${wide[0]}"
     remove_rule ssh "${wide[1]}"
     remove_rule ssh "$rule" 409

@@ -69,7 +69,7 @@ static void check_all_known(Context *ctx, const char *field, const char *what, T
             fail_field(ctx, field, "This project has no %s named %s", what, name_quote(ctx->arena, wanted.items[i]));
 }
 
-static void check_groups(Context *ctx, Id project_id, TextList names) {
+static void check_groups(Context *ctx, Id project_id, TextList names, const Plan *plan) {
     const char *field = "security_groups";
     if (!names.count) {
         fail_field(ctx, field, "Please select a Security Group");
@@ -83,10 +83,20 @@ static void check_groups(Context *ctx, Id project_id, TextList names) {
                     db_texts(ctx, "select name from security_groups where project_id = $1 and name = any($2) for share",
                              PARAMS(DB_INT(project_id), db_array(ctx->arena, names))));
     SecurityGroupList groups = security_group_list(ctx, project_id);
-    FOR_EACH (group, groups)
-        if (group->allows_ssh && text_list_has(names, group->name))
+    Reach reach = plan ? reach_of_site(ctx, plan->site_id) : (Reach){0};
+    bool has_port = false;
+    FOR_EACH (group, groups) {
+        if (!group->allows_ssh || !text_list_has(names, group->name))
+            continue;
+        if (!plan || security_group_admits_ssh(ctx->arena, group, reach))
             return;
-    fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
+        has_port = true;
+    }
+    if (has_port)
+        fail_field(ctx, field, "No rule for port 22 in these groups can reach this cluster. It needs %s",
+                   reach_source_needed(reach));
+    else
+        fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
 }
 
 static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan) {
@@ -153,7 +163,7 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     const Image *image = check_image(ctx, request->image, order.plan);
     ssh_keys_check_choice(ctx, project->id, request->ssh_keys);
     check_mounts(ctx, project->id, request, order.plan);
-    check_groups(ctx, project->id, request->security_groups);
+    check_groups(ctx, project->id, request->security_groups, order.plan);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
     SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
 

@@ -95,6 +95,14 @@ static const CatalogSite *begin_change(Context *ctx, const Cluster *cluster, Add
     return network_site(ctx, cluster);
 }
 
+// After a change of addresses, in its transaction: the rules for port 22 may all be for the family that goes.
+static void check_still_open(Context *ctx, const Cluster *cluster, bool was_open) {
+    if (was_open && !failed(ctx) && !security_groups_admit_ssh(ctx, cluster->id))
+        fail(ctx, ERROR_CONFLICT,
+             "No rule would let SSH in at the addresses that remain. First add one for port 22 with %s.",
+             reach_source_needed(reach_of_cluster(ctx, cluster->id)));
+}
+
 static const Address *claim_reserved(Context *ctx, const Cluster *cluster, const CatalogSite *site, const char *text) {
     Id id = db_int(ctx, "select id from addresses where project_id = $1 and reserved and address = $2",
                    PARAMS(DB_INT(cluster->project_id), cidr_normalize(ctx->arena, text)));
@@ -130,6 +138,7 @@ Id network_attach_address(Context *ctx, const Cluster *cluster, AddressKind kind
     const Address *address = NULL;
     db_begin(ctx);
     const CatalogSite *site = begin_change(ctx, cluster, &addresses);
+    bool was_open = security_groups_admit_ssh(ctx, cluster->id);
     const Address *arriving = address_in(addresses, kind, ADDRESS_ATTACHING);
     if (arriving)
         fail(ctx, ERROR_CONFLICT, "%s %s.", arriving->address,
@@ -139,6 +148,7 @@ Id network_attach_address(Context *ctx, const Cluster *cluster, AddressKind kind
     else if (site)
         address = claim_free(ctx, cluster, site, kind, address_in(addresses, kind, ADDRESS_ATTACHED));
     Id operation = address ? finish_change(ctx, cluster, "Attach", address) : 0;
+    check_still_open(ctx, cluster, was_open);
     return db_end(ctx) ? operation : 0;
 }
 
@@ -169,7 +179,9 @@ Id network_detach_address(Context *ctx, const Cluster *cluster, AddressKind kind
     AddressList addresses = {0};
     db_begin(ctx);
     const CatalogSite *site = begin_change(ctx, cluster, &addresses);
+    bool was_open = security_groups_admit_ssh(ctx, cluster->id);
     Id operation = site ? detach(ctx, cluster, site, network_address_to_detach(addresses, kind)) : 0;
+    check_still_open(ctx, cluster, was_open);
     return db_end(ctx) ? operation : 0;
 }
 
@@ -216,15 +228,21 @@ const char *network_detach_group_obstacle(Context *ctx, const Cluster *cluster, 
     SecurityGroupList groups = security_groups_of_cluster(ctx, cluster->id);
     bool is_attached = false;
     bool keeps_ssh = false;
+    Reach reach = reach_of_cluster(ctx, cluster->id);
     for (size_t i = 0; i < groups.count; i++) {
         is_attached = is_attached || groups.items[i].id == group->id;
-        keeps_ssh = keeps_ssh || (groups.items[i].id != group->id && groups.items[i].allows_ssh);
+        keeps_ssh = keeps_ssh ||
+                    (groups.items[i].id != group->id && security_group_admits_ssh(ctx->arena, &groups.items[i], reach));
     }
     if (!is_attached)
         return text_format(ctx->arena, "%s is not attached to this cluster.", group->name);
-    return keeps_ssh ? NULL
-                     : text_format(ctx->arena, "%s is the last group with port 22. Attach another that has it first.",
-                                   group->name);
+    // A cluster that is shut out already keeps its last group all the same.
+    if (keeps_ssh || (groups.count > 1 && !security_group_admits_ssh(ctx->arena, group, reach)))
+        return NULL;
+    return text_format(
+        ctx->arena,
+        "%s is the last group with port 22 that reaches this cluster. First attach another that has it, with %s.",
+        group->name, reach_source_needed(reach));
 }
 
 static Id detach_group(Context *ctx, const Cluster *cluster, const SecurityGroup *group) {

@@ -69,6 +69,18 @@ SecurityRuleList security_rules_of_cluster(Context *ctx, Id cluster_id) {
     return rules;
 }
 
+bool security_group_admits_ssh(Arena *arena, const SecurityGroup *group, Reach reach) {
+    FOR_EACH (rule, group->rules)
+        if (reach_admits_ssh(arena, reach, rule))
+            return true;
+    return false;
+}
+
+bool security_groups_admit_ssh(Context *ctx, Id cluster_id) {
+    SecurityGroup all = {.rules = rules_of_groups(ctx->arena, security_groups_of_cluster(ctx, cluster_id))};
+    return security_group_admits_ssh(ctx->arena, &all, reach_of_cluster(ctx, cluster_id));
+}
+
 SecurityGroup *security_group_find(Context *ctx, Id project_id, const char *name) {
     SecurityGroupList groups =
         read_groups(ctx, PROJECTS_GROUPS " and g.name = $2 order by r.id", PARAMS(DB_INT(project_id), name));
@@ -167,26 +179,40 @@ const SecurityRule *security_group_add_rule(Context *ctx, const SecurityGroup *g
     return db_end(ctx) ? rule : NULL;
 }
 
-static bool has_other_way_in(Context *ctx, Id cluster_id, Id rule_id) {
-    SecurityRuleList rules = rules_of_groups(ctx->arena, security_groups_of_cluster(ctx, cluster_id));
-    FOR_EACH (rule, rules)
-        if (rule->id != rule_id && security_rule_allows_ssh(rule))
-            return true;
-    return false;
+// `successor` takes the rule's place, and may be NULL.
+static bool would_shut_out(Context *ctx, Id cluster_id, Reach reach, const SecurityRule *rule,
+                           const SecurityRule *successor) {
+    if (!reach_admits_ssh(ctx->arena, reach, rule) || (successor && reach_admits_ssh(ctx->arena, reach, successor)))
+        return false;
+    SecurityRuleList others = rules_of_groups(ctx->arena, security_groups_of_cluster(ctx, cluster_id));
+    FOR_EACH (other, others)
+        if (other->id != rule->id && reach_admits_ssh(ctx->arena, reach, other))
+            return false;
+    return true;
 }
 
-const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *group, const SecurityRule *rule) {
+static const char *last_rule_obstacle(Context *ctx, const SecurityGroup *group, const SecurityRule *rule,
+                                      const SecurityRule *successor) {
     if (!security_rule_allows_ssh(rule))
         return NULL;
     FirewallList firewalls = firewall_list(ctx, group->id);
     TextList stranded = {0};
-    FOR_EACH (firewall, firewalls)
-        if (!has_other_way_in(ctx, firewall->cluster_id, rule->id))
-            text_list_add(ctx->arena, &stranded, firewall->cluster);
+    const char *needed = NULL;
+    FOR_EACH (firewall, firewalls) {
+        Reach reach = reach_of_cluster(ctx, firewall->cluster_id);
+        if (!would_shut_out(ctx, firewall->cluster_id, reach, rule, successor))
+            continue;
+        text_list_add(ctx->arena, &stranded, firewall->cluster);
+        needed = text_or(needed, reach_source_needed(reach));
+    }
     if (!stranded.count)
         return NULL;
-    return text_format(ctx->arena, "This is the last rule that lets SSH in to %s. Add another for port 22 first.",
-                       text_join(ctx->arena, stranded, ", "));
+    return text_format(ctx->arena, "This is the last rule that lets SSH in to %s. %s needs a rule for port 22 with %s.",
+                       text_join(ctx->arena, stranded, ", "), stranded.items[0], needed);
+}
+
+const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *group, const SecurityRule *rule) {
+    return last_rule_obstacle(ctx, group, rule, NULL);
 }
 
 bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const SecurityRule *rule) {
@@ -207,13 +233,20 @@ bool security_group_remove_rule(Context *ctx, const SecurityGroup *group, const 
 
 static void update_source(Context *ctx, const SecurityGroup *group, const SecurityRule *old, const SecurityRule *new) {
     const char *described = security_rule_describe(ctx->arena, new);
-    if (!db_change(ctx,
-                   "update security_rules r set source = $2 where id = $1 and not exists (select from security_rules"
-                   "  where (group_id, protocol, first_port, last_port, source)"
-                   "   = (r.group_id, r.protocol, r.first_port, r.last_port, $2::cidr))",
-                   PARAMS(DB_INT(old->id), new->source)))
+    // This locks the clusters before the check, as for a removal.
+    if (!firewall_change(ctx, group->id))
+        return;
+    const char *obstacle = last_rule_obstacle(ctx, group, old, new);
+    if (obstacle)
+        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
+    else if (!db_change(
+                 ctx,
+                 "update security_rules r set source = $2 where id = $1 and not exists (select from security_rules"
+                 "  where (group_id, protocol, first_port, last_port, source)"
+                 "   = (r.group_id, r.protocol, r.first_port, r.last_port, $2::cidr))",
+                 PARAMS(DB_INT(old->id), new->source)))
         fail_field(ctx, "source", "The group already allows %s", described);
-    else if (firewall_change(ctx, group->id))
+    else
         audit_record(ctx, group->project_id, "security_group.change_rule", group->name,
                      text_format(ctx->arena, "%s, in place of %s", described, old->source));
 }

@@ -1,7 +1,7 @@
 // Who may reach a cluster's login node.
 #pragma once
 
-#include "model/network/security_rule.h"
+#include "model/network/ssh_reach.h"
 
 enum {
     SECURITY_GROUP_LIMIT = 100, // in a project
@@ -33,6 +33,12 @@ TextList security_group_names_of_cluster(Context *ctx, Id cluster_id);
 // What its login node lets in: the rules of all its groups, and SSH from the operator's ranges.
 SecurityRuleList security_rules_of_cluster(Context *ctx, Id cluster_id);
 
+// Whether one of its rules for port 22 can reach such a login node.
+bool security_group_admits_ssh(Arena *arena, const SecurityGroup *group, Reach reach);
+
+// The same for all the cluster's groups.
+bool security_groups_admit_ssh(Context *ctx, Id cluster_id);
+
 // Both fail with ERROR_NOT_FOUND.
 SecurityGroup *security_group_find(Context *ctx, Id project_id, const char *name);
 const SecurityRule *security_group_rule(Context *ctx, const SecurityGroup *group, Id id);
@@ -59,5 +65,5 @@ const SecurityRule *security_group_set_source(Context *ctx, const SecurityGroup 
                                               const char *source);
 bool security_group_apply(Context *ctx, const SecurityGroup *group);
 
-// Why the rule cannot be removed now, or NULL: it is some live cluster's last for port 22.
+// Why the rule cannot be removed now, or NULL: it is the last for port 22 that can reach some live cluster.
 const char *security_group_remove_obstacle(Context *ctx, const SecurityGroup *group, const SecurityRule *rule);
