@@ -4,6 +4,7 @@ import './chart.js';
 import './copy.js';
 import './dialog.js';
 import './form-controls.js';
+import './form-draft.js';
 import './form-script.js';
 import './form-total.js';
 import './form-validation.js';

@@ -67,7 +67,8 @@ function syncDependents(form) {
     hint.hidden = valuesOf(form, hint.dataset.shownWhenSingle).length !== 1;
   }
   for (const mirror of all(form, '[data-mirror]')) {
-    mirror.textContent = labelsOf(form, mirror.dataset.mirror) || '—';
+    const standIn = valuesOf(form, mirror.dataset.metBy).join('').trim() && mirror.dataset.label;
+    mirror.textContent = [labelsOf(form, mirror.dataset.mirror), standIn].filter(Boolean).join(', ') || '—';
   }
 }
 

@@ -8,6 +8,15 @@ function controlsOf(field) {
 }
 
 /**
+ * Whether text in another field does in place of a choice in this one.
+ * @param {HTMLElement} field
+ */
+function isMetElsewhere(field) {
+  const other = document.getElementById(field.parentElement?.dataset.metBy ?? '');
+  return other instanceof HTMLTextAreaElement && other.value.trim() !== '';
+}
+
+/**
  * @param {HTMLElement} field
  * @returns {string} empty where there is none
  */
@@ -17,7 +26,7 @@ function faultOf(field) {
   const filled = controls.find((control) =>
     control.matches('[type="radio"], [type="checkbox"]') ? control.matches(':checked') : control.value.trim(),
   );
-  if (!filled) return field.dataset.missing ?? '';
+  if (!filled) return isMetElsewhere(field) ? '' : (field.dataset.missing ?? '');
   const { validity, dataset, validationMessage } = filled;
   if (validity.patternMismatch) return dataset.mismatch ?? validationMessage;
   if (validity.rangeUnderflow) return dataset.tooLow ?? validationMessage;
@@ -60,6 +69,7 @@ on('input', 'form[data-validate]', (form, event) => {
   if (edited instanceof HTMLElement) showFault(edited);
   // A choice can move another field's maximum.
   if (edited instanceof HTMLFieldSetElement) all(form, '[data-field]:has([data-max-from])').forEach(showFault);
+  all(form, '[data-met-by] > [data-field]').filter(isMetElsewhere).forEach(showFault);
   review(form);
 });
 

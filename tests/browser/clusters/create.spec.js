@@ -1,5 +1,5 @@
 // The whole create form and its clone, with JavaScript and without. The runner is held, so no node starts.
-import { addKey, signalRunner, statusPill, submitCluster } from '../support/clusters.js';
+import { addKey, makeKey, signalRunner, statusPill, submitCluster } from '../support/clusters.js';
 import { expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/inspect.js';
 
@@ -80,6 +80,51 @@ test('the whole form makes a cluster, and so does its clone', async ({ admin: pa
   await expect(editor(page).locator('.tok-keyword').first()).toHaveText('for');
   await inspect(page, 'create-whole');
   await submitAndClone(page, drover, 'whole');
+});
+
+test('a key that is only pasted is enough to create a cluster', async ({ admin: page, drover }) => {
+  const { publicText } = makeKey(drover, 'pasted');
+  // The second time the project has the key already.
+  for (const name of ['pasted-first', 'pasted-again']) {
+    await page.goto(`${FORM}?plan=local-cpu`);
+    await page.getByLabel('Cluster Name').fill(name);
+    await page.getByRole('checkbox', { name: /^shared/ }).check();
+    await expect(submit(page)).toBeDisabled();
+    await page.getByText('Add a new key').click();
+    await page.getByLabel('Public Key').fill(publicText);
+    await expect(submit(page)).toBeEnabled();
+    await expect(page.locator('.summary')).toContainText('the new key');
+    await submit(page).click();
+    await expect(statusPill(page)).toHaveText('Creating');
+    expect((await drover.api('GET', `/clusters/${name}`)).ssh_keys).toEqual(['pasted']);
+  }
+});
+
+test('Back gives the form back whole, also after a refusal, but not a private key', async ({ admin: page, drover }) => {
+  const leaveAndReturn = async () => {
+    await page.getByRole('link', { name: 'Volumes', exact: true }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Volumes');
+    await page.goBack();
+    await expect(page.getByLabel('Cluster Name')).toHaveValue('taken');
+    await expect(total(page)).toContainText('6.4242 USD per hour');
+    await expect(page.getByRole('group', { name: 'Where to mount data' }).getByLabel('Mount Path')).toHaveValue('/mnt/sets');
+  };
+  await submitCluster(drover, 'taken', { plan: 'local-cpu', workers: 1 });
+  await fillInEverything(page, 'taken');
+  await expect(page.locator('#lifecycle_script')).toHaveValue(PYTHON);
+  await page.getByText('Add a new key').click();
+  await page.getByLabel('Public Key').fill(makeKey(drover, 'mistaken').privateText);
+  await leaveAndReturn();
+  await expect(page.getByLabel('Public Key')).toHaveValue('');
+  expect(await page.evaluate(() => JSON.stringify(globalThis.sessionStorage))).not.toContain('PRIVATE');
+
+  await submit(page).click();
+  await expect(page.locator('#name-error')).toContainText('already has a cluster');
+  await leaveAndReturn();
+  await page.getByLabel('Cluster Name').fill('returned');
+  await submit(page).click();
+  await expect(statusPill(page)).toHaveText('Creating');
+  await expectAsFilledIn(drover, 'returned');
 });
 
 test('terms, the total and the most workers follow the plan', async ({ admin: page }) => {

@@ -1,4 +1,6 @@
 // The create form's sections that are the same for every plan.
+#include "base/unicode.h"
+#include "model/access/public_key.h"
 #include "model/catalog/image.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/user_script.h"
@@ -33,15 +35,37 @@ static void rename_faults(Error *error) {
                 field->field = NEW_KEY_FIELDS[n].form;
 }
 
+static const SshKey *key_with_fingerprint(SshKeyList keys, const char *fingerprint) {
+    FOR_EACH (key, keys)
+        if (text_equal(key->fingerprint, fingerprint))
+            return key;
+    return NULL;
+}
+
+// A key that the project has already is chosen, and one without a name is called by its comment or fingerprint.
+static const SshKey *find_or_add_key(const CreateForm *form, const char *name, const char *text) {
+    Request *request = form->request;
+    Context apart = {.arena = request->arena};
+    PublicKey parsed;
+    if (public_key_parse(&apart, "public_key", text, &parsed)) {
+        const SshKey *known = key_with_fingerprint(form->keys, parsed.fingerprint);
+        if (known)
+            return known;
+        name = text_or(
+            name, text_or(unicode_length(parsed.comment) <= LABEL_LIMIT ? parsed.comment : NULL, parsed.fingerprint));
+    }
+    return ssh_key_add(request->ctx, request->project, name, text);
+}
+
 bool access_add_new_key(CreateForm *form) {
     Request *request = form->request;
     const char *name = form_text(request->arena, &request->form, "new_key_name");
     const char *text = text_or(form_raw(&request->form, "new_key_text"), "");
-    const SshKey *key = ssh_key_add(request->ctx, request->project, name, text);
-    if (key)
-        text_list_add(request->arena, &form->wanted.ssh_keys, key->name);
-    else
+    const SshKey *key = find_or_add_key(form, name, text);
+    if (!key)
         rename_faults(&request->ctx->error);
+    else if (!text_list_has(form->wanted.ssh_keys, key->name))
+        text_list_add(request->arena, &form->wanted.ssh_keys, key->name);
     return key != NULL;
 }
 

@@ -15,7 +15,8 @@
 <?cs call:back_link(project_url + "/clusters", "Training Clusters") ?>
 <?cs call:header_open("Create Training Cluster", "A controller, a login node and your workers, set up and tested with a first job.") ?>
 <?cs call:header_close() ?>
-<form class="form-with-summary" method="post" action="<?cs var:url ?>" enctype="multipart/form-data" novalidate data-validate>
+<form class="form-with-summary" method="post" action="<?cs var:url ?>" enctype="multipart/form-data" novalidate data-validate
+      data-draft="refresh">
   <?cs call:form_tokens() ?>
   <?cs # Enter presses a form's first submit button, which must not be one of a section's own. ?>
   <button type="submit" class="visually-hidden" tabindex="-1" aria-hidden="true">Submit</button>

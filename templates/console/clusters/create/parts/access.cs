@@ -1,10 +1,12 @@
 <?cs call:section_open("section-access", "Access", "key-round") ?>
+<div data-met-by="new_key_text">
 <?cs call:key_choices_open(form.ssh_keys) ?>
 <?cs if:?form.ssh_keys.choices ?>
   <?cs call:choices_close(form.ssh_keys, "The chosen keys log in as root on the login node.") ?>
 <?cs else ?>
   <?cs call:choices_close(form.ssh_keys, "This project has no key yet. Add one here to log in as root on the login node.") ?>
 <?cs /if ?>
+</div>
 <?cs if:?key_added ?><p class="visually-hidden" role="status">The key was added and selected.</p><?cs /if ?>
 <div data-shown-when-single="ssh_keys"<?cs if:!?form.ssh_keys.single ?> hidden<?cs /if ?>>
   <?cs call:banner("blue", "info", "Consider a second key, so that losing one does not lock you out.") ?>

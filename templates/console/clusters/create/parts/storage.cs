@@ -16,7 +16,7 @@
         <legend class="visually-hidden">Where to mount <?cs var:volume.value ?></legend>
         <?cs call:field_open(volume.path, "Mount Path", "Mount path is required") ?>
         <input type="text" class="mono"<?cs call:field_attributes(volume.path) ?> value="<?cs var:volume.path.value ?>"
-               required pattern="\s*(/[^\/\s]+)+\s*" autocomplete="off" autocapitalize="none" spellcheck="false"
+               required pattern="\s*(/[^\/\s]+)+\s*" autocapitalize="none" spellcheck="false"
                data-mismatch="Start with / and name a folder, with single slashes, no trailing slash and no spaces">
         <?cs call:field_close(volume.path, "") ?>
       </fieldset>

@@ -10,7 +10,7 @@
       <?cs call:summary_row("Plan", "plan") ?>
       <?cs call:summary_row("Workers", "workers") ?>
       <?cs call:summary_row("Pricing", "term") ?>
-      <?cs call:summary_row("SSH Keys", "ssh_keys") ?>
+      <div><dt>SSH Keys</dt><dd data-mirror="ssh_keys" data-met-by="new_key_text" data-label="the new key"></dd></div>
       <?cs call:summary_row("Storage", "volumes") ?>
       <?cs call:summary_row("Security Group", "security_groups") ?>
     </dl>
