@@ -1,5 +1,6 @@
 #include "model/network/firewall.h"
 
+#include "model/access/audit.h"
 #include "model/operations/operation.h"
 #include "model/operations/restore_check.h"
 
@@ -62,7 +63,7 @@ Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
     Id queued =
         db_int(ctx, "select id from operations where cluster_id = $1 and kind = 'firewall' and state = 'queued'",
                PARAMS(DB_INT(cluster_id)));
-    return queued ? queued
+    return queued ? audit_await_operation(ctx, queued)
                   : operation_queue(ctx, &(OperationRequest){.kind = "firewall",
                                                              .title = "Apply security rules",
                                                              .project_id = project_id,
