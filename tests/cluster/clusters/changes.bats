@@ -95,7 +95,6 @@ keeps_a_long_job() {
         assert_contains "$(json '.errors[0].message')" "$part"
     done <<END
 scale|{"workers": 0}|less than 1
-scale|{"workers": 2}|already
 scale|{"workers": 200}|Inventory not available
 scale|{"workers": 500}|at most 256 workers
 scale|{"remove": ["login"]}|no worker named

@@ -120,6 +120,16 @@ static bool preview_shrinking(Context *ctx, const Cluster *cluster, int64_t work
     return agree_on_ties(ctx, request, ties, preview);
 }
 
+// A program that asks for the size it wants need not look first. Its kind stays "scale", so that it takes over the work
+// of no failed scaling.
+static bool preview_same_size(Context *ctx, const Cluster *cluster, Preview *preview) {
+    const char *size = text_count(ctx->arena, cluster->workers, "worker");
+    preview->title = text_format(ctx->arena, "Keep the size of %s", size);
+    preview->done = "Nothing to change";
+    preview_add(ctx, &preview->effects, "The cluster has %s already, so nothing changes.", size);
+    return true;
+}
+
 bool preview_scale(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     int64_t workers = request->workers;
     if (workers == -1 && !request->remove.count)
@@ -128,10 +138,10 @@ bool preview_scale(Context *ctx, const Cluster *cluster, const ActionRequest *re
         workers = cluster->workers - (int64_t)request->remove.count;
     if (workers < 1)
         return fail_field(ctx, "workers", "Node count cannot be less than 1");
-    if (workers == cluster->workers)
-        return fail_field(ctx, "workers", "The cluster has %s already", text_count(ctx->arena, workers, "worker"));
-    if (workers > cluster->workers && request->remove.count)
+    if (workers >= cluster->workers && request->remove.count)
         return fail_field(ctx, "remove", "Workers can be picked only when scaling down");
+    if (workers == cluster->workers)
+        return preview_same_size(ctx, cluster, preview);
     json_object_set_new(preview->parameters, "workers", json_integer(workers));
     preview->title = text_format(ctx->arena, "Scale %s from %d to %s", workers > cluster->workers ? "up" : "down",
                                  cluster->workers, text_count(ctx->arena, workers, "worker"));
