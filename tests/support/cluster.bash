@@ -48,12 +48,17 @@ status_is_one_of() {
     [[ $code == 200 ]] && json --exit-status '.status | IN($ARGS.positional[])' --args "${@:2}" >/dev/null
 }
 
+# show_failure OPERATION: its error, and the end of what its failed scripts printed.
+show_failure() {
+    api GET "/api/v1/projects/$(sql "select name from projects
+        where id = (select project_id from operations where id = $1)")/operations/$1"
+    json '.error, (.steps[]?.outputs[] | select(.exit_code != 0) | .node, .output[-2000:])'
+}
+
 # wait_for_status NAME STATUS: gives up at once if the cluster fails instead.
 wait_for_status() {
     if ! wait_until 300 status_is_one_of "$1" "$2" Failed || ! assert_json .status "$2"; then
-        sql "select concat_ws(e'\n', o.error, s.node, s.output) from operations o
-             left join step_outputs s on s.operation_id = o.id and s.exit_code <> 0
-             where o.cluster_id = $(cluster_id "$1")" >&2
+        show_failure "$(sql "select max(id) from operations where cluster_id = $(cluster_id "$1")")" >&2
         return 1
     fi
 }

@@ -6,6 +6,7 @@ bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice) 
     if (nodes.count > 1)
         run->culprits =
             text_format(arena, "%s and %s", nodes.items[0], text_count(arena, (int64_t)nodes.count - 1, "other node"));
+    run->plain_cause = NULL;
     run->advice = advice;
     return fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
 }

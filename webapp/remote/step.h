@@ -22,6 +22,7 @@ typedef struct {
 
     // Set by `run_blame`, `run_wait` and `run_end_as_needless`.
     const char *culprits;
+    const char *plain_cause; // what may be said of their failure without quoting them; may be NULL
     const char *advice;
     Time wake_at;
     const char *needless_because;
@@ -53,7 +54,8 @@ typedef struct {
     bool (*stopped)(Context *ctx, Id cluster_id); // failed or cancelled
 } Kind;
 
-// Fails the step because of these nodes. `advice` may be NULL. Returns false.
+// Fails the step because of these nodes. The cause may quote their output, so only admins see it. `advice` may be NULL.
+// Returns false.
 bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice);
 
 // For a step to return: the operation gives up its turn, and does this step again after the time. Returns true.

@@ -68,7 +68,12 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
         first = first ? first : call;
         text_list_add(ctx->arena, &culprits, call->node->name);
     }
-    return !first || run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
+    if (!first)
+        return true;
+    run_blame(run, culprits, step_script_cause(ctx->arena, first), FAULTS[first->outcome].advice);
+    run->plain_cause =
+        text_or(FAULTS[first->outcome].cause, text_format(ctx->arena, "Its script exited with %d", first->exit_code));
+    return false;
 }
 
 bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds) {

@@ -148,8 +148,9 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     on_node lab worker-1 hostname rack7
     retry
     assert_fails_with '"Join the workers" failed on worker-2: slurmd is not installed'
-    assert_equal "$(sql "select node, exit_code, output from step_outputs
-                         where operation_id = $operation and exit_code <> 0")" 'worker-2|1|slurmd is not installed'
+    api GET "/operations/$operation"
+    assert_json '.steps[].outputs[] | select(.exit_code != 0) | "\(.node)|\(.exit_code)|\(.output)"' \
+        'worker-2|1|slurmd is not installed'
     on_node lab worker-2 mv /usr/sbin/slurmd.away /usr/sbin/slurmd
 }
 

@@ -106,7 +106,7 @@ show_work() {
     [[ ${BATS_TEST_COMPLETED:-} ]] && return
     say "--- seed $SEED; the newest operations, and the end of the runners' logs"
     sql "select id, kind, state, error from operations order by id desc limit 4;
-         select operation_id, node, right(output, 800) from step_outputs where exit_code <> 0 order by finished_at desc limit 3;
          delete from faults.stops"
+    show_failure "$(sql 'select coalesce(max(operation_id), 0) from step_outputs where exit_code <> 0')" || true
     tail -n 15 "$CONSOLE/runner.log" ${SECOND:+"$SECOND/runner.log"}
 }

@@ -157,7 +157,7 @@ static void only_the_end_of_a_long_output_is_kept(void **state) {
     Claim claim;
     Id id = queue_trial(ctx, print_too_much);
     assert_true(take_turn(ctx, &KIND, &claim));
-    const char *output = operation_steps(ctx, id, true).items[1].outputs.items[0].output;
+    const char *output = step_output_text(ctx, operation_steps(ctx, id, true).items[1].outputs.items, ROLE_ADMIN);
     assert_true(text_starts_with(output, "[...] ") && text_ends_with(output, "\nthe end"));
     assert_true(strlen(output) < 2 * STEP_OUTPUT_LIMIT);
 }

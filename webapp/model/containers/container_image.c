@@ -55,8 +55,8 @@ ContainerImportList container_imports(Context *ctx, Id cluster_id) {
     Rows rows = db_query(ctx,
                          "select id, parameters::jsonb ->> 'name' as name, parameters::jsonb ->> 'source' as source,"
                          "  parameters::jsonb ->> 'volume' as volume,"
-                         "  (select substring(output from '(?n)^written: ([0-9.]{1,8}[KMGT]?)$') from step_outputs"
-                         "    where operation_id = o.id order by position desc limit 1) as written"
+                         "  (select substring(note from '^(.+) written so far$') from operation_steps"
+                         "    where operation_id = o.id and note is not null order by position desc limit 1) as written"
                          " from operations o where cluster_id = $1 and kind = $2"
                          "  and state in ('queued', 'running', 'waiting') order by id",
                          PARAMS(DB_INT(cluster_id), CONTAINER_IMPORT_KIND));

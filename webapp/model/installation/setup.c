@@ -6,6 +6,7 @@
 #include "model/access/project.h"
 #include "model/billing/credit.h"
 #include "model/catalog/catalog.h"
+#include "model/installation/unsealed.h"
 #include "model/machines/console_key.h"
 #include "model/volumes/volume_health.h"
 
@@ -48,7 +49,7 @@ static void add_first_data(Context *ctx) {
 bool setup_first_start(Context *ctx) {
     db_begin(ctx);
     db_lock(ctx, "first start");
-    if (ensure_secret_key(ctx) && !db_exists(ctx, "select from users limit 1", NO_PARAMS))
+    if (ensure_secret_key(ctx) && unsealed_columns_seal(ctx) && !db_exists(ctx, "select from users limit 1", NO_PARAMS))
         add_first_data(ctx);
     return db_end(ctx);
 }

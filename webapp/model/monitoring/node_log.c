@@ -1,10 +1,14 @@
 #include "model/monitoring/node_log.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/unicode.h"
 #include "model/kit/name.h"
+#include "model/kit/sealed.h"
+#include "model/monitoring/provisioning_log.h"
+#include "model/operations/operation.h"
 
 static const LogKind KINDS[] = {
     {"slurmctld", "Controller (slurmctld)", NODE_CONTROLLER, "/var/log/slurm/slurmctld.log"},
@@ -16,19 +20,8 @@ static const LogKind KINDS[] = {
     {"provisioning", "Provisioning output", NODE_ANY, NULL},
 };
 
-// Both take a place ($1), a name ($2) and a pattern ($3), and number their lines in order.
-static const char COLLECTED_LINES[] = "select number, read_at as at, null as node, text from log_lines"
-                                      " where node_id = $1 and name = $2 and text ilike $3";
-
-static const char PRINTED_LINES[] =
-    "select row_number() over (order by o.id, s.position, p.finished_at, p.node, line.number) as number,"
-    "  p.finished_at as at, nullif(p.node, '') as node, line.text"
-    " from operations o join operation_steps s on s.operation_id = o.id"
-    " join step_outputs p on p.operation_id = o.id and p.position = s.position,"
-    " string_to_table(concat_ws(e'\\n', format('== %s: %s: %s', o.title, s.title,"
-    "   case p.exit_code when 0 then 'done' else coalesce('failed with exit code ' || p.exit_code, 'stopped') end),"
-    "   nullif(rtrim(p.output, e'\\n'), '')), e'\\n') with ordinality line (text, number)"
-    " where o.cluster_id = $1 and ($2::text is null or p.node = $2) and line.text ilike $3";
+#define WITHHELD "[for admins]"
+#define MATCHING_LINES " from log_lines where node_id = $1 and name = $2 and text ilike $3"
 
 LogKindList log_kinds_of(Arena *arena, const Node *node) {
     LogKindList kinds = {0};
@@ -56,20 +49,19 @@ bool log_choose(Context *ctx, Id cluster_id, NodeList nodes, const char *node, c
     return fail_field(ctx, "log", "The logs here are: %s", text_join(ctx->arena, names, ", "));
 }
 
-LogLineList log_read(Context *ctx, const LogChoice *choice, const Listing *listing, int64_t *total) {
+LogLineList log_read(Context *ctx, const LogChoice *choice, Role reader, const Listing *listing, int64_t *total) {
     const Node *node = choice->node;
-    bool collected = node && choice->kind->path;
-    const char *lines = collected ? COLLECTED_LINES : PRINTED_LINES;
-    const char *node_name = node ? node->name : NULL;
-    DbParams params = PARAMS(DB_INT(collected ? node->id : choice->cluster_id),
-                             collected ? choice->kind->name : node_name, db_containing(ctx->arena, listing->search));
-    Rows rows = listing_query_counted(ctx, listing, text_format(ctx->arena, "select count(*) from (%s) lines", lines),
-                                      text_format(ctx->arena, "%s order by 1 desc", lines), params, total);
+    if (!node || !choice->kind->path)
+        return provisioning_log_read(ctx, choice, reader, listing, total);
+    Rows rows = listing_query_counted(
+        ctx, listing, "select count(*)" MATCHING_LINES, "select *" MATCHING_LINES " order by number desc",
+        PARAMS(DB_INT(node->id), choice->kind->name, db_containing(ctx->arena, listing->search)), total);
     LogLineList list = {0};
     for (size_t i = rows.count; i-- > 0;) {
         Row row = rows_at(rows, i);
+        const char *whole = operation_shows_output(reader) ? sealed_to_text(ctx, row_text(row, "sealed_text")) : NULL;
         *LIST_PUSH(ctx->arena, &list) =
-            (LogLine){row_time(row, "at"), text_or(row_text(row, "node"), node_name), row_text(row, "text")};
+            (LogLine){row_time(row, "read_at"), node->name, text_or(whole, row_text(row, "text"))};
     }
     return list;
 }
@@ -90,9 +82,10 @@ bool log_sweep(Context *ctx) {
     // What a failed step printed stays for as long as it is the last word on its cluster.
     return db_run(
         ctx,
-        "update step_outputs p set output = '' from operations o where o.id = p.operation_id and o.finished_at < $1"
+        "update step_outputs p set sealed_output = null from operations o"
+        " where o.id = p.operation_id and o.finished_at < $1"
         " and (p.exit_code = 0 or o.id is distinct from (select max(id) from operations where cluster_id = o.cluster_id))"
-        " and p.output <> ''",
+        " and p.sealed_output is not null",
         PARAMS(oldest));
 }
 
@@ -126,6 +119,27 @@ static size_t split_lines(Arena *arena, Bytes text, TextList *lines) {
     return used;
 }
 
+// slurmd logs what a failed prolog or epilog printed: from " output:" up to its next entry. This cuts that out of the
+// lines, and gives each of those lines sealed, and NULL for the others.
+static TextList seal_script_output(Context *ctx, const LogKind *kind, TextList lines) {
+    TextList sealed = {0};
+    bool is_quoted = false;
+    for (size_t i = 0; i < lines.count && text_equal(kind->name, "slurmd"); i++) {
+        const char *line = lines.items[i];
+        const char *kept = "";
+        const char *error = strstr(line, " error: ");
+        const char *quote = error ? strstr(error, " output:") : NULL;
+        if ((quote || is_quoted) && g_regex_match_simple("^\\[\\d{4}-\\d\\d-\\d\\dT", line, 0, 0)) {
+            is_quoted = quote != NULL;
+            kept = quote ? text_format(ctx->arena, "%.*s output: ", (int)(quote - line), line) : "";
+        }
+        text_list_add(ctx->arena, &sealed, is_quoted ? sealed_from_text(ctx, line) : NULL);
+        if (is_quoted)
+            lines.items[i] = text_format(ctx->arena, "%s" WITHHELD, kept);
+    }
+    return sealed;
+}
+
 bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, int64_t skipped, Bytes text) {
     TextList lines = {0};
     if (skipped)
@@ -133,6 +147,7 @@ bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, i
     int64_t position = start.position + (int64_t)split_lines(ctx->arena, text, &lines);
     if (lines.count > LOG_LINES_KEPT)
         lines = (TextList){.items = lines.items + lines.count - LOG_LINES_KEPT, .count = LOG_LINES_KEPT};
+    TextList sealed = seal_script_output(ctx, kind, lines);
     int64_t count = (int64_t)lines.count;
 
     db_begin(ctx);
@@ -143,9 +158,11 @@ bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, i
         " returning last_number",
         PARAMS(DB_INT(node_id), kind->name, start.inode, DB_INT(position), DB_INT(count)));
     db_run(ctx,
-           "insert into log_lines (node_id, name, number, read_at, text)"
-           " select $1, $2, $3 + number, $4, text from unnest($5::text[]) with ordinality line (text, number)",
-           PARAMS(DB_INT(node_id), kind->name, DB_INT(last - count), DB_TIME(ctx->now), db_array(ctx->arena, lines)));
+           "insert into log_lines (node_id, name, number, read_at, text, sealed_text)"
+           " select $1, $2, $3 + number, $4, text, sealed"
+           " from unnest($5::text[], $6::text[]) with ordinality line (text, sealed, number)",
+           PARAMS(DB_INT(node_id), kind->name, DB_INT(last - count), DB_TIME(ctx->now), db_array(ctx->arena, lines),
+                  db_array(ctx->arena, sealed)));
     db_run(ctx, "delete from log_lines where node_id = $1 and name = $2 and number <= $3",
            PARAMS(DB_INT(node_id), kind->name, DB_INT(last - LOG_LINES_KEPT)));
     return db_end(ctx);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "model/access/project.h"
 #include "model/kit/listing.h"
 #include "model/nodes/node.h"
 
@@ -45,8 +46,9 @@ LogKindList log_kinds_of(Arena *arena, const Node *node);
 // Fields: "node", "log". An empty node is the cluster as a whole, and an empty log the usual one.
 bool log_choose(Context *ctx, Id cluster_id, NodeList nodes, const char *node, const char *log, LogChoice *choice);
 
-// The listing counts back from the end, and searches; the lines come oldest first.
-LogLineList log_read(Context *ctx, const LogChoice *choice, const Listing *listing, int64_t *total);
+// The listing counts back from the end, and searches; the lines come oldest first. What scripts printed is left out
+// unless the reader is an admin.
+LogLineList log_read(Context *ctx, const LogChoice *choice, Role reader, const Listing *listing, int64_t *total);
 
 LogFreshness log_freshness(Context *ctx, const LogChoice *choice);
 

@@ -1,6 +1,7 @@
 #include "model/operations/operation.h"
 
 #include "model/access/audit.h"
+#include "model/kit/sealed.h"
 #include "model/operations/restore_check.h"
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
@@ -56,6 +57,7 @@ static OperationList operations_from_rows(Rows rows) {
             .cancel_requested = row_bool(row, "cancel_requested"),
             .newest = row_bool(row, "newest"),
             .error = row_text(row, "error"),
+            .sealed_error = row_text(row, "sealed_error"),
             .advice = row_text(row, "advice"),
             .requested_by = row_text(row, "requester"),
             .created_at = row_time(row, "created_at"),
@@ -88,17 +90,27 @@ OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing
         SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id)), total));
 }
 
-OperationList operations_to_announce(Context *ctx, Id cluster_id) {
+OperationList operations_to_announce(Context *ctx, Id cluster_id, Role reader) {
     return operations_from_rows(db_query(
         ctx,
         SELECT_OPERATIONS " where c.id = $1 and case when o.state in ('queued', 'running', 'waiting')"
                           "  then o.kind <> 'firewall' or c.status = 'running'"
-                          "  else (o.state = 'failed' or o.state = 'cancelled' and c.status = 'failed') and " IS_NEWEST
+                          "  else $3 and $4 <> all(o.dismissed_by)"
+                          "   and (o.state = 'failed' or o.state = 'cancelled' and c.status = 'failed') and " IS_NEWEST
                           "   and (c.status <> 'running' or o.finished_at > $2::timestamptz - interval '1 day'"
                           "    or o.kind = 'recover' and c.id in (select cluster_id from restore_checks)"
                           "    or o.id = (select max(id) from operations where cluster_id = $1)) end"
                           " order by o.finished_at desc nulls first, o.id limit 4",
-        PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now))));
+        PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now), DB_BOOL(reader >= ROLE_ADMIN), DB_INT(ctx->actor.user_id))));
+}
+
+bool operation_dismiss(Context *ctx, const Operation *operation) {
+    if (!operation_is_finished(operation))
+        return fail(ctx, ERROR_CONFLICT, "\"%s\" can be dismissed once it has ended", operation->title);
+    return db_run(
+        ctx,
+        "update operations set dismissed_by = dismissed_by || $2::bigint where id = $1 and $2 <> all(dismissed_by)",
+        PARAMS(DB_INT(operation->id), DB_INT(ctx->actor.user_id)));
 }
 
 TextList operation_kinds_under_way(Context *ctx, Id cluster_id) {
@@ -112,22 +124,36 @@ bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t
                   PARAMS(DB_INT(id), name, json_print(ctx->arena, value)));
 }
 
+bool operation_shows_output(Role reader) {
+    return reader >= ROLE_ADMIN;
+}
+
+const char *operation_error(Context *ctx, const Operation *operation, Role reader) {
+    return operation->sealed_error && operation_shows_output(reader) ? sealed_to_text(ctx, operation->sealed_error)
+                                                                     : operation->error;
+}
+
+const char *step_output_text(Context *ctx, const StepOutput *output, Role reader) {
+    return operation_shows_output(reader) ? text_or(sealed_to_text(ctx, output->sealed), "") : NULL;
+}
+
 // A step may run several scripts on one node. Live output is shown in place of that node's last finished script.
 // Failures come first, then what has no exit code yet, then successes.
 static void read_outputs(Context *ctx, Id operation_id, int64_t position, StepRecord *step) {
     Rows rows =
         db_query(ctx,
                  "select * from (select distinct on (node) * from ("
-                 "  select node, null as exit_code, output from running_scripts"
-                 "   where operation_id = $1 and position = $2 and output <> ''"
-                 "  union all select node, exit_code, output from step_outputs"
+                 "  select node, null as exit_code, sealed_output from running_scripts"
+                 "   where operation_id = $1 and position = $2 and sealed_output is not null"
+                 "  union all select node, exit_code, sealed_output from step_outputs"
                  "   where operation_id = $1 and position = $2) every order by node, exit_code nulls first) newest"
                  " order by exit_code is not distinct from 0, exit_code is null, node like 'worker-%',"
                  "  length(node), node",
                  PARAMS(DB_INT(operation_id), DB_INT(position)));
     FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &step->outputs) = (StepOutput){row_text(row, "node"), !row_is_null(row, "exit_code"),
-                                                              (int)row_int(row, "exit_code"), row_text(row, "output")};
+        *LIST_PUSH(ctx->arena, &step->outputs) =
+            (StepOutput){row_text(row, "node"), !row_is_null(row, "exit_code"), (int)row_int(row, "exit_code"),
+                         row_text(row, "sealed_output")};
 }
 
 StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs) {

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "db/db.h"
 #include "model/installation/local_host.h"
+#include "model/kit/sealed.h"
 #include "model/operations/step_log.h"
 
 #define IS_CANCELLED "cancel_requested and (not shielded or shield_ends_at <= now()) is true as cancel_requested"
@@ -109,28 +110,35 @@ bool queue_limit_shield(Context *ctx, const Claim *claim, int seconds) {
                   PARAMS(DB_INT(claim->operation_id), DB_INT(seconds)));
 }
 
-bool queue_note_failure(Context *ctx, const Claim *claim, const char *error, const char *advice) {
-    return db_run(ctx, "update operations set error = $2, advice = $3, interruptions = 0 where id = $1",
-                  PARAMS(DB_INT(claim->operation_id), error, advice));
+static const char *seal_error(Context *ctx, Failure failure) {
+    return text_equal(failure.in_full, failure.error) ? NULL : sealed_from_text(ctx, failure.in_full);
 }
 
-bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice) {
+bool queue_note_failure(Context *ctx, const Claim *claim, Failure failure) {
+    return db_run(ctx,
+                  "update operations set error = $2, advice = $3, sealed_error = $4, interruptions = 0 where id = $1",
+                  PARAMS(DB_INT(claim->operation_id), failure.error, failure.advice, seal_error(ctx, failure)));
+}
+
+bool queue_finish(Context *ctx, const Claim *claim, OperationState state, Failure failure) {
     db_begin(ctx);
     db_run(ctx,
-           "update operations set state = $3, error = $4, advice = $5, finished_at = now(), fence = null, "
-           "lease_until = null where id = $1 and fence = $2",
-           PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), operation_state_name(state), error, advice));
+           "update operations set state = $3, error = $4, advice = $5, sealed_error = $6, finished_at = now(),"
+           " fence = null, lease_until = null where id = $1 and fence = $2",
+           PARAMS(DB_INT(claim->operation_id), DB_INT(claim->fence), operation_state_name(state), failure.error,
+                  failure.advice, seal_error(ctx, failure)));
     db_notify(ctx, OPERATION_CHANNEL, "");
     return db_end(ctx);
 }
 
 bool queue_override_all(Context *ctx, Id cluster_id, const char *reason) {
     db_begin(ctx);
-    Rows ended = db_query(ctx,
-                          "update operations set state = 'cancelled', fence = null, lease_until = null, error = $2,"
-                          " finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
-                          " returning id",
-                          PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now)));
+    Rows ended = db_query(
+        ctx,
+        "update operations set state = 'cancelled', fence = null, lease_until = null, error = $2,"
+        " sealed_error = null, finished_at = $3 where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
+        " returning id",
+        PARAMS(DB_INT(cluster_id), reason, DB_TIME(ctx->now)));
     FOR_EACH_ROW (row, ended)
         step_log_stop(ctx, row_int(row, "id"), OPERATION_CANCELLED);
     db_notify(ctx, OPERATION_CHANNEL, "");

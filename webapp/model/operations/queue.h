@@ -17,6 +17,13 @@ typedef struct {
     bool cancel_requested;
 } Claim;
 
+// Why an operation failed. Each member may be NULL.
+typedef struct {
+    const char *error;   // quotes no output
+    const char *in_full; // the same with the nodes' own words, for admins
+    const char *advice;
+} Failure;
+
 // Takes the oldest operation whose turn it is, unless its cluster is another host's. False where there is none, and on
 // failure.
 bool queue_claim(Context *ctx, Claim *claim);
@@ -42,10 +49,10 @@ bool queue_shield(Context *ctx, const Claim *claim);
 bool queue_limit_shield(Context *ctx, const Claim *claim, int seconds);
 
 // For an operation that has failed, and has something to undo before it ends.
-bool queue_note_failure(Context *ctx, const Claim *claim, const char *error, const char *advice);
+bool queue_note_failure(Context *ctx, const Claim *claim, Failure failure);
 
-// Ends the operation, and with it the claim. `error` and `advice` may be NULL.
-bool queue_finish(Context *ctx, const Claim *claim, OperationState state, const char *error, const char *advice);
+// Ends the operation, and with it the claim.
+bool queue_finish(Context *ctx, const Claim *claim, OperationState state, Failure failure);
 
 // Ends the cluster's unfinished operations at once, and makes their claims stale. Nothing is undone.
 bool queue_override_all(Context *ctx, Id cluster_id, const char *reason);

@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "db/db.h"
+#include "model/kit/sealed.h"
 
 #define PLACE(place) DB_INT((place).operation_id), DB_INT((place).position)
 #define AT_PLACE " where operation_id = $1 and position = $2"
@@ -49,21 +50,24 @@ const char *step_log_printable(Arena *arena, Bytes output, size_t limit) {
     return buffer_text(&text);
 }
 
+static const char *seal_end(Context *ctx, Bytes output, size_t limit) {
+    return sealed_from_text(ctx, step_log_printable(ctx->arena, output, limit));
+}
+
 bool step_log_output(Context *ctx, StepPlace place, const char *node, int exit_code, Bytes output) {
-    return db_run(
-        ctx,
-        "with ended as (delete from running_scripts" AT_PLACE " and node = $3) "
-        "insert into step_outputs (operation_id, position, node, exit_code, output, finished_at)"
-        " values ($1, $2, $3, $4, $5, now()) on conflict (operation_id, position, node)"
-        " do update set exit_code = $4, output = $5, finished_at = now()",
-        PARAMS(PLACE(place), node, DB_INT(exit_code), step_log_printable(ctx->arena, output, STEP_OUTPUT_LIMIT)));
+    return db_run(ctx,
+                  "with ended as (delete from running_scripts" AT_PLACE " and node = $3) "
+                  "insert into step_outputs (operation_id, position, node, exit_code, sealed_output, finished_at)"
+                  " values ($1, $2, $3, $4, $5, now()) on conflict (operation_id, position, node)"
+                  " do update set exit_code = $4, sealed_output = $5, finished_at = now()",
+                  PARAMS(PLACE(place), node, DB_INT(exit_code), seal_end(ctx, output, STEP_OUTPUT_LIMIT)));
 }
 
 bool step_log_start_scripts(Context *ctx, StepPlace place, TextList nodes) {
     return db_run(ctx,
                   "insert into running_scripts (operation_id, position, node)"
                   " select distinct $1::bigint, $2::integer, unnest($3::text[])"
-                  " on conflict (operation_id, position, node) do update set output = ''",
+                  " on conflict (operation_id, position, node) do update set sealed_output = null",
                   PARAMS(PLACE(place), db_array(ctx->arena, nodes)));
 }
 
@@ -79,9 +83,9 @@ TextList step_log_running_nodes(Context *ctx, Id operation_id) {
 void step_log_progress(const Context *ctx, StepPlace place, const char *node, Bytes output) {
     Context *own = context_new(ctx->settings, ctx->db);
     db_run(own,
-           "insert into running_scripts (operation_id, position, node, output) values ($1, $2, $3, $4)"
-           " on conflict (operation_id, position, node) do update set output = $4",
-           PARAMS(PLACE(place), node, step_log_printable(own->arena, output, STEP_PROGRESS_LIMIT)));
+           "insert into running_scripts (operation_id, position, node, sealed_output) values ($1, $2, $3, $4)"
+           " on conflict (operation_id, position, node) do update set sealed_output = $4",
+           PARAMS(PLACE(place), node, seal_end(own, output, STEP_PROGRESS_LIMIT)));
     context_free(own);
 }
 
@@ -104,10 +108,11 @@ bool step_log_wait(Context *ctx, StepPlace place) {
 bool step_log_stop(Context *ctx, Id operation_id, OperationState state) {
     return db_run(ctx,
                   "with stopped as (delete from running_scripts where operation_id = $1 returning *),"
-                  " kept as (insert into step_outputs (operation_id, position, node, output, finished_at)"
-                  "  select operation_id, position, node, output, now() from stopped where output <> ''"
+                  " kept as (insert into step_outputs (operation_id, position, node, sealed_output, finished_at)"
+                  "  select operation_id, position, node, sealed_output, now() from stopped"
+                  "   where sealed_output is not null"
                   "  on conflict (operation_id, position, node)"
-                  "  do update set exit_code = null, output = excluded.output, finished_at = now()) "
+                  "  do update set exit_code = null, sealed_output = excluded.sealed_output, finished_at = now()) "
                   "update operation_steps set state = case when state = 'pending' then 'skipped' else $2 end,"
                   " finished_at = case when state <> 'pending' then now() end"
                   " where operation_id = $1 and state in ('pending', 'running', 'waiting')",

@@ -21,7 +21,8 @@ bool step_log_declare(Context *ctx, StepPlace place, const char *name, const cha
 bool step_log_begin(Context *ctx, StepPlace place);
 bool step_log_expect_nodes(Context *ctx, StepPlace place, size_t count);
 
-// `node` is empty for the console itself. The output may hold anything: its end is kept, as printable text.
+// `node` is empty for the console itself. The output may hold anything: its end is kept, as printable text, and
+// sealed.
 bool step_log_output(Context *ctx, StepPlace place, const char *node, int exit_code, Bytes output);
 
 // A script counts as running on a node from `step_log_start_scripts` until `step_log_output` or `step_log_end_scripts`.

@@ -4,18 +4,19 @@
 
 #include "base/secret.h"
 #include "db/db.h"
+#include "model/kit/sealed.h"
 
 #define OF_CLUSTER "select * from slurm_versions where cluster_id = $1"
 #define PENDING " where cluster_id = $1 and state = 'pending'"
 
-static ConfigVersion version_from(Row row) {
+static ConfigVersion version_from(Context *ctx, Row row) {
     return (ConfigVersion){.number = row_int(row, "number"),
                            .base = row_int(row, "base"),
                            .summary = row_text(row, "summary"),
                            .author = row_text(row, "author"),
                            .state = row_text(row, "state"),
                            .touched = row_bool(row, "touched"),
-                           .note = row_text(row, "note"),
+                           .note = sealed_to_text(ctx, row_text(row, "sealed_note")),
                            .created_at = row_time(row, "created_at"),
                            .applied_at = row_time(row, "applied_at")};
 }
@@ -25,7 +26,7 @@ static const ConfigVersion *load(Context *ctx, const char *sql, DbParams params)
     if (!db_find(ctx, sql, params, &row))
         return NULL;
     ConfigVersion *version = ARENA_NEW(ctx->arena, ConfigVersion);
-    *version = version_from(row);
+    *version = version_from(ctx, row);
     Bytes texts = bytes_of("{}");
     if (!row_is_null(row, "sealed_texts") && !secret_open(ctx, row_text(row, "sealed_texts"), &texts))
         return NULL;
@@ -69,13 +70,13 @@ const ConfigVersion *config_history_named(Context *ctx, Id cluster_id, const cha
 
 ConfigVersionList config_history_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
     ConfigVersionList versions = {0};
-    Rows rows =
-        listing_query_counted(ctx, listing, "select count(*) from slurm_versions where cluster_id = $1",
-                              "select number, base, summary, author, state, touched, note, created_at, applied_at"
-                              " from slurm_versions where cluster_id = $1 order by number desc",
-                              PARAMS(DB_INT(cluster_id)), total);
+    Rows rows = listing_query_counted(
+        ctx, listing, "select count(*) from slurm_versions where cluster_id = $1",
+        "select number, base, summary, author, state, touched, sealed_note, created_at, applied_at"
+        " from slurm_versions where cluster_id = $1 order by number desc",
+        PARAMS(DB_INT(cluster_id)), total);
     FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &versions) = version_from(row);
+        *LIST_PUSH(ctx->arena, &versions) = version_from(ctx, row);
     return versions;
 }
 
@@ -120,7 +121,7 @@ bool config_history_reopen(Context *ctx, Id cluster_id, int64_t number) {
         return true;
     int64_t current = config_history_current(ctx, cluster_id)->number;
     if (!pending && db_change(ctx,
-                              "update slurm_versions set state = 'pending', touched = false, note = null"
+                              "update slurm_versions set state = 'pending', touched = false, sealed_note = null"
                               " where cluster_id = $1 and number = $2 and base = $3 and state <> 'applied'",
                               PARAMS(DB_INT(cluster_id), DB_INT(number), DB_INT(current))))
         return true;
@@ -134,7 +135,8 @@ bool config_history_touch(Context *ctx, Id cluster_id) {
 }
 
 bool config_history_note(Context *ctx, Id cluster_id, const char *note) {
-    return db_run(ctx, "update slurm_versions set note = $2" PENDING, PARAMS(DB_INT(cluster_id), note));
+    return db_run(ctx, "update slurm_versions set sealed_note = $2" PENDING,
+                  PARAMS(DB_INT(cluster_id), sealed_from_text(ctx, note)));
 }
 
 bool config_history_amend_partitions(Context *ctx, Id cluster_id, const SlurmConfig *config) {
@@ -149,9 +151,9 @@ bool config_history_accept(Context *ctx, Id cluster_id) {
 
 bool config_history_abandon(Context *ctx, Id cluster_id, const char *error) {
     return db_run(ctx,
-                  "update slurm_versions set note = $2::text, state = case when $2 is null then 'cancelled'"
+                  "update slurm_versions set sealed_note = $2::text, state = case when $2 is null then 'cancelled'"
                   " when touched then 'rolled back' else 'refused' end" PENDING,
-                  PARAMS(DB_INT(cluster_id), error));
+                  PARAMS(DB_INT(cluster_id), sealed_from_text(ctx, error)));
 }
 
 bool config_history_forget(Context *ctx, Id cluster_id) {

@@ -1,5 +1,6 @@
 // Caches a container image. The login node does the work by itself; each step only looks how far it is, and gives up
 // the cluster's turn between looks.
+#include <glib.h>
 #include <inttypes.h>
 
 #include "model/containers/container_image.h"
@@ -45,9 +46,19 @@ static bool is_in_phase(const Run *run, const ScriptCall *call, const char *phas
     return text_equal(script_reported(run->ctx->arena, call, "phase"), phase);
 }
 
+// The step's note is what the list of images shows of an import under way.
+static bool look_again(Run *run, const ScriptCall *call) {
+    const char *size = script_reported(run->ctx->arena, call, "written");
+    bool is_size = size && g_regex_match_simple("^[0-9.]{1,8}[KMGT]?$", size, 0, 0);
+    return step_log_note(run->ctx, run->place,
+                         is_size ? text_format(run->ctx->arena, "%s written so far", size) : NULL) &&
+           run_wait(run, LOOK_AGAIN_MS);
+}
+
 static bool fetch(Run *run) {
     const ScriptCall *call = call_importer(run, false);
-    return call && (!is_in_phase(run, call, "fetching") || run_wait(run, LOOK_AGAIN_MS));
+    return call &&
+           (is_in_phase(run, call, "fetching") ? look_again(run, call) : step_log_note(run->ctx, run->place, NULL));
 }
 
 static bool unpack(Run *run) {
@@ -56,7 +67,8 @@ static bool unpack(Run *run) {
     if (!call)
         return false;
     if (!is_in_phase(run, call, "cached"))
-        return run_wait(run, LOOK_AGAIN_MS);
+        return look_again(run, call);
+    step_log_note(ctx, run->place, NULL);
     ContainerImage image = {.name = json_get_text(run->parameters, "name"),
                             .source = json_get_text(run->parameters, "source"),
                             .digest = script_reported(ctx->arena, call, "digest")};

@@ -25,14 +25,15 @@ static bool roll_back(Run *run) {
     const Operation *operation = operation_get(ctx, run->operation->id);
     if (!operation || !pending || pending->number != json_get_int(run->parameters, "version"))
         return !failed(ctx);
+    const char *error = operation_error(ctx, operation, ROLE_ADMIN);
     if (configure_roll_back(run))
-        return config_history_abandon(ctx, cluster_id, operation->error);
+        return config_history_abandon(ctx, cluster_id, error);
     if (failed_fatally(ctx))
         return false;
     const char *cause = error_take(ctx).message;
     config_history_abandon(ctx, cluster_id,
                            text_format(ctx->arena, "%s. The rollback did not finish: run Reconfigure Cluster.",
-                                       text_or(operation->error, "Cancelled")));
+                                       text_or(error, "Cancelled")));
     return fail(ctx, ERROR_EXTERNAL, "%s. Run Reconfigure Cluster to put the stored configuration back", cause);
 }
 

@@ -80,6 +80,7 @@ bool peers_retire_leaving(Run *run) {
         return false;
     if (!retire(&others, leaving)) {
         run->culprits = others.culprits;
+        run->plain_cause = others.plain_cause;
         run->advice = others.advice;
         return false;
     }

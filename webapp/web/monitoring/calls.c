@@ -27,7 +27,7 @@ void call_read_log(Request *request) {
         return;
     watch_note_viewer(ctx, cluster_id);
     int64_t total;
-    LogLineList lines = log_read(ctx, &choice, &listing, &total);
+    LogLineList lines = log_read(ctx, &choice, request->project->role, &listing, &total);
     LogFreshness freshness = log_freshness(ctx, &choice);
     REPLY_PAGE(request, lines, &listing, total,
                json_pack("{ss so ss?}", "log", choice.kind->name, "read_at", json_time(freshness.read_at), "fault",

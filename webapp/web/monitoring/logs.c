@@ -49,7 +49,7 @@ static void add_choices(Request *request, View *view, const LogQuery *query) {
 static void add_lines(Request *request, View *view, const LogQuery *query) {
     const Listing *listing = &query->listing;
     int64_t total;
-    LogLineList lines = log_read(request->ctx, &query->choice, listing, &total);
+    LogLineList lines = log_read(request->ctx, &query->choice, request->project->role, listing, &total);
     for (size_t i = 0; i < lines.count; i++) {
         View *line = view_append(view, "lines");
         view_set_time(line, "at", lines.items[i].at);
@@ -99,7 +99,7 @@ void page_download_log(Request *request) {
         return;
     int64_t total;
     const Node *node = query.choice.node;
-    LogLineList lines = log_read(request->ctx, &query.choice,
+    LogLineList lines = log_read(request->ctx, &query.choice, request->project->role,
                                  &(Listing){.search = query.listing.search, .limit = DOWNLOAD_LINES}, &total);
     Buffer text = {.arena = request->arena};
     FOR_EACH (line, lines) {

@@ -1,4 +1,4 @@
-// Activity: a cluster's operations, with Retry, Cancel and Give Up.
+// Activity: a cluster's operations, with Retry, Cancel, Dismiss and Give Up.
 #include "model/clusters/retry.h"
 #include "model/installation/recovery.h"
 #include "web/clusters/actions.h"
@@ -79,6 +79,12 @@ void page_cancel_operation(Request *request) {
         send_cancel_dialog(request, operation);
 }
 
+void page_dismiss_operation(Request *request) {
+    const Operation *operation = operation_of_request(request);
+    if (operation && operation_dismiss(request->ctx, operation))
+        action_finish(request, NULL);
+}
+
 void page_give_up(Request *request) {
     const Operation *operation = operation_of_request(request);
     if (!operation)
@@ -87,14 +93,15 @@ void page_give_up(Request *request) {
         action_finish(request, NULL);
         return;
     }
-    confirm_send(request, NAV_CLUSTERS, url_in_cluster(request, "/details"),
-                 &(Confirmation){.title = "Give Up What Was Not Adopted",
-                                 .question = text_or(operation->error, operation->title),
-                                 .effect =
-                                     "Nothing changes now, but later changes go by the console's record. They cut "
-                                     "off the workers, members, partitions and keys that it lacks, which ends "
-                                     "their jobs, and bring back the rules and access that only it has.",
-                                 .obstacle = recovery_give_up_obstacle(operation),
-                                 .button = "Give Up",
-                                 .is_destructive = true});
+    confirm_send(
+        request, NAV_CLUSTERS, url_in_cluster(request, "/details"),
+        &(Confirmation){
+            .title = "Give Up What Was Not Adopted",
+            .question = text_or(operation_error(request->ctx, operation, operation_reader(request)), operation->title),
+            .effect = "Nothing changes now, but later changes go by the console's record. They cut "
+                      "off the workers, members, partitions and keys that it lacks, which ends "
+                      "their jobs, and bring back the rules and access that only it has.",
+            .obstacle = recovery_give_up_obstacle(operation),
+            .button = "Give Up",
+            .is_destructive = true});
 }

@@ -33,6 +33,11 @@ void call_retry_operation(Request *request) {
         reply_queued(request, operation_retry(request->ctx, request->project, operation), NULL);
 }
 
+void call_dismiss_operation(Request *request) {
+    const Operation *operation = operation_of(request);
+    reply_done(request, operation && operation_dismiss(request->ctx, operation));
+}
+
 void call_give_up_operation(Request *request) {
     const Operation *operation = operation_of(request);
     if (operation && recovery_give_up(request->ctx, request->project, operation))

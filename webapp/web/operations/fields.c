@@ -2,11 +2,12 @@
 
 #include "model/operations/operation.h"
 #include "web/kit/kit.h"
+#include "web/operations/operation_view.h"
 
 static void complete_step_output(Request *request, const void *item, json_t *answer) {
-    (void)request;
     const StepOutput *output = item;
-    JSON_SET(answer, "{ss?}", "node", text_or(output->node, NULL));
+    JSON_SET(answer, "{ss? ss?}", "node", text_or(output->node, NULL), "output",
+             step_output_text(request->ctx, output, operation_reader(request)));
     if (output->has_exited)
         JSON_SET(answer, "{si}", "exit_code", output->exit_code);
 }
@@ -15,7 +16,8 @@ static const Field STEP_OUTPUT_ANSWER_FIELDS[] = {
     {"node", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .about = "Null for what the console itself did."},
     {"exit_code", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE,
      .about = "Null while the script runs, and where it was stopped."},
-    {"output", IN(StepOutput, output), .about = "Its last 32 KiB; 8 KiB while it runs."},
+    {"output", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE,
+     .about = "Its last 32 KiB; 8 KiB while it runs. Null unless the caller is an admin."},
     {0},
 };
 static const Shape STEP_OUTPUT_ANSWER = {ANSWER(NULL, StepOutput), .complete = complete_step_output,
@@ -36,8 +38,9 @@ static const Field STEP_ANSWER_FIELDS[] = {
 static const Shape STEP_ANSWER = {ANSWER("Step", StepRecord), .fields = STEP_ANSWER_FIELDS};
 
 static void complete_operation_in_brief(Request *request, const void *item, json_t *answer) {
-    (void)request;
-    JSON_SET(answer, "{ss}", "state", operation_state_name(((const Operation *)item)->state));
+    const Operation *operation = item;
+    JSON_SET(answer, "{ss ss?}", "state", operation_state_name(operation->state), "error",
+             operation_error(request->ctx, operation, operation_reader(request)));
 }
 
 static const Field OPERATION_IN_BRIEF_ANSWER_FIELDS[] = {
@@ -46,7 +49,8 @@ static const Field OPERATION_IN_BRIEF_ANSWER_FIELDS[] = {
     {"title", IN(Operation, title)},
     {"cluster", IN(Operation, cluster), .flags = FIELD_NULLABLE},
     {"state", COMPUTED(FIELD_TEXT), .choices = "queued|running|waiting|succeeded|failed|cancelled"},
-    {"error", IN(Operation, error), .flags = FIELD_NULLABLE, .about = "The node, the step and the cause."},
+    {"error", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE,
+     .about = "The node, the step and the cause. It quotes output only to admins."},
     {"advice", IN(Operation, advice), .flags = FIELD_NULLABLE, .about = "What to do about the error."},
     {"requested_by", IN(Operation, requested_by), .flags = FIELD_NULLABLE},
     {"created_at", AS(FIELD_TIME, Operation, created_at)},

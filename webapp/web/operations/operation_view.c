@@ -31,6 +31,10 @@ const Operation *operation_of_request(Request *request) {
     return NULL;
 }
 
+Role operation_reader(const Request *request) {
+    return request->project ? request->project->role : ROLE_OPERATOR;
+}
+
 static void set_state(View *view, const char *state) {
     present_state(view_child(view, "state"), LOOKS, COUNT_OF(LOOKS), state);
 }
@@ -48,13 +52,21 @@ static bool may_have_stopped_at_script(Request *request, const Operation *operat
            lifecycle_script_exists(request->ctx, operation->cluster_id);
 }
 
+// Only the editor helps with a configuration at fault. Retry stays beside it, since the fault may have been a node's.
+static void offer_editor(Request *request, View *view, const Operation *operation) {
+    if (operation->state != OPERATION_FAILED || !operation->newest || !text_equal(operation->kind, "configure"))
+        return;
+    int64_t version = json_get_int(json_parse(request->ctx, bytes_of(operation->parameters)), "version");
+    view_format(view, "editor_url", "%s?from=%" PRId64, url_in_cluster(request, "/actions/configure"), version);
+}
+
 static void fill_operation(Request *request, View *view, const Operation *operation) {
     bool finished = operation_is_finished(operation);
     view_set_int(view, "id", operation->id);
     view_set(view, "title", operation->title);
     view_set(view, "requested_by", text_or(operation->requested_by, "Drover"));
     view_set_time(view, "created_at", operation->created_at);
-    view_set(view, "error", operation->error);
+    view_set(view, "error", operation_error(request->ctx, operation, operation_reader(request)));
     view_set(view, "advice", operation->advice);
     view_set_flag(view, "finished", finished);
     view_set_flag(view, "cancelled", operation->state == OPERATION_CANCELLED);
@@ -69,8 +81,8 @@ static void fill_operation(Request *request, View *view, const Operation *operat
     view_set(view, "url", url);
     if (request->project->role < ROLE_ADMIN)
         return;
-    bool offers_script = may_have_stopped_at_script(request, operation);
-    if (offers_script)
+    offer_editor(request, view, operation);
+    if (may_have_stopped_at_script(request, operation))
         view_set(view, "script_url", url_in_cluster(request, "/lifecycle-script"));
     if (operation_is_retryable(operation) && text_equal(operation->kind, "create"))
         view_set(view, "retry_dialog_url", url_in_cluster(request, "/actions/retry"));
@@ -96,13 +108,15 @@ static void fill_step(Request *request, View *view, const StepRecord *step) {
 static void add_outputs(Request *request, View *view, const StepRecord *step, size_t limit, bool only_failures) {
     size_t count = 0;
     FOR_EACH (output, step->outputs) {
-        if (output->has_exited && output->exit_code == 0 && (only_failures || text_is_empty(output->output)))
+        if (output->has_exited && output->exit_code == 0 && (only_failures || !output->sealed))
             continue;
         if (count++ >= limit)
             continue;
         View *item = view_append(view, "outputs");
         view_set(item, "node", output->node);
-        view_set(item, "text", output->output);
+        const char *text = step_output_text(request->ctx, output, operation_reader(request));
+        view_set(item, "text", text);
+        view_set_flag(item, "withheld", !text);
         if (!output->has_exited)
             view_set(item, "unfinished", text_equal(step->state, "running") ? "running" : "stopped");
         if (output->exit_code != 0)
@@ -114,6 +128,8 @@ static void add_outputs(Request *request, View *view, const StepRecord *step, si
 
 void operation_fill_banner(Request *request, View *view, const Operation *operation) {
     fill_operation(request, view, operation);
+    // A cluster that is not running has little else to show.
+    view_set_flag(view, "unfolded", request->cluster->status != STATUS_RUNNING);
     StepRecordList steps = operation_steps(request->ctx, operation->id, operation_is_finished(operation));
     size_t done = 0;
     while (done < steps.count &&

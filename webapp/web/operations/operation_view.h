@@ -8,6 +8,9 @@
 // The operation in the URL's {id}. Fails with ERROR_NOT_FOUND, also for one of another cluster.
 const Operation *operation_of_request(Request *request);
 
+// The role by which an operation's output is shown or not. Outside a project, only operators get this far.
+Role operation_reader(const Request *request);
+
 // Its progress while it runs; afterwards the step, nodes and output of its failure.
 void operation_fill_banner(Request *request, View *view, const Operation *operation);
 

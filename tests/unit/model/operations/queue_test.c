@@ -37,7 +37,7 @@ static void a_cluster_has_one_operation_at_a_time_in_order(void **state) {
     Claim claim = claim_expecting(ctx, first);
     claim_expecting(ctx, elsewhere);
     assert_nothing_to_claim(database_other_context(ctx));
-    queue_finish(ctx, &claim, OPERATION_SUCCEEDED, NULL, NULL);
+    queue_finish(ctx, &claim, OPERATION_SUCCEEDED, (Failure){0});
     assert_true(claim_expecting(ctx, second).fence > claim.fence);
 }
 
@@ -51,7 +51,7 @@ static void a_waiting_operation_gives_up_its_turn(void **state) {
     claim = claim_expecting(ctx, quick);
     db_run(ctx, "update operations set wake_at = now() where state = 'waiting'", NO_PARAMS);
     assert_nothing_to_claim(ctx);
-    queue_finish(ctx, &claim, OPERATION_SUCCEEDED, NULL, NULL);
+    queue_finish(ctx, &claim, OPERATION_SUCCEEDED, (Failure){0});
     claim_expecting(ctx, waiting);
 }
 
