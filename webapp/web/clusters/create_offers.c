@@ -4,6 +4,7 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
 #include "model/catalog/image.h"
+#include "model/machines/machine_tenants.h"
 #include "model/volumes/volume.h"
 #include "web/clusters/create_form.h"
 #include "web/kit/kit.h"
@@ -17,7 +18,7 @@ static const char *reserved_value(Arena *arena, const char *name) {
 
 void offers_load(CreateForm *form) {
     Request *request = form->request;
-    PlanList plans = plan_list(request->ctx);
+    PlanList plans = tenants_plans_for(request->ctx, request->project->id);
     PrivateClusterList reservations = private_cluster_list(request->ctx, request->project->id);
     FOR_EACH (plan, plans) {
         *LIST_PUSH(request->arena, &form->offers) =
@@ -83,6 +84,8 @@ static void add_card(const CreateForm *form, View *tab, const Offer *offer, cons
     else
         view_set(card, "price", money_format(arena, offer->plan->hourly_price, currency));
     view_set(card, "obstacle", offer->plan->obstacle);
+    if (!offer->reserved || offer->reserved->missing_nodes)
+        view_set(card, "withheld", offer->plan->withheld);
     view_set_flag(card, "disabled", offer->free_nodes < 1);
     if (offer->free_nodes < 1)
         return;

@@ -16,9 +16,12 @@
         else ?><b>Reserved</b> <?cs var:plan.name ?> nodes, with no hourly rate of their own<?cs /if ?></span>
     </span>
     <?cs if:?plan.free ?>
-      <span class="plan-stock"><?cs call:icon("circle-check") ?><?cs var:plan.free ?> available</span>
+      <span class="plan-stock"><?cs call:icon("circle-check") ?><span><?cs var:plan.free ?> available<?cs
+        if:?plan.withheld ?>. <?cs var:plan.withheld ?><?cs /if ?></span></span>
     <?cs elif:?plan.obstacle ?>
       <span class="plan-stock none"><?cs call:icon("ban") ?><span><b>Not available</b>. <?cs var:plan.obstacle ?></span></span>
+    <?cs elif:?plan.withheld ?>
+      <span class="plan-stock none"><?cs call:icon("ban") ?><span><b>Inventory not available</b>. <?cs var:plan.withheld ?></span></span>
     <?cs else ?>
       <span class="plan-stock none"><?cs call:icon("ban") ?><span><b>Inventory not available</b>. Choose another plan<?cs
         if:!?plan.reserved ?> or a Private Cluster<?cs /if ?>.</span></span>
