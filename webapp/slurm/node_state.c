@@ -9,7 +9,35 @@ enum {
 
 static const char *const WORKING[] = {"IDLE", "ALLOCATED", "MIXED"};
 static const char *const UNREMARKABLE[] = {"DYNAMIC", "DYNAMIC_NORM", "DYNAMIC_FUTURE", "CLOUD"};
-static const char *const HARMLESS[] = {"COMPLETING", "PLANNED"};
+
+typedef struct {
+    const char *name;
+    const char *words;
+    bool harmless; // jobs still start there
+} KnownFlag;
+
+// A reboot or a power-down that is merely asked for stops no job. With ASAP, Slurm drains the node as well.
+static const KnownFlag FLAGS[] = {
+    {"BLOCKED", "kept free for a job on its switch", true},
+    {"COMPLETING", "cleaning up after a job", true},
+    {"DRAIN", "drained", false},
+    {"EXTERNAL", "run outside Slurm", false},
+    {"FAIL", "marked as failing", false},
+    {"INVALID_REG", "not as configured", false},
+    {"MAINTENANCE", "in maintenance", false},
+    {"NOT_RESPONDING", "not responding", false},
+    {"PERFCTRS", "network counters in use", true},
+    {"PLANNED", "planned for a waiting job", true},
+    {"POWER_DOWN", "to power down when idle", true},
+    {"POWER_UP", "to power up", false},
+    {"POWERED_DOWN", "powered down", false},
+    {"POWERING_DOWN", "powering down", false},
+    {"POWERING_UP", "powering up", false},
+    {"REBOOT_ISSUED", "rebooting", false},
+    {"REBOOT_REQUESTED", "to reboot when idle", true},
+    {"RESERVED", "reserved", true},
+    {"RESUME", "resuming", false},
+};
 
 static const char MARKS[] = "*~#!%$@^-";
 static const char *const MARKED[] = {"NOT_RESPONDING",   "POWERED_DOWN",  "POWERING_UP",
@@ -26,6 +54,13 @@ static const struct {
     {"DRAIN", "IDLE", "DRAIN"},     {"DRAINED", "IDLE", "DRAIN"}, {"DRAINING", "ALLOCATED", "DRAIN"},
     {"DRNG", "ALLOCATED", "DRAIN"},
 };
+
+static const KnownFlag *known_flag(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
+        if (text_equal(FLAGS[i].name, name))
+            return &FLAGS[i];
+    return NULL;
+}
 
 static void add_flag(Arena *arena, NodeState *state, const char *flag) {
     if (state->flags.count < FLAGS_MOST && !text_is_empty(flag) &&
@@ -56,6 +91,41 @@ NodeState node_state_parse(Arena *arena, const char *text) {
         add_flag(arena, &state, without_marks(arena, &state, words.items[i]));
     state.schedulable = text_index(state.base, WORKING, COUNT_OF(WORKING)) >= 0;
     FOR_EACH_TEXT (flag, state.flags)
-        state.schedulable = state.schedulable && text_index(flag, HARMLESS, COUNT_OF(HARMLESS)) >= 0;
+        state.schedulable = state.schedulable && known_flag(flag) && known_flag(flag)->harmless;
     return state;
+}
+
+bool node_state_is_reserved(const NodeState *state) {
+    return text_list_has(state->flags, "RESERVED");
+}
+
+bool node_state_is_in_maintenance(const NodeState *state) {
+    return text_list_has(state->flags, "MAINTENANCE");
+}
+
+static const char *flag_in_words(Arena *arena, const char *flag, bool has_jobs) {
+    if (has_jobs && text_equal(flag, "DRAIN"))
+        return "draining";
+    return known_flag(flag) ? known_flag(flag)->words
+                            : text_lower(arena, text_join(arena, text_split(arena, flag, '_'), " "));
+}
+
+const char *node_state_flags_in_words(Arena *arena, const NodeState *state, bool has_jobs) {
+    TextList words = {0};
+    FOR_EACH_TEXT (flag, state->flags)
+        if (!text_equal(flag, "RESERVED") || !node_state_is_in_maintenance(state))
+            text_list_add(arena, &words, flag_in_words(arena, flag, has_jobs));
+    return text_join(arena, words, ", ");
+}
+
+TextList node_state_schedulable_parts(Arena *arena) {
+    TextList parts = {0};
+    for (size_t i = 0; i < COUNT_OF(WORKING); i++)
+        text_list_add(arena, &parts, WORKING[i]);
+    for (size_t i = 0; i < COUNT_OF(UNREMARKABLE); i++)
+        text_list_add(arena, &parts, UNREMARKABLE[i]);
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
+        if (FLAGS[i].harmless)
+            text_list_add(arena, &parts, FLAGS[i].name);
+    return parts;
 }

@@ -7,7 +7,9 @@
       <tr id="delivery-<?cs var:delivery.id ?>">
         <th scope="row" class="long-text"><?cs var:delivery.title ?><small>To <?cs var:delivery.channel ?></small></th>
         <td class="long-text">
-          <?cs if:delivery.state == "delivered" ?><span class="pill green"><?cs call:icon("circle-check") ?>Delivered</span>
+          <?cs if:?delivery.refused ?><span class="pill amber"><?cs call:icon("triangle-alert") ?>Partly delivered</span>
+            <small>Refused for <?cs var:delivery.refused ?></small>
+          <?cs elif:delivery.state == "delivered" ?><span class="pill green"><?cs call:icon("circle-check") ?>Delivered</span>
           <?cs elif:delivery.state == "failed" ?><span class="pill red"><?cs call:icon("circle-alert") ?>Failed</span>
           <?cs else ?><span class="pill amber"><?cs call:icon("clock") ?>Queued</span><?cs /if ?>
           <?cs if:?delivery.result ?><small><?cs var:delivery.result ?></small><?cs /if ?>

@@ -11,4 +11,5 @@
     <?cs call:empty_open("history", "No alert has ended yet") ?><p>Those that end are kept for 90 days.</p><?cs call:empty_close() ?>
   <?cs /if ?>
 </div>
+<?cs call:silence_card() ?>
 <?cs call:alerts_close() ?>

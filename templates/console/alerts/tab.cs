@@ -1,11 +1,12 @@
 <?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/alerts/macros/alerts.cs" ?>
 <?cs call:tab_open() ?>
-<div class="card" data-poll="10000">
+<div class="card">
   <div class="card-title"><h2>Firing</h2></div>
   <?cs if:?firing ?><?cs call:alert_table(firing, "Firing alerts") ?>
   <?cs else ?><p class="card-body muted"><?cs if:?rules ?>No alert is firing.<?cs else ?>Nothing is watched yet.<?cs /if ?></p><?cs /if ?>
   <?cs if:?more_url ?><p class="card-body"><a href="<?cs var:more_url ?>">The project's page lists the rest.</a></p><?cs /if ?>
 </div>
+<?cs call:silence_card() ?>
 <div class="card">
   <div class="card-title alert-title">
     <h2>Attached Alerts</h2>

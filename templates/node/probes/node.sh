@@ -73,11 +73,18 @@ report_places() {
     done <<<"${minors:-}"
 }
 
+# The newest five lines of each GPU's each XID. Every kind has its first line sent before any has its second, which
+# keeps a flood of some from hiding another.
+report_xids() {
+    dmesg 2>/dev/null | grep -a 'NVRM: Xid' | tac |
+        awk 'match($0, /Xid [(][^)]*[)]: [0-9]+/) && (rank = ++seen[substr($0, RSTART, RLENGTH)]) <= 5 { print rank, "xid", $0 }' |
+        sort --stable --key=1,1 | head -n 200 | cut -d ' ' -f 2-
+}
+
 report_gpus() {
     report_places
     ! grep -qsE '^ *[0-9]+: [0-9A-F]+:24B8 [0-9A-F]+:0000 0A' /proc/net/tcp /proc/net/tcp6 || echo 'exporter listens'
-    # The newest few lines of each GPU's each XID, which keeps a flood of one from hiding another.
-    dmesg 2>/dev/null | grep -a 'NVRM: Xid' | tac | awk '{ if (++seen[$4 $5] <= 5) print "xid " $0 }' | head -n 200
+    report_xids
     [[ $1 != exporter ]] || return 0
     if bounded smi 12 nvidia-smi "--query-gpu=$1" --format=csv,noheader,nounits; then
         tell smi "$output"

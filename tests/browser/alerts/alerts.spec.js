@@ -2,7 +2,7 @@
 import { expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/inspect.js';
 
-test('an alert is made, attached, silenced and detached', async ({ admin: page, drover }) => {
+test('an alert is made, attached, silenced, lifted and detached', async ({ admin: page, drover }) => {
   drover.sql(`insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)
       select (select min(id) from projects), 'pretraining', 'running', min(id), (select min(id) from images), 1,
         (select min(id) from users), now() from plans;
@@ -40,6 +40,10 @@ test('an alert is made, attached, silenced and detached', async ({ admin: page, 
   await press('Save');
   await expect(page.getByText('Silenced', { exact: true })).toBeVisible();
   await inspect(page, 'alerts-tab');
+  await page.getByRole('link', { name: /^Lift failed-operation/ }).click();
+  await press('Lift');
+  await expect(page.getByRole('region', { name: 'Firing alerts' })).toContainText('Firing');
+  await expect(page.getByRole('region', { name: 'Silences in force' })).toBeHidden();
   await page.getByRole('link', { name: 'Detach failed-operation' }).click();
   await press('Detach');
   await expect(page.getByText('Rule detached')).toBeVisible();

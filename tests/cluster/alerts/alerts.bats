@@ -26,8 +26,8 @@ start_receivers() {
     touch "$CONSOLE/hooks"
     node "$checkout/tests/support/receiver.js" "$RECEIVER" "$HOOK_PORT" "$CONSOLE/hooks" &>/dev/null 3>&- 4>&- &
     echo $! >"$CONSOLE/receivers"
-    /usr/bin/python3 -m aiosmtpd --nosetuid --listen "$RECEIVER:$SMTP_PORT" --class aiosmtpd.handlers.Mailbox \
-        "$CONSOLE/mail" &>/dev/null 3>&- 4>&- &
+    PYTHONPATH=$checkout/tests/support /usr/bin/python3 -B -m aiosmtpd --nosetuid --listen "$RECEIVER:$SMTP_PORT" \
+        --class choosy_mailbox.ChoosyMailbox "$CONSOLE/mail" &>/dev/null 3>&- 4>&- &
     echo $! >>"$CONSOLE/receivers"
     wait_until 30 listens "$HOOK_PORT"
     wait_until 30 listens "$SMTP_PORT"
@@ -155,6 +155,15 @@ try_channel() {
     api POST /alert-channels/mail/test
     assert_code 409
     assert_contains "$body" 'no mail server'
+}
+
+@test "a mail that is refused for one recipient says for which" {
+    stop_console
+    resume_console
+    api PATCH /alert-channels/mail '{"recipients": ["first@example.org", "gone@example.org", "team@example.org"]}'
+    try_channel mail delivered 'only some'
+    assert_json '.items[0].refused' '["gone@example.org"]'
+    mails Test:
 }
 
 @test "the answers match the API's description" {

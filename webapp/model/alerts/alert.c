@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "model/access/audit.h"
 #include "model/alerts/alert_message.h"
 
 #define SELECT_ALERTS                                                                                                  \
@@ -55,31 +54,6 @@ const Alert *alert_find(Context *ctx, Id project_id, Id id) {
 
 bool alert_lock(Context *ctx, Id project_id) {
     return db_lock(ctx, text_format(ctx->arena, "alerts of %" PRId64, project_id));
-}
-
-bool alert_silence(Context *ctx, const Alert *alert, int64_t minutes, bool whole_rule) {
-    if (minutes < 0 || minutes > SILENCE_MINUTES_LIMIT)
-        return fail_field(ctx, "minutes", "Give a whole number of minutes up to %d, which is 30 days",
-                          SILENCE_MINUTES_LIMIT);
-    db_begin(ctx);
-    alert_lock(ctx, alert->project_id);
-    if (!db_exists(ctx, "select from alerts where id = $1 and ended_at is null", PARAMS(DB_INT(alert->id))))
-        fail(ctx, ERROR_CONFLICT, "This alert has ended");
-    db_run(
-        ctx,
-        "delete from alert_silences s using alerts a where a.id = $1 and s.rule_id = a.rule_id"
-        " and s.cluster_id is not distinct from a.cluster_id and (s.subject = a.subject or s.subject is null and $2)",
-        PARAMS(DB_INT(alert->id), DB_BOOL(whole_rule || !minutes)));
-    if (minutes)
-        db_run(ctx,
-               "insert into alert_silences select rule_id, cluster_id, case when not $2 then subject end, $3"
-               " from alerts where id = $1 and rule_id is not null",
-               PARAMS(DB_INT(alert->id), DB_BOOL(whole_rule), DB_TIME(ctx->now + minutes * MINUTE_MS)));
-    audit_record(ctx, alert->project_id, minutes ? "alert.silence" : "alert.unsilence", alert->rule,
-                 text_format(ctx->arena, "%s of %s%s%s", whole_rule ? "Every subject" : alert->subject,
-                             text_or(alert->cluster, "the project"), minutes ? ", for " : "",
-                             minutes ? clock_duration(ctx->arena, minutes * MINUTE_MS) : ""));
-    return db_end(ctx);
 }
 
 bool alert_end_all(Context *ctx, Id project_id, Id rule_id, Id cluster_id, const char *outcome) {

@@ -3,10 +3,6 @@
 
 #include "model/kit/listing.h"
 
-enum {
-    SILENCE_MINUTES_LIMIT = 30 * 24 * 60
-};
-
 typedef struct {
     Id id;
     Id project_id;
@@ -29,10 +25,6 @@ AlertList alert_list(Context *ctx, Id project_id, Id cluster_id, bool firing, co
 
 // Fails with ERROR_NOT_FOUND.
 const Alert *alert_find(Context *ctx, Id project_id, Id id);
-
-// Holds back messages about its subject, or with `whole_rule` about all of its rule on its cluster. What is still news
-// when the time is up is sent then. 0 minutes lifts every silence that covers it. Field: "minutes".
-bool alert_silence(Context *ctx, const Alert *alert, int64_t minutes, bool whole_rule);
 
 // Whatever changes a project's alerts, rules or channels holds this until its transaction ends.
 bool alert_lock(Context *ctx, Id project_id);

@@ -37,7 +37,8 @@ static json_t *message_new(Context *ctx, const char *event, const char *title, c
 
 static json_t *alerts_of(Context *ctx, Row group) {
     Rows rows = db_query(ctx,
-                         "with told as (update alerts set announced = not announced where id = any($1) returning *)"
+                         "with told as (update alerts set announced = ended_at is null, has_grown = false"
+                         " where id = any($1) returning *)"
                          " select * from told order by id",
                          PARAMS(row_text(group, "ids")));
     json_t *alerts = json_keep(ctx->arena, json_array());
@@ -72,18 +73,18 @@ static void announce(Context *ctx, Row group) {
 }
 
 // `announced` means that the channels last heard that the alert fires. So there is news where an open alert lacks it,
-// or an ended one still has it. An alert that began and ended within a silence is never sent.
+// or an ended one still has it, or one has grown since. An alert that began and ended within a silence is never sent.
 bool alert_message_announce(Context *ctx, Id project_id) {
     // Ended alerts are sent first, since the same subject may already be firing again.
     Rows groups = db_query(
         ctx,
-        "select a.rule_id, a.rule, a.signal, not a.announced as firing, j.name as project, c.name as cluster,"
+        "select a.rule_id, a.rule, a.signal, a.ended_at is null as firing, j.name as project, c.name as cluster,"
         "  c.status = 'running' as running, p.simulated, array_agg(a.id) as ids, bool_and(a.outcome = 'Resolved') as resolved"
         " from alerts a join projects j on j.id = a.project_id"
         " left join clusters c on c.id = a.cluster_id left join plans p on p.id = c.plan_id"
-        " where a.project_id = $1 and a.fired_at is not null and a.announced = (a.ended_at is not null)"
+        " where a.project_id = $1 and a.fired_at is not null and (a.announced = (a.ended_at is not null) or a.has_grown)"
         "  and alert_silenced_until(a, $2) is null"
-        " group by a.rule_id, a.rule, a.signal, a.announced, j.id, c.id, p.id order by firing, min(a.id)",
+        " group by a.rule_id, a.rule, a.signal, firing, j.id, c.id, p.id order by firing, min(a.id)",
         PARAMS(DB_INT(project_id), DB_TIME(ctx->now)));
     FOR_EACH_ROW (row, groups)
         announce(ctx, row);

@@ -24,6 +24,7 @@ static DeliveryList deliveries_from(Arena *arena, Rows rows) {
             .state = row_text(row, "state"),
             .attempts = (int)row_int(row, "attempts"),
             .result = row_text(row, "result"),
+            .refused = row_texts(row, "refused"),
             .created_at = row_time(row, "created_at"),
             .due_at = row_is_null(row, "finished_at") ? row_time(row, "due_at") : 0,
             .finished_at = row_time(row, "finished_at"),
@@ -77,12 +78,13 @@ bool alert_outbox_record(Context *ctx, const Delivery *delivery, Attempt attempt
     bool is_last = delivered || ctx->now - delivery->created_at >= DAY_MS ||
                    (attempt.outcome == ATTEMPT_REFUSED && delivery->attempts >= REFUSALS_LIMIT);
     return db_run(ctx,
-                  "update alert_deliveries set result = $3, due_at = $7,"
+                  "update alert_deliveries set result = $3, due_at = $7, refused = $8,"
                   " state = case when $4 then 'delivered' when $5 or is_test then 'failed' else 'queued' end,"
                   " finished_at = case when $5 or is_test then $6::timestamptz end"
                   " where id = $1 and ($4 or attempts = $2 and state = 'queued')",
                   PARAMS(DB_INT(delivery->id), DB_INT(delivery->attempts), attempt.result, DB_BOOL(delivered),
-                         DB_BOOL(is_last), DB_TIME(ctx->now), DB_TIME(ctx->now + pause_after(delivery->attempts))));
+                         DB_BOOL(is_last), DB_TIME(ctx->now), DB_TIME(ctx->now + pause_after(delivery->attempts)),
+                         db_array(ctx->arena, attempt.refused)));
 }
 
 DeliveryList alert_outbox_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total) {

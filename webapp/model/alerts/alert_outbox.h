@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     AttemptOutcome outcome;
     const char *result; // for the log; it holds nothing of the URL, nor of the receiver's answer
+    TextList refused;   // recipients of a mail that was delivered to the others
 } Attempt;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     const char *state;   // "queued", "delivered" or "failed"
     int attempts;
     const char *result;
+    TextList refused;
     Time created_at;
     Time due_at; // 0 unless it is queued
     Time finished_at;

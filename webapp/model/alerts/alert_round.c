@@ -5,7 +5,7 @@
 #include "model/alerts/alert_signal.h"
 
 #define OVERFLOW_SUBJECT "and more"
-#define SUMMARY(parameter) "left(regexp_replace(" parameter ", '[[:cntrl:]]+', ' ', 'g'), 400)"
+#define SUMMARY(parameter) "left(regexp_replace(" parameter ", '[[:cntrl:]]+', ' ', 'g'), 1500)"
 
 // One rule on one cluster, or on the project.
 typedef struct {
@@ -29,14 +29,15 @@ static bool is_open(const Watch *watch, const char *subject) {
 }
 
 static void open_alert(Context *ctx, const Watch *watch, const Finding *finding) {
-    db_run(ctx,
-           "insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summary, since, fired_at)"
-           " select project_id, $2, id, name, signal, $3, " SUMMARY(
-               "$4") ", $5,"
-                     "  case when duration_minutes = 0 then $5::timestamptz end from alert_rules where id = $1"
-                     " on conflict do nothing",
-           PARAMS(row_text(watch->rule, "id"), DB_ID(watch->scope->cluster_id), finding->subject, finding->summary,
-                  DB_TIME(ctx->now)));
+    db_run(
+        ctx,
+        "insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summary, parts, since, fired_at)"
+        " select project_id, $2, id, name, signal, $3, " SUMMARY(
+            "$4") ", $6, $5,"
+                  "  case when duration_minutes = 0 then $5::timestamptz end from alert_rules where id = $1"
+                  " on conflict do nothing",
+        PARAMS(row_text(watch->rule, "id"), DB_ID(watch->scope->cluster_id), finding->subject, finding->summary,
+               DB_TIME(ctx->now), DB_INT(finding->parts)));
 }
 
 // Bounds the alerts of one rule, so that a fault on every node does not flood the channels. Subjects past the limit
@@ -83,6 +84,10 @@ static void follow(Context *ctx, const Watch *watch, Row alert, const Observatio
                        "$2") ", fired_at = coalesce(fired_at, $3)"
                              " where id = $1 and ($3::timestamptz is not null or summary <> " SUMMARY("$2") ")",
                    PARAMS(id, finding->summary, DB_TIME(fires ? ctx->now : 0)));
+        // The count never falls, so a GPU that comes and goes is news only once.
+        if (finding->parts > row_int(alert, "parts"))
+            db_run(ctx, "update alerts set parts = $2, has_grown = announced where id = $1",
+                   PARAMS(id, DB_INT(finding->parts)));
     } else if (!has_fired) {
         // Time without data does not count towards the duration.
         db_run(ctx, "delete from alerts where id = $1", PARAMS(id));

@@ -11,7 +11,7 @@ enum {
 };
 
 static void note(Context *ctx, Observation *seen, const char *subject, const char *summary) {
-    *LIST_PUSH(ctx->arena, &seen->findings) = (Finding){subject, summary};
+    *LIST_PUSH(ctx->arena, &seen->findings) = (Finding){.subject = subject, .summary = summary};
 }
 
 static Observation observe_rows(Context *ctx, const char *sql, DbParams params) {
@@ -40,7 +40,10 @@ static Observation observe_gpu_faults(Context *ctx, SignalScope *scope, int thre
     WorkerList workers = workers_of(ctx, scope);
     FOR_EACH (worker, workers)
         if (!worker->fresh || worker->gpu_fault)
-            note(ctx, &seen, worker->name, worker->fresh && worker->gpu_fault_is_certain ? worker->gpu_fault : NULL);
+            *LIST_PUSH(ctx->arena, &seen.findings) =
+                (Finding){.subject = worker->name,
+                          .summary = worker->fresh && worker->gpu_fault_is_certain ? worker->gpu_fault : NULL,
+                          .parts = (int)worker->gpu_faults.count};
     return seen;
 }
 
@@ -48,16 +51,15 @@ static Observation observe_temperatures(Context *ctx, SignalScope *scope, int th
     Observation seen = {0};
     WorkerList workers = workers_of(ctx, scope);
     FOR_EACH (worker, workers) {
-        const char *summary = NULL;
+        TextList hot = {0};
         bool unknown = worker->overall.temperature < 0;
-        for (size_t k = 0; k < worker->gpus.count && !summary; k++) {
-            const Gpu *gpu = &worker->gpus.items[k].gpu;
-            unknown |= worker->gpus.items[k].present && gpu->temperature < 0;
-            if (gpu->temperature >= threshold && gpu->temperature == worker->overall.temperature)
-                summary = text_format(ctx->arena, "GPU %d is at %d °C", gpu->index, gpu->temperature);
+        FOR_EACH (device, worker->gpus) {
+            unknown |= device->present && device->gpu.temperature < 0;
+            if (device->gpu.temperature >= threshold)
+                text_list_format(ctx->arena, &hot, "GPU %d is at %d °C", device->gpu.index, device->gpu.temperature);
         }
-        if (summary || unknown)
-            note(ctx, &seen, worker->name, summary);
+        if (hot.count || unknown)
+            note(ctx, &seen, worker->name, hot.count ? text_join(ctx->arena, hot, "; ") : NULL);
     }
     return seen;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     const char *subject; // "worker-3", "job 812"
     const char *summary; // what is wrong with it; NULL where there is no telling
+    int parts;           // how many of its GPUs are broken, where that is the matter; one more is news
 } Finding;
 
 // A subject that is not among the findings is well.

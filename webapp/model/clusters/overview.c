@@ -21,11 +21,13 @@ static HealthCheck check_workers(Arena *arena, const Overview *overview, int wor
     if (!text_equal(controller.verdict, "ok"))
         return (HealthCheck){"Workers", "unknown", "Only the controller can tell"};
     int64_t working = overview->workers_schedulable;
+    const char *reserved =
+        overview->workers_reserved ? text_format(arena, ", %" PRId64 " reserved", overview->workers_reserved) : "";
     return (HealthCheck){"Workers",
                          working >= workers ? "ok"
                          : working          ? "warning"
                                             : "fault",
-                         text_format(arena, "%" PRId64 " of %d take jobs", working, workers)};
+                         text_format(arena, "%" PRId64 " of %d take jobs%s", working, workers, reserved)};
 }
 
 static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview) {
@@ -33,6 +35,7 @@ static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview
     FOR_EACH (node, nodes) {
         overview->gpus += node->gpus;
         overview->gpus_allocated += node->gpus_used;
+        overview->workers_reserved += node->state.schedulable && node_state_is_reserved(&node->state);
         if (node->state.schedulable)
             overview->workers_schedulable++;
         else if (node->gpus > node->gpus_used)

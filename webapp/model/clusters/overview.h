@@ -14,6 +14,7 @@ typedef struct {
     int64_t gpus_busy;        // negative where it is unknown
     int64_t gpus_unavailable; // not allocated, on a node that takes no jobs or that the controller does not know
     int64_t workers_schedulable;
+    int64_t workers_reserved; // those of them that take only a reservation's jobs
     int64_t jobs_running;
     int64_t jobs_pending;
     HealthCheckList health;

@@ -1,6 +1,7 @@
 #include "model/monitoring/sampling.h"
 
 #include "db/db.h"
+#include "slurm/node_state.h"
 
 #define MEAN(column, count) " " column " = mean_with(old." column ", old." count ", excluded." column "),"
 
@@ -18,7 +19,7 @@ static const char TAKE[] =
     "  group by w.cluster_id, rollup (w.id)),"
     " of_slurm as (select w.cluster_id, coalesce(w.id, 0) as node_id, min(w.name) as name, sum(n.gpus_used) as gpus_allocated,"
     "   sum(n.gpus) as gpus, count(*) as nodes,"
-    "   count(*) filter (where n.state ~ '^(IDLE|MIXED|ALLOCATED)(\\+(DYNAMIC\\w*|PLANNED|COMPLETING|RESERVED))*$') as available"
+    "   count(*) filter (where string_to_array(n.state, '+') <@ $2::text[]) as available"
     "  from workers w join snapshots s on s.cluster_id = w.cluster_id and s.source = 'controller'"
     "  left join slurm_nodes n on (n.cluster_id, n.name) = (w.cluster_id, w.name)"
     "  where s.fault is null and s.taken_at > $1::timestamptz - interval '60 s' group by w.cluster_id, rollup (w.id)),"
@@ -46,7 +47,7 @@ static const char TAKE[] =
     " slurm_samples = old.slurm_samples + excluded.slurm_samples";
 
 bool samples_take(Context *ctx) {
-    return db_run(ctx, TAKE, PARAMS(DB_TIME(ctx->now)));
+    return db_run(ctx, TAKE, PARAMS(DB_TIME(ctx->now), db_array(ctx->arena, node_state_schedulable_parts(ctx->arena))));
 }
 
 bool samples_expire(Context *ctx) {

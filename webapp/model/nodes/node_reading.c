@@ -96,10 +96,11 @@ static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
             "  ($1, $2, new.uptime_us, new.bus, new.number)) order by uptime_us on conflict do nothing",
             PARAMS(DB_INT(node_id), reading->boot, printed(ctx, rows))))
         return;
-    // This boot's hardware faults are the last to be trimmed: a flood of lesser XIDs must not make the node healthy.
+    // Each GPU's first hardware fault of this boot is the last to be trimmed: no flood may make that GPU healthy.
     db_run(ctx,
-           "delete from xids where id in (select id from xids where node_id = $1"
-           " order by boot = $2 and severity = 'hardware' desc, id desc offset $3)",
+           "delete from xids where id in (select id from xids where node_id = $1 order by"
+           " boot = $2 and severity = 'hardware' and id = min(id) over (partition by boot, severity, bus) desc,"
+           " id desc offset $3)",
            PARAMS(DB_INT(node_id), reading->boot, DB_INT(XIDS_KEPT)));
 }
 

@@ -4,7 +4,9 @@
 
 SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
     Rows rows = db_query(ctx,
-                         "select * from slurm_nodes where cluster_id = $1 and ($2::text is null or name = $2)"
+                         "select *, array(select r.name from slurm_reservations r where r.cluster_id = $1 and r.active"
+                         "  and n.name = any(r.nodes) order by 1) as reservations"
+                         " from slurm_nodes n where cluster_id = $1 and ($2::text is null or name = $2)"
                          " order by length(name), name",
                          PARAMS(DB_INT(cluster_id), name));
     SlurmNodeList nodes = {0};
@@ -24,6 +26,7 @@ SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
             .mig_slices = (int)row_int(row, "mig_slices"),
             .booted_at = row_time(row, "booted_at"),
             .partitions = row_texts(row, "partitions"),
+            .reservations = row_texts(row, "reservations"),
         };
     }
     return nodes;

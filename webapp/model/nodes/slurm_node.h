@@ -19,6 +19,7 @@ typedef struct {
     int mig_slices;
     Time booted_at;
     TextList partitions;
+    TextList reservations; // that hold it now
 } SlurmNode;
 
 typedef LIST_OF(SlurmNode) SlurmNodeList;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "db/db.h"
+#include "model/nodes/gpu_fault.h"
 
 static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error",   "Missing GPU", "GPU Error",
                                                         "No data",   "Unavailable", "Healthy"};
@@ -12,14 +13,19 @@ static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error"
     "n.cluster_id = $1 and n.is_worker and n.released_at is null and ($2::text is null or n.name = $2)"
 
 static const char SELECT_WORKERS[] =
-    "select n.id, n.name, p.gpus as gpus_planned, r.*, x.number as xid, x.gpu as xid_gpu, x.bus as xid_bus,"
+    "select n.id, n.name, p.gpus as gpus_planned, r.*,"
     "  exists (select from operations o join operation_steps s on s.operation_id = o.id"
     "   where o.cluster_id = c.id and o.state in ('running', 'waiting') and o.kind = 'reboot-node'"
     "    and o.parameters ->> 'node' = n.name and s.name = 'reboot' and s.state <> 'pending') as rebooting"
     " from nodes n join clusters c on c.id = n.cluster_id join plans p on p.id = c.plan_id"
-    " left join node_readings r on r.node_id = n.id left join lateral ("
-    "  select * from xids where node_id = n.id and boot = r.boot and severity = 'hardware' order by id limit 1) x on true"
+    " left join node_readings r on r.node_id = n.id"
     " where " WORKERS_OF_CLUSTER " order by length(n.name), n.name";
+
+static const char SELECT_HARDWARE_XIDS[] =
+    "select x.* from nodes n join node_readings r on r.node_id = n.id, lateral ("
+    "  select distinct on (bus) node_id, number, gpu, bus from xids"
+    "  where node_id = n.id and boot = r.boot and severity = 'hardware' order by bus, id) x"
+    " where " WORKERS_OF_CLUSTER " order by x.gpu, x.bus";
 
 const char *health_label(Health health) {
     return HEALTH_LABELS[health];
@@ -96,110 +102,38 @@ static Worker worker_from_row(Row row, Time now) {
     };
 }
 
-// What a worker's health is judged by, beside its figures.
-typedef struct {
-    bool rebooting;
-    const char *read_fault; // why the last reading failed
-    const char *tool_fault; // why the GPUs could not be read
-    Time tool_fault_since;
-    int xid; // this boot's first hardware XID, or 0
-    int xid_gpu;
-    const char *xid_bus;
-} HealthEvidence;
-
-enum {
-    TOOL_PATIENCE_MS = 10 * SECOND_MS // after a first failure, so it takes at least two in a row
-};
-
-static const char *gpu_name(Arena *arena, int index, const char *bus) {
-    if (index < 0)
-        return text_format(arena, "The GPU at %s", bus);
-    return bus ? text_format(arena, "GPU %d (%s)", index, bus) : text_format(arena, "GPU %d", index);
-}
-
-static Health note_fault(Worker *worker, Health health, int gpu, const char *fault) {
-    worker->gpu_fault = fault;
-    worker->faulty_gpu = gpu;
-    worker->gpu_fault_is_certain = true;
-    return health;
-}
-
-// After a boot the remaining GPUs are numbered without a gap, so the last index is absent whichever GPU was lost. An
-// absent row names the lost GPU only if its PCI address has not turned up under another index.
-static bool is_truly_gone(const Worker *worker, const WorkerGpu *absent) {
-    FOR_EACH (gpu, worker->gpus)
-        if (gpu->present && text_equal(gpu->gpu.bus, absent->gpu.bus))
-            return false;
-    return !absent->present;
-}
-
-static Health judge_count(Arena *arena, Worker *worker) {
-    int found = 0;
-    const Gpu *gone = NULL;
-    for (size_t i = 0; i < worker->gpus.count; i++) {
-        found += worker->gpus.items[i].present;
-        if (!gone && is_truly_gone(worker, &worker->gpus.items[i]))
-            gone = &worker->gpus.items[i].gpu;
-    }
-    if (found >= worker->gpus_planned)
-        return HEALTH_HEALTHY;
-    return note_fault(worker, HEALTH_MISSING_GPU, gone ? gone->index : -1,
-                      text_format(arena, "%s is missing, %d of %d found",
-                                  gone ? gpu_name(arena, gone->index, gone->bus) : "A GPU", found,
-                                  worker->gpus_planned));
-}
-
-static Health judge_gpus(Arena *arena, Worker *worker, const HealthEvidence *evidence) {
-    if (evidence->xid)
-        return note_fault(worker, HEALTH_XID_ERROR, evidence->xid_gpu,
-                          text_format(arena, "%s has XID %d, %s", gpu_name(arena, evidence->xid_gpu, evidence->xid_bus),
-                                      evidence->xid,
-                                      text_or(xid_meaning(evidence->xid), "which counts as a hardware fault here")));
-    if (!worker->gpu_source)
-        return HEALTH_HEALTHY;
-    if (evidence->tool_fault) {
-        note_fault(worker, HEALTH_GPU_ERROR, -1, evidence->tool_fault);
-        worker->gpu_fault_is_certain = worker->read_at - evidence->tool_fault_since >= TOOL_PATIENCE_MS;
-        return HEALTH_GPU_ERROR;
-    }
-    for (size_t i = 0; i < worker->gpus.count; i++) {
-        const Gpu *gpu = &worker->gpus.items[i].gpu;
-        if (gpu->fault)
-            return note_fault(worker, HEALTH_GPU_ERROR, gpu->index,
-                              text_format(arena, "%s %s", gpu_name(arena, gpu->index, gpu->bus), gpu->fault));
-    }
-    return judge_count(arena, worker);
-}
-
-// Sets the worker's health, problem and GPU fault.
-static void judge(Arena *arena, Worker *worker, const HealthEvidence *evidence) {
-    worker->health = judge_gpus(arena, worker, evidence);
+// Sets the worker's health and problem, once its GPUs are judged.
+static void judge(Worker *worker, Row row) {
+    worker->health = HEALTH_HEALTHY;
     worker->problem = worker->gpu_fault;
-    if (evidence->rebooting) {
+    if (row_bool(row, "rebooting")) {
         worker->health = HEALTH_REBOOTING;
-    } else if (!worker->gpu_fault && !worker->fresh) {
+    } else if (worker->gpu_faults.count) {
+        worker->health = worker->gpu_faults.items[0].health;
+    } else if (!worker->fresh) {
         worker->health = HEALTH_NO_DATA;
-        worker->problem =
-            text_or(evidence->read_fault, worker->read_at ? "Its last reading is too old" : "It has not been read yet");
-    } else if (!worker->gpu_fault && !worker->slurm) {
+        worker->problem = text_or(row_text(row, "fault"),
+                                  worker->read_at ? "Its last reading is too old" : "It has not been read yet");
+    } else if (!worker->slurm) {
         worker->health = HEALTH_NO_DATA;
         worker->problem = "The controller has not reported it";
-    } else if (!worker->gpu_fault && !worker->slurm->state.schedulable) {
+    } else if (!worker->slurm->state.schedulable) {
         worker->health = HEALTH_UNAVAILABLE;
-        worker->problem = "Slurm starts no jobs on it";
+        worker->problem = node_state_is_in_maintenance(&worker->slurm->state)
+                              ? "A maintenance reservation keeps other jobs off it"
+                              : "Slurm starts no jobs on it";
     }
 }
 
-static HealthEvidence evidence_from_row(Row row) {
-    return (HealthEvidence){
-        .rebooting = row_bool(row, "rebooting"),
-        .read_fault = row_text(row, "fault"),
-        .tool_fault = row_text(row, "gpu_fault"),
-        .tool_fault_since = row_time(row, "gpu_fault_since"),
-        .xid = (int)row_int(row, "xid"),
-        .xid_gpu = (int)figure(row, "xid_gpu", true),
-        .xid_bus = row_text(row, "xid_bus"),
-    };
+static GpuEvidence evidence_from(Row worker, Rows xids) {
+    GpuEvidence evidence = {.tool_fault = row_text(worker, "gpu_fault"),
+                            .tool_fault_since = row_time(worker, "gpu_fault_since")};
+    Id id = row_int(worker, "id");
+    FOR_EACH_ROW (xid, xids)
+        if (row_int(xid, "node_id") == id)
+            *LIST_PUSH(worker.arena, &evidence.xids) =
+                (HardwareXid){(int)row_int(xid, "number"), (int)figure(xid, "gpu", true), row_text(xid, "bus")};
+    return evidence;
 }
 
 static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
@@ -209,6 +143,7 @@ static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
                          "select g.* from nodes n join gpus g on g.node_id = n.id where " WORKERS_OF_CLUSTER
                          " order by length(n.name), n.name, g.index",
                          params);
+    Rows xids = db_query(ctx, SELECT_HARDWARE_XIDS, params);
     SlurmNodeList known = slurm_nodes_of(ctx, cluster_id, name);
     WorkerList workers = {0};
     for (size_t i = 0, next_gpu = 0; i < rows.count; i++) {
@@ -220,8 +155,9 @@ static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
             if (text_equal(known.items[k].name, worker->name))
                 worker->slurm = &known.items[k];
         worker->overall = overall_of(worker);
-        HealthEvidence evidence = evidence_from_row(rows_at(rows, i));
-        judge(ctx->arena, worker, &evidence);
+        GpuEvidence evidence = evidence_from(rows_at(rows, i), xids);
+        gpu_faults_judge(ctx->arena, worker, &evidence);
+        judge(worker, rows_at(rows, i));
     }
     return workers;
 }

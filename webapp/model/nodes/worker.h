@@ -23,7 +23,16 @@ typedef enum {
 typedef struct {
     Gpu gpu; // without figures where the reading is stale
     bool present;
+    Health health;
+    const char *problem;
 } WorkerGpu;
+
+typedef struct {
+    Health health;
+    int gpu; // -1 where it is all of them, or not known
+    const char *bus;
+    const char *what; // "has XID 79, ..."
+} GpuFault;
 
 typedef struct {
     Id id;
@@ -32,9 +41,9 @@ typedef struct {
     Health health;
     const char *problem; // behind any health but Healthy
 
-    // A fault of its GPUs, whatever else is the matter. `faulty_gpu` is -1 where it is all of them, or not known.
-    const char *gpu_fault;
-    int faulty_gpu;
+    // The faults of its GPUs, whatever else is the matter. The worst kind comes first.
+    LIST_OF(GpuFault) gpu_faults;
+    const char *gpu_fault;     // all of them in words, or NULL
     bool gpu_fault_is_certain; // a tool that fails once may only have been slow
 
     Time read_at;

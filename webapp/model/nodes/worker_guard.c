@@ -1,6 +1,7 @@
 #include "model/nodes/worker_guard.h"
 
 #include "model/access/audit.h"
+#include "model/nodes/gpu_fault.h"
 
 enum {
     TASK_SECONDS = 30,
@@ -31,7 +32,7 @@ static TextList jobs_hit(Context *ctx, Id cluster_id, const Worker *worker) {
     TextList jobs = {0};
     FOR_EACH (placement, placements)
         FOR_EACH (gpu, placement->gpus)
-            if ((worker->faulty_gpu < 0 || *gpu == worker->faulty_gpu) && !text_list_has(jobs, placement->job_id))
+            if (gpu_faults_concern(worker, *gpu) && !text_list_has(jobs, placement->job_id))
                 text_list_add(ctx->arena, &jobs, placement->job_id);
     return jobs;
 }

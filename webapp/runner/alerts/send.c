@@ -14,6 +14,7 @@
 enum {
     ANSWER_LIMIT = 64 * 1024,
     CONNECT_LIMIT_MS = 10 * SECOND_MS,
+    REPLY_CODE_SIZE = 3,
 };
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
     json_t *message;
     struct curl_slist *lines; // a webhook's headers, or a mail's recipients
     size_t received;
+    TextList replies; // the mail server's codes, up to its go-ahead for the text
+    bool text_was_asked_for;
     bool address_refused;
     bool address_allowed;
 } Sending;
@@ -50,6 +53,30 @@ static size_t discard(const char *bytes, size_t size, size_t count, void *data) 
     return sending->received > ANSWER_LIMIT ? 0 : size * count;
 }
 
+// libcurl does not say which recipients were refused, but it shows each line of the mail server's as a header.
+static size_t note_reply(const char *line, size_t size, size_t count, void *data) {
+    Sending *sending = data;
+    bool ends_a_reply = size * count > REPLY_CODE_SIZE && line[REPLY_CODE_SIZE] != '-';
+    if (ends_a_reply && !sending->text_was_asked_for) {
+        const char *code = text_slice(sending->ctx->arena, line, REPLY_CODE_SIZE);
+        sending->text_was_asked_for = text_equal(code, "354");
+        if (!sending->text_was_asked_for)
+            text_list_add(sending->ctx->arena, &sending->replies, code);
+    }
+    return discard(line, size, count, data);
+}
+
+// The last replies before the text are those to the recipients, in their order.
+static TextList refused_recipients(const Sending *sending) {
+    TextList recipients = sending->channel->recipients;
+    TextList replies = sending->replies;
+    TextList refused = {0};
+    for (size_t i = 0; i < recipients.count && replies.count >= recipients.count; i++)
+        if (!text_starts_with(replies.items[replies.count - recipients.count + i], "2"))
+            text_list_add(sending->ctx->arena, &refused, recipients.items[i]);
+    return refused;
+}
+
 static void add_line(Sending *sending, const char *start, const char *rest) {
     sending->lines = curl_slist_append(sending->lines, text_format(sending->ctx->arena, "%s%s", start, rest));
 }
@@ -66,7 +93,7 @@ static CURLcode perform(Sending *sending, const char *url, const char *protocols
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)DELIVERY_TIME_LIMIT_MS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, sending);
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, discard);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, sending->channel->kind == CHANNEL_MAIL ? note_reply : discard);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, sending);
     CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);
@@ -76,10 +103,11 @@ static CURLcode perform(Sending *sending, const char *url, const char *protocols
 static Attempt judge_answer(Arena *arena, long status) {
     const char *answer = text_format(arena, "HTTP %ld", status);
     if (status < 300)
-        return (Attempt){ATTEMPT_DELIVERED, answer};
+        return (Attempt){ATTEMPT_DELIVERED, .result = answer};
     if (status < 400)
-        return (Attempt){ATTEMPT_REFUSED, text_format(arena, "%s: redirects are not followed", answer)};
-    return (Attempt){status >= 500 || status == 408 || status == 429 ? ATTEMPT_FAILED : ATTEMPT_REFUSED, answer};
+        return (Attempt){ATTEMPT_REFUSED, .result = text_format(arena, "%s: redirects are not followed", answer)};
+    return (Attempt){status >= 500 || status == 408 || status == 429 ? ATTEMPT_FAILED : ATTEMPT_REFUSED,
+                     .result = answer};
 }
 
 static Attempt send_webhook(Sending *sending) {
@@ -89,7 +117,7 @@ static Attempt send_webhook(Sending *sending) {
     Bytes secret = {0};
     if (!secret_open(ctx, channel->sealed_url, &url) ||
         (channel->sealed_secret && !secret_open(ctx, channel->sealed_secret, &secret)))
-        return (Attempt){ATTEMPT_FAILED, error_take(ctx).message};
+        return (Attempt){ATTEMPT_FAILED, .result = error_take(ctx).message};
     json_object_set_new(sending->message, "id", json_string(sending->delivery->public_id));
     const char *body = channel->kind == CHANNEL_SLACK ? wording_slack(ctx->arena, sending->message)
                                                       : json_print(ctx->arena, sending->message);
@@ -111,22 +139,25 @@ static Attempt send_webhook(Sending *sending) {
     if (status >= 200)
         return judge_answer(ctx->arena, status);
     if (sending->address_refused && !sending->address_allowed)
-        return (Attempt){ATTEMPT_REFUSED, "Not sent: the host has no public address. An operator can allow its "
-                                          "address in the setting webhook_ranges"};
-    return (Attempt){ATTEMPT_FAILED, curl_easy_strerror(code)};
+        return (Attempt){ATTEMPT_REFUSED, .result =
+                                              "Not sent: the host has no public address. An operator can allow its "
+                                              "address in the setting webhook_ranges"};
+    return (Attempt){ATTEMPT_FAILED, .result = curl_easy_strerror(code)};
 }
 
 static Attempt judge_mail(Arena *arena, CURLcode code, long status) {
     if (code == CURLE_OK)
-        return (Attempt){ATTEMPT_DELIVERED, "The mail server took it"};
+        return (Attempt){ATTEMPT_DELIVERED, .result = "The mail server took it"};
     if (code == CURLE_USE_SSL_FAILED)
-        return (Attempt){ATTEMPT_FAILED, "Not sent: the mail server offers no TLS, and credentials never go without"};
+        return (Attempt){ATTEMPT_FAILED,
+                         .result = "Not sent: the mail server offers no TLS, and credentials never go without"};
     if (code == CURLE_LOGIN_DENIED)
-        return (Attempt){ATTEMPT_FAILED, "The mail server refused the operator's smtp_user and smtp_password"};
+        return (Attempt){ATTEMPT_FAILED,
+                         .result = "The mail server refused the operator's smtp_user and smtp_password"};
     if (status >= 400)
         return (Attempt){status >= 500 ? ATTEMPT_REFUSED : ATTEMPT_FAILED,
-                         text_format(arena, "The mail server answered %ld", status)};
-    return (Attempt){ATTEMPT_FAILED, text_format(arena, "Mail server: %s", curl_easy_strerror(code))};
+                         .result = text_format(arena, "The mail server answered %ld", status)};
+    return (Attempt){ATTEMPT_FAILED, .result = text_format(arena, "Mail server: %s", curl_easy_strerror(code))};
 }
 
 static Attempt send_mail(Sending *sending) {
@@ -137,7 +168,7 @@ static Attempt send_mail(Sending *sending) {
         text_copy(arena, wording_mail(arena, sending->delivery, sending->message, settings->mail_from, recipients));
     FILE *source = fmemopen(mail, strlen(mail), "r");
     if (!source)
-        return (Attempt){ATTEMPT_FAILED, "The console is out of memory"};
+        return (Attempt){ATTEMPT_FAILED, .result = "The console is out of memory"};
     FOR_EACH_TEXT (recipient, recipients)
         add_line(sending, "", recipient);
     CURL *curl = sending->curl;
@@ -152,15 +183,19 @@ static Attempt send_mail(Sending *sending) {
     long status = 0;
     CURLcode code = perform(sending, settings->smtp_url, "smtp,smtps", &status);
     fclose(source);
+    TextList refused = code == CURLE_OK ? refused_recipients(sending) : (TextList){0};
+    if (refused.count)
+        return (Attempt){ATTEMPT_DELIVERED, .result = "The mail server took it for only some recipients",
+                         .refused = refused};
     return judge_mail(arena, code, status);
 }
 
 Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery *delivery) {
     if (channel->problem)
-        return (Attempt){ATTEMPT_REFUSED, channel->problem};
+        return (Attempt){ATTEMPT_REFUSED, .result = channel->problem};
     json_t *message = json_parse(ctx, bytes_of(delivery->message));
     if (!message)
-        return (Attempt){ATTEMPT_REFUSED, error_take(ctx).message};
+        return (Attempt){ATTEMPT_REFUSED, .result = error_take(ctx).message};
     Sending sending = {
         .ctx = ctx, .curl = curl_easy_init(), .channel = channel, .delivery = delivery, .message = message};
     Attempt attempt = channel->kind == CHANNEL_MAIL ? send_mail(&sending) : send_webhook(&sending);

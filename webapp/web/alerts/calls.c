@@ -1,7 +1,7 @@
 // The JSON calls. routes.c says what each takes and answers.
-#include "model/alerts/alert.h"
 #include "model/alerts/alert_channel.h"
 #include "model/alerts/alert_outbox.h"
+#include "model/alerts/alert_silence.h"
 #include "web/alerts/fields.h"
 #include "web/alerts/routes.h"
 #include "web/alerts/section.h"
@@ -36,6 +36,21 @@ void call_silence_alert(Request *request) {
     if (alert && input_read(request, &SILENCE_INPUT, &wanted) &&
         alert_silence(request->ctx, alert, wanted.minutes, wanted.whole_rule))
         call_get_alert(request);
+}
+
+void call_list_silences(Request *request) {
+    Listing listing;
+    int64_t total;
+    if (!listing_from_query(request, API_PAGE_SIZE, &listing))
+        return;
+    SilenceList silences =
+        silence_list(request->ctx, request->project->id, request->cluster ? request->cluster->id : 0, &listing, &total);
+    REPLY_PAGE(request, silences, &listing, total, NULL);
+}
+
+void call_lift_silence(Request *request) {
+    const Silence *silence = silence_find(request->ctx, request->project->id, request_id_parameter(request, "id"));
+    reply_done(request, silence && silence_lift(request->ctx, silence));
 }
 
 void call_list_rules(Request *request) {

@@ -1,9 +1,9 @@
 #include "web/alerts/fields.h"
 
-#include "model/alerts/alert.h"
 #include "model/alerts/alert_channel.h"
 #include "model/alerts/alert_outbox.h"
 #include "model/alerts/alert_rule.h"
+#include "model/alerts/alert_silence.h"
 #include "model/alerts/webhook_policy.h"
 #include "model/kit/name.h"
 #include "web/kit/kit.h"
@@ -70,6 +70,18 @@ static const Field ALERT_ANSWER_FIELDS[] = {
 };
 const Shape ALERT_ANSWER = {ANSWER("Alert", Alert), .complete = complete_alert, .fields = ALERT_ANSWER_FIELDS};
 
+static const Field SILENCE_ANSWER_FIELDS[] = {
+    {"id", IN(Silence, id)},
+    {"rule", IN(Silence, rule)},
+    {"cluster", IN(Silence, cluster), .flags = FIELD_NULLABLE},
+    {"subject", IN(Silence, subject), .flags = FIELD_NULLABLE, .about = "Null for every subject."},
+    {"until", AS(FIELD_TIME, Silence, until)},
+    {"created_by", IN(Silence, created_by), .flags = FIELD_NULLABLE},
+    {"firing", IN(Silence, firing), .about = "How many alerts it covers now."},
+    {0},
+};
+const Shape SILENCE_ANSWER = {ANSWER("Silence", Silence), .fields = SILENCE_ANSWER_FIELDS};
+
 static void complete_alert_rule(Request *request, const void *item, json_t *answer) {
     (void)request;
     const AlertSignal *signal = ((const AlertRule *)item)->signal;
@@ -115,6 +127,7 @@ static const Field DELIVERY_ANSWER_FIELDS[] = {
     {"state", IN(Delivery, state), .choices = "queued|delivered|failed"},
     {"attempts", IN(Delivery, attempts)},
     {"result", IN(Delivery, result), .flags = FIELD_NULLABLE},
+    {"refused", IN(Delivery, refused), .about = "Recipients who did not get a mail that was delivered to the others."},
     {"created_at", AS(FIELD_TIME, Delivery, created_at)},
     {"due_at", AS(FIELD_TIME, Delivery, due_at)},
     {"finished_at", AS(FIELD_TIME, Delivery, finished_at)},

@@ -1,7 +1,6 @@
-// What fires in a project, what has ended, what was sent, and silencing.
+// What fires in a project, what has ended, and what was sent.
 #include "model/alerts/alert.h"
 #include "model/alerts/alert_outbox.h"
-#include "web/alerts/fields.h"
 #include "web/alerts/routes.h"
 #include "web/alerts/section.h"
 #include "web/kit/kit.h"
@@ -13,11 +12,6 @@ static const Column DELIVERY_COLUMNS[] = {
     {.label = "Queued", .style = "secondary"},
 };
 
-static const struct {
-    const char *minutes;
-    const char *label;
-} SILENCES[] = {{"60", "1 hour"}, {"240", "4 hours"}, {"1440", "1 day"}, {"10080", "7 days"}, {"43200", "30 days"}};
-
 static void show_alerts(Request *request, bool firing) {
     Listing listing;
     if (!listing_from_query(request, ALERTS_PAGE_SIZE, &listing))
@@ -28,6 +22,8 @@ static void show_alerts(Request *request, bool firing) {
         return;
     table_add_pager(request, view, &listing, total);
     view_set_flag(view, "firing", firing);
+    if (firing)
+        alerts_add_silence_card(request, view);
     frame_send(request, "console/alerts/list.cs", view);
 }
 
@@ -55,6 +51,7 @@ void page_show_deliveries(Request *request) {
         view_set(row, "channel", delivery->channel);
         view_set(row, "state", delivery->state);
         view_set(row, "result", delivery->result);
+        view_set(row, "refused", text_join(request->arena, delivery->refused, ", "));
         view_set_int(row, "attempts", delivery->attempts);
         view_set_time(row, "created_at", delivery->created_at);
         view_set_time(row, "due_at", delivery->result ? delivery->due_at : 0);
@@ -64,31 +61,4 @@ void page_show_deliveries(Request *request) {
     table_add_columns(request, view, DELIVERY_COLUMNS, COUNT_OF(DELIVERY_COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
     frame_send(request, "console/alerts/deliveries.cs", view);
-}
-
-static void send_silence_form(Request *request, const Alert *alert) {
-    View *view = dialog_view(request, NAV_ALERTS, alerts_url(request, ALERTS_FIRING));
-    View *minutes = field_add_sent(request, view, "minutes");
-    if (alert->silenced_until)
-        view_set(field_add_choice(minutes, "0", false), "label", "No longer: lift the silence");
-    for (size_t i = 0; i < COUNT_OF(SILENCES); i++)
-        view_set(field_add_choice(minutes, SILENCES[i].minutes, false), "label", SILENCES[i].label);
-    fields_add(request, view, &SILENCE_INPUT, NULL);
-    view_set(view, "rule", alert->rule);
-    view_set(view, "subject", alert->subject);
-    view_set(view, "cluster", alert->cluster);
-    frame_send(request, "console/alerts/silence.cs", view);
-}
-
-void page_silence_alert(Request *request) {
-    const Alert *alert = alert_find(request->ctx, request->project->id, request_id_parameter(request, "id"));
-    if (!alert)
-        return;
-    SilenceRequest wanted = {.minutes = -1};
-    if (input_read(request, &SILENCE_INPUT, &wanted) &&
-        alert_silence(request->ctx, alert, wanted.minutes, wanted.whole_rule))
-        respond_redirect(request, dialog_back_url(request, alerts_url(request, ALERTS_FIRING)),
-                         wanted.minutes ? "Silenced the alert." : "Lifted the silence.");
-    else
-        send_silence_form(request, alert);
 }

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "model/alerts/alert.h"
 #include "web/kit/kit.h"
 
 static const struct {
@@ -11,6 +10,7 @@ static const struct {
 } PARTS[] = {
     [ALERTS_FIRING] = {"Firing", "/alerts"},
     [ALERTS_HISTORY] = {"History", "/alert-history"},
+    [ALERTS_SILENCES] = {"Silences", "/alert-silences"},
     [ALERTS_RULES] = {"Rules", "/alert-rules"},
     [ALERTS_CHANNELS] = {"Channels", "/alert-channels"},
     [ALERTS_DELIVERIES] = {"Delivery Log", "/alert-deliveries"},
@@ -58,6 +58,34 @@ int64_t alerts_add(Request *request, View *view, const char *name, bool firing, 
             view_format(row, "silence_url", "%s/%" PRId64 "/silence", alerts_url(request, ALERTS_FIRING), alert->id);
     }
     return total;
+}
+
+int64_t alerts_add_silences(Request *request, View *view, const Listing *listing) {
+    int64_t total;
+    SilenceList silences =
+        silence_list(request->ctx, request->project->id, request->cluster ? request->cluster->id : 0, listing, &total);
+    FOR_EACH (silence, silences) {
+        View *row = view_append(view, "silences");
+        view_set_int(row, "id", silence->id);
+        view_set(row, "title", alerts_silence_title(request, silence));
+        view_set(row, "created_by", silence->created_by);
+        view_set(row, "firing", silence->firing ? text_count(request->arena, silence->firing, "firing alert") : NULL);
+        view_set_time(row, "until", silence->until);
+        if (request->project->role >= ROLE_ADMIN)
+            view_format(row, "lift_url", "%s/%" PRId64 "/lift", alerts_url(request, ALERTS_SILENCES), silence->id);
+    }
+    return total;
+}
+
+void alerts_add_silence_card(Request *request, View *view) {
+    if (alerts_add_silences(request, view, &(Listing){.limit = ALERTS_PAGE_SIZE}) > ALERTS_PAGE_SIZE)
+        view_set(view, "more_silences_url", alerts_url(request, ALERTS_SILENCES));
+}
+
+const char *alerts_silence_title(const Request *request, const Silence *silence) {
+    const char *title = text_format(request->arena, "%s: %s", silence->rule, text_or(silence->subject, "everything"));
+    return silence->cluster && !request->cluster ? text_format(request->arena, "%s in %s", title, silence->cluster)
+                                                 : title;
 }
 
 View *alerts_add_rule(Arena *arena, View *view, const AlertRule *rule) {

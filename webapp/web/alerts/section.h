@@ -3,6 +3,7 @@
 
 #include "model/alerts/alert_channel.h"
 #include "model/alerts/alert_rule.h"
+#include "model/alerts/alert_silence.h"
 #include "web/kit/frame.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
 typedef enum {
     ALERTS_FIRING,
     ALERTS_HISTORY,
+    ALERTS_SILENCES,
     ALERTS_RULES,
     ALERTS_CHANNELS,
     ALERTS_DELIVERIES,
@@ -26,6 +28,15 @@ const char *alerts_action_url(const Request *request, AlertsPart part, const cha
 
 // Adds the list `name` for the macro `alert_table`, of the request's cluster or else its project. Gives the total.
 int64_t alerts_add(Request *request, View *view, const char *name, bool firing, const Listing *listing);
+
+// The same for `silences` and the macro `silence_table`.
+int64_t alerts_add_silences(Request *request, View *view, const Listing *listing);
+
+// The newest of them for the macro `silence_card`, which belongs wherever firing alerts are listed.
+void alerts_add_silence_card(Request *request, View *view);
+
+// "gpu-fault: worker-1 in gpus".
+const char *alerts_silence_title(const Request *request, const Silence *silence);
 
 // Adds a row with `name`, `condition` and `channels` to `rules`.
 View *alerts_add_rule(Arena *arena, View *view, const AlertRule *rule);

@@ -23,6 +23,7 @@ void page_show_alerts_tab(Request *request) {
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS) - !may_change, NULL);
     if (alerts_add(request, view, "firing", true, &(Listing){.limit = LISTING_SIZE_LIMIT}) > LISTING_SIZE_LIMIT)
         view_set(view, "more_url", alerts_url(request, ALERTS_FIRING));
+    alerts_add_silence_card(request, view);
     int64_t ended = alerts_add(request, view, "history", false, &listing);
     if (table_redirect_past_end(request, &listing, ended))
         return;

@@ -59,10 +59,8 @@ static void add_gpus(Request *request, View *view, const Worker *worker, Placeme
         view_set(view, "model", device->gpu.model);
         present_gpu_figures(request->arena, row, &device->gpu);
         present_placements(request, row, holders_of(request->arena, placements, device->gpu.index));
-        if (!device->present || device->gpu.fault)
-            present_health(view_child(row, "health"), device->present ? HEALTH_GPU_ERROR : HEALTH_MISSING_GPU);
-        else if (worker->health == HEALTH_XID_ERROR && worker->faulty_gpu == device->gpu.index)
-            present_health(view_child(row, "health"), HEALTH_XID_ERROR);
+        if (device->problem || !device->present)
+            present_health(view_child(row, "health"), device->health);
     }
 }
 

@@ -38,6 +38,7 @@ static const Shape GPU_METRICS_ANSWER = {
 static void complete_node_in_brief(Request *request, const void *item, json_t *answer) {
     const Worker *worker = item;
     const SlurmNode *slurm = worker->slurm;
+    JSON_SET(answer, "{so}", "reservations", json_texts(slurm ? slurm->reservations : (TextList){0}));
     JSON_SET(answer, "{ss so ss sb}", "state", worker_state_label(worker), "flags",
              json_texts(slurm ? slurm->state.flags : (TextList){0}), "health", health_label(worker->health),
              "simulated_gpus", request->cluster->simulated);
@@ -50,7 +51,8 @@ static void complete_node_in_brief(Request *request, const void *item, json_t *a
 static const Field NODE_IN_BRIEF_ANSWER_FIELDS[] = {
     {"name", IN(Worker, name)},
     {"state", COMPUTED(FIELD_TEXT), .about = "Such as `Idle`, `Allocated`, `Mixed`, `DOWN`, `UNKNOWN`."},
-    {"flags", COMPUTED(FIELD_TEXTS), .about = "Such as `DRAIN`, `NOT_RESPONDING`."},
+    {"flags", COMPUTED(FIELD_TEXTS), .about = "Such as `DRAIN`, `NOT_RESPONDING`, `RESERVED`."},
+    {"reservations", COMPUTED(FIELD_TEXTS), .about = "Those that hold it now."},
     {"reason", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
     {"health", COMPUTED(FIELD_TEXT),
      .choices = "Healthy|XID Error|Missing GPU|GPU Error|Rebooting|Unavailable|No data"},
@@ -89,6 +91,11 @@ static const Field NODE_JOB_ANSWER_FIELDS[] = {
 };
 static const Shape NODE_JOB_ANSWER = {ANSWER("NodeJob", Placement), .fields = NODE_JOB_ANSWER_FIELDS};
 
+static void complete_device(Request *request, const void *item, json_t *answer) {
+    (void)request;
+    JSON_SET(answer, "{ss}", "health", health_label(((const WorkerGpu *)item)->health));
+}
+
 static const Field DEVICE_ANSWER_FIELDS[] = {
     {"index", IN(WorkerGpu, gpu.index)},
     {"present", IN(WorkerGpu, present)},
@@ -96,10 +103,13 @@ static const Field DEVICE_ANSWER_FIELDS[] = {
     {"uuid", IN(WorkerGpu, gpu.uuid), .flags = FIELD_NULLABLE},
     {"model", IN(WorkerGpu, gpu.model), .flags = FIELD_NULLABLE},
     {"fault", IN(WorkerGpu, gpu.fault), .flags = FIELD_NULLABLE},
+    {"health", COMPUTED(FIELD_TEXT), .choices = "Healthy|XID Error|Missing GPU|GPU Error|No data"},
+    {"problem", IN(WorkerGpu, problem), .flags = FIELD_NULLABLE},
     {"metrics", AS(FIELD_OBJECT, WorkerGpu, gpu), .shape = &GPU_METRICS_ANSWER},
     {0},
 };
-static const Shape DEVICE_ANSWER = {ANSWER(NULL, WorkerGpu), .fields = DEVICE_ANSWER_FIELDS};
+static const Shape DEVICE_ANSWER = {ANSWER(NULL, WorkerGpu), .complete = complete_device,
+                                    .fields = DEVICE_ANSWER_FIELDS};
 
 static const Field XID_ANSWER_FIELDS[] = {
     {"at", AS(FIELD_TIME, XidEvent, at)},

@@ -46,17 +46,24 @@ void present_gpu_figures(Arena *arena, View *view, const Gpu *gpu) {
         view_format(view, "power", "%d W", gpu->power_watts);
 }
 
-static const char *flag_in_words(const char *flag, const SlurmNode *slurm) {
-    if (text_equal(flag, "DRAIN"))
-        return slurm->cpus_used ? "draining" : "drained";
-    return text_equal(flag, "NOT_RESPONDING") ? "not responding" : flag;
+static const char *state_in_words(const Worker *worker) {
+    const char *label = worker_state_label(worker);
+    return text_equal(label, "FUTURE") ? "Not in use yet" : text_equal(label, "ERROR") ? "In error" : label;
+}
+
+// Jobs from before the reservation may still run there, so it does not say whose they are.
+static const char *reservation_note(Arena *arena, const SlurmNode *slurm) {
+    if (!slurm->state.schedulable || !node_state_is_reserved(&slurm->state))
+        return NULL;
+    return text_format(arena, "Reserved, and %s. New jobs start only in %s.", slurm->cpus_used ? "working" : "ready",
+                       text_or(text_join(arena, slurm->reservations, " or "), "its reservation"));
 }
 
 void present_worker(const Request *request, View *view, const Worker *worker) {
     const SlurmNode *slurm = worker->slurm;
     view_set(view, "name", worker->name);
     view_set(view, "url", worker_url(request, worker, ""));
-    view_set(view, "state", worker_state_label(worker));
+    view_set(view, "state", state_in_words(worker));
     present_health(view_child(view, "health"), worker->health);
     present_gpu_figures(request->arena, view, &worker->overall);
     if (!slurm || !slurm->reason ||
@@ -64,10 +71,8 @@ void present_worker(const Request *request, View *view, const Worker *worker) {
         view_set(view, "problem", worker->problem);
     if (!slurm)
         return;
-    TextList flags = {0};
-    FOR_EACH_TEXT (flag, slurm->state.flags)
-        text_list_add(request->arena, &flags, flag_in_words(flag, slurm));
-    view_set(view, "flags", text_join(request->arena, flags, ", "));
+    view_set(view, "flags", node_state_flags_in_words(request->arena, &slurm->state, slurm->cpus_used > 0));
+    view_set(view, "reservation", reservation_note(request->arena, slurm));
     view_set(view, "reason", slurm->reason);
     if (slurm->gpus)
         view_format(view, "allocated", "%d of %d GPUs", slurm->gpus_used, slurm->gpus);

@@ -7,7 +7,7 @@
   <?cs /if ?>
 <?cs call:header_close() ?>
 <?cs call:tab_row(tabs, "Alerts") ?>
-<div class="stack" id="alerts" data-live<?cs if:?changing ?> data-poll="2000"<?cs elif:?firing ?> data-poll="10000"<?cs /if ?>>
+<div class="stack" id="alerts" data-live data-poll="<?cs if:?changing ?>2000<?cs else ?>10000<?cs /if ?>">
 <?cs /def ?>
 <?cs def:alerts_close() ?></div><?cs call:page_close() ?><?cs /def ?>
 
@@ -53,6 +53,36 @@
     </tbody>
   </table></section>
 <?cs /def ?>
+
+<?cs def:silence_table() ?>
+  <section class="table-scroll" aria-label="Silences in force" tabindex="0"><table>
+    <thead><tr>
+      <th scope="col">Silence</th><th scope="col">Until</th><th scope="col" class="secondary">By</th>
+      <?cs if:?silences.0.lift_url ?><th scope="col" class="center">Actions</th><?cs /if ?>
+    </tr></thead>
+    <tbody>
+      <?cs each:silence = silences ?>
+        <tr id="silence-<?cs var:silence.id ?>">
+          <th scope="row" class="long-text"><?cs var:silence.title ?><small><?cs if:?silence.firing ?>It covers <?cs var:silence.firing ?>.<?cs
+            else ?>Nothing fires now, but a new alert would not be sent.<?cs /if ?></small></th>
+          <td><?cs call:time(silence.until) ?></td>
+          <td class="secondary"><?cs call:or_dash(silence.created_by) ?></td>
+          <?cs if:?silence.lift_url ?>
+            <td class="center"><a class="button" href="<?cs var:silence.lift_url ?>" aria-label="Lift <?cs var:silence.title ?>" data-dialog>Lift</a></td>
+          <?cs /if ?>
+        </tr>
+      <?cs /each ?>
+    </tbody>
+  </table></section>
+<?cs /def ?>
+
+<?cs def:silence_card() ?><?cs if:?silences ?>
+  <div class="card" id="silences">
+    <div class="card-title"><h2>Silences</h2></div>
+    <?cs call:silence_table() ?>
+    <?cs if:?more_silences_url ?><p class="card-body"><a href="<?cs var:more_silences_url ?>">The project's page lists the rest.</a></p><?cs /if ?>
+  </div>
+<?cs /if ?><?cs /def ?>
 
 <?cs def:named_boxes(named) ?>
   <div class="choice-list">

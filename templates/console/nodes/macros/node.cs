@@ -12,6 +12,7 @@
 
 <?cs def:node_state(shown) ?>
   <?cs var:shown.state ?><?cs if:?shown.flags ?>, <?cs var:shown.flags ?><?cs /if ?>
+  <?cs if:?shown.reservation ?><small class="node-note"><?cs var:shown.reservation ?></small><?cs /if ?>
   <?cs if:?shown.reason ?><small class="node-note"><?cs var:shown.reason ?></small><?cs /if ?>
 <?cs /def ?>
 

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "model/alerts/alert.h"
 #include "model/alerts/alert_channel.h"
 #include "model/alerts/alert_outbox.h"
 #include "model/alerts/alert_round.h"
 #include "model/alerts/alert_rule.h"
+#include "model/alerts/alert_silence.h"
 #include "model/billing/credit.h"
 #include "runner/alerts/wording.h"
 #include "support/billed.h"
@@ -192,6 +192,46 @@ static void a_silence_holds_messages_back_until_it_ends(void **state) {
     assert_string_equal(news(ctx), text_format(ctx->arena, "Resolved: %s|Firing: %s", CASES[1].title, CASES[1].title));
 }
 
+static void a_silence_is_listed_until_it_is_lifted_or_runs_out(void **state) {
+    Context *ctx = set_up(state, 2);
+    run(ctx, "update gpus set present = false where index = 0");
+    pass(ctx, 0);
+    alert_silence(ctx, firing(ctx).items, 10, true);
+    alert_silence(ctx, firing(ctx).items + 1, 60, false);
+    int64_t total;
+    SilenceList silences = silence_list(ctx, cluster->project_id, cluster->id, &(Listing){0}, &total);
+    assert_int_equal(total, 2);
+    assert_int_equal(silences.items[0].firing, 1);
+    assert_int_equal(silences.items[1].firing, 2);
+    assert_null(silences.items[1].subject);
+    ctx->now += 10 * MINUTE_MS;
+    assert_int_equal(silence_list(ctx, cluster->project_id, 0, &(Listing){0}, &total).count, 1);
+    assert_true(silence_lift(ctx, silences.items));
+    assert_false(firing(ctx).items[1].silenced_until);
+}
+
+static void a_further_broken_gpu_is_news_once(void **state) {
+    Context *ctx = set_up(state, 1);
+    const char *fired = text_format(ctx->arena, "Firing: %s", CASES[0].title);
+    run(ctx, CASES[0].cause);
+    pass(ctx, 0);
+    assert_string_equal(news(ctx), fired);
+    for (int flap = 0; flap < 2; flap++) {
+        run(ctx, CASES[1].cause);
+        pass(ctx, 1);
+        assert_string_equal(news(ctx), flap ? "" : fired);
+        run(ctx, CASES[1].cure);
+        pass(ctx, 1);
+    }
+    alert_silence(ctx, firing(ctx).items, 5, false);
+    run(ctx, "update gpus set present = false");
+    pass(ctx, 1);
+    run(ctx, "update gpus set present = true; update node_readings set boot = 'second'");
+    pass(ctx, 1);
+    pass(ctx, 5);
+    assert_string_equal(news(ctx), text_format(ctx->arena, "Resolved: %s", CASES[0].title));
+}
+
 static void a_flood_is_bounded_and_ends_with_its_rule_or_cluster(void **state) {
     Context *ctx = set_up(state, 256);
     run(ctx, "update gpus set present = false where index = 0; update slurm_nodes set state = 'DOWN';"
@@ -238,12 +278,12 @@ static void the_outbox_keeps_order_and_backs_off(void **state) {
         DeliveryList due = alert_outbox_claim(ctx, 9);
         assert_int_equal(due.count, 1);
         assert_string_equal(due.items[0].public_id, first);
-        alert_outbox_record(ctx, due.items, (Attempt){ATTEMPT_FAILED, "HTTP 503"});
+        alert_outbox_record(ctx, due.items, (Attempt){ATTEMPT_FAILED, .result = "HTTP 503"});
         ctx->now += pause - 1;
         assert_int_equal(alert_outbox_claim(ctx, 9).count, 0);
         ctx->now++;
     }
-    alert_outbox_record(ctx, alert_outbox_claim(ctx, 9).items, (Attempt){ATTEMPT_REFUSED, "HTTP 404"});
+    alert_outbox_record(ctx, alert_outbox_claim(ctx, 9).items, (Attempt){ATTEMPT_REFUSED, .result = "HTTP 404"});
     assert_contains(alert_outbox_claim(ctx, 9).items[0].title, "Resolved");
 }
 
@@ -275,6 +315,8 @@ int main(void) {
         DATABASE_TEST(low_credit_needs_no_cluster_and_new_projects_have_every_rule),
         DATABASE_TEST(missing_data_does_not_count_towards_the_duration),
         DATABASE_TEST(a_silence_holds_messages_back_until_it_ends),
+        DATABASE_TEST(a_silence_is_listed_until_it_is_lifted_or_runs_out),
+        DATABASE_TEST(a_further_broken_gpu_is_news_once),
         DATABASE_TEST(a_flood_is_bounded_and_ends_with_its_rule_or_cluster),
         DATABASE_TEST(a_quiet_round_writes_nothing),
         DATABASE_TEST(the_outbox_keeps_order_and_backs_off),
