@@ -125,7 +125,7 @@ async function refresh(scope, asked) {
   if (!isNewest()) return;
   if (typeof answer === 'string') {
     noteTrouble(scope, answer);
-  } else if (answer.status !== 200 || answer.url.pathname !== url.pathname) {
+  } else if (answer.url.pathname !== url.pathname || errorMessage(answer.page)) {
     return leave(scope, answer);
   } else {
     noteTrouble(scope);

@@ -1,6 +1,7 @@
 <?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs call:tab_open() ?>
-<section class="card" aria-label="Logs"<?cs if:?following ?> data-poll="2000"<?cs /if ?>>
+<?cs # Pages count back from the end, so only the last can follow. ?>
+<section class="card" aria-label="Logs"<?cs if:?following && !?newer_url ?> data-poll="2000"<?cs elif:?lines ?> data-still<?cs /if ?>>
   <form class="toolbar choice-bar" method="get" action="<?cs var:url ?>" data-submit-on-change>
     <label>Node
       <select name="node">
@@ -9,7 +10,8 @@
       </select>
     </label>
     <label>Log
-      <select name="log">
+      <?cs # The whole cluster has one log, so that is no choice to carry over to a node. ?>
+      <select<?cs if:!?names_nodes ?> name="log"<?cs /if ?>>
         <?cs each:choice = logs.choices ?><option value="<?cs var:choice.value ?>"<?cs if:?choice.chosen ?> selected<?cs /if ?>><?cs var:choice.label ?></option><?cs /each ?>
       </select>
     </label>
@@ -24,7 +26,7 @@
     <div class="card-body"><?cs call:banner("amber", "triangle-alert", "This node is not answering, so newer lines may be missing: " + fault) ?></div>
   <?cs /if ?>
   <?cs if:?lines ?>
-    <section class="log" aria-label="Lines, oldest first" tabindex="0"><ol data-seconds>
+    <section class="log" aria-label="Lines, oldest first" tabindex="0" data-tail><ol data-seconds>
       <?cs each:line = lines ?><li><?cs call:time(line.at) ?><?cs
         if:?names_nodes ?><b><?cs if:?line.node ?><?cs var:line.node ?><?cs else ?>console<?cs /if ?></b><?cs /if
         ?><span><?cs var:line.text ?></span></li>

@@ -59,6 +59,18 @@ append_on_worker() {
     wait_until 60 log_has 'node=worker-1' rotated
 }
 
+@test "lines that were written just before logrotate ran are kept" {
+    append_on_worker 'seq -f "filler %g" 50'
+    wait_until 60 log_has 'node=worker-1' 'filler 50'
+    stop_console
+    append_on_worker 'echo last words'
+    on_node logged worker-1 logrotate --force --state /tmp/rotation /var/lib/drover/kit/logrotate.conf
+    append_on_worker 'echo first words'
+    resume_console
+    wait_until 60 log_has 'node=worker-1&q=words' 'first words'
+    assert_json '[.items[].text]' '["last words","first words"]'
+}
+
 @test "logs outlive the nodes" {
     api POST /clusters/logged/actions/terminate
     wait_for_status logged Terminated
