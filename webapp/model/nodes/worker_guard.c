@@ -108,6 +108,7 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
     const Worker *worker = worker_find(ctx, cluster_id, name);
     if (!worker || !worker->fresh)
         return !failed(ctx);
+    db_begin(ctx); // so that an audit entry gets the outcome of its drain or resume
     if (worker->gpu_fault_is_certain && auto_drain_is_on(ctx, cluster_id))
         hold(ctx, cluster_id, worker);
     const char *cause = worker_hold(ctx, worker);
@@ -121,7 +122,7 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
         keep_drained(ctx, cluster_id, worker, cause);
     else if (!worker->gpu_fault)
         lift_own_drain(ctx, cluster_id, worker);
-    return !failed(ctx);
+    return db_end(ctx);
 }
 
 bool auto_drain_is_on(Context *ctx, Id cluster_id) {
