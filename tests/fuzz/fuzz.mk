@@ -1,6 +1,7 @@
 # The fuzz targets, built with clang. Only the parsers and what they call are compiled.
 FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) webapp/oidc/id_token.c tests/fuzz/support/fuzz.c \
-	$(patsubst %,webapp/base/%.c,arena buffer cidr clock context csv diff json list mail_address secret text unicode) \
+	$(patsubst %,webapp/base/%.c,arena buffer cidr clock context csv diff json list mail_address secret terminal terminal_style \
+		text unicode) \
 	$(patsubst %,webapp/http/%.c,form form_body url) \
 	$(patsubst %,webapp/model/%.c,access/public_key alerts/webhook_policy billing/money billing/term catalog/deb \
 		clusters/user_script kit/name machines/machine_address network/security_rule operations/step_log \

@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "slurm/duration.h"
+#include "slurm/job_files.h"
 #include "slurm/node_state.h"
 #include "slurm/report.h"
 #include "support/fuzz.h"
@@ -19,7 +20,13 @@ static void check_job(Arena *arena, const Job *job, const Policy *policy) {
     for (size_t i = 0; i < job->nodes.count; i++)
         CHECK(is_text(job->nodes.items[i]));
 
-    CHECK(is_text(job_output_path(arena, job)) && is_text(job_exit_reason(arena, job)));
+    CHECK(is_text(job_exit_reason(arena, job)) && job_run_time(job, job->submitted_at) >= 0);
+    for (JobStream stream = STREAM_OUTPUT; stream <= STREAM_ERRORS; stream++) {
+        TextList paths = job_file(arena, job, stream, &(JobPast){.hosts = job->nodes}).paths;
+        CHECK(paths.count >= 1 && paths.count <= JOB_FILE_PATHS_MOST);
+        FOR_EACH_TEXT (path, paths)
+            CHECK(*path == '/' || !text_starts_with(job->work_dir, "/"));
+    }
     const char *explanation = pending_explain(arena, job, policy).text;
     CHECK(is_text(explanation) && (explanation != NULL) == text_equal(job->state, "PENDING"));
 }

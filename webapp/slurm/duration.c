@@ -41,6 +41,10 @@ bool duration_parse(Arena *arena, const char *text, int64_t *minutes) {
     return true;
 }
 
+bool duration_is_zero(const char *text) {
+    return !text_is_empty(text) && !text[strspn(text, "0:-")];
+}
+
 const char *duration_in_words(Arena *arena, int64_t minutes) {
     if (minutes == DURATION_UNLIMITED)
         return "no limit";

@@ -1,7 +1,8 @@
 <?cs call:form_dialog_open(job_action.title, "") ?>
 <input type="hidden" name="<?cs var:run.name ?>" value="<?cs var:run.value ?>">
 <p class="verbatim">Job <strong><?cs var:job.id ?></strong> of <?cs var:job.user ?>: <?cs var:job.name ?></p>
-<p><?cs var:job_action.effect ?><?cs if:?limit ?> It now has <?cs var:limit ?>.<?cs /if ?></p>
+<p><?cs var:job_action.effect ?><?cs if:?limit ?> It now has <?cs var:limit ?>.<?cs /if ?><?cs
+  if:?only_lowers ?> Only an admin can raise it once the job has started.<?cs /if ?></p>
 <?cs if:?job_action.takes_all_parts ?>
   <?cs call:banner("amber", "triangle-alert", "This is the first part of a heterogeneous job, so Slurm does this to every part.") ?>
 <?cs elif:?job_action.takes_one_part && !?dialog.obstacle ?>

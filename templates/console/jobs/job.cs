@@ -70,21 +70,5 @@
     </dl>
   </section>
 <?cs /if ?>
-<?cs if:?has_output ?>
-  <section class="card" id="job-output"<?cs if:?output.awaited ?> data-poll="500"<?cs /if ?>>
-    <h2 class="card-title">Output</h2>
-    <div class="card-body stack">
-      <?cs if:?output.obstacle ?><p class="muted"><?cs var:output.obstacle ?></p>
-      <?cs else ?>
-        <p class="muted verbatim">The last 64 KiB of <code><?cs var:output.path ?></code> on <?cs var:output.node ?>.<?cs
-          if:?output.guessed ?> That is Slurm's default name: the job's own is no longer known.<?cs /if ?></p>
-        <?cs if:?output.awaited ?><p class="snapshot-age"><?cs call:icon("loader-circle") ?>Reading…
-          <a class="no-js-only" href="<?cs var:frame.here ?>">Show it</a></p>
-        <?cs elif:?output.error ?><?cs call:banner("amber", "triangle-alert", output.error) ?>
-        <?cs elif:?output.text ?><pre class="job-output" tabindex="0"><samp><?cs var:output.text ?></samp></pre>
-        <?cs else ?><p>The file is empty.</p><?cs /if ?>
-      <?cs /if ?>
-    </div>
-  </section>
-<?cs /if ?>
+<?cs include!"console/jobs/parts/output.cs" ?>
 <?cs call:tab_close() ?>

@@ -3,17 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/unicode.h"
 #include "model/access/audit.h"
 #include "model/members/member.h"
-#include "model/nodes/slurm_node.h"
 #include "slurm/duration.h"
-
-#define NOT_RUNNING "The cluster is not running."
+#include "slurm/job_files.h"
 
 enum {
     CONTROL_SECONDS = 30,
-    OUTPUT_SECONDS = 10,
     TIME_TEXT_LIMIT = 40,
 };
 
@@ -69,35 +65,76 @@ const Task *job_task_find(Context *ctx, const Project *project, const Cluster *c
     return NULL;
 }
 
+static bool is_among(const char *text, const char *const *names, size_t count) {
+    return text_index(text, names, count) >= 0;
+}
+
+// Of the states that squeue shows, these are a pending job's.
+static bool is_waiting(const Job *job) {
+    static const char *const STATES[] = {"PENDING",      "REQUEUED",     "REQUEUE_FED",
+                                         "REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD"};
+    return is_among(job->state, STATES, COUNT_OF(STATES));
+}
+
+// Slurm shows it as completing, like a job that has ended, but has already reset its clock.
+bool job_is_requeueing(const Job *job) {
+    return text_equal(job->state, "COMPLETING") && job->restarts > 0 && job->run_seconds == 0;
+}
+
+static bool is_ending(const Job *job) {
+    static const char *const STATES[] = {"COMPLETING", "STAGE_OUT", "REVOKED"};
+    return is_among(job->state, STATES, COUNT_OF(STATES)) && !job_is_requeueing(job);
+}
+
+static bool is_held_for_admins(const Job *job) {
+    static const char *const REASONS[] = {"JobHeldAdmin", "JobHoldMaxRequeue",
+                                          "launch failure limit exceeded requeued held"};
+    return is_among(job->reason, REASONS, COUNT_OF(REASONS));
+}
+
 static bool is_held(const Job *job) {
-    return text_equal(job->state, "REQUEUE_HOLD") || text_equal(job->state, "SPECIAL_EXIT") ||
-           (job->reason && (strcasestr(job->reason, "held") || strstr(job->reason, "JobHold")));
+    static const char *const STATES[] = {"REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD"};
+    return is_among(job->state, STATES, COUNT_OF(STATES)) || is_held_for_admins(job) ||
+           text_equal(job->reason, "ReservationDeleted") || (job->reason && strcasestr(job->reason, "held"));
 }
 
 static bool is_later_part(const Job *job) {
     return job_is_part(job) && job->part > 0;
 }
 
-const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction action) {
+static const char *obstacle_to_requeue(Arena *arena, const Job *job) {
+    if (job_is_interactive(arena, job))
+        return "Only a batch job can be requeued.";
+    if (job_is_requeueing(job))
+        return "The job is already being requeued.";
+    if (is_waiting(job))
+        return "The job is not running.";
+    if (job->no_requeue)
+        return "The job may not be requeued: it has --no-requeue, or the cluster has JobRequeue=0.";
+    return is_later_part(job) ? "Slurm requeues a heterogeneous job only as a whole. Requeue its first part." : NULL;
+}
+
+const char *job_action_obstacle(Arena *arena, const Project *project, const Cluster *cluster, const Job *job,
+                                JobAction action) {
     if (cluster->status != STATUS_RUNNING)
-        return NOT_RUNNING;
+        return "The cluster is not running.";
     if (job->ended_at)
         return "The job has ended.";
-    if (action == JOB_HOLD && !text_equal(job->state, "PENDING"))
+    if (is_ending(job))
+        return "The job has ended, and Slurm is clearing its nodes.";
+    if (action == JOB_HOLD && !is_waiting(job))
         return "Only a pending job can be held.";
     if (action == JOB_HOLD && is_held(job))
         return "The job is already held.";
     if (action == JOB_RELEASE && !is_held(job))
         return "The job is not held.";
-    if (action == JOB_REQUEUE && !job->started_at)
-        return "The job has not started.";
-    if (action == JOB_REQUEUE && job->output_pattern && !*job->output_pattern)
-        return "Only a batch job can be requeued.";
-    if (action == JOB_REQUEUE && is_later_part(job))
-        return "Slurm requeues a heterogeneous job only as a whole. Requeue its first part.";
-    if (action == JOB_CANCEL && is_later_part(job) && !job->started_at)
+    if (action == JOB_RELEASE && is_held_for_admins(job) && project->role < ROLE_ADMIN)
+        return "Only an admin can release this hold.";
+    if (action == JOB_TIME_LIMIT && job->is_preempted)
+        return "The job is being preempted, so its time limit is fixed.";
+    if (action == JOB_CANCEL && is_later_part(job) && is_waiting(job))
         return "Slurm cancels a waiting heterogeneous job only as a whole. Cancel its first part.";
-    return NULL;
+    return action == JOB_REQUEUE ? obstacle_to_requeue(arena, job) : NULL;
 }
 
 bool job_action_fits_array(const Job *job, JobAction action) {
@@ -114,13 +151,14 @@ static bool check_time_limit(Context *ctx, const Job *job, const JobActionReques
         return fail_field(ctx, "time_limit", "Time limit is required");
     if (strlen(text) > TIME_TEXT_LIMIT || !duration_parse(ctx->arena, text, minutes))
         return fail_field(ctx, "time_limit", "That is not a time. " DURATION_HINT);
+    if (duration_is_zero(text))
+        return fail_field(ctx, "time_limit", DURATION_ZERO_ADVICE);
     if (*minutes > DURATION_MOST)
         return fail_field(ctx, "time_limit", "A time limit may be at most 365 days, or UNLIMITED");
-    if (*minutes != DURATION_UNLIMITED && job->started_at && !request->end_now &&
-        job->started_at + *minutes * MINUTE_MS <= ctx->now)
+    int64_t run_time = job_run_time(job, ctx->now);
+    if (*minutes != DURATION_UNLIMITED && !request->end_now && *minutes * MINUTE_MS <= run_time)
         return fail_field(ctx, "time_limit", "That is %s, and the job has run for %s, so it would end at once",
-                          duration_in_words(ctx->arena, *minutes),
-                          clock_duration(ctx->arena, ctx->now - job->started_at));
+                          duration_in_words(ctx->arena, *minutes), clock_duration(ctx->arena, run_time));
     return true;
 }
 
@@ -145,7 +183,7 @@ const Task *job_action_submit(Context *ctx, const Project *project, const Cluste
         return NULL;
     Arena *arena = ctx->arena;
     JobAction action = request->action;
-    const char *obstacle = job_action_obstacle(cluster, job, action);
+    const char *obstacle = job_action_obstacle(arena, project, cluster, job, action);
     int64_t minutes = 0;
     if (obstacle)
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
@@ -172,42 +210,4 @@ const Task *job_action_submit(Context *ctx, const Project *project, const Cluste
                                                       .changes = true});
     return task && audit_record(ctx, cluster->project_id, JOB_ACTIONS[action].audited, cluster->name, *done) ? task
                                                                                                              : NULL;
-}
-
-static const char *job_output_obstacle(const Cluster *cluster, const Job *job) {
-    if (cluster->status != STATUS_RUNNING)
-        return NOT_RUNNING;
-    if (job->output_pattern && !*job->output_pattern)
-        return "This is no batch job: its output went to the terminal that started it.";
-    if (is_later_part(job))
-        return "A heterogeneous job's script runs in its first part, which has the output.";
-    if (!job->started_at)
-        return "The job has not started, so it has no output.";
-    return job->uid < 0 ? "The job's owner is not known." : NULL;
-}
-
-// The output may be on the own disk of the job's first node, so it is read there. If that node is away this gives NULL,
-// and the login node is asked, which has the file if it is on a volume.
-static const char *node_with_output(Context *ctx, Id cluster_id, const Job *job) {
-    SlurmNodeList nodes = job->nodes.count ? slurm_nodes_of(ctx, cluster_id, job->nodes.items[0]) : (SlurmNodeList){0};
-    bool away = nodes.count == 0 || text_list_has(nodes.items->state.flags, "NOT_RESPONDING");
-    return away ? NULL : nodes.items->name;
-}
-
-const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job) {
-    if (!job_require_control(ctx, project, cluster, job))
-        return NULL;
-    const char *obstacle = job_output_obstacle(cluster, job);
-    if (obstacle) {
-        fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-        return NULL;
-    }
-    json_t *inputs = json_pack("{ss ss}", "uid", text_format(ctx->arena, "%" PRId64, job->uid), "path",
-                               unicode_scrub(ctx->arena, bytes_of(job_output_path(ctx->arena, job))));
-    return task_start(ctx, &(TaskRequest){.cluster_id = cluster->id,
-                                          .node = node_with_output(ctx, cluster->id, job),
-                                          .roles = NODE_LOGIN,
-                                          .script = "tasks/job-output.sh",
-                                          .inputs = json_keep(ctx->arena, inputs),
-                                          .seconds = OUTPUT_SECONDS});
 }

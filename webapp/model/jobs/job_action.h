@@ -1,4 +1,4 @@
-// Controlling a job, and reading its output. Each is a short task.
+// Controlling a job. Each control is a short task.
 //
 // Admins may do so for every job. A researcher may for those of the member that is linked to them, and then acts with
 // that member's rights in Slurm: they cannot raise a time limit, or release a job that an admin holds.
@@ -39,8 +39,12 @@ bool job_require_control(Context *ctx, const Project *project, const Cluster *cl
 // `task_find`. A researcher finds only the tasks that act as their member.
 const Task *job_task_find(Context *ctx, const Project *project, const Cluster *cluster, Id id);
 
-// Why it cannot be done now, or NULL.
-const char *job_action_obstacle(const Cluster *cluster, const Job *job, JobAction action);
+// It is on its way back to the queue, while its nodes are cleared.
+bool job_is_requeueing(const Job *job);
+
+// Why Slurm would refuse it now, or NULL.
+const char *job_action_obstacle(Arena *arena, const Project *project, const Cluster *cluster, const Job *job,
+                                JobAction action);
 
 bool job_action_fits_array(const Job *job, JobAction action);
 
@@ -50,6 +54,3 @@ bool job_action_takes_all_parts(const Job *job, JobAction action);
 // `done` says in words what was asked for. Fails with ERROR_CONFLICT, or the fields "time_limit" and "whole_array".
 const Task *job_action_submit(Context *ctx, const Project *project, const Cluster *cluster, const Job *job,
                               const JobActionRequest *request, const char **done);
-
-// The last 64 KiB of its output file, read with its owner's rights on the node that ran its script.
-const Task *job_read_output(Context *ctx, const Project *project, const Cluster *cluster, const Job *job);

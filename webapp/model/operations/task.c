@@ -8,7 +8,16 @@
 #define NEVER_TAKEN "No runner took this in time, so nothing was done"
 #define ABANDONED "The runner stopped meanwhile, so the outcome is unknown"
 
-// A task whose runner died is never updated, so one that is past its deadline is reported as failed when it is read.
+static const json_t *json_in(Context *ctx, Row row, const char *column) {
+    return row_is_null(row, column) ? NULL : json_parse(ctx, bytes_of(row_text(row, column)));
+}
+
+static const char *json_or_null(Arena *arena, const json_t *value) {
+    return value ? json_print(arena, value) : NULL;
+}
+
+// A task whose runner died is not updated at once, so one that is past its deadline is reported as failed when it is
+// read.
 static const Task *task_from(Context *ctx, Row row) {
     Task *task = ARENA_NEW(ctx->arena, Task);
     *task = (Task){.id = row_int(row, "id"),
@@ -16,12 +25,14 @@ static const Task *task_from(Context *ctx, Row row) {
                    .finished = !row_is_null(row, "finished_at"),
                    .error = row_text(row, "error"),
                    .output = row_text(row, "output"),
+                   .result = json_in(ctx, row, "result"),
                    .created_at = row_time(row, "created_at"),
                    .finished_at = row_time(row, "finished_at"),
                    .request = {.cluster_id = row_int(row, "cluster_id"),
                                .node = row_text(row, "node"),
                                .script = row_text(row, "script"),
-                               .inputs = json_parse(ctx, bytes_of(row_text(row, "inputs"))),
+                               .inputs = json_in(ctx, row, "inputs"),
+                               .about = json_in(ctx, row, "about"),
                                .seconds = (int)row_int(row, "seconds"),
                                .changes = row_bool(row, "changes")}};
     if (task->finished || !row_bool(row, "overdue"))
@@ -44,6 +55,19 @@ const Task *task_find(Context *ctx, Id cluster_id, Id id) {
     return NULL;
 }
 
+const Task *task_last_finished(Context *ctx, const Task *task) {
+    Id id =
+        task->finished
+            ? 0
+            : db_int(
+                  ctx,
+                  "select max(earlier.id) from tasks t join tasks earlier using (cluster_id, node_id, script, inputs)"
+                  " where t.id = $1 and earlier.finished_at is not null",
+                  PARAMS(DB_INT(task->id)));
+    const Task *earlier = id ? task_find(ctx, task->request.cluster_id, id) : NULL;
+    return earlier ? earlier : task;
+}
+
 static Id choose_node(Context *ctx, const TaskRequest *request) {
     NodeList nodes = nodes_of_cluster(ctx, request->cluster_id);
     FOR_EACH (node, nodes) {
@@ -64,12 +88,13 @@ static Id find_equal(Context *ctx, const TaskRequest *request, Id node_id, const
 }
 
 static Id add(Context *ctx, const TaskRequest *request, Id node_id, const char *inputs) {
-    Id id = db_int(ctx,
-                   "insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, created_at, deadline)"
-                   " select $1, $2, $3, $4, $5, $6, now(), now() + interval '30 s'"
-                   " where (select count(*) from tasks where cluster_id = $1 and " UNFINISHED ") < $7 returning id",
-                   PARAMS(DB_INT(request->cluster_id), DB_INT(node_id), request->script, inputs,
-                          DB_INT(request->seconds), DB_BOOL(request->changes), DB_INT(TASK_WAITING_LIMIT)));
+    Id id =
+        db_int(ctx,
+               "insert into tasks (cluster_id, node_id, script, inputs, seconds, changes, about, created_at, deadline)"
+               " select $1, $2, $3, $4, $5, $6, $8, now(), now() + interval '30 s'"
+               " where (select count(*) from tasks where cluster_id = $1 and " UNFINISHED ") < $7 returning id",
+               PARAMS(DB_INT(request->cluster_id), DB_INT(node_id), request->script, inputs, DB_INT(request->seconds),
+                      DB_BOOL(request->changes), DB_INT(TASK_WAITING_LIMIT), json_or_null(ctx->arena, request->about)));
     if (id)
         db_notify(ctx, TASK_CHANNEL, "");
     else
@@ -104,11 +129,13 @@ const Task *task_claim(Context *ctx) {
     return task_find(ctx, row_int(row, "cluster_id"), row_int(row, "id"));
 }
 
-bool task_finish(Context *ctx, const Task *task, const char *output, const char *error, bool in_doubt) {
+bool task_finish(Context *ctx, const Task *task, TaskEnd end) {
     db_begin(ctx);
-    db_run(ctx,
-           "update tasks set state = $2, output = $3, error = $4, in_doubt = $5, finished_at = now() where id = $1",
-           PARAMS(DB_INT(task->id), error ? "failed" : "succeeded", output, error, DB_BOOL(in_doubt)));
+    db_run(
+        ctx,
+        "update tasks set state = $2, output = $3, error = $4, in_doubt = $5, result = $6, finished_at = now() where id = $1",
+        PARAMS(DB_INT(task->id), end.error ? "failed" : "succeeded", end.output, end.error, DB_BOOL(end.in_doubt),
+               json_or_null(ctx->arena, end.result)));
     if (task->request.changes)
         watch_ask_refresh(ctx, task->request.cluster_id);
     db_notify(ctx, TASK_CHANNEL, "");

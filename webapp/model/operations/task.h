@@ -20,6 +20,7 @@ typedef struct {
     unsigned roles;
     const char *script;   // below templates/node; see remote/script.h. Its last line is the cause of a failure
     const json_t *inputs; // an object of texts, which the script finds as files; the keys are constants
+    const json_t *about;  // kept for the caller; may be NULL
     int seconds;
     // If so, it is followed by fresh snapshots. If not, an equal task that is under way, or has just ended with no
     // Refresh since, is shared: a page may ask at every view.
@@ -32,10 +33,18 @@ typedef struct {
     bool finished;
     const char *error; // NULL unless it failed
     const char *output;
+    const json_t *result; // NULL unless the runner has made something of the output
     Time created_at;
     Time finished_at;
     TaskRequest request;
 } Task;
+
+typedef struct {
+    const char *output;
+    const json_t *result;
+    const char *error;
+    bool in_doubt; // it was cut off, so it may have done its work in spite of the error
+} TaskEnd;
 
 // Fails with ERROR_CONFLICT where the node cannot be reached, and ERROR_TOO_OFTEN past the limit.
 const Task *task_start(Context *ctx, const TaskRequest *request);
@@ -43,10 +52,12 @@ const Task *task_start(Context *ctx, const TaskRequest *request);
 // Fails with ERROR_NOT_FOUND. Tasks are kept for ten minutes.
 const Task *task_find(Context *ctx, Id cluster_id, Id id);
 
+// What to show while this one is under way: the newest equal task that has finished, or else itself.
+const Task *task_last_finished(Context *ctx, const Task *task);
+
 // For the runner: the oldest that waits, of a cluster that has few running. NULL where there is none.
 const Task *task_claim(Context *ctx);
-// `in_doubt`: it was cut off, so it may have done its work in spite of the error.
-bool task_finish(Context *ctx, const Task *task, const char *output, const char *error, bool in_doubt);
+bool task_finish(Context *ctx, const Task *task, TaskEnd end);
 
 // Stores the failure of those that no runner will finish, so that their audit entries do not stay pending.
 bool task_fail_overdue(Context *ctx);

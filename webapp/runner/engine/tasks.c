@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "db/db.h"
+#include "model/jobs/job_output.h"
 #include "model/operations/task.h"
 #include "remote/script.h"
 #include "runner/engine/chores.h"
@@ -30,19 +31,26 @@ static const char *cause_of(Arena *arena, const Task *task, const ScriptCall *ca
 }
 
 static bool run_on(Context *ctx, const Task *task, Node *node) {
+    bool reads_job_file = text_equal(task->request.script, JOB_OUTPUT_SCRIPT);
     Script script = {.path = task->request.script,
                      .seconds = task->request.seconds,
                      .files = {.arena = ctx->arena},
-                     .output_limit = TASK_OUTPUT_LIMIT};
+                     .output_limit = reads_job_file ? JOB_OUTPUT_ANSWER_LIMIT : TASK_OUTPUT_LIMIT};
     const char *name;
     json_t *value;
     json_object_foreach((json_t *)task->request.inputs, name, value)
         bundle_add(&script.files, name, bytes_of(json_string_value(value)));
     ScriptCalls calls = script_calls(ctx->arena, (NodeList){.items = node, .count = 1});
     if (!script_run(ctx, &script, calls, NULL, NULL))
-        return task_finish(ctx, task, NULL, error_take(ctx).message, false);
-    return task_finish(ctx, task, unicode_scrub(ctx->arena, calls.items->output),
-                       cause_of(ctx->arena, task, calls.items), calls.items->outcome == SCRIPT_TIMED_OUT);
+        return task_finish(ctx, task, (TaskEnd){.error = error_take(ctx).message});
+    const ScriptCall *call = calls.items;
+    const char *cause = cause_of(ctx->arena, task, call);
+    if (reads_job_file)
+        return task_finish(ctx, task, cause ? (TaskEnd){.error = cause} : job_output_digest(ctx, call->output));
+    return task_finish(ctx, task,
+                       (TaskEnd){.output = unicode_scrub(ctx->arena, call->output),
+                                 .error = cause,
+                                 .in_doubt = call->outcome == SCRIPT_TIMED_OUT});
 }
 
 static bool perform(Context *ctx, const void *argument) {
@@ -51,7 +59,7 @@ static bool perform(Context *ctx, const void *argument) {
     FOR_EACH (node, nodes)
         if (text_equal(node->name, task->request.node))
             return run_on(ctx, task, node);
-    return task_finish(ctx, task, NULL, "The node is gone", false);
+    return task_finish(ctx, task, (TaskEnd){.error = "The node is gone"});
 }
 
 static void take_turn(Context *ctx, pid_t children[AT_ONCE]) {

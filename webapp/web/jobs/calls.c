@@ -36,9 +36,3 @@ void call_act_on_job(Request *request) {
     if (task)
         reply(request, json_pack("{so* ss}", "task", request->dry_run ? NULL : json_integer(task->id), "does", done));
 }
-
-void call_read_output(Request *request) {
-    const Job *job = job_of_request(request);
-    if (job)
-        reply_with_task(request, job_read_output(request->ctx, request->project, request->cluster, job));
-}

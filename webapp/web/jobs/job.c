@@ -3,6 +3,7 @@
 #include "web/clusters/tab.h"
 #include "web/jobs/fields.h"
 #include "web/jobs/job_view.h"
+#include "web/jobs/output.h"
 #include "web/jobs/routes.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
@@ -23,9 +24,9 @@ static const struct {
     [JOB_RELEASE] = {"Release", "Release Job", "play", "primary", "It may start as soon as there is room."},
     [JOB_REQUEUE] =
         {"Requeue", "Requeue Job", "rotate-ccw", "danger",
-         "It ends now, and its script later runs again from the start. Work that it has not saved is lost."},
+         "It ends now, and its script later runs again from the start. Work that it has not saved is lost, and so is its output so far unless it has --open-mode=append."},
     [JOB_TIME_LIMIT] = {"Time Limit", "Change Time Limit", "timer", "primary",
-                        "The limit counts from the job's start."},
+                        "The limit counts from the job's start, without any time for which it was suspended."},
     [JOB_CANCEL] = {"Cancel", "Cancel Job", "circle-stop", "danger",
                     "It ends now. Work that it has not saved is lost."},
 };
@@ -78,7 +79,8 @@ static void add_timeline(const Request *request, View *view, const Job *job) {
     }
     add_event(view, "Expected start", job->expected_at, "Slurm's estimate", true);
     if (text_equal(job->state, "RUNNING") && job->started_at && job->limit_minutes > 0)
-        add_event(view, "Time limit", job->started_at + job->limit_minutes * MINUTE_MS, NULL, true);
+        add_event(view, "Time limit",
+                  job->started_at + job->suspended_seconds * SECOND_MS + job->limit_minutes * MINUTE_MS, NULL, true);
 }
 
 static void add_gpu_use(const Request *request, View *view, const Job *job) {
@@ -98,24 +100,11 @@ static void add_actions(const Request *request, View *view, const Job *job) {
         View *item = view_append(view, "job_actions");
         view_set(item, "label", LOOKS[action].label);
         view_set(item, "icon", LOOKS[action].icon);
-        view_set(item, "obstacle", job_action_obstacle(request->cluster, job, action));
+        view_set(item, "obstacle",
+                 job_action_obstacle(request->arena, request->project, request->cluster, job, action));
         const char *url = text_format(request->arena, "%s/%s", job_url(request, job), job_action_name(action));
         view_set(item, "url", job_url_of_run(request->arena, url, job->submitted_at));
     }
-}
-
-static void add_output(Request *request, View *view, const Job *job) {
-    const Task *task = job_read_output(request->ctx, request->project, request->cluster, job);
-    if (!task) {
-        view_set(view, "obstacle", failed_fatally(request->ctx) ? NULL : error_take(request->ctx).message);
-        return;
-    }
-    view_set(view, "path", json_get_text(task->request.inputs, "path"));
-    view_set(view, "node", task->request.node);
-    view_set_flag(view, "guessed", !job->output_pattern);
-    view_set_flag(view, "awaited", !task->finished);
-    view_set(view, "error", task->error);
-    view_set(view, "text", task->error ? NULL : task->output);
 }
 
 void page_show_job(Request *request) {
@@ -137,15 +126,14 @@ void page_show_job(Request *request) {
     add_gpu_use(request, view_child(view, "use"), job);
     if (job_is_controllable(request->ctx, request->project, request->cluster, job)) {
         add_actions(request, view, job);
-        view_set_flag(view, "has_output", true);
-        add_output(request, view_child(view, "output"), job);
+        output_add(request, view, job);
     }
     frame_send(request, "console/jobs/job.cs", view);
 }
 
 static void send_dialog(Request *request, const Job *job, JobAction action) {
     View *view = dialog_view(request, NAV_CLUSTERS, job_url(request, job));
-    const char *obstacle = job_action_obstacle(request->cluster, job, action);
+    const char *obstacle = job_action_obstacle(request->arena, request->project, request->cluster, job, action);
     job_fill(request, view_child(view, "job"), job);
     view_set(view, "job_action.title", LOOKS[action].title);
     view_set(view, "job_action.style", LOOKS[action].style);
@@ -159,6 +147,7 @@ static void send_dialog(Request *request, const Job *job, JobAction action) {
     if (action == JOB_TIME_LIMIT) {
         field_add_sent(request, view, "time_limit");
         view_set(view, "hint", DURATION_HINT);
+        view_set_flag(view, "only_lowers", request->project->role < ROLE_ADMIN && job->started_at);
         view_set(view, "limit", job->limit_minutes ? duration_in_words(request->arena, job->limit_minutes) : NULL);
     }
     view_set(view, "dialog.close_label", "Back");

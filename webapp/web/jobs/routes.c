@@ -1,6 +1,7 @@
 #include "web/jobs/routes.h"
 
 #include "web/jobs/fields.h"
+#include "web/jobs/output.h"
 #include "web/monitoring/fields.h"
 
 const Route JOBS_ROUTES[] = {
@@ -23,8 +24,10 @@ const Route JOBS_ROUTES[] = {
     {"GET", CLUSTER_API "/jobs/{job}", call_get_job, ACCESS_VIEWER,
      CALL("getJob", "One job, with its earlier runs and its GPU use", .query = &RUN_QUERY, .answer = &JOB_ANSWER)},
     {"POST", CLUSTER_API "/jobs/{job}/output", call_read_output, ACCESS_RESEARCHER,
-     CALL("readJobOutput", "Read the last 64 KiB of a job's output, which becomes the task's `output`",
-          .query = &RUN_QUERY, .status = 202, .answer = &TASK_STARTED_ANSWER)},
+     CALL(
+         "readJobOutput", "Read the end of a job's output or errors",
+         "The task's `output` has the last 64 KiB as they were written, and its `file` has them as a terminal shows them.",
+         .query = &RUN_QUERY, .body = &OUTPUT_INPUT, .status = 202, .answer = &TASK_STARTED_ANSWER)},
     {"POST", CLUSTER_API "/jobs/{job}/cancel", call_act_on_job, ACCESS_RESEARCHER,
      CALL("cancelJob", "Cancel a job",
           "The first part of a heterogeneous job takes every part with it, as it does for Requeue.",

@@ -3,6 +3,7 @@
 #include "model/monitoring/monitoring.h"
 #include "model/monitoring/node_log.h"
 #include "model/operations/task.h"
+#include "web/jobs/output.h"
 #include "web/kit/kit.h"
 
 static const Field MONITORING_QUERY_FIELDS[] = {
@@ -75,17 +76,25 @@ static const Field BESIDE_LOG_ANSWER_FIELDS[] = {
 };
 const Shape BESIDE_LOG_ANSWER = {.fields = BESIDE_LOG_ANSWER_FIELDS};
 
+static void complete_task(Request *request, const void *item, json_t *answer) {
+    const JobOutput *file = job_output_of(request->arena, item);
+    if (file)
+        JSON_SET(answer, "{so}", "file", json_of(request, &OUTPUT_FILE_ANSWER, file));
+}
+
 static const Field TASK_ANSWER_FIELDS[] = {
     {"id", IN(Task, id)},
     {"state", IN(Task, state), .choices = "queued|running|succeeded|failed"},
     {"node", IN(Task, request.node)},
     {"output", IN(Task, output), .flags = FIELD_NULLABLE},
+    {"file", COMPUTED(FIELD_OBJECT), .flags = FIELD_OPTIONAL, .shape = &OUTPUT_FILE_ANSWER,
+     .about = "Where it reads a job's output."},
     {"error", IN(Task, error), .flags = FIELD_NULLABLE},
     {"created_at", AS(FIELD_TIME, Task, created_at)},
     {"finished_at", AS(FIELD_TIME, Task, finished_at)},
     {0},
 };
-const Shape TASK_ANSWER = {ANSWER("Task", Task), .fields = TASK_ANSWER_FIELDS};
+const Shape TASK_ANSWER = {ANSWER("Task", Task), .complete = complete_task, .fields = TASK_ANSWER_FIELDS};
 
 static const Field TASK_STARTED_ANSWER_FIELDS[] = {
     {"task", COMPUTED(FIELD_NUMBER), .flags = FIELD_OPTIONAL, .about = "To poll. A dry run has none."},

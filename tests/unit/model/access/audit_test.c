@@ -109,11 +109,11 @@ static const Task *ask(Context *ctx, const Cluster *cluster) {
 static void no_task_leaves_its_entry_pending(void **state) {
     Context *ctx = *state;
     const Cluster *cluster = a_cluster(ctx);
-    task_finish(ctx, ask(ctx, cluster), "", "Refused", false);
+    task_finish(ctx, ask(ctx, cluster), (TaskEnd){.error = "Refused"});
     db_run(ctx, "delete from tasks", NO_PARAMS);
     assert_outcome(ctx, "test.task", "failed", "Refused");
 
-    task_finish(ctx, ask(ctx, cluster), "", "Too slow", true);
+    task_finish(ctx, ask(ctx, cluster), (TaskEnd){.error = "Too slow", .in_doubt = true});
     assert_outcome(ctx, "test.task", "unknown", "Too slow");
 
     ask(ctx, cluster);
