@@ -1,0 +1,76 @@
+#include "model/volumes/volume_access.h"
+#include "model/volumes/volume_change.h"
+#include "support/billed.h"
+#include "support/database.h"
+
+static const AccessRequest ONLY_ROOT = {.writers = "root"};
+
+static Project project_as(Context *ctx, Role role) {
+    Project project = *billed_set_up(ctx, "2026-01-01T00:00:00Z", "1000", "1");
+    project.role = role;
+    return project;
+}
+
+static void share(Context *ctx, const Volume *volume) {
+    assert_true(db_run(ctx,
+                       "with made as (insert into projects (name) values ('second') returning id)"
+                       " insert into volume_grants (project_id, volume_id) select id, $1 from made",
+                       PARAMS(DB_INT(volume->id))));
+}
+
+static void test_only_an_operator_chooses_for_several_projects(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    const Volume *volume = volume_find(ctx, project.id, "shared");
+    assert_true(volume_set_access(ctx, &project, volume, &ONLY_ROOT));
+    share(ctx, volume);
+    assert_false(volume_set_access(ctx, &project, volume, &ONLY_ROOT));
+    assert_int_equal(error_take(ctx).kind, ERROR_FORBIDDEN);
+    project.role = ROLE_OPERATOR;
+    assert_true(volume_set_access(ctx, &project, volume, &ONLY_ROOT));
+}
+
+static void test_an_admin_fills_only_the_projects_own_dataset(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    const Volume *own =
+        volume_create(ctx, &project, &(VolumeRequest){.name = "own", .site = "local", .kind = "dataset"});
+    const Volume *granted =
+        volume_create(ctx, NULL, &(VolumeRequest){.name = "granted", .site = "local", .kind = "dataset"});
+    assert_true(volume_set_grant(ctx, granted, &project, true));
+    assert_null(volume_fill_obstacle(ctx, &project, own));
+    assert_non_null(volume_fill_obstacle(ctx, &project, granted));
+    assert_non_null(volume_fill_obstacle(ctx, &project, volume_find(ctx, project.id, "shared")));
+    share(ctx, own);
+    assert_non_null(volume_fill_obstacle(ctx, &project, own));
+}
+
+static void test_a_choice_stays_due_until_it_is_on_the_folder(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    Id first = billed_run(ctx, "first", (OrderRequest){.workers = 1})->id;
+    Id second = billed_run(ctx, "second", (OrderRequest){.workers = 1})->id;
+    const Volume *before = volume_find(ctx, project.id, "shared");
+    assert_true(volume_set_access(ctx, &project, before, &ONLY_ROOT));
+    const Volume *after = volume_find(ctx, project.id, "shared");
+    VolumeFolder folder = {.name = "", .writers = WRITERS_UNKNOWN, .fault = "No answer"};
+    VolumeFolderList folders = {.items = &folder, .count = 1};
+    assert_true(volume_record_folders(ctx, first, after, folders));
+    assert_true(volume_access_is_due(ctx, first, after));
+
+    folder = (VolumeFolder){.name = "", .writers = WRITERS_ROOT};
+    assert_true(volume_record_folders(ctx, first, after, folders));
+    assert_false(volume_access_is_due(ctx, second, after));
+    // The second cluster was slow with the earlier choice, and has undone this one.
+    assert_true(volume_record_folders(ctx, second, before, folders));
+    assert_true(volume_access_is_due(ctx, second, after));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DATABASE_TEST(test_only_an_operator_chooses_for_several_projects),
+        DATABASE_TEST(test_an_admin_fills_only_the_projects_own_dataset),
+        DATABASE_TEST(test_a_choice_stays_due_until_it_is_on_the_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
