@@ -1,12 +1,13 @@
 #include "model/network/firewall.h"
 
+#include "base/cidr.h"
+#include "base/settings.h"
 #include "model/access/audit.h"
 #include "model/operations/operation.h"
 #include "model/operations/restore_check.h"
 
-#define USES_GROUP                                                                                                     \
-    "c.status in ('creating', 'initializing', 'running', 'failed')"                                                    \
-    " and c.id in (select cluster_id from cluster_security_groups where group_id = $1)"
+#define IS_LIVE "c.status in ('creating', 'initializing', 'running', 'failed')"
+#define USES_GROUP IS_LIVE " and c.id in (select cluster_id from cluster_security_groups where group_id = $1)"
 
 static const char *const STATE_NAMES[] = {"unopened", "applying", "applied", "failed"};
 
@@ -70,10 +71,7 @@ Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id) {
                                                              .cluster_id = cluster_id});
 }
 
-bool firewall_change(Context *ctx, Id group_id) {
-    Rows rows =
-        db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
-                 PARAMS(DB_INT(group_id)));
+static bool change_clusters(Context *ctx, Rows rows) {
     FOR_EACH_ROW (row, rows) {
         RestoreCheck check;
         // A cluster that is being checked after a restore takes no operation, and that refusal would fail the change
@@ -84,6 +82,25 @@ bool firewall_change(Context *ctx, Id group_id) {
             firewall_change_cluster(ctx, row_int(row, "project_id"), row_int(row, "id"));
     }
     return !failed(ctx);
+}
+
+bool firewall_change(Context *ctx, Id group_id) {
+    return change_clusters(
+        ctx, db_query(ctx, "select id, project_id from clusters c where " USES_GROUP " order by id for no key update",
+                      PARAMS(DB_INT(group_id))));
+}
+
+bool firewall_follow_settings(Context *ctx) {
+    TextList ranges;
+    cidr_read_list(ctx->arena, ctx->settings->operator_ranges, &ranges);
+    const char *present = db_array(ctx->arena, ranges);
+    db_begin(ctx);
+    db_run(ctx, "insert into operator_ranges_seen (ranges) values ($1) on conflict do nothing", PARAMS(present));
+    if (db_change(ctx, "update operator_ranges_seen set ranges = $1 where ranges <> $1", PARAMS(present)))
+        change_clusters(
+            ctx, db_query(ctx, "select id, project_id from clusters c where " IS_LIVE " order by id for no key update",
+                          NO_PARAMS));
+    return db_end(ctx);
 }
 
 bool firewall_catch_up(Context *ctx, Id cluster_id) {

@@ -42,5 +42,8 @@ Id firewall_change_cluster(Context *ctx, Id project_id, Id cluster_id);
 int64_t firewall_wanted(Context *ctx, Id cluster_id);
 bool firewall_set_applied(Context *ctx, Id cluster_id, int64_t wanted);
 
+// Sends the rules to every live cluster if the setting `operator_ranges` has changed since the last call.
+bool firewall_follow_settings(Context *ctx);
+
 // Queues the rules that were stored while the cluster took no change.
 bool firewall_catch_up(Context *ctx, Id cluster_id);

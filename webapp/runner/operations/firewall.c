@@ -3,6 +3,7 @@
 #include "model/clusters/provisioning.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
+#include "runner/engine/chores.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -40,3 +41,5 @@ const Kind KIND_FIREWALL = {
     .step_count = COUNT_OF(STEPS),
     .advice = "The earlier rules may still be in force. Mend the cause, then retry.",
 };
+
+const Chore CHORE_OPERATOR_RANGES = {"drover-ranges", firewall_follow_settings, CHORE_ONCE};
