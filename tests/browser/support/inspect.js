@@ -42,6 +42,15 @@ async function expectNoSidewaysScrolling(page, name) {
   expect.soft(Math.max(...excess), `${name} scrolls sideways`).toBeLessThanOrEqual(0);
 }
 
+async function expectActionsInView(page, name) {
+  const lost = await page.locator('.table-scroll tbody tr:first-child > :last-child .button').evaluateAll((buttons) =>
+    buttons
+      .filter((button) => button.checkVisibility() && button.getBoundingClientRect().right > button.closest('.table-scroll').getBoundingClientRect().right + 1)
+      .map((button) => button.ariaLabel ?? button.textContent.trim()),
+  );
+  expect.soft(lost, `${name} has actions beyond its table's edge`).toEqual([]);
+}
+
 async function expectWholeTables(page, name) {
   const faults = await page.evaluate(() => {
     const widthOf = (row) => [...row.cells].reduce((sum, cell) => sum + cell.colSpan, 0);
@@ -59,6 +68,7 @@ export async function inspectAsShown(page, name) {
   await expectIconsExist(page);
   await expectAccessible(page, name);
   await expectNoSidewaysScrolling(page, name);
+  await expectActionsInView(page, name);
 }
 
 /** The same in light, and then in dark at 380 px. */
