@@ -4,6 +4,8 @@
 . kit/common.sh
 # shellcheck source=../kit/volumes.sh
 . kit/volumes.sh
+# shellcheck source=../kit/slurm.sh
+. kit/slurm.sh
 
 HOLDERS_NAMED=5
 asked=$(<path)
@@ -51,18 +53,35 @@ describe_holder() {
     echo "${name//[^[:print:]]/?} (pid $1, user $user${job:+, job ${job#*=}})"
 }
 
+# refuse WORDS HOLDER...
+refuse() {
+    local summary holders=("${@:2}")
+    printf '%s\n' "${holders[@]}"
+    printf -v summary '%s, ' "${holders[@]:0:HOLDERS_NAMED}"
+    ((${#holders[@]} <= HOLDERS_NAMED)) || summary+="and $((${#holders[@]} - HOLDERS_NAMED)) more"
+    die "$1 ${summary%, }"
+}
+
 idle() {
-    local pid holders inner summary
+    local pid holders inner
     mapfile -t holders < <(for pid in $(list_holders); do describe_holder "$pid"; done)
-    if ((${#holders[@]} > 0)); then
-        printf '%s\n' "${holders[@]}"
-        printf -v summary '%s, ' "${holders[@]:0:HOLDERS_NAMED}"
-        ((${#holders[@]} <= HOLDERS_NAMED)) || summary+="and $((${#holders[@]} - HOLDERS_NAMED)) more"
-        die "$path is in use by ${summary%, }"
-    fi
+    ((${#holders[@]} == 0)) || refuse "$path is in use by" "${holders[@]}"
     inner=$(cut -d ' ' -f 5 /proc/self/mountinfo | awk -v top="$path/" 'index($0, top) == 1 && !found++')
     [[ ! $inner ]] || die "$path is in use by the mount at $inner"
     echo "Nothing uses $path"
+}
+
+# A job that waits, or is between two writes, has no file open. Slurm still knows where it works and what it runs.
+unneeded() {
+    local jobs job user paths needing=()
+    idle
+    [[ -e $STATE/enabled/slurmctld ]] || return 0
+    jobs=$(rows_of squeue --all --Format='JobArrayID: ,UserName: ,WorkDir: ,StdIn: ,StdOut: ,StdErr: ,Container: ,Command: ') ||
+        die "The controller does not answer, so it is not known whether a job needs $path"
+    while read -r job user paths; do
+        [[ " $paths " != *[\ =]"$asked"[/\ ]* ]] || needing+=("job $job of $user")
+    done <<<"$jobs"
+    ((${#needing[@]} == 0)) || refuse "$path is needed by" "${needing[@]}"
 }
 
 absent() {

@@ -78,6 +78,17 @@ teardown() { show_console_log; }
     as_member two touch /scratch/file /scratch/groups/vision/file
 }
 
+@test "a volume stays mounted for a job that waits to work or to write there" {
+    first=$(as_member two 'sbatch --parsable --hold --chdir=/scratch --wrap true')
+    second=$(as_member two 'sbatch --parsable --hold --array=1-3 --output=/scratch/%a.out --wrap true')
+    as_member two 'sbatch --hold --output=/scratch2/out --wrap true'
+    change DELETE /volumes/scratch '' failed
+    assert_contains "$(json .error)" "job $first of two"
+    assert_contains "$(json .error)" "job ${second}_[1-3] of two"
+    as_member two scancel "$first" "$second"
+    change DELETE /volumes/scratch ''
+}
+
 @test "a member fills a dataset as its page says, and its other mount stays read-only" {
     change POST /volumes '{"name": "corpus", "mount_path": "/corpus"}'
     browse /projects/default/volumes/corpus/details
@@ -94,7 +105,7 @@ teardown() { show_console_log; }
     scp "${ssh_options[@]}" ${BASH_REMATCH[1]} "$BATS_TEST_TMPDIR"/set/* "one${BASH_REMATCH[2]}"
     refute as_member one touch /corpus/train/1
     api GET /clusters/lab/clone
-    assert_json '[.request.volumes[].mount_path]' '["/corpus","/scratch","/shared"]'
+    assert_json '[.request.volumes[].mount_path]' '["/corpus","/shared"]'
 
     change DELETE '/volumes/corpus?mount_path=/fill/corpus' ''
     assert_equal "$(as_member other 'srun --chdir=/corpus sh -c "ls -A; cat train/0"' | xargs)" 'train sample'

@@ -62,7 +62,7 @@ static bool mount(Run *run) {
 
 static bool check_use(Run *run) {
     const ClusterMount *change = claim(run);
-    return change && step_script_check_volume(run, change, "idle");
+    return change && step_script_check_volume(run, change, "unneeded");
 }
 
 static bool unmount(Run *run) {
