@@ -71,6 +71,13 @@ leave_mark() {
     : >"$MARK"
 }
 
+# cannot_make NAME MODE GID
+cannot_make() {
+    local relative=${PWD#"$path"}/$1
+    echo "Root cannot make $PWD/$1. If the volume squashes root, run this in its folder on the file server:" \
+        "install -d -m $2 -g $3 ${relative#/}"
+}
+
 # make_folder NAME MODE GID [COMMAND]: it gets its name only when it is whole.
 make_folder() {
     local draft=.$1.drover-$SRANDOM
@@ -86,9 +93,7 @@ make_folder() {
     fi
     # Another cluster may have been first.
     [[ -e ./$1 ]] && return
-    local relative=${PWD#"$path"}/$1
-    die "Root cannot make $PWD/$1. If the volume squashes root, run this in its folder on the file server:" \
-        "install -d -m $2 -g $3 ${relative#/}"
+    die "$(cannot_make "$@")"
 }
 
 ensure_folder() {
@@ -147,7 +152,8 @@ group_folders() {
     local name number owner rights folder said
     local -A found=()
     if ! said=$(enter_groups 2>&1); then
-        while read -r _ number; do
+        while read -r name number; do
+            [[ $said != 'Root cannot make'* ]] || said=$(cannot_make "groups/$name" 2770 "$number")
             echo "fault $id $number: ${said##*$'\n'}"
         done <"$work/groups"
         return

@@ -142,6 +142,16 @@ answers() {
     assert_equal "$(on_login walled 'srun echo ran')" ran
 }
 
+@test "a changed operator range reaches the cluster when the console starts" {
+    api GET /clusters/walled
+    port=$(json .ssh.port)
+    stop_console
+    DROVER_OPERATOR_RANGES=127.0.0.78 resume_console
+    wait_until 60 answers "$port" 127.0.0.78
+    wait_for_rules
+    refute answers "$port" 127.0.0.77
+}
+
 @test "a group can be deleted only once its clusters have ended" {
     api DELETE /security-groups/web
     assert_code 409

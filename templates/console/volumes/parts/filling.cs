@@ -18,10 +18,11 @@
         <?cs /if ?>
       </li>
       <li>
-        <p>Copy the files to that path with your own login, from your computer or in a job. Everybody needs to be able to read them.</p>
+        <p>Copy the files to that path with your own login, on the console's host or in a job. From another computer, add
+          <code>-J CONSOLE_HOST</code>. The files must be readable by all.</p>
         <?cs each:copy = filling.commands ?><?cs if:?copy.text ?><?cs call:copy_row(copy.id, copy.text, "the command") ?><?cs /if ?><?cs /each ?>
       </li>
-      <li><p>Unmount that path on the cluster's Volumes tab. The files stay, and nobody can change them.</p></li>
+      <li><p>Unmount that path on the cluster's Volumes tab. The files stay, and no node can change them.</p></li>
     </ol>
   <?cs /if ?>
 </div>

@@ -3,7 +3,7 @@
   <div class="stack">
     <p class="hint">Runs once as root on every node, also on workers added later, after the volumes are mounted and before
       the node takes jobs. It has <?cs var:form.lifecycle_script.minutes ?> minutes.</p>
-    <?cs call:banner("amber", "shield-alert", "Do not put secrets in it. The script is copied into clones, admins can read it, and everyone in the project can read its output.") ?>
+    <?cs call:banner("blue", "info", "The script and its output are stored encrypted. Admins and root on the nodes can read both, and clones copy the script.") ?>
     <details class="inset"<?cs if:?form.lifecycle_script.in_use ?> open<?cs /if ?>>
       <summary><?cs call:icon("file-code") ?>Add Script</summary>
       <div><?cs call:script_field(form.lifecycle_script, "Script", "Leave it empty for no script.") ?></div>
