@@ -46,4 +46,36 @@ test('an admin finds a job, reads its output and cancels it', async ({ admin, dr
   await admin.getByRole('link', { name: 'Cluster Overview' }).click();
   await expect(admin.locator('#overview-cards')).toContainText('Total8');
   await inspect(admin, 'overview');
+
+  await admin.goto('/projects/default/audit-log');
+  await expect(admin.getByRole('row', { name: /job\.cancel/ })).toContainText('Succeeded', SLOWLY);
+  await inspect(admin, 'audit-outcomes');
+});
+
+const COLOURFUL = String.raw`seq 200; echo broken >&2
+for ink in 1 2 '1;31' 32 33 34 35 36 90 '7;32'; do
+  for ground in 49 41 42 43 44 45 46 100; do printf '\033[%s;%sm loss \033[0m' $ink $ground; done; echo
+done
+printf 'step 1\rstep 2\n'; sleep 900`;
+
+test('output is readable in colour, follows the file, and stands still while it is read', async ({ admin, drover }) => {
+  const onLogin = (...command) => drover.run('local', 'enter', drover.sql('select id from clusters'), 'login', ...command);
+  const id = onLogin('sbatch', '--parsable', '--output=/shared/a.out', '--error=/shared/a.err', '--wrap', COLOURFUL);
+  const append = (line) => onLogin('sh', '-c', `echo ${line} >>/shared/a.out`);
+  await expect.poll(async () => (await drover.api('GET', `/clusters/demo/jobs?q=${id}`)).items.some((job) => job.id === id), SLOWLY).toBe(true);
+  await admin.goto(`${CLUSTER}/jobs/${id}`);
+  const output = admin.locator('#job-output pre');
+  await expect(output).toContainText('step 2', SLOWLY);
+  await expect(output).not.toContainText('step 1');
+  await expect(admin.locator('#job-errors pre')).toHaveText('broken', SLOWLY);
+  await inspect(admin, 'job-colours');
+
+  await output.focus();
+  await output.evaluate((box) => box.scrollTo(0, -300));
+  append('later');
+  await expect(output).toHaveAttribute('data-behind', '', SLOWLY);
+  expect(await output.evaluate((box) => box.scrollTop)).toBe(-300);
+  await output.evaluate((box) => box.scrollTo(0, 0));
+  await expect(output).toContainText('later', SLOWLY);
+  await expect(output).toBeFocused();
 });
