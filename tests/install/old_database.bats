@@ -56,6 +56,8 @@ readable_addresses() {
     assert_contains "$body" 'First quarter'
     api GET /clusters/broken/clone
     assert_contains "$body" 'sealed in the database'
+    api GET /volumes/shared
+    assert_json '[.access.writers, .access.group_folders]' '["root",false]'
     assert_answers_match_openapi
 }
 

@@ -28,7 +28,7 @@
       <span class="muted"><?cs var:matches ?></span>
     </div>
   <?cs /if ?>
-  <div id="audit-entries" data-live<?cs if:?has_pending ?> data-poll="5000"<?cs /if ?>>
+  <div class="wraps-rows" id="audit-entries" data-live<?cs if:?has_pending ?> data-poll="5000"<?cs /if ?>>
   <?cs if:?entries ?>
     <?cs call:table_open("Changes, newest first") ?>
     <?cs each:entry = entries ?>

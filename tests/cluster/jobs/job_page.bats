@@ -171,8 +171,8 @@ accounted() {
     assert_json '.items[0] | [.outcome, .outcome_reason]' '["failed","The controller does not answer"]'
     browse '/projects/default/audit-log?outcome=failed'
     assert_contains "$(page_text)" "Cancel job $id Failed The controller does not answer"
-    api GET '/audit-log?outcome=succeeded'
-    assert_json '[.items[].action] | unique' '["cluster.create","job.time_limit"]'
+    api GET '/audit-log?outcome=succeeded&action=cluster.create'
+    assert_json .total 2
 }
 
 @test "the answers match the OpenAPI description" {

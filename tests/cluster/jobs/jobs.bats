@@ -179,6 +179,22 @@ output() {
     assert_code 403
 }
 
+several_nodes() {
+    local second mixed
+    second=$(submit 'hostname' --nodes=2 --constraint='worker-1|worker-2' --batch=worker-2 --output=/tmp/%N.out)
+    mixed=$(submit 'echo parts' --output="/shared/parts-$cluster-%j" --ntasks=1 : --ntasks=1)
+    wait_for_answer "$jobs/$second" .ended_at
+    read_output "$second"
+    assert_json '[.node, .file.path, .output]' '["worker-2","/tmp/worker-2.out","worker-2\n"]'
+    wait_for_answer "$jobs/$mixed%2B0" .ended_at
+    run_task "$jobs/$mixed%2B0/output"
+    assert_json .output parts
+}
+
+@test "output is found on the node that ran the script, and for a heterogeneous job" {
+    on_both several_nodes
+}
+
 refresh_has_come() {
     browse "$1"
     [[ $code == 303 ]]

@@ -120,6 +120,7 @@ void page_show_job(Request *request) {
     view_set(shown, "reason", job->reason);
     view_set(shown, "why_tone", why.waiting == WAITING_HELPS ? "blue" : "amber");
     view_set(shown, "exit_reason", job_exit_reason(request->arena, job));
+    view_set(view, "tab_manual", "/docs/job-page");
     view_set(view, "jobs_url", job_url(request, NULL));
     add_request(request, shown, job);
     add_timeline(request, view, job);
