@@ -29,7 +29,8 @@ static const struct {
 
 static const char LISTS[] = "SlurmctldParameters SlurmdParameters AccountingStorageEnforce AccountingStorageTRES "
                             "AccountingStoreFlags GresTypes TaskPlugin PropagateResourceLimitsExcept PrologFlags "
-                            "SelectTypeParameters LaunchParameters SchedulerParameters CommunicationParameters";
+                            "SelectTypeParameters LaunchParameters SchedulerParameters CommunicationParameters "
+                            "JobSubmitPlugins CliFilterPlugins";
 
 // Slurm takes one of each group, so the admin's choice replaces the platform's.
 static const char *const RIVAL_KEYS[] = {

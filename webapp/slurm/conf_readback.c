@@ -41,9 +41,12 @@ static bool take_field(Arena *arena, Partition *partition, const char *key, cons
 static Partition partition_of(Arena *arena, ConfSettings line) {
     Partition partition = {.name = line.items[0].value, .enabled = true};
     TextList options = {0};
-    for (size_t i = 1; i < line.count; i++)
-        if (!take_field(arena, &partition, line.items[i].key, line.items[i].value))
-            text_list_add(arena, &options, conf_print(arena, line.items[i].key, line.items[i].value));
+    for (size_t i = 1; i < line.count; i++) {
+        const char *option = conf_print(arena, line.items[i].key, line.items[i].value);
+        if (!take_field(arena, &partition, line.items[i].key, line.items[i].value) &&
+            !text_equal(option, PARTITION_WEIGHTS))
+            text_list_add(arena, &options, option);
+    }
     partition.options = text_join(arena, options, "\n");
     return partition;
 }

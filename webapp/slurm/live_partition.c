@@ -34,7 +34,7 @@ ConfSettings live_partition_settings(Arena *arena, const LivePartition *live) {
     FOR_EACH_TEXT (word, words) {
         const char *equals = strchr(word, '=');
         if (!equals || !slurm_text(equals + 1) || conf_is_among(USUAL_VALUES, equals + 1) ||
-            conf_is_among(USUAL_SETTINGS, word))
+            conf_is_among(USUAL_SETTINGS, word) || text_equal(word, PARTITION_WEIGHTS))
             continue;
         const char *key = text_slice(arena, word, (size_t)(equals - word));
         if (!conf_is_among(NOT_OPTIONS, key))

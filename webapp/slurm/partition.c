@@ -10,7 +10,7 @@
 #include "slurm/duration.h"
 #include "slurm/reservation.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 #define OWN_FIELDS "PartitionName Nodes State MaxTime DefaultTime Default AllowAccounts"
 
 const char *const PARTITION_STATES[PARTITION_STATE_COUNT] = {"UP", "DOWN", "DRAIN", "INACTIVE"};
@@ -38,7 +38,7 @@ static const char *name_fault(const Check *check) {
         return "Partition name is required";
     if (!is_plain_name(name))
         return text_format(check->ctx->arena,
-                           "Use up to %d letters, digits, hyphens and underscores, starting with a letter or digit",
+                           "Use up to %d letters, digits, dots, hyphens and underscores, starting with a letter or digit",
                            PARTITION_NAME_LIMIT);
     if (strcasecmp(name, "default") == 0)
         return "Slurm takes the name default for the settings of all partitions. Choose another";
@@ -198,6 +198,8 @@ static void print_partition(Context *ctx, Buffer *out, const Partition *partitio
     if (partition->groups.count)
         buffer_format(out, " AllowAccounts=root,%s", text_join(ctx->arena, partition->groups, ","));
     ConfSettings options = options_of(ctx, partition);
+    if (!conf_find(options, PARTITION_WEIGHTS_KEY))
+        buffer_add(out, " " PARTITION_WEIGHTS);
     FOR_EACH (option, options)
         if (conf_find(options, option->key) == option)
             buffer_format(out, " %s", conf_print(ctx->arena, option->key, option->value));

@@ -6,6 +6,10 @@
 
 #define PARTITION_MANAGED "main" // the platform's own, over all the workers
 
+// What fair share charges for, unless a partition's options say otherwise. A GPU outweighs its share of any machine's CPUs.
+#define PARTITION_WEIGHTS_KEY "TRESBillingWeights"
+#define PARTITION_WEIGHTS PARTITION_WEIGHTS_KEY "=CPU=1,GRES/gpu=100"
+
 enum {
     PARTITION_LIMIT = 50,
     PARTITION_NAME_LIMIT = 40,

@@ -33,6 +33,10 @@ SchedulerType=sched/backfill
 PriorityType=priority/multifactor
 PriorityWeightFairshare=100000
 PriorityWeightAge=10000
+# A job that none of its partitions could ever run is refused. kit/job_submit.lua and kit/cli_filter.lua say what they do.
+EnforcePartLimits=ANY
+JobSubmitPlugins=lua
+CliFilterPlugins=lua
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=<?cs var:memory_per_cpu ?>

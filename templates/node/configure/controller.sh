@@ -47,7 +47,9 @@ install_kit
 if [[ ! -e is-rollback ]]; then
     require_room
     service_await slurmctld 150 controller_is_open
+    deny_on_limit
 fi
+put_plugin_scripts
 if [[ -s leaving ]]; then
     late=$(queue --partition="$(<leaving)" --format=%i) || no_answer
     [[ ! $late ]] || die "Job ${late%%$'\n'*} has just come into a partition that was to go, and would have been ended"

@@ -3,4 +3,5 @@
 # shellcheck source=../kit/common.sh
 . kit/common.sh
 
+put_plugin_script cli_filter.lua
 put slurm.conf /etc/slurm/slurm.conf

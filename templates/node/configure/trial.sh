@@ -22,7 +22,10 @@ prepare() {
     for file in /etc/slurm/*; do
         [[ $file == */@(slurm|slurmctld|slurmdbd).conf ]] || ln -s "$file" "$1/"
     done
-    sed -E "s|^(SlurmctldHost=[^(]*).*|\1(127.0.0.1)|
+    [[ -e $1/job_submit.lua ]] || install -m 644 kit/job_submit.lua "$1/"
+    # Without accounting Slurm knows no GPUs or licences to weigh, so nodes stand in for them.
+    sed -E ":weight; s#(TRESBillingWeights=\S*)\b(gres|license)/[^=]+=#\1Node=#I; t weight
+        s|^(SlurmctldHost=[^(]*).*|\1(127.0.0.1)|
         s|^(StateSaveLocation=).*|\1$1/state|
         s|^(SlurmdSpoolDir=).*|\1$1/spool|
         s|^(Slurm(ctl)?d(Pid\|Log)File)=.*|\1=$1/\1|

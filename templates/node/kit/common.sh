@@ -7,6 +7,7 @@ export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 STATE=/var/lib/drover
 LOGS=/var/log/drover
 SET_ASIDE='# Drover sets this line aside: '
+KEPT='# Drover keeps these names from the line above.'
 BLOCK_BEGIN='# Drover writes these lines; changes to them are lost.'
 BLOCK_END='# End of the lines that Drover writes.'
 
@@ -69,6 +70,11 @@ put() {
     mv -f "$2.drover-new" "$2"
 }
 
+# put_plugin_script NAME [PUT]: one of the kit's Lua scripts, beside slurm.conf. A script of root's own stays.
+put_plugin_script() {
+    [[ -e /etc/slurm/$1 && $(head -n 1 "/etc/slurm/$1") != "$(head -n 1 "kit/$1")" ]] || "${2:-put}" "kit/$1" "/etc/slurm/$1"
+}
+
 # sync_changes EPOCH: writes to disk what steps have changed since then, so that a power cut undoes none that has
 # succeeded. Syncing whole file systems would also wait for all that jobs have written. Slurm and MariaDB see to their own.
 sync_changes() {
@@ -115,17 +121,18 @@ edit_in_place() {
     [[ $new == "$(<"$1")" ]] || printf '%s\n' "$new" >"$1"
 }
 
-# Debian puts a machine's own name on 127.0.1.1, where a job would listen out of the other nodes' reach. Once the block
-# has that name, the line is set aside.
+# Debian puts a machine's own name on 127.0.1.1, where a job would listen out of the other nodes' reach. So a line that
+# gives one of the block's names a loopback address is set aside, and its other names stay on a line of their own.
 put_hosts() {
+    local new
     put_block "$STATE/hosts" /etc/hosts
-    [[ ! -e $STATE/cluster || $(<"$STATE/hosts")$'\n' != *" $HOSTNAME"$'\n'* ]] ||
-        edit_in_place /etc/hosts "s/^127\.0\.1\.1\s/$SET_ASIDE&/"
+    new=$(awk -v set_aside="$SET_ASIDE" -v kept="$KEPT" -f "${BASH_SOURCE[0]%/*}/set-aside-hosts.awk" "$STATE/hosts" /etc/hosts)
+    [[ $new == "$(</etc/hosts)" ]] || printf '%s\n' "$new" >/etc/hosts
 }
 
 restore_hosts() {
     remove_block /etc/hosts
-    edit_in_place /etc/hosts "s/^$SET_ASIDE//"
+    edit_in_place /etc/hosts "/$KEPT\$/d; s/^$SET_ASIDE//"
 }
 
 # The driver makes its device files only when they are first used, and a confined job could not have them made.

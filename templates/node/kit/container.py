@@ -20,9 +20,11 @@ import socket
 import subprocess
 import sys
 import tempfile
+import urllib.parse
 
 VOLUME_MARKS = '/run/drover/volumes'
 SKELETONS = '/run/drover/containers'
+STAND_IN = '/var/lib/drover/kit/stand-in'
 DRIVER = '/run/nvidia-driver'
 SYSTEM_TREES = ('boot', 'dev', 'etc', 'proc', 'root', 'run', 'sys', 'tmp', 'usr', 'var')
 SHARED_TREES = ('/proc', '/sys', '/dev')
@@ -286,10 +288,27 @@ def become(arguments, environment):
     os.execve(program, arguments, environment)
 
 
+def replace_stand_in(config):
+    """cli_filter.lua names the stand-in for an image that it did not find, and passes on the path that the user gave."""
+    job = environment_of(config)
+    path = urllib.parse.unquote(job.pop('DROVER_IMAGE', ''), errors='surrogateescape')
+    if not os.path.isabs(path):
+        sys.exit(f"No such image: {path}. Give the full path of an image's folder, such as /shared/containers/NAME")
+    try:
+        own = read_config(path)
+        config['root']['path'] = os.path.join(path, own['root']['path'])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        sys.exit(f'No such image: {path} ({getattr(error, "strerror", "its config.json names no files")})')
+    config['mounts'] = own.get('mounts', []) + config.get('mounts', [])
+    config['process']['env'] = [f'{name}={value}' for name, value in {**job, 'SLURM_CONTAINER': path}.items()]
+
+
 def start(bundle):
+    config = read_config(bundle)
+    if config['root']['path'] == f'{STAND_IN}/rootfs':
+        replace_stand_in(config)
     if not shutil.which('crun', path=os.defpath):
         sys.exit("This cluster's image version has no container runtime. Update it to one that has crun.")
-    config = read_config(bundle)
     image = os.path.realpath(config['root']['path'])
     environment = merged_environment(config, image)
     working_folder = os.getcwd() if is_within(os.getcwd(), volumes()) else '/'

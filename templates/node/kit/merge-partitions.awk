@@ -46,8 +46,15 @@ function known_workers(sets,    count, i, set, names) {
     return substr(names, 2)
 }
 
+# Drover's own weights, which main always has, do not replace those that root set before Drover had any.
+function has_roots_weights(name, key) {
+    return key == "tresbillingweights" && applied[name, key] == "" && wanted[name, key] == wanted["main", key] &&
+        !is_unset(key, live[name, key]) && live[name, key] != "" && live[name, key] != tried[name, key]
+}
+
 function is_changed(name, key) {
     if (!(name in is_applied && name in is_live)) return 1
+    if (has_roots_weights(name, key)) return 0
     return wanted[name, key] "" != applied[name, key] "" || name in is_tried && wanted[name, key] "" != tried[name, key] ""
 }
 

@@ -110,7 +110,7 @@ note_applied() {
 delete_departed_partitions() {
     local name said
     while read -r name _; do
-        grep -q "^$name " "$1" || said=$(scontrol delete "$name" 2>&1) || [[ $said == *'Invalid partition name'* ]] ||
+        grep -q "^${name//./[.]} " "$1" || said=$(scontrol delete "$name" 2>&1) || [[ $said == *'Invalid partition name'* ]] ||
             echo "The partition ${name#*=} stays, since it is in use"
     done < <(cat "$APPLIED" "$TRIED")
 }
@@ -144,7 +144,8 @@ rejoin_partitions() {
     local line named worker record value members missing partitions
     partitions=$(records_of partitions) || no_answer
     while read -r line; do
-        record=$(grep "^${line%% *} " <<<"$partitions") || continue
+        record=$(awk -v name="${line%% *}" '$1 == name' <<<"$partitions")
+        [[ $record ]] || continue
         [[ $record != *' NodeSets=ALL '* ]] || continue
         setting_in "$line" Nodes
         [[ $value == ALL ]] && named=$1 || named=${value//only./}

@@ -2,6 +2,8 @@
 # For steps that start or reconfigure slurmctld.
 # shellcheck source=partitions.sh
 . "${BASH_SOURCE[0]%/*}/partitions.sh"
+# shellcheck source=limits.sh
+. "${BASH_SOURCE[0]%/*}/limits.sh"
 
 # Exists from slurmctld's start until it has all its settings back, and starts jobs.
 STARTING=/run/slurm/starting
@@ -18,6 +20,12 @@ put_conf() {
         : >"$STATE/outdated/configuration"
     fi
     put "$1" "$2"
+}
+
+# Before a slurm.conf that names them. Workers fetch the second with it.
+put_plugin_scripts() {
+    put_plugin_script job_submit.lua
+    put_plugin_script cli_filter.lua put_conf
 }
 
 # reconfigure_if_owed CONF: CONF is the slurm.conf in force. This is also what sends it to the workers.

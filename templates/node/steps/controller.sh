@@ -20,6 +20,7 @@ install_configuration() {
     # slurmctld hands Debian's plugstack.conf to the workers, and logs errors for its wildcard. It overlooks an indented
     # line, and the loader of plugins does not.
     [[ ! -e $PLUGSTACK ]] || edit_in_place "$PLUGSTACK" 's/^include .*[*]/ &/'
+    put_plugin_scripts
     for file in slurm.conf gres.conf cgroup.conf topology.conf; do
         put_conf "$file" "/etc/slurm/$file"
     done
@@ -128,6 +129,7 @@ echo "slurm: ${version##* }"
 service_await mariadb 60 test -S /run/drover-mariadb/socket
 service_await slurmdbd 60 is_listening 6819
 service_await slurmctld 180 controller_is_open
+deny_on_limit
 read_records
 sort_workers
 create_records

@@ -4,6 +4,7 @@
 . kit/common.sh
 
 # On a node that is the controller too, the next step must see for itself whether slurm.conf changes.
+[[ -e is-controller ]] || put_plugin_script cli_filter.lua
 [[ -e is-controller ]] || put slurm.conf /etc/slurm/slurm.conf
 [[ -e is-controller ]] || put topology.conf /etc/slurm/topology.conf
 umask 077

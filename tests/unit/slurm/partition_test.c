@@ -26,9 +26,9 @@ static void prints_node_sets_and_never_names(void **state) {
     assert_true(check(ctx, partitions));
     assert_string_equal(partitions_print(ctx, partitions),
                         "NodeSet=only.worker-1 Feature=worker-1\nNodeSet=only.worker-2 Feature=worker-2\n"
-                        "PartitionName=main State=UP Nodes=ALL Default=NO MaxTime=UNLIMITED\n"
+                        "PartitionName=main State=UP Nodes=ALL Default=NO MaxTime=UNLIMITED " PARTITION_WEIGHTS "\n"
                         "PartitionName=short State=DRAIN Nodes=only.worker-1,only.worker-2 Default=YES MaxTime=3600"
-                        " DefaultTime=30 AllowAccounts=root,vision QOS=high prioritytier=2\n");
+                        " DefaultTime=30 AllowAccounts=root,vision " PARTITION_WEIGHTS " QOS=high prioritytier=2\n");
     assert_string_equal(text_join(ctx->arena, partitions_needs(ctx, partitions), ","), "account vision,qos high");
 }
 

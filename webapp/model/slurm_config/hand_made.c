@@ -78,8 +78,8 @@ static HandMade holder_of(Row limit) {
     return user;
 }
 
-// Slurm reports every limit, whoever set it. `is_usual` marks those that root did not set there: Slurm's defaults,
-// inherited values and Drover's closures. A holder's rows come together, and `is_last` marks the end of each.
+// Slurm reports every limit, whoever set it. `is_usual` marks those that root did not set there: Slurm's and Drover's
+// defaults, inherited values and Drover's closures. A holder's rows come together, and `is_last` marks the end of each.
 static Rows limits_of(Context *ctx, Id cluster_id) {
     return db_query(
         ctx,
@@ -87,7 +87,8 @@ static Rows limits_of(Context *ctx, Id cluster_id) {
         "  over (partition by is_qos, holder, user_name) end as parent from slurm_limits"
         "  where cluster_id = $1 and not (is_qos and holder = $2))"
         " select *, name = 'ParentName' or (" IS_INHERITED ") or (" IS_CLOSURE ")"
-        "  or name || '=' || value in ('Fairshare=1', 'QOS=normal', 'Priority=0', 'UsageFactor=1.000000') as is_usual,"
+        "  or name || '=' || value in ('Fairshare=1', 'QOS=normal', 'Priority=0', 'UsageFactor=1.000000')"
+        "  or is_qos and (holder, name, value) = ('normal', 'Flags', 'DenyOnLimit') as is_usual,"
         "  lead(name) over (partition by is_qos, holder, user_name, partition order by name) is null as is_last"
         " from limits order by not is_qos, user_name, holder, partition, is_last, name",
         PARAMS(DB_INT(cluster_id), WORKER_TEST_NAME));

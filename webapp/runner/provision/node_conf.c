@@ -64,7 +64,7 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
     view_set_flag(view, "has_mpi", text_list_has(blueprint->image->packages, "openmpi-bin"));
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
-    if (plan->gpus && plan->cpus >= plan->gpus && !provider_of(blueprint)->simulates_hardware)
+    if (plan->gpus && plan->cpus >= plan->gpus)
         view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
     layout_set_gpus(ctx, view, blueprint);
     layout_set_switches(ctx->arena, view, blueprint);

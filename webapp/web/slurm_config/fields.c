@@ -14,7 +14,7 @@ static void settle_nodes(Context *ctx, const char *prefix, const json_t *sent, v
 
 static const Field PARTITION_INPUT_FIELDS[] = {
     {"name", IN(Partition, name), .flags = FIELD_REQUIRED, .most = PARTITION_NAME_LIMIT,
-     .pattern = "^[A-Za-z0-9][A-Za-z0-9_-]*$"},
+     .pattern = "^[A-Za-z0-9][A-Za-z0-9._-]*$"},
     {"enabled", IN(Partition, enabled), .usual = "true"},
     {"state", IN(Partition, state), .choices = "UP|DOWN|DRAIN|INACTIVE", .usual = "UP"},
     {"max_time", IN(Partition, max_time), .flags = FIELD_OR_NUMBER,

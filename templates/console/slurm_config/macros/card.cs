@@ -34,7 +34,7 @@
       <?cs call:banner("amber", "triangle-alert", "Changed by hand: " + card.changed + ". This form has the saved values, and Cluster Overview has Slurm's.") ?>
     <?cs /if ?>
     <div class="partition-fields">
-      <?cs call:text_field(card.name, "Name", "", "Letters, digits, hyphens and underscores.") ?>
+      <?cs call:text_field(card.name, "Name", "", "Letters, digits, dots, hyphens and underscores.") ?>
       <?cs call:field_open(card.state, "State", "") ?>
       <select<?cs call:field_attributes(card.state) ?>>
         <?cs each:offer = card.state.choices ?><option<?cs if:?offer.chosen ?> selected<?cs /if ?>><?cs var:offer.value ?></option><?cs /each ?>

@@ -80,6 +80,12 @@ follow_partitions() {
     done
 }
 
+follow_limits() {
+    while serving_and nap 15; do
+        refit_queued_jobs 2>/dev/null
+    done
+}
+
 # Sets `stuck` to the workers that are COMPLETING although none of their jobs is.
 find_stuck_workers() {
     local nodes jobs
@@ -143,6 +149,7 @@ fi
 {
     finish_starting || exit
     ! is_before_24 slurmctld || restart_for_stuck_workers &
+    follow_limits &
     follow_partitions
 } &
 exec_as slurm slurmctld -D -R -f "$LINK"
