@@ -3,7 +3,7 @@
 // The script starts in a private folder that holds its files and templates/node/kit, and is gone afterwards.
 #pragma once
 
-#include "model/nodes/node.h"
+#include "model/nodes/node_part.h"
 #include "model/operations/step_log.h"
 #include "remote/bundle.h"
 
@@ -13,11 +13,12 @@ typedef struct {
     // With a fence it runs under the node's lock, and is refused where a higher one was seen. 0 is for a script that
     // changes nothing.
     int64_t fence;
-    int64_t abandoned;   // a script in its way whose fence is no higher than this is ended, and any other waited for
-    StepPlace place;     // where its output shows while it runs; may be left out
-    Buffer files;        // a bundle, for all the nodes
-    size_t output_limit; // 0 is PROCESS_OUTPUT_LIMIT
-    bool own_connection; // not the shared one, which would hide that logging in no longer works
+    int64_t abandoned; // a script in its way whose fence is no higher than this is ended, and any other waited for
+    StepPlace place;   // where its output shows while it runs; may be left out
+    Buffer files;      // a bundle, for all the nodes
+    LIST_OF(NodePart) parts; // what a node has once the script has succeeded there; for `step_script_run`
+    size_t output_limit;     // 0 is PROCESS_OUTPUT_LIMIT
+    bool own_connection;     // not the shared one, which would hide that logging in no longer works
 } Script;
 
 typedef enum {

@@ -39,8 +39,30 @@ Script step_script(const Run *run, const char *path, int seconds) {
                     .files = {.arena = run->ctx->arena}};
 }
 
-static bool record(Context *ctx, const ScriptCall *call, void *run) {
-    return step_log_output(ctx, ((Run *)run)->place, call->node->name, call->exit_code, call->output);
+void step_script_delivers(Script *script, NodePart part) {
+    *LIST_PUSH(script->files.arena, &script->parts) = part;
+}
+
+typedef struct {
+    const Run *run;
+    const Script *script;
+} Sending;
+
+static bool record(Context *ctx, const ScriptCall *call, void *listener) {
+    const Sending *sending = listener;
+    FOR_EACH (part, sending->script->parts)
+        if (call->outcome == SCRIPT_SUCCEEDED)
+            node_part_confirm(ctx, call->node->id, *part);
+    return step_log_output(ctx, sending->run->place, call->node->name, call->exit_code, call->output);
+}
+
+static bool doubt_parts(Context *ctx, const Script *script, ScriptCalls calls) {
+    NodeList nodes = {0};
+    FOR_EACH (call, calls)
+        *LIST_PUSH(ctx->arena, &nodes) = *call->node;
+    FOR_EACH (part, script->parts)
+        node_part_doubt(ctx, nodes, *part);
+    return !failed(ctx);
 }
 
 const char *step_script_cause(Arena *arena, const ScriptCall *call) {
@@ -57,8 +79,8 @@ const char *step_script_cause(Arena *arena, const ScriptCall *call) {
 
 bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
     Context *ctx = run->ctx;
-    if (failed(ctx) || !step_log_expect_nodes(ctx, run->place, calls.count) ||
-        !script_run(ctx, script, calls, record, run))
+    if (!doubt_parts(ctx, script, calls) || !step_log_expect_nodes(ctx, run->place, calls.count) ||
+        !script_run(ctx, script, calls, record, &(Sending){run, script}))
         return false;
     TextList culprits = {0};
     const ScriptCall *first = NULL;

@@ -8,6 +8,9 @@
 // A script that changes nodes under the operation's claim, with no files yet.
 Script step_script(const Run *run, const char *path, int seconds);
 
+// Keeps track of which nodes take that part through the script.
+void step_script_delivers(Script *script, NodePart part);
+
 // Records each node's output as it ends. Lets all finish, and then fails the step if any failed, naming it and why.
 bool step_script_run(Run *run, const Script *script, ScriptCalls calls);
 

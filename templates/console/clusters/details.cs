@@ -1,14 +1,34 @@
 <?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/containers/macros/runtimes.cs" ?><?cs call:tab_open() ?>
 
+<?cs def:gap_note(noted) ?><?cs if:?noted ?>
+  <?cs call:pill(noted.look) ?><small><?cs var:noted.summary ?></small>
+<?cs /if ?><?cs /def ?>
+
+<section class="card" id="partly-applied" aria-label="Partly applied"<?cs if:!?gaps_pill ?> hidden<?cs /if ?>>
+  <?cs if:?gaps_pill ?>
+    <h2 class="card-title">Not on Every Node Yet</h2>
+    <ul class="card-body stack">
+      <?cs each:gap = gaps ?><?cs if:!?gap.under_way ?>
+        <li class="gap">
+          <p><strong><?cs var:gap.title ?></strong> <?cs call:pill(gap.look) ?>
+            <span><?cs var:gap.summary ?></span> <small class="muted"><?cs var:gap.advice ?></small></p>
+          <div class="buttons"><?cs each:way = gap.ways ?><?cs call:dialog_button(way.url, way.label, way.icon, "") ?><?cs /each ?></div>
+        </li>
+      <?cs /if ?><?cs /each ?>
+    </ul>
+  <?cs /if ?>
+</section>
+
 <?cs call:fold_open("Cluster Details") ?>
 <dl class="facts">
   <?cs call:fact("Cluster Name", cluster.name) ?>
   <div><dt>Status</dt><dd><?cs var:status.label ?> <small><?cs var:status.meaning ?></small></dd></div>
-  <div><dt>Number of Nodes</dt><dd><?cs var:cluster.workers ?> <small>Workers, besides the controller and login node</small></dd></div>
+  <div><dt>Number of Nodes</dt><dd><?cs var:cluster.workers ?> <?cs call:gap_note(gaps["size"]) ?><small>Workers, besides the controller and login node</small></dd></div>
   <div>
     <dt>Image Version</dt>
     <dd>
       <?cs var:cluster.image ?>
+      <?cs call:gap_note(gaps["image"]) ?>
       <small class="versions">
         <?cs each:found = cluster.found ?><span><?cs var:found.label ?> <?cs call:or_dash(found.version) ?></span> <?cs /each ?>
         <?cs if:?plan.simulated && ?cluster.has_driver ?><?cs call:simulated_tag() ?><?cs /if ?>
@@ -29,6 +49,7 @@
       <dd>
         <?cs if:?skips_script ?>Skipped<?cs elif:?has_script ?>Set<?cs else ?>None<?cs /if ?>
         <?cs if:?script_url ?>· <a href="<?cs var:script_url ?>" aria-label="Edit Lifecycle Script" data-dialog>Edit</a><?cs /if ?>
+        <?cs call:gap_note(gaps["lifecycle-script"]) ?>
         <?cs if:?skips_script ?><small>It is kept, and runs on no node</small>
         <?cs elif:?has_script ?><small>Its output is under Activity</small><?cs /if ?>
       </dd>
@@ -80,13 +101,14 @@
 
 <?cs call:fold_open("Connection Details") ?>
 <dl class="facts">
-  <div><dt>SSH Keys</dt><dd><?cs call:chips(keys, "key-round") ?></dd></div>
-  <div><dt>Security Group</dt><dd><?cs call:chips(security_groups, "shield") ?></dd></div>
+  <div><dt>SSH Keys</dt><dd><?cs call:chips(keys, "key-round") ?><?cs call:gap_note(gaps["root-keys"]) ?></dd></div>
+  <div><dt>Security Group</dt><dd><?cs call:chips(security_groups, "shield") ?><?cs call:gap_note(gaps["firewall"]) ?></dd></div>
   <div>
     <dt>Storage</dt>
     <dd>
       <?cs each:mount = mounts ?><p><?cs var:mount.volume ?> at <code><?cs var:mount.path ?></code></p><?cs /each ?>
       <?cs if:!?mounts ?><?cs call:no_data() ?><?cs /if ?>
+      <?cs call:gap_note(gaps["mounts"]) ?>
     </dd>
   </div>
   <div class="whole-row">

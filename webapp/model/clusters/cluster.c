@@ -10,8 +10,11 @@
     "  and (not r.released or c.terminated_at <= r.ends_at)) as private_cluster"
 
 #define CLUSTER_COLUMNS                                                                                                \
-    BRIEF_COLUMNS ", c.id, c.project_id, c.plan_id, c.image_id, i.name as image, c.terminated_at, c.ssh_host,"         \
-                  " c.ssh_port, c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl"
+    BRIEF_COLUMNS                                                                                                      \
+        ", c.id, c.project_id, c.plan_id, c.image_id, i.name as image, c.terminated_at, c.ssh_host,"                   \
+        " c.ssh_port, c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl,"              \
+        " (select name from images where id = c.earlier_image_id and exists ("                                         \
+        "  select from nodes where cluster_id = c.id and removal is null and old_image_id is not null)) as earlier_image"
 
 // Left joins, which Postgres drops from a query that uses nothing of them.
 #define CLUSTER_TABLES                                                                                                 \
@@ -45,6 +48,7 @@ static Cluster whole_from_row(Row row) {
     cluster.plan_id = row_int(row, "plan_id");
     cluster.image_id = row_int(row, "image_id");
     cluster.image = row_text(row, "image");
+    cluster.whole_image = text_or(row_text(row, "earlier_image"), cluster.image);
     cluster.terminated_at = row_time(row, "terminated_at");
     cluster.ssh_host = row_text(row, "ssh_host");
     cluster.ssh_port = (int)row_int(row, "ssh_port");

@@ -22,7 +22,8 @@ typedef struct {
     const char *private_cluster; // that it is on, or was when it ended; or NULL
     bool simulated;              // the plan's GPUs are
     Id image_id;
-    const char *image;
+    const char *image;       // that it is to have
+    const char *whole_image; // the last that every node had
     const char *created_by;
     Time created_at;
     Time terminated_at;

@@ -1,6 +1,7 @@
 #include "model/clusters/update_image.h"
 
 #include "model/clusters/action.h"
+#include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/provisioning.h"
 #include "model/nodes/node_change.h"
@@ -8,11 +9,9 @@
 
 ActionPart preview_image;
 
-const char *update_image_backlog(Context *ctx, Id cluster_id) {
-    size_t count = nodes_behind(ctx->arena, nodes_of_cluster(ctx, cluster_id)).count;
-    return count ? text_format(ctx->arena, "The update has yet to reach %s",
-                               text_count(ctx->arena, (int64_t)count, "node"))
-                 : NULL;
+const char *update_image_backlog(Context *ctx, const Cluster *cluster) {
+    const Gap *gap = gap_in(gaps_of_cluster(ctx, cluster), "image");
+    return gap ? text_format(ctx->arena, "%s. %s", gap->label, gap->summary) : NULL;
 }
 
 // Going back to an older image is allowed while an update is unfinished. Otherwise a cluster whose trial worker failed
@@ -31,7 +30,7 @@ const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Im
     if (!plan || !present)
         return "The cluster's image cannot be read";
     if (image->id == present->id)
-        return update_image_backlog(ctx, cluster->id) ? NULL : "The cluster has this image already";
+        return update_image_backlog(ctx, cluster) ? NULL : "The cluster has this image already";
     const char *obstacle = text_or(image_obstacle(ctx->arena, image, plan),
                                    slurm_upgrade_obstacle(ctx->arena, present->slurm_version, image->slurm_version));
     if (obstacle)

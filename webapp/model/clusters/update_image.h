@@ -8,4 +8,4 @@
 const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Image *image);
 
 // "The update has yet to reach 3 nodes", while an update is unfinished; else NULL.
-const char *update_image_backlog(Context *ctx, Id cluster_id);
+const char *update_image_backlog(Context *ctx, const Cluster *cluster);

@@ -127,7 +127,9 @@ bool nodes_begin_image(Context *ctx, Id cluster_id, Id image_id) {
                   "with marked as (update nodes n set old_image_id = nullif(coalesce(n.old_image_id, c.image_id), $2)"
                   "  from clusters c where c.id = $1 and c.image_id <> $2 and n.cluster_id = c.id"
                   "   and n.removal is null and n.address is not null)"
-                  " update clusters set image_id = $2 where id = $1",
+                  " update clusters set image_id = $2, earlier_image_id = case when exists ("
+                  "  select from nodes where cluster_id = $1 and removal is null and old_image_id is not null)"
+                  "  then earlier_image_id else image_id end where id = $1",
                   PARAMS(DB_INT(cluster_id), DB_INT(image_id)));
 }
 

@@ -5,6 +5,7 @@
 #include "model/installation/recovery.h"
 #include "model/members/roster.h"
 #include "model/monitoring/watch.h"
+#include "model/nodes/node_part.h"
 #include "runner/restore/found_settings.h"
 
 enum {
@@ -57,6 +58,8 @@ static bool conclude(Run *run, const Adoption *adoption, bool has_adopted) {
     step_log_note(ctx, run->place, text_or(news, NULL));
     if (*news)
         audit_record(ctx, cluster->project_id, "cluster.adopt", cluster->name, news);
+    if (!obstacles.count && has_adopted)
+        node_parts_adopt(ctx, cluster->id);
     if (!obstacles.count && recovery_end_check(ctx, cluster->id) && has_adopted && cluster->status == STATUS_RUNNING)
         roster_verify(ctx, cluster);
     watch_ask_refresh(ctx, cluster->id);

@@ -32,8 +32,11 @@ static bool evicts(const Run *run) {
 static bool swap_image(Run *run, NodeList nodes, TextList untestable) {
     Context *ctx = run->ctx;
     db_begin(ctx);
-    FOR_EACH (node, nodes)
+    FOR_EACH (node, nodes) {
         node_mark_changing_image(ctx, node->id, node->roles & NODE_WORKER && !text_list_has(untestable, node->name));
+        if (provider_of(run->blueprint)->boots_from_image)
+            node_part_confirm(ctx, node->id, (NodePart){.name = PART_LIFECYCLE});
+    }
     if (!db_end(ctx) ||
         !(run->blueprint = blueprint_load_for(ctx, run->operation->cluster_id, node_names(ctx->arena, nodes))))
         return false;

@@ -15,7 +15,7 @@ enum {
 
 static bool write_keys(Run *run) {
     Script script = step_script(run, "steps/keys.sh", KEYS_SECONDS);
-    provision_add_root_keys(run, &script.files);
+    provision_add_root_keys(run, &script);
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->login));
 }
 

@@ -1,5 +1,8 @@
 #include "runner/provision/configure_nodes.h"
 
+#include <inttypes.h>
+
+#include "base/json.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -16,6 +19,19 @@ Script configure_script(const Run *run, const char *name) {
 Script configure_script_with(const Run *run, const char *name, const SlurmConfig *config) {
     Script script = configure_script(run, name);
     node_conf_add_slurm(run->ctx, &script.files, run->blueprint, config);
+    return script;
+}
+
+// Only Configure sends a version that is not in force. A creation does too, but shows no nodes until it has succeeded.
+static NodePart part_sent(const Run *run, const char *name) {
+    bool is_on_trial = text_equal(run->operation->kind, "configure") && !run->is_undoing;
+    return (NodePart){
+        name, is_on_trial ? text_format(run->ctx->arena, "%" PRId64, json_get_int(run->parameters, "version")) : NULL};
+}
+
+static Script conf_script(const Run *run, const char *name, const ConfigMove *move) {
+    Script script = configure_script_with(run, name, move->to);
+    step_script_delivers(&script, part_sent(run, PART_SLURM_CONF));
     return script;
 }
 
@@ -73,6 +89,7 @@ bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const Conf
     if (!chosen.count)
         return true;
     Script script = configure_script(run, "scripts");
+    step_script_delivers(&script, part_sent(run, PART_JOB_SCRIPTS));
     bundle_add_shipped(ctx, &script.files, "job-script.sh", "configure/job-script.sh");
     ScriptCalls calls = script_calls(ctx->arena, chosen);
     FOR_EACH (call, calls)
@@ -81,7 +98,7 @@ bool configure_send_scripts(Run *run, NodeList nodes, unsigned roles, const Conf
 }
 
 // Where slurmd must restart, one worker goes first, so that a file which slurmd rejects stops only that one. A worker
-// that cannot be reached fetches the file from the controller when its slurmd next starts.
+// that cannot be reached catches up when it answers again.
 static bool send_to_workers(Run *run, const ConfigMove *move, TextList responding, bool restart) {
     Arena *arena = run->ctx->arena;
     NodeList workers = run->blueprint->workers;
@@ -92,7 +109,7 @@ static bool send_to_workers(Run *run, const ConfigMove *move, TextList respondin
         if (text_list_has(responding, worker->name))
             *LIST_PUSH(arena, turn) = *worker;
     }
-    Script script = configure_script_with(run, "worker", move->to);
+    Script script = conf_script(run, "worker", move);
     bundle_add_flag(&script.files, "restart", restart);
     return (!first.count || run_on_reachable(run, &script, script_calls(arena, first))) &&
            (!others.count || run_on_reachable(run, &script, script_calls(arena, others)));
@@ -102,7 +119,7 @@ static bool send_to_login(Run *run, const ConfigMove *move) {
     NodeList login = run->blueprint->login;
     if (login.items->roles & NODE_CONTROLLER)
         return true;
-    Script script = configure_script_with(run, "login", move->to);
+    Script script = conf_script(run, "login", move);
     return step_script_run(run, &script, script_calls(run->ctx->arena, login));
 }
 
@@ -110,7 +127,7 @@ bool configure_send_conf(Run *run, const ConfigMove *move) {
     Context *ctx = run->ctx;
     Arena *arena = ctx->arena;
     ConfRestarts restarts = slurm_config_restarts(ctx, run->blueprint->image->slurm_version, move->from, move->to);
-    Script script = configure_script_with(run, "controller", move->to);
+    Script script = conf_script(run, "controller", move);
     bundle_add_flag(&script.files, "restart", restarts.slurmctld.count > 0);
     bundle_add_flag(&script.files, "is-rollback", move->is_rollback);
     bundle_add_flag(&script.files, "ends-closing", move->from != move->to);
@@ -119,6 +136,9 @@ bool configure_send_conf(Run *run, const ConfigMove *move) {
         bundle_add(&script.files, "leaving",
                    bytes_of(text_join(arena, slurm_config_leaving(arena, move->from, move->to), ",")));
     }
+    // The controller passes the file on, so no worker is sure to keep the one that it has.
+    if (configure_concerns_workers(move))
+        node_part_doubt(ctx, run->blueprint->workers, part_sent(run, PART_SLURM_CONF));
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
     if (!step_script_run(run, &script, calls))
         return false;

@@ -29,6 +29,7 @@ bool lifecycle_run(Run *run) {
     if (!lifecycle || lifecycle->is_skipped)
         return !failed(ctx);
     Script script = step_script(run, "steps/lifecycle.sh", SCRIPT_SECONDS + REPORTING_SECONDS);
+    step_script_delivers(&script, (NodePart){PART_LIFECYCLE, lifecycle->mark});
     bundle_add(&script.files, "lifecycle", bytes_of(lifecycle->text));
     bundle_add_value(&script.files, "limit", "%d", SCRIPT_SECONDS);
     bundle_add_value(&script.files, "cluster", "%s", run->blueprint->cluster->name);

@@ -120,19 +120,22 @@ bool provision_prepare(Run *run) {
     return db_end(ctx);
 }
 
-void provision_add_root_keys(Run *run, Buffer *files) {
+void provision_add_root_keys(Run *run, Script *script) {
+    step_script_delivers(script, node_part_root_keys(run->ctx, run->blueprint->cluster->id));
     SshKeyList keys = ssh_keys_of_cluster(run->ctx, run->blueprint->cluster->id);
     TextList lines = {0};
     FOR_EACH (key, keys)
         text_list_add(run->ctx->arena, &lines, key->public_key);
-    bundle_add_lines(files, "authorized_keys", lines);
+    bundle_add_lines(&script->files, "authorized_keys", lines);
 }
 
 bool provision_login(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
-    provision_add_root_keys(run, &script.files);
+    provision_add_root_keys(run, &script);
+    if (!(blueprint->login.items->roles & NODE_CONTROLLER))
+        step_script_delivers(&script, (NodePart){.name = PART_SLURM_CONF});
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
     View *cluster = node_conf_cluster(ctx, blueprint);
     node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
@@ -145,6 +148,7 @@ bool provision_controller(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/controller.sh", SLOW_STEP_SECONDS);
+    step_script_delivers(&script, (NodePart){.name = PART_SLURM_CONF});
     View *cluster = node_conf_cluster(ctx, blueprint);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         bundle_add_template(ctx, &script.files, FILES[i], cluster);

@@ -2,7 +2,7 @@
 // change and restart nothing, so they also serve to mend one and to add workers to it.
 #pragma once
 
-#include "remote/step.h"
+#include "remote/step_script.h"
 
 // A machine for every target, once those of removed workers have been given back.
 bool provision_acquire(Run *run);
@@ -26,7 +26,7 @@ bool provision_test(Run *run);
 bool provision_admit(Run *run);
 
 // Adds the file `authorized_keys` to a bundle.
-void provision_add_root_keys(Run *run, Buffer *files);
+void provision_add_root_keys(Run *run, Script *script);
 
 // The steps that a provider may have a part in, beside acquiring. They are left out where it has none.
 bool provision_check(Run *run);

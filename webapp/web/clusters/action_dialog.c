@@ -33,7 +33,9 @@ static void add_images(Request *request, View *view, const ActionRequest *wanted
     ImageList images = image_list(ctx);
     View *field = field_add(request, view, "image", NULL);
     const Image *current = image_get(ctx, request->cluster->image_id);
-    const char *chosen = wanted->image;
+    const char *backlog = update_image_backlog(ctx, request->cluster);
+    const char *chosen =
+        text_or(wanted->image, text_or(form_raw(&request->query, "image"), backlog ? request->cluster->image : NULL));
     bool is_possible = false;
     for (size_t i = 0; plan && i < images.count; i++) {
         const Image *image = &images.items[i];
@@ -49,10 +51,11 @@ static void add_images(Request *request, View *view, const ActionRequest *wanted
         view_set(choice, "obstacle", obstacle);
         view_set_flag(choice, "disabled", obstacle != NULL);
         view_set_flag(choice, "latest", image->latest);
-        view_set_flag(choice, "current", image->id == request->cluster->image_id);
+        view_set_flag(choice, "current", text_equal(image->name, request->cluster->whole_image));
+        view_set_flag(choice, "unfinished", backlog && image->id == request->cluster->image_id);
         view_set_flag(choice, "untested", image->untested);
     }
-    view_set(view, "backlog", update_image_backlog(ctx, request->cluster->id));
+    view_set(view, "backlog", backlog);
     if (is_possible || action_refusal(ctx, action_named("update-image"), request->cluster))
         return;
     dialog_block(view, "There is no version that this cluster can go to.");

@@ -1,6 +1,7 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
 #include "model/clusters/action.h"
+#include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/provisioning.h"
 #include "model/network/security_group.h"
@@ -17,7 +18,7 @@ static void add_found(View *view, const char *label, const char *version) {
 }
 
 static void add_cluster(View *view, const Cluster *cluster) {
-    view_set(view, "image", cluster->image);
+    view_set(view, "image", cluster->whole_image);
     add_found(view, "Slurm", cluster->found_slurm);
     add_found(view, "Driver", cluster->found_driver);
     add_found(view, "CUDA", cluster->found_cuda);
@@ -45,7 +46,7 @@ static void add_billing(Request *request, View *view) {
 
 static void add_connection(Request *request, View *view) {
     const Cluster *cluster = request->cluster;
-    view_set_texts(view, "keys", cluster_key_names(request->ctx, cluster->id));
+    view_set_texts(view, "keys", cluster_actual_key_names(request->ctx, cluster));
     if (!action_refusal(request->ctx, action_named("connect"), cluster))
         view_set(view, "ssh_command", cluster_ssh_command(request->arena, cluster));
 

@@ -3,6 +3,7 @@
 #include "model/billing/credit.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_clone.h"
+#include "model/clusters/gap.h"
 #include "model/clusters/overview.h"
 #include "model/clusters/provisioning.h"
 #include "model/kit/name.h"
@@ -69,8 +70,9 @@ static const Field CLUSTER_IN_BRIEF_ANSWER_FIELDS[] = {
     {"plan", IN(Cluster, plan)},
     {"private_cluster", IN(Cluster, private_cluster), .flags = FIELD_NULLABLE},
     {"simulated_gpus", IN(Cluster, simulated)},
-    {"image", IN(Cluster, image)},
-    {"workers", IN(Cluster, workers)},
+    {"image", IN(Cluster, whole_image),
+     .about = "The last that every node had. It changes once an update has finished."},
+    {"workers", IN(Cluster, workers), .about = "With any that are not in service yet, which `partly_applied` names."},
     {"ssh", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &SSH_ANSWER,
      .about = "Null unless the login node is up."},
     {"created_by", IN(Cluster, created_by)},
@@ -128,14 +130,36 @@ static TextList possible_actions(Request *request, const Cluster *cluster) {
     return names;
 }
 
+static const Field GAP_NODE_ANSWER_FIELDS[] = {
+    {"name", IN(GapNode, name)},
+    {"has", IN(GapNode, has), .flags = FIELD_NULLABLE, .about = "Such as its image. Null where that is not known."},
+    {0},
+};
+static const Shape GAP_NODE_ANSWER = {ANSWER(NULL, GapNode), .fields = GAP_NODE_ANSWER_FIELDS};
+
+static const Field GAP_ANSWER_FIELDS[] = {
+    {"part", IN(Gap, part), .choices = GAP_PARTS},
+    {"state", IN(Gap, label), .choices = "Partly applied|Partly updated"},
+    {"wanted", IN(Gap, wanted), .flags = FIELD_NULLABLE},
+    {"nodes", AS(FIELD_OBJECTS, Gap, nodes), .shape = &GAP_NODE_ANSWER, .about = "Those that differ."},
+    {"summary", IN(Gap, summary)},
+    {"under_way", IN(Gap, under_way), .about = "An unfinished operation is to close the gap."},
+    {"advice", IN(Gap, advice), .about = "What to do otherwise."},
+    {0},
+};
+static const Shape GAP_ANSWER = {ANSWER("PartlyApplied", Gap), .fields = GAP_ANSWER_FIELDS};
+
 static void complete_cluster(Request *request, const void *item, json_t *answer) {
     Context *ctx = request->ctx;
     const Cluster *cluster = item;
     ClusterBilling billing = billing_of_cluster(ctx, cluster);
     Confinement confinement = provisioning_confinement(ctx, cluster->id);
-    JSON_SET(answer, "{so so so}", "ssh_keys", json_texts(cluster_key_names(ctx, cluster->id)), "volumes",
-             mounts_of(request, cluster), "security_groups",
-             json_texts(security_group_names_of_cluster(ctx, cluster->id)));
+    GapList gaps = gaps_of_cluster(ctx, cluster);
+    TextList keys =
+        request_is_read(request) ? cluster_actual_key_names(ctx, cluster) : cluster_key_names(ctx, cluster->id);
+    JSON_SET(answer, "{so}", "partly_applied", JSON_OF_LIST(request, &GAP_ANSWER, gaps));
+    JSON_SET(answer, "{so so so}", "ssh_keys", json_texts(keys), "volumes", mounts_of(request, cluster),
+             "security_groups", json_texts(security_group_names_of_cluster(ctx, cluster->id)));
     JSON_SET(answer, "{so sb so}", "billing", json_of(request, &CLUSTER_BILLING_ANSWER, &billing),
              "has_lifecycle_script", lifecycle_script_exists(ctx, cluster->id), "actions",
              json_texts(possible_actions(request, cluster)));
@@ -145,7 +169,10 @@ static void complete_cluster(Request *request, const void *item, json_t *answer)
 
 static const Field CLUSTER_ANSWER_FIELDS[] = {
     {.type = FIELD_PART, .shape = &CLUSTER_IN_BRIEF_ANSWER},
-    {"ssh_keys", COMPUTED(FIELD_TEXTS)},
+    {"partly_applied", COMPUTED(FIELD_OBJECTS), .shape = &GAP_ANSWER,
+     .about = "Where the nodes of a running cluster do not have what is wanted. Empty when they agree."},
+    {"ssh_keys", COMPUTED(FIELD_TEXTS),
+     .about = "Those that the login node last confirmed. In the answer to a change, those that it is to have."},
     {"volumes", COMPUTED(FIELD_OBJECTS), .shape = &MOUNT_INPUT},
     {"security_groups", COMPUTED(FIELD_TEXTS)},
     {"billing", COMPUTED(FIELD_OBJECT), .shape = &CLUSTER_BILLING_ANSWER,

@@ -2,6 +2,7 @@
 
 #include "model/monitoring/watch.h"
 #include "web/clusters/actions.h"
+#include "web/clusters/gap_view.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/operations/operation_view.h"
@@ -111,6 +112,7 @@ View *tab_view(Request *request, const char *name) {
                  cluster_url(request->arena, request->project, cluster, "/actions/restart-workers"));
     add_switcher(request, view, tab);
     add_banners(request, view);
+    gaps_add(request, view);
     add_tabs(request, view, tab);
     add_snapshot(request, view, tab);
     if (tab->statuses & IN_STATUS(cluster->status))

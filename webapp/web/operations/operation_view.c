@@ -57,7 +57,7 @@ static void offer_editor(Request *request, View *view, const Operation *operatio
     if (operation->state != OPERATION_FAILED || !operation->newest || !text_equal(operation->kind, "configure"))
         return;
     int64_t version = json_get_int(json_parse(request->ctx, bytes_of(operation->parameters)), "version");
-    view_format(view, "editor_url", "%s?from=%" PRId64, url_in_cluster(request, "/actions/configure"), version);
+    view_set(view, "editor_url", url_in_cluster(request, "/actions/configure?from=%" PRId64, version));
 }
 
 static void fill_operation(Request *request, View *view, const Operation *operation) {

@@ -1,6 +1,6 @@
 <?cs call:form_dialog_open("Update Image: " + cluster.name, "") ?>
 <input type="hidden" name="intent" value="review">
-<?cs if:?backlog ?><?cs call:banner("blue", "info", backlog + ". Choose the current version to finish it.") ?><?cs /if ?>
+<?cs if:?backlog ?><?cs call:banner("blue", "info", backlog + " Choose the unfinished version to go on, or the current one to go back.") ?><?cs /if ?>
 <?cs call:choices_open(form.image, "Image Version", "Please select an image version") ?>
 <div class="choice-list"<?cs if:?dialog.blocked ?> tabindex="0"<?cs /if ?>>
   <?cs each:version = form.image.choices ?>
@@ -11,6 +11,7 @@
         <small><?cs if:?version.obstacle ?><?cs var:version.obstacle ?>.<?cs else ?><?cs var:version.family ?><?cs /if ?></small>
       </span>
       <?cs if:?version.current ?><span class="tag">Current</span><?cs /if ?>
+      <?cs if:?version.unfinished ?><span class="tag">Unfinished</span><?cs /if ?>
       <?cs if:?version.latest ?><span class="tag">Latest</span><?cs /if ?>
       <?cs if:?version.untested ?><span class="tag">Untested</span><?cs /if ?>
     </label>

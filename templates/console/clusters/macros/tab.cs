@@ -14,6 +14,7 @@
     <h1><?cs var:cluster.name ?></h1>
     <span role="status"><?cs call:status_pill(status) ?></span>
     <?cs call:trouble_pill(snapshot.trouble) ?>
+    <?cs if:?gaps_pill ?><a class="pill amber" href="<?cs var:gaps_pill.url ?>"><?cs call:icon("triangle-alert") ?><?cs var:gaps_pill.label ?></a><?cs /if ?>
   </div>
   <div class="buttons">
     <?cs if:?refresh_url ?><?cs call:fresh_button(refresh_url) ?><?cs else ?><?cs call:refresh_button() ?><?cs /if ?>
