@@ -18,6 +18,7 @@
 #include "base/settings.h"
 #include "base/unicode.h"
 #include "base/unix_socket.h"
+#include "http/gate.h"
 
 enum {
     BACKLOG = 1024,
@@ -88,7 +89,7 @@ static void read_request(Request *request, FCGX_Stream *input) {
     const char *query = strchrnul(request->target, '?');
     request->path = text_slice(request->arena, request->target, (size_t)(query - request->target));
     form_parse_query(ctx, bytes_of(*query ? query + 1 : ""), &request->query);
-    if (!read_body(request, input, REQUEST_BODY_LIMIT))
+    if (!gate_is_asked(request) && !read_body(request, input, REQUEST_BODY_LIMIT))
         request->unread_body = input;
 }
 
@@ -102,8 +103,10 @@ static void answer(FCGX_Request *exchange, Context *ctx, const Site *site) {
     int64_t started = clock_ticks_ms();
     Request request = {.ctx = ctx, .arena = ctx->arena, .variables = (const char *const *)exchange->envp};
     read_request(&request, exchange->in);
-    route_dispatch(&request, site);
+    (gate_is_asked(&request) ? gate_answer : route_dispatch)(&request, site);
     send_response(exchange, &request);
+    if (gate_is_asked(&request) && request.response.status == 204) // it comes again, with its body
+        return;
     // Without the query, which may hold a one-time token.
     log_info("request %s %s %s %s %.300s %d %" PRId64 " ms", ctx->actor.request_id, ctx->actor.address,
              text_or(ctx->actor.name, "-"), request.method, request.path, request.response.status,
