@@ -31,3 +31,6 @@ alter table machines alter used_by set default '{}', alter used_by set not null;
 create view machine_keepers as
     select m.id as machine_id, case when s.projects_trust_each_other then '{}' else m.used_by end as kept_for
     from machines m join sites s on s.id = m.site_id;
+
+-- When it was held because it did not answer. It is cleaned once it does.
+alter table machines add missed_release_at timestamptz;

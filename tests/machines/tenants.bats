@@ -75,7 +75,7 @@ EOT
     assert_json '[.free_nodes, .withheld, .unavailable]' '[1,null,null]'
 
     sign_in
-    browse /projects/rival/clusters/new
+    browse /projects/rival/create-cluster
     assert_contains "$(page_text)" 'Other projects have used 1 free service machine'
     browse /machines/work1
     assert_contains "$(page_text)" 'Only the project default gets it until it is reimaged.'
@@ -92,7 +92,7 @@ EOT
     api PATCH /api/v1/sites/lab '{"projects_trust_each_other": true}'
     assert_code 200
     rival_orders
-    assert_code 202
+    assert_code 200
     api PATCH /api/v1/sites/lab '{"projects_trust_each_other": false}'
     rival_orders
     assert_code 422
@@ -109,6 +109,27 @@ EOT
     machine_work head reimage
     wait_for_machine head free
     rival_orders
-    assert_code 202
+    assert_code 200
     assert_answers_match_openapi
+}
+
+machine_is() {
+    api GET "/api/v1/machines/$1"
+    [[ $(json .state) == "$2" ]]
+}
+
+@test "a machine that was silent at its release is cleaned when it is back" {
+    api PATCH /api/v1/sites/lab '{"reimage_command": null}'
+    create_cluster again "$(lab_cluster '{"workers": 1}')"
+    on_login again 'srun touch /var/tmp/tenant'
+    on_machine work1 systemctl stop ssh.service
+    end_cluster again
+    wait_for_machine work1 held
+
+    on_machine work1 systemctl start ssh.service
+    sql "update machines set missed_release_at = missed_release_at - interval '5 minutes'"
+    stop_console && resume_console # chores run at the start
+    wait_until 180 machine_is work1 free
+    refute on_machine work1 test -e /var/tmp/tenant
+    refute on_machine work1 pgrep slurmd
 }

@@ -3,6 +3,7 @@
 
 PACKAGED_UNITS=(munge.service slurmctld.service slurmd.service slurmdbd.service)
 SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology,oci,plugstack.conf.d/drover-pyxis}.conf
+    /etc/slurm/{job_submit,cli_filter}.lua
     /etc/enroot/{enroot.conf.d/drover.conf,hooks.d/60-drover.sh})
 LIMITS_FILE=/etc/security/limits.d/drover.conf
 

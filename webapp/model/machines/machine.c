@@ -154,6 +154,10 @@ MachineList machine_list(Context *ctx, MachineFilter filter, const Listing *list
     return machines_from_rows(ctx, listing_query_counted(ctx, listing, count_sql, sql, params, total));
 }
 
+MachineList machines_all(Context *ctx) {
+    return read_machines(ctx, SELECT_MACHINES " order by m.name", NO_PARAMS);
+}
+
 MachineList machines_of_cluster(Context *ctx, Id cluster_id) {
     return read_machines(ctx, SELECT_MACHINES " where n.cluster_id = $1 order by n.id", PARAMS(DB_INT(cluster_id)));
 }
@@ -168,6 +172,14 @@ MachineList machines_of_check(Context *ctx, Id operation_id) {
 
 MachineList machines_offering_keys(Context *ctx) {
     return read_machines(ctx, SELECT_MACHINES " where m.offered_key is not null order by m.name", NO_PARAMS);
+}
+
+MachineList machines_that_missed_release(Context *ctx) {
+    return read_machines(ctx,
+                         SELECT_MACHINES " where m.state = 'held' and m.maintenance_reason is null"
+                                         " and m.missed_release_at < now() - interval '5 minutes' and not exists ("
+                                         "  select from restores where settled_at > m.missed_release_at)",
+                         NO_PARAMS);
 }
 
 const char *machine_hop_text(Arena *arena, const MachineHop *hop) {

@@ -122,6 +122,8 @@ Machine *machine_lock(Context *ctx, Id id);
 // Searches name, address, switch, GPU model and cluster. Sorts by "name", "site", "plan" or "state".
 MachineList machine_list(Context *ctx, MachineFilter filter, const Listing *listing, int64_t *total);
 
+MachineList machines_all(Context *ctx);
+
 // In the order of their nodes.
 MachineList machines_of_cluster(Context *ctx, Id cluster_id);
 
@@ -131,6 +133,10 @@ Machine *machine_of_node(Context *ctx, Id node_id);
 // Those whose newest check is this operation.
 MachineList machines_of_check(Context *ctx, Id operation_id);
 MachineList machines_offering_keys(Context *ctx);
+
+// Those that were silent at their release some minutes ago, and that no operator is looking after. After a restore
+// nobody knows what has become of one, so it is left out.
+MachineList machines_that_missed_release(Context *ctx);
 
 // "user@address:port"; NULL for a hop that is not there.
 const char *machine_hop_text(Arena *arena, const MachineHop *hop);

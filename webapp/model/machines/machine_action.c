@@ -104,6 +104,18 @@ Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action) {
     return db_end(ctx) ? id : 0;
 }
 
+bool machine_action_clean_late(Context *ctx, Id machine_id) {
+    db_begin(ctx);
+    const Machine *machine = machine_lock(ctx, machine_id);
+    if (machine && !machine_action_obstacle(ctx, machine, MACHINE_ACTION_CLEAN) &&
+        db_change(ctx,
+                  "update machines set missed_release_at = null where id = $1 and missed_release_at is not null"
+                  " and state = 'held' and maintenance_reason is null",
+                  PARAMS(DB_INT(machine_id))))
+        begin_action(ctx, machine, MACHINE_ACTION_CLEAN, (Holdings){0});
+    return db_end(ctx);
+}
+
 bool machine_action_may_erase(Context *ctx, const Machine *machine, const json_t *parameters) {
     Arena *arena = ctx->arena;
     Holdings kept = holdings_of(ctx, machine);

@@ -30,6 +30,9 @@ const char *machine_action_obstacle(Context *ctx, const Machine *machine, Machin
 // Gives the operation's id. No cluster gets the machine in the meantime. Fails with ERROR_CONFLICT.
 Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action);
 
+// Queues the cleaning of a machine that missed its release, once. Does nothing if it has been seen to meanwhile.
+bool machine_action_clean_late(Context *ctx, Id machine_id);
+
 // NULL, without failing, where there has been none.
 Operation *machine_action_newest(Context *ctx, Id machine_id);
 

@@ -106,8 +106,8 @@ static bool leave_node(Context *ctx, Id machine_id, const char *held_reason) {
     Row row;
     db_begin(ctx);
     if (db_find(ctx,
-                "update machines set node_id = null, held_reason = $2, revision = revision + 1 where id = $1"
-                " returning name",
+                "update machines set node_id = null, held_reason = $2, missed_release_at = null,"
+                " revision = revision + 1 where id = $1 returning name",
                 PARAMS(DB_INT(machine_id), held_reason), &row))
         audit_record(ctx, 0, held_reason ? "machine.hold" : "machine.clean", row_text(row, "name"), held_reason);
     return db_end(ctx);
@@ -119,4 +119,8 @@ bool machine_mark_clean(Context *ctx, Id machine_id) {
 
 bool machine_hold(Context *ctx, Id machine_id, const char *reason) {
     return leave_node(ctx, machine_id, reason);
+}
+
+bool machine_note_missed_release(Context *ctx, Id machine_id) {
+    return db_run(ctx, "update machines set missed_release_at = now() where id = $1", PARAMS(DB_INT(machine_id)));
 }

@@ -23,3 +23,6 @@ bool machine_mark_clean(Context *ctx, Id machine_id);
 
 // The machine leaves its node, if it has one, and no cluster gets it until it is marked clean.
 bool machine_hold(Context *ctx, Id machine_id, const char *reason);
+
+// The machine has been held without a cleaning, because it did not answer.
+bool machine_note_missed_release(Context *ctx, Id machine_id);

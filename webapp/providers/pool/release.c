@@ -34,6 +34,8 @@ static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
                                  machine->cluster, step_script_cause(ctx->arena, call)));
     else if (machine && !machine_action_site_reimages(ctx, machine))
         machine_action_after_release(ctx, machine);
+    if (machine && call->outcome == SCRIPT_UNREACHABLE)
+        machine_note_missed_release(ctx, machine->id);
     return db_end(ctx);
 }
 

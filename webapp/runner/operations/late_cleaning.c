@@ -1,0 +1,20 @@
+// A machine that was silent at its release still runs its cluster's services, and accepts its keys. It is cleaned as
+// soon as it answers again.
+#include "model/machines/machine_action.h"
+#include "remote/blueprint.h"
+#include "remote/ssh.h"
+#include "runner/engine/chores.h"
+
+static bool clean_those_back(Context *ctx) {
+    MachineList machines = machines_that_missed_release(ctx);
+    NodeList nodes = {0};
+    FOR_EACH (machine, machines)
+        *LIST_PUSH(ctx->arena, &nodes) = machine_as_node(machine);
+    const SshSighting *sightings = nodes.count ? ssh_sight_keys(ctx, nodes) : NULL;
+    for (size_t i = 0; sightings && i < machines.count; i++)
+        if (sightings[i].verified)
+            machine_action_clean_late(ctx, machines.items[i].id);
+    return !failed(ctx);
+}
+
+const Chore CHORE_LATE_CLEANING = {"drover-clean", clean_those_back, MINUTE_MS};
