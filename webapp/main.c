@@ -43,6 +43,14 @@ static const Command COMMANDS[] = {
     {"restore", command_restore, NEEDS_DATABASE, "FILE [--overwrite]", "Put a backup's database and secrets back",
      "Drover must be stopped, and Postgres running. - is standard input.\n"
      "  --overwrite  replace a database that has been used\n"},
+    {"rotate", command_rotate, NEEDS_DATABASE, "secret-key|ssh-key [--forget-old]",
+     "Replace one of the console's two keys",
+     "Drover and its clusters may be running. After an interruption, run it again.\n"
+     "  secret-key    seal every stored secret with a new key\n"
+     "  ssh-key       put a new key on every node, machine and jump host, and remove the\n"
+     "                old one; the exit code is 1 while some are not done\n"
+     "  --forget-old  end an unfinished rotation of the SSH key; the console can then no\n"
+     "                longer log in to the hosts that lack the new one\n"},
     {"orphans", command_orphans, NEEDS_DATABASE, "[--end ID]", "List local clusters that a restored database lacks",
      "  --end ID  end that one with its jobs, and delete its nodes' disks; volumes stay\n"},
     {"password-link", command_password_link, NEEDS_DATABASE, "--user NAME [--if-unset]",
@@ -55,7 +63,8 @@ static const Command COMMANDS[] = {
      "  --name TEXT  what the console calls it\n"
      "  --days N     how long it lasts; without this, until it is revoked\n"},
     {"image", command_image, NEEDS_SETTINGS, "build [NAME...]", "Build images for local nodes",
-     "NAME is an image of the shipped catalog; without one, the default image.\n"},
+     "NAME is a version in the catalog; without one, the default. While no database\n"
+     "answers, the shipped catalog stands in.\n"},
     {"local", local_command, NEEDS_SETTINGS, "check|list|enter|fail|boot|stop|wipe|serve",
      "Look after this home's local nodes",
      "  check                          say whether local nodes can run on this host\n"

@@ -8,6 +8,8 @@
 
 enum {
     TOKEN_BYTES = 32,
+    KEY_BYTES = crypto_secretbox_KEYBYTES,
+    BOTH_KEYS_BYTES = 2 * KEY_BYTES,
     NONCE_BYTES = crypto_secretbox_NONCEBYTES,
     OVERHEAD = NONCE_BYTES + crypto_secretbox_MACBYTES
 };
@@ -83,42 +85,55 @@ bool secret_check_password(const char *hash, const char *password) {
 
 bool secret_make_key(Context *ctx) {
     const char *path = ctx->settings->secret_key;
-    return file_exists(path) || file_write_once(ctx, path, secret_random(ctx->arena, crypto_secretbox_KEYBYTES), 0600);
+    return file_exists(path) || file_write_once(ctx, path, secret_random(ctx->arena, KEY_BYTES), 0600);
 }
 
-static const unsigned char *read_key(Context *ctx) {
-    Bytes key;
-    if (!file_read(ctx, ctx->settings->secret_key, crypto_secretbox_KEYBYTES, &key))
-        return NULL;
-    if (key.size == crypto_secretbox_KEYBYTES)
-        return (const unsigned char *)key.data;
-    fail(ctx, ERROR_EXTERNAL, "%s is damaged; restore it from a backup", ctx->settings->secret_key);
-    return NULL;
+// The key that seals and, after a rotation, the one before it.
+static bool read_keys(Context *ctx, Bytes *keys) {
+    return file_read(ctx, ctx->settings->secret_key, BOTH_KEYS_BYTES, keys) &&
+           (keys->size == KEY_BYTES || keys->size == BOTH_KEYS_BYTES ||
+            fail(ctx, ERROR_EXTERNAL, "%s is damaged; restore it from a backup", ctx->settings->secret_key));
+}
+
+bool secret_replace_key(Context *ctx) {
+    Bytes keys;
+    if (!read_keys(ctx, &keys))
+        return false;
+    Buffer next = {.arena = ctx->arena};
+    buffer_add_bytes(&next, secret_random(ctx->arena, KEY_BYTES).data, KEY_BYTES);
+    buffer_add_bytes(&next, keys.data, KEY_BYTES);
+    return file_write(ctx, ctx->settings->secret_key, buffer_bytes(&next), 0600);
 }
 
 char *secret_seal(Context *ctx, Bytes plain) {
-    const unsigned char *key = read_key(ctx);
-    if (!key)
+    Bytes keys;
+    if (!read_keys(ctx, &keys))
         return NULL;
     unsigned char *box = arena_alloc(ctx->arena, OVERHEAD + plain.size, 1);
     randombytes_buf(box, NONCE_BYTES);
-    crypto_secretbox_easy(box + NONCE_BYTES, (const unsigned char *)plain.data, plain.size, box, key);
+    crypto_secretbox_easy(box + NONCE_BYTES, (const unsigned char *)plain.data, plain.size, box,
+                          (const unsigned char *)keys.data);
     return base64_encode(ctx->arena, (Bytes){(const char *)box, OVERHEAD + plain.size});
 }
 
-bool secret_open(Context *ctx, const char *sealed, Bytes *plain) {
-    const unsigned char *key = read_key(ctx);
-    if (!key)
-        return false;
+SealedWith secret_try(Context *ctx, const char *sealed, Bytes *plain) {
+    Bytes keys;
     Bytes box;
-    if (base64_decode(ctx->arena, text_or(sealed, ""), &box) && box.size >= OVERHEAD) {
-        const unsigned char *nonce = (const unsigned char *)box.data;
-        unsigned char *opened = arena_alloc(ctx->arena, box.size - OVERHEAD + 1, 1);
-        *plain = (Bytes){(const char *)opened, box.size - OVERHEAD};
-        if (crypto_secretbox_open_easy(opened, nonce + NONCE_BYTES, box.size - NONCE_BYTES, nonce, key) == 0)
-            return true;
-    }
-    return fail(ctx, ERROR_EXTERNAL,
+    if (!read_keys(ctx, &keys) || !base64_decode(ctx->arena, text_or(sealed, ""), &box) || box.size < OVERHEAD)
+        return SEALED_WITH_NEITHER;
+    const unsigned char *nonce = (const unsigned char *)box.data;
+    unsigned char *opened = arena_alloc(ctx->arena, box.size - OVERHEAD + 1, 1);
+    *plain = (Bytes){(const char *)opened, box.size - OVERHEAD};
+    for (size_t at = 0; at < keys.size; at += KEY_BYTES)
+        if (crypto_secretbox_open_easy(opened, nonce + NONCE_BYTES, box.size - NONCE_BYTES, nonce,
+                                       (const unsigned char *)keys.data + at) == 0)
+            return at ? SEALED_WITH_FORMER : SEALED_WITH_PRESENT;
+    return SEALED_WITH_NEITHER;
+}
+
+bool secret_open(Context *ctx, const char *sealed, Bytes *plain) {
+    return secret_try(ctx, sealed, plain) != SEALED_WITH_NEITHER ||
+           fail(ctx, ERROR_EXTERNAL,
                 "A stored secret does not open with %s; restore the key that belongs to this database",
                 ctx->settings->secret_key);
 }

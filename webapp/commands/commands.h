@@ -8,6 +8,7 @@ int command_doctor(Context *ctx, int argc, char **argv);
 int command_migrate(Context *ctx, int argc, char **argv);
 int command_backup(Context *ctx, int argc, char **argv);
 int command_restore(Context *ctx, int argc, char **argv);
+int command_rotate(Context *ctx, int argc, char **argv);
 int command_orphans(Context *ctx, int argc, char **argv);
 int command_password_link(Context *ctx, int argc, char **argv);
 int command_token(Context *ctx, int argc, char **argv);

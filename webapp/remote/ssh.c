@@ -24,7 +24,14 @@ typedef enum {
     USE_SHARED,
     USE_UNSHARED,
     USE_SIGHTING,
+    USE_TRIAL,
 } Use;
+
+typedef struct {
+    Use use;
+    const char *key_file; // NULL for the console's keys
+    bool lacks_sudo;
+} Login;
 
 static const char *const OPTIONS[] = {
     "BatchMode=yes",
@@ -145,10 +152,22 @@ static void add_sharing(Context *ctx, TextList *arguments, const SshRoute *route
     folder_make(ctx, ctx->settings->runtime, 0700);
 }
 
+// During a rotation a host may know either key.
+static void add_keys(Context *ctx, TextList *arguments, const char *only) {
+    const char *files[] = {only, NULL};
+    if (!only) {
+        files[0] = ssh_key_file(ctx);
+        files[1] = ssh_old_key_file(ctx);
+    }
+    for (size_t i = 0; i < COUNT_OF(files) && files[i]; i++)
+        add_option(ctx->arena, arguments, path_option(ctx->arena, "IdentityFile", files[i]));
+}
+
 // The command line of ssh for one hop, without the destination. It sets SHELL because ssh runs a proxy command with
 // $SHELL, and a service's account has no real shell.
-static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *hop, bool is_jump, Use use) {
+static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *hop, bool is_jump, Login login) {
     Arena *arena = ctx->arena;
+    Use use = login.use;
     const char *alias = is_jump ? "jump" : "node";
     const char *pin = bare_key(arena, hop->host_key);
     TextList arguments = text_words(arena, "env SHELL=/bin/sh ssh -F none -T");
@@ -163,7 +182,7 @@ static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *ho
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         add_option(arena, &arguments, OPTIONS[i]);
     add_option(arena, &arguments, text_format(arena, "HostKeyAlias=%s", alias));
-    add_option(arena, &arguments, path_option(arena, "IdentityFile", text_or(ssh_key_file(ctx), "")));
+    add_keys(ctx, &arguments, login.key_file);
     add_option(arena, &arguments, text_format(arena, "User=%s", hop->user));
     add_option(arena, &arguments, text_format(arena, "Port=%d", hop->port));
     return arguments;
@@ -172,7 +191,7 @@ static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *ho
 // The ProxyCommand that leads through the jump host. ProxyJump would not pass our options, such as the pinned key, on
 // to that hop. Each word is quoted twice, since ssh expands % in the line and then a shell reads it.
 static const char *jump_command(Context *ctx, const Node *node, const SshRoute *route, Use use) {
-    TextList arguments = hop_arguments(ctx, node, route->jump, true, use);
+    TextList arguments = hop_arguments(ctx, node, route->jump, true, (Login){.use = use});
     text_list_format(ctx->arena, &arguments, "-W[%s]:%d", route->host, route->port);
     text_list_add(ctx->arena, &arguments, "--");
     text_list_add(ctx->arena, &arguments, route->jump->host);
@@ -189,18 +208,19 @@ static const char *jump_command(Context *ctx, const Node *node, const SshRoute *
     return buffer_text(&command);
 }
 
-static const char *const *arguments_for(Context *ctx, const Node *node, const char *command, Use use) {
+static const char *const *arguments_for(Context *ctx, const Node *node, const char *command, Login login) {
     Arena *arena = ctx->arena;
     SshRoute route;
     if (!ssh_route_of(ctx, node, &route))
         return NULL;
-    TextList arguments = hop_arguments(ctx, node, &route, false, use);
-    const char *proxy = route.jump ? jump_command(ctx, node, &route, use) : route.proxy_command;
+    TextList arguments = hop_arguments(ctx, node, &route, false, login);
+    const char *proxy = route.jump ? jump_command(ctx, node, &route, login.use) : route.proxy_command;
     if (proxy)
         add_option(arena, &arguments, text_format(arena, "ProxyCommand=%s", proxy));
     if (route.proxy_passes_socket)
         add_option(arena, &arguments, "ProxyUseFdpass=yes");
-    const char *remote = text_format(arena, "exec %s%s", text_equal(route.user, "root") ? "" : "sudo -n ", command);
+    const char *remote =
+        text_format(arena, "exec %s%s", text_equal(route.user, "root") || login.lacks_sudo ? "" : "sudo -n ", command);
     const char *ending[] = {"--", route.host, remote, NULL};
     for (size_t i = 0; i < COUNT_OF(ending); i++)
         *LIST_PUSH(arena, &arguments) = ending[i];
@@ -208,11 +228,16 @@ static const char *const *arguments_for(Context *ctx, const Node *node, const ch
 }
 
 const char *const *ssh_arguments(Context *ctx, const Node *node, const char *command) {
-    return arguments_for(ctx, node, command, USE_SHARED);
+    return arguments_for(ctx, node, command, (Login){.use = USE_SHARED});
 }
 
 const char *const *ssh_arguments_unshared(Context *ctx, const Node *node, const char *command) {
-    return arguments_for(ctx, node, command, USE_UNSHARED);
+    return arguments_for(ctx, node, command, (Login){.use = USE_UNSHARED});
+}
+
+const char *const *ssh_arguments_for_trial(Context *ctx, const Node *node, const char *command, const char *key_file,
+                                           bool as_root) {
+    return arguments_for(ctx, node, command, (Login){USE_TRIAL, key_file, !as_root});
 }
 
 static SshSighting sighting_of(Arena *arena, const SshRoute *route, const Process *process) {
@@ -241,7 +266,7 @@ const SshSighting *ssh_sight_keys(Context *ctx, NodeList nodes) {
     bool through_jump = false;
     for (size_t i = 0; i < nodes.count; i++) {
         through_jump = through_jump || ssh_has_jump(ctx, &nodes.items[i]);
-        processes[i] = (Process){.arguments = arguments_for(ctx, &nodes.items[i], "true", USE_SIGHTING),
+        processes[i] = (Process){.arguments = arguments_for(ctx, &nodes.items[i], "true", (Login){.use = USE_SIGHTING}),
                                  .timeout_ms = SIGHTING_SECONDS * (int64_t)SECOND_MS};
     }
     if (failed(ctx))

@@ -27,6 +27,10 @@ bool ssh_route_of(Context *ctx, const Node *node, SshRoute *route);
 const char *const *ssh_arguments(Context *ctx, const Node *node, const char *command);
 const char *const *ssh_arguments_unshared(Context *ctx, const Node *node, const char *command);
 
+// Over connections of its own, also to a jump host. The node is offered only `key_file`, unless that is NULL.
+const char *const *ssh_arguments_for_trial(Context *ctx, const Node *node, const char *command, const char *key_file,
+                                           bool as_root);
+
 bool ssh_has_jump(Context *ctx, const Node *node);
 
 // How many nodes to reach at once. sshd turns away some of more than ten logins that are under way together.

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/secret.h"
 #include "commands/doctor/doctor.h"
+#include "model/installation/secret_rotation.h"
+#include "model/machines/console_key.h"
 #include "runner/engine/chores.h"
 
 enum {
@@ -80,7 +82,7 @@ void check_secret_key(Doctor *doctor) {
     }
     const char *fix =
         text_format(ctx->arena, "Put this database's own key at %s, from a backup or another console host", path);
-    TextList sealed = checkup_sealed_texts(ctx);
+    TextList sealed = secret_rotation_samples(ctx);
     if (failed(ctx))
         return;
     if (!secret_seal(ctx, bytes_of("trial"))) {
@@ -88,15 +90,24 @@ void check_secret_key(Doctor *doctor) {
         return;
     }
     size_t closed = 0;
-    for (size_t i = 0; i < sealed.count; i++) {
-        closed += !secret_open(ctx, sealed.items[i], &(Bytes){0});
-        error_take(ctx);
+    size_t outdated = 0;
+    FOR_EACH_TEXT (text, sealed) {
+        SealedWith key = secret_try(ctx, text, &(Bytes){0});
+        closed += key == SEALED_WITH_NEITHER;
+        outdated += key == SEALED_WITH_FORMER;
     }
+    const char *sudo = doctor->settings->installed ? "sudo " : "";
     if (closed)
         report_fault(doctor, fix, "%s does not open %zu of the %zu stored secrets that were tried", path, closed,
                      sealed.count);
+    else if (outdated)
+        report_warning(doctor, text_format(ctx->arena, "%sdrover rotate secret-key", sudo),
+                       "Its rotation is unfinished: the former key still opens %zu of the stored secrets", outdated);
     else
         report_fine(doctor, "It opens the %s tried", text_count(ctx->arena, (int64_t)sealed.count, "stored secret"));
+    if (console_key_old_public(ctx))
+        report_warning(doctor, text_format(ctx->arena, "%sdrover rotate ssh-key", sudo),
+                       "The rotation of the console's SSH key is unfinished");
 }
 
 void check_sign_in(Doctor *doctor) {

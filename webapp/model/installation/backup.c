@@ -13,6 +13,7 @@
 #include "model/access/audit.h"
 #include "model/installation/backup_archive.h"
 #include "model/installation/local_host.h"
+#include "model/installation/secret_rotation.h"
 #include "model/machines/console_key.h"
 
 enum {
@@ -52,8 +53,9 @@ static bool add_small_members(Context *ctx, const Archive *archive) {
 
 bool backup_write(Context *ctx, const char *path) {
     Archive archive;
-    if (archive_open(ctx, &archive) && check_source(ctx, path) && add_small_members(ctx, &archive) &&
-        db_dump(ctx, archive_member(ctx, &archive, ARCHIVE_DUMP)) && archive_pack(ctx, &archive, path))
+    if (archive_open(ctx, &archive) && keys_lock_for_backup(ctx) && check_source(ctx, path) &&
+        add_small_members(ctx, &archive) && db_dump(ctx, archive_member(ctx, &archive, ARCHIVE_DUMP)) &&
+        archive_pack(ctx, &archive, path))
         audit_record(ctx, 0, "backup.create", text_equal(path, "-") ? "standard output" : path, NULL);
     archive_close(ctx, &archive);
     return !failed(ctx);

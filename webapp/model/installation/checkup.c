@@ -2,8 +2,6 @@
 
 #include "db/db.h"
 
-#define SEALED(table, column) "(select " column " from " table " where " column " is not null limit 1000)"
-
 bool checkup_database(Context *ctx, DatabaseFacts *facts) {
     Row row;
     if (!db_find(ctx,
@@ -32,19 +30,6 @@ RunnerFacts checkup_runners(Context *ctx) {
                  NO_PARAMS, &row))
         return (RunnerFacts){0};
     return (RunnerFacts){row_int(row, "connected"), row_int(row, "quiet")};
-}
-
-TextList checkup_sealed_texts(Context *ctx) {
-    // clang-format off
-    return db_texts(ctx,
-                    SEALED("console_key", "sealed_private_key")
-                    " union all " SEALED("clusters", "sealed_munge_key")
-                    " union all " SEALED("lifecycle_scripts", "sealed_text")
-                    " union all " SEALED("slurm_versions", "sealed_texts")
-                    " union all " SEALED("alert_channels", "sealed_url")
-                    " union all " SEALED("alert_channels", "sealed_secret"),
-                    NO_PARAMS);
-    // clang-format on
 }
 
 bool checkup_operator_can_sign_in(Context *ctx) {

@@ -22,9 +22,6 @@ bool checkup_database(Context *ctx, DatabaseFacts *facts);
 
 RunnerFacts checkup_runners(Context *ctx);
 
-// The stored secrets, up to a thousand of each kind.
-TextList checkup_sealed_texts(Context *ctx);
-
 // Whether any operator has a password, or has a session by other means.
 bool checkup_operator_can_sign_in(Context *ctx);
 

@@ -139,6 +139,11 @@ static bool detach_volume(Context *ctx, LocalCluster *cluster, LocalCluster *req
     return set_volume(ctx, cluster, request, false);
 }
 
+static bool set_key(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    cluster->console_key = request->console_key;
+    return record_save(ctx, cluster);
+}
+
 static bool reboot(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     return look_up(ctx, cluster, request) && record_save(ctx, cluster) &&
            node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) && bring_up(ctx, cluster, request->nodes);
@@ -202,9 +207,10 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
     return true;
 }
 
-// These actions leave the record as it is, and belong to no operation that could give them a fence.
+// These actions leave the record's nodes and volumes as they are, and belong to no operation that could give them a
+// fence.
 static bool needs_no_fence(LocalWork *action) {
-    return action == restore || action == power_off || action == power_on;
+    return action == restore || action == power_off || action == power_on || action == set_key;
 }
 
 // Checks the fence and acts under one lock, so that a stale runner's request cannot pass the check and then act after a
@@ -261,6 +267,7 @@ static const struct {
     {"power_off", power_off, 1},
     {"power_on", power_on, 1},
     {"set_image", set_image, 1},
+    {"set_key", set_key, 0},
     {"attach_volume", attach_volume, 0},
     {"detach_volume", detach_volume, 0},
     {"release", release, 0},
