@@ -1,7 +1,5 @@
 -- What scripts print may hold secrets, so it is sealed like the scripts.
 
--- Postgres has no key. These columns still hold plain text, which the program seals as it starts.
-create table unsealed_columns (name text primary key);
 insert into unsealed_columns values
     ('step_outputs.sealed_output'), ('operations.sealed_error'), ('slurm_versions.sealed_note'), ('log_lines.sealed_text');
 

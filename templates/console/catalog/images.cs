@@ -10,6 +10,7 @@
       <?cs call:entry_buttons(family) ?>
     </div>
     <?cs if:?family.versions ?>
+      <div class="wraps-rows">
       <?cs call:table_open("Versions of " + family.name) ?>
       <?cs each:version = family.versions ?>
         <tr>
@@ -17,7 +18,8 @@
             <?cs var:version.name ?>
             <?cs if:?version.latest ?><span class="tag">Latest</span><?cs /if ?>
             <?cs if:?version.gpu ?><span class="tag">GPU</span><?cs /if ?>
-            <?cs if:?version.untested ?><span class="tag" title="Nobody has run this version yet">untested</span><?cs /if ?>
+            <?cs if:?version.untested ?><span class="tag" title="Nobody has run this version yet">untested</span><?cs
+            elif:?version.unproven ?><span class="tag" title="It can be the default once a worker has passed its test job with it">not run yet</span><?cs /if ?>
             <small class="below remark"><?cs var:version.notes ?></small>
           </th>
           <td><?cs var:version.system ?></td>
@@ -31,6 +33,7 @@
         </tr>
       <?cs /each ?>
       <?cs call:table_close() ?>
+      </div>
     <?cs else ?><p class="card-body muted">No versions yet.</p><?cs /if ?>
   </div>
 <?cs /each ?>

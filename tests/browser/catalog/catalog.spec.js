@@ -78,3 +78,12 @@ test('volumes are created, checked and deleted', async ({ admin: page }) => {
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByRole('row', { name: 'corpus' })).toBeHidden();
 });
+
+test('on a phone the versions keep their actions in sight', async ({ admin }) => {
+  await admin.setViewportSize({ width: 380, height: 800 });
+  await admin.goto('/catalog/images');
+  const remove = admin.locator('td a[href$="/remove"]').first();
+  const { x, width } = await remove.boundingBox();
+  expect(x + width).toBeLessThanOrEqual(380);
+  await inspect(admin, 'images-on-a-phone');
+});

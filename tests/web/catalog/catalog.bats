@@ -175,3 +175,9 @@ upload() {
 @test "the answers match the API's description" {
     assert_answers_match_openapi
 }
+
+@test "a plan cannot take the name that stands for service machines" {
+    api POST /api/v1/plans '{"name": "service", "site": "local", "title": "S", "cpus": 1, "memory_mib": 512, "node_limit": 1}'
+    assert_code 422
+    assert_json '.errors[0].field' name
+}

@@ -5,7 +5,9 @@
 #include "model/access/audit.h"
 #include "model/billing/ledger.h"
 #include "model/billing/money.h"
+#include "model/catalog/image.h"
 #include "model/kit/name.h"
+#include "model/kit/sealed.h"
 
 enum {
     USERS_NAMED = 5,
@@ -15,6 +17,8 @@ enum {
 static const char LOCK[] = "catalog";
 
 static const char *column_of(Arena *arena, const CatalogField *field) {
+    if (field->flags & ENTRY_SEALED)
+        return text_format(arena, "sealed_%s", field->key);
     return field->type == ENTRY_PARENT ? text_format(arena, "%s_id", field->key) : field->key;
 }
 
@@ -22,11 +26,13 @@ static json_t *values_from_row(Context *ctx, const CatalogKind *kind, Row row) {
     json_t *stored = json_parse(ctx, bytes_of(row_text(row, "stored")));
     json_t *values = json_keep(ctx->arena, json_object());
     for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++) {
-        json_t *value = json_object_get(stored, field->key);
+        json_t *value = json_object_get(stored, column_of(ctx->arena, field));
         if (field->type == ENTRY_PARENT)
             json_object_set_new(values, field->key, json_text(row_text(row, "parent")));
         else if (field->type == ENTRY_PRICE)
             json_object_set_new(values, field->key, json_money(ctx->arena, json_integer_value(value)));
+        else if (field->flags & ENTRY_SEALED)
+            json_object_set_new(values, field->key, json_text(sealed_to_text(ctx, json_string_value(value))));
         else
             json_object_set(values, field->key, value);
     }
@@ -181,10 +187,16 @@ static void store(const CatalogDraft *draft, const CatalogKind *kind, Id parent_
         text_list_add(ctx->arena, &columns, column);
         if (field->type == ENTRY_PARENT)
             json_object_set_new(record, column, json_integer(parent_id));
+        else if (field->flags & ENTRY_SEALED)
+            json_object_set_new(record, column, json_text(sealed_from_text(ctx, json_get_text(record, field->key))));
         else if (field->type == ENTRY_PRICE &&
                  money_parse_price(ctx, field->key, field->label, json_get_text(record, column), &price))
             json_object_set_new(record, column, json_integer(price));
     }
+    // Postgres may log a statement's parameters.
+    for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++)
+        if (field->flags & ENTRY_SEALED)
+            json_object_del(record, field->key);
     const char *list = text_join(ctx->arena, columns, ", ");
     const char *row = text_format(ctx->arena, "select %s from jsonb_populate_record(null::%s, $1)", list, kind->table);
     const char *text = json_print(ctx->arena, record);
@@ -220,6 +232,11 @@ static CatalogChange *save(Context *ctx, const CatalogKind *kind, const char *pr
     if (ctx->error.fields.count > faults)
         return NULL;
     store(&draft, kind, parent ? parent->id : 0);
+    if (entry && kind == &CATALOG_IMAGES &&
+        text_list_among(ctx->arena, change->changes,
+                        text_words(ctx->arena, "release packages alternatives setup_script"))
+            .count)
+        image_forget_worked(ctx, entry->id);
     if (entry && !failed(ctx) &&
         !text_equal(json_get_text(entry->values, "hourly_price"), json_get_text(draft.values, "hourly_price")))
         ledger_settle_all(ctx);

@@ -27,6 +27,7 @@ enum {
     ENTRY_FROZEN = 4U, // does not change while something live depends on the entry
     ENTRY_LOCAL_ONLY = 8U,
     ENTRY_POOL_ONLY = 16U,
+    ENTRY_SEALED = 32U, // text that may hold a password; its column is sealed_KEY
 };
 
 typedef struct {

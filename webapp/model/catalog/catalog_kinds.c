@@ -44,15 +44,16 @@ static const CatalogField SITE_FIELDS[] = {
      .hint = "A pool site has machines that you register. A local site makes nodes on the console's own host."},
     {"package_mirror", "Package mirror", ENTRY_LINE, ENTRY_POOL_ONLY, .pattern = &MIRROR,
      .hint = "Without one, each machine installs from its own sources."},
-    {"power_cycle_command", "Power-cycle command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
-     .hint = "A shell command that runs on the runner's host. Keep passwords in a file there: this text is exported."},
-    {"reimage_command", "Reimage command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
+    {"power_cycle_command", "Power-cycle command", ENTRY_LINE, ENTRY_POOL_ONLY | ENTRY_SEALED, .most = COMMAND_LIMIT,
+     .hint =
+         "A shell command that runs on the runner's host. It is stored sealed, and operators can read and export it."},
+    {"reimage_command", "Reimage command", ENTRY_LINE, ENTRY_POOL_ONLY | ENTRY_SEALED, .most = COMMAND_LIMIT,
      .hint = "Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. A "
              "machine passes to another project only after it."},
     {"projects_trust_each_other", "Projects trust each other", ENTRY_FLAG, ENTRY_POOL_ONLY,
      .hint = "Machines then pass between projects without a reimaging, although a cluster's root can plant what no "
              "cleaning finds."},
-    {"attach_command", "Attach command", ENTRY_LINE, ENTRY_POOL_ONLY, .most = COMMAND_LIMIT,
+    {"attach_command", "Attach command", ENTRY_LINE, ENTRY_POOL_ONLY | ENTRY_SEALED, .most = COMMAND_LIMIT,
      .hint = "Runs on the runner's host too. It attaches and detaches the addresses below. Without it, a "
              "login node has its machine's own."},
     {"public_addresses", "Public addresses", ENTRY_WORDS, ENTRY_POOL_ONLY, .pattern = &RANGE,
@@ -71,7 +72,7 @@ static const CatalogField FAMILY_FIELDS[] = {
 
 static const CatalogField IMAGE_FIELDS[] = {
     {"name", "Name", ENTRY_NAME, ENTRY_REQUIRED | ENTRY_FIXED, .pattern = &IMAGE_NAME,
-     .hint = "Name it for its content, like v3-slurm24.11-debian13. The version added last is its family's latest."},
+     .hint = "Name it for its content, like v3-slurm24.11-debian13. It can become the default once it has worked."},
     {"family", "Family", ENTRY_PARENT, .flags = ENTRY_REQUIRED | ENTRY_FIXED},
     {"providers", "Providers", ENTRY_WORDS, ENTRY_REQUIRED | ENTRY_FROZEN, .choices = PROVIDERS,
      .hint = "Local nodes take only Debian images that are a plain list of packages."},
@@ -86,7 +87,7 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"alternatives", "Alternatives", ENTRY_ALTERNATIVES, ENTRY_FROZEN, .pattern = &ALTERNATIVE,
      .hint = "What counts as a package being installed already, one package a line: "
              "nvidia-driver: nvidia-open* /usr/bin/nvidia-smi"},
-    {"setup_script", "Set-up script", ENTRY_SCRIPT, 0,
+    {"setup_script", "Set-up script", ENTRY_SCRIPT, ENTRY_SEALED,
      .hint = "Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB."},
     {"untested", "Untested", ENTRY_FLAG, .hint = "Nobody has run it yet. It is marked so wherever it shows."},
     {"notes", "Notes", ENTRY_LINE, .most = TEXT_LIMIT},

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "db/db.h"
+#include "model/kit/sealed.h"
 
 #define SELECT_IMAGES                                                                                                  \
     "select i.*, f.name as family, f.title as family_title, f.description as family_description,"                      \
@@ -34,9 +35,10 @@ static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
             .packages = row_texts(row, "packages"),
             .providers = row_texts(row, "providers"),
             .gpu = row_bool(row, "gpu"),
-            .setup_script = row_text(row, "setup_script"),
+            .setup_script = sealed_to_text(ctx, row_text(row, "sealed_setup_script")),
             .untested = row_bool(row, "untested"),
             .notes = row_text(row, "notes"),
+            .worked_on = row_texts(row, "worked_on"),
             .latest = row_bool(row, "latest"),
         };
         read_alternatives(ctx, &images.items[i], row_text(row, "alternatives"));
@@ -63,16 +65,60 @@ static Image *hold(Context *ctx, const char *name) {
 Image *image_named(Context *ctx, const char *name) {
     if (!text_is_empty(name))
         return hold(ctx, name);
-    ImageList images = image_list(ctx);
+    ImageList images = image_list_by_default(ctx);
     return images.count ? hold(ctx, images.items[0].name) : NULL;
 }
 
-Image *image_default_for(Context *ctx, const Plan *plan) {
-    ImageList images = image_list(ctx);
+static bool has_worked(const Image *image, const Plan *plan) {
+    return plan ? text_list_has(image->worked_on, plan->provider) : image->worked_on.count > 0;
+}
+
+bool image_is_surer(const Image *image, const Image *other, const Plan *plan) {
+    if (!other || has_worked(image, plan) != has_worked(other, plan))
+        return !other || has_worked(image, plan);
+    return other->untested && !image->untested;
+}
+
+static const Image *surest(Arena *arena, ImageList images, const Plan *plan) {
+    const Image *best = NULL;
     FOR_EACH (image, images)
-        if (!image_obstacle(ctx->arena, image, plan))
-            return hold(ctx, image->name);
-    return NULL;
+        if (!(plan && image_obstacle(arena, image, plan)) && image_is_surer(image, best, plan))
+            best = image;
+    return best;
+}
+
+Image *image_default_for(Context *ctx, const Plan *plan) {
+    const Image *best = surest(ctx->arena, image_list(ctx), plan);
+    return best ? hold(ctx, best->name) : NULL;
+}
+
+ImageList image_list_by_default(Context *ctx) {
+    ImageList images = image_list(ctx);
+    const Image *best = surest(ctx->arena, images, NULL);
+    ImageList ordered = {0};
+    if (best)
+        *LIST_PUSH(ctx->arena, &ordered) = *best;
+    FOR_EACH (image, images)
+        if (image != best)
+            *LIST_PUSH(ctx->arena, &ordered) = *image;
+    return ordered;
+}
+
+bool image_note_worked(Context *ctx, Id node_id) {
+    return db_run(ctx,
+                  "update images i set worked_on = worked_on || s.provider from nodes n"
+                  " join clusters c on c.id = n.cluster_id join plans p on p.id = c.plan_id"
+                  " join sites s on s.id = p.site_id where n.id = $1 and i.id = c.image_id"
+                  " and coalesce(n.old_image_id, i.id) = i.id and s.provider <> all(i.worked_on)",
+                  PARAMS(DB_INT(node_id)));
+}
+
+bool image_forget_worked(Context *ctx, Id id) {
+    return db_run(ctx, "update images set worked_on = '{}' where id = $1", PARAMS(DB_INT(id)));
+}
+
+bool images_note_shipped(Context *ctx) {
+    return db_run(ctx, "update images set worked_on = providers where not untested", NO_PARAMS);
 }
 
 const char *image_obstacle(Arena *arena, const Image *image, const Plan *plan) {

@@ -25,6 +25,7 @@ typedef struct {
     const char *setup_script; // runs as root after the packages; has a shebang; NULL for none
     bool untested;            // nobody has run it; say so wherever it shows
     const char *notes;        // may be NULL
+    TextList worked_on;       // the providers where a worker has passed its test job with it
     bool latest;              // in its family
 } Image;
 
@@ -36,11 +37,27 @@ ImageList image_list(Context *ctx);
 // Also finds one that was removed.
 Image *image_get(Context *ctx, Id id);
 
-// An empty name gives the first. NULL, without failing, for an unknown one. The image can be neither changed nor
+// An empty name gives the default. NULL, without failing, for an unknown one. The image can be neither changed nor
 // removed until the transaction ends.
 Image *image_named(Context *ctx, const char *name);
 
-// The first that suits the plan, held likewise. NULL, without failing, where none does.
+// Whether it makes a better default than `other`, which may be NULL: a version that has worked comes before a newer
+// one. Without a plan, any provider counts.
+bool image_is_surer(const Image *image, const Image *other, const Plan *plan);
+
+// The default first, and then as `image_list` has them.
+ImageList image_list_by_default(Context *ctx);
+
+// A worker has passed its test job for the first time since it got its cluster's image.
+bool image_note_worked(Context *ctx, Id node_id);
+
+// What the version installs has changed.
+bool image_forget_worked(Context *ctx, Id id);
+
+// At the first start: the shipped versions have worked, but for those marked as untested.
+bool images_note_shipped(Context *ctx);
+
+// The surest that suits the plan, held likewise. NULL, without failing, where none does.
 Image *image_default_for(Context *ctx, const Plan *plan);
 
 // Why the image cannot run on the plan's machines, as a sentence; NULL where it can.

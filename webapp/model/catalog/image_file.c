@@ -4,6 +4,7 @@
 #include "db/db.h"
 #include "model/access/audit.h"
 #include "model/catalog/deb.h"
+#include "model/catalog/image.h"
 
 enum {
     PIECE_SIZE = 1024 * 1024
@@ -107,6 +108,7 @@ bool image_file_add(Context *ctx, const char *image_name, const char *name, Byte
                        " returning id",
                        PARAMS(DB_INT(image_id), name, DB_INT((int64_t)content.size), digest, DB_TIME(ctx->now)));
         write_pieces(ctx, id, content);
+        image_forget_worked(ctx, image_id);
         audit_record(ctx, 0, "image.add-file", image_name, text_format(ctx->arena, "%s, SHA-256 %s", name, digest));
     }
     return db_end(ctx);

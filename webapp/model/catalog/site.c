@@ -1,6 +1,7 @@
 #include "model/catalog/site.h"
 
 #include "db/db.h"
+#include "model/kit/sealed.h"
 
 static SiteList read_sites(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
@@ -12,9 +13,9 @@ static SiteList read_sites(Context *ctx, const char *sql, DbParams params) {
             .title = row_text(row, "title"),
             .provider = row_text(row, "provider"),
             .package_mirror = row_text(row, "package_mirror"),
-            .power_cycle_command = row_text(row, "power_cycle_command"),
-            .reimage_command = row_text(row, "reimage_command"),
-            .attach_command = row_text(row, "attach_command"),
+            .power_cycle_command = sealed_to_text(ctx, row_text(row, "sealed_power_cycle_command")),
+            .reimage_command = sealed_to_text(ctx, row_text(row, "sealed_reimage_command")),
+            .attach_command = sealed_to_text(ctx, row_text(row, "sealed_attach_command")),
             .public_addresses = row_texts(row, "public_addresses"),
             .vpc_ranges = row_texts(row, "vpc_ranges"),
             .projects_trust_each_other = row_bool(row, "projects_trust_each_other"),

@@ -2,6 +2,7 @@
 
 #include "base/secret.h"
 #include "db/db.h"
+#include "model/catalog/image.h"
 
 bool provisioning_munge_key(Context *ctx, Id cluster_id, Bytes *key) {
     Row row;
@@ -53,8 +54,10 @@ bool provisioning_set_node_facts(Context *ctx, Id node_id, NodeFacts facts) {
 }
 
 bool provisioning_set_joined(Context *ctx, Id node_id) {
-    return db_run(ctx, "update nodes set joined_at = coalesce(joined_at, now()) where id = $1",
-                  PARAMS(DB_INT(node_id)));
+    if (db_change(ctx, "update nodes set joined_at = now() where id = $1 and joined_at is null",
+                  PARAMS(DB_INT(node_id))))
+        image_note_worked(ctx, node_id);
+    return !failed_fatally(ctx);
 }
 
 bool provisioning_forget_joins(Context *ctx, Id cluster_id) {

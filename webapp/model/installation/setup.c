@@ -6,6 +6,7 @@
 #include "model/access/project.h"
 #include "model/billing/credit.h"
 #include "model/catalog/catalog.h"
+#include "model/catalog/image.h"
 #include "model/installation/unsealed.h"
 #include "model/machines/console_key.h"
 #include "model/volumes/volume_health.h"
@@ -28,7 +29,7 @@ static void add_first_data(Context *ctx) {
     const json_t *catalog = catalog_read_shipped(ctx);
     if (catalog)
         catalog_import(ctx, catalog);
-    if (failed(ctx))
+    if (failed(ctx) || !images_note_shipped(ctx))
         return;
     db_run(ctx, "insert into users (name, is_operator) values ('admin', true)", NO_PARAMS);
     Id project_id = project_create(ctx, "default");

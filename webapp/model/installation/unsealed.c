@@ -23,6 +23,11 @@ typedef struct {
     }
 
 static const Column COLUMNS[] = {
+    COLUMN("sites", "sealed_power_cycle_command"),
+    COLUMN("sites", "sealed_reimage_command"),
+    COLUMN("sites", "sealed_attach_command"),
+    COLUMN("images", "sealed_setup_script"),
+    COLUMN("volumes", "sealed_mount_options"),
     COLUMN("step_outputs", "sealed_output"),
     COLUMN("operations", "sealed_error"),
     COLUMN("slurm_versions", "sealed_note"),

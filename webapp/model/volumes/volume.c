@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/kit/name.h"
+#include "model/kit/sealed.h"
 
 #define VOLUME_COLUMNS "v.*, s.name as site, s.provider"
 #define SELECT_GRANTED                                                                                                 \
@@ -69,7 +70,7 @@ static VolumeHealth health_from_row(Row row) {
     };
 }
 
-static Volume volume_from_row(Row row) {
+static Volume volume_from_row(Context *ctx, Row row) {
     VolumeKind kind;
     volume_kind_named(row_text(row, "kind"), &kind);
     return (Volume){
@@ -80,7 +81,8 @@ static Volume volume_from_row(Row row) {
         .site = row_text(row, "site"),
         .provider = row_text(row, "provider"),
         .local = text_equal(row_text(row, "provider"), "local"),
-        .source = {row_text(row, "mount_type"), row_text(row, "source"), row_text(row, "mount_options")},
+        .source = {row_text(row, "mount_type"), row_text(row, "source"),
+                   sealed_to_text(ctx, row_text(row, "sealed_mount_options"))},
         .owner_id = row_int(row, "owner_id"),
         .access = {volume_writers_named(row_text(row, "writers")), row_int(row, "writer_gid"),
                    row_bool(row, "group_folders"), row_int(row, "access_revision")},
@@ -94,7 +96,7 @@ static VolumeList read_volumes(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     VolumeList volumes = {0};
     FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &volumes) = volume_from_row(row);
+        *LIST_PUSH(ctx->arena, &volumes) = volume_from_row(ctx, row);
     return volumes;
 }
 
@@ -124,7 +126,7 @@ MountList mounts_of_cluster(Context *ctx, Id cluster_id) {
     for (size_t i = 0; i < rows.count; i++) {
         Row row = rows_at(rows, i);
         *LIST_PUSH(ctx->arena, &mounts) =
-            (Mount){volume_from_row(row), row_text(row, "mount_path"), row_bool(row, "is_for_filling")};
+            (Mount){volume_from_row(ctx, row), row_text(row, "mount_path"), row_bool(row, "is_for_filling")};
         mounts.items[i].volume.name = row_text(row, "kept_name");
     }
     return mounts;

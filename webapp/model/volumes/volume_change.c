@@ -6,6 +6,7 @@
 #include "model/catalog/catalog_entry.h"
 #include "model/catalog/site.h"
 #include "model/kit/name.h"
+#include "model/kit/sealed.h"
 #include "model/machines/machine.h"
 #include "model/volumes/volume_health.h"
 
@@ -191,10 +192,10 @@ Volume *volume_create(Context *ctx, const Project *project, const VolumeRequest 
     if (!failed(ctx)) {
         volume.id =
             db_int(ctx,
-                   "insert into volumes (site_id, name, kind, mount_type, source, mount_options, owner_id)"
+                   "insert into volumes (site_id, name, kind, mount_type, source, sealed_mount_options, owner_id)"
                    " values ($1, $2, $3, $4, $5, $6, $7) returning id",
                    PARAMS(DB_INT(volume.site_id), volume.name, volume_kind_name(volume.kind), volume.source.type,
-                          volume.source.source, volume.source.options, DB_ID(volume.owner_id)));
+                          volume.source.source, sealed_from_text(ctx, volume.source.options), DB_ID(volume.owner_id)));
         audit_record(ctx, volume_scope(project), "volume.create", volume.name,
                      text_format(ctx->arena, "%s at %s", volume_kind_label(volume.kind), request->site));
         if (project)
@@ -205,14 +206,17 @@ Volume *volume_create(Context *ctx, const Project *project, const VolumeRequest 
     return db_end(ctx) ? volume_find(ctx, 0, volume.name) : NULL;
 }
 
-static void store_source(Context *ctx, const Volume *volume) {
+// Raising `checks_answered` voids the checks of the earlier source that are under way.
+static void store_source(Context *ctx, const Volume *volume, const VolumeSource *earlier) {
     const VolumeSource *source = &volume->source;
-    if (!db_change(ctx,
-                   "update volumes set mount_type = $2, source = $3, mount_options = $4, health = 'unchecked',"
-                   "  health_cause = null, checked_at = null, checked_on = null, size_bytes = null, used_bytes = null"
-                   " where id = $1 and (mount_type, source, mount_options) is distinct from ($2, $3, $4)",
-                   PARAMS(DB_INT(volume->id), source->type, source->source, source->options)))
+    if (text_equal(source->type, earlier->type) && text_equal(source->source, earlier->source) &&
+        text_equal(source->options, earlier->options))
         return;
+    db_run(ctx,
+           "update volumes set mount_type = $2, source = $3, sealed_mount_options = $4, health = 'unchecked',"
+           "  health_cause = null, checked_at = null, checked_on = null, size_bytes = null, used_bytes = null,"
+           "  checks_requested = checks_requested + 1, checks_answered = checks_requested + 1 where id = $1",
+           PARAMS(DB_INT(volume->id), source->type, source->source, sealed_from_text(ctx, source->options)));
     const char *clusters = mounted_by(ctx, 0, volume);
     if (clusters)
         fail(ctx, ERROR_CONFLICT, "The source cannot be changed while it is mounted by %s.", clusters);
@@ -224,10 +228,11 @@ bool volume_set_source(Context *ctx, const Volume *volume, VolumeSource source) 
     db_begin(ctx);
     Volume *locked = lock(ctx, volume);
     if (locked) {
+        VolumeSource earlier = locked->source;
         locked->source = tidy_source(ctx->arena, source);
         check_source(ctx, locked);
         if (!failed(ctx))
-            store_source(ctx, locked);
+            store_source(ctx, locked, &earlier);
     }
     return db_end(ctx);
 }

@@ -90,14 +90,11 @@ VolumeList volume_list_due(Context *ctx) {
 }
 
 bool volume_record_health(Context *ctx, const Volume *volume, const VolumeHealth *health) {
-    const VolumeSource *source = &volume->source;
     return db_run(ctx,
                   "update volumes set health = $2, health_cause = $3, checked_at = $4, checked_on = $5,"
                   "  size_bytes = $6, used_bytes = $7, checks_answered = $8"
-                  " where id = $1 and checks_answered <= $8"
-                  "  and (mount_type, source, mount_options) is not distinct from ($9, $10, $11)",
+                  " where id = $1 and checks_answered <= $8",
                   PARAMS(DB_INT(volume->id), volume_state_name(health->state), health->cause,
                          DB_TIME(health->checked_at), health->machine, DB_INT(health->size_bytes),
-                         DB_INT(health->used_bytes), DB_INT(volume->checks_requested), source->type, source->source,
-                         source->options));
+                         DB_INT(health->used_bytes), DB_INT(volume->checks_requested)));
 }

@@ -100,8 +100,7 @@ static bool make_draft(Context *ctx, Build *build) {
         return true;
     const char *cause = error_take(ctx).message;
     return fail(ctx, ERROR_EXTERNAL,
-                "Cannot build the image %s (%s). It needs mmdebstrap, a Debian mirror and 2 GB of disk; "
-                "`drover image build` shows the full output.",
+                "Cannot build the image %s (%s). It needs mmdebstrap, a Debian mirror and 2 GB of disk.",
                 build->image->name, cause);
 }
 

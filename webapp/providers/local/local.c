@@ -7,10 +7,8 @@
 #include "base/files.h"
 #include "base/local_nodes.h"
 #include "base/log.h"
-#include "base/process.h"
 #include "base/settings.h"
 #include "providers/local/check.h"
-#include "providers/local/image.h"
 #include "providers/local/keeper.h"
 #include "providers/local/network.h"
 
@@ -19,7 +17,7 @@ enum {
     ANSWER_LIMIT = 16 * 1024 * 1024,
 };
 
-static bool run_self(Context *ctx, Process *process) {
+bool local_prepare_process(Context *ctx, Process *process) {
     const Settings *settings = ctx->settings;
     const char *obstacle = local_nodes_obstacle(ctx);
     if (obstacle)
@@ -27,8 +25,12 @@ static bool run_self(Context *ctx, Process *process) {
     text_list_format(ctx->arena, &process->environment, "DROVER_HOME=%s", settings->home);
     text_list_format(ctx->arena, &process->environment, "DROVER_SHARE=%s", settings->share);
     process->timeout_ms = WORK_MS;
+    return true;
+}
+
+static bool run_self(Context *ctx, Process *process) {
     process->output_limit = ANSWER_LIMIT;
-    return process_run(ctx, process);
+    return local_prepare_process(ctx, process) && process_run(ctx, process);
 }
 
 // The answer replaces the request, also where the action failed for some of its nodes.
@@ -50,14 +52,6 @@ static bool has_state(Context *ctx) {
 static bool start_keeper(Context *ctx) {
     Process keeper = {.arguments = ARGUMENTS(ctx->settings->program, "local", "keeper")};
     return (!local_nodes_run_by_runner(ctx->settings) || check_host(ctx)) && run_self(ctx, &keeper);
-}
-
-bool local_provide_image(Context *ctx, const LocalImage *image) {
-    if (local_nodes_run_by_runner(ctx->settings))
-        return local_build_image(ctx, image);
-    return run_self(ctx,
-                    &(Process){.arguments = ARGUMENTS(ctx->settings->program, "local", "build", image->name,
-                                                      image->release, text_join(ctx->arena, image->packages, " "))});
 }
 
 static bool start(Context *ctx) {

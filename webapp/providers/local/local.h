@@ -2,6 +2,7 @@
 // the whole picture.
 #pragma once
 
+#include "base/process.h"
 #include "providers/local/record.h"
 #include "remote/ssh.h"
 
@@ -13,8 +14,8 @@ bool local_call(Context *ctx, const char *action, LocalCluster *request);
 // one that cannot run a keeper.
 bool local_take_back(Context *ctx, const char *action, LocalCluster *request);
 
-// Has the image built, by this process or by the service that runs the nodes.
-bool local_provide_image(Context *ctx, const LocalImage *image);
+// Gives a `drover local` command its environment and time limit. Fails where local nodes are turned off.
+bool local_prepare_process(Context *ctx, Process *process);
 
 SshRoute local_route_to(Context *ctx, Id cluster_id, const LocalNode *node);
 

@@ -86,7 +86,7 @@ static bool prepare_disk(Context *ctx, const Boot *boot) {
         return fail_errno(ctx, "Cannot make a mount namespace");
     int image = open(boot->node->image, O_PATH | O_CLOEXEC);
     if (image < 0)
-        return fail_errno(ctx, "Cannot open the node's image, which `drover image build` makes again, in %s",
+        return fail_errno(ctx, "Cannot open the node's image, which Reconfigure Cluster builds again, in %s",
                           boot->node->image);
     return ids_become_root(ctx) && (fchown(STDERR_FILENO, 0, 0) == 0 || fail_errno(ctx, "Cannot hand over the log")) &&
            disk_mount(ctx, boot->cluster, boot->node, image);

@@ -5,16 +5,12 @@
 #include "model/network/address_use.h"
 #include "model/network/security_group.h"
 #include "model/volumes/volume_health.h"
-#include "providers/local/image.h"
+#include "providers/local/image_step.h"
 #include "providers/local/inventory.h"
 #include "providers/local/local.h"
 #include "providers/local/network.h"
 #include "remote/ssh_key_file.h"
 #include "remote/step_script.h"
-
-static LocalImage image_of(const Image *image) {
-    return (LocalImage){image->name, image->release, image->packages};
-}
 
 static LocalVolume volume_of(const Mount *mount) {
     return (LocalVolume){mount->volume.id, mount->path, mount_is_read_only(mount)};
@@ -39,14 +35,11 @@ static LocalCluster request_for(const Run *run, NodeList nodes) {
     return request;
 }
 
-// Boots the request's nodes from the cluster's image.
+// Boots the request's nodes from the cluster's image, which has been built.
 static bool boot(Run *run, const char *action, LocalCluster *request) {
-    LocalImage image = image_of(run->blueprint->image);
-    if (failed(run->ctx) || !local_provide_image(run->ctx, &image))
-        return false;
     for (size_t i = 0; i < request->nodes.count; i++)
-        request->nodes.items[i].image = image_folder(run->ctx, &image);
-    return local_call(run->ctx, action, request);
+        request->nodes.items[i].image = local_image_folder(run->ctx, run->blueprint->image);
+    return !failed(run->ctx) && local_call(run->ctx, action, request);
 }
 
 // Why the node is not up after a call; NULL where it is.
@@ -104,7 +97,8 @@ static bool acquire(Run *run) {
     Context *ctx = run->ctx;
     NodeList nodes = run->blueprint->targets;
     LocalCluster request = request_for(run, nodes);
-    if (failed(ctx) || !step_log_expect_nodes(ctx, run->place, nodes.count))
+    if (failed(ctx) || !local_provide_image(run, run->blueprint->image) ||
+        !step_log_expect_nodes(ctx, run->place, nodes.count))
         return false;
     if (!boot(run, "acquire", &request))
         return blame(run, &request, nodes);
@@ -129,13 +123,10 @@ static bool reboot(Run *run, const Node *node) {
     return !failed(run->ctx) && (local_call(run->ctx, "reboot", &request) || blame(run, &request, nodes));
 }
 
-static bool prepare_image(Run *run, const Image *image) {
-    LocalImage wanted = image_of(image);
-    return local_provide_image(run->ctx, &wanted);
-}
-
 static bool set_image(Run *run) {
     NodeList nodes = run->blueprint->targets;
+    if (!local_provide_image(run, run->blueprint->image))
+        return false;
     ssh_close(run->ctx, nodes);
     LocalCluster request = request_for(run, nodes);
     return boot(run, "set_image", &request) || blame(run, &request, nodes);
@@ -227,7 +218,8 @@ static SightingList sight(Run *run, const LocalCluster *record, Adoption *adopti
     request.volumes = record->volumes;
     if (!nodes.count || failed(ctx))
         return sightings;
-    const char *failure = boot(run, "acquire", &request) || failed_fatally(ctx) ? NULL : error_take(ctx).message;
+    bool booted = local_provide_image(run, run->blueprint->image) && boot(run, "acquire", &request);
+    const char *failure = booted || failed_fatally(ctx) ? NULL : error_take(ctx).message;
     for (size_t i = 0; i < nodes.count; i++) {
         Node node = {.name = nodes.items[i].name, .roles = NODE_WORKER};
         const char *fault = fault_of(&request, node.name, text_or(failure, "it did not boot"));
@@ -255,8 +247,7 @@ static bool was_released(const Stock *stock, const Node *recorded) {
 
 static int signs_of_image(Run *run, const Stock *stock, const ScriptCall *survey, const Image *image) {
     const LocalNode *node = record_node(stock->own, survey->node->name);
-    LocalImage candidate = image_of(image);
-    return node && text_equal(node->image, image_folder(run->ctx, &candidate));
+    return node && text_equal(node->image, local_image_folder(run->ctx, image));
 }
 
 static FoundMountList find_mounts(Run *run, const Stock *stock, const ScriptCall *login, VolumeList volumes) {
@@ -288,7 +279,7 @@ const Provider LOCAL_PROVIDER = {
     .steps = (const Step[]){{.name = "acquire", .perform = acquire}, {0}},
     .revive = local_revive,
     .reboot = reboot,
-    .prepare_image = prepare_image,
+    .prepare_image = local_provide_image,
     .set_image = set_image,
     .inspect_volume = volume_inspect_folder,
     .attach_volume = attach_volume,

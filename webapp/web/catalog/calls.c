@@ -13,7 +13,7 @@ void call_list_plans(Request *request) {
 }
 
 void call_list_images(Request *request) {
-    ImageList images = image_list(request->ctx);
+    ImageList images = image_list_by_default(request->ctx);
     REPLY_LIST(request, images);
 }
 

@@ -103,11 +103,18 @@ static const Field PLAN_ANSWER_FIELDS[] = {
 const Shape PLAN_ANSWER = {ANSWER("Plan", Plan), .fields = PLAN_ANSWER_FIELDS};
 
 static const Field IMAGE_ANSWER_FIELDS[] = {
-    {"name", IN(Image, name)},           {"family", IN(Image, family)},
-    {"release", IN(Image, release)},     {"slurm_version", IN(Image, slurm_version)},
-    {"latest", IN(Image, latest)},       {"os", IN(Image, os), .choices = "debian|ubuntu"},
-    {"providers", IN(Image, providers)}, {"gpu", IN(Image, gpu)},
-    {"untested", IN(Image, untested)},   {0},
+    {"name", IN(Image, name)},
+    {"family", IN(Image, family)},
+    {"release", IN(Image, release)},
+    {"slurm_version", IN(Image, slurm_version)},
+    {"latest", IN(Image, latest)},
+    {"os", IN(Image, os), .choices = "debian|ubuntu"},
+    {"providers", IN(Image, providers)},
+    {"gpu", IN(Image, gpu)},
+    {"untested", IN(Image, untested)},
+    {"worked_on", IN(Image, worked_on),
+     .about = "The providers where it has worked. Such a version is the default before a newer one."},
+    {0},
 };
 const Shape IMAGE_ANSWER = {ANSWER("Image", Image), .fields = IMAGE_ANSWER_FIELDS};
 

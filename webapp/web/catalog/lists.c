@@ -107,6 +107,7 @@ static void add_version(Request *request, View *family, const Image *image) {
     view_format(row, "contents", "%s%s", text_count(arena, (int64_t)image->packages.count, "package"),
                 image->setup_script ? ", a script" : "");
     view_set_flag(row, "latest", image->latest);
+    view_set_flag(row, "unproven", !image->worked_on.count);
     view_set_flag(row, "gpu", image->gpu);
     view_set_flag(row, "untested", image->untested);
     if (text_list_has(image->providers, "local"))

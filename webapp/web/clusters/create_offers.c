@@ -114,13 +114,18 @@ static bool runs_image(Arena *arena, const Offer *offer, const void *image) {
     return !image_obstacle(arena, image, offer->plan);
 }
 
-// The wanted image where it can be chosen, or else the first that can.
+// The wanted image where it can be chosen, or else the surest that can.
 static const Image *image_chosen(const CreateForm *form, ImageList images) {
+    const Offer *offer = offer_chosen(form);
     const Image *chosen = NULL;
-    FOR_EACH (image, images)
-        if (offers_allow(form, offers_suiting(form, runs_image, image)) &&
-            (!chosen || text_equal(image->name, form->wanted.image)))
+    FOR_EACH (image, images) {
+        if (!offers_allow(form, offers_suiting(form, runs_image, image)))
+            continue;
+        if (text_equal(image->name, form->wanted.image))
+            return image;
+        if (image_is_surer(image, chosen, offer ? offer->plan : NULL))
             chosen = image;
+    }
     return chosen;
 }
 
@@ -147,7 +152,7 @@ static void add_family(const CreateForm *form, View *field, ImageList versions, 
             continue;
         View *version = field_add_choice(family, image->name, image == chosen);
         view_set_flag(version, "latest", image->latest);
-        view_set_flag(version, "untested", image->untested);
+        view_set_flag(version, "untested", image->untested || !image->worked_on.count);
         view_set(version, "notes", image->notes);
         view_set_flag(family, "chosen", image == chosen);
         offers_restrict(form, version, suited);

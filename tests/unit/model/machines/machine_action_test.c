@@ -1,15 +1,16 @@
 #include "model/machines/machine_action.h"
 
+#include "model/kit/sealed.h"
 #include "support/database.h"
 
 // A machine of a site with this reimage command, as it is once its cluster has been cleaned off it.
 static const Machine *released(Context *ctx, const char *command, bool allow_console_host) {
     Id id = db_int(ctx,
-                   "with site as (insert into sites (name, title, provider, reimage_command)"
+                   "with site as (insert into sites (name, title, provider, sealed_reimage_command)"
                    "  values ('lab', 'Lab', 'pool', $1) returning id)"
                    " insert into machines (name, site_id, address, port, ssh_user, allow_console_host, passed,"
                    "  created_at) select 'head', id, '192.0.2.1', 22, 'root', $2, true, now() from site returning id",
-                   PARAMS(command, DB_BOOL(allow_console_host)));
+                   PARAMS(sealed_from_text(ctx, command), DB_BOOL(allow_console_host)));
     assert_not_failed(ctx);
     assert_true(machine_action_after_release(ctx, machine_get(ctx, id)));
     return machine_get(ctx, id);
@@ -33,7 +34,8 @@ static void the_consoles_own_host_is_never_erased_unasked(void **state) {
 
 static const Machine *add_head(Context *ctx) {
     const Machine *machine = released(ctx, NULL, false);
-    db_run(ctx, "update sites set reimage_command = 'true' where name = 'lab'", NO_PARAMS);
+    db_run(ctx, "update sites set sealed_reimage_command = $1 where name = 'lab'",
+           PARAMS(sealed_from_text(ctx, "true")));
     db_run(ctx, "update machines set hostname = 'node7.lab.example', node_address = '198.51.100.1'", NO_PARAMS);
     HoldingsReport report = {.own_names = text_words(ctx->arena, "2001:db8::1 10.9.0.1 files"),
                              .foreign_folders = text_words(ctx->arena, "/mnt/nfs")};
@@ -44,9 +46,9 @@ static const Machine *add_head(Context *ctx) {
 static void set_volume(Context *ctx, const char *type, const char *source, const char *options) {
     db_run(ctx, "delete from volumes where name = 'data'", NO_PARAMS);
     db_run(ctx,
-           "insert into volumes (site_id, name, kind, mount_type, source, mount_options)"
+           "insert into volumes (site_id, name, kind, mount_type, source, sealed_mount_options)"
            " select id, 'data', 'sfs', $1, $2, $3 from sites where name = 'lab'",
-           PARAMS(type, source, options));
+           PARAMS(type, source, sealed_from_text(ctx, options)));
     assert_not_failed(ctx);
 }
 
@@ -91,6 +93,24 @@ static void a_source_names_a_machine_in_any_notation(void **state) {
     }
 }
 
+static void a_release_spares_the_folders_that_sources_name(void **state) {
+    Context *ctx = *state;
+    const Machine *machine = add_head(ctx);
+    const char *cases[][3] = {
+        {NULL, "/tmp/data", "/tmp/data"},
+        {"nfs", "elsewhere:/root/a:b", "/root/a:b"},
+        {"fuse.sshfs", "root@head:data", "data"},
+        {"fuse.sshfs", "root@head:", "."},
+        {"nfs4", "[2001:db8::1]:/", "/"},
+        {"nfs4", "elsewhere:/", ""},
+        {"cifs", "//files/share", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        set_volume(ctx, cases[i][0], cases[i][1], NULL);
+        assert_string_equal(text_join(ctx->arena, holdings_paths(ctx, machine), " "), cases[i][2]);
+    }
+}
+
 static void a_reimaging_erases_only_what_was_known_when_it_was_queued(void **state) {
     Context *ctx = *state;
     const Machine *machine = add_head(ctx);
@@ -110,6 +130,7 @@ int main(void) {
         DATABASE_TEST(the_consoles_own_host_is_never_erased_unasked),
         DATABASE_TEST(a_volumes_server_is_held_and_not_reimaged),
         DATABASE_TEST(a_source_names_a_machine_in_any_notation),
+        DATABASE_TEST(a_release_spares_the_folders_that_sources_name),
         DATABASE_TEST(a_reimaging_erases_only_what_was_known_when_it_was_queued),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
