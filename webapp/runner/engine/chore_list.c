@@ -30,6 +30,7 @@ extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
 extern const Chore CHORE_CHECK_VOLUMES;
+extern const Chore CHORE_LATE_CLEANING;
 extern const Chore CHORE_OPERATOR_RANGES;
 
 // clang-format off
@@ -57,6 +58,7 @@ const Chore *const CHORES[] = {
     &CHORE_TASKS,
     &CHORE_SWEEP_TASKS,
     &CHORE_CHECK_VOLUMES,
+    &CHORE_LATE_CLEANING,
     &CHORE_OPERATOR_RANGES,
 };
 // clang-format on
