@@ -62,11 +62,13 @@ append_on_worker() {
 @test "lines that were written just before logrotate ran are kept" {
     append_on_worker 'seq -f "filler %g" 50'
     wait_until 60 log_has 'node=worker-1' 'filler 50'
+    id=$(cluster_id logged)
     stop_console
-    append_on_worker 'echo last words'
-    on_node logged worker-1 logrotate --force --state /tmp/rotation /var/lib/drover/kit/logrotate.conf
-    append_on_worker 'echo first words'
+    run drover local enter "$id" worker-1 bash -ec 'echo last words >>/var/log/slurm/slurmd.log
+        logrotate --force --state /tmp/rotation /var/lib/drover/kit/logrotate.conf
+        echo first words >>/var/log/slurm/slurmd.log'
     resume_console
+    assert_equal "$status $output" '0 '
     wait_until 60 log_has 'node=worker-1&q=words' 'first words'
     assert_json '[.items[].text]' '["last words","first words"]'
 }

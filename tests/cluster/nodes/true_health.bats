@@ -39,7 +39,7 @@ was_sent() {
     assert_json '.health[] | select(.name == "Workers") | "\(.verdict): \(.detail)"' 'ok: 1 of 1 take jobs, 1 reserved'
     assert_json .gpus.unavailable 0
     read_page /clusters/gpus/nodes
-    assert_contains "$text" 'Reserved, and working. New jobs start only in team.'
+    assert_contains "$text" 'Reserved, and working. New jobs start only in the reservation team.'
 
     on_node gpus controller scontrol update ReservationName=team Flags+=MAINT
     wait_until 90 comes_true /clusters/gpus/nodes/worker-1 '.health == "Unavailable" and (.problem | test("maintenance"))'
@@ -49,9 +49,9 @@ was_sent() {
 @test "hardware XIDs on GPUs 3, 5 and 7 are all marked and alerted, also where two come later" {
     on_node gpus worker-1 simulate-gpu-fault xid 79 3
     wait_until 90 was_sent 'GPU 3'
-    on_node gpus worker-1 sh -c 'simulate-gpu-fault xid 48 5; simulate-gpu-fault xid 79 7'
+    on_node gpus worker-1 sh -c 'simulate-gpu-fault xid 79 5; simulate-gpu-fault xid 79 7'
     wait_until 90 comes_true /clusters/gpus/nodes/worker-1 '.xids | length == 3'
-    [[ $(json .problem) == 'GPU 3 '*'XID 79'*'; GPU 5 '*'XID 48'*'; GPU 7 '*'XID 79'* ]] || fail "$(json .problem)"
+    assert_json .problem 'Each of GPU 3, GPU 5 and GPU 7 has XID 79, GPU has fallen off the bus'
     assert_json '[.devices[] | select(.health == "XID Error") | .index]' '[3,5,7]'
     browse /projects/default/clusters/gpus/nodes/worker-1
     assert_equal "$(grep -c '<th scope="row">[357] .*XID Error' <<<"$body")" 3

@@ -2,7 +2,7 @@
 
 enum {
     TOOL_PATIENCE_MS = 10 * SECOND_MS, // after a first failure, so it takes at least two in a row
-    FAULTS_NAMED = 16,
+    SENTENCES_MOST = 16,
 };
 
 static const GpuFault *fault_of(const Worker *worker, int gpu) {
@@ -70,12 +70,37 @@ static const char *sentence_of(Arena *arena, const GpuFault *fault) {
     return text_format(arena, "GPU %d %s", fault->gpu, fault->what);
 }
 
+static bool is_alike(const GpuFault *one, const GpuFault *other) {
+    return one->gpu >= 0 && other->gpu >= 0 && text_equal(one->what, other->what);
+}
+
+// One sentence for all the GPUs that have this fault; NULL where an earlier one has told of it.
+static const char *sentence_of_kind(Arena *arena, const Worker *worker, const GpuFault *fault) {
+    TextList names = {0};
+    FOR_EACH (other, worker->gpu_faults) {
+        if (!is_alike(fault, other))
+            continue;
+        if (other < fault)
+            return NULL;
+        text_list_format(arena, &names, "GPU %d", other->gpu);
+    }
+    if (names.count < 2)
+        return sentence_of(arena, fault);
+    const char *last = names.items[--names.count];
+    return text_format(arena, "Each of %s and %s %s", text_join(arena, names, ", "), last, fault->what);
+}
+
 static const char *describe(Arena *arena, const Worker *worker) {
     TextList sentences = {0};
-    for (size_t i = 0; i < worker->gpu_faults.count && i < FAULTS_NAMED; i++)
-        text_list_add(arena, &sentences, sentence_of(arena, &worker->gpu_faults.items[i]));
-    if (worker->gpu_faults.count > FAULTS_NAMED)
-        text_list_format(arena, &sentences, "and %zu more", worker->gpu_faults.count - FAULTS_NAMED);
+    FOR_EACH (fault, worker->gpu_faults) {
+        const char *sentence = sentence_of_kind(arena, worker, fault);
+        if (sentence && sentences.count == SENTENCES_MOST) {
+            text_list_add(arena, &sentences, "and more");
+            break;
+        }
+        if (sentence)
+            text_list_add(arena, &sentences, sentence);
+    }
     return sentences.count ? text_join(arena, sentences, "; ") : NULL;
 }
 

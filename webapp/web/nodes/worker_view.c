@@ -55,8 +55,9 @@ static const char *state_in_words(const Worker *worker) {
 static const char *reservation_note(Arena *arena, const SlurmNode *slurm) {
     if (!slurm->state.schedulable || !node_state_is_reserved(&slurm->state))
         return NULL;
-    return text_format(arena, "Reserved, and %s. New jobs start only in %s.", slurm->cpus_used ? "working" : "ready",
-                       text_or(text_join(arena, slurm->reservations, " or "), "its reservation"));
+    return text_format(arena, "Reserved, and %s. New jobs start only in the reservation%s%s.",
+                       slurm->cpus_used ? "working" : "ready", slurm->reservations.count ? " " : "",
+                       text_join(arena, slurm->reservations, " or "));
 }
 
 void present_worker(const Request *request, View *view, const Worker *worker) {

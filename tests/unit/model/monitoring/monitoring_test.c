@@ -1,6 +1,7 @@
 #include "model/monitoring/monitoring.h"
 
 #include "db/db.h"
+#include "model/monitoring/node_log.h"
 #include "model/monitoring/sampling.h"
 #include "model/nodes/node.h"
 #include "model/nodes/node_reading.h"
@@ -103,11 +104,29 @@ static void marks_each_reboot_once_though_no_sample_came_between(void **state) {
     assert_int_equal(hour.events.items[0].at, second.booted_at);
 }
 
+static void old_output_is_kept_only_for_a_clusters_last_failure(void **state) {
+    Context *ctx = *state;
+    two_workers(ctx);
+    db_run_script(ctx,
+                  "insert into operations (cluster_id, kind, title, state, cancellable, created_at, finished_at)"
+                  " select case when title <> 'of a machine' then id end, 'scale', title, 'failed', false,"
+                  "  '2029-01-01', '2029-01-01' from clusters, unnest('{earlier,last,of a machine}'::text[]) title;"
+                  "insert into operation_steps select id, 0, 'step', 'Step' from operations;"
+                  "insert into step_outputs (operation_id, position, node, exit_code, sealed_output, finished_at)"
+                  " select id, 0, '', 1, 'sealed', finished_at from operations");
+    assert_true(log_sweep(ctx));
+    TextList kept = db_texts(
+        ctx, "select title from operations join step_outputs on operation_id = id where sealed_output is not null",
+        NO_PARAMS);
+    assert_string_equal(text_join(ctx->arena, kept, ", "), "last");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(leaves_gaps_and_averages_into_coarser_tiers),
         DATABASE_TEST(expires_each_tier_in_its_time),
         DATABASE_TEST(names_a_bad_range),
+        DATABASE_TEST(old_output_is_kept_only_for_a_clusters_last_failure),
         DATABASE_TEST(marks_each_reboot_once_though_no_sample_came_between),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
