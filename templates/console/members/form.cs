@@ -29,9 +29,16 @@
 <?cs call:field_close(form.sudo, "") ?>
 <?cs if:?member ?><?cs call:form_dialog_close("Save", "primary") ?>
 <?cs else ?>
-  <details class="inset"<?cs if:?form.uid.value || ?form.home.value || ?form.home.error ?> open<?cs /if ?>>
+  <details class="inset"<?cs if:?form.uid.value || ?form.home.value || ?form.home.error || ?form.inherit_files.value || ?form.login.error ?> open<?cs /if ?>>
     <summary>They already have a home on a volume<?cs call:icon("chevron-down") ?></summary>
     <div class="stack">
+      <div class="field" data-field>
+        <label class="choice">
+          <input type="checkbox"<?cs call:field_attributes(form.inherit_files) ?> value="yes"<?cs if:?form.inherit_files.value ?> checked<?cs /if ?>>
+          <span>Inherit the files of the removed member with this login name<small>For somebody who returns. Otherwise
+            they get a new uid and an empty home.</small></span>
+        </label>
+      <?cs call:field_close(form.inherit_files, "") ?>
       <?cs call:text_field(form.uid, "Uid", "", "The number that owns it, as ls -ln shows. Drover changes nothing in the folder.") ?>
       <?cs call:text_field(form.home, "Home", "", "If it is not home/LOGIN on the volume.") ?>
     </div>

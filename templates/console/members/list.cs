@@ -9,6 +9,10 @@
 <div class="card members" id="members">
   <div class="toolbar">
     <?cs call:table_search("Search members") ?>
+    <?cs if:?group_filter.clear_url ?>
+      <a class="chip" href="<?cs var:group_filter.clear_url ?>" title="Remove this filter"><span>Group: <?cs
+        var:group_filter.value ?></span><?cs call:icon("x") ?></a>
+    <?cs /if ?>
     <?cs if:?create ?>
       <div class="buttons">
         <?cs if:?obstacle ?><?cs call:unavailable(import) ?><?cs call:unavailable(create) ?>
@@ -37,6 +41,8 @@
     <?cs call:empty_open("search", "No member matches") ?>
     <p>The search looks at login names, groups and console users.</p>
     <?cs call:empty_close() ?>
+  <?cs elif:?group_filter.clear_url ?>
+    <?cs call:empty_open("users", "Nobody is in this group") ?><p>Edit a member to put them in it.</p><?cs call:empty_close() ?>
   <?cs else ?>
     <?cs call:empty_open("users", "No members yet") ?>
     <p>Each member logs in with their own keys, has a private home on shared storage, and runs jobs as themselves.</p>

@@ -11,9 +11,12 @@
 # A member is faulty where an earlier script has reported a fault. What they have is then left as it is.
 # shellcheck source=slurm.sh
 . "${BASH_SOURCE[0]%/*}/slurm.sh"
+# shellcheck source=sessions.sh
+. "${BASH_SOURCE[0]%/*}/sessions.sh"
 
 MADE=$STATE/members
 SUDOERS_FILE=/etc/sudoers.d/drover-members
+SU_SERVICES=(/etc/pam.d/su /etc/pam.d/su-l)
 MEMBERS_SSHD_FILE=/etc/ssh/sshd_config.d/01-drover-members.conf
 # Where sshd looks beside the home: on a registered machine, or else on a local node.
 MEMBER_KEYS=/etc/ssh/drover_keys
@@ -66,20 +69,25 @@ print_limits() {
     done <<<"$listed"
 }
 
-has_no_processes() {
-    ! pgrep --uid "$1" --runstates D,R,S,T,t,I >/dev/null
+sudo_rule() {
+    echo "$1 ALL=(ALL:ALL) NOPASSWD: ALL"
 }
 
-killed_processes() {
-    pkill --signal KILL --uid "$1" || true
-    has_no_processes "$1"
+# shut_login LOGIN UID cancel|-: for an account on the login node that has expired.
+shut_login() {
+    local spare=spare
+    [[ $3 != cancel ]] || spare=''
+    rm -f "$MEMBER_KEYS/$1"
+    end_sessions "$2" "$spare"
 }
 
-# By uid. They get a moment to save what they have.
-end_sessions() {
-    pkill --signal HUP --uid "$1" || return 0
-    pkill --signal TERM --uid "$1" || true
-    wait_until 3 has_no_processes "$1" || wait_until 10 killed_processes "$1"
+# Slurm gets a job's login environment from `su`, which would refuse the accounts that are expired on workers.
+let_root_enter_accounts() {
+    local service
+    echo 'account sufficient pam_rootok.so' >su-rule
+    for service in "${SU_SERVICES[@]}"; do
+        [[ ! -e $service ]] || put_block su-rule "$service"
+    done
 }
 
 # Removes those that Drover made and that are no keys of the array named in $1. Homes stay.
@@ -111,6 +119,10 @@ accounts_remove_others() {
 accounts_remove_all() {
     # shellcheck disable=SC2034 # read by name
     local -A nobody=()
+    local service
+    for service in "${SU_SERVICES[@]}"; do
+        remove_block "$service"
+    done
     rm -f "$SUDOERS_FILE" "$MEMBERS_SSHD_FILE"
     accounts_remove_others nobody
 }

@@ -106,13 +106,13 @@ add_user() {
         --password '*' --expiredate 1970-01-02 --key SUB_UID_COUNT=0 --key SUB_GID_COUNT=0 "$1"
 }
 
+# close_account LOGIN UID [cancel]
 # Expiry shuts out the keys in a member's own home too, and does not concern Slurm. So it also keeps members from
 # reaching workers behind Slurm's back.
 close_account() {
     [[ ${expiries[$1]:-} ]] || attempt "$1" usermod --expiredate 1970-01-02 "$1" || true
     [[ -e is-login ]] || return 0
-    rm -f "$MEMBER_KEYS/$1"
-    end_sessions "$2" || fault "$1" "Some of their processes do not end"
+    shut_login "$1" "$2" "${3:--}" || fault "$1" "Some of their processes do not end"
 }
 
 open_account() {
@@ -123,8 +123,8 @@ open_account() {
 }
 
 set_up_members() {
-    local login uid access home sudo
-    while read -r login uid access home sudo _; do
+    local login uid access home sudo jobs
+    while read -r login uid access home sudo jobs _; do
         add_user "$login" "$uid" "$home" || continue
         present[$login]=yes
         [[ $access != disabled && $access != removing ]] || sudo=-
@@ -132,7 +132,7 @@ set_up_members() {
         if [[ -e is-login && ($access == active || $access == faulty) ]]; then
             open_account "$login"
         else
-            close_account "$login" "$uid"
+            close_account "$login" "$uid" "$jobs"
         fi
     done <members
 }
@@ -154,7 +154,7 @@ set_up_sudo() {
     local login
     ((${#sudoers[@]})) || { rm -f "$SUDOERS_FILE" && return 0; }
     for login in "${sudoers[@]}"; do
-        printf '%s\n' "Defaults:$login !pam_acct_mgmt" "$login ALL=(ALL:ALL) NOPASSWD: ALL"
+        printf '%s\n' "Defaults:$login !pam_acct_mgmt" "$(sudo_rule "$login")"
     done >sudoers
     put sudoers "$SUDOERS_FILE" 440
 }
@@ -174,7 +174,42 @@ admit_members() {
     systemctl try-reload-or-restart ssh.service
 }
 
+# A scrontab entry is one job that is requeued for ever, which no limit on submitting stops. Its lines are commented out
+# as Slurm does it after scancel, so nothing is lost, and a run that is under way goes on.
+stop_scrontabs() {
+    local login uid access
+    while read -r login uid access _; do
+        [[ ($access == disabled || $access == removing) && ${present[$login]:-} ]] || continue
+        [[ -e $STATE/slurmctld/crontab/crontab.$uid ]] && controller_answers || continue
+        scrontab -u "$login" -l >table 2>/dev/null && grep -qE '^\s*[0-9*@]' table || continue
+        sed -Ei 's/^\s*[0-9*@]/#DISABLED: &/' table
+        attempt "$login" scrontab -u "$login" table || true
+    done <members
+}
+
+# Prints LOGIN:GID for each group that one of the logins in the file `earlier-logins` is in.
+print_memberships() {
+    awk -F : 'NR == FNR { known[$1]; next } { for (n = split($4, logins, ","); n; n--) if (logins[n] in known) print logins[n] ":" $3 }' \
+        earlier-logins /etc/group | sort
+}
+
+# slurmctld hands each job its owner's groups, from a cache that only time or a restart empties. The note outlasts a
+# crash of this script.
+await_new_groups() {
+    local seconds
+    [[ $(print_memberships) != "$(<"$MADE/memberships")" ]] && controller_answers || return 0
+    seconds=$(sed -nE 's/^GroupUpdateTime=([0-9]+).*/\1/Ip' /etc/slurm/slurm.conf | tail -n 1)
+    sleep "$((${seconds:-5} < 60 ? ${seconds:-5} : 60))"
+}
+
+note_memberships() {
+    cut -d : -f 1 /etc/passwd >earlier-logins
+    [[ -e $MADE/memberships ]] || print_memberships >"$MADE/memberships"
+}
+
 mkdir -p "$MADE"/{users,groups,left}
+[[ ! -e $STATE/enabled/slurmctld ]] || note_memberships
+let_root_enter_accounts
 read_wanted
 spare_what_slurm_names
 accounts_remove_others wanted
@@ -183,4 +218,9 @@ set_up_members
 set_up_groups
 set_up_sudo
 admit_members
+if [[ -e earlier-logins ]]; then
+    stop_scrontabs
+    await_new_groups
+    rm "$MADE/memberships"
+fi
 echo "Members here: ${#present[@]}"

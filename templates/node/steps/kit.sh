@@ -6,6 +6,8 @@
 . kit/innodb.sh
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
+# shellcheck source=../kit/accounts.sh
+. kit/accounts.sh
 
 # The slurm.conf of 0.1.0 lacks this line, without which the reconfigure after a crash drops root's partitions.
 keep_partitions() {
@@ -17,6 +19,7 @@ keep_partitions() {
 require_room
 keep_partitions
 install_kit
+[[ ! -d $MADE/users ]] || let_root_enter_accounts
 service_ensure orphans
 # A clean stop writes the headers. Meanwhile slurmctld keeps what it has to tell accounting.
 if [[ -e $STATE/enabled/mariadb && $(innodb_files_without_header) ]]; then

@@ -99,7 +99,7 @@ job_is() {
     wait_until 60 job_is "$own" CANCELLED
 
     api DELETE /people/person1
-    wait_until 60 answer_is /members/researcher4 '[.state, .user_keys]' '["ready",[]]'
+    wait_until 60 answer_is /members/researcher4 '[.state, .user_keys]' '["disabled",[]]'
     SSH_KEY=desk refute as_member researcher4 true
 }
 
@@ -180,9 +180,10 @@ job_is() {
     wait_for_status old Running
     apply POST /groups '{"name": "vision", "gpu_cap": 1, "time_limit": 90}'
     add_member researcher9 '{"groups": ["vision"]}'
+    assert_contains "$(as_member researcher9 'sbatch --wait --export=NONE -o env.out --wrap /usr/bin/env; cat env.out')" USER=researcher9
     job=$(as_member researcher9 "sbatch --parsable --gres=gpu:1 $WAITS")
     assert_equal "$(as_member researcher9 'srun id -u')" "$uid"
-    wait_until 60 answer_is "/jobs/$(as_member researcher9 'sbatch --parsable --time=91 --wrap true')" .reason AssocMaxWallDurationPerJobLimit
+    assert_contains "$(as_member researcher9 'sbatch --time=91 --wrap true' 2>&1)" AssocMaxWallDurationPerJobLimit
     assert_equal "$(on_login old squeue -h -o %l -j "$job")" 1:30:00
     wait_until 60 answer_is "/jobs/$(as_member researcher9 'sbatch --parsable --gres=gpu:1 --wrap true')" .reason AssocGrpGRES
     apply POST /members/researcher9/remove '{"jobs": "cancel"}'

@@ -112,6 +112,74 @@ accept_link() {
     done
 }
 
+@test "a reset of the password ends the tokens, and a change ends all but the one that asks" {
+    TOKEN=$(add_user reset1)
+    BROWSER_NAME=reset
+    sign_in reset1
+    expect 200 GET /api/v1/account
+    set_password reset1
+    expect 401 GET /api/v1/account
+
+    TOKEN=$(drover token create --user reset1) other=$(drover token create --user reset1)
+    expect 204 POST /api/v1/account/password "{\"old_password\": \"$PASSWORD\", \"password\": \"$PASSWORD\", \"end_tokens\": false}"
+    TOKEN=$other expect 200 GET /api/v1/account
+    expect 204 POST /api/v1/account/password "{\"old_password\": \"$PASSWORD\", \"password\": \"$PASSWORD\"}"
+    TOKEN=$other expect 401 GET /api/v1/account
+    expect 422 POST /api/v1/account/password "{\"old_password\": \"wrong\", \"password\": \"$(printf '%0201d' 0)\"}"
+    assert_json '[.errors[].message]' '["This is not your present password","Use 10 to 200 characters"]'
+
+    sign_in reset1
+    open_form /account/password
+    assert_contains "$(tr '\n' ' ' <<<"$body" | grep -oE '<input [^>]*name="end_tokens"[^>]*>')" checked
+    post_form /account/password "old_password=$PASSWORD" "password=$PASSWORD" "confirmation=$PASSWORD" end_tokens=yes
+    expect 401 GET /api/v1/account
+}
+
+@test "a project's last admin stays, until another has taken over" {
+    TOKEN=$(add_user sole1 solo admin)
+    SOLO=/api/v1/projects/solo/people
+    expect 409 PATCH $SOLO/sole1 '{"role": "viewer"}'
+    expect 201 POST $SOLO '{"name": "heir1", "role": "admin", "invite": true}'
+    link=$(json .link)
+    expect 409 DELETE $SOLO/sole1
+    BROWSER_NAME=sole
+    sign_in sole1
+    browse /projects/solo/settings/people/sole1/role
+    assert_contains "$(page_text)" 'This is the last admin of solo'
+    BROWSER_NAME=heir accept_link "$link"
+    submit_form /projects/solo/settings/people/sole1/role role=viewer
+    assert_code 303
+}
+
+@test "a removed invitation can be made again, and the links of an admin who leaves end" {
+    own=$(add_user inviter1 lab admin)
+    TOKEN=$own
+    expect 201 POST $LAB/people '{"name": "twice1", "role": "viewer", "invite": true}'
+    expect 204 DELETE $LAB/people/twice1
+    expect 201 POST $LAB/people '{"name": "twice1", "role": "admin", "invite": true}'
+    link=$(json .link)
+    TOKEN=$LAB_ADMIN
+    expect 200 GET $LAB/ways-in
+    assert_json '[.items[] | select(.user == "inviter1").id]' '["link/twice1"]'
+    expect 422 DELETE "$LAB/people/inviter1?keep=link/twice"
+    expect 204 DELETE "$LAB/people/inviter1?keep=link/twice1"
+    browse "${link#"$URL"}"
+    assert_code 200
+    expect 204 POST $LAB/people/inviter1/end-access
+    browse "${link#"$URL"}"
+    assert_code 404
+}
+
+@test "two people each name a key laptop" {
+    add_key laptop
+    make_key second
+    key=$(jq -n --rawfile public_key "$CONSOLE/second.key.pub" '{name: "laptop", $public_key}')
+    expect 422 POST /ssh-keys "$key"
+    TOKEN=$(add_user second1 default researcher) expect 201 POST /ssh-keys "$key"
+    expect 200 GET /ssh-keys
+    assert_json '[.items[] | [.name, .reference]]' '[["laptop","admin/laptop"],["laptop","second1/laptop"]]'
+}
+
 @test "a token is shown once, records its use, and ends by expiry or revocation" {
     TOKEN=$LAB_ADMIN
     expect 422 POST /api/v1/account/tokens '{"name": "ci", "days": 0}'

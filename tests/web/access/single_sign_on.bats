@@ -139,6 +139,31 @@ teardown() {
     assert_code 403
 }
 
+@test "whoever loses their groups loses their tokens and root keys, but a cluster's last key waits for an admin" {
+    provider_user third third leads
+    sso_sign_in third
+    own=$(drover token create --user third)
+    TOKEN=$own add_key third
+    add_key laptop
+    sql "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)
+            select 1, name, 'failed', (select min(id) from plans), (select min(id) from images), 1, 1, now()
+            from unnest('{both,sole}'::text[]) name;
+         insert into cluster_ssh_keys (cluster_id, key_id, name)
+            select c.id, k.id, k.name from clusters c, ssh_keys k where c.name = 'both' or k.name = 'third'"
+    provider_user third third unmapped
+    sso_sign_in third
+    assert_refused 403 'none of your groups has a role'
+    assert_equal "$(sql 'select name from cluster_ssh_keys order by cluster_id' | xargs)" 'laptop third'
+    TOKEN=$own api GET /api/v1/account
+    assert_code 401
+    api GET /ways-in
+    assert_json '[.items[] | select(.outlives_role).description]' '["The key third for root on sole"]'
+    api POST /people/third/end-access
+    assert_code 409
+    api POST /people/third/end-access '{"last_root_key": "remove"}'
+    assert_code 204
+}
+
 @test "a disabled person stays out" {
     api PATCH /api/v1/people/admin-2 '{"disabled": true}'
     sso_sign_in second

@@ -37,7 +37,7 @@ const GroupMapping *group_mapping_find(Context *ctx, Id id) {
     return mappings.items;
 }
 
-// people.c takes this lock too before it changes who is an operator, since mappings can give and take that role.
+// Every change of a role takes this lock too, since mappings can give and take roles.
 bool group_mappings_lock(Context *ctx) {
     return db_lock(ctx, "operators");
 }
@@ -124,8 +124,8 @@ const GroupMapping *group_mapping_add(Context *ctx, const char *group, const cha
     Id project_id = check_target(ctx, group, role_named(role), project);
     if (failed(ctx))
         return NULL;
-    db_begin(ctx);
-    group_mappings_lock(ctx);
+    Revocation revocation = {.is_unattended = true}; // it applies a change of the provider too
+    revocation_begin(ctx, &revocation, 0, 0);
     if (db_int(ctx, "select count(*) from group_mappings", NO_PARAMS) >= GROUP_MAPPING_LIMIT)
         fail(ctx, ERROR_CONFLICT, "There may be at most %d mappings", GROUP_MAPPING_LIMIT);
     Id id = db_int(ctx,
@@ -137,13 +137,12 @@ const GroupMapping *group_mapping_add(Context *ctx, const char *group, const cha
     const GroupMapping *mapping = failed(ctx) ? NULL : group_mapping_find(ctx, id);
     if (mapping)
         record_and_apply(ctx, "group_mapping.add", mapping);
-    return db_end(ctx) ? mapping : NULL;
+    return revocation_end(ctx, &revocation) ? mapping : NULL;
 }
 
-bool group_mapping_remove(Context *ctx, const GroupMapping *mapping) {
-    db_begin(ctx);
-    group_mappings_lock(ctx);
+bool group_mapping_remove(Context *ctx, const GroupMapping *mapping, Revocation *revocation) {
+    revocation_begin(ctx, revocation, 0, 0);
     if (db_change(ctx, "delete from group_mappings where id = $1", PARAMS(DB_INT(mapping->id))))
         record_and_apply(ctx, "group_mapping.remove", mapping);
-    return db_end(ctx);
+    return revocation_end(ctx, revocation);
 }

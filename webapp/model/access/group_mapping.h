@@ -1,7 +1,7 @@
 // Which of the provider's groups gives which role. Roles from groups are kept apart from those given by hand.
 #pragma once
 
-#include "model/access/project.h"
+#include "model/access/revocation.h"
 #include "oidc/id_token.h"
 
 enum {
@@ -25,7 +25,7 @@ const GroupMapping *group_mapping_find(Context *ctx, Id id);
 
 // Both take effect at once, by the groups of each person's last sign-in. Fields: "group", "role", "project".
 const GroupMapping *group_mapping_add(Context *ctx, const char *group, const char *role, const char *project);
-bool group_mapping_remove(Context *ctx, const GroupMapping *mapping);
+bool group_mapping_remove(Context *ctx, const GroupMapping *mapping, Revocation *revocation);
 
 // Keeps mappings and everybody's groups still until the transaction ends. The next two need it.
 bool group_mappings_lock(Context *ctx);
@@ -33,4 +33,5 @@ bool group_mappings_lock(Context *ctx);
 bool group_mappings_give_role(Context *ctx, TextList groups);
 
 // Gives and takes the roles that come from groups, and records each change. A `user_id` of 0 is everybody.
+// It belongs inside a revocation.
 bool group_mappings_apply(Context *ctx, Id user_id);

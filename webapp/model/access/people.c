@@ -62,37 +62,36 @@ Person *person_create(Context *ctx, const char *name, bool is_operator) {
 }
 
 // Operators are changed one at a time. Otherwise two could demote each other, each still seeing the other in office.
-static const Person *begin_change(Context *ctx, const Person *person) {
-    db_begin(ctx);
-    group_mappings_lock(ctx);
+static const Person *begin_change(Context *ctx, const Person *person, Revocation *revocation) {
+    revocation_begin(ctx, revocation, person->user.id, 0);
     return person_lock(ctx, person->user.name);
 }
 
 // Rolls back a change that leaves no operator. Operators by group do not count: the provider can take them away.
-static bool end_change(Context *ctx) {
+static bool end_change(Context *ctx, Revocation *revocation) {
     if (!db_exists(ctx, "select from users where is_operator and not operator_by_group and disabled_at is null",
                    NO_PARAMS))
         fail(ctx, ERROR_CONFLICT,
              "This is the last active operator, apart from any by group. Make somebody else an operator first.");
-    return db_end(ctx);
+    return revocation_end(ctx, revocation);
 }
 
-bool person_set_disabled(Context *ctx, const Person *person, bool disabled) {
-    person = begin_change(ctx, person);
+bool person_set_disabled(Context *ctx, const Person *person, bool disabled, Revocation *revocation) {
+    person = begin_change(ctx, person, revocation);
+    revocation->takes_all = disabled && person && !person->is_disabled;
     if (person && person->is_disabled != disabled) {
         const char *id = DB_INT(person->user.id);
         db_run(ctx, "update users set disabled_at = $2, invited_to = null where id = $1",
                PARAMS(id, DB_TIME(disabled ? ctx->now : 0)));
-        db_run(ctx, "delete from sessions where user_id = $1", PARAMS(id));
-        db_run(ctx, "delete from api_tokens where user_id = $1", PARAMS(id));
+        user_sign_out_everywhere(ctx, &person->user);
         db_run(ctx, "delete from password_links where user_id = $1", PARAMS(id));
         audit_record(ctx, 0, disabled ? "user.disable" : "user.enable", person->user.name, NULL);
     }
-    return end_change(ctx);
+    return end_change(ctx, revocation);
 }
 
-bool person_set_operator(Context *ctx, const Person *person, bool is_operator) {
-    person = begin_change(ctx, person);
+bool person_set_operator(Context *ctx, const Person *person, bool is_operator, Revocation *revocation) {
+    person = begin_change(ctx, person, revocation);
     if (person && person->user.is_operator_by_group && !is_operator) {
         fail(ctx, ERROR_CONFLICT, "%s is an operator through a group. Remove its mapping, or disable them.",
              person->user.name);
@@ -105,7 +104,7 @@ bool person_set_operator(Context *ctx, const Person *person, bool is_operator) {
         audit_record(ctx, 0, is_operator ? "user.promote" : "user.demote", person->user.name, "operator");
         group_mappings_apply(ctx, person->user.id);
     }
-    return end_change(ctx);
+    return end_change(ctx, revocation);
 }
 
 const char *person_grant_obstacle(Arena *arena, const Person *person, Id project_id) {

@@ -1,7 +1,7 @@
 // Everybody who may sign in, as operators manage them.
 #pragma once
 
-#include "model/access/user.h"
+#include "model/access/revocation.h"
 #include "model/kit/listing.h"
 
 typedef struct {
@@ -30,8 +30,8 @@ Person *person_create(Context *ctx, const char *name, bool is_operator);
 
 // Disabling ends their sessions, tokens and link for good. Both fail with ERROR_CONFLICT rather than leave no operator.
 // The second concerns the role that is given by hand, and fails likewise to take away one that a group gives.
-bool person_set_disabled(Context *ctx, const Person *person, bool disabled);
-bool person_set_operator(Context *ctx, const Person *person, bool is_operator);
+bool person_set_disabled(Context *ctx, const Person *person, bool disabled, Revocation *revocation);
+bool person_set_operator(Context *ctx, const Person *person, bool is_operator, Revocation *revocation);
 
 // Whoever holds a link can become its person. So while a project's admins hold one, the person gets no rights outside
 // that project: why not, or NULL. `project_id` is 0 for an operator's rights.

@@ -15,7 +15,8 @@ static ProjectRoleList read_roles(Context *ctx, const char *sql, DbParams params
     ProjectRoleList roles = {0};
     FOR_EACH_ROW (row, rows) {
         Person person = {.user = *user_from_row(row), .is_disabled = !row_is_null(row, "disabled_at")};
-        *LIST_PUSH(ctx->arena, &roles) = (ProjectRole){.name = person.user.name,
+        *LIST_PUSH(ctx->arena, &roles) = (ProjectRole){.user_id = person.user.id,
+                                                       .name = person.user.name,
                                                        .role = (Role)role_named(row_text(row, "effective_role")),
                                                        .group_role = row_text(row, "group_role"),
                                                        .is_by_hand = !row_is_null(row, "role"),
@@ -81,10 +82,27 @@ static const char *make_link(Context *ctx, const Project *project, const Person 
     return link;
 }
 
+static const Person *lock_unused_account(Context *ctx, const Project *project, const char *name) {
+    db_run(ctx, "select from users where name = lower($1) for no key update", PARAMS(name));
+    bool is_unused =
+        db_exists(ctx,
+                  "select from users u where name = lower($1) and password_hash is null and sso_subject is null"
+                  " and not is_operator and disabled_at is null"
+                  " and not exists (select from project_roles where user_id = u.id)"
+                  " and not exists (select from password_links where user_id = u.id)"
+                  " and not exists (select from api_tokens where user_id = u.id)"
+                  " and not exists (select from ssh_keys where owner_id = u.id)"
+                  " and not exists (select from members m join clusters c on c.id = m.cluster_id"
+                  "  where m.user_id = u.id and c.project_id <> $2)",
+                  PARAMS(name, DB_INT(project->id)));
+    return is_unused ? person_find(ctx, name) : NULL;
+}
+
 const char *project_role_invite(Context *ctx, const Project *project, const char *name, const char *role) {
     role = check_role(ctx, role);
     db_begin(ctx);
-    const Person *person = person_create(ctx, name, false);
+    const Person *person = lock_unused_account(ctx, project, name);
+    person = person ? person : person_create(ctx, name, false);
     if (person)
         grant(ctx, project, person, role);
     const char *link = person ? make_link(ctx, project, person) : NULL;
@@ -104,29 +122,31 @@ const char *project_role_renew_link(Context *ctx, const Project *project, const 
     return db_end(ctx) ? link : NULL;
 }
 
-bool project_role_change(Context *ctx, const Project *project, const ProjectRole *person, const char *role) {
+bool project_role_change(Context *ctx, const Project *project, const ProjectRole *person, const char *role,
+                         Revocation *revocation) {
     role = check_role(ctx, role);
     if (failed(ctx))
         return false;
     if (role_named(role) < role_named(person->group_role))
         return fail_field(ctx, "role", "A group gives %s the role %s. An operator can change that under Single Sign-On",
                           person->name, person->group_role);
-    db_begin(ctx);
+    revocation_begin(ctx, revocation, person->user_id, project->id);
     if (db_change(ctx, "update project_roles set role = $3" THE_ROLE " and role is distinct from $3",
                   PARAMS(DB_INT(project->id), person->name, role)))
         audit_record(ctx, project->id, "project.change_role", person->name,
                      text_format(ctx->arena, "%s to %s", role_name(person->role), role));
-    return db_end(ctx);
+    revocation_require_admin(ctx, revocation, project);
+    return revocation_end(ctx, revocation);
 }
 
-bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person) {
+bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person, Revocation *revocation) {
     DbParams both = PARAMS(DB_INT(project->id), person->name);
     if (!person->is_by_hand)
         return fail(
             ctx, ERROR_CONFLICT,
             "%s is in this project through a group. Take them out of it at the provider, or have an operator remove its mapping.",
             person->name);
-    db_begin(ctx);
+    revocation_begin(ctx, revocation, person->user_id, project->id);
     db_run(ctx,
            "with freed as (update users set invited_to = null where invited_to = $1 and name = $2 returning id)"
            " delete from password_links where user_id in (select id from freed)",
@@ -134,5 +154,6 @@ bool project_role_remove(Context *ctx, const Project *project, const ProjectRole
     if (db_change(ctx, "delete from project_roles" THE_ROLE " and group_role is null", both) ||
         db_change(ctx, "update project_roles set role = null" THE_ROLE, both))
         audit_record(ctx, project->id, "project.remove_person", person->name, role_name(person->role));
-    return db_end(ctx);
+    revocation_require_admin(ctx, revocation, project);
+    return revocation_end(ctx, revocation);
 }

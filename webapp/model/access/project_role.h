@@ -1,9 +1,10 @@
 // Who is in a project, and as what. Operators are in every project without being listed.
 #pragma once
 
-#include "model/access/project.h"
+#include "model/access/revocation.h"
 
 typedef struct {
+    Id user_id;
     const char *name;
     Role role;              // the higher of the one given by hand and the one from groups
     const char *group_role; // NULL where no group gives one
@@ -23,15 +24,19 @@ const ProjectRole *project_role_find(Context *ctx, const Project *project, const
 // Adds somebody who has an account. Fields: "name", "role".
 const ProjectRole *project_role_add(Context *ctx, const Project *project, const char *name, const char *role);
 
-// Makes an account that is in this project alone, and gives its one-time link. Fields: "name", "role".
+// Makes an account that is in this project alone, and gives its one-time link. It may take over one that nobody has
+// used and that leads nowhere, as a removed invitation leaves. Fields: "name", "role".
 const char *project_role_invite(Context *ctx, const Project *project, const char *name, const char *role);
 
 // Replaces that link. Fails with ERROR_FORBIDDEN for anybody who is not `is_invited_here`.
 const char *project_role_renew_link(Context *ctx, const Project *project, const ProjectRole *person);
 
-// Sets the role that is given by hand, which cannot be below the one from groups. Field: "role".
-bool project_role_change(Context *ctx, const Project *project, const ProjectRole *person, const char *role);
+// The next two fail with ERROR_CONFLICT rather than take the project's last admin, unless an operator asks.
 
-// Their keys and clusters stay. A link that the project made for them ends. A role from groups stays too, and
+// Sets the role that is given by hand, which cannot be below the one from groups. Field: "role".
+bool project_role_change(Context *ctx, const Project *project, const ProjectRole *person, const char *role,
+                         Revocation *revocation);
+
+// Their clusters stay. A link that the project made for them ends. A role from groups stays too, and
 // somebody who has no other is refused with ERROR_CONFLICT.
-bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person);
+bool project_role_remove(Context *ctx, const Project *project, const ProjectRole *person, Revocation *revocation);

@@ -65,8 +65,11 @@ static const char *judge(Context *ctx, const OidcIdentity *identity, Id id, User
                  PARAMS(DB_ID(id)), &row))
         return record_roleless(ctx, identity, name_stem(ctx->arena, identity->name));
     *user = user_from_row(row);
+    if (row_is_null(row, "disabled_at") && ((*user)->is_operator || row_bool(row, "has_role")))
+        return NULL;
+    user_sign_out_everywhere(ctx, *user);
     if (row_is_null(row, "disabled_at"))
-        return (*user)->is_operator || row_bool(row, "has_role") ? NULL : record_roleless(ctx, identity, (*user)->name);
+        return record_roleless(ctx, identity, (*user)->name);
     audit_record(ctx, 0, "user.sign_in_refused", (*user)->name, "Disabled");
     return "Your account in Drover is disabled. Ask your operator.";
 }
@@ -83,9 +86,12 @@ User *sso_account_admit(Context *ctx, const OidcIdentity *identity) {
     if (!id && group_mappings_give_role(ctx, identity->groups))
         id = create_account(ctx, identity, name_stem(ctx->arena, identity->name));
     if (id) {
+        Revocation revocation = {.is_unattended = true};
+        revocation_begin(ctx, &revocation, id, 0);
         db_run(ctx, "update users set sso_groups = $2 where id = $1",
                PARAMS(DB_INT(id), db_array(ctx->arena, identity->groups)));
         group_mappings_apply(ctx, id);
+        revocation_end(ctx, &revocation);
     }
     const char *refusal = judge(ctx, identity, id, &user);
     if (db_end(ctx) && refusal)

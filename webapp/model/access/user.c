@@ -36,10 +36,10 @@ const char *password_link_create(Context *ctx, const User *user) {
                    PARAMS(DB_INT(user->id))))
         fail(ctx, ERROR_CONFLICT, "%s is disabled. Enable them first.", user->name);
     db_run(ctx,
-           "insert into password_links (token_digest, user_id, expires_at) values ($1, $2, $3)"
-           " on conflict (user_id) do update set token_digest = $1, expires_at = $3",
+           "insert into password_links (token_digest, user_id, expires_at, made_by) values ($1, $2, $3, $4)"
+           " on conflict (user_id) do update set token_digest = $1, expires_at = $3, made_by = $4",
            PARAMS(secret_digest(ctx->arena, bytes_of(token)), DB_INT(user->id),
-                  DB_TIME(ctx->now + (Time)PASSWORD_LINK_DAYS * DAY_MS)));
+                  DB_TIME(ctx->now + (Time)PASSWORD_LINK_DAYS * DAY_MS), DB_ID(ctx->actor.user_id)));
     audit_record(ctx, 0, "user.password_link", user->name, NULL);
     return db_end(ctx) ? text_format(ctx->arena, "%s/set-password?token=%s", ctx->settings->public_url, token) : NULL;
 }
@@ -64,12 +64,28 @@ static bool check_new_password(Context *ctx, const char *password, const char *c
     return text_equal(password, confirmation) || fail_field(ctx, "confirmation", "The two passwords differ");
 }
 
-static void store_password(Context *ctx, const User *user, Id kept_session, const char *password) {
+static void end_logins(Context *ctx, const User *user, KeptLogins kept) {
+    const char *id = DB_INT(user->id);
+    db_run(ctx, "delete from sessions where user_id = $1 and id <> $2", PARAMS(id, DB_INT(kept.session_id)));
+    if (kept.all_tokens)
+        return;
+    TextList names = db_texts(ctx, "delete from api_tokens where user_id = $1 and token_digest <> $2 returning name",
+                              PARAMS(id, kept.token ? secret_digest(ctx->arena, bytes_of(kept.token)) : ""));
+    FOR_EACH_TEXT (name, names)
+        audit_record(ctx, 0, "api_token.revoke", user->name, name);
+}
+
+bool user_sign_out_everywhere(Context *ctx, const User *user) {
+    end_logins(ctx, user, (KeptLogins){0});
+    return !failed(ctx);
+}
+
+static void store_password(Context *ctx, const User *user, KeptLogins kept, const char *password) {
     const char *id = DB_INT(user->id);
     db_run(ctx, "update users set password_hash = $2, invited_to = null where id = $1",
            PARAMS(id, secret_hash_password(ctx, password)));
     db_run(ctx, "delete from password_links where user_id = $1", PARAMS(id));
-    db_run(ctx, "delete from sessions where user_id = $1 and id <> $2", PARAMS(id, DB_INT(kept_session)));
+    end_logins(ctx, user, kept);
     db_run(ctx, "delete from sign_in_failures where name_digest = $1",
            PARAMS(secret_digest(ctx->arena, bytes_of(user->name))));
 }
@@ -80,18 +96,18 @@ User *password_link_use(Context *ctx, const char *token, const char *password, c
     if (user && check_new_password(ctx, password, confirmation)) {
         ctx->actor.user_id = user->id;
         ctx->actor.name = user->name;
-        store_password(ctx, user, 0, password);
+        store_password(ctx, user, (KeptLogins){.all_tokens = !user->has_password}, password);
         audit_record(ctx, 0, "user.set_password", user->name, NULL);
     }
     return db_end(ctx) ? user : NULL;
 }
 
-bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password,
+bool user_change_password(Context *ctx, const User *user, KeptLogins kept, const char *password,
                           const char *confirmation) {
-    if (!check_new_password(ctx, password, confirmation))
+    if (!check_new_password(ctx, password, confirmation) || failed(ctx))
         return false;
     db_begin(ctx);
-    store_password(ctx, user, kept_session, password);
+    store_password(ctx, user, kept, password);
     audit_record(ctx, 0, "user.change_password", user->name, NULL);
     return db_end(ctx);
 }

@@ -35,9 +35,20 @@ const char *password_link_create(Context *ctx, const User *user);
 // Whose link this is. Fails with ERROR_NOT_FOUND for one that is unknown, used or expired.
 User *password_link_find(Context *ctx, const char *token);
 
-// Fields: "password", "confirmation". Uses up the link and ends the user's sessions.
+// Fields: "password", "confirmation". Uses up the link and ends the user's sessions. Where it replaces a password, it
+// ends their tokens too.
 User *password_link_use(Context *ctx, const char *token, const char *password, const char *confirmation);
 
-// Fields as above. Ends any link, and every session but `kept_session` (0 for none). The caller checks the old one.
-bool user_change_password(Context *ctx, const User *user, Id kept_session, const char *password,
+// What outlasts a change of password. Zeroed, nothing does.
+typedef struct {
+    Id session_id;
+    const char *token;
+    bool all_tokens;
+} KeptLogins;
+
+// Fields as above. Ends any link, and the sessions and tokens that are not kept. The caller checks the old password.
+bool user_change_password(Context *ctx, const User *user, KeptLogins kept, const char *password,
                           const char *confirmation);
+
+// Ends all their sessions and tokens.
+bool user_sign_out_everywhere(Context *ctx, const User *user);

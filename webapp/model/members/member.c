@@ -8,7 +8,8 @@
     "   join member_groups g on g.id = gm.group_id where gm.member_id = m.id order by gm.position) as groups"          \
     "  from members m left join users u on u.id = m.user_id where m.cluster_id = $1) m"
 #define SELECT_MEMBERS "select m.*, " ROSTER_UNDER_WAY("$1") " as under_way" FROM_MEMBERS
-#define MATCHING " where concat_ws(' ', login, user_name, array_to_string(groups, ' ')) ilike $2"
+#define MATCHING                                                                                                       \
+    " where concat_ws(' ', login, user_name, array_to_string(groups, ' ')) ilike $2 and ($3 = '' or $3 = any(groups))"
 
 static const char *const ACCESS_NAMES[] = {"active", "disabled", "removing"};
 
@@ -49,9 +50,15 @@ static MemberList members_from_rows(Rows rows) {
 }
 
 MemberList member_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total) {
+    return member_list_of_group(ctx, cluster_id, NULL, listing, total);
+}
+
+MemberList member_list_of_group(Context *ctx, Id cluster_id, const char *group, const Listing *listing,
+                                int64_t *total) {
     static const Listing ALL = {0};
     listing = listing ? listing : &ALL;
-    DbParams params = PARAMS(DB_INT(cluster_id), db_containing(ctx->arena, text_or(listing->search, "")));
+    DbParams params =
+        PARAMS(DB_INT(cluster_id), db_containing(ctx->arena, text_or(listing->search, "")), text_or(group, ""));
     const char *sql = SELECT_MEMBERS MATCHING " order by login";
     if (!total)
         return members_from_rows(listing_query(ctx, listing, sql, params));

@@ -42,6 +42,9 @@ const char *member_access_name(MemberAccess access);
 // By login name. The listing (may be NULL) searches login names, groups and console users. `total` may be NULL.
 MemberList member_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total);
 
+// The same for the members of one group, or for all where `group` is empty.
+MemberList member_list_of_group(Context *ctx, Id cluster_id, const char *group, const Listing *listing, int64_t *total);
+
 // Fails with ERROR_NOT_FOUND.
 Member *member_find(Context *ctx, Id cluster_id, const char *login);
 

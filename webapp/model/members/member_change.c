@@ -5,6 +5,7 @@
 
 #include "base/unicode.h"
 #include "model/access/audit.h"
+#include "model/access/lockout.h"
 #include "model/access/public_key.h"
 #include "model/clusters/provisioning.h"
 #include "model/kit/name.h"
@@ -119,21 +120,22 @@ static void store(Context *ctx, const Cluster *cluster, RosterChange change, con
                              text_or(text_join(arena, member->groups, " "), "none"), text_or(member->user, "none")));
 }
 
-static const char *default_home(Context *ctx, const Cluster *cluster, const char *login) {
+static const char *default_home(Context *ctx, const Cluster *cluster, const Member *member) {
     const char *mount = text_or(member_home_mount(ctx, cluster->id, NULL), "");
-    return text_format(ctx->arena, "%s%s/%s", mount, text_ends_with(mount, "/home") ? "" : "/home", login);
+    return text_format(ctx->arena, "%s%s/%s", mount, text_ends_with(mount, "/home") ? "" : "/home",
+                       unix_id_home_name(ctx, member->uid, member->login));
 }
 
-static const char *check_home(Context *ctx, const Cluster *cluster, const char *login, const char *given) {
+static const char *check_home(Context *ctx, const Cluster *cluster, const Member *member, const char *given) {
     if (text_ends_with(given, "/"))
         given = text_slice(ctx->arena, given, strlen(given) - 1);
     if (!text_is_empty(given) && !pattern_check(ctx, "home", "home", &HOME, given))
         return NULL;
-    const char *home = text_or(given, default_home(ctx, cluster, login));
+    const char *home = text_or(given, default_home(ctx, cluster, member));
     TextList others = db_texts(ctx,
                                "select login from members where cluster_id = $1 and login <> $3"
                                " and (starts_with(home || '/', $2 || '/') or starts_with($2, home || '/')) limit 1",
-                               PARAMS(DB_INT(cluster->id), home, login));
+                               PARAMS(DB_INT(cluster->id), home, member->login));
     if (!member_home_mount(ctx, cluster->id, home))
         fail_field(ctx, "home", "A home is a folder inside one of the cluster's read-write volumes");
     else if (others.count)
@@ -160,15 +162,16 @@ RosterChange member_begin_adding(Context *ctx, const Project *project, const Clu
     return (RosterChange){0};
 }
 
-static void take_identity(Context *ctx, const Cluster *cluster, const char *uid, const char *home, Member *member) {
+static void take_identity(Context *ctx, const Cluster *cluster, const MemberRequest *request, Member *member) {
     if (!check_login(ctx, cluster, member->login))
         return;
-    member->home = check_home(ctx, cluster, member->login, home);
     member->uid = unix_id_claim(ctx, &(UnixIdRequest){.project_id = cluster->project_id,
                                                       .name = member->login,
                                                       .name_field = "login",
-                                                      .given = uid,
+                                                      .given = request->uid,
+                                                      .inherits_files = request->inherit_files,
                                                       .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
+    member->home = check_home(ctx, cluster, member, request->home);
 }
 
 static Id insert(Context *ctx, const Cluster *cluster, const Member *member) {
@@ -179,7 +182,7 @@ static Id insert(Context *ctx, const Cluster *cluster, const Member *member) {
 
 bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const MemberRequest *request) {
     Member member = {.login = text_lower(ctx->arena, text_or(request->login, ""))};
-    take_identity(ctx, cluster, request->uid, request->home, &member);
+    take_identity(ctx, cluster, request, &member);
     take_request(ctx, cluster, request, &member);
     if (failed(ctx))
         return false;
@@ -192,13 +195,18 @@ bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const
 bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found) {
     Member member = *found;
     if (member.id)
-        member.home = check_home(ctx, cluster, member.login, found->home);
+        member.home = check_home(ctx, cluster, &member, found->home);
     else
-        take_identity(ctx, cluster, uid, found->home, &member);
+        take_identity(ctx, cluster, &(MemberRequest){.uid = uid, .home = found->home}, &member);
     member.keys = check_keys(ctx, found->keys);
     member.groups = check_groups(ctx, cluster, found->groups);
     if (failed(ctx))
         return false;
+    // Somebody who was shut out since the restore stays so, although the node does not know yet.
+    if (member.access == MEMBER_ACTIVE &&
+        db_exists(ctx, "select from lockouts where cluster_id = $1 and login = $2 and kind = 'account'",
+                  PARAMS(DB_INT(cluster->id), member.login)))
+        member.access = MEMBER_DISABLED;
     member.id = member.id ? member.id : insert(ctx, cluster, &member);
     store(ctx, cluster, (RosterChange){0}, &member, "member.adopt");
     TextList accounts = member.groups.count ? member.groups : text_words(ctx->arena, UNGROUPED_ACCOUNT);
@@ -253,6 +261,11 @@ Id member_set_access(Context *ctx, const Project *project, const Cluster *cluste
     if (member && (cancels || (ends && preview_is_sent_by_call(ctx)) ? preview_confirm(ctx) : !failed(ctx))) {
         db_run(ctx, "update members set access = $2, cancel_jobs = $3, wanted = $4 where id = $1",
                PARAMS(DB_INT(member->id), member_access_name(access), DB_BOOL(cancels), DB_INT(change.version)));
+        if (access == MEMBER_REMOVING || member->access == MEMBER_REMOVING)
+            unix_id_set_removed(ctx, member->uid, access == MEMBER_REMOVING);
+        if (ends && member->access == MEMBER_ACTIVE)
+            lockout_add(ctx, cluster->id, LOCKOUT_ACCOUNT, login, NULL,
+                        text_format(ctx->arena, "The member %s on %s", login, cluster->name));
         audit_record(ctx, project->id, ACTIONS[access], text_format(ctx->arena, "%s/%s", cluster->name, login),
                      ends ? text_format(ctx->arena, "jobs: %s", jobs) : NULL);
     }

@@ -20,6 +20,7 @@ typedef struct {
     // For files that exist already; only at creation.
     const char *uid;
     const char *home;
+    bool inherit_files; // of the removed member who had this login name
 } MemberRequest;
 
 Id member_create(Context *ctx, const Project *project, const Cluster *cluster, const MemberRequest *request);

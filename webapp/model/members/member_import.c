@@ -20,6 +20,7 @@ typedef enum {
     COLUMN_USER,
     COLUMN_UID,
     COLUMN_HOME,
+    COLUMN_INHERIT,
     COLUMN_COUNT,
 } ImportColumn;
 
@@ -31,6 +32,7 @@ static const CsvColumn COLUMNS[COLUMN_COUNT] = {
     [COLUMN_USER] = {"console user|linked user", false},
     [COLUMN_UID] = {"uid", false},
     [COLUMN_HOME] = {"home|home directory|home folder", false},
+    [COLUMN_INHERIT] = {"inherit files", false},
 };
 
 // All the rows of one login name.
@@ -67,14 +69,14 @@ static EntryList entries_of(Arena *arena, const CsvTable *table) {
     return entries;
 }
 
-static bool read_sudo(Context *ctx, const char *cell) {
-    static const char *const YES[] = {"yes", "y", "true", "t", "1", "x", "sudo"};
+static bool read_flag(Context *ctx, const char *heading, const char *cell) {
+    static const char *const YES[] = {"yes", "y", "true", "t", "1", "x"};
     static const char *const NO[] = {"", "no", "n", "false", "f", "0", "-"};
     const char *word = text_lower(ctx->arena, cell);
-    if (text_index(word, YES, COUNT_OF(YES)) >= 0)
+    if (text_index(word, YES, COUNT_OF(YES)) >= 0 || text_equal(word, heading))
         return true;
     if (text_index(word, NO, COUNT_OF(NO)) < 0)
-        fail_field(ctx, "sudo", "Write yes or no, not %s", name_quote(ctx->arena, cell));
+        fail_field(ctx, heading, "Write yes or no, not %s", name_quote(ctx->arena, cell));
     return false;
 }
 
@@ -91,7 +93,7 @@ static const char *read_uid(Arena *arena, const char *cell) {
 }
 
 static void add_entry(Context *ctx, const Cluster *cluster, RosterChange change, const Entry *entry) {
-    bool sudo = read_sudo(ctx, entry->cells[COLUMN_SUDO]);
+    bool sudo = read_flag(ctx, "sudo", entry->cells[COLUMN_SUDO]);
     TextList groups = read_groups(ctx->arena, entry->cells[COLUMN_GROUPS]);
     if (entry->clash)
         fail_field(ctx, entry->clash, "A later row with this login name has another value");
@@ -102,7 +104,8 @@ static void add_entry(Context *ctx, const Cluster *cluster, RosterChange change,
                                 .user = entry->cells[COLUMN_USER],
                                 .groups = &groups,
                                 .uid = read_uid(ctx->arena, entry->cells[COLUMN_UID]),
-                                .home = entry->cells[COLUMN_HOME]});
+                                .home = entry->cells[COLUMN_HOME],
+                                .inherit_files = read_flag(ctx, "inherit files", entry->cells[COLUMN_INHERIT])});
 }
 
 // Two passes: members with a given uid go first, or an earlier row might be handed that very number.

@@ -35,11 +35,24 @@ static Id queue(Context *ctx, Id project_id, Id cluster_id) {
                                                              .cluster_id = cluster_id});
 }
 
+static int64_t next_version(Context *ctx, Id cluster_id) {
+    return db_int(ctx, "update clusters set members_wanted = members_wanted + 1 where id = $1 returning members_wanted",
+                  PARAMS(DB_INT(cluster_id)));
+}
+
 static RosterChange raise_version(Context *ctx, Id project_id, Id cluster_id) {
-    int64_t version =
-        db_int(ctx, "update clusters set members_wanted = members_wanted + 1 where id = $1 returning members_wanted",
-               PARAMS(DB_INT(cluster_id)));
+    int64_t version = next_version(ctx, cluster_id);
     return (RosterChange){version, queue(ctx, project_id, cluster_id)};
+}
+
+int64_t roster_raise(Context *ctx, Id project_id, Id cluster_id) {
+    int64_t version = next_version(ctx, cluster_id);
+    if (db_exists(ctx,
+                  "select from clusters where id = $1 and status = 'running'"
+                  " and id not in (select cluster_id from restore_checks where not has_members)",
+                  PARAMS(DB_INT(cluster_id))))
+        queue(ctx, project_id, cluster_id);
+    return version;
 }
 
 RosterChange roster_begin(Context *ctx, const Project *project, const Cluster *cluster) {

@@ -21,6 +21,10 @@ typedef struct {
 // operation. Zeroed after a failure.
 RosterChange roster_begin(Context *ctx, const Project *project, const Cluster *cluster);
 
+// The same for a change that no status may refuse, and gives its number. Where the cluster takes no operation just now,
+// the pass follows once it does.
+int64_t roster_raise(Context *ctx, Id project_id, Id cluster_id);
+
 // Why a member or group is not as wanted; NULL where it is, or is about to be.
 const char *roster_fault(bool pending, bool under_way, const char *recorded);
 

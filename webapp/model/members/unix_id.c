@@ -75,30 +75,52 @@ static bool check_given(Context *ctx, const UnixIdRequest *request, int64_t *id)
                       row_text(row, "name"));
 }
 
-// Gives the name the uid of files that exist already. Its earlier id is retired, not freed, since files may have it.
-// That is refused while a live cluster uses the earlier id: the same person would own files under two.
+// An id is retired, not freed, since files may have it. That is refused while a live cluster uses it, since one name
+// would then own files under two: this gives that cluster, or NULL.
+static const char *retire(Context *ctx, int64_t id) {
+    TextList clusters = db_texts(ctx,
+                                 "select c.name from members m join clusters c on c.id = m.cluster_id"
+                                 " where m.uid = $1 and c.status not in ('terminated', 'deleted')",
+                                 PARAMS(DB_INT(id)));
+    if (clusters.count)
+        return clusters.items[0];
+    db_run(ctx, "update unix_ids set retired = true where id = $1", PARAMS(DB_INT(id)));
+    return NULL;
+}
+
+// For a newcomer who has a removed member's name, and must not get their files.
+static int64_t replace(Context *ctx, const UnixIdRequest *request, int64_t earlier) {
+    const char *cluster = retire(ctx, earlier);
+    if (cluster)
+        return fail_field(ctx, request->name_field,
+                          "A member named %s was removed, and still has an account on %s. For the same person, choose "
+                          "to inherit the files. For another, choose another login name",
+                          request->name, cluster);
+    int64_t id = allocate(ctx, request);
+    db_run(ctx, "update unix_ids set has_numbered_home = true where id = $1", PARAMS(DB_INT(id)));
+    return id;
+}
+
+// Gives the name the uid of files that exist already.
 static int64_t adopt(Context *ctx, const UnixIdRequest *request, int64_t present) {
     int64_t id = 0;
     if (!check_given(ctx, request, &id))
         return 0;
     if (id == present)
         return id;
-    TextList clusters = db_texts(ctx,
-                                 "select c.name from members m join clusters c on c.id = m.cluster_id"
-                                 " where m.uid = $1 and c.status not in ('terminated', 'deleted')",
-                                 PARAMS(DB_INT(present)));
-    if (clusters.count)
+    const char *cluster = retire(ctx, present);
+    if (cluster)
         return fail_field(ctx, "uid", "%s has the uid %" PRId64 " on %s, and keeps one uid in the whole project",
-                          request->name, present, clusters.items[0]);
-    db_run(ctx, "update unix_ids set retired = true where id = $1", PARAMS(DB_INT(present)));
+                          request->name, present, cluster);
     return store(ctx, request, id);
 }
 
 int64_t unix_id_claim(Context *ctx, const UnixIdRequest *request) {
     Row row;
     db_lock(ctx, "unix_ids");
-    bool known = db_find(ctx, "select id, is_group from unix_ids where project_id = $1 and name = $2 and not retired",
-                         PARAMS(DB_INT(request->project_id), request->name), &row);
+    bool known = db_find(
+        ctx, "select id, is_group, was_removed from unix_ids where project_id = $1 and name = $2 and not retired",
+        PARAMS(DB_INT(request->project_id), request->name), &row);
     if (known && row_bool(row, "is_group") != request->is_group)
         return fail_field(ctx, request->name_field, "%s is or was the name of a %s in this project", request->name,
                           request->is_group ? "member" : "group");
@@ -107,8 +129,22 @@ int64_t unix_id_claim(Context *ctx, const UnixIdRequest *request) {
         id = adopt(ctx, request, id);
     else if (!known)
         id = allocate(ctx, request);
+    else if (row_bool(row, "was_removed") && !request->inherits_files)
+        id = replace(ctx, request, id);
+    unix_id_set_removed(ctx, id, false);
     if (request->is_local && id > LAST_PACKAGE_ID)
         return fail_field(ctx, text_is_empty(request->given) ? request->name_field : "uid",
                           "Local nodes have no ids above %d, and this one is %" PRId64, LAST_PACKAGE_ID, id);
     return id;
+}
+
+const char *unix_id_home_name(Context *ctx, int64_t id, const char *login) {
+    return db_exists(ctx, "select from unix_ids where id = $1 and has_numbered_home", PARAMS(DB_INT(id)))
+               ? text_format(ctx->arena, "%s-%" PRId64, login, id)
+               : login;
+}
+
+bool unix_id_set_removed(Context *ctx, int64_t id, bool is_removed) {
+    return db_run(ctx, "update unix_ids set was_removed = $2 where id = $1 and was_removed <> $2",
+                  PARAMS(DB_INT(id), DB_BOOL(is_removed)));
 }

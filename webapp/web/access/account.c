@@ -33,18 +33,42 @@ void page_show_password(Request *request) {
     field_add(request, view, "old_password", NULL);
     field_add(request, view, "password", NULL);
     field_add(request, view, "confirmation", NULL);
+    field_add(request, view, "end_tokens", request_is_read(request) ? "yes" : form_raw(&request->form, "end_tokens"));
     frame_send(request, "console/access/account/change_password.cs", view);
 }
 
+// The old password is checked, and a wrong one counted, whatever is wrong with the new one. That happens outside any
+// transaction, so also on a dry run.
+static bool change_password(Request *request, KeptLogins kept, const char *confirmation) {
+    Context *ctx = request->ctx;
+    PasswordRequest wanted = {.password = "", .ends_tokens = true};
+    if (!input_read(request, &PASSWORD_INPUT, &wanted))
+        return false;
+    error_take(ctx); // only the new password's length, which the model puts better
+    if (!session_confirm_password(ctx, request->user, wanted.old_password) && ctx->error.kind != ERROR_INVALID)
+        return false;
+    kept.all_tokens = !wanted.ends_tokens;
+    db_begin(ctx);
+    user_change_password(ctx, request->user, kept, wanted.password, confirmation ? confirmation : wanted.password);
+    if (request->dry_run)
+        db_rollback(ctx);
+    else
+        db_end(ctx);
+    return !failed(ctx);
+}
+
 void page_change_password(Request *request) {
-    PasswordRequest wanted = {.password = ""};
     const char *confirmation = text_or(form_raw(&request->form, "confirmation"), "");
-    if (input_read(request, &PASSWORD_INPUT, &wanted) &&
-        session_confirm_password(request->ctx, request->user, wanted.old_password) &&
-        user_change_password(request->ctx, request->user, request->session->id, wanted.password, confirmation))
-        respond_redirect(request, "/account", "Your password is changed, and your other sessions have ended.");
+    if (change_password(request, (KeptLogins){.session_id = request->session->id}, confirmation))
+        respond_notice(request, "/account", "Your password is changed, and your other sessions%s have ended.",
+                       form_raw(&request->form, "end_tokens") ? " and your API tokens" : "");
     else
         page_show_password(request);
+}
+
+void call_change_password(Request *request) {
+    TextList header = text_words(request->arena, request_variable(request, "HTTP_AUTHORIZATION"));
+    reply_done(request, change_password(request, (KeptLogins){.token = header.items[header.count - 1]}, NULL));
 }
 
 void page_show_new_token(Request *request) {

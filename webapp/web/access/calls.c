@@ -1,5 +1,4 @@
 // The JSON calls. routes.c says what each takes and answers.
-#include "db/db.h"
 #include "model/access/api_token.h"
 #include "model/access/audit.h"
 #include "model/access/group_mapping.h"
@@ -20,22 +19,6 @@ static void reply_with_secret(Request *request, json_t *body, const char *key, c
 
 void call_get_account(Request *request) {
     REPLY(request, request->user);
-}
-
-// Outside the dispatcher's transaction, since a wrong old password must be counted even on a dry run.
-void call_change_password(Request *request) {
-    Context *ctx = request->ctx;
-    PasswordRequest wanted = {.password = ""};
-    if (!input_read(request, &PASSWORD_INPUT, &wanted) ||
-        !session_confirm_password(ctx, request->user, wanted.old_password))
-        return;
-    db_begin(ctx);
-    user_change_password(ctx, request->user, 0, wanted.password, wanted.password);
-    if (request->dry_run)
-        db_rollback(ctx);
-    else
-        db_end(ctx);
-    reply_done(request, true);
 }
 
 void call_list_tokens(Request *request) {
@@ -106,9 +89,11 @@ void call_change_person(Request *request) {
     PersonRequest wanted = {0};
     if (!person || !input_read(request, &PERSON_CHANGE_INPUT, &wanted))
         return;
-    if (input_has(request, "disabled") && !person_set_disabled(request->ctx, person, wanted.is_disabled))
+    Revocation second = wanted.revocation;
+    if (input_has(request, "disabled") &&
+        !person_set_disabled(request->ctx, person, wanted.is_disabled, &wanted.revocation))
         return;
-    if (!input_has(request, "operator") || person_set_operator(request->ctx, person, wanted.is_operator))
+    if (!input_has(request, "operator") || person_set_operator(request->ctx, person, wanted.is_operator, &second))
         call_get_person(request);
 }
 
@@ -152,13 +137,15 @@ void call_change_role(Request *request) {
     const ProjectRole *person = role_of(request);
     RoleRequest wanted = {0};
     if (person && input_read(request, &ROLE_INPUT, &wanted) &&
-        project_role_change(request->ctx, request->project, person, wanted.role))
+        project_role_change(request->ctx, request->project, person, wanted.role, &wanted.revocation))
         reply_with_role(request, person->name, NULL);
 }
 
 void call_remove_role(Request *request) {
     const ProjectRole *person = role_of(request);
-    reply_done(request, person && project_role_remove(request->ctx, request->project, person));
+    Revocation revocation = {0};
+    query_read(request, &REVOCATION_INPUT, &revocation);
+    reply_done(request, person && project_role_remove(request->ctx, request->project, person, &revocation));
 }
 
 void call_renew_link(Request *request) {
@@ -187,7 +174,9 @@ void call_add_mapping(Request *request) {
 
 void call_remove_mapping(Request *request) {
     const GroupMapping *mapping = group_mapping_find(request->ctx, request_id_parameter(request, "id"));
-    reply_done(request, mapping && group_mapping_remove(request->ctx, mapping));
+    Revocation revocation = {0};
+    query_read(request, &REVOCATION_INPUT, &revocation);
+    reply_done(request, mapping && group_mapping_remove(request->ctx, mapping, &revocation));
 }
 
 static const SshKey *key_of(Request *request) {
@@ -195,7 +184,7 @@ static const SshKey *key_of(Request *request) {
 }
 
 void call_list_keys(Request *request) {
-    SshKeyList keys = ssh_key_list(request->ctx, request->project->id);
+    SshKeyList keys = ssh_key_list_all(request->ctx, request->project->id);
     REPLY_LIST(request, keys);
 }
 

@@ -3,6 +3,7 @@
 #include "model/access/api_token.h"
 #include "model/access/audit.h"
 #include "model/access/group_mapping.h"
+#include "model/access/lockout.h"
 #include "model/access/people.h"
 #include "model/access/project_role.h"
 #include "model/access/public_key.h"
@@ -14,6 +15,8 @@ static const Field PASSWORD_INPUT_FIELDS[] = {
     {"old_password", IN(PasswordRequest, old_password), .flags = FIELD_REQUIRED | FIELD_VERBATIM},
     {"password", IN(PasswordRequest, password), .flags = FIELD_REQUIRED | FIELD_VERBATIM, .least = PASSWORD_LEAST,
      .most = PASSWORD_LIMIT},
+    {"end_tokens", IN(PasswordRequest, ends_tokens), .usual = "true",
+     .about = "Ends all the caller's tokens but the one in this request."},
     {0},
 };
 const Shape PASSWORD_INPUT = {INPUT("PasswordChange", PasswordRequest), .fields = PASSWORD_INPUT_FIELDS};
@@ -25,6 +28,15 @@ static const Field TOKEN_INPUT_FIELDS[] = {
 };
 const Shape TOKEN_INPUT = {INPUT("ApiTokenRequest", TokenRequest), .fields = TOKEN_INPUT_FIELDS};
 
+static const Field REVOCATION_INPUT_FIELDS[] = {
+    {"keep", IN(Revocation, keep), .flags = FIELD_OR_TEXT, .most = REVOCATION_KEEP_LIMIT,
+     .about = "The ways in that are not to end, by `id` or `kind`, or `all`."},
+    {"last_root_key", IN(Revocation, last_root_key), .choices = "remove",
+     .about = "Without this, a change that would leave a cluster with no root key gives 409."},
+    {0},
+};
+const Shape REVOCATION_INPUT = {INPUT(NULL, Revocation), .fields = REVOCATION_INPUT_FIELDS};
+
 static const Field PERSON_INPUT_FIELDS[] = {
     {"name", IN(PersonRequest, name), .flags = FIELD_REQUIRED, .most = NAME_LIMIT},
     {"operator", IN(PersonRequest, is_operator), .usual = "false"},
@@ -35,6 +47,7 @@ const Shape PERSON_INPUT = {INPUT("PersonRequest", PersonRequest), .fields = PER
 static const Field PERSON_CHANGE_INPUT_FIELDS[] = {
     {"disabled", IN(PersonRequest, is_disabled)},
     {"operator", IN(PersonRequest, is_operator)},
+    {AS(FIELD_PART, PersonRequest, revocation), .shape = &REVOCATION_INPUT},
     {0},
 };
 const Shape PERSON_CHANGE_INPUT = {INPUT("PersonChange", PersonRequest), .fields = PERSON_CHANGE_INPUT_FIELDS};
@@ -55,6 +68,7 @@ const Shape PROJECT_PERSON_INPUT = {INPUT("ProjectPersonRequest", RoleRequest), 
 
 static const Field ROLE_INPUT_FIELDS[] = {
     {"role", IN(RoleRequest, role), .flags = FIELD_REQUIRED, .choices = "viewer|researcher|admin"},
+    {AS(FIELD_PART, RoleRequest, revocation), .shape = &REVOCATION_INPUT},
     {0},
 };
 const Shape ROLE_INPUT = {INPUT("RoleRequest", RoleRequest), .fields = ROLE_INPUT_FIELDS};
@@ -198,13 +212,41 @@ const Shape MAPPING_ANSWER = {ANSWER("GroupMapping", GroupMapping), .complete = 
 
 static const Field SSH_KEY_ANSWER_FIELDS[] = {
     {"id", IN(SshKey, id)},
-    {"name", IN(SshKey, name)},
+    {"name", IN(SshKey, short_name)},
+    {"reference", IN(SshKey, name),
+     .about = "What `ssh_keys` calls it: the name, or OWNER/NAME once two people have given the same."},
     {"type", IN(SshKey, type)},
     {"public_key", IN(SshKey, public_key)},
     {"fingerprint", IN(SshKey, fingerprint), .about = "As `ssh-keygen -l` prints it."},
     {"owner", IN(SshKey, owner)},
     {"created_at", AS(FIELD_TIME, SshKey, created_at)},
-    {"clusters", IN(SshKey, clusters)},
+    {"clusters", IN(SshKey, clusters), .about = "Where it logs in as root."},
+    {"members", IN(SshKey, members), .about = "The accounts that it opens, as CLUSTER/LOGIN."},
+    {"abandoned", IN(SshKey, is_abandoned),
+     .about = "Its owner is disabled or has left, so no cluster can be given it."},
     {0},
 };
 const Shape SSH_KEY_ANSWER = {ANSWER("SshKey", SshKey), .fields = SSH_KEY_ANSWER_FIELDS};
+
+static const Field WAY_IN_ANSWER_FIELDS[] = {
+    {"id", IN(WayIn, id), .about = "For `keep`."},
+    {"kind", IN(WayIn, kind_name), .choices = "root_key|member|sudo|pasted_key|link"},
+    {"description", IN(WayIn, description)},
+    {"user", IN(WayIn, user)},
+    {"project", IN(WayIn, project), .flags = FIELD_NULLABLE},
+    {"cluster", IN(WayIn, cluster), .flags = FIELD_NULLABLE},
+    {"login", IN(WayIn, login), .flags = FIELD_NULLABLE},
+    {"outlives_role", IN(WayIn, outlives_role),
+     .about = "It was kept when its person left, or is a last root key that nobody could be asked about."},
+    {0},
+};
+const Shape WAY_IN_ANSWER = {ANSWER("WayIn", WayIn), .fields = WAY_IN_ANSWER_FIELDS};
+
+static const Field LOCKOUT_ANSWER_FIELDS[] = {
+    {"cluster", IN(Lockout, cluster)},
+    {"login", IN(Lockout, login)},
+    {"description", IN(Lockout, description)},
+    {"error", IN(Lockout, fault), .flags = FIELD_NULLABLE, .about = "Of the last attempt."},
+    {0},
+};
+const Shape LOCKOUT_ANSWER = {ANSWER("Lockout", Lockout), .fields = LOCKOUT_ANSWER_FIELDS};

@@ -5,7 +5,7 @@
 #include "model/access/people.h"
 #include "web/access/fields.h"
 #include "web/access/routes.h"
-#include "web/kit/kit.h"
+#include "web/access/ways_in.h"
 
 void link_send(Request *request, NavEntry current, const char *done_url, const char *name, const char *link) {
     View *view = dialog_view(request, current, done_url);
@@ -69,6 +69,7 @@ void page_show_people(Request *request) {
     View *view = frame_view(request, NAV_PEOPLE);
     FOR_EACH (person, people)
         add_row(view, person);
+    ways_in_add_warnings(request, view, 0);
     table_add_search(request, view, &listing, total);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);
@@ -92,7 +93,7 @@ void page_invite_user(Request *request) {
 }
 
 typedef struct {
-    bool (*set)(Context *ctx, const Person *person, bool value);
+    bool (*set)(Context *ctx, const Person *person, bool value, Revocation *revocation);
     bool value;
     const char *title;
     const char *effect;
@@ -100,37 +101,45 @@ typedef struct {
     bool takes_away;
 } Change;
 
+static bool make_change(Request *request, const void *subject, Revocation *revocation) {
+    const Change *change = subject;
+    const Person *person = person_find(request->ctx, request_parameter(request, "user"));
+    return person && change->set(request->ctx, person, change->value, revocation);
+}
+
 static void ask_or_change(Request *request, const Change *change) {
     const Person *person = person_find(request->ctx, request_parameter(request, "user"));
     if (!person)
         return;
     const char *name = person->user.name;
     bool is_self = person->user.id == request->user->id;
-    if (!request_is_read(request) && change->set(request->ctx, person, change->value)) {
+    if (ways_in_submit(request, make_change, change)) {
         respond_notice(request, is_self && change->takes_away ? "/" : "/people", "%s %s.", name, change->outcome);
         return;
     }
-    confirm_send(request, NAV_PEOPLE, "/people",
-                 &(Confirmation){.title = text_format(request->arena, "%s: %s", change->title, name),
-                                 .question = change->effect,
-                                 .effect = is_self ? "This is your own account." : NULL,
-                                 .button = change->title,
-                                 .is_destructive = change->takes_away});
+    Confirmation asked = {.title = text_format(request->arena, "%s: %s", change->title, name),
+                          .question = change->effect,
+                          .effect = is_self ? "This is your own account." : NULL,
+                          .button = change->title};
+    if (change->takes_away)
+        ways_in_confirm(request, NAV_PEOPLE, "/people", &asked, make_change, change);
+    else
+        confirm_send(request, NAV_PEOPLE, "/people", &asked);
 }
 
 void page_disable_person(Request *request) {
     ask_or_change(request,
                   &(Change){person_set_disabled, true, "Disable",
-                            "Their sessions, API tokens and open link end at once. Their clusters and jobs run "
-                            "on, and their SSH keys stay on the clusters that have them.",
+                            "Their console sessions, API tokens and open link end at once. Their clusters run on.",
                             "is disabled", true});
 }
 
 void page_enable_person(Request *request) {
-    ask_or_change(request, &(Change){person_set_disabled, false, "Enable",
-                                     "They can sign in with their old password, and have their roles again. Their old "
-                                     "tokens and links stay void.",
-                                     "is enabled", false});
+    ask_or_change(request,
+                  &(Change){person_set_disabled, false, "Enable",
+                            "They can sign in with their old password, and have their roles again. Their old "
+                            "tokens and links stay void, and each project's admins give back root keys and members.",
+                            "is enabled", false});
 }
 
 void page_promote_person(Request *request) {
@@ -157,8 +166,11 @@ void page_make_link(Request *request) {
     }
     confirm_send(
         request, NAV_PEOPLE, "/people",
-        &(Confirmation){.title = text_format(request->arena, "New Link: %s", person->user.name),
-                        .question = "Make a one-time link that sets their password? It replaces any earlier link.",
-                        .effect = person->user.has_password ? "Their password works until the link is used." : NULL,
-                        .button = "Make Link"});
+        &(Confirmation){
+            .title = text_format(request->arena, "New Link: %s", person->user.name),
+            .question = "Make a one-time link that sets their password? It replaces any earlier link.",
+            .effect = person->user.has_password
+                          ? "Their password works until the link is used. Their sessions and API tokens end then too."
+                          : NULL,
+            .button = "Make Link"});
 }

@@ -3,7 +3,7 @@
 #include "web/access/fields.h"
 #include "web/access/people.h"
 #include "web/access/routes.h"
-#include "web/kit/kit.h"
+#include "web/access/ways_in.h"
 
 void page_show_home(Request *request) {
     const Project *project = frame_project(request, project_list(request->ctx, request->user));
@@ -92,17 +92,18 @@ void page_show_settings(Request *request) {
     table_add_columns(request, view, PEOPLE_COLUMNS, COUNT_OF(PEOPLE_COLUMNS) - !may_change, NULL);
     add_roles(view_child(view, "roles"), NULL);
     if (may_change) {
+        ways_in_add_warnings(request, view, request->project->id);
         view_format(view, "add_url", "%s/people/add", settings_url(request));
         view_format(view, "invite_url", "%s/people/invite", settings_url(request));
     }
     frame_send(request, "console/access/projects/settings.cs", view);
 }
 
-static void send_form(Request *request, const char *template_path, const char *name, Role usual) {
+static View *form_view(Request *request, const char *name, Role usual) {
     View *view = dialog_view(request, NAV_SETTINGS, settings_url(request));
     field_add(request, view, "name", name);
     add_roles(field_add_sent(request, view, "role"), text_or(form_raw(&request->form, "role"), role_name(usual)));
-    frame_send(request, template_path, view);
+    return view;
 }
 
 void page_add_person(Request *request) {
@@ -113,7 +114,7 @@ void page_add_person(Request *request) {
     if (person)
         respond_notice(request, settings_url(request), "Added %s as %s.", person->name, role_name(person->role));
     else
-        send_form(request, "console/access/projects/add_person.cs", wanted.name, ROLE_RESEARCHER);
+        frame_send(request, "console/access/projects/add_person.cs", form_view(request, wanted.name, ROLE_RESEARCHER));
 }
 
 void page_invite_person(Request *request) {
@@ -124,11 +125,33 @@ void page_invite_person(Request *request) {
     if (link)
         link_send(request, NAV_SETTINGS, settings_url(request), wanted.name, link);
     else
-        send_form(request, "console/access/projects/invite_person.cs", wanted.name, ROLE_RESEARCHER);
+        frame_send(request, "console/access/projects/invite_person.cs",
+                   form_view(request, wanted.name, ROLE_RESEARCHER));
 }
 
 static const ProjectRole *person_of(Request *request) {
     return project_role_find(request->ctx, request->project, request_parameter(request, "user"));
+}
+
+typedef struct {
+    const ProjectRole *person;
+    Role role;
+} Demotion;
+
+static bool demote(Request *request, const void *subject, Revocation *revocation) {
+    const Demotion *demotion = subject;
+    return project_role_change(request->ctx, request->project, demotion->person, role_name(demotion->role), revocation);
+}
+
+// The role is chosen in the same dialog, so it has a preview for each lower one. The lowest ends the most, and is
+// listed.
+static void send_role_form(Request *request, const ProjectRole *person) {
+    View *view = form_view(request, person->name, person->role);
+    int lowest = person->group_role ? role_named(person->group_role) : ROLE_VIEWER;
+    for (int role = lowest; role < (int)person->role; role++)
+        ways_in_add_preview(request, role == lowest ? view : view_new(request->arena), demote,
+                            &(Demotion){person, (Role)role});
+    frame_send(request, "console/access/projects/change_role.cs", view);
 }
 
 void page_change_role(Request *request) {
@@ -137,10 +160,14 @@ void page_change_role(Request *request) {
         return;
     RoleRequest wanted = {0};
     if (input_read(request, &ROLE_INPUT, &wanted) &&
-        project_role_change(request->ctx, request->project, person, wanted.role))
+        project_role_change(request->ctx, request->project, person, wanted.role, &wanted.revocation))
         respond_notice(request, settings_url(request), "The role of %s is %s.", person->name, wanted.role);
     else
-        send_form(request, "console/access/projects/change_role.cs", person->name, person->role);
+        send_role_form(request, person);
+}
+
+static bool remove_person(Request *request, const void *person, Revocation *revocation) {
+    return project_role_remove(request->ctx, request->project, person, revocation);
 }
 
 void page_remove_person(Request *request) {
@@ -152,21 +179,22 @@ void page_remove_person(Request *request) {
                                 ? text_format(request->arena, "%s keeps the role %s, which a group gives.",
                                               person->name, person->group_role)
                                 : NULL;
-    if (!request_is_read(request) && project_role_remove(request->ctx, request->project, person)) {
+    if (ways_in_submit(request, remove_person, person)) {
         respond_redirect(request, is_leaving ? "/" : settings_url(request),
                          text_or(remainder, text_format(request->arena, "Removed %s from %s.", person->name,
                                                         request->project->name)));
         return;
     }
-    confirm_send(
+    ways_in_confirm(
         request, NAV_SETTINGS, settings_url(request),
         &(Confirmation){
             .title = "Remove from Project",
             .question = text_format(request->arena, "Remove %s from %s?", is_leaving ? "yourself" : person->name,
                                     request->project->name),
-            .effect = text_or(remainder, "Clusters and jobs run on, and SSH keys stay on the clusters that have them."),
-            .button = "Remove",
-            .is_destructive = true});
+            .effect = text_or(remainder,
+                              "Their console sessions and API tokens lose this project at once. Its clusters run on."),
+            .button = "Remove"},
+        remove_person, person);
 }
 
 void page_renew_link(Request *request) {

@@ -3,7 +3,7 @@
 #include "model/access/sso.h"
 #include "web/access/fields.h"
 #include "web/access/routes.h"
-#include "web/kit/kit.h"
+#include "web/access/ways_in.h"
 
 #define PAGE_PATH "/single-sign-on"
 
@@ -68,22 +68,27 @@ void page_add_mapping(Request *request) {
         page_show_new_mapping(request);
 }
 
+static bool remove_mapping(Request *request, const void *mapping, Revocation *revocation) {
+    return group_mapping_remove(request->ctx, mapping, revocation);
+}
+
 void page_remove_mapping(Request *request) {
     const GroupMapping *mapping = group_mapping_find(request->ctx, request_id_parameter(request, "id"));
     if (!mapping)
         return;
-    if (!request_is_read(request) && group_mapping_remove(request->ctx, mapping)) {
+    if (ways_in_submit(request, remove_mapping, mapping)) {
         // It may have been what made them an operator.
         bool may_return = !request->user->is_operator_by_group || mapping->project;
         respond_redirect(request, may_return ? PAGE_PATH : "/", "Removed the mapping.");
         return;
     }
-    confirm_send(request, NAV_PEOPLE, PAGE_PATH,
-                 &(Confirmation){
-                     .title = "Remove Mapping",
-                     .question = text_format(request->arena, "Stop admitting %s?", describe(request->arena, mapping)),
-                     .effect = "They lose this role at once. Roles that were given by hand or by another "
-                               "mapping stay, and clusters and jobs run on.",
-                     .button = "Remove",
-                     .is_destructive = true});
+    ways_in_confirm(
+        request, NAV_PEOPLE, PAGE_PATH,
+        &(Confirmation){.title = "Remove Mapping",
+                        .question =
+                            text_format(request->arena, "Stop admitting %s?", describe(request->arena, mapping)),
+                        .effect = "They lose this role at once. Roles that were given by hand or by another "
+                                  "mapping stay, and clusters run on.",
+                        .button = "Remove"},
+        remove_mapping, mapping);
 }

@@ -9,7 +9,7 @@
 static const Column COLUMNS[] = {
     {.label = "Name"},
     {.label = "Fingerprint"},
-    {.label = "Used By", .style = "secondary"},
+    {.label = "Opens", .style = "secondary"},
     {.label = "Added By", .style = "secondary"},
     {.label = "Added At", .style = "secondary"},
     {.label = "Actions", .style = "center"},
@@ -23,13 +23,15 @@ static void add_row(Request *request, View *view, const SshKey *key) {
     view_set(row, "owner", key->owner);
     view_set_time(row, "created_at", key->created_at);
     view_set_texts(row, "clusters", key->clusters);
+    view_set_texts(row, "members", key->members);
+    view_set_flag(row, "is_abandoned", key->is_abandoned);
     if (ssh_key_is_manageable(request->ctx, request->project, key))
         view_format(row, "delete_url", "%s/%" PRId64 "/delete", url_in_project(request, "/ssh-keys"), key->id);
 }
 
 void page_show_keys(Request *request) {
     View *view = frame_view(request, NAV_SSH_KEYS);
-    SshKeyList keys = ssh_key_list(request->ctx, request->project->id);
+    SshKeyList keys = ssh_key_list_all(request->ctx, request->project->id);
     FOR_EACH (key, keys)
         add_row(request, view, key);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
@@ -65,6 +67,7 @@ static void send_dialog(Request *request, const SshKey *key) {
     view_set(view, "key.name", key->name);
     view_set(view, "key.fingerprint", key->fingerprint);
     view_set_texts(view, "clusters", key->clusters);
+    view_set_texts(view, "members", key->members);
     view_set_flag(view, "dialog.blocked", key->clusters.count > 0);
     frame_send(request, "console/access/ssh_keys/delete.cs", view);
 }

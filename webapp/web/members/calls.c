@@ -20,7 +20,9 @@ void call_list_members(Request *request) {
     int64_t total = 0;
     if (!listing_from_query(request, API_PAGE_SIZE, &listing))
         return;
-    MemberList members = member_list(request->ctx, request->cluster->id, &listing, &total);
+    OneText group = {0};
+    query_read(request, &MEMBERS_QUERY, &group);
+    MemberList members = member_list_of_group(request->ctx, request->cluster->id, group.text, &listing, &total);
     TextList lagging = roster_lagging_nodes(request->ctx, request->cluster->id);
     REPLY_PAGE(request, members, &listing, total, json_pack("{so}", "lagging_nodes", json_texts(lagging)));
 }
@@ -37,7 +39,8 @@ static MemberRequest request_of(const Request *request, const MemberValues *valu
                            .user = values->user,
                            .groups = input_has(request, "groups") ? &values->groups : NULL,
                            .uid = values->uid,
-                           .home = values->home};
+                           .home = values->home,
+                           .inherit_files = values->inherit_files};
 }
 
 void call_create_member(Request *request) {

@@ -22,9 +22,13 @@ static const Field MEMBER_INPUT_FIELDS[] = {
     {.type = FIELD_PART, .shape = &MEMBER_CHANGE_INPUT},
     {"uid", IN(MemberValues, uid), .flags = FIELD_OR_NUMBER, .about = "The owner of an existing home."},
     {"home", IN(MemberValues, home), .most = 255, .about = "Inside a read-write volume."},
+    {"inherit_files", IN(MemberValues, inherit_files), .usual = "false",
+     .about = "Where a removed member had this login: take their uid and files. Otherwise uid and home are new."},
     {0},
 };
 const Shape MEMBER_INPUT = {INPUT("MemberRequest", MemberValues), .fields = MEMBER_INPUT_FIELDS};
+
+const Shape MEMBERS_QUERY = ONE_TEXT("group", .most = 32, .about = "Only the members of this group.");
 
 const Shape ACCESS_INPUT = ONE_TEXT("jobs", .flags = FIELD_REQUIRED, .choices = "finish|cancel");
 

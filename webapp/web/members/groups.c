@@ -34,7 +34,7 @@ static void fill_row(Request *request, View *row, const MemberGroup *group) {
     view_set(row, "name", group->name);
     view_set_int(row, "gid", group->gid);
     view_set_int(row, "members", (int64_t)group->members.count);
-    view_set(row, "url_in_cluster", url_in_cluster(request, MEMBERS_TAB "?q=%s", group->name));
+    view_set(row, "members_url", url_in_cluster(request, MEMBERS_TAB "?group=%s", group->name));
     for (GroupValue i = 0; i < GROUP_VALUE_COUNT; i++) {
         View *value = view_child(row, GROUP_FIELDS[i]);
         view_set(value, "text", value_in_words(request->arena, i, group->actual[i]));

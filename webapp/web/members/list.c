@@ -1,4 +1,6 @@
+#include "http/url.h"
 #include "web/kit/kit.h"
+#include "web/members/fields.h"
 #include "web/members/member_view.h"
 
 enum {
@@ -40,7 +42,14 @@ void page_show_members(Request *request) {
     View *view = listing_from_query(request, PAGE_SIZE, &listing) ? members_tab_view(request, MEMBERS_TAB) : NULL;
     if (!view)
         return;
-    MemberList members = member_list(request->ctx, request->cluster->id, &listing, &total);
+    OneText group = {0};
+    query_read(request, &MEMBERS_QUERY, &group);
+    if (!text_is_empty(group.text)) {
+        field_fill(view_child(view, "group_filter"), "group", group.text, NULL);
+        view_set(view, "group_filter.clear_url",
+                 url_with(request->arena, request->path, &request->query, "group", NULL));
+    }
+    MemberList members = member_list_of_group(request->ctx, request->cluster->id, group.text, &listing, &total);
     if (table_redirect_past_end(request, &listing, total))
         return;
     bool may_change = request->project->role >= ROLE_ADMIN;

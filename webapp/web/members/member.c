@@ -74,7 +74,8 @@ void page_save_member(Request *request) {
                             .user = values.user,
                             .groups = &values.groups,
                             .uid = values.uid,
-                            .home = values.home};
+                            .home = values.home,
+                            .inherit_files = values.inherit_files};
     if (!request_is_read(request) &&
         (member ? member_update : member_create)(ctx, request->project, request->cluster, &wanted))
         members_finish(request, MEMBERS_TAB, member ? "Updating" : "Creating",

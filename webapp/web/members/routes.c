@@ -15,8 +15,8 @@ const Route MEMBERS_ROUTES[] = {
     DIALOG(CLUSTER_PATH "/import-members", page_import_members, ACCESS_ADMIN, ROUTE_PREVIEWED),
 
     {"GET", CLUSTER_API "/members", call_list_members, ACCESS_VIEWER,
-     CALL("listMembers", "List members", .tag = "Members", .searches = true, .form = ANSWER_PAGE,
-          .answer = &MEMBER_ANSWER, .beside = &BESIDE_MEMBERS_ANSWER)},
+     CALL("listMembers", "List members", .tag = "Members", .query = &MEMBERS_QUERY, .searches = true,
+          .form = ANSWER_PAGE, .answer = &MEMBER_ANSWER, .beside = &BESIDE_MEMBERS_ANSWER)},
     {"POST", CLUSTER_API "/members", call_create_member, ACCESS_ADMIN,
      CALL("createMember", "Create a member", .body = &MEMBER_INPUT, .status = 202, .form = ANSWER_OPERATION,
           .answer = &MEMBER_ANSWER)},

@@ -1,8 +1,10 @@
+<?cs include!"console/access/people/macros/ways_in.cs" ?>
 <?cs include!"console/access/people/macros/person.cs" ?><?cs call:page_open("People") ?>
 <?cs call:header_open("People", "Everybody who may sign in. Roles are given in each project's Settings.") ?>
   <?cs call:link_button("/single-sign-on", "Single Sign-On", "log-in", "") ?>
   <?cs call:dialog_button("/people/new", "Invite Person", "user-plus", "primary") ?>
 <?cs call:header_close() ?>
+<?cs call:ways_in_warnings() ?>
 <div class="card">
   <div class="toolbar"><?cs call:table_search("Search people") ?></div>
   <div id="people" data-live>

@@ -1,3 +1,4 @@
+<?cs include!"console/access/people/macros/ways_in.cs" ?>
 <?cs include!"console/access/people/macros/person.cs" ?><?cs call:page_open("Settings") ?>
 <?cs call:header_open("Project Settings", "Who is in this project, and what they may do. Operators are in every project.") ?>
   <?cs if:?add_url ?>
@@ -5,6 +6,7 @@
     <?cs call:dialog_button(invite_url, "Invite New Person", "user-plus", "primary") ?>
   <?cs /if ?>
 <?cs call:header_close() ?>
+<?cs call:ways_in_warnings() ?>
 <div class="stack">
   <div class="card">
     <?cs if:?people ?>

@@ -144,13 +144,96 @@ static void test_a_member_follows_the_linked_users_keys(void **state) {
     ssh_key_add(ctx, team.project, "own", KEY_2);
     assert_true(roster_follow_up(ctx));
     assert_string_equal(text_join(ctx->arena, member_find(ctx, team.cluster->id, "one")->linked_keys, "|"), KEY_2);
-    person_set_disabled(ctx, person, true);
+    person_set_disabled(ctx, person, true, &(Revocation){0});
     assert_true(roster_follow_up(ctx));
     assert_int_equal(member_find(ctx, team.cluster->id, "one")->linked_keys.count, 0);
 }
 
+static const Member *remove_and_create(Team team, MemberRequest request) {
+    member_set_access(team.ctx, team.project, team.cluster, request.login, MEMBER_REMOVING, "finish");
+    db_run(team.ctx, "delete from members where access = 'removing'", NO_PARAMS);
+    return create(team, request, KEY_1);
+}
+
+static void test_a_removed_members_files_pass_on_only_on_request(void **state) {
+    Team first = team_of(state);
+    Team second = another_cluster(first, "second");
+    uid_of_new(first, "one", NULL);
+    assert_int_equal(remove_and_create(first, (MemberRequest){.login = "one", .inherit_files = true})->uid, 20000);
+    assert_string_equal(remove_and_create(first, (MemberRequest){.login = "one"})->home, "/shared/home/one-20001");
+    assert_string_equal(remove_and_create(first, (MemberRequest){.login = "one", .uid = "20000"})->home, "/shared/home/one");
+
+    assert_int_equal(uid_of_new(second, "one", NULL), 20000);
+    assert_null(remove_and_create(first, (MemberRequest){.login = "one"}));
+    assert_fault(first.ctx, "login", "still has an account on second");
+    Bytes file = bytes_of("login,key,inherit files\none," KEY_1 ",yes\n");
+    assert_int_equal(members_import(first.ctx, first.project, first.cluster, file, false).members.items->uid, 20000);
+}
+
+// A researcher with the key "own", which is root's only one.
+static const ProjectRole *add_root(Team team) {
+    Context *ctx = team.ctx;
+    Id actor = ctx->actor.user_id;
+    Id person = person_create(ctx, "person1", false)->user.id;
+    const ProjectRole *role = project_role_add(ctx, team.project, "person1", "researcher");
+    ctx->actor.user_id = person;
+    ssh_key_add(ctx, team.project, "own", KEY_2);
+    ctx->actor.user_id = actor;
+    ssh_keys_set_for_cluster(ctx, team.project->id, team.cluster->id, text_words(ctx->arena, "own"));
+    return role;
+}
+
+static void test_a_last_root_key_goes_only_on_request(void **state) {
+    Team team = team_of(state);
+    Context *ctx = team.ctx;
+    const ProjectRole *person = add_root(team);
+    create(team, (MemberRequest){.login = "unlinked"}, KEY_2);
+    project_role_change(ctx, team.project, person, "viewer", &(Revocation){0});
+    assert_conflict(ctx, "first would be left without a root key");
+    assert_int_equal(project_role_find(ctx, team.project, "person1")->role, ROLE_RESEARCHER);
+    assert_int_equal(member_find(ctx, team.cluster->id, "unlinked")->access, MEMBER_ACTIVE);
+
+    assert_true(project_role_change(ctx, team.project, person, "viewer", &(Revocation){.last_root_key = "remove"}));
+    assert_int_equal(cluster_key_names(ctx, team.cluster->id).count, 0);
+    assert_int_equal(member_find(ctx, team.cluster->id, "unlinked")->access, MEMBER_DISABLED);
+}
+
+static void test_what_is_kept_goes_on_working_until_its_person_is_disabled(void **state) {
+    Team team = team_of(state);
+    Context *ctx = team.ctx;
+    const ProjectRole *person = add_root(team);
+    create(team, (MemberRequest){.login = "one", .user = "person1"}, "");
+    assert_true(project_role_remove(ctx, team.project, person, &(Revocation){.keep = text_words(ctx->arena, "all")}));
+    assert_true(roster_follow_up(ctx));
+    assert_string_equal(text_join(ctx->arena, member_find(ctx, team.cluster->id, "one")->keys, "|"), KEY_2);
+    assert_int_equal(ways_in_outliving_roles(ctx, 0, team.project->id).count, 2);
+
+    // A check after a restore takes no operation, and must not keep anybody from being shut out.
+    db_run(ctx, "insert into restore_checks (cluster_id, last_fence) values ($1, 0)", PARAMS(DB_INT(team.cluster->id)));
+    assert_true(person_set_disabled(ctx, person_find(ctx, "person1"), true, &(Revocation){.last_root_key = "remove"}));
+    assert_int_equal(ways_in_list(ctx, person->user_id, 0).count, 0);
+}
+
+static void test_a_name_that_two_keys_share_means_ones_own(void **state) {
+    Team team = team_of(state);
+    Context *ctx = team.ctx;
+    TextList bare = text_words(ctx->arena, "own");
+    add_root(team);
+    const SshKey *mine = ssh_key_add(ctx, team.project, "own", KEY_1);
+    assert_string_equal(cluster_key_names(ctx, team.cluster->id).items[0], "person1/own");
+    assert_true(ssh_keys_set_for_cluster(ctx, team.project->id, team.cluster->id, bare));
+    assert_int_equal(ssh_keys_of_cluster(ctx, team.cluster->id).items->id, mine->id);
+    ctx->actor.user_id = person_create(ctx, "third", true)->user.id;
+    ssh_keys_check_choice(ctx, team.project->id, bare);
+    assert_fault(ctx, "ssh_keys", "Several people");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        DATABASE_TEST(test_a_removed_members_files_pass_on_only_on_request),
+        DATABASE_TEST(test_a_last_root_key_goes_only_on_request),
+        DATABASE_TEST(test_what_is_kept_goes_on_working_until_its_person_is_disabled),
+        DATABASE_TEST(test_a_name_that_two_keys_share_means_ones_own),
         DATABASE_TEST(test_ids_are_stable_in_a_project_and_never_reused),
         DATABASE_TEST(test_bad_requests_name_their_cause),
         DATABASE_TEST(test_pasted_keys_are_told_apart),
