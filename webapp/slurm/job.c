@@ -1,13 +1,12 @@
 #include "slurm/job.h"
 
-#include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/unicode.h"
 #include "slurm/duration.h"
 #include "slurm/hostlist.h"
+#include "slurm/job_state.h"
+#include "slurm/task_list.h"
 
 #define ARRAY_OUTPUT "slurm-%A_%a.out"
 
@@ -17,7 +16,7 @@ enum {
     END, NAME, COMMENT, WORK_DIR, COMMAND,
     // Only from squeue:
     OUTPUT, BATCH, DEPENDENCY, PER_NODE, PER_JOB, PER_TASK, TASK_COUNT, RESERVATION, REQUIRED_NODES, FEATURES, RESTARTS,
-    ERRORS, BATCH_HOST, REQUEUE, PREEMPT_TIME, RAN, SUSPENDED, HELD,
+    ERRORS, BATCH_HOST, REQUEUE, PREEMPT_TIME, SHARING, RAN, SUSPENDED, HELD,
 };
 // Only from sacct, and the last two not from 22.05:
 enum { ACCOUNTED_RAN = COMMAND + 1, ACCOUNTED_OUTPUT, ACCOUNTED_ERRORS, ACCOUNTED_COUNT };
@@ -25,34 +24,7 @@ enum { ACCOUNTED_RAN = COMMAND + 1, ACCOUNTED_OUTPUT, ACCOUNTED_ERRORS, ACCOUNTE
 
 enum {
     COUNT_MOST = 10000000,
-    PAD_MOST = 10,
 };
-
-static const struct {
-    const char *state;
-    const char *meaning;
-} ENDINGS[] = {
-    {"COMPLETED", "Finished with exit code 0"},
-    {"FAILED", "Failed"},
-    {"CANCELLED", "Cancelled"},
-    {"TIMEOUT", "Reached its time limit"},
-    {"OUT_OF_MEMORY", "Used more memory than it had asked for"},
-    {"NODE_FAIL", "One of its nodes failed"},
-    {"BOOT_FAIL", "One of its nodes did not boot"},
-    {"PREEMPTED", "Gave way to a job of higher priority"},
-    {"DEADLINE", "Could not finish before its deadline"},
-};
-
-static const char *meaning_of(const char *state) {
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (text_equal(state, ENDINGS[i].state))
-            return ENDINGS[i].meaning;
-    return NULL;
-}
-
-static bool job_state_has_ended(const char *state) {
-    return meaning_of(state) != NULL;
-}
 
 static bool is_from_queue(TextList fields) {
     return fields.count > ACCOUNTED_COUNT;
@@ -69,7 +41,8 @@ static bool read_id(Arena *arena, const char *id, Job *job) {
     job->id = key_text(arena, id);
     job->number = slurm_number(id, UINT32_MAX);
     job->part = slurm_number(rest + strspn(rest, "_+["), UINT32_MAX);
-    job->tasks = text_starts_with(rest, "_[") ? slurm_indices(arena, rest + 2, NULL) : 1;
+    job->task_list = text_starts_with(rest, "_[") ? text_slice(arena, rest + 2, strcspn(rest + 2, "%]")) : NULL;
+    job->tasks = job->task_list ? task_list_size(task_list_parse(arena, job->task_list)) : 1;
     return true;
 }
 
@@ -117,13 +90,13 @@ static void read_held(Context *ctx, const char *text, Job *job) {
 // nodes never ran whatever start it shows, and squeue's end is real only once the job has ended.
 static void read_times(Arena *arena, TextList fields, Job *job) {
     bool from_queue = is_from_queue(fields);
-    bool waits = from_queue && (text_equal(job->state, "PENDING") || text_starts_with(job->state, "REQUEUE"));
+    JobPhase phase = job_state_phase(job->state);
     job->submitted_at = slurm_time(fields.items[SUBMIT]);
-    if (waits)
+    if (from_queue && phase == JOB_WAITS)
         job->expected_at = slurm_time(fields.items[START]);
-    else if (job->node_list || !job_state_has_ended(job->state))
+    else if (job->node_list || phase != JOB_HAS_ENDED)
         job->started_at = slurm_time(fields.items[START]);
-    if (!from_queue || job_state_has_ended(job->state))
+    if (!from_queue || phase == JOB_HAS_ENDED)
         job->ended_at = slurm_time(fields.items[END]) ? slurm_time(fields.items[END]) : job->submitted_at;
     if (!duration_parse(arena, fields.items[LIMIT], &job->limit_minutes) || job->limit_minutes > INT32_MAX)
         job->limit_minutes = 0;
@@ -148,6 +121,7 @@ static void read_queue_extras(TextList fields, Job *job) {
     job->batch_host = text_list_has(job->nodes, fields.items[BATCH_HOST]) ? fields.items[BATCH_HOST] : NULL;
     job->no_requeue = text_equal(fields.items[REQUEUE], "0");
     job->is_preempted = slurm_time(fields.items[PREEMPT_TIME]) != 0;
+    job->is_exclusive = text_equal(fields.items[SHARING], "NO");
     job->run_seconds = *fields.items[RAN] ? slurm_number(fields.items[RAN], UINT32_MAX) : -1;
     job->suspended_seconds = slurm_number(fields.items[SUSPENDED], UINT32_MAX);
 }
@@ -234,55 +208,11 @@ const char *job_exit_reason(Arena *arena, const Job *job) {
         return text_format(arena, "Ended by signal %d", job->exit_signal);
     if (text_equal(job->state, "FAILED") && job->exit_code)
         return text_format(arena, "Exited with code %d", job->exit_code);
-    return text_equal(job->state, "REQUEUED") ? "Put back in the queue" : text_or(meaning_of(job->state), job->state);
-}
-
-static bool add_symbol(Buffer *path, const Job *job, char symbol, int width) {
-    bool is_task = job_is_task(job);
-    const struct {
-        char symbol;
-        int64_t value;
-    } numbers[] = {{'j', job->raw_id},
-                   {'J', job->raw_id},
-                   {'A', is_task ? job->number : job->raw_id},
-                   {'a', is_task ? job->part : UINT32_MAX - 1},
-                   {'n', 0},
-                   {'t', 0}};
-    const struct {
-        char symbol;
-        const char *value;
-    } texts[] = {{'%', "%"},
-                 {'u', job->user},
-                 {'x', job->name},
-                 {'s', "batch"},
-                 {'N', job->nodes.count ? job->nodes.items[0] : "%N"}};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        if (numbers[i].symbol == symbol) {
-            buffer_format(path, "%0*" PRId64, width, numbers[i].value);
-            return true;
-        }
-    }
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (texts[i].symbol == symbol) {
-            buffer_add(path, texts[i].value);
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *job_output_path(Arena *arena, const Job *job) {
-    const char *pattern = text_or(job->output_pattern, job_is_task(job) ? ARRAY_OUTPUT : "slurm-%j.out");
-    Buffer path = {.arena = arena};
-    if (*pattern != '/')
-        buffer_format(&path, "%s/", text_or(job->work_dir, ""));
-    bool literal = strchr(pattern, '\\') != NULL; // a backslash turns the symbols off
-    for (const char *at = pattern; *at && path.size < PATH_MAX; at++) {
-        const char *symbol = at + 1 + strspn(at + 1, "0123456789");
-        if (!literal && *at == '%' && add_symbol(&path, job, *symbol, (int)slurm_number(at + 1, PAD_MOST)))
-            at = symbol;
-        else if (*at != '\\')
-            buffer_add_char(&path, *at);
-    }
-    return buffer_text(&path);
+    if (text_equal(job->state, "FAILED") && text_equal(job->reason, "JobLaunchFailure"))
+        return "Could not be launched";
+    if (text_equal(job->state, "CANCELLED") && !job->started_at)
+        return "Cancelled before it started";
+    if (text_equal(job->state, "RESIZING"))
+        return "Went on with another number of nodes";
+    return text_or(job_state_meaning(job->state), job->state);
 }

@@ -17,10 +17,18 @@ typedef struct {
 } HeldGpus;
 
 typedef struct {
+    const char *state;
+    int64_t jobs; // an array counts by its tasks
+} JobCount;
+
+typedef LIST_OF(JobCount) JobCountList;
+
+typedef struct {
     const char *id; // "812", "812_4", "812+1"; "812_[5-9]" for tasks that were cancelled before they started
     int64_t number; // the id's two parts
     int64_t part;
     int tasks;
+    const char *task_list; // "5-9", for such a row alone; unlike the id it is never cut short
     int64_t raw_id;
     const char *name;
     const char *user;
@@ -42,7 +50,8 @@ typedef struct {
     Time submitted_at;
     Time started_at;
     Time ended_at;
-    Time expected_at; // Slurm's estimate of its start
+    Time resized_at;  // when it last lost nodes, once accounting has told; only while the controller has the job
+    Time expected_at; // what Slurm gives as its start; `pending_explain` tells whether that is an estimate
     const char *comment;
     const char *work_dir;
     const char *command;
@@ -54,6 +63,7 @@ typedef struct {
     int64_t run_seconds;       // by Slurm's clock; negative while that runs, and where it is not known
     int64_t suspended_seconds; // so far, while the clock runs
     bool no_requeue;
+    bool is_exclusive; // it has asked for whole nodes
     bool is_preempted; // and in its grace time
     const char *dependency;
     const char *reservation; // this and the next two are known only while the controller has the job
@@ -61,6 +71,7 @@ typedef struct {
     const char *features;    // its --constraint
     int restarts;            // how often it was requeued; only in a report of the controller
     LIST_OF(HeldGpus) held;
+    JobCountList folded; // in a list with one row for an array: the tasks that this one stands for
 } Job;
 
 typedef LIST_OF(Job) JobList;
@@ -76,6 +87,3 @@ int64_t job_run_time(const Job *job, Time now);
 
 // "Exited with code 3", "Reached its time limit of 30 minutes". NULL while it has not ended.
 const char *job_exit_reason(Arena *arena, const Job *job);
-
-// The file that a batch job writes to, with %j and its like filled in. Where the pattern is not known, Slurm's default.
-const char *job_output_path(Arena *arena, const Job *job);

@@ -1,43 +1,22 @@
 // Why a job waits, in plain words.
 #pragma once
 
-#include "slurm/job.h"
-
-// A limit of a QOS or of an association, as sacctmgr names it. An account's parent is its limit "ParentName".
-typedef struct {
-    bool is_qos;
-    const char *holder; // the QOS or the account
-    const char *user;   // empty for an account itself
-    const char *name;
-    const char *value;
-    const char *partition; // empty unless the association is for one partition alone
-} Limit;
-
-typedef struct {
-    const char *name;
-    const char *settings; // for `slurm_setting`
-} LivePartition;
-
-typedef LIST_OF(LivePartition) LivePartitionList;
-
-typedef struct {
-    LIST_OF(Limit) limits;
-    LivePartitionList partitions;
-} Policy;
+#include "slurm/policy.h"
 
 typedef enum {
     WAITING_UNKNOWN,
-    WAITING_HELPS,
-    WAITING_IN_VAIN,
+    WAITING_HELPS,   // all that is in its way ends by itself: other jobs, or a time that has not come
+    WAITING_IN_VAIN, // somebody must change something
 } Waiting;
 
 typedef struct {
-    const char
-        *text; // NULL for a job that is not pending. It ends by saying whether waiting helps, where that is known
+    const char *text; // it says whether waiting helps, where that is known
     Waiting waiting;
+    Time expected_at; // Slurm's estimate of its start, where that is a real one
 } Explanation;
 
 // Whether `pending_explain` would read the policy.
 bool pending_needs_policy(const Job *job);
 
+// Also for a job that is held, paused or being cleaned up. There is no text for one that runs or has ended.
 Explanation pending_explain(Arena *arena, const Job *job, const Policy *policy);

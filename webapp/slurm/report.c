@@ -6,7 +6,7 @@
 
 enum {
     LINES_MOST = 50000,
-    FIELDS_MOST = 40,
+    FIELDS_MOST = 48,
     FIELD_BYTES = 16 * 1024,
     NODES_MOST = 1024,
     PARTITIONS_MOST = 256,

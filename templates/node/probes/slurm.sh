@@ -10,7 +10,8 @@
 
 QUEUE_FIELDS=(JobArrayID JobID State UserName UserID Account Partition QOS Reason exit_code tres-alloc NumNodes NodeList
     TimeLimit SubmitTime StartTime EndTime Name Comment WorkDir Command STDOUT BatchFlag Dependency tres-per-node
-    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature RestartCnt STDERR BatchHost Requeue PreemptTime TimeUsed)
+    tres-per-job tres-per-task NumTasks Reservation ReqNodes Feature RestartCnt STDERR BatchHost Requeue PreemptTime
+    OverSubscribe TimeUsed)
 RUN_FIELDS=(JobID JobIDRaw State User UID Account Partition QOS Reason ExitCode AllocTRES NNodes NodeList Timelimit Submit
     Start End JobName Comment WorkDir SubmitLine ElapsedRaw)
 QOS_LIMITS=GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU
@@ -109,15 +110,15 @@ read_gpus_of() {
         END { if (ended) print run "\t" held }'
 }
 
-# Each run is asked about once, and only so many at a time.
+# Each run is asked about once, and again when it has lost nodes. Only so many are asked about at a time.
 add_gpus() {
     local id run deadline=$((SECONDS + 2))
     while read -r id run && ((SECONDS < deadline)); do
         read_gpus_of "$id" "$run" >>gpus
-    done < <(awk -F '\t' 'FILENAME == "gpus" { known[$1]; next }
-        $4 == "RUNNING" && $12 ~ /gres.gpu/ && !(($3 "." $17) in known) { print ($2 ~ /_/ ? $2 : $3), $3 "." $17 }' gpus queue)
-    awk -F '\t' 'FILENAME == "gpus" { held[$1] = $2; next }
-        ($3 "." $17) in held { print $0 "\t" held[$3 "." $17]; print $3 "." $17 "\t" held[$3 "." $17] >"gpus.kept"; next }
+    done < <(awk -F '\t' 'FILENAME == "gpus" { known[$1]; next } { run = $3 "." $17 "." $13 }
+        $4 == "RUNNING" && $12 ~ /gres.gpu/ && !(run in known) { print ($2 ~ /_/ ? $2 : $3), run }' gpus queue)
+    awk -F '\t' 'FILENAME == "gpus" { held[$1] = $2; next } { run = $3 "." $17 "." $13 }
+        run in held { print $0 "\t" held[run]; print run "\t" held[run] >"gpus.kept"; next }
         { print }' gpus queue
     touch gpus.kept && mv gpus.kept gpus
 }
@@ -135,11 +136,36 @@ split_run_times() {
     }'
 }
 
-read_queue() {
+list_queue() {
     local format now=$EPOCHSECONDS
     printf -v format "%s:0|0$SECRET|," "${QUEUE_FIELDS[@]}"
     SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
-        ask_rows 25 squeue --all --array --states=all --sort=i | to_lines | split_run_times "$now" >queue || return
+        ask_rows 25 squeue --all --array --states=all --sort=i "$@" | to_lines | split_run_times "$now"
+}
+
+# Where six or more of an array's tasks wait at even steps, as in 1-21:2, squeue leaves out the last unless it is asked
+# for by its id. This gives the ids that may be missing.
+omitted_tasks() {
+    awk -F '\t' 'split($2, id, "_") == 2 {
+            listed[$2]
+            if ($3 != id[1]) next
+            if (++count[$3] == 2) step[$3] = id[2] - last[$3]
+            if (count[$3] > 2 && step[$3] != id[2] - last[$3]) step[$3] = 0
+            last[$3] = id[2]
+        }
+        END {
+            for (array in step) {
+                task = array "_" (last[array] + step[array])
+                if (count[array] >= 5 && step[array] > 1 && !(task in listed) && ++found <= 5000) printf "%s,", task
+            }
+        }' queue
+}
+
+read_queue() {
+    local omitted
+    list_queue >queue && omitted=$(omitted_tasks) || return
+    # One id is given twice, since squeue fails on a lone id that the controller has just forgotten.
+    [[ ! $omitted ]] || list_queue --jobs="$omitted${omitted%%,*}" >>queue || return
     add_gpus | sort >jobs.new && touch jobs.sent || return
     cmp -s jobs.new jobs.sent && return
     comm -13 jobs.sent jobs.new &&

@@ -18,8 +18,20 @@ const isStill = (world) => !world.operations.unfinished.length;
 const wasRefused = (world, name) => /^j\d+$/.test(name) && !world.submitted.has(name);
 // It also records a queued job anew when its reservation changes.
 const distinctRuns = (runs) => [...new Map(runs.map((run) => [`${run.JobID} ${run.Submit}`, run])).values()];
+// Slurm keeps no record of a waiting task that is cancelled apart from its array.
+const leftNoRecord = (world, job) =>
+  /_\d+$/.test(job.id) && !job.started_at && !accountedRuns(world).includes(`${job.id} ${job.state}`);
 const existing = (world, workers) => workers.filter((worker) => world.slurm.nodes.has(worker));
 const settled = (world, workers) => sorted(workers.filter((worker) => !isBeingReplaced(world, worker)));
+
+// A shared row may still list tasks that have got records of their own.
+function accountedRuns(world) {
+  const runs = distinctRuns(world.slurm.runs).filter((run) => !wasRefused(world, run.JobName));
+  const hasOwnRecord = (task) => runs.some((run) => task.startsWith(`${run.JobID} `));
+  return runs
+    .filter((run) => run.End !== 'Unknown')
+    .flatMap((run) => eachRun(run.JobID, run.State).filter((task) => !run.JobID.includes('[') || !hasOwnRecord(task)));
+}
 
 const FACTS = [
   {
@@ -34,11 +46,10 @@ const FACTS = [
   {
     what: 'The history',
     api: (world) =>
-      world.api.history.items.filter((job) => !wasRefused(world, job.name)).flatMap((job) => eachRun(job.id, job.state)),
-    slurm: (world) =>
-      distinctRuns(world.slurm.runs)
-        .filter((run) => run.End !== 'Unknown' && !wasRefused(world, run.JobName))
-        .flatMap((run) => eachRun(run.JobID, run.State)),
+      world.api.history.items
+        .filter((job) => !wasRefused(world, job.name) && !leftNoRecord(world, job))
+        .flatMap((job) => eachRun(job.id, job.state)),
+    slurm: (world) => accountedRuns(world),
   },
   {
     what: 'The workers',

@@ -3,189 +3,48 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/unicode.h"
-#include "model/slurm_config/partition_info.h"
+#include "model/jobs/job_row.h"
+#include "slurm/task_list.h"
 
-#define FROM_QUEUE "live_jobs where cluster_id = $1 and ended_at is null"
-#define FROM_HISTORY "finished_jobs where cluster_id = $1"
-#define AS_IN_QUEUE                                                                                                    \
-    "*, null::timestamptz as expected_at, null::text as dependency, null::text as reservation,"                        \
-    " null::text[] as required_nodes, null::text as features, false as no_requeue, false as is_preempted, 0 as restarts"
-
-enum {
-    CONDITIONS_MOST = 6
-};
-
-// Put together from constants, so that each set of filters has a plan of its own.
-typedef struct {
-    Buffer sql;
-    const char *values[CONDITIONS_MOST];
-    size_t count;
-} Conditions;
-
-static Job job_from(Row row) {
-    return (Job){
-        .id = row_text(row, "id"),
-        .number = row_int(row, "number"),
-        .part = row_int(row, "part"),
-        .tasks = (int)row_int(row, "tasks"),
-        .raw_id = row_int(row, "raw_id"),
-        .name = row_text(row, "name"),
-        .user = row_text(row, "user_name"),
-        .uid = row_is_null(row, "uid") ? -1 : row_int(row, "uid"),
-        .account = row_text(row, "account"),
-        .partition = row_text(row, "partition"),
-        .qos = row_text(row, "qos"),
-        .state = row_text(row, "state"),
-        .reason = row_text(row, "reason"),
-        .exit_code = (int)row_int(row, "exit_code"),
-        .exit_signal = (int)row_int(row, "exit_signal"),
-        .gpus = (int)row_int(row, "gpus"),
-        .cpus = (int)row_int(row, "cpus"),
-        .memory_mib = row_int(row, "memory_mib"),
-        .node_count = (int)row_int(row, "node_count"),
-        .node_list = row_text(row, "node_list"),
-        .nodes = row_texts(row, "nodes"),
-        .limit_minutes = row_int(row, "limit_minutes"),
-        .submitted_at = row_time(row, "submitted_at"),
-        .started_at = row_time(row, "started_at"),
-        .ended_at = row_time(row, "ended_at"),
-        .expected_at = row_time(row, "expected_at"),
-        .comment = row_text(row, "comment"),
-        .work_dir = row_text(row, "work_dir"),
-        .command = row_text(row, "command"),
-        .output_pattern = row_text(row, "output_pattern"),
-        .error_pattern = row_text(row, "error_pattern"),
-        .batch_host = row_text(row, "batch_host"),
-        .submitted_name = row_text(row, "submitted_name"),
-        .name_at_start = row_text(row, "name_at_start"),
-        .run_seconds = row_is_null(row, "run_seconds") ? -1 : row_int(row, "run_seconds"),
-        .suspended_seconds = row_int(row, "suspended_seconds"),
-        .no_requeue = row_bool(row, "no_requeue"),
-        .is_preempted = row_bool(row, "is_preempted"),
-        .restarts = (int)row_int(row, "restarts"),
-        .dependency = row_text(row, "dependency"),
-        .reservation = row_text(row, "reservation"),
-        .required_nodes = row_texts(row, "required_nodes"),
-        .features = row_text(row, "features"),
-    };
-}
-
-static JobList jobs_from(Rows rows) {
-    JobList jobs = {ARENA_ARRAY(rows.arena, Job, rows.count), rows.count, rows.count};
-    for (size_t i = 0; i < rows.count; i++)
-        jobs.items[i] = job_from(rows_at(rows, i));
-    return jobs;
-}
-
-// The value goes between the two halves.
-static void require(Conditions *conditions, const char *before, const char *value, const char *after) {
-    if (!value)
-        return;
-    conditions->values[conditions->count++] = value;
-    buffer_format(&conditions->sql, " and %s$%zu%s", before, conditions->count, after);
-}
-
-// Those that the counters can answer too. A pending job may have several partitions.
-static Conditions counted_conditions(Arena *arena, Id cluster_id, const JobFilter *filter, const char *state) {
-    Conditions conditions = {.sql = {.arena = arena}, .values = {text_copy(arena, DB_INT(cluster_id))}, .count = 1};
-    require(&conditions, "state = upper(", state, ")");
-    require(&conditions, "user_name = ", filter->user, "");
-    require(&conditions, "", filter->partition, " = any(string_to_array(partition, ','))");
-    return conditions;
-}
-
-static const char *counters_of(const JobFilter *filter) {
-    return filter->history ? "finished_job_counts" : "live_job_counts";
-}
-
-static const char *order_of(Context *ctx, const JobFilter *filter, const Listing *listing) {
-    const SortKey keys[] = {
-        {"id", "number"},
-        {"name", "name"},
-        {"user", "user_name"},
-        {"partition", "partition"},
-        {"state", "state"},
-        {"gpus", "gpus"},
-        {"time", filter->history ? "ended_at" : "submitted_at"},
-    };
-    const char *usual = filter->history ? "ended_at desc, number desc, part desc"
-                        : filter->state ? "number, part"
-                                        : "state = 'PENDING', number, part";
-    return listing_order(ctx, listing, keys, COUNT_OF(keys), usual,
-                         listing->descending ? "number desc, part desc, submitted_at" : "number, part, submitted_at");
-}
-
-static bool check_filter(Context *ctx, const JobFilter *filter) {
-    const char *const filters[][2] = {
-        {"state", filter->state}, {"user", filter->user}, {"partition", filter->partition}, {"node", filter->node}};
-    for (size_t i = 0; i < COUNT_OF(filters); i++)
-        if (unicode_length(filters[i][1]) > LISTING_SEARCH_LIMIT)
-            fail_field(ctx, filters[i][0], "A filter may have at most %d characters", LISTING_SEARCH_LIMIT);
-    return !failed(ctx);
-}
-
-static JobList list_jobs(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing, int64_t *total) {
-    Arena *arena = ctx->arena;
-    const char *order = order_of(ctx, filter, listing);
-    *total = 0;
-    if (!check_filter(ctx, filter))
+// A task that was cancelled together with others, before it started, has only the row that they share.
+static JobList shared_row_of(Context *ctx, Id cluster_id, const char *id, Time from, Time before) {
+    TextList parts = text_split(ctx->arena, id, '_');
+    int64_t number;
+    int64_t task;
+    if (parts.count != 2 || !text_to_int(parts.items[0], 0, UINT32_MAX, &number) ||
+        !text_to_int(parts.items[1], 0, UINT32_MAX, &task))
         return (JobList){0};
-    Conditions conditions = counted_conditions(arena, cluster_id, filter, filter->state);
-    require(&conditions, "", filter->node, " = any(nodes)");
-    require(&conditions, "concat_ws(' ', id, name, user_name, comment) ilike ",
-            listing->search ? db_containing(arena, listing->search) : NULL, "");
-    const char *from =
-        text_format(arena, "%s%s", filter->history ? FROM_HISTORY : FROM_QUEUE, buffer_text(&conditions.sql));
-    DbParams params = {conditions.values, conditions.count};
-    *total = db_int(ctx,
-                    filter->node || listing->search
-                        ? text_format(arena, "select count(*) from %s", from)
-                        : text_format(arena, "select coalesce(sum(rows), 0) from %s where cluster_id = $1%s",
-                                      counters_of(filter), buffer_text(&conditions.sql)),
-                    params);
-    if (*total == 0)
+    Rows rows = db_query(ctx,
+                         "select " AS_IN_QUEUE " from " FROM_HISTORY " and number = $2 and task_list is not null"
+                         " and submitted_at <@ tstzrange($3, $4) order by submitted_at desc limit 1",
+                         PARAMS(DB_INT(cluster_id), DB_INT(number), DB_TIME(from), DB_TIME(before)));
+    if (!rows.count || !task_list_has(task_list_parse(ctx->arena, row_text(rows_at(rows, 0), "task_list")), task))
         return (JobList){0};
-    const char *sql = text_format(arena, "select %s from %s%s", filter->history ? AS_IN_QUEUE : "*", from, order);
-    return jobs_from(listing_query(ctx, listing, sql, params));
+    JobList found = jobs_from(rows);
+    found.items->id = text_format(ctx->arena, "%" PRId64 "_%" PRId64, number, task);
+    found.items->part = task;
+    found.items->tasks = 1;
+    return found;
 }
 
-JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter) {
-    Conditions conditions = counted_conditions(ctx->arena, cluster_id, filter, NULL);
-    Rows rows =
-        db_query(ctx,
-                 text_format(ctx->arena,
-                             "select state, sum(tasks) as jobs from %s where cluster_id = $1 and rows > 0%s"
-                             " group by state order by state <> 'RUNNING', state <> 'COMPLETED', state limit 30",
-                             counters_of(filter), buffer_text(&conditions.sql)),
-                 (DbParams){conditions.values, conditions.count});
-    JobCountList counts = {0};
-    FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &counts) = (JobCount){row_text(row, "state"), row_int(row, "jobs")};
-    return counts;
-}
-
-JobPage job_page(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing) {
-    JobPage page;
-    db_begin_reading(ctx);
-    page.jobs = list_jobs(ctx, cluster_id, filter, listing, &page.total);
-    page.counts = job_counts(ctx, cluster_id, filter);
-    db_end_reading(ctx);
-    return page;
-}
-
-// The last run that was submitted in this stretch of time; 0 leaves an end open.
+// The last run that was submitted in this stretch of time; 0 leaves an end open. To accounting, a job is submitted
+// anew when it is resized.
 static const Job *last_run(Context *ctx, Id cluster_id, const char *id, Time from, Time before) {
-#define OF_THE_JOB " and id = $2 and submitted_at <@ tstzrange($3, $4)"
     DbParams params = PARAMS(DB_INT(cluster_id), id, DB_TIME(from), DB_TIME(before));
-    JobList found = jobs_from(db_query(ctx, "select * from live_jobs where cluster_id = $1" OF_THE_JOB, params));
+    JobList found = jobs_from(db_query(ctx,
+                                       "select * from live_jobs where cluster_id = $1 and id = $2"
+                                       " and (submitted_at <@ tstzrange($3, $4) or resized_at <@ tstzrange($3, $4))",
+                                       params));
     if (found.count == 0)
-        found = jobs_from(db_query(
-            ctx, "select " AS_IN_QUEUE " from " FROM_HISTORY OF_THE_JOB " order by submitted_at desc limit 1", params));
+        found = jobs_from(db_query(ctx,
+                                   "select " AS_IN_QUEUE " from " FROM_HISTORY " and id = $2"
+                                   " and submitted_at <@ tstzrange($3, $4) order by submitted_at desc limit 1",
+                                   params));
+    if (found.count == 0)
+        found = shared_row_of(ctx, cluster_id, id, from, before);
     if (found.count == 0)
         fail(ctx, ERROR_NOT_FOUND, "There is no such job. A new one shows within seconds");
     return found.count ? found.items : NULL;
-#undef OF_THE_JOB
 }
 
 const Job *job_find(Context *ctx, Id cluster_id, const char *id) {
@@ -237,23 +96,23 @@ JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t li
     return jobs_from(rows);
 }
 
-Policy job_policy(Context *ctx, Id cluster_id, JobList jobs) {
-    Policy policy = {0};
-    TextList users = {0};
-    FOR_EACH (job, jobs)
-        if (pending_needs_policy(job))
-            text_list_add(ctx->arena, &users, job->user);
-    if (users.count == 0)
-        return policy;
-    policy.partitions = partition_info_reported(ctx, cluster_id);
-    Rows rows =
-        db_query(ctx, "select * from slurm_limits where cluster_id = $1 and (user_name = '' or user_name = any($2))",
-                 PARAMS(DB_INT(cluster_id), db_array(ctx->arena, users)));
-    FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &policy.limits) =
-            (Limit){row_bool(row, "is_qos"), row_text(row, "holder"), row_text(row, "user_name"),
-                    row_text(row, "name"),   row_text(row, "value"),  row_text(row, "partition")};
-    return policy;
+TextList job_cluster_silent_nodes(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select n.name from nodes n join node_readings r on r.node_id = n.id"
+                    " where n.cluster_id = $1 and n.released_at is null and r.fault is not null union"
+                    " select name from slurm_nodes where cluster_id = $1 and state like '%NOT_RESPONDING%'",
+                    PARAMS(DB_INT(cluster_id)));
+}
+
+TextList job_nodes_among(Context *ctx, Id cluster_id, const Job *job, TextList nodes) {
+    if (!nodes.count || job->ended_at || !job->started_at)
+        return (TextList){0};
+    if (!job->folded.count)
+        return text_list_among(ctx->arena, job->nodes, nodes);
+    return db_texts(ctx,
+                    "select distinct node from unnest($3::text[]) node, " FROM_QUEUE " and " IS_TASK " and number = $2"
+                    " and (state = 'PENDING') = false and started_at is not null and node = any(nodes) order by 1",
+                    PARAMS(DB_INT(cluster_id), DB_INT(job->number), db_array(ctx->arena, nodes)));
 }
 
 static int compare_numbers(const void *left, const void *right) {

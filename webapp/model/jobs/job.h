@@ -18,26 +18,21 @@ typedef struct {
     const char *user;
     const char *partition;
     const char *node;
+    const char *array; // the number of the array whose tasks are wanted
+    bool fold_arrays;  // each array is one job, its first task in the list's order, with `folded` set
 } JobFilter;
-
-typedef struct {
-    const char *state;
-    int64_t jobs; // an array counts by its tasks
-} JobCount;
-
-typedef LIST_OF(JobCount) JobCountList;
 
 typedef struct {
     JobList jobs;
     int64_t total;
-    JobCountList counts; // as job_counts gives them, of the same moment
+    JobCountList counts; // of the same moment; the search narrows them too
 } JobPage;
 
 // Searches id, name, user and comment. Sorts by "id", "name", "user", "partition", "state", "gpus" or "time" (submitted
 // in the queue, ended in the history). Otherwise the queue has running jobs first, and the history the newest.
 JobPage job_page(Context *ctx, Id cluster_id, const JobFilter *filter, const Listing *listing);
 
-// The states that have jobs. Only the filter's user and partition narrow them.
+// The states that have jobs. Every filter narrows them but the state.
 JobCountList job_counts(Context *ctx, Id cluster_id, const JobFilter *filter);
 
 // The newest job of this id: as the controller knows it, or else its last run. Fails with ERROR_NOT_FOUND.
@@ -53,8 +48,11 @@ JobList job_earlier_runs(Context *ctx, Id cluster_id, const Job *job);
 // all of them. Slurm ends a heterogeneous job as a whole, so its parts on other nodes are among them.
 JobList job_list_at_risk(Context *ctx, Id cluster_id, TextList nodes, int64_t limit, int64_t *total);
 
-// What `pending_explain` needs for these jobs. It reads nothing where they need nothing.
-Policy job_policy(Context *ctx, Id cluster_id, JobList jobs);
+// The nodes that do not answer Drover, or Slurm. Slurm goes on counting their jobs as running for some minutes.
+TextList job_cluster_silent_nodes(Context *ctx, Id cluster_id);
+
+// Those of the nodes that the job holds now, or that any of the tasks hold which it stands for.
+TextList job_nodes_among(Context *ctx, Id cluster_id, const Job *job, TextList nodes);
 
 // What a preview states of its jobs: each number once, in order. An array counts as one job, or its tasks would outdate
 // every preview.

@@ -9,6 +9,15 @@
     " then extract(epoch from excluded.read_at - old.read_at) else 0 end"
 #define GPUS_HELD "(select count from held where held.job_id = excluded.job_id)"
 
+// Of the row `u`, with the present time in $4. A node that has been read since without it has lost sight of a GPU.
+#define IS_CURRENT                                                                                                     \
+    "u.read_at >= $4::timestamptz - " LONGEST_GAP " and not exists (select from nodes n"                               \
+    " join node_readings r on r.node_id = n.id where n.cluster_id = $1 and n.name = u.node and n.released_at is null"  \
+    "  and (r.fault is not null or r.read_at > u.read_at + interval '15 seconds'))"
+
+// A resized job is a new run from then on, as it is to accounting.
+#define RUN_START "coalesce(j.resized_at, j.started_at)"
+
 // Keeps running sums for each run and node, so that single readings need not be stored. A job is credited only when all
 // its GPUs on the node were read: otherwise it could pass for idle while an unread one is busy.
 bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count) {
@@ -19,11 +28,12 @@ bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const Job
     return db_run(
         ctx,
         "with held as ("
-        "  select p.job_id, p.started_at, count(*), avg(r.percent) as mean, max(r.percent) as most, max(r.mib) as mib"
-        "  from job_placements p join jsonb_to_recordset($3) r(gpu integer, percent real, mib bigint)"
+        "  select p.job_id, " RUN_START " as started_at, count(*), avg(r.percent) as mean, max(r.percent) as most,"
+        "   max(r.mib) as mib from job_placements p join live_jobs j on (j.cluster_id, j.id) = (p.cluster_id, p.job_id)"
+        "  join jsonb_to_recordset($3) r(gpu integer, percent real, mib bigint)"
         "   on r.gpu = any(p.gpus)"
         "  where p.cluster_id = $1 and p.node = $2 and p.started_at is not null"
-        "  group by p.job_id, p.started_at, p.gpus having count(*) = cardinality(p.gpus))"
+        "  group by 1, 2, p.gpus having count(*) = cardinality(p.gpus))"
         " insert into job_gpu_use as old"
         "  (cluster_id, job_id, started_at, node, utilisation, peak_memory_mib, idle_since, read_at)"
         " select $1, job_id, started_at, $2, mean, case when mib >= 0 then mib end,"
@@ -41,12 +51,15 @@ JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job) {
     Row row;
     if (!db_find(
             ctx,
-            "select avg(utilisation) as latest, max(peak_memory_mib) as peak, max(idle_since) as idle_since,"
+            "select avg(utilisation) filter (where current) as latest, max(peak_memory_mib) as peak,"
             "  coalesce(100 * sum(busy_gpu_seconds) / nullif(sum(watched_gpu_seconds), 0), avg(utilisation)) as mean,"
-            "  count(*) filter (where read_at >= $4::timestamptz - " LONGEST_GAP ") as reporting,"
-            "  count(idle_since) as idle"
-            " from job_gpu_use where cluster_id = $1 and job_id = $2 and started_at = $3 having count(*) > 0",
-            PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->started_at), DB_TIME(ctx->now)), &row))
+            "  count(*) filter (where current) as reporting, count(idle_since) filter (where current) as idle,"
+            "  max(idle_since) filter (where current) as idle_since"
+            " from (select *, started_at = $5 and node = any($6) and " IS_CURRENT " as current from job_gpu_use u"
+            "  where cluster_id = $1 and job_id = $2 and started_at between $3 and $5) known having count(*) > 0",
+            PARAMS(DB_INT(cluster_id), job->id, DB_TIME(job->started_at), DB_TIME(ctx->now),
+                   DB_TIME(job->resized_at ? job->resized_at : job->started_at), db_array(ctx->arena, job->nodes)),
+            &row))
         return (JobGpuUse){.utilisation = -1};
     bool current = !job->ended_at && row_int(row, "reporting") == job->node_count;
     Time idle_since = current && row_int(row, "idle") == job->node_count ? row_time(row, "idle_since") : 0;
@@ -59,16 +72,24 @@ JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job) {
 
 TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs) {
     TextList job_ids = {0};
-    FOR_EACH (job, jobs)
-        if (job->gpus && text_equal(job->state, "RUNNING"))
+    TextList arrays = {0};
+    FOR_EACH (job, jobs) {
+        if (job->folded.count && job->started_at && !job->ended_at)
+            text_list_add(ctx->arena, &arrays, job->id);
+        else if (job->gpus && text_equal(job->state, "RUNNING"))
             text_list_add(ctx->arena, &job_ids, job->id);
-    if (job_ids.count == 0)
+    }
+    if (job_ids.count + arrays.count == 0)
         return job_ids;
     return db_texts(
         ctx,
-        "select u.job_id from job_gpu_use u where u.cluster_id = $1 and u.job_id = any($2)"
-        "  and u.idle_since <= $3 and u.read_at >= $4::timestamptz - " LONGEST_GAP
-        " group by u.job_id, u.started_at having count(*) = (select node_count from live_jobs j"
-        "  where j.cluster_id = $1 and j.id = u.job_id and j.started_at = u.started_at)",
-        PARAMS(DB_INT(cluster_id), db_array(ctx->arena, job_ids), DB_TIME(ctx->now - JOB_IDLE_MS), DB_TIME(ctx->now)));
+        "select shown from (select id as shown, id from unnest($2::text[]) id union all"
+        "  select first.id, task.id from live_jobs first join live_jobs task using (cluster_id, number)"
+        "  where cluster_id = $1 and first.id = any($5) and task.ended_at is null and task.state = 'RUNNING') asked"
+        " join live_jobs j on j.cluster_id = $1 and j.id = asked.id"
+        " where j.node_count > 0 and j.node_count = (select count(*) from job_gpu_use u"
+        "  where (u.cluster_id, u.job_id, u.started_at) = (j.cluster_id, j.id, " RUN_START ") and u.node = any(j.nodes)"
+        "   and u.idle_since <= $3 and " IS_CURRENT ")",
+        PARAMS(DB_INT(cluster_id), db_array(ctx->arena, job_ids), DB_TIME(ctx->now - JOB_IDLE_MS), DB_TIME(ctx->now),
+               db_array(ctx->arena, arrays)));
 }

@@ -29,5 +29,5 @@ bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const Job
 
 JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job);
 
-// The ids of those of the jobs that have `idle_since`.
+// The ids of those of the jobs that have `idle_since`, or stand for an array with such a task.
 TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs);

@@ -35,9 +35,10 @@ static const struct {
      "select labels || array['state', state], count(*) from answering c join slurm_nodes on cluster_id = c.id group by 1"},
     {"cluster_gpus", "GPUs that Slurm knows.", OF_WORKERS("sum(gpus)")},
     {"cluster_gpus_allocated", "GPUs that jobs hold.", OF_WORKERS("sum(gpus_used)")},
-    {"queue_jobs", "Jobs in the queue, counted by array task.",
+    {"queue_jobs", "Jobs in the queue, counted by array task, in each partition that they wait in.",
      "select labels || array['partition', partition, 'state', state], tasks from answering c, lateral ("
-     " select partition, state, sum(tasks) as tasks from live_job_counts where cluster_id = c.id"
+     " select wanted as partition, state, sum(tasks) as tasks"
+     " from live_job_counts, unnest(string_to_array(partition, ',')) wanted where cluster_id = c.id"
      " group by 1, 2 order by 3 desc, 1, 2 limit 500) largest"},
     {"node_up", "Whether the node answers Drover.",
      "select labels, (id in (select id from fresh))::integer from watched"},

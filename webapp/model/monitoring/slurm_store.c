@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "db/db.h"
+#include "model/jobs/array_history.h"
 
 #define RUN_COLUMNS(row)                                                                                               \
     row "number," row "part," row "tasks," row "raw_id," row "name," row "user_name," row "uid," row "account," row    \
@@ -13,7 +14,7 @@
     RUN_COLUMNS(row)                                                                                                   \
     "," row "output_pattern," row "expected_at," row "dependency," row "gpu_indices," row "reservation," row           \
     "required_nodes," row "features," row "restarts," row "error_pattern," row "batch_host," row "no_requeue," row     \
-    "is_preempted"
+    "is_preempted," row "is_exclusive"
 
 // Rows travel as one JSON array, which is built as text, so that only one row is a tree at a time.
 static void add_row(Buffer *rows, json_t *row) {
@@ -44,7 +45,7 @@ static const char *job_rows(Arena *arena, JobList jobs) {
     FOR_EACH (job, jobs)
         add_row(&rows,
                 json_pack("{ss sI sI si sI ss ss so ss* ss ss* ss ss* si si si si sI si ss* so so so so so so"
-                          " ss* ss* ss* ss* ss* so ss* so ss* si ss* ss* so sI sb sb}",
+                          " ss* ss* ss* ss* ss* so ss* so ss* si ss* ss* so sI sb sb sb ss*}",
                           "id", job->id, "number", (json_int_t)job->number, "part", (json_int_t)job->part, "tasks",
                           job->tasks, "raw_id", (json_int_t)job->raw_id, "name", job->name, "user_name", job->user,
                           "uid", job->uid < 0 ? json_null() : json_integer(job->uid), "account", job->account,
@@ -61,7 +62,8 @@ static const char *job_rows(Arena *arena, JobList jobs) {
                           job->restarts, "error_pattern", job->error_pattern, "batch_host", job->batch_host,
                           "run_seconds", job->run_seconds < 0 ? json_null() : json_integer(job->run_seconds),
                           "suspended_seconds", (json_int_t)job->suspended_seconds, "no_requeue", job->no_requeue,
-                          "is_preempted", job->is_preempted));
+                          "is_preempted", job->is_preempted, "is_exclusive", job->is_exclusive, "task_list",
+                          job->task_list));
     return array_of(&rows);
 }
 
@@ -144,20 +146,49 @@ static void store_limits(Context *ctx, const char *cluster, const Policy *policy
 // ended, so the history gets it until accounting has its own. That may have another name: see `drop_renamed`.
 // `params` begins with the cluster.
 static void retire(Context *ctx, const char *condition, DbParams params) {
+    // The history has a resized job's earlier parts already.
+    db_run(ctx,
+           text_format(ctx->arena,
+                       "update live_jobs set submitted_at = resized_at, started_at = resized_at, run_seconds = null,"
+                       " suspended_seconds = 0 where cluster_id = $1 and resized_at is not null and %s",
+                       condition),
+           params);
     const char *columns =
         "cluster_id, id, output_pattern, error_pattern, batch_host, submitted_name, name_at_start, " RUN_COLUMNS("");
     db_run(ctx,
-           text_format(ctx->arena,
-                       "with gone as (delete from live_jobs where cluster_id = $1 and %s returning *)"
-                       " insert into finished_jobs (%s) select %s from gone"
-                       " where ended_at is not null"
-                       "  and (select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1) <= %d"
-                       "  and not exists (select from finished_jobs f where f.cluster_id = $1"
-                       "   and (f.id = gone.raw_id::text or f.id between gone.raw_id || '_[' and gone.raw_id || '_]')"
-                       "   and f.submitted_at = gone.submitted_at and gone.started_at is null)"
-                       " on conflict do nothing",
-                       condition, columns, columns, STORE_FINISHED_JOB_LIMIT),
+           text_format(
+               ctx->arena,
+               "with gone as (delete from live_jobs where cluster_id = $1 and %s returning *)"
+               " insert into finished_jobs (%s) select %s from gone"
+               " where ended_at is not null"
+               "  and (select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1) <= %d"
+               "  and not exists (select from finished_jobs f where f.cluster_id = $1"
+               "   and (f.id = gone.raw_id::text or f.id between gone.raw_id || '_[' and gone.raw_id || '_]')"
+               "   and f.submitted_at = gone.submitted_at and f.ended_at = gone.ended_at and gone.started_at is null)"
+               " on conflict do nothing",
+               condition, columns, columns, STORE_FINISHED_JOB_LIMIT),
            params);
+}
+
+// Slurm keeps no record of a waiting task that is cancelled apart from its array: it only leaves the queue. One that
+// has run would stay there for five minutes, so after a longer gap in the snapshots nothing is known.
+static void retire_gone(Context *ctx, const char *condition, DbParams params) {
+    Rows cancelled = db_query(
+        ctx,
+        text_format(ctx->arena,
+                    "with cancelled as (update live_jobs set state = 'CANCELLED', reason = null,"
+                    "  ended_at = greatest(submitted_at, date_trunc('second', now()))"
+                    "  where cluster_id = $1 and %s and state = 'PENDING' and strpos(id, '_') > 0 and raw_id = number"
+                    "  and not exists (select from snapshots where cluster_id = $1 and source = 'controller'"
+                    "   and taken_at < now() - interval '4 minutes') returning number)"
+                    " select distinct number from cancelled",
+                    condition),
+        params);
+    retire(ctx, condition, params);
+    TextList arrays = {0};
+    FOR_EACH_ROW (row, cancelled)
+        text_list_add(ctx->arena, &arrays, row_text(row, "number"));
+    array_history_settle(ctx, params.values[0], arrays);
 }
 
 // The whole queue comes in pieces, in the order of its ids. A stored job whose id lies in this piece's range, and that
@@ -167,8 +198,8 @@ static void drop_skipped(Context *ctx, const char *cluster, const char *after, c
     FOR_EACH (job, report->jobs)
         text_list_add(ctx->arena, &ids, job->id);
     const char *last = !report->more ? "~" : ids.count ? ids.items[ids.count - 1] : after; // "~" follows every id
-    retire(ctx, "id > $2 and id <= $3 and id not in (select unnest($4::text[]))",
-           PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
+    retire_gone(ctx, "id > $2 and id <= $3 and id not in (select unnest($4::text[]))",
+                PARAMS(cluster, after, last, db_array(ctx->arena, ids)));
 }
 
 // Accounting may not know where a job wrote, and alters quotes in its texts. So these pass from the queue to the
@@ -239,16 +270,14 @@ static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
 }
 
 // Keeps a run that never started from being in the history twice. Accounting may first show it under its bare number,
-// and later under its name. And tasks that were cancelled together are one range there, but were single rows when they
-// left the queue.
+// and later under its name, or with another list of tasks.
 static void drop_renamed(Context *ctx, const char *cluster, JobList jobs) {
     FOR_EACH (job, jobs) {
         if (!job->started_at && (job_is_task(job) || job_is_part(job)))
-            db_run(
-                ctx,
-                "delete from finished_jobs where cluster_id = $1 and id <> $2 and raw_id = $3 and submitted_at = $4"
-                " and started_at is null and (id = $3::text or id > $3 || '_' and id < $3 || '`')", // "`" follows "_"
-                PARAMS(cluster, job->id, DB_INT(job->raw_id), DB_TIME(job->submitted_at)));
+            db_run(ctx,
+                   "delete from finished_jobs where cluster_id = $1 and id <> $2 and raw_id = $3 and submitted_at = $4"
+                   " and started_at is null and (id = $3::text or id between $3 || '_[' and $3 || '_]')",
+                   PARAMS(cluster, job->id, DB_INT(job->raw_id), DB_TIME(job->submitted_at)));
     }
 }
 
@@ -290,15 +319,36 @@ static void store_runs(Context *ctx, const char *cluster, JobList reported) {
         fail(ctx, ERROR_TOO_LARGE, "The history has more than %d jobs", STORE_FINISHED_JOB_LIMIT);
     db_run(
         ctx,
-        "insert into finished_jobs as old (cluster_id, id, output_pattern, error_pattern, " RUN_COLUMNS(
+        "insert into finished_jobs as old (cluster_id, id, task_list, output_pattern, error_pattern, " RUN_COLUMNS(
             "") ")"
-                " select distinct on (id, submitted_at) $1::bigint, id, output_pattern, error_pattern, " RUN_COLUMNS(
+                " select distinct on (id, submitted_at) $1::bigint, id, task_list, output_pattern, error_pattern, " RUN_COLUMNS(
                     "") " from json_populate_recordset(null::finished_jobs, $2) where ended_at is not null"
                         " on conflict (cluster_id, id, submitted_at) do update set (" RUN_COLUMNS("") ") = (" RUN_COLUMNS(
                             "excluded.") ")"
                                          " where (" RUN_COLUMNS("old.") ") is distinct from (" RUN_COLUMNS(
                                              "excluded.") ")",
         PARAMS(cluster, job_rows(ctx->arena, jobs)));
+    TextList arrays = {0};
+    FOR_EACH (job, jobs)
+        if (job_is_task(job))
+            text_list_add(ctx->arena, &arrays, text_copy(ctx->arena, DB_INT(job->number)));
+    array_history_settle(ctx, cluster, arrays);
+}
+
+// Only accounting tells when a job was resized, and it may do so before or after the queue has the job.
+static void note_resizes(Context *ctx, const char *cluster, SnapshotSource source, JobList jobs) {
+    TextList ids = {0};
+    FOR_EACH (job, jobs)
+        if (source == SOURCE_CONTROLLER ? job->started_at != 0 : text_equal(job->state, "RESIZING"))
+            text_list_add(ctx->arena, &ids, job->id);
+    if (ids.count)
+        db_run(ctx,
+               "update live_jobs j set resized_at = resized.at from ("
+               "  select l.id, max(f.ended_at) as at from live_jobs l join finished_jobs f using (cluster_id, id)"
+               "  where cluster_id = $1 and id = any($2) and f.state = 'RESIZING' and f.started_at >= l.started_at"
+               "  group by 1) resized"
+               " where j.cluster_id = $1 and j.id = resized.id and j.resized_at is distinct from resized.at",
+               PARAMS(cluster, db_array(ctx->arena, ids)));
 }
 
 static void store_all(Context *ctx, const char *cluster, const StorePlace *place, const SlurmReport *report) {
@@ -313,10 +363,11 @@ static void store_all(Context *ctx, const char *cluster, const StorePlace *place
     if (place->after)
         drop_skipped(ctx, cluster, place->after, report);
     if (report->gone.count)
-        retire(ctx, "id = any($2)", PARAMS(cluster, db_array(ctx->arena, report->gone)));
+        retire_gone(ctx, "id = any($2)", PARAMS(cluster, db_array(ctx->arena, report->gone)));
     if (report->jobs.count)
         (place->source == SOURCE_CONTROLLER ? store_queue : store_runs)(ctx, cluster, report->jobs);
     complete_runs(ctx, cluster, report->jobs);
+    note_resizes(ctx, cluster, place->source, report->jobs);
 }
 
 static bool lock_cluster(Context *ctx, const char *cluster) {

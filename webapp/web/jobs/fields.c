@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *view;
+    const char *arrays;
     JobFilter filter;
 } JobQuery;
 
@@ -16,6 +17,10 @@ static const Field JOB_QUERY_FIELDS[] = {
     {"user", IN(JobQuery, filter.user), .most = LISTING_SEARCH_LIMIT},
     {"partition", IN(JobQuery, filter.partition), .most = LISTING_SEARCH_LIMIT},
     {"node", IN(JobQuery, filter.node), .most = LISTING_SEARCH_LIMIT},
+    {"array", IN(JobQuery, filter.array), .most = LISTING_SEARCH_LIMIT,
+     .about = "The tasks of the array with this number."},
+    {"arrays", IN(JobQuery, arrays), .choices = "tasks|folded", .usual = "tasks",
+     .about = "With `folded`, an array is one item: its first task in the list's order, with `folded` set."},
     {0},
 };
 const Shape JOB_QUERY = {INPUT(NULL, JobQuery), .fields = JOB_QUERY_FIELDS};
@@ -27,8 +32,16 @@ JobFilter job_filter_of(Request *request) {
     bool history = text_equal(query.view, "history");
     if (!history && !text_equal(text_or(query.view, "queue"), "queue"))
         fail_field(request->ctx, "view", "view must be queue or history");
-    return (JobFilter){history, text_or(sent.state, NULL), text_or(sent.user, NULL), text_or(sent.partition, NULL),
-                       text_or(sent.node, NULL)};
+    bool folded = text_equal(query.arrays, "folded");
+    if (!folded && !text_equal(text_or(query.arrays, "tasks"), "tasks"))
+        fail_field(request->ctx, "arrays", "arrays must be tasks or folded");
+    return (JobFilter){history,
+                       text_or(sent.state, NULL),
+                       text_or(sent.user, NULL),
+                       text_or(sent.partition, NULL),
+                       text_or(sent.node, NULL),
+                       text_or(sent.array, NULL),
+                       folded};
 }
 
 static const Field RUN_QUERY_FIELDS[] = {
@@ -77,11 +90,22 @@ bool job_action_read(Request *request, JobActionRequest *wanted) {
 ExplainedJobList jobs_explain(Request *request, JobList jobs) {
     Policy policy = job_policy(request->ctx, request->cluster->id, jobs);
     TextList idle = job_gpu_use_idle(request->ctx, request->cluster->id, jobs);
+    bool any_runs = false;
+    FOR_EACH (job, jobs)
+        any_runs = any_runs || (job->started_at && !job->ended_at);
+    TextList silent = any_runs ? job_cluster_silent_nodes(request->ctx, request->cluster->id) : (TextList){0};
     ExplainedJobList explained = {0};
-    for (const Job *job = jobs.items; job && job < jobs.items + jobs.count; job++)
-        *LIST_PUSH(request->arena, &explained) =
-            (ExplainedJob){*job, pending_explain(request->arena, job, &policy), text_list_has(idle, job->id)};
+    FOR_EACH (job, jobs) {
+        ExplainedJob *item = LIST_PUSH(request->arena, &explained);
+        *item = (ExplainedJob){*job, pending_explain(request->arena, job, &policy), text_list_has(idle, job->id),
+                               job_nodes_among(request->ctx, request->cluster->id, job, silent)};
+        item->job.expected_at = item->why.expected_at;
+    }
     return explained;
+}
+
+const ExplainedJob *job_explain(Request *request, const Job *job) {
+    return jobs_explain(request, (JobList){.items = (Job *)job, .count = 1}).items;
 }
 
 static void complete_job_in_brief(Request *request, const void *item, json_t *answer) {
@@ -93,6 +117,10 @@ static void complete_job_in_brief(Request *request, const void *item, json_t *an
         JSON_SET(answer, "{si}", "exit_code", job->exit_code);
     if (job->started_at)
         JSON_SET(answer, "{sI}", "run_seconds", (json_int_t)(job_run_time(job, request->ctx->now) / SECOND_MS));
+    json_t *folded = json_object();
+    FOR_EACH (count, job->folded)
+        json_object_set_new(folded, count->state, json_integer(count->jobs));
+    JSON_SET(answer, "{so}", "folded", folded);
     JSON_SET(answer, "{ss?}", "exit_reason", job_exit_reason(request->arena, job));
 }
 
@@ -116,7 +144,8 @@ static const Field JOB_IN_BRIEF_ANSWER_FIELDS[] = {
     {"started_at", AS(FIELD_TIME, ExplainedJob, job.started_at)},
     {"ended_at", AS(FIELD_TIME, ExplainedJob, job.ended_at)},
     {"run_seconds", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "Without time spent suspended."},
-    {"expected_start", AS(FIELD_TIME, ExplainedJob, job.expected_at)},
+    {"expected_start", AS(FIELD_TIME, ExplainedJob, job.expected_at),
+     .about = "Slurm's estimate, where it has a real one."},
     {"reason", IN(ExplainedJob, job.reason), .flags = FIELD_NULLABLE},
     {"explanation", IN(ExplainedJob, why.text), .flags = FIELD_NULLABLE},
     {"waiting_helps", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE},
@@ -124,6 +153,9 @@ static const Field JOB_IN_BRIEF_ANSWER_FIELDS[] = {
     {"exit_signal", IN(ExplainedJob, job.exit_signal), .flags = FIELD_NULL_IF_ZERO},
     {"exit_reason", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
     {"gpus_idle", IN(ExplainedJob, is_idle)},
+    {"silent_nodes", IN(ExplainedJob, silent_nodes), .about = "Nodes that it holds and that do not answer."},
+    {"folded", COMPUTED(FIELD_NUMBER), .flags = FIELD_MAP,
+     .about = "The tasks that this item stands for, by state. Empty unless it is a folded array."},
     {0},
 };
 const Shape JOB_IN_BRIEF_ANSWER = {ANSWER("JobInBrief", ExplainedJob), .complete = complete_job_in_brief,
@@ -163,7 +195,8 @@ static const Field JOB_ANSWER_FIELDS[] = {
 const Shape JOB_ANSWER = {ANSWER("Job", ExplainedJob), .complete = complete_job, .fields = JOB_ANSWER_FIELDS};
 
 static const Field BESIDE_JOBS_ANSWER_FIELDS[] = {
-    {"counts", COMPUTED(FIELD_NUMBER), .flags = FIELD_MAP, .about = "Jobs and array tasks by state."},
+    {"counts", COMPUTED(FIELD_NUMBER), .flags = FIELD_MAP,
+     .about = "Jobs and array tasks by state, within the other filters."},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
     {"simulated", COMPUTED(FIELD_FLAG)},
     {0},

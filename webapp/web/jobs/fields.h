@@ -4,6 +4,7 @@
 #include "http/request.h"
 #include "model/jobs/job.h"
 #include "model/jobs/job_action.h"
+#include "model/jobs/job_policy.h"
 #include "model/kit/shape.h"
 #include "slurm/pending.h"
 
@@ -19,14 +20,16 @@ const Job *job_of_request(Request *request);
 bool job_action_read(Request *request, JobActionRequest *wanted);
 
 typedef struct {
-    Job job;
+    Job job;         // with `expected_at` only where that is a real estimate
     Explanation why; // it waits
     bool is_idle;    // its GPUs are
+    TextList silent_nodes;
 } ExplainedJob;
 
 typedef LIST_OF(ExplainedJob) ExplainedJobList;
 
 ExplainedJobList jobs_explain(Request *request, JobList jobs);
+const ExplainedJob *job_explain(Request *request, const Job *job);
 
 extern const Shape JOB_QUERY, RUN_QUERY, ARRAY_INPUT, TIME_LIMIT_INPUT;
 

@@ -1,19 +1,36 @@
 #include "web/jobs/job_view.h"
 
 #include "model/monitoring/watch.h"
+#include "slurm/hostlist.h"
 #include "web/jobs/fields.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 
 static const StateLook LOOKS[] = {
-    {"RUNNING", {"Running", "green", "circle-play"}},    {"PENDING", {"Pending", "amber", "clock"}},
-    {"COMPLETING", {"Completing", "blue", "hourglass"}}, {"CONFIGURING", {"Configuring", "blue", "hourglass"}},
-    {"SUSPENDED", {"Suspended", "amber", "pause"}},      {"COMPLETED", {"Completed", "green", "circle-check"}},
-    {"CANCELLED", {"Cancelled", "grey", "circle-stop"}}, {"REQUEUED", {"Requeued", "grey", "rotate-ccw"}},
-    {"PREEMPTED", {"Preempted", "grey", "rotate-ccw"}},  {"FAILED", {"Failed", "red", "circle-x"}},
-    {"TIMEOUT", {"Timed out", "red", "timer"}},          {"OUT_OF_MEMORY", {"Out of memory", "red", "circle-x"}},
-    {"NODE_FAIL", {"Node failed", "red", "circle-x"}},   {"BOOT_FAIL", {"Boot failed", "red", "circle-x"}},
+    {"RUNNING", {"Running", "green", "circle-play"}},
+    {"PENDING", {"Pending", "amber", "clock"}},
+    {"COMPLETING", {"Completing", "blue", "hourglass"}},
+    {"CONFIGURING", {"Configuring", "blue", "hourglass"}},
+    {"SUSPENDED", {"Suspended", "amber", "pause"}},
+    {"COMPLETED", {"Completed", "green", "circle-check"}},
+    {"CANCELLED", {"Cancelled", "grey", "circle-stop"}},
+    {"REQUEUED", {"Requeued", "grey", "rotate-ccw"}},
+    {"PREEMPTED", {"Preempted", "grey", "rotate-ccw"}},
+    {"FAILED", {"Failed", "red", "circle-x"}},
+    {"TIMEOUT", {"Timed out", "red", "timer"}},
+    {"OUT_OF_MEMORY", {"Out of memory", "red", "circle-x"}},
+    {"NODE_FAIL", {"Node failed", "red", "circle-x"}},
+    {"BOOT_FAIL", {"Boot failed", "red", "circle-x"}},
     {"DEADLINE", {"Missed deadline", "red", "timer"}},
+    {"RESIZING", {"Resized", "grey", "scaling"}},
+    {"STOPPED", {"Paused by a signal", "amber", "pause"}},
+    {"SIGNALING", {"Being signalled", "blue", "hourglass"}},
+    {"STAGE_OUT", {"Copying files out", "blue", "hourglass"}},
+    {"REQUEUE_HOLD", {"Requeued and held", "amber", "pause"}},
+    {"REQUEUE_FED", {"Requeued by federation", "grey", "rotate-ccw"}},
+    {"SPECIAL_EXIT", {"Held after exit", "amber", "pause"}},
+    {"RESV_DEL_HOLD", {"Held: reservation deleted", "amber", "pause"}},
+    {"REVOKED", {"Taken by another cluster", "grey", "circle-stop"}},
 };
 
 const char *job_url(const Request *request, const Job *job) {
@@ -27,6 +44,12 @@ const char *job_url_of_run(Arena *arena, const char *url, Time submitted_at) {
 
 void job_fill_state(View *look, const char *state) {
     present_state(look, LOOKS, COUNT_OF(LOOKS), state);
+}
+
+void job_fill_silence(Arena *arena, View *view, TextList silent_nodes) {
+    if (silent_nodes.count)
+        view_format(view, "silence", "%s %s not answer", hostlist_compress(arena, silent_nodes),
+                    silent_nodes.count == 1 ? "does" : "do");
 }
 
 void job_fill(const Request *request, View *view, const Job *job) {

@@ -11,6 +11,9 @@ const char *job_url(const Request *request, const Job *job);
 // Sets `label`, `tone` and `icon`, for the macro `pill`.
 void job_fill_state(View *look, const char *state);
 
+// Sets `silence`, such as "worker-2 does not answer", where there is any.
+void job_fill_silence(Arena *arena, View *view, TextList silent_nodes);
+
 // Sets `id`, `url`, `name`, `user`, `state`, `gpus`, `node_list` and `elapsed`.
 void job_fill(const Request *request, View *view, const Job *job);
 

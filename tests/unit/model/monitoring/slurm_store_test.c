@@ -23,7 +23,8 @@ static const char *run_line(Context *ctx, const char *id, const char *state, int
 }
 
 static const char *queue_line(Context *ctx, const char *id, const char *state) {
-    return text_format(ctx->arena, "%s\tout\t1\t\t\t\t\t1\t\t\t\t0\t\t\t1\t\t\t\t Nodes=worker-1 GRES=gpu:2(IDX:0,3)\n",
+    return text_format(ctx->arena,
+                       "%s\tout\t1\t\t\t\t\t1\t\t\t\t0\t\t\t1\t\t\t\t\t Nodes=worker-1 GRES=gpu:2(IDX:0,3)\n",
                        run_line(ctx, id, state, 1000));
 }
 
