@@ -28,7 +28,7 @@ static void check_job(Arena *arena, const Job *job, const Policy *policy) {
             CHECK(*path == '/' || !text_starts_with(job->work_dir, "/"));
     }
     const char *explanation = pending_explain(arena, job, policy).text;
-    CHECK(is_text(explanation) && (explanation != NULL) == text_equal(job->state, "PENDING"));
+    CHECK(is_text(explanation) && (explanation == NULL) == (job->ended_at || text_equal(job->state, "RUNNING")));
 }
 
 static void check_node(Arena *arena, const ReportedNode *node) {

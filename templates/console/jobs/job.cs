@@ -18,6 +18,11 @@
     <?cs /each ?>
   </div>
 </div>
+<?cs if:?job.silence ?>
+  <?cs call:banner_open("amber", "triangle-alert") ?>
+    <p><strong><?cs var:job.silence ?>.</strong> Slurm still lists this job, but its work there may have stopped.</p>
+  <?cs call:banner_close() ?>
+<?cs /if ?>
 <?cs if:?job.why ?>
   <?cs call:banner_open(job.why_tone, "clock") ?>
     <p><?cs var:job.why ?></p>
@@ -49,8 +54,9 @@
     <div><dt>GPUs</dt><dd><?cs var:job.gpus ?> <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></dd></div>
     <?cs call:fact("CPUs", job.cpus) ?>
     <?cs call:fact("Memory", job.memory) ?>
-    <div><dt>Nodes</dt><dd class="chips"><?cs if:?job.nodes ?><?cs each:node = job.nodes ?><a class="chip" href="<?cs
-      var:node.url ?>" data-dialog><?cs var:node.name ?></a> <?cs /each ?><?cs else ?><?cs var:job.node_count ?><?cs /if ?></dd></div>
+    <div><dt>Nodes</dt><dd class="chips"><?cs if:?job.nodes ?><?cs each:node = job.nodes ?><?cs
+      if:?node.url ?><a class="chip" href="<?cs var:node.url ?>" data-dialog><?cs var:node.name ?></a><?cs
+      else ?><span class="chip"><?cs var:node.name ?></span><?cs /if ?> <?cs /each ?><?cs else ?><?cs var:job.node_count ?><?cs /if ?></dd></div>
     <?cs call:fact("Time limit", job.limit) ?>
     <?cs call:fact("Run time", job.elapsed) ?>
     <?cs call:fact("Exit reason", job.exit_reason) ?>

@@ -1,5 +1,6 @@
 #include "model/jobs/job_action.h"
 #include "model/jobs/job_gpu_use.h"
+#include "model/nodes/node.h"
 #include "web/clusters/tab.h"
 #include "web/jobs/fields.h"
 #include "web/jobs/job_view.h"
@@ -51,11 +52,14 @@ static void add_request(const Request *request, View *view, const Job *job) {
     view_set(view, "work_dir", job->work_dir);
     view_set(view, "command", job->command);
     view_set(view, "dependency", job->dependency);
+    bool has_nodes = request->cluster->status == STATUS_RUNNING;
+    NodeList present = has_nodes ? nodes_of_cluster(request->ctx, request->cluster->id) : (NodeList){0};
     for (size_t i = 0; i < job->nodes.count; i++) {
         View *node = view_append(view, "nodes");
         const char *rest = text_format(arena, "/nodes/%s", url_encode(arena, job->nodes.items[i]));
         view_set(node, "name", job->nodes.items[i]);
-        view_set(node, "url", url_in_cluster(request, "%s", rest));
+        if (node_named(present, job->nodes.items[i]))
+            view_set(node, "url", url_in_cluster(request, "%s", rest));
     }
 }
 
@@ -74,9 +78,10 @@ static void add_timeline(const Request *request, View *view, const Job *job) {
     *LIST_PUSH(request->arena, &runs) = *job;
     add_event(view, "Submitted", runs.items->submitted_at, NULL, false);
     FOR_EACH (run, runs) {
-        add_event(view, "Started", run->started_at, run->node_list, false);
+        add_event(view, "Started", run->started_at, run->resized_at ? NULL : run->node_list, false);
         add_event(view, "Ended", run->ended_at, job_exit_reason(request->arena, run), false);
     }
+    add_event(view, "Resized", job->ended_at ? 0 : job->resized_at, job->node_list, false);
     add_event(view, "Expected start", job->expected_at, "Slurm's estimate", true);
     if (text_equal(job->state, "RUNNING") && job->started_at && job->limit_minutes > 0)
         add_event(view, "Time limit",
@@ -113,8 +118,10 @@ void page_show_job(Request *request) {
     if (!view)
         return;
     View *shown = view_child(view, "job");
-    Policy policy = job_policy(request->ctx, request->cluster->id, (JobList){.items = (Job *)job, .count = 1});
-    Explanation why = pending_explain(request->arena, job, &policy);
+    const ExplainedJob *explained = job_explain(request, job);
+    Explanation why = explained->why;
+    job = &explained->job;
+    job_fill_silence(request->arena, shown, explained->silent_nodes);
     job_fill(request, shown, job);
     view_set(shown, "why", why.text);
     view_set(shown, "reason", job->reason);
