@@ -110,7 +110,7 @@ static Observation observe_idle_jobs(Context *ctx, SignalScope *scope, int thres
         "   case j.gpus when 1 then 'GPU' else j.gpus || ' GPUs' end,"
         "   to_char(max(u.idle_since) at time zone 'UTC', 'YYYY-MM-DD HH24:MI')) end as summary"
         " from live_jobs j left join job_gpu_use u on (u.cluster_id, u.job_id, u.started_at) ="
-        "  (j.cluster_id, j.id, j.started_at) and u.read_at > $2"
+        "  (j.cluster_id, j.id, coalesce(j.resized_at, j.started_at)) and u.read_at > $2"
         " where j.cluster_id = $1 and j.state = 'RUNNING' and j.ended_at is null and j.gpus > 0"
         " group by j.cluster_id, j.id having count(u.idle_since) = count(u.node) order by j.gpus desc, j.number, j.part",
         PARAMS(DB_INT(scope->cluster_id), DB_TIME(ctx->now - READING_STALE_MS),
@@ -123,12 +123,13 @@ static Observation observe_pending_jobs(Context *ctx, SignalScope *scope, int th
         return (Observation){.blind = true};
     return observe_rows(
         ctx,
-        "select 'partition ' || partition as subject, format('%s waited over %s min; the oldest is %s',"
+        "select 'partition ' || wanted as subject, format('%s waited over %s min; the oldest is %s',"
         "  case sum(tasks) when 1 then '1 job has' else sum(tasks) || ' jobs have' end, $3::integer,"
         "  (array_agg(concat(id, ' (' || reason || ')') order by submitted_at, number, part))[1]) as summary"
-        " from live_jobs where cluster_id = $1 and state = 'PENDING' and ended_at is null and submitted_at <= $2"
+        " from live_jobs, unnest(string_to_array(partition, ',')) wanted"
+        " where cluster_id = $1 and state = 'PENDING' and ended_at is null and submitted_at <= $2"
         "  and coalesce(reason, '') not in ('JobHeldUser', 'BeginTime', 'Dependency', 'JobArrayTaskLimit')"
-        " group by partition order by partition",
+        " group by wanted order by wanted",
         PARAMS(DB_INT(scope->cluster_id), DB_TIME(ctx->now - (Time)threshold * MINUTE_MS), DB_INT(threshold)));
 }
 
