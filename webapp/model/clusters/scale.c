@@ -4,6 +4,7 @@
 #include "model/billing/credit.h"
 #include "model/clusters/action.h"
 #include "model/kit/name.h"
+#include "model/machines/machine_tenants.h"
 #include "model/machines/machine_use.h"
 #include "model/nodes/node_change.h"
 #include "model/nodes/worker_ties.h"
@@ -154,6 +155,15 @@ bool store_scale(Context *ctx, const Cluster *cluster, const ActionRequest *requ
     return !preview->added.count || workers_add(ctx, cluster->id, preview->added);
 }
 
+static bool refuse_for_inventory(Context *ctx, const Cluster *cluster) {
+    int64_t kept = tenants_kept_from(ctx, cluster->plan_id, cluster->project_id);
+    if (kept)
+        return fail(ctx, ERROR_CONFLICT, "Inventory not available. %s",
+                    tenants_explain(ctx->arena, kept, "free machine"));
+    return fail(ctx, ERROR_CONFLICT, "Inventory not available: %s has no free machine that suits the image %s.",
+                cluster->plan, cluster->image);
+}
+
 bool preview_replace(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     const Node *node = node_named(nodes_of_cluster(ctx, cluster->id), request->node);
     if (!node || !(node->roles & NODE_WORKER))
@@ -162,8 +172,7 @@ bool preview_replace(Context *ctx, const Cluster *cluster, const ActionRequest *
     if (obstacle)
         return fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     if (machines_free_for(ctx, cluster->id, true) == 0)
-        return fail(ctx, ERROR_CONFLICT, "Inventory not available: %s has no free machine that suits the image %s.",
-                    cluster->plan, cluster->image);
+        return refuse_for_inventory(ctx, cluster);
     preview->title = text_format(ctx->arena, "Replace %s", node->name);
     text_list_add(ctx->arena, &preview->vacated, node->name);
     json_object_set_new(preview->parameters, "node", json_string(node->name));

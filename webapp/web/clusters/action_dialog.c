@@ -53,7 +53,7 @@ static void add_images(Request *request, View *view, const ActionRequest *wanted
         view_set_flag(choice, "latest", image->latest);
         view_set_flag(choice, "current", text_equal(image->name, request->cluster->whole_image));
         view_set_flag(choice, "unfinished", backlog && image->id == request->cluster->image_id);
-        view_set_flag(choice, "untested", image->untested);
+        view_set_flag(choice, "untested", image->untested || !image->worked_on.count);
     }
     view_set(view, "backlog", backlog);
     if (is_possible || action_refusal(ctx, action_named("update-image"), request->cluster))
