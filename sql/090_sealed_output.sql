@@ -33,11 +33,11 @@ drop function pg_temp.without_quote;
 alter table log_lines add sealed_text text;
 
 with numbered as (
-    select node_id, number, text, count(*) filter (where text ~ '^\[\d{4}-\d\d-\d\dT')
+    select node_id, number, text, count(*) filter (where text ~ '^\[[0-9-]{10}T[0-9:]{8}\.[0-9]{3}\] ')
         over (partition by node_id order by number) as entry
     from log_lines where name = 'slurmd'),
 judged as (
-    select node_id, number, first_value(text) over entry ~ ' error: .* output:' as is_quoted,
+    select node_id, number, first_value(text) over entry ~ '(rc:|signal )[0-9]+ output:' as is_quoted,
         row_number() over entry = 1 as is_first
     from numbered window entry as (partition by node_id, entry order by number))
 update log_lines l set sealed_text = text,

@@ -50,3 +50,31 @@ test('scaling and an image update are previewed, and each keeps its banner', asy
   await dialog.getByRole('button', { name: 'Update Image' }).click();
   await expect(page.locator('#cluster-banner')).toContainText(/Scale down from 4 to 3 workers.*Update the image to v2/s);
 });
+
+test('a failed update leaves a short banner that can be dismissed, and a way back', async ({ admin: page, drover }) => {
+  drover.sql(`update operations set state = 'cancelled', finished_at = now() where kind = 'scale-down';
+    update operations set state = 'failed', finished_at = now(), advice = 'Mend the cause, then retry.',
+      error = '"Update one trial worker" failed on worker-1: ' || repeat('The test job did not start. ', 12)
+      where kind = 'update-image';
+    update nodes set joined_at = now() where name <> 'worker-1';
+    update nodes set old_image_id = (select image_id from clusters) where not is_controller;
+    update clusters set earlier_image_id = image_id,
+      image_id = (select id from images where name = 'v2-slurm24.11-debian13')`);
+  await page.goto('/projects/default/clusters/pretraining/nodes');
+  const banner = page.locator('#cluster-banner');
+  expect((await banner.boundingBox()).height).toBeLessThan(100);
+  await expect(banner.getByText('Mend the cause')).toBeHidden();
+  await page.getByRole('link', { name: 'Partly updated' }).click();
+  await inspect(page, 'partly-updated');
+  await banner.getByText(/Update the image to .* failed/).click();
+  await expect(banner.getByText('Mend the cause')).toBeVisible();
+  await inspect(page, 'failure-unfolded');
+  await banner.getByRole('button', { name: 'Dismiss' }).click();
+  await expect(banner).toBeEmpty();
+
+  const gaps = page.getByRole('region', { name: 'Partly applied' });
+  await expect(gaps).toContainText('worker-1: half changed');
+  await gaps.getByRole('link', { name: 'Go Back' }).click();
+  await expect(page.getByRole('dialog').getByRole('radio', { name: /v1-slurm24.11-debian13.*Current/s })).toBeChecked();
+  await inspect(page, 'go-back');
+});

@@ -111,7 +111,7 @@ assert_kept_secret() {
 @test "what slurmd logs of a prolog that fails later is for admins too" {
     configure lab "$(setting worker_prolog '#!/bin/sh
 [ -e /shared/break ] || exit 0
-echo hush-first; echo hush-second; exit 3')"
+echo hush-first; echo "[$(/bin/date -Is)] hush-second"; exit 3')"
     on_login lab 'touch /shared/break; sbatch --chdir=/ --output=/dev/null --wrap true'
     wait_until 90 answer_has '/clusters/lab/logs?node=worker-1&log=slurmd' hush-second
     assert_kept_secret

@@ -20,6 +20,7 @@ static const LogKind KINDS[] = {
     {"provisioning", "Provisioning output", NODE_ANY, NULL},
 };
 
+#define LEFT_OUT "[Drover left out "
 #define WITHHELD "[for admins]"
 #define MATCHING_LINES " from log_lines where node_id = $1 and name = $2 and text ilike $3"
 
@@ -119,23 +120,31 @@ static size_t split_lines(Arena *arena, Bytes text, TextList *lines) {
     return used;
 }
 
+static bool ends_in_script_output(Context *ctx, Id node_id, const LogKind *kind) {
+    return db_exists(ctx,
+                     "select from log_lines l join node_logs using (node_id, name) where node_id = $1 and name = $2"
+                     " and number = last_number and sealed_text is not null",
+                     PARAMS(DB_INT(node_id), kind->name));
+}
+
 // slurmd logs what a failed prolog or epilog printed: from " output:" up to its next entry. This cuts that out of the
-// lines, and gives each of those lines sealed, and NULL for the others.
-static TextList seal_script_output(Context *ctx, const LogKind *kind, TextList lines) {
+// lines, and gives each of those lines sealed, and NULL for the others. The lines may begin inside such output.
+static TextList seal_script_output(Context *ctx, TextList lines, bool is_quoted) {
     TextList sealed = {0};
-    bool is_quoted = false;
-    for (size_t i = 0; i < lines.count && text_equal(kind->name, "slurmd"); i++) {
+    for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
-        const char *kept = "";
-        const char *error = strstr(line, " error: ");
-        const char *quote = error ? strstr(error, " output:") : NULL;
-        if ((quote || is_quoted) && g_regex_match_simple("^\\[\\d{4}-\\d\\d-\\d\\dT", line, 0, 0)) {
-            is_quoted = quote != NULL;
-            kept = quote ? text_format(ctx->arena, "%.*s output: ", (int)(quote - line), line) : "";
+        if (text_starts_with(line, LEFT_OUT)) {
+            text_list_add(ctx->arena, &sealed, NULL);
+            continue;
         }
+        is_quoted = is_quoted && !g_regex_match_simple("^\\[[0-9-]{10}T[0-9:]{8}\\.[0-9]{3}\\] ", line, 0, 0);
+        bool begins = !is_quoted && g_regex_match_simple("(rc:|signal )[0-9]+ output:", line, 0, 0);
+        const char *quote = begins ? strstr(line, " output:") : NULL;
+        is_quoted = is_quoted || quote;
         text_list_add(ctx->arena, &sealed, is_quoted ? sealed_from_text(ctx, line) : NULL);
         if (is_quoted)
-            lines.items[i] = text_format(ctx->arena, "%s" WITHHELD, kept);
+            lines.items[i] =
+                quote ? text_format(ctx->arena, "%.*s output: " WITHHELD, (int)(quote - line), line) : WITHHELD;
     }
     return sealed;
 }
@@ -143,11 +152,14 @@ static TextList seal_script_output(Context *ctx, const LogKind *kind, TextList l
 bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, int64_t skipped, Bytes text) {
     TextList lines = {0};
     if (skipped)
-        text_list_format(ctx->arena, &lines, "[Drover left out %" PRId64 " bytes here; the node has them]", skipped);
+        text_list_format(ctx->arena, &lines, LEFT_OUT "%" PRId64 " bytes here; the node has them]", skipped);
     int64_t position = start.position + (int64_t)split_lines(ctx->arena, text, &lines);
+    bool has_gap = skipped || lines.count > LOG_LINES_KEPT;
     if (lines.count > LOG_LINES_KEPT)
         lines = (TextList){.items = lines.items + lines.count - LOG_LINES_KEPT, .count = LOG_LINES_KEPT};
-    TextList sealed = seal_script_output(ctx, kind, lines);
+    TextList sealed = {0};
+    if (lines.count && text_equal(kind->name, "slurmd"))
+        sealed = seal_script_output(ctx, lines, has_gap || ends_in_script_output(ctx, node_id, kind));
     int64_t count = (int64_t)lines.count;
 
     db_begin(ctx);
