@@ -32,8 +32,10 @@ export const NAMES = {
 export const CALLS = {
   'POST /projects': { body: { name: 'new' } },
   'POST /people': { body: { name: 'new' } },
+  'PATCH /people/{user}': { body: {} },
   'POST ~/people': { body: { name: 'new', role: 'viewer', invite: true } },
   'PATCH ~/people/{user}': { body: { role: 'admin' } },
+  'POST ~/people/{user}/end-access': { body: {} },
   'POST /account/password': { skip: 'a password may hold anything, and the test of secrets signs in with such a one' },
   'POST /single-sign-on/mappings': { body: { group: 'Lab', role: 'viewer', project: 'default' } },
   'POST /account/tokens': { body: { name: 'new' } },

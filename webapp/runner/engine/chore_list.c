@@ -21,6 +21,7 @@ extern const Chore CHORE_SWEEP;
 extern const Chore CHORE_RETENTION;
 extern const Chore CHORE_ADDRESSES;
 extern const Chore CHORE_MEMBERS;
+extern const Chore CHORE_LOCKOUTS;
 extern const Chore CHORE_NOTE_KIT;
 extern const Chore CHORE_UPDATE_KITS;
 extern const Chore CHORE_PEERS;
@@ -49,6 +50,7 @@ const Chore *const CHORES[] = {
     &CHORE_RETENTION,
     &CHORE_ADDRESSES,
     &CHORE_MEMBERS,
+    &CHORE_LOCKOUTS,
     &CHORE_NOTE_KIT,
     &CHORE_UPDATE_KITS,
     &CHORE_PEERS,
