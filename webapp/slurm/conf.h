@@ -21,8 +21,14 @@ typedef LIST_OF(ConfSetting) ConfSettings;
 const char *conf_tidy(Arena *arena, const char *text);
 
 // Keys in any case, spaces round "=", quoted values, comments, lines joined by a backslash, and several keys on a line.
-// A repeated key stays repeated. Include and whatever is no Key=Value fail `field`, naming the line.
+// A repeated key stays repeated. Include and whatever is no Key=Value fail `field`, with a line for each faulty one.
 bool conf_parse(Context *ctx, const char *field, const char *text, ConfSettings *settings);
+
+// Says why a key may not be set; NULL where it may.
+typedef const char *ConfVeto(Arena *arena, const char *key);
+
+// The same, and the lines that have a vetoed key are faulty too.
+bool conf_parse_vetoing(Context *ctx, const char *field, const char *text, ConfVeto *veto, ConfSettings *settings);
 
 // The last of that key, which is the one that counts; NULL where there is none.
 const ConfSetting *conf_find(ConfSettings settings, const char *key);
@@ -49,4 +55,10 @@ typedef struct {
 ConfRestarts conf_restarts(Arena *arena, ConfSettings before, ConfSettings after);
 
 // The changed keys, of slurm.conf or of a partition, under which Slurm itself may end or preempt a job that is running.
-TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after);
+// `preempts` says that the cluster preempts jobs, so that a partition's rank and QOS count too.
+TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after, bool preempts);
+
+bool conf_preempts(ConfSettings settings);
+
+// The TaskProlog and TaskEpilog that `after` sets anew.
+ConfSettings conf_new_task_programs(Arena *arena, ConfSettings before, ConfSettings after);

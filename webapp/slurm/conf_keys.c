@@ -22,6 +22,7 @@ static const struct {
      "PlugStackConfig",
      "it says where Slurm's files are"},
     {"ProctrackType", "Slurm would lose track of running jobs"},
+    {"GroupUpdateTime GroupUpdateForce", "jobs would keep a member's old groups"},
     {"ReconfigFlags", "it keeps the partitions that root has made"},
     {"PartitionName", "partitions are added under Partitions"},
     {"Prolog Epilog PrologSlurmctld EpilogSlurmctld", "scripts are set under Prolog & Epilog"},
@@ -54,6 +55,9 @@ static const char READ_AT_SLURMD_START[] =
 static const char CAN_END_JOBS[] =
     "PreemptType PreemptMode PreemptExemptTime InactiveLimit OverTimeLimit SlurmdTimeout "
     "JobAcctGatherParams";
+static const char CAN_PREEMPT_JOBS[] = "Priority PriorityTier QOS GraceTime OverSubscribe";
+static const char HARMLESS_SETTINGS[] = "PreemptType=preempt/none PreemptMode=OFF InactiveLimit=0 SlurmdTimeout=0 "
+                                        "OverTimeLimit=UNLIMITED";
 
 bool conf_is_among(const char *words, const char *word) {
     size_t length = strlen(word);
@@ -66,15 +70,15 @@ bool conf_is_among(const char *words, const char *word) {
     return false;
 }
 
+static const char *veto_platform_key(Arena *arena, const char *key) {
+    for (size_t group = 0; group < COUNT_OF(PLATFORM_KEYS); group++)
+        if (conf_is_among(PLATFORM_KEYS[group].keys, key))
+            return text_format(arena, "Drover keeps %s for itself: %s", key, PLATFORM_KEYS[group].reason);
+    return NULL;
+}
+
 bool conf_parse_extra(Context *ctx, const char *field, const char *text, ConfSettings *settings) {
-    if (!conf_parse(ctx, field, text, settings))
-        return false;
-    FOR_EACH (setting, *settings)
-        for (size_t group = 0; group < COUNT_OF(PLATFORM_KEYS); group++)
-            if (conf_is_among(PLATFORM_KEYS[group].keys, setting->key))
-                return fail_field(ctx, field, "Line %d: Drover keeps %s for itself: %s", setting->line, setting->key,
-                                  PLATFORM_KEYS[group].reason);
-    return true;
+    return conf_parse_vetoing(ctx, field, text, veto_platform_key, settings);
 }
 
 static bool has_rival(const char *const *groups, size_t count, const char *word, TextList others) {
@@ -150,6 +154,30 @@ ConfRestarts conf_restarts(Arena *arena, ConfSettings before, ConfSettings after
                           .slurmd = changed_among(arena, READ_AT_SLURMD_START, before, after)};
 }
 
-TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after) {
-    return changed_among(arena, CAN_END_JOBS, before, after);
+TextList conf_threats(Arena *arena, ConfSettings before, ConfSettings after, bool preempts) {
+    const char *keys = text_format(arena, "%s %s", CAN_END_JOBS, preempts ? CAN_PREEMPT_JOBS : "");
+    TextList changed = changed_among(arena, keys, before, after);
+    TextList threats = {0};
+    FOR_EACH_TEXT (key, changed) {
+        const ConfSetting *setting = conf_find(after, key);
+        bool is_harmless = setting ? conf_is_among(HARMLESS_SETTINGS, conf_print(arena, key, setting->value))
+                                   : text_starts_with(key, "Preempt") && !preempts;
+        if (!is_harmless)
+            text_list_add(arena, &threats, key);
+    }
+    return threats;
+}
+
+bool conf_preempts(ConfSettings settings) {
+    const ConfSetting *type = conf_find(settings, "PreemptType");
+    return type && strcasecmp(type->value, "preempt/none") != 0;
+}
+
+ConfSettings conf_new_task_programs(Arena *arena, ConfSettings before, ConfSettings after) {
+    TextList keys = changed_among(arena, "TaskProlog TaskEpilog", before, after);
+    ConfSettings programs = {0};
+    FOR_EACH_TEXT (key, keys)
+        if (conf_find(after, key))
+            *LIST_PUSH(arena, &programs) = (ConfSetting){.key = key, .value = conf_find(after, key)->value};
+    return programs;
 }

@@ -10,7 +10,8 @@
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 enum {
-    KEY_LIMIT = 64
+    KEY_LIMIT = 64,
+    FAULTS_NAMED = 100,
 };
 
 static const char *with_straight_quotes(Arena *arena, const char *text) {
@@ -86,33 +87,51 @@ static const char *take_setting(Arena *arena, const char **text, ConfSetting *se
                                                : NULL;
 }
 
-static bool parse_line(Context *ctx, const char *field, const char *text, int line, ConfSettings *settings) {
+// Gives the line's first fault, or NULL after taking all its settings.
+static const char *parse_line(Arena *arena, const char *text, int line, ConfVeto *veto, ConfSettings *settings) {
     while (*(text += strspn(text, SPACES))) {
         ConfSetting setting = {.line = line};
-        const char *fault = take_setting(ctx->arena, &text, &setting);
+        const char *fault = take_setting(arena, &text, &setting);
+        if (!fault && veto)
+            fault = veto(arena, setting.key);
         if (fault)
-            return fail_field(ctx, field, "Line %d: %s", line, fault);
+            return fault;
         if (settings->count == CONF_SETTING_LIMIT)
-            return fail_field(ctx, field, "Line %d: At most %d settings are allowed", line, CONF_SETTING_LIMIT);
-        *LIST_PUSH(ctx->arena, settings) = setting;
+            return text_format(arena, "At most %d settings are allowed", CONF_SETTING_LIMIT);
+        *LIST_PUSH(arena, settings) = setting;
     }
-    return true;
+    return NULL;
 }
 
-bool conf_parse(Context *ctx, const char *field, const char *text, ConfSettings *settings) {
+static bool refuse(Context *ctx, const char *field, TextList faults) {
+    if (faults.count > FAULTS_NAMED) {
+        int64_t others = (int64_t)faults.count - FAULTS_NAMED;
+        faults.count = FAULTS_NAMED;
+        text_list_format(ctx->arena, &faults, "And %s", text_count(ctx->arena, others, "more line"));
+    }
+    return fail_field(ctx, field, "%s", text_join(ctx->arena, faults, "\n"));
+}
+
+bool conf_parse_vetoing(Context *ctx, const char *field, const char *text, ConfVeto *veto, ConfSettings *settings) {
     *settings = (ConfSettings){0};
     if (bytes_of(text).size > (size_t)CONF_TEXT_KIB * 1024)
         return fail_field(ctx, field, "At most %d KiB are allowed", CONF_TEXT_KIB);
     TextList lines = text_split(ctx->arena, conf_tidy(ctx->arena, text), '\n');
+    TextList faults = {0};
     for (size_t i = 0; i < lines.count; i++) {
         int first = (int)i + 1;
         Buffer joined = {.arena = ctx->arena};
         while (add_unescaped(&joined, lines.items[i]) && i + 1 < lines.count)
             i++;
-        if (!parse_line(ctx, field, buffer_text(&joined), first, settings))
-            return false;
+        const char *fault = parse_line(ctx->arena, buffer_text(&joined), first, veto, settings);
+        if (fault)
+            text_list_format(ctx->arena, &faults, "Line %d: %s", first, fault);
     }
-    return true;
+    return !faults.count || refuse(ctx, field, faults);
+}
+
+bool conf_parse(Context *ctx, const char *field, const char *text, ConfSettings *settings) {
+    return conf_parse_vetoing(ctx, field, text, NULL, settings);
 }
 
 const ConfSetting *conf_find(ConfSettings settings, const char *key) {

@@ -37,9 +37,10 @@ static const char *name_fault(const Check *check) {
     if (!*name)
         return "Partition name is required";
     if (!is_plain_name(name))
-        return text_format(check->ctx->arena,
-                           "Use up to %d letters, digits, dots, hyphens and underscores, starting with a letter or digit",
-                           PARTITION_NAME_LIMIT);
+        return text_format(
+            check->ctx->arena,
+            "Use up to %d letters, digits, dots, hyphens and underscores, starting with a letter or digit",
+            PARTITION_NAME_LIMIT);
     if (strcasecmp(name, "default") == 0)
         return "Slurm takes the name default for the settings of all partitions. Choose another";
     if (strcasecmp(name, PARTITION_MANAGED) == 0)
@@ -62,13 +63,15 @@ static void check_state(const Check *check) {
     fail_field(check->ctx, field(check, "state"), "The state is UP, DOWN, DRAIN or INACTIVE");
 }
 
-// 0 where it is empty or faulty.
-static int64_t check_time(const Check *check, const char *name, const char *text) {
+// 0 where it is empty or faulty. A zero that is `stored` already may stay.
+static int64_t check_time(const Check *check, const char *name, const char *text, const char *stored) {
     int64_t minutes = 0;
     if (!*text)
         return 0;
     if (!duration_parse(check->ctx->arena, text, &minutes))
         return fail_field(check->ctx, field(check, name), DURATION_HINT);
+    if (duration_is_zero(text) && !text_equal(text, stored))
+        return fail_field(check->ctx, field(check, name), DURATION_ZERO_ADVICE);
     if (minutes > DURATION_MOST)
         return fail_field(check->ctx, field(check, name), "A time may be at most 365 days. Use UNLIMITED for no limit");
     return minutes;
@@ -76,8 +79,10 @@ static int64_t check_time(const Check *check, const char *name, const char *text
 
 static void check_times(const Check *check) {
     Arena *arena = check->ctx->arena;
-    int64_t most = check_time(check, "max_time", check->partition->max_time);
-    int64_t usual = check_time(check, "default_time", check->partition->default_time);
+    const Partition *stored = partition_named(check->scope->stored, check->partition->name);
+    int64_t most = check_time(check, "max_time", check->partition->max_time, stored ? stored->max_time : NULL);
+    int64_t usual =
+        check_time(check, "default_time", check->partition->default_time, stored ? stored->default_time : NULL);
     if (most > 0 && (usual > most || usual == DURATION_UNLIMITED))
         fail_field(check->ctx, field(check, "default_time"), "The default time (%s) is more than the max time (%s)",
                    duration_in_words(arena, usual), duration_in_words(arena, most));
@@ -111,16 +116,14 @@ static void check_nodes(const Check *check) {
     partition->nodes = check_known(check, "nodes", "worker", partition->nodes, check->scope->workers);
 }
 
+static const char *veto_own_field(Arena *arena, const char *key) {
+    return conf_is_among(OWN_FIELDS, key) ? text_format(arena, "%s is set by a field of its own", key) : NULL;
+}
+
 static void check_options(const Check *check) {
-    Context *ctx = check->ctx;
     ConfSettings options;
-    if (!conf_parse(ctx, field(check, "options"), check->partition->options, &options))
-        return;
-    check->partition->options = conf_tidy(ctx->arena, check->partition->options);
-    FOR_EACH (option, options)
-        if (conf_is_among(OWN_FIELDS, option->key))
-            fail_field(ctx, field(check, "options"), "Line %d: %s is set by a field of its own", option->line,
-                       option->key);
+    if (conf_parse_vetoing(check->ctx, field(check, "options"), check->partition->options, veto_own_field, &options))
+        check->partition->options = conf_tidy(check->ctx->arena, check->partition->options);
 }
 
 static void check_default(const Check *check) {

@@ -13,8 +13,8 @@
   <?cs /if ?>
   <h2>Already configured</h2>
   <div class="chips">
-    <a class="chip" href="<?cs var:table_url ?>">main</a>
-    <?cs each:item = configured ?><a class="chip" href="<?cs var:table_url ?>"><?cs var:item.name ?></a><?cs /each ?>
+    <a class="chip" href="<?cs var:table_url ?>" target="_blank">main</a>
+    <?cs each:item = configured ?><a class="chip" href="<?cs var:table_url ?>" target="_blank"><?cs var:item.name ?></a><?cs /each ?>
   </div>
 </div>
 <?cs call:slurm_editor_close() ?>

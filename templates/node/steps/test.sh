@@ -4,8 +4,8 @@
 . kit/drain.sh
 # shellcheck source=../kit/partitions.sh
 . kit/partitions.sh
-# shellcheck source=../kit/reservation.sh
-. kit/reservation.sh
+# shellcheck source=../kit/test-partition.sh
+. kit/test-partition.sh
 
 mapfile -t workers <workers
 mapfile -t mounts <mounts
@@ -33,27 +33,6 @@ await_workers() {
     die "Not ready for a job$1: ${missing[*]}"
 }
 
-controller_has_qos() {
-    [[ $(scontrol --oneliner show assoc_mgr flags=qos "qos=$RESERVATION") == *"QOS=$RESERVATION("* ]]
-}
-
-# Root may have closed or limited main, or limited every account. The limits of a partition's QOS take the place of
-# all others, so this one sets each of them out of reach.
-step_aside_from_limits() {
-    local many=1000000 tres
-    printf -v tres '%s=1000000000000000,' cpu node mem billing gres/gpu
-    if ! controller_has_qos; then
-        sacctmgr --immediate add qos "$RESERVATION" 'Description=test job for new workers' MaxWall=10 \
-            {GrpJobs,GrpSubmitJobs,MaxJobsPer{User,Account},MaxSubmitJobsPer{User,Account}}=$many \
-            {GrpTRES,GrpTRESMins,GrpTRESRunMins,MaxTRES,MaxTRESMins,MaxTRESPer{Node,User,Account}}="${tres%,}" >/dev/null || true
-        wait_until 30 controller_has_qos || die "Accounting did not take the test job's QOS"
-    fi
-    [[ $(records_of partitions) == *"PartitionName=$RESERVATION "* ]] ||
-        scontrol create "PartitionName=$RESERVATION" Nodes=ALL Hidden=YES RootOnly=YES DisableRootJobs=NO \
-            PriorityTier=65533 "QOS=$RESERVATION"
-    options+=(--partition="$RESERVATION")
-}
-
 is_queued_or_over() {
     ! kill -0 "$test_job" 2>/dev/null || [[ $(queue --user=root --name=drover-test --states=PENDING,RUNNING --format=%i) ]]
 }
@@ -67,7 +46,8 @@ if [[ -e has-topology ]]; then
     await_workers ' after Slurm read its topology'
 fi
 if [[ -e is-running ]]; then
-    step_aside_from_limits
+    make_test_partition 65533
+    options+=(--partition="$RESERVATION")
 else
     options+=(--partition=main)
 fi

@@ -85,12 +85,20 @@ counts() {
     on_both counts
 }
 
+controller_has_gpu_limit() {
+    [[ $(slurm scontrol show assoc_mgr flags=qos qos=normal) == *MaxTRESPU=gres/gpu=4* ]]
+}
+
+# sbatch would refuse these jobs, so the limits come after them.
 reasons() {
     local long large
-    slurm scontrol create PartitionName=short Nodes=ALL MaxTime=30
+    slurm scontrol create PartitionName=short Nodes=ALL
+    long=$(submit true --hold --partition=short --time=2:00:00)
+    large=$(submit true --hold --gpus=8)
+    slurm scontrol update PartitionName=short MaxTime=30
     slurm sacctmgr --immediate modify qos normal set MaxTRESPerUser=gres/gpu=4
-    long=$(submit true --partition=short --time=2:00:00)
-    large=$(submit true --gpus=8)
+    wait_until 30 controller_has_gpu_limit
+    slurm scontrol release "$long,$large"
     wait_for_answer "$jobs/$long" '.explanation | contains("short has a limit of 30 minutes, and the job asks for 2 hours")'
     assert_json .waiting_helps false
     wait_for_answer "$jobs/$large" '.explanation | contains("QOS normal has MaxTRESPU gres/gpu=4")'

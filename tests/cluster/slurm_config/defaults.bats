@@ -28,7 +28,6 @@ add_limits() {
     apply POST /groups '{"name": "vision", "gpu_cap": 4, "time_limit": "1-0"}'
     add_member ada '{"groups": ["vision"]}'
     slurm 'sacctmgr -i add qos tiny MaxWall=5 && sacctmgr -i modify account vision set QOS+=tiny' >/dev/null
-    # The release before could not try a weight for GPUs.
     configure "$cluster" "{\"partitions\": $(jq -c '.[:3]' <<<"$PARTITIONS")}"
 }
 
@@ -143,6 +142,48 @@ fails_without_image() {
 
 @test "a job whose container image does not exist says so, and fails" {
     on_both fails_without_image
+}
+
+tries_scripts_though_busy() {
+    local job bad='"worker_prolog": "#!/bin/sh\nexit 3"'
+    job=$(submit_job "$cluster" 'sleep 900' --output=/dev/null)
+    wait_until 60 prints RUNNING slurm "squeue -h -j $job -o %T"
+    configure_fails "$cluster" "{$bad}" 'rolled back' 'No worker was idle to try the Worker Prolog'
+    configure_fails "$cluster" "{$bad, \"if_busy\": \"beside\"}" 'rolled back' 'worker_prolog exited with 3'
+    configure_fails "$cluster" '{"extra_conf": "TaskProlog=/missing", "if_busy": "beside"}' 'rolled back' '/missing exited with 127'
+    configure_fails "$cluster" '{"controller_prolog": "#!/bin/sh\nid -un; exit 4"}' 'rolled back' 'exited with 4: slurm'
+    configure "$cluster" '{"worker_epilog": "#!/bin/sh\ntest $SLURMD_NODENAME = worker-1", "if_busy": "beside"}'
+    api GET "/clusters/$cluster/configuration"
+    assert_contains "$(json .note)" 'was tried outside a job, on worker-1'
+    assert_equal "$(slurm "squeue -h -j $job -O State:0,RestartCnt:0")" RUNNING0
+    slurm "scancel $job"
+}
+
+@test "with no idle worker a new prolog is stopped, or by choice tried beside the running job" {
+    cluster=new tries_scripts_though_busy
+}
+
+tries_scripts_though_closed() {
+    wait_until 60 prints idle slurm 'sinfo -h -p main -o %t'
+    slurm 'scontrol update PartitionName=main State=DRAIN'
+    configure_fails "$cluster" '{"worker_prolog": "#!/bin/sh\nexit 3"}' 'rolled back' 'worker_prolog exited with 3'
+    assert_equal "$(slurm 'sinfo --all -h -o "%R %a" | grep -E "^(main|drover)"')" 'main drain'
+    slurm 'scontrol update PartitionName=main State=UP'
+}
+
+@test "a new prolog is tried although root has closed main" {
+    on_both tries_scripts_though_closed
+}
+
+takes_dots() {
+    configure "$cluster" '{"partitions": [{"name": "gpu-long"}, {"name": "gpu.long", "nodes": "worker-1"}]}'
+    assert_equal "$(slurm 'srun --quiet -p gpu.long printenv SLURM_JOB_PARTITION')" gpu.long
+    configure "$cluster" '{"partitions": [{"name": "gpu-long"}]}'
+    assert_equal "$(slurm 'sinfo -h -o %R' | sort | xargs)" 'gpu-long main'
+}
+
+@test "a partition's name may have a dot" {
+    cluster=new takes_dots
 }
 
 @test "Reconfigure mends a loopback address for a node's name, and keeps root's other names" {

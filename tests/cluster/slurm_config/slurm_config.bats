@@ -119,11 +119,11 @@ all_idle() {
     assert_contains "$(slurm old "scontrol show job $job")" Restarts=0
 }
 
-@test "with no free node the change says that it was not tried, and a drained node stays so" {
+@test "with no idle worker a script goes live untried only by choice, and a drained node stays so" {
     slurm old 'scontrol update NodeName=worker-1 State=DRAIN Reason=fan'
-    configure old '{"worker_epilog": "#!/bin/sh\n"}'
+    configure old '{"worker_epilog": "#!/bin/sh\n", "if_busy": "untried"}'
     api GET /clusters/old/configuration
-    assert_contains "$(json .note)" 'No node was free'
+    assert_contains "$(json .note)" 'Worker Epilog is in force untried'
     assert_json '.partitions | length' 2
     assert_equal "$(slurm old 'sinfo -h -R -o "%N %E"')" 'worker-1 fan'
     slurm old 'scontrol update NodeName=worker-1 State=RESUME'

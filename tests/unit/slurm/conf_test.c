@@ -57,6 +57,23 @@ static void refuses_by_line(void **state) {
     }
 }
 
+static void names_every_faulty_line_at_once(void **state) {
+    Context *ctx = *state;
+    ConfSettings settings;
+    conf_parse_extra(ctx, "conf", "ClusterName=a SlurmUser=b\nKillWait=1\nKillWait\n\nNodeName=n CPUs=2", &settings);
+    TextList faults = text_split(ctx->arena, error_take(ctx).message, '\n');
+    assert_int_equal(faults.count, 3);
+    assert_true(text_starts_with(faults.items[0], "Line 1: Drover keeps ClusterName"));
+    assert_true(text_starts_with(faults.items[1], "Line 3: Expected Key=Value"));
+    assert_true(text_starts_with(faults.items[2], "Line 5: Drover keeps NodeName"));
+
+    TextList lines = {0};
+    while (lines.count < 150)
+        text_list_add(ctx->arena, &lines, "x");
+    conf_parse_extra(ctx, "conf", text_join(ctx->arena, lines, "\n"), &settings);
+    assert_true(text_ends_with(error_take(ctx).message, "\nAnd 50 more lines"));
+}
+
 static void merges_with_the_platform(void **state) {
     Context *ctx = *state;
     static const char *const CASES[][3] = {
@@ -88,17 +105,20 @@ static void restarts_only_for_changed_keys(void **state) {
 static void names_changed_keys_that_can_end_jobs(void **state) {
     Context *ctx = *state;
     TextList keys = conf_threats(ctx->arena, parsed(ctx, "InactiveLimit=60 OverTimeLimit=UNLIMITED"),
-                                 parsed(ctx, "InactiveLimit=60 preemptmode=CANCEL KillWait=3"));
+                                 parsed(ctx, "InactiveLimit=60 preemptmode=CANCEL KillWait=3"), false);
     assert_string_equal(text_join(ctx->arena, keys, ","), "PreemptMode,OverTimeLimit");
+    keys = conf_threats(ctx->arena, parsed(ctx, "PreemptType=preempt/qos PreemptMode=CANCEL"),
+                        parsed(ctx, "PreemptMode=off PriorityTier=9"), false);
+    assert_int_equal(keys.count, 0);
+    keys = conf_threats(ctx->arena, parsed(ctx, "PreemptMode=OFF"), parsed(ctx, "PriorityTier=9"), true);
+    assert_string_equal(text_join(ctx->arena, keys, ","), "PreemptMode,PriorityTier");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(reads_lines_as_slurm_does),
-        SCRATCH_TEST(refuses_by_line),
-        SCRATCH_TEST(merges_with_the_platform),
-        SCRATCH_TEST(restarts_only_for_changed_keys),
-        SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
+        SCRATCH_TEST(reads_lines_as_slurm_does),       SCRATCH_TEST(refuses_by_line),
+        SCRATCH_TEST(names_every_faulty_line_at_once), SCRATCH_TEST(merges_with_the_platform),
+        SCRATCH_TEST(restarts_only_for_changed_keys),  SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "model/access/ssh_key.h"
 #include "model/clusters/action.h"
 #include "model/clusters/provisioning.h"
+#include "model/slurm_config/change_effects.h"
 
 ActionPart preview_ssh_keys, store_ssh_keys, preview_restart_workers, preview_restart_login, preview_restart_cluster,
     preview_reconfigure;
@@ -53,7 +54,9 @@ bool preview_restart_cluster(Context *ctx, const Cluster *cluster, const ActionR
 
 bool preview_reconfigure(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     (void)request;
-    preview_add(ctx, &preview->effects, "On a healthy cluster it changes and restarts nothing.");
+    change_effects_add_new_defaults(ctx, cluster->id, &preview->effects);
+    if (!preview->effects.count)
+        preview_add(ctx, &preview->effects, "On a healthy cluster it changes and restarts nothing.");
     if (lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id))
         preview_add(ctx, &preview->effects, "The lifecycle script runs on any node where it has not succeeded.");
     preview_add(ctx, &preview->effects,

@@ -9,9 +9,8 @@
 #include "model/jobs/job.h"
 #include "model/members/member_group.h"
 #include "model/nodes/node.h"
-#include "model/nodes/worker_ties.h"
 #include "model/operations/operation.h"
-#include "model/slurm_config/partition_info.h"
+#include "model/slurm_config/change_effects.h"
 
 #define UNFINISHED_JOBS " from live_jobs where cluster_id = $1 and ended_at is null"
 
@@ -72,86 +71,11 @@ static void add_jobs(Context *ctx, Id cluster_id, SlurmPreview *preview) {
     preview->running_numbers = job_numbers(ctx->arena, shown);
 }
 
-// Giving a partition the name of one that root made is how Drover is asked to manage that.
-static void add_takeovers(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
-    LivePartitionList live = partition_info_reported(ctx, cluster_id);
-    for (size_t i = 0; i < live.count; i++) {
-        const Partition *old = partition_named(before->partitions, live.items[i].name);
-        const Partition *wanted = partition_named(preview->config.partitions, live.items[i].name);
-        if (wanted && wanted->enabled && !(old && old->enabled))
-            text_list_format(
-                ctx->arena, &preview->effects,
-                "The partition %s was made by hand. These settings replace all of its own, and its jobs stay.",
-                wanted->name);
-    }
-}
-
-static void add_stranded(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {
-    for (size_t i = 0; i < preview->config.partitions.count; i++) {
-        const Partition *partition = &preview->config.partitions.items[i];
-        const Partition *old = partition_named(before->partitions, partition->name);
-        bool keeps_nodes =
-            old && !old->all_nodes &&
-            text_equal(text_join(ctx->arena, old->nodes, ","), text_join(ctx->arena, partition->nodes, ","));
-        if (partition->enabled && !partition->all_nodes && !keeps_nodes)
-            ties_describe_narrowing(ctx, cluster_id, partition->name, partition->nodes, &preview->effects);
-    }
-}
-
-static void add_restart(Arena *arena, TextList *effects, const char *daemon, TextList keys) {
-    if (keys.count)
-        text_list_format(arena, effects, "%s restarts, as it reads %s only at its start. Running jobs go on.", daemon,
-                         text_join(arena, keys, ", "));
-}
-
-static ConfSettings options_of(Context *ctx, const Partition *partition) {
-    ConfSettings options;
-    conf_parse(ctx, "partitions", partition ? partition->options : NULL, &options);
-    return options;
-}
-
-static void add_threats(Arena *arena, TextList *effects, const char *where, ConfSettings before, ConfSettings after) {
-    TextList keys = conf_threats(arena, before, after);
-    if (keys.count)
-        text_list_format(arena, effects, "With the change to %s%s, Slurm itself may end jobs that are running now.",
-                         text_join(arena, keys, ", "), where);
-}
-
-static TextList describe_threats(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
-    TextList threats = {0};
-    add_threats(ctx->arena, &threats, "", slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
-    FOR_EACH (partition, after->partitions)
-        if (partition->enabled)
-            add_threats(ctx->arena, &threats, text_format(ctx->arena, " in %s", partition->name),
-                        options_of(ctx, partition_named(before->partitions, partition->name)),
-                        options_of(ctx, partition));
-    return threats;
-}
-
-static TextList describe_effects(Context *ctx, const SlurmConfig *before, const SlurmPreview *preview) {
-    Arena *arena = ctx->arena;
-    const SlurmConfig *after = &preview->config;
-    TextList effects = describe_threats(ctx, before, after);
-    text_list_add(arena, &effects, "It is tried on a scratch controller first, and rolled back if it fails later.");
-    add_restart(arena, &effects, "slurmctld", preview->restarts.slurmctld);
-    add_restart(arena, &effects, "Each worker's slurmd", preview->restarts.slurmd);
-    if (!preview->restarts.slurmctld.count && !preview->restarts.slurmd.count)
-        text_list_add(arena, &effects, "Nothing restarts: Slurm reads its configuration again.");
-    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
-        if (!text_is_empty(after->scripts[i]) && !text_equal(before->scripts[i], after->scripts[i]))
-            text_list_format(arena, &effects, "A test job tries the %s first, if a worker is idle.",
-                             JOB_SCRIPTS[i].label);
-    if (!text_equal(partitions_default(before->partitions), partitions_default(after->partitions)))
-        text_list_format(arena, &effects, "New jobs that name no partition go to %s.",
-                         partitions_default(after->partitions));
-    return effects;
-}
-
 // Queued jobs are no part of the facts: none is ended, and their count changes with every task that starts.
 static void show(Context *ctx, const SlurmPreview *preview) {
     Buffer facts = {.arena = ctx->arena};
-    buffer_format(&facts, "configure %s %s\n", text_join(ctx->arena, preview->running_numbers, " "),
-                  text_join(ctx->arena, preview->effects, "\t"));
+    buffer_format(&facts, "configure %s %s %s\n", text_join(ctx->arena, preview->running_numbers, " "),
+                  text_join(ctx->arena, preview->effects, "\t"), text_join(ctx->arena, preview->warnings, "\t"));
     for (size_t i = 0; i < preview->diff.count; i++)
         buffer_format(&facts, "%s\n%s\n", preview->diff.items[i].name,
                       text_join(ctx->arena, preview->diff.items[i].lines, "\n"));
@@ -168,15 +92,16 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
     PartitionScope scope = slurm_change_scope(ctx, cluster_id);
     SlurmPreview *preview = ARENA_NEW(ctx->arena, SlurmPreview);
     preview->config = slurm_config_check(ctx, "", &change->config, &current->config, &scope);
+    if (change->if_busy && !text_list_has(text_split(ctx->arena, IF_BUSY_CHOICES, '|'), change->if_busy))
+        fail_field(ctx, "if_busy", "if_busy is stop, beside or untried");
     if (failed(ctx))
         return NULL;
     preview->diff = slurm_config_diff(ctx->arena, &current->config, &preview->config);
     if (!preview->diff.count)
         fail(ctx, ERROR_CONFLICT, "Nothing differs from the configuration in force");
     preview->restarts = slurm_config_restarts(ctx, image->slurm_version, &current->config, &preview->config);
-    preview->effects = describe_effects(ctx, &current->config, preview);
-    add_takeovers(ctx, cluster_id, &current->config, preview);
-    add_stranded(ctx, cluster_id, &current->config, preview);
+    preview->trials = slurm_config_trials(ctx, &current->config, &preview->config);
+    change_effects_add(ctx, cluster_id, &current->config, preview);
     preview->leaving = slurm_config_leaving(ctx->arena, &current->config, &preview->config);
     if (preview->leaving.count)
         add_jobs(ctx, cluster_id, preview);
@@ -211,7 +136,8 @@ const SlurmPreview *slurm_change_submit(Context *ctx, const Project *project, co
         int64_t number = config_history_propose(ctx, cluster->id, &preview->config, summary);
         audit_record(ctx, project->id, "cluster.configure", cluster->name,
                      text_format(arena, "Version %" PRId64 ": %s", number, summary));
-        json_t *parameters = JSON_MAKE(arena, "{s:I, s:b}", "version", (json_int_t)number, "now", change->now);
+        json_t *parameters = JSON_MAKE(arena, "{s:I, s:b, s:s}", "version", (json_int_t)number, "now", change->now,
+                                       "if_busy", text_or(change->if_busy, "stop"));
         preview_note_jobs(ctx, parameters, preview->running_numbers);
         *operation_id = operation_queue(
             ctx, &(OperationRequest){.kind = "configure",

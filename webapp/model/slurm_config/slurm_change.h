@@ -5,6 +5,10 @@
 #include "model/clusters/cluster.h"
 #include "model/slurm_config/config_history.h"
 
+// What becomes of a new worker script where no worker is idle: the change is rolled back, the script is run beside the
+// jobs of a busy worker, or it goes live as it is.
+#define IF_BUSY_CHOICES "stop|beside|untried"
+
 enum {
     ANY_VERSION = -1,
 };
@@ -13,6 +17,7 @@ typedef struct {
     SlurmConfig config;
     int64_t base_version;          // that the author started from, or ANY_VERSION; another in force is ERROR_CONFLICT
     bool now;                      // empty the partitions that go at once, and do not wait for their jobs
+    const char *if_busy;           // one of IF_BUSY_CHOICES, or NULL for the first
     const ConfigVersion *restores; // for the history; may be NULL
 } SlurmChange;
 
@@ -27,7 +32,10 @@ typedef struct {
     SlurmConfig config; // as it would be stored
     ConfigDiffList diff;
     ConfRestarts restarts;
-    TextList effects; // sentences: what restarts, what is tried first, and what else users would notice
+    TextList effects;  // sentences: what restarts, what is tried first, and what else users would notice
+    TextList warnings; // likewise, of what may harm a job
+    bool may_end_jobs; // Slurm itself may, under the new settings
+    ConfigTrials trials;
     // The partitions that go, and their jobs as of the last snapshot. No other job is concerned.
     TextList leaving;
     int64_t running_jobs;

@@ -180,6 +180,21 @@ ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, cons
     return restarts;
 }
 
+ConfigTrials slurm_config_trials(Context *ctx, const SlurmConfig *before, const SlurmConfig *after) {
+    ConfigTrials trials = {0};
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
+        if (!text_is_empty(after->scripts[i]) && !text_equal(before->scripts[i], after->scripts[i]))
+            text_list_add(ctx->arena, JOB_SCRIPTS[i].role == NODE_WORKER ? &trials.on_workers : &trials.on_controller,
+                          JOB_SCRIPTS[i].label);
+    ConfSettings programs =
+        conf_new_task_programs(ctx->arena, slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+    FOR_EACH (program, programs) {
+        text_list_add(ctx->arena, &trials.on_workers, program->key);
+        text_list_add(ctx->arena, &trials.task_programs, program->value);
+    }
+    return trials;
+}
+
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after) {
     TextList names = {0};
     FOR_EACH (old, before->partitions) {

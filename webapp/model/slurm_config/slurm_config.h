@@ -58,6 +58,15 @@ ConfSettings slurm_config_settings(Context *ctx, const SlurmConfig *config);
 ConfRestarts slurm_config_restarts(Context *ctx, const char *slurm_version, const SlurmConfig *before,
                                    const SlurmConfig *after);
 
+// What `after` brings that runs round jobs, and so has to be tried first.
+typedef struct {
+    TextList on_workers; // labels
+    TextList on_controller;
+    TextList task_programs; // the paths of those among the first that slurm.conf itself names
+} ConfigTrials;
+
+ConfigTrials slurm_config_trials(Context *ctx, const SlurmConfig *before, const SlurmConfig *after);
+
 // The partitions that Slurm has now and would no longer have: deleted, renamed or disabled.
 TextList slurm_config_leaving(Arena *arena, const SlurmConfig *before, const SlurmConfig *after);
 

@@ -74,38 +74,67 @@ bool configure_apply(Run *run) {
     return config_history_touch(run->ctx, run->operation->cluster_id) && configure_send_conf(run, &move);
 }
 
-static bool check_results(Run *run, unsigned roles, const Node *worker, int64_t job) {
+// How the new scripts fared in the test job. Where `job` is 0 there was none, and each node runs them itself.
+static bool check_results(Run *run, const ConfigTrials *trials, const Node *worker, int64_t job) {
     Arena *arena = run->ctx->arena;
     NodeList nodes = {0};
-    if (roles & NODE_WORKER)
+    if (trials->on_workers.count && worker)
         *LIST_PUSH(arena, &nodes) = *worker;
-    if (roles & NODE_CONTROLLER)
+    if (trials->on_controller.count)
         *LIST_PUSH(arena, &nodes) = *run->blueprint->controller.items;
     if (!nodes.count)
         return true;
     Script script = configure_script(run, "results");
     bundle_add_value(&script.files, "job", "%" PRId64, job);
-    return step_script_run(run, &script, script_calls(arena, nodes));
+    ScriptCalls calls = script_calls(arena, nodes);
+    if (trials->on_workers.count && worker)
+        bundle_add_lines(&calls.items->files, "task-programs", trials->task_programs);
+    return step_script_run(run, &script, calls);
+}
+
+// A worker's script may take the node for its own, and so it comes near running jobs only where the admin has said so.
+static bool try_without_job(Run *run, const ConfigTrials *trials, const Node *busy_worker) {
+    Context *ctx = run->ctx;
+    const char *scripts = text_join(ctx->arena, trials->on_workers, ", ");
+    const char *choice = json_get_text(run->parameters, "if_busy");
+    const Node *worker = text_equal(choice, "beside") ? busy_worker : NULL;
+    const char *note = "No worker was idle, so no test job has tried this version.";
+    if (*scripts && worker) {
+        note = text_format(ctx->arena, "No worker was idle, so the %s was tried outside a job, on %s.", scripts,
+                           worker->name);
+    } else if (*scripts && text_equal(choice, "untried")) {
+        note = text_format(ctx->arena, "No worker was idle, so the %s is in force untried, as was chosen.", scripts);
+    } else if (*scripts) {
+        run->advice =
+            "The version before stays in force. Retry when a worker is idle, or apply it again and choose in the "
+            "preview what to do if none is.";
+        return fail(ctx, ERROR_CONFLICT, "No worker was idle to try the %s", scripts);
+    }
+    return check_results(run, trials, worker, 0) && config_history_note(ctx, run->operation->cluster_id, note) &&
+           step_log_note(ctx, run->place, note);
+}
+
+static const Node *reported_worker(const Run *run, const ScriptCall *call, const char *name) {
+    return node_named(run->blueprint->workers, text_or(script_reported(run->ctx->arena, call, name), ""));
 }
 
 bool configure_test(Run *run) {
-    static const char UNTRIED[] = "No node was free, so no test job has tried this version.";
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     ConfigMove move = pending_move(run);
-    unsigned roles = configure_script_roles(&move);
-    if (!roles && !configure_concerns_workers(&move))
+    if (!configure_script_roles(&move) && !configure_concerns_workers(&move))
         return say(run, "Only partitions change, so no test job is needed.");
     Script script = configure_script(run, "test");
     bundle_add_flag(&script.files, "is-reserved", blueprint->cluster->status != STATUS_RUNNING);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->login);
     if (!step_script_run(run, &script, calls))
         return false;
-    const Node *worker = node_named(blueprint->workers, text_or(script_reported(ctx->arena, calls.items, "node"), ""));
+    ConfigTrials trials = slurm_config_trials(ctx, move.from, move.to);
+    const Node *worker = reported_worker(run, calls.items, "node");
     int64_t job;
     if (!worker || !text_to_int(script_reported(ctx->arena, calls.items, "job"), 1, UINT32_MAX, &job))
-        return config_history_note(ctx, blueprint->cluster->id, UNTRIED) && step_log_note(ctx, run->place, UNTRIED);
-    return config_history_note(ctx, blueprint->cluster->id, NULL) && check_results(run, roles, worker, job);
+        return try_without_job(run, &trials, reported_worker(run, calls.items, "busy"));
+    return config_history_note(ctx, blueprint->cluster->id, NULL) && check_results(run, &trials, worker, job);
 }
 
 bool configure_accept(Run *run) {

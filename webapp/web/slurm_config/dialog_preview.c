@@ -8,7 +8,8 @@
 SlurmChange slurm_dialog_begin(Request *request) {
     const ConfigVersion *current = config_history_current(request->ctx, request->cluster->id);
     SlurmChange change = {.config = {.partitions = current->config.partitions, .has_partitions = true},
-                          .now = text_equal(form_raw(&request->form, "when"), "now")};
+                          .now = text_equal(form_raw(&request->form, "when"), "now"),
+                          .if_busy = form_raw(&request->form, "if_busy")};
     if (!text_to_int(form_raw(&request->form, "base_version"), 0, INT32_MAX, &change.base_version))
         change.base_version = current->number;
     return change;
@@ -54,6 +55,9 @@ static void add_preview(Request *request, View *view, const SlurmPreview *previe
     view_set_flag(shown, "shown", true);
     slurm_diffs_add(shown, preview->diff);
     view_set_texts(shown, "effects", preview->effects);
+    view_set_texts(shown, "warnings", preview->warnings);
+    view_set_flag(shown, "may_end_jobs", preview->may_end_jobs);
+    view_set(shown, "on_trial", text_join(request->arena, preview->trials.on_workers, ", "));
     if (preview->leaving.count)
         add_leaving(request, shown, preview);
 }

@@ -1,4 +1,6 @@
 // The Slurm Configuration dialog, and Edit and Delete in the partition table.
+#include <inttypes.h>
+
 #include "base/unicode.h"
 #include "web/kit/kit.h"
 #include "web/slurm_config/card.h"
@@ -24,17 +26,52 @@ static void add_card(Request *request, SlurmChange *change, Partition partition)
     slurm_dialog_put_partition(request, change, change->config.partitions.count, &partition);
 }
 
+// The version that `from` names, or else the one in force.
+static const ConfigVersion *starting_version(Request *request) {
+    const char *from = form_raw(&request->query, "from");
+    return from ? config_history_named(request->ctx, request->cluster->id, from)
+                : config_history_current(request->ctx, request->cluster->id);
+}
+
+static void add_failure(View *view, const ConfigVersion *start) {
+    if (start->note && !text_equal(start->state, "applied") && !text_equal(start->state, "pending"))
+        view_format(view, "failure", "Version %" PRId64 " was %s. %s", start->number, start->state, start->note);
+}
+
+// A partition that the cluster has is edited in a dialog of its own. Gives the first that `start` has otherwise.
+static const Partition *edited_partition(Context *ctx, const SlurmConfig *start, PartitionList stored) {
+    FOR_EACH (partition, start->partitions) {
+        SlurmConfig before = {.partitions = {.items = partition_named(stored, partition->name), .count = 1}};
+        SlurmConfig after = {.partitions = {.items = partition, .count = 1}};
+        if (before.partitions.items && slurm_config_diff(ctx->arena, &before, &after).count)
+            return partition;
+    }
+    return NULL;
+}
+
+static const char *tab_with(const char *part) {
+    if (text_equal(part, "extra_conf"))
+        return "conf";
+    return text_equal(part, "partitions") ? "partitions" : "scripts";
+}
+
 // `from` starts with an earlier version's text, and its partitions that the cluster does not have.
 void page_show_configure(Request *request) {
     Context *ctx = request->ctx;
-    const char *from = form_raw(&request->query, "from");
     const char *tab = form_raw(&request->query, "tab");
-    const ConfigVersion *start = from ? config_history_named(ctx, request->cluster->id, from)
-                                      : config_history_current(ctx, request->cluster->id);
+    const ConfigVersion *start = starting_version(request);
     if (!start)
         return;
     SlurmChange change = slurm_dialog_begin(request);
     PartitionList stored = change.config.partitions;
+    ConfigDiffList diff =
+        slurm_config_diff(ctx->arena, &config_history_current(ctx, request->cluster->id)->config, &start->config);
+    const Partition *edited = diff.count == 1 ? edited_partition(ctx, &start->config, stored) : NULL;
+    if (edited) {
+        respond_redirect(
+            request, url_in_cluster(request, "/partitions/%s/edit?from=%" PRId64, edited->name, start->number), NULL);
+        return;
+    }
     change.config = start->config;
     change.config.partitions = stored;
     for (size_t i = 0; i < start->config.partitions.count; i++)
@@ -43,8 +80,10 @@ void page_show_configure(Request *request) {
     if (text_equal(tab, "partitions"))
         add_card(request, &change, card_blank());
     View *view = slurm_dialog_view(request, &change, false);
-    if (view)
-        send_dialog(request, view, &change, tab);
+    if (!view)
+        return;
+    add_failure(view, start);
+    send_dialog(request, view, &change, !tab && diff.count ? tab_with(diff.items->name) : tab);
 }
 
 static void follow(Arena *arena, const char **typed, const char *started_with, const char *in_force) {
@@ -100,13 +139,21 @@ void page_edit_partition(Request *request) {
     size_t index = 0;
     if (!find_partition(request, &change, &index))
         return;
-    Partition partition = request_is_read(request) ? change.config.partitions.items[index] : card_read(request, 0);
+    const ConfigVersion *start = starting_version(request);
+    if (!start)
+        return;
+    const Partition *earlier = partition_named(start->config.partitions, request_parameter(request, "partition"));
+    Partition partition = earlier ? *earlier : change.config.partitions.items[index];
+    if (!request_is_read(request))
+        partition = card_read(request, 0);
     slurm_dialog_put_partition(request, &change, index, &partition);
     View *view = slurm_dialog_view(request, &change, slurm_dialog_is_submitted(request));
     if (!view)
         return;
     PartitionScope scope = slurm_change_scope(request->ctx, request->cluster->id);
     card_add(request, view, 0, index, &partition, &scope);
+    if (request_is_read(request))
+        add_failure(view, start);
     view_format(view, "heading", "Edit Partition: %s", request_parameter(request, "partition"));
     frame_send(request, "console/slurm_config/partition.cs", view);
 }

@@ -36,6 +36,10 @@ static const Field RESTORE_INPUT_FIELDS[] = {
     {"when", IN(ConfigureRequest, when), .choices = "drain|now", .usual = "drain",
      .about =
          "For the jobs of a partition that goes. `now` requeues or cancels running ones and moves queued ones to main."},
+    {"if_busy", IN(ConfigureRequest, change.if_busy), .choices = IF_BUSY_CHOICES, .usual = "stop",
+     .about =
+         "For a new worker prolog or epilog, where no worker is idle to try it. `stop` rolls the change back, `beside` "
+         "runs the script once on a worker that has jobs, and `untried` puts it in force as it is."},
     {0},
 };
 const Shape RESTORE_INPUT = {INPUT("SlurmChangeOptions", ConfigureRequest), .fields = RESTORE_INPUT_FIELDS};
@@ -96,17 +100,24 @@ static void complete_slurm_preview(Request *request, const void *item, json_t *a
         text_list_add(arena, &restarts, "slurmctld");
     if (preview->restarts.slurmd.count)
         text_list_add(arena, &restarts, "slurmd");
-    JSON_SET(answer, "{so so so}", "diff", diff_of(arena, preview->diff), "restarts", json_texts(restarts), "times",
-             times_of(arena, preview->config.partitions));
+    TextList effects = {0};
+    FOR_EACH_TEXT (warning, preview->warnings)
+        text_list_add(arena, &effects, warning);
+    FOR_EACH_TEXT (effect, preview->effects)
+        text_list_add(arena, &effects, effect);
+    JSON_SET(answer, "{so so so so}", "effects", json_texts(effects), "diff", diff_of(arena, preview->diff), "restarts",
+             json_texts(restarts), "times", times_of(arena, preview->config.partitions));
 }
 
 static const Field SLURM_PREVIEW_ANSWER_FIELDS[] = {
     {"diff", COMPUTED(FIELD_TEXT), .flags = FIELD_MAP,
      .about = "For each part that differs, its lines marked with - and +."},
     {"restarts", COMPUTED(FIELD_TEXTS), .choices = "slurmctld|slurmd"},
-    {"effects", IN(SlurmPreview, effects)},
+    {"effects", COMPUTED(FIELD_TEXTS), .about = "Warnings come first."},
+    {"may_end_jobs", IN(SlurmPreview, may_end_jobs),
+     .about = "Under the new settings Slurm itself may end running jobs, beyond `jobs_ending`."},
     {"times", COMPUTED(FIELD_TEXT), .flags = FIELD_MAP, .about = "Each time limit in words."},
-    {"jobs_ending", COMPUTED(FIELD_NUMBER), .about = "Running jobs that would end; 0 unless `when` is now."},
+    {"jobs_ending", COMPUTED(FIELD_NUMBER), .about = "Running jobs that Drover would end; 0 unless `when` is now."},
     {"leaving", .type = FIELD_OBJECT, .shape = &LEAVING_ANSWER,
      .about = "The partitions that go, and their jobs as of the last snapshot."},
     {0},

@@ -19,7 +19,7 @@
       <p><a href="<?cs var:slurm.manual_url ?>" target="_blank" rel="noopener noreferrer">slurm.conf reference</a></p>
     </div>
     <div class="stack" data-panel="scripts">
-      <p class="hint">Slurm gives these scripts no PATH. A test job tries each new one on an idle worker before other jobs get it.</p>
+      <p class="hint">Slurm gives these scripts no PATH. Each new one is tried before jobs get it.</p>
       <?cs each:job_script = slurm.scripts ?><?cs call:script_field(job_script, job_script.label, job_script.when) ?><?cs /each ?>
     </div>
 <?cs /def ?>
