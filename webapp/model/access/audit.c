@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "db/db.h"
-#include "model/operations/task.h"
+#include "model/operations/task_overdue.h"
 
 static bool record(Context *ctx, Id project_id, const char *action, const char *subject, const char *detail,
                    const char *outcome) {

@@ -3,10 +3,9 @@
 #include "db/db.h"
 #include "model/installation/local_host.h"
 #include "model/monitoring/watch.h"
+#include "model/operations/task_overdue.h"
 
 #define UNFINISHED "state in ('queued', 'running') and deadline > now()"
-#define NEVER_TAKEN "No runner took this in time, so nothing was done"
-#define ABANDONED "The runner stopped meanwhile, so the outcome is unknown"
 
 static const json_t *json_in(Context *ctx, Row row, const char *column) {
     return row_is_null(row, column) ? NULL : json_parse(ctx, bytes_of(row_text(row, column)));
@@ -37,7 +36,7 @@ static const Task *task_from(Context *ctx, Row row) {
                                .changes = row_bool(row, "changes")}};
     if (task->finished || !row_bool(row, "overdue"))
         return task;
-    task->error = text_equal(task->state, "queued") ? NEVER_TAKEN : ABANDONED;
+    task->error = text_equal(task->state, "queued") ? TASK_NEVER_TAKEN : TASK_ABANDONED;
     task->state = "failed";
     task->finished = true;
     task->finished_at = row_time(row, "deadline");
@@ -140,14 +139,6 @@ bool task_finish(Context *ctx, const Task *task, TaskEnd end) {
         watch_ask_refresh(ctx, task->request.cluster_id);
     db_notify(ctx, TASK_CHANNEL, "");
     return db_end(ctx);
-}
-
-bool task_fail_overdue(Context *ctx) {
-    return db_run(
-        ctx,
-        "update tasks set state = 'failed', finished_at = deadline, in_doubt = state = 'running',"
-        " error = case state when 'queued' then $1 else $2 end where finished_at is null and deadline <= now()",
-        PARAMS(NEVER_TAKEN, ABANDONED));
 }
 
 bool task_sweep(Context *ctx) {

@@ -58,7 +58,4 @@ const Task *task_last_finished(Context *ctx, const Task *task);
 // For the runner: the oldest that waits, of a cluster that has few running. NULL where there is none.
 const Task *task_claim(Context *ctx);
 bool task_finish(Context *ctx, const Task *task, TaskEnd end);
-
-// Stores the failure of those that no runner will finish, so that their audit entries do not stay pending.
-bool task_fail_overdue(Context *ctx);
 bool task_sweep(Context *ctx);

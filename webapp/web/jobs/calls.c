@@ -1,5 +1,6 @@
 // The JSON calls. routes.c says what each takes and answers.
 #include "web/jobs/fields.h"
+#include "web/jobs/output_fields.h"
 #include "web/jobs/routes.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
@@ -35,4 +36,17 @@ void call_act_on_job(Request *request) {
     const Task *task = job_action_submit(request->ctx, request->project, request->cluster, job, &wanted, &done);
     if (task)
         reply(request, json_pack("{so* ss}", "task", request->dry_run ? NULL : json_integer(task->id), "does", done));
+}
+
+void call_read_output(Request *request) {
+    Context *ctx = request->ctx;
+    OutputRequest wanted = {0};
+    const Job *job = job_of_request(request);
+    if (!job || !job_require_control(ctx, request->project, request->cluster, job) ||
+        !input_read(request, &OUTPUT_INPUT, &wanted))
+        return;
+    const Job *run = job_output_run(ctx, request->cluster, job);
+    if (run)
+        reply_with_task(request, job_output_read(ctx, request->project, request->cluster, run,
+                                                 wanted.errors ? STREAM_ERRORS : STREAM_OUTPUT));
 }

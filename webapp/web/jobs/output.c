@@ -1,10 +1,8 @@
 #include "web/jobs/output.h"
 
-#include "web/jobs/fields.h"
-#include "web/jobs/routes.h"
+#include "model/jobs/job_output.h"
 #include "web/kit/age.h"
 #include "web/kit/kit.h"
-#include "web/monitoring/snapshot_view.h"
 
 static void add_spans(Arena *arena, View *view, const JobOutput *output) {
     FOR_EACH (span, output->shown.spans) {
@@ -49,48 +47,3 @@ void output_add(Request *request, View *view, const Job *job) {
     if (failed(ctx) && !failed_fatally(ctx))
         view_set(view, "output_obstacle", error_take(ctx).message);
 }
-
-typedef struct {
-    bool errors;
-} OutputRequest;
-
-static const Field OUTPUT_INPUT_FIELDS[] = {
-    {"errors", IN(OutputRequest, errors), .about = "Read the file that has its standard error."},
-    {0},
-};
-const Shape OUTPUT_INPUT = {INPUT(NULL, OutputRequest), .fields = OUTPUT_INPUT_FIELDS};
-
-void call_read_output(Request *request) {
-    Context *ctx = request->ctx;
-    OutputRequest wanted = {0};
-    const Job *job = job_of_request(request);
-    if (!job || !job_require_control(ctx, request->project, request->cluster, job) ||
-        !input_read(request, &OUTPUT_INPUT, &wanted))
-        return;
-    const Job *run = job_output_run(ctx, request->cluster, job);
-    if (run)
-        reply_with_task(request, job_output_read(ctx, request->project, request->cluster, run,
-                                                 wanted.errors ? STREAM_ERRORS : STREAM_OUTPUT));
-}
-
-static void complete_file(Request *request, const void *item, json_t *answer) {
-    const JobOutput *output = item;
-    Buffer text = {.arena = request->arena};
-    FOR_EACH (span, output->shown.spans)
-        buffer_add(&text, span->text);
-    if (output->modified_at)
-        JSON_SET(answer, "{ss sI}", "text", buffer_text(&text), "size", (json_int_t)output->size);
-}
-
-static const Field OUTPUT_FILE_ANSWER_FIELDS[] = {
-    {"path", IN(JobOutput, path)},
-    {"holds", IN(JobOutput, holds), .choices = "output|errors|both"},
-    {"size", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE},
-    {"modified_at", AS(FIELD_TIME, JobOutput, modified_at)},
-    {"text", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE,
-     .about = "Its end as a terminal shows it, without colours."},
-    {"notes", IN(JobOutput, notes), .about = "Why it may not be just what this run wrote."},
-    {0},
-};
-const Shape OUTPUT_FILE_ANSWER = {ANSWER("JobFile", JobOutput), .complete = complete_file,
-                                  .fields = OUTPUT_FILE_ANSWER_FIELDS};

@@ -1,7 +1,7 @@
 #include "web/jobs/routes.h"
 
 #include "web/jobs/fields.h"
-#include "web/jobs/output.h"
+#include "web/jobs/output_fields.h"
 #include "web/monitoring/fields.h"
 
 const Route JOBS_ROUTES[] = {

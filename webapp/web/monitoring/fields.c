@@ -3,7 +3,7 @@
 #include "model/monitoring/monitoring.h"
 #include "model/monitoring/node_log.h"
 #include "model/operations/task.h"
-#include "web/jobs/output.h"
+#include "web/jobs/output_fields.h"
 #include "web/kit/kit.h"
 
 static const Field MONITORING_QUERY_FIELDS[] = {
