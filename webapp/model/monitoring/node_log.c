@@ -120,6 +120,18 @@ static size_t split_lines(Arena *arena, Bytes text, TextList *lines) {
     return used;
 }
 
+static bool is_entry(const char *line) {
+    return g_regex_match_simple("^\\[[0-9-]{10}T[0-9:]{8}\\.[0-9]{3}\\] ", line, 0, 0);
+}
+
+// What was skipped may hold the start of a script's output. slurmd follows that output with an entry about the failure.
+static bool has_entry(TextList lines) {
+    FOR_EACH_TEXT (line, lines)
+        if (is_entry(line))
+            return true;
+    return false;
+}
+
 static bool ends_in_script_output(Context *ctx, Id node_id, const LogKind *kind) {
     return db_exists(ctx,
                      "select from log_lines l join node_logs using (node_id, name) where node_id = $1 and name = $2"
@@ -137,7 +149,7 @@ static TextList seal_script_output(Context *ctx, TextList lines, bool is_quoted)
             text_list_add(ctx->arena, &sealed, NULL);
             continue;
         }
-        is_quoted = is_quoted && !g_regex_match_simple("^\\[[0-9-]{10}T[0-9:]{8}\\.[0-9]{3}\\] ", line, 0, 0);
+        is_quoted = is_quoted && !is_entry(line);
         bool begins = !is_quoted && g_regex_match_simple("(rc:|signal )[0-9]+ output:", line, 0, 0);
         const char *quote = begins ? strstr(line, " output:") : NULL;
         is_quoted = is_quoted || quote;
@@ -159,7 +171,7 @@ bool log_append(Context *ctx, Id node_id, const LogKind *kind, LogPlace start, i
         lines = (TextList){.items = lines.items + lines.count - LOG_LINES_KEPT, .count = LOG_LINES_KEPT};
     TextList sealed = {0};
     if (lines.count && text_equal(kind->name, "slurmd"))
-        sealed = seal_script_output(ctx, lines, has_gap || ends_in_script_output(ctx, node_id, kind));
+        sealed = seal_script_output(ctx, lines, has_gap ? has_entry(lines) : ends_in_script_output(ctx, node_id, kind));
     int64_t count = (int64_t)lines.count;
 
     db_begin(ctx);
