@@ -1,7 +1,7 @@
 <?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/containers/macros/runtimes.cs" ?><?cs call:tab_open() ?>
 
 <?cs def:gap_note(noted) ?><?cs if:?noted ?>
-  <?cs call:pill(noted.look) ?><small><?cs var:noted.summary ?></small>
+  <?cs call:pill(noted.look) ?><?cs each:gap_line = noted.lines ?><small><?cs var:gap_line ?></small> <?cs /each ?>
 <?cs /if ?><?cs /def ?>
 
 <section class="card" id="partly-applied" aria-label="Partly applied"<?cs if:!?gaps_pill ?> hidden<?cs /if ?>>
@@ -11,7 +11,8 @@
       <?cs each:gap = gaps ?><?cs if:!?gap.under_way ?>
         <li class="gap">
           <p><strong><?cs var:gap.title ?></strong> <?cs call:pill(gap.look) ?>
-            <span><?cs var:gap.summary ?></span> <small class="muted"><?cs var:gap.advice ?></small></p>
+            <?cs each:gap_line = gap.lines ?><span><?cs var:gap_line ?></span> <?cs /each ?>
+            <small class="muted"><?cs var:gap.advice ?></small></p>
           <div class="buttons"><?cs each:way = gap.ways ?><?cs call:dialog_button(way.url, way.label, way.icon, "") ?><?cs /each ?></div>
         </li>
       <?cs /if ?><?cs /each ?>

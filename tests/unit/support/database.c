@@ -1,7 +1,9 @@
 #include "support/database.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/files.h"
 #include "base/settings.h"
 #include "db/db.h"
 #include "db/migrate.h"
@@ -47,6 +49,19 @@ int database_set_up(void **state) {
         setup_first_start(ctx);
     assert_not_failed(ctx);
     return 0;
+}
+
+void database_migrate_until(Context *ctx, const char *first_left_out) {
+    TextList names;
+    assert_true(folder_list(ctx, share_path(ctx, "sql"), &names));
+    db_run_script(ctx, "create table migrations (name text primary key, applied_at timestamptz default now())");
+    for (size_t i = 0; i < names.count && strcmp(names.items[i], first_left_out) < 0; i++) {
+        Bytes sql;
+        assert_true(file_read(ctx, share_path(ctx, text_format(ctx->arena, "sql/%s", names.items[i])), 1 << 20, &sql));
+        db_run_script(ctx, sql.data);
+        db_run(ctx, "insert into migrations (name) values ($1)", PARAMS(names.items[i]));
+    }
+    assert_not_failed(ctx);
 }
 
 Context *database_other_context(Context *ctx) {

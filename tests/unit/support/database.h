@@ -12,5 +12,8 @@
 int database_set_up(void **state);
 int database_set_up_empty(void **state);
 
+// For an empty database: applies the migrations whose names sort before that text.
+void database_migrate_until(Context *ctx, const char *first_left_out);
+
 // A second context with its own connection to the same database. It is freed with the first.
 Context *database_other_context(Context *ctx);

@@ -101,16 +101,16 @@ static Rows read_differences(Context *ctx, Id cluster_id) {
         text_list_format(ctx->arena, &queries,
                          "select %zu as part, name, has::text, wanted::text from (%s) found (name, has, wanted)", i,
                          PARTS[i].sql);
-    return db_query(
-        ctx,
-        text_format(ctx->arena,
-                    PRELUDE "select * from (%s) every order by part, name <> 'controller', length(name), name, has",
-                    text_join(ctx->arena, queries, " union all ")),
-        PARAMS(DB_INT(cluster_id)));
+    return db_query(ctx,
+                    text_format(ctx->arena,
+                                PRELUDE
+                                "select * from (%s) every order by part, name <> 'controller', length(name), name, has",
+                                text_join(ctx->arena, queries, " union all ")),
+                    PARAMS(DB_INT(cluster_id)));
 }
 
-// "Wanted: v2. login, worker-2: v1. worker-1: half changed."
-static const char *summarize(Arena *arena, const Gap *gap, const Part *part) {
+// "Wanted: v2.", "login, worker-2: v1.", "worker-1: half changed."
+static TextList describe(Arena *arena, const Gap *gap, const Part *part) {
     TextList sentences = {0};
     TextList told = {0};
     if (gap->wanted)
@@ -128,7 +128,7 @@ static const char *summarize(Arena *arena, const Gap *gap, const Part *part) {
             arena, &sentences, "%s: %s.",
             names.count > NODES_SPELT_OUT ? hostlist_compress(arena, names) : text_join(arena, names, ", "), state);
     }
-    return text_join(arena, sentences, " ");
+    return sentences;
 }
 
 GapList gaps_of_cluster(Context *ctx, const Cluster *cluster) {
@@ -150,7 +150,8 @@ GapList gaps_of_cluster(Context *ctx, const Cluster *cluster) {
             gap.wanted = row_text(row, "wanted");
             *LIST_PUSH(arena, &gap.nodes) = (GapNode){row_text(row, "name"), row_text(row, "has")};
         }
-        gap.summary = summarize(arena, &gap, part);
+        gap.lines = describe(arena, &gap, part);
+        gap.summary = text_join(arena, gap.lines, " ");
         if (gap.nodes.count)
             *LIST_PUSH(arena, &gaps) = gap;
     }

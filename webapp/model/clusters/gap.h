@@ -13,7 +13,8 @@ typedef struct {
     const char *title;   // "Image"
     const char *label;   // "Partly updated"
     const char *wanted;  // may be NULL
-    const char *summary; // sentences that name the nodes
+    TextList lines;      // what is wanted, and then each group of nodes with what it has
+    const char *summary; // those, joined
     const char *advice;
     const char *action; // that mends it; may be NULL
     bool under_way;     // an unfinished operation is to close it

@@ -6,7 +6,7 @@ static const StatusInfo STATUSES[] = {
     [STATUS_CREATING] = {"creating", "Creating", "amber", "Being provisioned", true},
     [STATUS_INITIALIZING] = {"initializing", "Initializing Worker Nodes", "amber",
                              "Controller and login are up; workers are joining", true},
-    [STATUS_RUNNING] = {"running", "Running", "green", "All workers joined and a test job ran on them", false},
+    [STATUS_RUNNING] = {"running", "Running", "green", "Its creation finished, with a test job on each worker", false},
     [STATUS_FAILED] = {"failed", "Failed", "red", "Creation did not finish", false},
     [STATUS_TERMINATING] = {"terminating", "Terminating", "amber", "Shutting down", true},
     [STATUS_DELETING] = {"deleting", "Deleting", "amber", "Shutting down", true},

@@ -39,7 +39,7 @@ void gaps_add(Request *request, View *view) {
     FOR_EACH (gap, gaps) {
         View *item = view_child(view_child(view, "gaps"), gap->part);
         view_set(item, "title", gap->title);
-        view_set(item, "summary", gap->summary);
+        view_set_texts(item, "lines", gap->lines);
         view_set(item, "advice", gap->advice);
         view_set_flag(item, "under_way", gap->under_way);
         view_set(item, "look.label", gap->label);
@@ -53,5 +53,5 @@ void gaps_add(Request *request, View *view) {
         return;
     View *pill = view_child(view, "gaps_pill");
     view_set(pill, "label", labels.items[0]);
-    view_set(pill, "url", url_in_cluster(request, "/details#partly-applied"));
+    view_set(pill, "url", url_in_cluster(request, "/details"));
 }

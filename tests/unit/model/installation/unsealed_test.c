@@ -1,9 +1,5 @@
 #include "support/database.h"
 
-#include <string.h>
-
-#include "base/files.h"
-#include "base/settings.h"
 #include "db/migrate.h"
 #include "model/installation/setup.h"
 #include "model/kit/sealed.h"
@@ -29,26 +25,13 @@ static const char PLAIN_ROWS[] =
     "  '[2026-01-02T03:04:06.000] Launching batch job 7']) with ordinality line (text, number);"
     "reset session_replication_role";
 
-static void migrate_until(Context *ctx, const char *first_left_out) {
-    TextList names;
-    assert_true(folder_list(ctx, share_path(ctx, "sql"), &names));
-    db_run_script(ctx, "create table migrations (name text primary key, applied_at timestamptz default now())");
-    for (size_t i = 0; i < names.count && strcmp(names.items[i], first_left_out) < 0; i++) {
-        Bytes sql;
-        assert_true(file_read(ctx, share_path(ctx, text_format(ctx->arena, "sql/%s", names.items[i])), 1 << 20, &sql));
-        db_run_script(ctx, sql.data);
-        db_run(ctx, "insert into migrations (name) values ($1)", PARAMS(names.items[i]));
-    }
-    assert_not_failed(ctx);
-}
-
 static const char *joined(Context *ctx, const char *sql) {
     return text_join(ctx->arena, db_texts(ctx, sql, NO_PARAMS), "|");
 }
 
 static void an_upgrade_seals_what_scripts_printed_once(void **state) {
     Context *ctx = *state;
-    migrate_until(ctx, "070");
+    database_migrate_until(ctx, "070");
     db_run_script(ctx, PLAIN_ROWS);
     assert_true(db_migrate(ctx) && setup_first_start(ctx) && setup_first_start(ctx));
     assert_string_equal(
