@@ -118,11 +118,13 @@ machine_is() {
     [[ $(json .state) == "$2" ]]
 }
 
+# Its record of earlier files goes too, as if an earlier version had set it up.
 @test "a machine that was silent at its release is cleaned when it is back" {
     api PATCH /api/v1/sites/lab '{"reimage_command": null}'
     create_cluster again "$(lab_cluster '{"workers": 1}')"
     on_login again 'srun touch /var/tmp/tenant'
-    on_machine work1 systemctl stop ssh.service
+    on_machine work1 rm -r /var/lib/drover/earlier-files
+    on_machine work1 sh -c 'echo more >>/var/tmp/kept/file && systemctl stop ssh.service'
     end_cluster again
     wait_for_machine work1 held
 
@@ -131,5 +133,6 @@ machine_is() {
     stop_console && resume_console # chores run at the start
     wait_until 180 machine_is work1 free
     refute on_machine work1 test -e /var/tmp/tenant
+    on_machine work1 ls /var/tmp/kept/file /root/notes
     refute on_machine work1 pgrep slurmd
 }

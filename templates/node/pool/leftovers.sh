@@ -8,7 +8,7 @@ EARLIER_FILES=$STATE/earlier-files
 
 # Fails for a link, and for a file system that other machines may share.
 print_disk_of() {
-    [[ -d $1 && $(realpath "$1") == "$1" ]] || return 1
+    [[ -e $1 && $(realpath "$1") == "$1" ]] || return 1
     local disk
     disk=$(findmnt --noheadings --raw --output FSTYPE,FSROOT,TARGET,UUID --target "$1" | tail -n 1)
     [[ ,$OWN_FILE_SYSTEMS, == *,"${disk%% *}",* ]] && echo "$disk"
