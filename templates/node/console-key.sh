@@ -17,14 +17,15 @@ print_key_files() {
 
 # sshd sees the whole old file or the whole new one, also after a power cut.
 edit_file() {
-    local file line
+    local file line content
     grep -qsF "$old" "$1" || return 0
     file=$(realpath "$1")
+    content=$(<"$file")
     cp -p "$file" "$file.drover-new"
-    while IFS= read -r line || [[ $line ]]; do
+    while IFS= read -r line; do
         [[ $removes && $line == *"$old"* ]] || printf '%s\n' "$line"
-        [[ $line != *"$old"* ]] || grep -qxF -- "${line//"$old"/$new}" "$file" || printf '%s\n' "${line//"$old"/$new}"
-    done <"$file" >"$file.drover-new"
+        [[ $line != *"$old"* ]] || grep -qxF -- "${line//"$old"/$new}" <<<"$content" || printf '%s\n' "${line//"$old"/$new}"
+    done <<<"$content" >"$file.drover-new"
     sync "$file.drover-new"
     mv -f "$file.drover-new" "$file"
     sync "${file%/*}"

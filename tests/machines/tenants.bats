@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What passes from one tenant of a machine to the next. The tests build on each other.
-# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
+# shellcheck disable=SC2034,SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
 
 setup_file() {

@@ -63,8 +63,8 @@ find_shared_folders() {
     local folder
     shared=()
     while read -r folder; do
-        folder=$(timeout 10 realpath -e -- "$folder" 2>/dev/null) && print_disk_of "$folder" >/dev/null || continue
-        shared+=("$folder")
+        folder=$(timeout 10 realpath -e -- "$folder" 2>/dev/null) || continue
+        ! print_disk_of "$folder" >/dev/null || shared+=("$folder")
     done < <(print_shared_folders | sort -u)
 }
 
