@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "db/db.h"
+#include "db/migrate.h"
 #include "model/catalog/image.h"
 #include "model/catalog/image_file.h"
+#include "model/catalog/site.h"
+#include "model/installation/setup.h"
 #include "model/volumes/volume_change.h"
 #include "model/volumes/volume_health.h"
 #include "support/database.h"
@@ -134,6 +137,28 @@ static void what_a_create_has_chosen_cannot_go_meanwhile(void **state) {
     assert_true(volume_delete(other, NULL, volume));
 }
 
+static void an_upgrade_seals_passwords_and_takes_no_unproven_default(void **state) {
+    Context *ctx = *state;
+    database_migrate_until(ctx, "070");
+    db_run_script(ctx, "insert into users (name) values ('admin');"
+                       "insert into sites (name, title, provider, power_cycle_command, reimage_command, attach_command)"
+                       " values ('lab', 'Lab', 'pool', 'a hush!', 'b hush!', 'c hush!');"
+                       "insert into volumes (site_id, name, kind, mount_options) values (1, 'team', 'sfs', 'd hush!');"
+                       "insert into image_families (name, title, description) values ('f', 'F', 'F');"
+                       "insert into images (family_id, name, release, slurm_version, packages, setup_script) values"
+                       " (1, 'v2-slurm24.11-debian13', 'trixie', '24.11', '{}', null),"
+                       " (1, 'v3', 'trixie', '24.11', '{}', 'e hush!')");
+    assert_true(db_migrate(ctx) && setup_first_start(ctx));
+    assert_false(db_exists(ctx, "select from sites s, volumes v, images i where concat(s, v, i) ~ 'hush!'", NO_PARAMS));
+    const CatalogSite *site = site_named(ctx, "lab");
+    assert_string_equal(site->power_cycle_command, "a hush!");
+    assert_string_equal(site->reimage_command, "b hush!");
+    assert_string_equal(site->attach_command, "c hush!");
+    assert_string_equal(volume_find(ctx, 0, "team")->source.options, "d hush!");
+    assert_string_equal(image_named(ctx, "v3")->setup_script, "e hush!");
+    assert_string_equal(image_named(ctx, "")->name, "v2-slurm24.11-debian13");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(what_reaches_nodes_is_checked),
@@ -142,6 +167,7 @@ int main(void) {
         DATABASE_TEST(a_package_comes_back_as_it_went_in_and_a_cut_one_is_refused),
         DATABASE_TEST(a_source_is_checked_and_a_new_one_voids_the_health),
         DATABASE_TEST(what_a_create_has_chosen_cannot_go_meanwhile),
+        EMPTY_DATABASE_TEST(an_upgrade_seals_passwords_and_takes_no_unproven_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,12 @@
 #include "model/machines/machine_tenants.h"
 
-#include <string.h>
-
-#include "base/files.h"
-#include "base/settings.h"
+#include "db/migrate.h"
 #include "model/billing/private_cluster.h"
 #include "support/database.h"
 
 enum {
     OURS = 1,
     THEIRS = 2,
-    MIGRATION_LIMIT = 1024 * 1024,
 };
 
 #define ADD_POOL                                                                                                       \
@@ -74,20 +70,10 @@ static void a_machines_own_word_only_narrows_and_counts_once(void **state) {
     assert_false(machine_get(ctx, id)->is_kept);
 }
 
-static void migrate_between(Context *ctx, const char *first, const char *end) {
-    TextList names;
-    Bytes sql;
-    folder_list(ctx, share_path(ctx, "sql"), &names);
-    FOR_EACH_TEXT (name, names)
-        if (strcmp(name, first) >= 0 && strcmp(name, end) < 0 &&
-            file_read(ctx, share_path(ctx, text_format(ctx->arena, "sql/%s", name)), MIGRATION_LIMIT, &sql))
-            db_run_script(ctx, sql.data);
-}
-
 // m1 is in use, m2 was released, m3 was reimaged since, m4 has had another address, and m5 was never used.
 static void the_migration_finds_earlier_tenants(void **state) {
     Context *ctx = *state;
-    migrate_between(ctx, "000", "088");
+    database_migrate_until(ctx, "070");
     db_run_script(
         ctx, ADD_POOL
         "insert into projects (name) values ('a'), ('b'); insert into users (name) values ('admin');"
@@ -103,7 +89,7 @@ static void the_migration_finds_earlier_tenants(void **state) {
         " values ('reimage', 'Reimage m3', 'succeeded', false, now(), now());"
         "insert into audit_log (at, actor, action, subject)"
         " select now(), 'Drover', 'machine.clean', unnest('{m2,m3,m4}'::text[])");
-    migrate_between(ctx, "088", "089");
+    db_migrate(ctx);
     TextList tenants =
         db_texts(ctx, "select array(select unnest(used_by) order by 1) from machines order by name", NO_PARAMS);
     assert_not_failed(ctx);
