@@ -7,6 +7,7 @@
 #include "model/access/audit.h"
 #include "model/kit/preview.h"
 #include "model/machines/machine_check.h"
+#include "model/machines/machine_tenants.h"
 #include "model/machines/machine_use.h"
 #include "slurm/hostlist.h"
 
@@ -287,6 +288,24 @@ bool machine_vouch_clean(Context *ctx, const Machine *machine) {
         fail(ctx, ERROR_CONFLICT, "%s is not held for cleaning.", locked->name);
     if (!failed(ctx) && machine_mark_clean(ctx, machine->id))
         require_check(ctx, machine);
+    return db_end(ctx);
+}
+
+bool machine_vouch_reimaged(Context *ctx, const Machine *machine) {
+    db_begin(ctx);
+    const Machine *locked = machine_lock(ctx, machine->id);
+    if (locked && locked->node_id)
+        fail(ctx, ERROR_CONFLICT, "The cluster %s/%s is using %s.", locked->project, locked->cluster, locked->name);
+    else if (locked && !locked->used_by.count)
+        fail(ctx, ERROR_CONFLICT, "No project has used %s since it was registered or last reimaged.", locked->name);
+    if (locked && !failed(ctx)) {
+        tenants_forget(ctx, locked->id);
+        audit_record(ctx, 0, "machine.mark_reimaged", locked->name, text_join(ctx->arena, locked->used_by, ", "));
+        if (locked->state == MACHINE_HELD)
+            machine_vouch_clean(ctx, locked);
+        else
+            machine_queue_check(ctx, locked->id);
+    }
     return db_end(ctx);
 }
 

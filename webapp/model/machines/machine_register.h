@@ -32,5 +32,8 @@ bool machine_begin_maintenance(Context *ctx, const Machine *machine, const char 
 bool machine_end_maintenance(Context *ctx, const Machine *machine);
 bool machine_vouch_clean(Context *ctx, const Machine *machine);
 
+// An operator has reinstalled it by hand, so any project may have it. That ends a hold too.
+bool machine_vouch_reimaged(Context *ctx, const Machine *machine);
+
 // Only forgets it. Refused while it is in use.
 bool machine_remove(Context *ctx, const Machine *machine);

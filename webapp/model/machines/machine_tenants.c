@@ -1,9 +1,6 @@
 #include "model/machines/machine_tenants.h"
 
 #include "db/db.h"
-#include "model/access/audit.h"
-#include "model/machines/machine_check.h"
-#include "model/machines/machine_register.h"
 
 #define NOTE_TENANT                                                                                                    \
     "update machines set last_cluster = $2, used_by = array(select unnest(used_by)"                                    \
@@ -22,24 +19,6 @@ bool tenants_note_reported(Context *ctx, Id machine_id, Id cluster_id) {
 bool tenants_forget(Context *ctx, Id machine_id) {
     return db_run(ctx, "update machines set used_by = '{}' where id = $1 and node_id is null",
                   PARAMS(DB_INT(machine_id)));
-}
-
-bool machine_vouch_reimaged(Context *ctx, const Machine *machine) {
-    db_begin(ctx);
-    const Machine *locked = machine_lock(ctx, machine->id);
-    if (locked && locked->node_id)
-        fail(ctx, ERROR_CONFLICT, "The cluster %s/%s is using %s.", locked->project, locked->cluster, locked->name);
-    else if (locked && !locked->used_by.count)
-        fail(ctx, ERROR_CONFLICT, "No project has used %s since it was registered or last reimaged.", locked->name);
-    if (locked && !failed(ctx)) {
-        tenants_forget(ctx, locked->id);
-        audit_record(ctx, 0, "machine.mark_reimaged", locked->name, text_join(ctx->arena, locked->used_by, ", "));
-        if (locked->state == MACHINE_HELD)
-            machine_vouch_clean(ctx, locked);
-        else
-            machine_queue_check(ctx, locked->id);
-    }
-    return db_end(ctx);
 }
 
 const char *tenants_restriction(Arena *arena, const Machine *machine) {

@@ -15,9 +15,6 @@ bool tenants_note_reported(Context *ctx, Id machine_id, Id cluster_id);
 // The machine has been reimaged.
 bool tenants_forget(Context *ctx, Id machine_id);
 
-// An operator says so, having reinstalled it by hand. That ends a hold too.
-bool machine_vouch_reimaged(Context *ctx, const Machine *machine);
-
 // Who may have it, as a sentence; NULL where any project may.
 const char *tenants_restriction(Arena *arena, const Machine *machine);
 

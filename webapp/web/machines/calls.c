@@ -2,7 +2,6 @@
 #include "model/machines/console_key.h"
 #include "model/machines/machine_action.h"
 #include "model/machines/machine_register.h"
-#include "model/machines/machine_tenants.h"
 #include "web/kit/kit.h"
 #include "web/machines/fields.h"
 #include "web/machines/machine_view.h"
