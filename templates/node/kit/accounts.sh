@@ -81,6 +81,15 @@ shut_login() {
     end_sessions "$2" "$spare"
 }
 
+# A scrontab entry is one job that is requeued for ever, which no limit on submitting stops. Its lines are commented out
+# as Slurm does it after scancel, so nothing is lost, and a run that is under way goes on.
+stop_scrontab() {
+    local entry='^\s*[0-9*@]'
+    scrontab -u "$1" -l >table 2>/dev/null && grep -qE "$entry" table || return 0
+    sed -Ei "s/$entry/#DISABLED: &/" table
+    scrontab -u "$1" table
+}
+
 # Slurm gets a job's login environment from `su`, which would refuse the accounts that are expired on workers.
 let_root_enter_accounts() {
     local service

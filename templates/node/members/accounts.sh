@@ -174,16 +174,12 @@ admit_members() {
     systemctl try-reload-or-restart ssh.service
 }
 
-# A scrontab entry is one job that is requeued for ever, which no limit on submitting stops. Its lines are commented out
-# as Slurm does it after scancel, so nothing is lost, and a run that is under way goes on.
 stop_scrontabs() {
     local login uid access
     while read -r login uid access _; do
         [[ ($access == disabled || $access == removing) && ${present[$login]:-} ]] || continue
-        [[ -e $STATE/slurmctld/crontab/crontab.$uid ]] && controller_answers || continue
-        scrontab -u "$login" -l >table 2>/dev/null && grep -qE '^\s*[0-9*@]' table || continue
-        sed -Ei 's/^\s*[0-9*@]/#DISABLED: &/' table
-        attempt "$login" scrontab -u "$login" table || true
+        [[ -e $STATE/slurmctld/crontab/crontab.$uid ]] || continue
+        ! controller_answers || attempt "$login" stop_scrontab "$login" || true
     done <members
 }
 

@@ -7,6 +7,7 @@
 ROOT_KEYS=/root/.ssh/authorized_keys
 EARLIER_KEYS=$STATE/earlier-root-keys
 [[ -e $EARLIER_KEYS ]] || EARLIER_KEYS=/dev/null
+timed=()
 
 # disconnect LOGIN [FINGERPRINT]: sets `outcome`.
 disconnect() {
@@ -61,6 +62,7 @@ shut_account() {
     is_made users "$1" "$2" && [[ $(id -u "$1" 2>/dev/null) == "$2" ]] || return 0
     [[ $(getent shadow "$1" | cut -d : -f 8) ]] || usermod --expiredate 1970-01-02 "$1"
     shut_login "$@" || die "Some processes of $1 do not end"
+    timed+=("$1")
     outcome='Its sessions have ended'
 }
 
@@ -73,3 +75,9 @@ while read -r id kind login uid attempt jobs key; do
     esac
     echo "done $id: $outcome"
 done < <(sort --key 2,2r lockouts)
+
+# Last, since the controller may not answer. The members' operation then does it.
+for login in "${timed[@]}"; do
+    timeout 5 scontrol ping &>/dev/null || break
+    stop_scrontab "$login" || true
+done

@@ -52,6 +52,7 @@ jobs_are() {
     add_member shared "$(jq -n --rawfile a "$CONSOLE/shared.key.pub" --rawfile b "$CONSOLE/leaver.key.pub" '{public_keys: [$a, $b]}')"
     as_member own "sbatch --wrap '$WAITS'; setsid srun sh -c '$WAITS; touch finished' </dev/null &>/dev/null &"
     wait_until 60 jobs_are own 'RUNNING RUNNING'
+    as_member own 'echo "0 0 1 1 * true" | scrontab -'
     for session in 'root leaver' 'root laptop' 'own own' 'shared leaver' 'shared shared'; do
         open_session "${session% *}" "${session#* }"
     done
@@ -73,6 +74,7 @@ jobs_are() {
     # An operation that read the keys earlier writes them back.
     on_node team login tee -a /root/.ssh/authorized_keys <"$CONSOLE/leaver.key.pub"
     wait_until 60 is_shut root leaver
+    wait_until 60 jobs_are own 'RUNNING RUNNING'
     end_slow_operation
     wait_until 90 answer_is /members/own .state disabled
     is_open root laptop
@@ -100,8 +102,10 @@ jobs_are() {
     wait_until 60 is_recorded
 }
 
-@test "an admin who becomes a researcher loses root and sudo, and keeps their member" {
+@test "an admin who becomes a researcher loses sudo and the root session of an earlier key, and keeps their member" {
     add_person lowered admin
+    open_session root lowered
+    apply POST /actions/update-ssh-keys '{"ssh_keys": ["laptop"]}'
     add_member lowered '{"user": "lowered", "sudo": true}'
     as_member lowered 'sudo -n bash -c "exec -a session-sudo-lowered sleep 600"' &>/dev/null 3>&- &
     wait_until 60 is_open sudo lowered

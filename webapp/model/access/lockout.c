@@ -32,6 +32,19 @@ bool lockout_add(Context *ctx, Id cluster_id, LockoutKind kind, const char *logi
                   PARAMS(DB_INT(cluster_id), KIND_NAMES[kind], login, public_key, description));
 }
 
+bool lockouts_add_for_stray_keys(Context *ctx, TextList owners) {
+    return db_run(
+        ctx,
+        "insert into lockouts (cluster_id, kind, login, public_key, description)"
+        " select c.id, 'key', 'root', k.public_key, format('Any use of the key %s by root on %s', k.name, c.name)"
+        " from ssh_keys k join clusters c using (project_id)"
+        " where concat_ws(' ', k.owner_id, k.project_id) = any($1) and c.status not in ('terminated', 'deleted')"
+        " and not exists (select from cluster_ssh_keys where cluster_id = c.id and key_id = k.id)"
+        " and not exists (select from lockouts where cluster_id = c.id and login = 'root'"
+        "  and public_key = k.public_key)",
+        PARAMS(db_array(ctx->arena, owners)));
+}
+
 static LockoutList read_lockouts(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     LockoutList lockouts = {0};

@@ -34,6 +34,10 @@ typedef LIST_OF(Lockout) LockoutList;
 bool lockout_add(Context *ctx, Id cluster_id, LockoutKind kind, const char *login, const char *public_key,
                  const char *description);
 
+// For these people's keys that are not among root's: one may still hold a session from when it was, or have been copied
+// there by hand. `owners` has "USER_ID PROJECT_ID".
+bool lockouts_add_for_stray_keys(Context *ctx, TextList owners);
+
 // Those that their login node does not have yet. A `project_id` of 0 is every project.
 LockoutList lockouts_on_their_way(Context *ctx, Id project_id);
 

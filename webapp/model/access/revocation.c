@@ -1,5 +1,7 @@
 #include "model/access/revocation.h"
 
+#include <string.h>
+
 #include "model/access/audit.h"
 #include "model/access/group_mapping.h"
 #include "model/access/lockout.h"
@@ -54,8 +56,7 @@ static void lock_holdings(Context *ctx, Id user_id, Id project_id) {
 }
 
 static WayInList find_lost(Context *ctx, const Revocation *revocation) {
-    TextList lost =
-        text_list_except(ctx->arena, revocation->earlier_standings, read_standings(ctx, revocation->user_id));
+    TextList lost = revocation->lost_standings;
     WayInList ways = {0};
     if (!lost.count && !revocation->takes_all)
         return ways;
@@ -153,6 +154,15 @@ static void refuse_last_key(Context *ctx, const WayIn *way) {
              "The cluster %s would be left without a root key. Keep that key, or confirm that it goes.", way->cluster);
 }
 
+static void end_stray_keys(Context *ctx, const Revocation *revocation) {
+    TextList owners = {0};
+    FOR_EACH_TEXT (standing, revocation->lost_standings)
+        text_list_add(ctx->arena, &owners,
+                      text_slice(ctx->arena, standing, (size_t)(strrchr(standing, ' ') - standing)));
+    if (owners.count)
+        lockouts_add_for_stray_keys(ctx, owners);
+}
+
 static void carry_out(Context *ctx, const Revocation *revocation) {
     WayInList ending = {0};
     FOR_EACH (way, revocation->ways) {
@@ -169,6 +179,8 @@ static void carry_out(Context *ctx, const Revocation *revocation) {
         else
             refuse_last_key(ctx, way);
     }
+    if (!text_list_has(revocation->keep, "root_key") && !text_list_has(revocation->keep, "all"))
+        end_stray_keys(ctx, revocation);
 }
 
 // One request may make two changes, and is then bound to the one that ends something.
@@ -198,6 +210,8 @@ static bool finish(Context *ctx, const Revocation *revocation) {
 
 bool revocation_end(Context *ctx, Revocation *revocation) {
     if (!failed(ctx)) {
+        revocation->lost_standings =
+            text_list_except(ctx->arena, revocation->earlier_standings, read_standings(ctx, revocation->user_id));
         revocation->ways = find_lost(ctx, revocation);
         revocation->adminless = find_adminless(ctx, revocation);
     }

@@ -25,6 +25,7 @@ typedef struct {
     Id project_id;
     TextList earlier_standings;
     TextList earlier_administered;
+    TextList lost_standings;
     bool takes_all; // also what was kept at an earlier change
 } Revocation;
 

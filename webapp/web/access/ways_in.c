@@ -17,19 +17,20 @@ static const char *member_effect(Request *request, const WayIn *way) {
     FOR_EACH (count, page.counts)
         text_list_format(request->arena, &counts, "%s %s", text_count(request->arena, count->jobs, "job"),
                          text_lower(request->arena, count->state));
-    return text_format(request->arena,
-                       "It is disabled with all its keys, and its SSH sessions and scrontab entries end. Its files "
-                       "stay, and its other jobs finish.%s%s%s",
-                       counts.count ? " Last seen: " : "", text_join(request->arena, counts, ", "),
-                       counts.count ? "." : "");
+    return text_format(
+        request->arena,
+        "Otherwise it is disabled with all its keys, and its SSH sessions and scrontab entries end. Its files "
+        "stay, and its other jobs finish.%s%s%s",
+        counts.count ? " Last seen: " : "", text_join(request->arena, counts, ", "), counts.count ? "." : "");
 }
 
 static const char *effect_of(Request *request, const WayIn *way) {
     static const char *const EFFECTS[] = {
-        [WAY_ROOT_KEY] = "It stops working, and the SSH sessions that it opened end.",
-        [WAY_SUDO] = "The member loses it, and its open SSH sessions end.",
-        [WAY_PASTED_KEY] = "It is taken off, and the SSH sessions that it opened end. The member's other keys stay.",
-        [WAY_LINK] = "It stops working, since whoever made it can take that account.",
+        [WAY_ROOT_KEY] = "Otherwise it stops working, and the SSH sessions that it opened end.",
+        [WAY_SUDO] = "Otherwise the member loses it, and its open SSH sessions end.",
+        [WAY_PASTED_KEY] =
+            "Otherwise it is taken off, and the SSH sessions that it opened end. The member's other keys stay.",
+        [WAY_LINK] = "Otherwise it stops working, since whoever made it can take that account.",
     };
     return way->kind == WAY_MEMBER ? member_effect(request, way) : EFFECTS[way->kind];
 }

@@ -6,13 +6,13 @@
   <?cs if:?form.keep.choices ?>
     <fieldset class="ways-in stack"<?cs if:follows_role ?> data-shown-by="role" data-shown-for="viewer<?cs
       if:?had_admin_ways ?> researcher<?cs /if ?>"<?cs /if ?>>
-      <?cs call:choices_open(form.keep, "These ways in end. Tick any to keep it", "") ?>
+      <?cs call:choices_open(form.keep, "These Ways In End, Unless You Keep Them", "") ?>
       <div class="choice-list">
         <?cs each:way = form.keep.choices ?>
           <fieldset class="ways-in"<?cs if:follows_role ?> data-shown-by="role" data-shown-for="<?cs var:way.ends_for ?>"<?cs /if ?>>
             <label class="choice">
               <input type="checkbox"<?cs call:choice_attributes(form.keep, way) ?>>
-              <span><span class="visually-hidden">Keep: </span><?cs if:?way.user ?><strong><?cs var:way.user ?>:</strong> <?cs /if ?><?cs
+              <span><strong>Keep<?cs if:?way.user ?> for <?cs var:way.user ?><?cs /if ?>:</strong> <?cs
                 var:way.description ?><?cs if:?way.project ?> <span class="tag"><?cs var:way.project ?></span><?cs /if ?>
                 <small><?cs var:way.effect ?><?cs if:follows_role && way.ends_for == "viewer" ?> A researcher keeps it.<?cs /if ?></small></span>
             </label>
