@@ -35,7 +35,7 @@
       <div class="field" data-field>
         <label class="choice">
           <input type="checkbox"<?cs call:field_attributes(form.inherit_files) ?> value="yes"<?cs if:?form.inherit_files.value ?> checked<?cs /if ?>>
-          <span>Inherit the files of the removed member with this login name<small>For somebody who returns. Otherwise
+          <span>Inherit the files of a removed member who had this login<small>For somebody who returns. Otherwise
             they get a new uid and an empty home.</small></span>
         </label>
       <?cs call:field_close(form.inherit_files, "") ?>

@@ -11,14 +11,16 @@ timed=()
 
 # disconnect LOGIN [FINGERPRINT]: sets `outcome`.
 disconnect() {
-    local login fingerprint pids heads='' count=0 victims
+    local login fingerprint pids heads='' count=0 unknown=0 victims
     while read -r login fingerprint pids; do
+        [[ $login != - ]] || unknown=$((unknown + 1))
         [[ $login == "$1" && $fingerprint == "${2:-$fingerprint}" ]] || continue
         heads+=" $pids" count=$((count + 1))
     done < <(list_connections)
     mapfile -t victims < <(families_of "$heads")
     end_processes "${victims[@]}"
     outcome="SSH connections ended: $count"
+    ((unknown == 0)) || outcome+=". Left open, since sshd's log does not say whose they are: $unknown"
 }
 
 # drop_key FILE BLOB: also a copy that somebody put outside Drover's block, unless the machine's operator had it there.

@@ -14,7 +14,12 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() {
     end_slow_operation
+    let_console_in
     show_console_log
+}
+
+let_console_in() {
+    on_node team login sh -c '[ ! -e /root/cluster ] || mv /root/cluster /var/lib/drover/cluster'
 }
 
 end_slow_operation() {
@@ -94,9 +99,10 @@ jobs_are() {
     assert_code 200
     has_failed() { api GET /lockouts && [[ $(json '.items[0].error') != null ]]; }
     wait_until 60 has_failed
+    sign_in
     browse /projects/default/settings
     assert_contains "$(page_text)" 'Not ended yet'
-    on_node team login mv /root/cluster /var/lib/drover/cluster
+    let_console_in
     wait_until 60 is_shut root away
     is_recorded() { api GET '/audit-log?action=access.ended&q=away' && [[ $(json '.items[0].detail') == *'ended: 1' ]]; }
     wait_until 60 is_recorded

@@ -37,11 +37,6 @@ const GroupMapping *group_mapping_find(Context *ctx, Id id) {
     return mappings.items;
 }
 
-// Every change of a role takes this lock too, since mappings can give and take roles.
-bool group_mappings_lock(Context *ctx) {
-    return db_lock(ctx, "operators");
-}
-
 bool group_mappings_give_role(Context *ctx, TextList groups) {
     return db_exists(ctx, "select from group_mappings where group_name = '*' or group_name = any($1)",
                      PARAMS(db_array(ctx->arena, groups)));

@@ -27,9 +27,7 @@ const GroupMapping *group_mapping_find(Context *ctx, Id id);
 const GroupMapping *group_mapping_add(Context *ctx, const char *group, const char *role, const char *project);
 bool group_mapping_remove(Context *ctx, const GroupMapping *mapping, Revocation *revocation);
 
-// Keeps mappings and everybody's groups still until the transaction ends. The next two need it.
-bool group_mappings_lock(Context *ctx);
-
+// It needs `roles_lock`.
 bool group_mappings_give_role(Context *ctx, TextList groups);
 
 // Gives and takes the roles that come from groups, and records each change. A `user_id` of 0 is everybody.

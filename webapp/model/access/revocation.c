@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "model/access/audit.h"
-#include "model/access/group_mapping.h"
 #include "model/access/lockout.h"
 #include "model/kit/name.h"
 #include "model/kit/preview.h"
@@ -23,9 +22,13 @@ static TextList read_standings(Context *ctx, Id user_id) {
                     PARAMS(DB_ID(user_id)));
 }
 
+bool roles_lock(Context *ctx) {
+    return db_lock(ctx, "operators");
+}
+
 void revocation_begin(Context *ctx, Revocation *revocation, Id user_id, Id project_id) {
     db_begin(ctx);
-    group_mappings_lock(ctx);
+    roles_lock(ctx);
     db_run(ctx, "savepoint revocation", NO_PARAMS);
     revocation->user_id = user_id;
     revocation->project_id = project_id;

@@ -29,7 +29,10 @@ typedef struct {
     bool takes_all; // also what was kept at an earlier change
 } Revocation;
 
-// Begins a transaction, in which nobody else changes roles or mappings. An id of 0 is everybody, or every project.
+// Keeps roles, mappings and everybody's groups still until the transaction ends.
+bool roles_lock(Context *ctx);
+
+// Begins a transaction with that lock. An id of 0 is everybody, or every project.
 void revocation_begin(Context *ctx, Revocation *revocation, Id user_id, Id project_id);
 bool revocation_end(Context *ctx, Revocation *revocation);
 

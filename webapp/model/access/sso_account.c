@@ -80,7 +80,7 @@ User *sso_account_admit(Context *ctx, const OidcIdentity *identity) {
     ctx->actor.user_id = 0;
     ctx->actor.name = "single sign-on";
     db_begin(ctx);
-    group_mappings_lock(ctx);
+    roles_lock(ctx);
     Id id = db_int(ctx, "select id from users where sso_issuer = $1 and sso_subject = $2",
                    PARAMS(identity->issuer, identity->subject));
     if (!id && group_mappings_give_role(ctx, identity->groups))

@@ -161,7 +161,8 @@ static void test_a_removed_members_files_pass_on_only_on_request(void **state) {
     uid_of_new(first, "one", NULL);
     assert_int_equal(remove_and_create(first, (MemberRequest){.login = "one", .inherit_files = true})->uid, 20000);
     assert_string_equal(remove_and_create(first, (MemberRequest){.login = "one"})->home, "/shared/home/one-20001");
-    assert_string_equal(remove_and_create(first, (MemberRequest){.login = "one", .uid = "20000"})->home, "/shared/home/one");
+    assert_string_equal(remove_and_create(first, (MemberRequest){.login = "one", .uid = "20000"})->home,
+                        "/shared/home/one");
 
     assert_int_equal(uid_of_new(second, "one", NULL), 20000);
     assert_null(remove_and_create(first, (MemberRequest){.login = "one"}));
