@@ -39,8 +39,8 @@ are_gone() {
     [[ ! ${states//[Z$'\n']/} ]]
 }
 
-# end_processes PID...: they get a moment to save what they have.
-end_processes() {
+# hang_up PID...: they get a moment to save what they have.
+hang_up() {
     (($#)) || return 0
     kill -HUP "$@" 2>/dev/null || true
     kill -TERM "$@" 2>/dev/null || true
@@ -68,7 +68,7 @@ end_sessions() {
     local pids
     mapfile -t pids < <(processes_of "$1" "${2:-}")
     ((${#pids[@]})) || return 0
-    end_processes "${pids[@]}"
+    hang_up "${pids[@]}"
     wait_until 10 killed_processes "$1" "${2:-}"
 }
 

@@ -18,7 +18,7 @@ disconnect() {
         heads+=" $pids" count=$((count + 1))
     done < <(list_connections)
     mapfile -t victims < <(families_of "$heads")
-    end_processes "${victims[@]}"
+    hang_up "${victims[@]}"
     outcome="SSH connections ended: $count"
     ((unknown == 0)) || outcome+=". Left open, since sshd's log does not say whose they are: $unknown"
 }
