@@ -128,6 +128,12 @@ static void read_queue_extras(TextList fields, Job *job) {
 
 static void read_accounted_extras(TextList fields, Job *job) {
     job->run_seconds = slurm_number(fields.items[ACCOUNTED_RAN], UINT32_MAX);
+    // The record that follows a resize is submitted at that time. Any later update gives it the job's first start back,
+    // so that it overlaps the record before.
+    if (job->started_at && job->started_at < job->submitted_at) {
+        job->started_at = job->submitted_at;
+        job->run_seconds = -1;
+    }
     if (fields.count <= ACCOUNTED_ERRORS)
         return;
     job->output_pattern = slurm_text(fields.items[ACCOUNTED_OUTPUT]);

@@ -82,7 +82,7 @@ estimates() {
 
     slurm scontrol update "JobId=$running" TimeLimit=60
     wait_for_answer "$jobs/$waiting" '.expected_start != null'
-    assert_json '.expected_start | fromdate - now | . > 3000 and . < 4000' true
+    assert_json '.expected_start[:19] + "Z" | fromdate - now | . > 3000 and . < 4000' true
 }
 
 @test "a job behind jobs without a time limit has no start estimate, and says why" {
@@ -174,16 +174,22 @@ folded() {
     on_both folded
 }
 
-# usage_equals_sacct SECONDS_OFF
+# usage_equals_sacct SECONDS_OFF: without the overlap that accounting may give the records of a resized job.
 usage_equals_sacct() {
     local seconds
-    seconds=$(slurm sacct -a -X -D -n -P -S now-1day -o ElapsedRaw,AllocTRES |
-        awk -F '|' 'match($2, /gres\/gpu=[0-9]+/) { sum += $1 * substr($2, RSTART + 9, RLENGTH - 9) } END { print sum }')
+    seconds=$(slurm env SLURM_TIME_FORMAT=%s sacct -a -X -D -n -P -S now-1day -o ElapsedRaw,AllocTRES,Submit,Start |
+        awk -F '|' 'match($2, /gres\/gpu=[0-9]+/) {
+            overlap = $3 > $4 ? $3 - $4 : 0
+            sum += ($1 - overlap) * substr($2, RSTART + 9, RLENGTH - 9)
+        } END { print sum }')
     api GET "$jobs" # as a viewer, for fresh snapshots
     answer_has /usage ".items[] | select(.name == \"$cluster\") | (.gpu_hours_allocated * 3600 | round) - $seconds | fabs <= $1"
 }
 
-has_run_since_shrinking() { (($(slurm sacct -X -n -P -j "$1" -o ElapsedRaw | tail -n 1) >= 8)); }
+wait_for_usage() {
+    wait_until 30 usage_equals_sacct "$1" ||
+        fail "$cluster: $body $(slurm sacct -a -X -D -P -S now-1day -o JobID,State,Submit,Start,End,ElapsedRaw,AllocTRES)"
+}
 
 shrinking() {
     local id
@@ -191,14 +197,14 @@ shrinking() {
     wait_for_answer "$jobs/$id" '.gpu_use.utilisation != null'
     slurm env --chdir=/tmp scontrol update "JobId=$id" NumNodes=1
     wait_for_answer "$jobs?view=history&q=shrinks" '[.items[] | .state, .gpus] == ["RESIZING", 16]'
-    wait_until 60 has_run_since_shrinking "$id"
-    wait_until 30 usage_equals_sacct 32 # the snapshot may be 4 s old
+    wait_for_answer "$jobs/$id" ".run_seconds >= $(json '.items[0].run_seconds') + 8"
+    wait_for_usage 32 # the snapshot may be 4 s old
     wait_for_answer "$jobs/$id" '.gpus == 8 and .gpu_use.utilisation != null'
     browse "$PAGES/$cluster/jobs?view=history&q=shrinks"
     assert_lacks "$(page_text)" RESIZING
     slurm scancel "$id"
     wait_for_answer "$jobs?view=history&q=shrinks" '.total == 2'
-    wait_until 30 usage_equals_sacct 0
+    wait_for_usage 0
 }
 
 @test "a job that shrinks keeps its GPUs on the pages, and its usage equals sacct's" {

@@ -50,6 +50,12 @@ static void settle(Context *ctx, const char *cluster, Row shared) {
 void array_history_settle(Context *ctx, const char *cluster, TextList numbers) {
     if (!numbers.count)
         return;
+    // An array whose last waiting tasks are cancelled by their ids leaves a record of no task, under its bare number.
+    db_run(ctx,
+           "delete from finished_jobs f where cluster_id = $1 and id = any($2) and started_at is null"
+           " and exists (select from finished_jobs task where task.cluster_id = $1 and task.number = f.number"
+           "  and strpos(task.id, '_') > 0 and task.submitted_at = f.submitted_at)",
+           PARAMS(cluster, db_array(ctx->arena, numbers)));
     Rows rows = db_query(ctx,
                          "select distinct on (number) id, number, raw_id, submitted_at, ended_at, task_list"
                          " from finished_jobs where cluster_id = $1 and number = any($2) and task_list is not null"

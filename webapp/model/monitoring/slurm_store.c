@@ -155,40 +155,35 @@ static void retire(Context *ctx, const char *condition, DbParams params) {
            params);
     const char *columns =
         "cluster_id, id, output_pattern, error_pattern, batch_host, submitted_name, name_at_start, " RUN_COLUMNS("");
-    db_run(ctx,
-           text_format(
-               ctx->arena,
-               "with gone as (delete from live_jobs where cluster_id = $1 and %s returning *)"
-               " insert into finished_jobs (%s) select %s from gone"
-               " where ended_at is not null"
-               "  and (select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1) <= %d"
-               "  and not exists (select from finished_jobs f where f.cluster_id = $1"
-               "   and (f.id = gone.raw_id::text or f.id between gone.raw_id || '_[' and gone.raw_id || '_]')"
-               "   and f.submitted_at = gone.submitted_at and f.ended_at = gone.ended_at and gone.started_at is null)"
-               " on conflict do nothing",
-               condition, columns, columns, STORE_FINISHED_JOB_LIMIT),
-           params);
+    TextList never_started = db_texts(
+        ctx,
+        text_format(ctx->arena,
+                    "with gone as (delete from live_jobs where cluster_id = $1 and %s returning *),"
+                    " kept as (insert into finished_jobs (%s) select %s from gone where ended_at is not null"
+                    "  and (select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1) <= %d"
+                    "  and not exists (select from finished_jobs f where f.cluster_id = $1 and f.id = gone.raw_id::text"
+                    "   and f.submitted_at = gone.submitted_at and gone.started_at is null"
+                    "   and (gone.raw_id <> gone.number or strpos(gone.id, '_') = 0))"
+                    "  on conflict do nothing returning number, started_at)"
+                    " select distinct number from kept where started_at is null",
+                    condition, columns, columns, STORE_FINISHED_JOB_LIMIT),
+        params);
+    array_history_settle(ctx, params.values[0], never_started);
 }
 
 // Slurm keeps no record of a waiting task that is cancelled apart from its array: it only leaves the queue. One that
 // has run would stay there for five minutes, so after a longer gap in the snapshots nothing is known.
 static void retire_gone(Context *ctx, const char *condition, DbParams params) {
-    Rows cancelled = db_query(
-        ctx,
-        text_format(ctx->arena,
-                    "with cancelled as (update live_jobs set state = 'CANCELLED', reason = null,"
-                    "  ended_at = greatest(submitted_at, date_trunc('second', now()))"
-                    "  where cluster_id = $1 and %s and state = 'PENDING' and strpos(id, '_') > 0 and raw_id = number"
-                    "  and not exists (select from snapshots where cluster_id = $1 and source = 'controller'"
-                    "   and taken_at < now() - interval '4 minutes') returning number)"
-                    " select distinct number from cancelled",
-                    condition),
-        params);
+    db_run(ctx,
+           text_format(ctx->arena,
+                       "update live_jobs set state = 'CANCELLED', reason = null,"
+                       " ended_at = greatest(submitted_at, date_trunc('second', now()))"
+                       " where cluster_id = $1 and %s and state = 'PENDING' and strpos(id, '_') > 0 and raw_id = number"
+                       " and not exists (select from snapshots where cluster_id = $1 and source = 'controller'"
+                       "  and taken_at < now() - interval '4 minutes')",
+                       condition),
+           params);
     retire(ctx, condition, params);
-    TextList arrays = {0};
-    FOR_EACH_ROW (row, cancelled)
-        text_list_add(ctx->arena, &arrays, row_text(row, "number"));
-    array_history_settle(ctx, params.values[0], arrays);
 }
 
 // The whole queue comes in pieces, in the order of its ids. A stored job whose id lies in this piece's range, and that
@@ -330,7 +325,7 @@ static void store_runs(Context *ctx, const char *cluster, JobList reported) {
         PARAMS(cluster, job_rows(ctx->arena, jobs)));
     TextList arrays = {0};
     FOR_EACH (job, jobs)
-        if (job_is_task(job))
+        if (job_is_task(job) || !job->started_at)
             text_list_add(ctx->arena, &arrays, text_copy(ctx->arena, DB_INT(job->number)));
     array_history_settle(ctx, cluster, arrays);
 }

@@ -47,7 +47,7 @@ static void store(Context *ctx, SnapshotSource source, Line line) {
                            text_or(line.reason, ""), 8 * line.nodes, line.nodes,
                            line.nodes ? text_format(ctx->arena, "worker-[1-%d]", line.nodes) : "",
                            line.submitted ? line.submitted : 1000, line.started, line.ended,
-                           source == SOURCE_CONTROLLER ? of_queue : ""));
+                           source == SOURCE_CONTROLLER ? of_queue : "\t100"));
 }
 
 #define QUEUED(...) store(ctx, SOURCE_CONTROLLER, (Line){.id = __VA_ARGS__})
@@ -129,6 +129,19 @@ static void a_waiting_task_that_leaves_the_queue_was_cancelled(void **state) {
     assert_history(ctx, "2: 5_[1,3] 5_2");
 }
 
+static void an_array_that_is_emptied_leaves_only_its_tasks(void **state) {
+    Context *ctx = with_cluster(state);
+    QUEUED("5_1", .state = "PENDING");
+    QUEUED("5", .state = "CANCELLED", .ended = 1300);
+    ACCOUNTED("5", .state = "CANCELLED", .ended = 1300);
+    store_text(ctx, SOURCE_CONTROLLER, "gone\t5_1");
+    assert_history(ctx, "1: 5_1");
+    ACCOUNTED("5", .state = "CANCELLED", .ended = 1300);
+    assert_history(ctx, "1: 5_1");
+    store_text(ctx, SOURCE_CONTROLLER, "gone\t5");
+    assert_history(ctx, "1: 5_1");
+}
+
 static void after_a_long_gap_a_task_that_is_gone_may_have_run(void **state) {
     Context *ctx = with_cluster(state);
     QUEUED("5_1", .state = "PENDING");
@@ -156,7 +169,8 @@ static void a_job_that_shrinks_counts_part_by_part(void **state) {
     QUEUED("5", .state = "COMPLETED", .started = 1100, .ended = 1400, .nodes = 1);
     store_text(ctx, SOURCE_CONTROLLER, "gone\t5");
     assert_int_equal(gpu_seconds(ctx), 100 * 24 + 100 * 16 + 100 * 8);
-    ACCOUNTED("5", .state = "COMPLETED", .submitted = 1300, .started = 1300, .ended = 1400, .nodes = 1);
+    ACCOUNTED("5", .state = "COMPLETED", .submitted = 1300, .started = 1100, .ended = 1400, .nodes = 1);
+    assert_int_equal(gpu_seconds(ctx), 100 * 24 + 100 * 16 + 100 * 8);
     assert_history(ctx, "3: 5 5 5");
 }
 
@@ -185,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {DATABASE_TEST(arrays_fold_under_every_filter_order_and_page),
                                        DATABASE_TEST(a_stale_list_of_tasks_loses_those_with_rows_of_their_own),
                                        DATABASE_TEST(a_waiting_task_that_leaves_the_queue_was_cancelled),
+                                       DATABASE_TEST(an_array_that_is_emptied_leaves_only_its_tasks),
                                        DATABASE_TEST(after_a_long_gap_a_task_that_is_gone_may_have_run),
                                        DATABASE_TEST(a_job_that_shrinks_counts_part_by_part),
                                        DATABASE_TEST(a_chain_is_read_through_arrays_and_parts),
