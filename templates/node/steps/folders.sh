@@ -48,7 +48,9 @@ inspect() {
 # A member may put a link in a folder's place at any moment. So all work is done on ".", after this.
 enter() {
     local here=$PWD/$1
-    cd -P "./$1" 2>/dev/null && [[ $PWD == "$here" ]] || die "$here is a link, a file or closed to root, and was left alone"
+    if ! cd -P "./$1" 2>/dev/null || [[ $PWD != "$here" ]]; then
+        die "$here is a link, a file or closed to root, and was left alone"
+    fi
 }
 
 # A default ACL lets the group change each other's files, whatever their umask. Not every file system has ACLs.

@@ -187,6 +187,17 @@ test('the Retry dialog corrects the script', async ({ admin: page, drover }) => 
 test.describe('without JavaScript', () => {
   test.use({ javaScriptEnabled: false });
 
+  test('Back brings back what was typed', async ({ admin: page }) => {
+    await fillInEverything(page, 'typed');
+    await page.getByText('Add Script', { exact: true }).click();
+    await editor(page).fill(PYTHON);
+    await page.getByRole('link', { name: 'Volumes', exact: true }).click();
+    await page.goBack();
+    await expect(page.getByLabel('Cluster Name')).toHaveValue('typed');
+    await expect(page.getByRole('group', { name: 'Where to mount data' }).getByLabel('Mount Path')).toHaveValue('/mnt/sets');
+    await expect(page.locator('#lifecycle_script')).toHaveValue(PYTHON);
+  });
+
   test('the whole form outlasts a refusal, makes a cluster, and so does its clone', async ({ admin: page, drover }) => {
     await fillInEverything(page, 'Not Valid');
     await submit(page).click();

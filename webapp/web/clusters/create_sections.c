@@ -133,6 +133,7 @@ static void show_lifecycle(const CreateForm *form, View *view) {
     const char *script = form->wanted.lifecycle_script;
     View *field = script_field_add(form->request, view, "lifecycle_script", script);
     view_set_int(field, "minutes", LIFECYCLE_SCRIPT_MINUTES);
+    view_set_flag(field, "is_restored", true); // by a browser without scripts, after Back
     view_set_flag(field, "in_use", !text_is_empty(script));
     view_set(field_add(form->request, view, "lifecycle_file", NULL), "error", form->upload_fault);
 }
