@@ -24,6 +24,7 @@ teardown() { show_console_log; }
 start_work() {
     configure "$cluster" '{"partitions": [{"name": "one", "nodes": "worker-1"}]}'
     slurm scontrol create PartitionName=byhand 'Nodes=worker-[1-2]' DefMemPerCPU=100
+    slurm scontrol update PartitionName=one TRESBillingWeights=CPU=3
     slurm scontrol create ReservationName=today StartTime=now Duration=600 Users=root Nodes=worker-2
     slurm sacctmgr --immediate modify account root set GrpJobs=40
     long_job --partition=byhand --array=1-2 --gres=gpu:4 >"$CONSOLE/$cluster.array"
@@ -62,10 +63,22 @@ kits_are_current() {
     assert_untouched
 }
 
-@test "and so does every action" {
+@test "the next change brings the new defaults, as its preview says, and keeps root's weights" {
+    local change='{"extra_conf": "KillWait=20", "partitions": [{"name": "one", "nodes": "worker-1"}, {"name": "two", "max_time": 30}]}'
     for cluster in new old; do
-        configure "$cluster" '{"extra_conf": "KillWait=20", "partitions": [{"name": "one", "nodes": "worker-1"}, {"name": "two"}]}'
+        api POST "/clusters/$cluster/actions/configure?dry_run=true" "$change"
+        assert_contains "$(json .effects)" 'fair share weighs GPUs most'
+        configure "$cluster" "$change"
         assert_untouched
+        assert_equal "$(shown partition main TRESBillingWeights) $(shown partition one TRESBillingWeights)" 'CPU=1,GRES/gpu=100 CPU=3'
+        assert_contains "$(slurm sbatch --partition=two --time=31 --wrap true 2>&1)" 'time limit is invalid'
+        assert_equal "$(shown job "$(slurm sbatch --parsable --hold --wrap true)" AdminComment)" automatic-time-limit
+        assert_contains "$(on_node "$cluster" worker-1 srun --nodelist=worker-3 --container=typo true 2>&1)" 'No such image'
+    done
+}
+
+@test "every action leaves the jobs running too" {
+    for cluster in new old; do
         change "$cluster" restart-cluster
         change "$cluster" scale '{"workers": 4}'
         node_action worker-3 replace

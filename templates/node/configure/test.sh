@@ -14,8 +14,9 @@ worker_in() {
     [[ $node ]]
 }
 
+# The workers of a creation have no job but Drover's own test, which may still be ending.
 has_settled() {
-    worker_in "$free" || ! worker_in comp
+    worker_in "$free" || { [[ ! -e is-reserved ]] && ! worker_in 'comp.?'; }
 }
 
 report_busy() {
@@ -29,7 +30,7 @@ delete_test_partition() {
 }
 
 [[ -e is-reserved ]] && free=maint || free='idle|plnd'
-wait_until 10 has_settled || true
+wait_until 60 has_settled || true
 worker_in "$free" || report_busy
 if [[ -e is-reserved ]]; then
     options+=(--partition=main --reservation="$RESERVATION")

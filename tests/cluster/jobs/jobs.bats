@@ -86,7 +86,7 @@ counts() {
 }
 
 controller_has_gpu_limit() {
-    [[ $(slurm scontrol show assoc_mgr flags=qos qos=normal) == *MaxTRESPU=gres/gpu=4* ]]
+    [[ $(slurm sbatch --test-only --gpus=8 --wrap true 2>&1) == *QOSMaxGRESPerUser* ]]
 }
 
 # sbatch would refuse these jobs, so the limits come after them.

@@ -80,6 +80,13 @@ gets_smallest_limit() {
     assert_gets 5:00 -p short --qos=tiny
     assert_gets 2:00:00 -p short,gpu-long -t 120
     assert_gets 20:00 -p tiny,short -t 20
+    # Slurm would offer a job the whole of a budget.
+    slurm 'sacctmgr -i modify account vision set MaxWall=-1 && sacctmgr -i modify account root set GrpTRESMins=cpu=100000'
+    wait_until 30 slurm 'scontrol show assoc_mgr flags=assoc | grep -q GrpTRESMins=cpu=100000'
+    wait_until 30 as_ada --test-only -p short
+    assert_gets 30:00 -p short
+    slurm 'sacctmgr -i modify account vision set MaxWall=1-0 && sacctmgr -i modify account root set GrpTRESMins=cpu=-1'
+    wait_until 30 slurm '! scontrol show assoc_mgr flags=assoc | grep -q GrpTRESMins=cpu=100000'
 }
 
 @test "a job that asks for no time gets the smallest limit that applies" {
