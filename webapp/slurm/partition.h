@@ -6,7 +6,7 @@
 
 #define PARTITION_MANAGED "main" // the platform's own, over all the workers
 
-// What fair share charges for, unless a partition's options say otherwise. A GPU outweighs its share of any machine's CPUs.
+// What fair share charges for, unless a partition's options say otherwise. A GPU outweighs its share of CPUs.
 #define PARTITION_WEIGHTS_KEY "TRESBillingWeights"
 #define PARTITION_WEIGHTS PARTITION_WEIGHTS_KEY "=CPU=1,GRES/gpu=100"
 

@@ -140,7 +140,7 @@ fails_without_image() {
         ! said=$(on_node "$cluster" login srun --job-name=typo "--container=$image" true 2>&1) || fail 'srun succeeded'
         assert_contains "$said" "No such image: $image"
     done
-    job=$(submit_job "$cluster" true --job-name=typo --container=/shared/typo --export=NONE --output=/shared/$cluster.out)
+    job=$(submit_job "$cluster" true --job-name=typo --container=/shared/typo --export=NONE "--output=/shared/$cluster.out")
     wait_for_answer "$jobs/$job" '.state == "FAILED"'
     assert_contains "$(slurm "cat $cluster.out")" 'No such image: /shared/typo'
     wait_for_answer "$jobs?view=history" '[.items[] | select(.name == "typo") | .state] == ["FAILED", "FAILED", "FAILED"]'

@@ -10,7 +10,6 @@
 #include "model/members/member_group.h"
 #include "model/nodes/node.h"
 #include "model/operations/operation.h"
-#include "model/slurm_config/change_effects.h"
 
 #define UNFINISHED_JOBS " from live_jobs where cluster_id = $1 and ended_at is null"
 

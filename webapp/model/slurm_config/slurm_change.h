@@ -3,6 +3,7 @@
 
 #include "model/access/project.h"
 #include "model/clusters/cluster.h"
+#include "model/slurm_config/change_effects.h"
 #include "model/slurm_config/config_history.h"
 
 // What becomes of a new worker script where no worker is idle: the change is rolled back, the script is run beside the
@@ -20,29 +21,6 @@ typedef struct {
     const char *if_busy;           // one of IF_BUSY_CHOICES, or NULL for the first
     const ConfigVersion *restores; // for the history; may be NULL
 } SlurmChange;
-
-typedef struct {
-    const char *id;
-    const char *name;
-    const char *user;
-    const char *partition;
-} PartitionJob;
-
-typedef struct {
-    SlurmConfig config; // as it would be stored
-    ConfigDiffList diff;
-    ConfRestarts restarts;
-    TextList effects;  // sentences: what restarts, what is tried first, and what else users would notice
-    TextList warnings; // likewise, of what may harm a job
-    bool may_end_jobs; // Slurm itself may, under the new settings
-    ConfigTrials trials;
-    // The partitions that go, and their jobs as of the last snapshot. No other job is concerned.
-    TextList leaving;
-    int64_t running_jobs;
-    int64_t queued_jobs;
-    LIST_OF(PartitionJob) jobs; // the running ones
-    TextList running_numbers;   // of `jobs`
-} SlurmPreview;
 
 // What the cluster's partitions may name.
 PartitionScope slurm_change_scope(Context *ctx, Id cluster_id);
