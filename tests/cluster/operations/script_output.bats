@@ -15,8 +15,6 @@ setup_file() {
     export VIEWER RESEARCHER
     add_user adam default admin >/dev/null
     submit_cluster lab "$(setting lifecycle_script '#!/bin/sh
-echo "token hush-live"
-until [ -e /shared/go ]; do sleep 0.2; done
 echo "token hush-done"' | jq '.workers = 1')"
     local user
     for user in admin adam vera; do
@@ -58,13 +56,7 @@ assert_kept_secret() {
     refute grep hush "$CONSOLE/dump" "$CONSOLE"/*log "$DROVER_HOME"/logs/postgres*
 }
 
-@test "what a script prints while it runs is for admins" {
-    wait_until 300 answer_has "/operations/$(newest_operation)" 'token hush-live'
-    assert_kept_secret
-}
-
-@test "and so is what it has printed, in Activity and in Logs" {
-    on_node lab login touch /shared/go
+@test "what a script has printed is for admins, in Activity and in Logs" {
     wait_for_status lab Running
     assert_kept_secret
     api GET '/clusters/lab/logs?q=HUSH-done&limit=2'
@@ -73,6 +65,18 @@ assert_kept_secret() {
     assert_contains "$body" 'token hush-done'
     TOKEN=$VIEWER api GET '/clusters/lab/logs?q=lifecycle'
     assert_contains "$(json '.items[0].text')" 'Run the lifecycle script, if there is one: done [output for admins]'
+}
+
+@test "and so is what it prints while it runs" {
+    api PUT /clusters/lab/lifecycle-script "$(setting lifecycle_script '#!/bin/sh
+echo "token hush-live"
+until [ -e /shared/go ]; do sleep 0.2; done' | jq '.rerun_lifecycle_script = true')"
+    assert_code 200
+    start_change lab reconfigure
+    wait_until 120 answer_has "/operations/$operation" 'token hush-live'
+    assert_kept_secret
+    on_node lab login touch /shared/go
+    finish "$operation"
 }
 
 @test "a failure quotes a prolog to admins, and not to others, in alerts or in the database" {
@@ -91,11 +95,11 @@ assert_kept_secret() {
     id=$(newest_operation)
     BROWSER_NAME=vera browse "$PAGES/nodes"
     assert_lacks "$(page_text)" 'failed at step'
-    BROWSER_NAME=admin open_form "$PAGES/nodes"
+    BROWSER_NAME='admin' open_form "$PAGES/nodes"
     assert_contains "$(page_text)" 'failed at step'
     assert_contains "$body" "href=\"$PAGES/actions/configure?from=1\""
-    BROWSER_NAME=admin post_form "$PAGES/activity/$id/dismiss" "back=$PAGES/nodes"
-    BROWSER_NAME=admin follow_redirect
+    BROWSER_NAME='admin' post_form "$PAGES/activity/$id/dismiss" "back=$PAGES/nodes"
+    BROWSER_NAME='admin' follow_redirect
     assert_lacks "$(page_text)" 'failed at step'
 
     BROWSER_NAME=adam browse "$PAGES/nodes"
