@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "db/db.h"
+#include "model/operations/output.h"
 #include "runner/engine/engine.h"
 
 static int first_runs;

@@ -9,6 +9,7 @@
 #include "model/kit/sealed.h"
 #include "model/monitoring/provisioning_log.h"
 #include "model/operations/operation.h"
+#include "model/operations/output.h"
 
 static const LogKind KINDS[] = {
     {"slurmctld", "Controller (slurmctld)", NODE_CONTROLLER, "/var/log/slurm/slurmctld.log"},

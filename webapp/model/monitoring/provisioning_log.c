@@ -4,6 +4,7 @@
 
 #include "model/kit/sealed.h"
 #include "model/operations/operation.h"
+#include "model/operations/output.h"
 
 static const char SCRIPTS_NEWEST_FIRST[] =
     "select p.finished_at, nullif(p.node, '') as node, case when $3 then p.sealed_output end as sealed_output,"

@@ -1,7 +1,6 @@
 #include "model/operations/operation.h"
 
 #include "model/access/audit.h"
-#include "model/kit/sealed.h"
 #include "model/operations/restore_check.h"
 
 static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succeeded", "failed", "cancelled"};
@@ -90,7 +89,7 @@ OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing
         SELECT_OPERATIONS " where o.cluster_id = $1 order by o.id desc", PARAMS(DB_INT(cluster_id)), total));
 }
 
-OperationList operations_to_announce(Context *ctx, Id cluster_id, Role reader) {
+OperationList operations_to_announce(Context *ctx, Id cluster_id, bool with_failures) {
     return operations_from_rows(db_query(
         ctx,
         SELECT_OPERATIONS " where c.id = $1 and case when o.state in ('queued', 'running', 'waiting')"
@@ -101,7 +100,7 @@ OperationList operations_to_announce(Context *ctx, Id cluster_id, Role reader) {
                           "    or o.kind = 'recover' and c.id in (select cluster_id from restore_checks)"
                           "    or o.id = (select max(id) from operations where cluster_id = $1)) end"
                           " order by o.finished_at desc nulls first, o.id limit 4",
-        PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now), DB_BOOL(reader >= ROLE_ADMIN), DB_INT(ctx->actor.user_id))));
+        PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now), DB_BOOL(with_failures), DB_INT(ctx->actor.user_id))));
 }
 
 bool operation_dismiss(Context *ctx, const Operation *operation) {
@@ -122,19 +121,6 @@ TextList operation_kinds_under_way(Context *ctx, Id cluster_id) {
 bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value) {
     return db_run(ctx, "update operations set parameters = jsonb_set(parameters, array[$2], $3) where id = $1",
                   PARAMS(DB_INT(id), name, json_print(ctx->arena, value)));
-}
-
-bool operation_shows_output(Role reader) {
-    return reader >= ROLE_ADMIN;
-}
-
-const char *operation_error(Context *ctx, const Operation *operation, Role reader) {
-    return operation->sealed_error && operation_shows_output(reader) ? sealed_to_text(ctx, operation->sealed_error)
-                                                                     : operation->error;
-}
-
-const char *step_output_text(Context *ctx, const StepOutput *output, Role reader) {
-    return operation_shows_output(reader) ? text_or(sealed_to_text(ctx, output->sealed), "") : NULL;
 }
 
 // A step may run several scripts on one node. Live output is shown in place of that node's last finished script.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/access/project.h"
 #include "model/kit/listing.h"
 
 // Notified when there is work for a runner, or work to be cancelled.
@@ -88,8 +87,9 @@ Operation *operation_find(Context *ctx, Id project_id, Id id);
 OperationList operation_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total);
 
 // What a cluster's pages announce: the oldest few that are unfinished, and failures that are the last word or under a
-// day old. Cancelling is no failure, unless it left the cluster Failed. Failures are for admins, who can act on them.
-OperationList operations_to_announce(Context *ctx, Id cluster_id, Role reader);
+// day old. Cancelling is no failure, unless it left the cluster Failed. Those that the actor has dismissed are left
+// out.
+OperationList operations_to_announce(Context *ctx, Id cluster_id, bool with_failures);
 
 // Its failure is no longer announced to the context's actor.
 bool operation_dismiss(Context *ctx, const Operation *operation);
@@ -98,15 +98,6 @@ TextList operation_kinds_under_way(Context *ctx, Id cluster_id);
 
 // For a step to hand something to later ones.
 bool operation_set_parameter(Context *ctx, Id id, const char *name, const json_t *value);
-
-// What scripts print may hold secrets, so it is for those who may read the scripts.
-bool operation_shows_output(Role reader);
-
-// With the cause in the node's own words, if the reader may see output. NULL where it has none.
-const char *operation_error(Context *ctx, const Operation *operation, Role reader);
-
-// NULL for a reader who may not see it.
-const char *step_output_text(Context *ctx, const StepOutput *output, Role reader);
 
 // Empty until a runner has taken the operation.
 StepRecordList operation_steps(Context *ctx, Id operation_id, bool with_outputs);

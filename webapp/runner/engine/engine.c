@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "db/db.h"
+#include "model/operations/output.h"
 #include "remote/step_script.h"
 
 #define RECORDING_ADVICE "An operator finds the cause in the logs of the runner and of Postgres. Then retry."

@@ -1,6 +1,7 @@
 // Applying a new version of a running cluster's Slurm configuration.
 #include "runner/provision/configure.h"
 #include "base/json.h"
+#include "model/operations/output.h"
 #include "model/slurm_config/config_history.h"
 
 static bool try_version(Run *run) {

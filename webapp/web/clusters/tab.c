@@ -75,7 +75,8 @@ static void add_switcher(Request *request, View *view, const Tab *tab) {
 }
 
 static void add_banners(Request *request, View *view) {
-    OperationList operations = operations_to_announce(request->ctx, request->cluster->id, request->project->role);
+    bool can_act = request->project->role >= ROLE_ADMIN;
+    OperationList operations = operations_to_announce(request->ctx, request->cluster->id, can_act);
     FOR_EACH (operation, operations) {
         operation_fill_banner(request, view_append(view, "operations"), operation);
         view_set_flag(view, "changing", !operation_is_finished(operation));

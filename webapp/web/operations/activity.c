@@ -1,6 +1,7 @@
 // Activity: a cluster's operations, with Retry, Cancel, Dismiss and Give Up.
 #include "model/clusters/retry.h"
 #include "model/installation/recovery.h"
+#include "model/operations/output.h"
 #include "web/clusters/actions.h"
 #include "web/kit/kit.h"
 #include "web/operations/operation_view.h"

@@ -1,6 +1,7 @@
 #include "web/operations/fields.h"
 
 #include "model/operations/operation.h"
+#include "model/operations/output.h"
 #include "web/kit/kit.h"
 #include "web/operations/operation_view.h"
 

@@ -5,6 +5,7 @@
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/retry.h"
 #include "model/installation/recovery.h"
+#include "model/operations/output.h"
 #include "web/kit/kit.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include "model/installation/setup.h"
 #include "model/kit/sealed.h"
 #include "model/operations/operation.h"
+#include "model/operations/output.h"
 
 // What earlier releases stored, less the rows that it refers to.
 static const char PLAIN_ROWS[] =
