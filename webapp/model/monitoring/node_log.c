@@ -7,7 +7,6 @@
 #include "base/unicode.h"
 #include "model/kit/name.h"
 #include "model/kit/sealed.h"
-#include "model/monitoring/provisioning_log.h"
 #include "model/operations/operation.h"
 #include "model/operations/output.h"
 
@@ -54,7 +53,7 @@ bool log_choose(Context *ctx, Id cluster_id, NodeList nodes, const char *node, c
 LogLineList log_read(Context *ctx, const LogChoice *choice, Role reader, const Listing *listing, int64_t *total) {
     const Node *node = choice->node;
     if (!node || !choice->kind->path)
-        return provisioning_log_read(ctx, choice, reader, listing, total);
+        return provisioning_log_read(ctx, choice->cluster_id, node ? node->name : NULL, reader, listing, total);
     Rows rows = listing_query_counted(
         ctx, listing, "select count(*)" MATCHING_LINES, "select *" MATCHING_LINES " order by number desc",
         PARAMS(DB_INT(node->id), choice->kind->name, db_containing(ctx->arena, listing->search)), total);

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "model/access/project.h"
 #include "model/kit/listing.h"
+#include "model/monitoring/provisioning_log.h"
 #include "model/nodes/node.h"
 
 enum {
@@ -26,14 +27,6 @@ typedef struct {
     const Node *node; // NULL for the provisioning output of all nodes
     const LogKind *kind;
 } LogChoice;
-
-typedef struct {
-    Time at; // when Drover read it
-    const char *node;
-    const char *text;
-} LogLine;
-
-typedef LIST_OF(LogLine) LogLineList;
 
 typedef struct {
     Time read_at;      // 0 where it never was

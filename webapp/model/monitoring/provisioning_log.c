@@ -43,11 +43,10 @@ static void add_matches(Context *ctx, Row script, const Listing *listing, int64_
     context_free(own);
 }
 
-LogLineList provisioning_log_read(Context *ctx, const LogChoice *choice, Role reader, const Listing *listing,
+LogLineList provisioning_log_read(Context *ctx, Id cluster_id, const char *node, Role reader, const Listing *listing,
                                   int64_t *total) {
-    Rows scripts = db_query(ctx, SCRIPTS_NEWEST_FIRST,
-                            PARAMS(DB_INT(choice->cluster_id), choice->node ? choice->node->name : NULL,
-                                   DB_BOOL(operation_shows_output(reader))));
+    Rows scripts =
+        db_query(ctx, SCRIPTS_NEWEST_FIRST, PARAMS(DB_INT(cluster_id), node, DB_BOOL(operation_shows_output(reader))));
     LogLineList newest_first = {0};
     *total = 0;
     FOR_EACH_ROW (script, scripts)
