@@ -3,6 +3,7 @@
 #pragma once
 
 #include "slurm/pending_reason.h"
+#include "slurm/policy.h"
 
 Explanation pending_limit_of_partition(Arena *arena, const Job *job, const Policy *policy, Reason reason);
 Explanation pending_limit_of_accounting(Arena *arena, const Job *job, const Policy *policy, Reason reason);

@@ -1,7 +1,20 @@
 // Every reason that Slurm 22.05 and 24.11 give for a job that waits.
 #pragma once
 
-#include "slurm/pending.h"
+#include "base/clock.h"
+#include "base/text.h"
+
+typedef enum {
+    WAITING_UNKNOWN,
+    WAITING_HELPS,   // all that is in its way ends by itself: other jobs, or a time that has not come
+    WAITING_IN_VAIN, // somebody must change something
+} Waiting;
+
+typedef struct {
+    const char *text; // it says whether waiting helps, where that is known
+    Waiting waiting;
+    Time expected_at; // Slurm's estimate of its start, where that is a real one
+} Explanation;
 
 typedef enum {
     REASON_PLAIN,

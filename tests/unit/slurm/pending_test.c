@@ -1,7 +1,7 @@
 #include "support/scratch.h"
 
 #include "slurm/job_state.h"
-#include "slurm/pending_reason.h"
+#include "slurm/pending.h"
 
 static Explanation explain(Context *ctx, const char *reason, int gpus) {
     Limit limits[] = {{false, "vision", "", "ParentName", "lab", ""},
@@ -15,7 +15,7 @@ static Explanation explain(Context *ctx, const char *reason, int gpus) {
                .account = "vision",
                .partition = "main",
                .gpus = gpus,
-               .limit_minutes = 90};
+               .limit_minutes = text_starts_with(reason, "AssocMaxWall") ? 90 : 60};
     return pending_explain(ctx->arena, &job, &(Policy){.limits = {limits, COUNT_OF(limits), 0}});
 }
 

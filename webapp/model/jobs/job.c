@@ -105,10 +105,10 @@ TextList job_cluster_silent_nodes(Context *ctx, Id cluster_id) {
 }
 
 TextList job_nodes_among(Context *ctx, Id cluster_id, const Job *job, TextList nodes) {
-    if (!nodes.count || job->ended_at || !job->started_at)
+    if (!nodes.count || job->ended_at)
         return (TextList){0};
     if (!job->folded.count)
-        return text_list_among(ctx->arena, job->nodes, nodes);
+        return job->started_at ? text_list_among(ctx->arena, job->nodes, nodes) : (TextList){0};
     return db_texts(ctx,
                     "select distinct node from unnest($3::text[]) node, " FROM_QUEUE " and " IS_TASK " and number = $2"
                     " and (state = 'PENDING') = false and started_at is not null and node = any(nodes) order by 1",

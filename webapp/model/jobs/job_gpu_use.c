@@ -74,7 +74,7 @@ TextList job_gpu_use_idle(Context *ctx, Id cluster_id, JobList jobs) {
     TextList job_ids = {0};
     TextList arrays = {0};
     FOR_EACH (job, jobs) {
-        if (job->folded.count && job->started_at && !job->ended_at)
+        if (job->folded.count && !job->ended_at)
             text_list_add(ctx->arena, &arrays, job->id);
         else if (job->gpus && text_equal(job->state, "RUNNING"))
             text_list_add(ctx->arena, &job_ids, job->id);

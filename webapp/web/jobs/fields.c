@@ -92,7 +92,7 @@ ExplainedJobList jobs_explain(Request *request, JobList jobs) {
     TextList idle = job_gpu_use_idle(request->ctx, request->cluster->id, jobs);
     bool any_runs = false;
     FOR_EACH (job, jobs)
-        any_runs = any_runs || (job->started_at && !job->ended_at);
+        any_runs = any_runs || ((job->started_at || job->folded.count) && !job->ended_at);
     TextList silent = any_runs ? job_cluster_silent_nodes(request->ctx, request->cluster->id) : (TextList){0};
     ExplainedJobList explained = {0};
     FOR_EACH (job, jobs) {
