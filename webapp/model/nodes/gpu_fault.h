@@ -1,7 +1,38 @@
-// What is wrong with a worker's GPUs, one by one and in a sentence.
+// What is wrong with a worker's GPUs, one by one and in words.
 #pragma once
 
-#include "model/nodes/worker.h"
+#include "gpu/gpu.h"
+
+// Of a worker, or of one GPU. The worst comes first.
+typedef enum {
+    HEALTH_REBOOTING,
+    HEALTH_XID_ERROR,
+    HEALTH_MISSING_GPU,
+    HEALTH_GPU_ERROR, // one needs a reset, or none can be read
+    HEALTH_NO_DATA,
+    HEALTH_UNAVAILABLE, // the hardware is well, but Slurm gives it no jobs
+    HEALTH_HEALTHY,
+    HEALTH_COUNT,
+} Health;
+
+typedef struct {
+    Gpu gpu; // without figures where the reading is stale
+    bool present;
+    Health health;
+    const char *problem;
+} WorkerGpu;
+
+typedef LIST_OF(WorkerGpu) WorkerGpuList;
+
+typedef struct {
+    Health health;
+    int gpu; // -1 where it is all of them, or not known
+    const char *bus;
+    const char *what; // "has XID 79, ..."
+    bool is_of_tool;  // none can be read, and `what` is a whole sentence
+} GpuFault;
+
+typedef LIST_OF(GpuFault) GpuFaultList;
 
 // The first hardware XID of one GPU since the boot.
 typedef struct {
@@ -12,12 +43,17 @@ typedef struct {
 
 typedef struct {
     LIST_OF(HardwareXid) xids;
-    const char *tool_fault; // why the GPUs could not be read
-    Time tool_fault_since;
+    int planned;
+    bool were_asked_for;
+    bool fresh;
+    const char *tool_fault; // why they could not be read
 } GpuEvidence;
 
-// Sets the worker's `gpu_faults`, `gpu_fault` and `gpu_fault_is_certain`, and the health of each of its GPUs.
-void gpu_faults_judge(Arena *arena, Worker *worker, const GpuEvidence *evidence);
+// The worst kind comes first. It also sets the health and the problem of each GPU.
+GpuFaultList gpu_faults_judge(Arena *arena, WorkerGpuList gpus, const GpuEvidence *evidence);
+
+// NULL where there are none.
+const char *gpu_faults_in_words(Arena *arena, GpuFaultList faults);
 
 // Also true for a fault that cannot be laid on one GPU.
-bool gpu_faults_concern(const Worker *worker, int gpu);
+bool gpu_faults_concern(GpuFaultList faults, int gpu);

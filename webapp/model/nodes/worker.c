@@ -4,7 +4,10 @@
 #include <strings.h>
 
 #include "db/db.h"
-#include "model/nodes/gpu_fault.h"
+
+enum {
+    TOOL_PATIENCE_MS = 10 * SECOND_MS // after a first failure, so it takes at least two in a row
+};
 
 static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error",   "Missing GPU", "GPU Error",
                                                         "No data",   "Unavailable", "Healthy"};
@@ -125,15 +128,19 @@ static void judge(Worker *worker, Row row) {
     }
 }
 
-static GpuEvidence evidence_from(Row worker, Rows xids) {
-    GpuEvidence evidence = {.tool_fault = row_text(worker, "gpu_fault"),
-                            .tool_fault_since = row_time(worker, "gpu_fault_since")};
-    Id id = row_int(worker, "id");
+static void judge_gpus(Worker *worker, Row row, Rows xids) {
+    GpuEvidence evidence = {.planned = worker->gpus_planned,
+                            .were_asked_for = worker->gpu_source != NULL,
+                            .fresh = worker->fresh,
+                            .tool_fault = row_text(row, "gpu_fault")};
     FOR_EACH_ROW (xid, xids)
-        if (row_int(xid, "node_id") == id)
-            *LIST_PUSH(worker.arena, &evidence.xids) =
+        if (row_int(xid, "node_id") == worker->id)
+            *LIST_PUSH(row.arena, &evidence.xids) =
                 (HardwareXid){(int)row_int(xid, "number"), (int)figure(xid, "gpu", true), row_text(xid, "bus")};
-    return evidence;
+    GpuFaultList faults = worker->gpu_faults = gpu_faults_judge(row.arena, worker->gpus, &evidence);
+    worker->gpu_fault = gpu_faults_in_words(row.arena, faults);
+    bool has_lasted = worker->read_at - row_time(row, "gpu_fault_since") >= TOOL_PATIENCE_MS;
+    worker->gpu_fault_is_certain = faults.count && (!faults.items[0].is_of_tool || has_lasted);
 }
 
 static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
@@ -155,8 +162,7 @@ static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
             if (text_equal(known.items[k].name, worker->name))
                 worker->slurm = &known.items[k];
         worker->overall = overall_of(worker);
-        GpuEvidence evidence = evidence_from(rows_at(rows, i), xids);
-        gpu_faults_judge(ctx->arena, worker, &evidence);
+        judge_gpus(worker, rows_at(rows, i), xids);
         judge(worker, rows_at(rows, i));
     }
     return workers;

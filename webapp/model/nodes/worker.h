@@ -1,38 +1,13 @@
 // A cluster's workers as people see them: what Slurm says of each, beside what it says of itself.
 #pragma once
 
+#include "model/nodes/gpu_fault.h"
 #include "model/nodes/node_reading.h"
 #include "model/nodes/slurm_node.h"
 
 enum {
     READING_STALE_MS = 90 * SECOND_MS
 };
-
-// The worst comes first.
-typedef enum {
-    HEALTH_REBOOTING,
-    HEALTH_XID_ERROR,
-    HEALTH_MISSING_GPU,
-    HEALTH_GPU_ERROR, // one needs a reset, or none can be read
-    HEALTH_NO_DATA,
-    HEALTH_UNAVAILABLE, // the hardware is well, but Slurm gives it no jobs
-    HEALTH_HEALTHY,
-    HEALTH_COUNT,
-} Health;
-
-typedef struct {
-    Gpu gpu; // without figures where the reading is stale
-    bool present;
-    Health health;
-    const char *problem;
-} WorkerGpu;
-
-typedef struct {
-    Health health;
-    int gpu; // -1 where it is all of them, or not known
-    const char *bus;
-    const char *what; // "has XID 79, ..."
-} GpuFault;
 
 typedef struct {
     Id id;
@@ -42,7 +17,7 @@ typedef struct {
     const char *problem; // behind any health but Healthy
 
     // The faults of its GPUs, whatever else is the matter. The worst kind comes first.
-    LIST_OF(GpuFault) gpu_faults;
+    GpuFaultList gpu_faults;
     const char *gpu_fault;     // all of them in words, or NULL
     bool gpu_fault_is_certain; // a tool that fails once may only have been slow
 
@@ -56,7 +31,7 @@ typedef struct {
     int64_t clock_offset_ms;
     const char *gpu_source;
     int gpus_planned;
-    LIST_OF(WorkerGpu) gpus;
+    WorkerGpuList gpus;
     Gpu overall; // mean utilisation, highest temperature, and the sums of memory and power
 } Worker;
 

@@ -1,7 +1,6 @@
 #include "model/nodes/worker_guard.h"
 
 #include "model/access/audit.h"
-#include "model/nodes/gpu_fault.h"
 
 enum {
     TASK_SECONDS = 30,
@@ -32,7 +31,7 @@ static TextList jobs_hit(Context *ctx, Id cluster_id, const Worker *worker) {
     TextList jobs = {0};
     FOR_EACH (placement, placements)
         FOR_EACH (gpu, placement->gpus)
-            if (gpu_faults_concern(worker, *gpu) && !text_list_has(jobs, placement->job_id))
+            if (gpu_faults_concern(worker->gpu_faults, *gpu) && !text_list_has(jobs, placement->job_id))
                 text_list_add(ctx->arena, &jobs, placement->job_id);
     return jobs;
 }

@@ -3,7 +3,6 @@
 #include "db/db.h"
 #include "model/clusters/overview.h"
 #include "model/monitoring/sampling.h"
-#include "model/nodes/gpu_fault.h"
 #include "model/nodes/node.h"
 #include "support/billed.h"
 #include "support/database.h"
@@ -58,7 +57,7 @@ static void each_gpu_has_its_own_worst_fault(void **state) {
     assert_int_equal(worker->gpus.items[1].health, HEALTH_GPU_ERROR);
     assert_int_equal(worker->gpus.items[6].health, HEALTH_MISSING_GPU);
     assert_int_equal(worker->gpus.items[7].health, HEALTH_XID_ERROR);
-    assert_false(gpu_faults_concern(worker, 0));
+    assert_false(gpu_faults_concern(worker->gpu_faults, 0));
 }
 
 static void a_tool_that_fails_after_an_xid_blames_no_other_gpu(void **state) {
@@ -68,8 +67,8 @@ static void a_tool_that_fails_after_an_xid_blames_no_other_gpu(void **state) {
     reading.gpu_fault = "nvidia-smi hangs";
     reading.gpus.count = 0;
     const Worker *worker = read_worker(ctx);
-    assert_true(gpu_faults_concern(worker, 2));
-    assert_false(gpu_faults_concern(worker, 0));
+    assert_true(gpu_faults_concern(worker->gpu_faults, 2));
+    assert_false(gpu_faults_concern(worker->gpu_faults, 0));
     assert_int_equal(worker->gpus.items[0].health, HEALTH_NO_DATA);
 }
 
