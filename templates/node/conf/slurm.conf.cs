@@ -14,6 +14,8 @@ GroupUpdateTime=5
 MailProg=/bin/true
 MpiDefault=<?cs if:?has_mpi ?>pmix<?cs else ?>none<?cs /if ?>
 PropagateResourceLimitsExcept=MEMLOCK
+# A requeued job keeps the output of its earlier runs.
+JobFileAppend=1
 
 # Workers are dynamic and fetch this file, so they come and go without a restart.
 SlurmctldParameters=enable_configless

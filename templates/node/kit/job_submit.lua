@@ -56,14 +56,13 @@ local function read_qos(name)
     return {wall = NONE, has_budget = false, flags = ''}
 end
 
--- The user's association for that partition, or else their general one. The rows without a user are the accounts.
+-- The user's association for that partition, or else their general one. Any account's budget counts, which errs
+-- towards setting the limit here.
 local function read_association(job, partition)
-    local user = job.user:match('^[%w._-]+$') or ''
     local walls, has_budget = {}, false
-    for _, row in ipairs(ask_accounting('associations where user=,' .. user ..
-                                        ' format=user,account,partition,maxwall,grpwall,grptresmins')) do
+    for _, row in ipairs(ask_accounting('associations format=user,account,partition,maxwall,grpwall,grptresmins')) do
         has_budget = has_budget or row[5] .. row[6] ~= ''
-        if row[1] ~= '' and row[2] == job.account:lower() then
+        if row[1] == job.user:lower() and row[2] == job.account:lower() then
             walls[row[3]] = minutes_in(row[4])
         end
     end

@@ -134,6 +134,21 @@ refits_queued_jobs() {
     on_both refits_queued_jobs
 }
 
+keeps_output() {
+    local job
+    job=$(submit_job "$cluster" 'echo run; sleep 900' "--output=/shared/$cluster.log")
+    wait_until 60 prints run slurm "cat $cluster.log"
+    slurm "scontrol requeue $job"
+    wait_until 60 prints PENDING slurm "squeue -h -j $job -o %T"
+    slurm "scontrol update JobId=$job StartTime=now"
+    wait_until 90 prints $'run\nrun' slurm "cat $cluster.log"
+    slurm "scancel $job"
+}
+
+@test "a requeued job keeps the output of its earlier run" {
+    on_both keeps_output
+}
+
 fails_without_image() {
     local image job said
     for image in typo "/shared/con,tain'ers/typo"; do
