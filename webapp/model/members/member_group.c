@@ -115,6 +115,8 @@ static void take_number(Context *ctx, const char *field, const char *text, int64
 static void take_time(Context *ctx, const char *text, int64_t *minutes) {
     if (text && !duration_parse(ctx->arena, text_or(text, "UNLIMITED"), minutes))
         fail_field(ctx, "time_limit", DURATION_HINT);
+    else if (!text_is_empty(text) && duration_is_zero(text))
+        fail_field(ctx, "time_limit", DURATION_ZERO_ADVICE);
     else if (text && *minutes > DURATION_MOST)
         fail_field(ctx, "time_limit", "A time limit may be at most 365 days, or UNLIMITED");
 }

@@ -105,6 +105,9 @@ static void test_bad_requests_name_their_cause(void **state) {
     assert_fault(team.ctx, "public_keys", "private key");
     member_set_access(team.ctx, team.project, team.cluster, "one", MEMBER_REMOVING, NULL);
     assert_fault(team.ctx, "jobs", "finish or cancel");
+    member_group_create(team.ctx, team.project, team.cluster,
+                        &(MemberGroupRequest){.name = "team", .values[GROUP_TIME_LIMIT] = "0"});
+    assert_fault(team.ctx, "time_limit", "write UNLIMITED");
     db_run(team.ctx, "update volumes set kind = 'dataset'", NO_PARAMS);
     uid_of_new(team, "new", NULL);
     assert_conflict(team.ctx, "need a read-write volume");
