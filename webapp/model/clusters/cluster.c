@@ -11,10 +11,10 @@
 
 #define CLUSTER_COLUMNS                                                                                                \
     BRIEF_COLUMNS                                                                                                      \
-        ", c.id, c.project_id, c.plan_id, c.image_id, i.name as image, c.terminated_at, c.ssh_host,"                   \
-        " c.ssh_port, c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl,"              \
-        " (select name from images where id = c.earlier_image_id and exists ("                                         \
-        "  select from nodes where cluster_id = c.id and removal is null and old_image_id is not null)) as earlier_image"
+    ", c.id, c.project_id, c.plan_id, c.image_id, i.name as image, c.terminated_at, c.ssh_host,"                       \
+    " c.ssh_port, c.host_key_fingerprint, c.found_slurm, c.found_driver, c.found_cuda, c.found_nccl,"                  \
+    " (select name from images where id = c.earlier_image_id and exists ("                                             \
+    "  select from nodes where cluster_id = c.id and removal is null and old_image_id is not null)) as earlier_image"
 
 // Left joins, which Postgres drops from a query that uses nothing of them.
 #define CLUSTER_TABLES                                                                                                 \
