@@ -33,7 +33,7 @@ typedef struct {
     bool is_mount;
     Id operation_id;
     bool is_for_filling;
-    const Project *asker; // NULL for the runner, which carries out what was allowed
+    const Project *asker;
 } Wanted;
 
 const char *mount_state_name(MountState state) {
@@ -143,8 +143,7 @@ static const Volume *check_mount(Context *ctx, const Cluster *cluster, Wanted *w
         text_list_add(ctx->arena, &paths, mount->mount.path);
     const Volume *volume =
         volume_choose(ctx, "name", cluster->project_id, wanted->volume, plan_get(ctx, cluster->plan_id));
-    const char *obstacle =
-        volume && wanted->is_for_filling && wanted->asker ? volume_fill_obstacle(ctx, wanted->asker, volume) : NULL;
+    const char *obstacle = volume && wanted->is_for_filling ? volume_fill_obstacle(ctx, wanted->asker, volume) : NULL;
     if (obstacle)
         fail_field(ctx, "writable", "%s", obstacle);
     mount_path_check(ctx, "mount_path", wanted->path, paths);
@@ -199,10 +198,22 @@ Id mount_request_unmount(Context *ctx, const Cluster *cluster, const char *volum
     return make_change(ctx, cluster, (Wanted){volume, path, .is_mount = false});
 }
 
+// A retry is queued unchecked, maybe by somebody else, and the volume may have been shared since the first attempt.
+static Project asker_of(Context *ctx, const Cluster *cluster, Id operation_id) {
+    bool is_operator = db_exists(
+        ctx, "select from operations o join users u on u.id = o.requested_by where o.id = $1 and u.is_operator",
+        PARAMS(DB_INT(operation_id)));
+    return (Project){.id = cluster->project_id, .role = is_operator ? ROLE_OPERATOR : ROLE_ADMIN};
+}
+
 const ClusterMount *mount_claim(Context *ctx, const Cluster *cluster, Id operation_id, const json_t *parameters) {
-    Wanted wanted = {json_get_text(parameters, "volume"), json_get_text(parameters, "mount_path"),
-                     json_get_bool(parameters, "is_mount"), operation_id,
-                     .is_for_filling = json_get_bool(parameters, "is_for_filling")};
+    Project asker = asker_of(ctx, cluster, operation_id);
+    Wanted wanted = {json_get_text(parameters, "volume"),
+                     json_get_text(parameters, "mount_path"),
+                     json_get_bool(parameters, "is_mount"),
+                     operation_id,
+                     .is_for_filling = json_get_bool(parameters, "is_for_filling"),
+                     .asker = &asker};
     if (make_change(ctx, cluster, wanted))
         return mount_at(mount_list(ctx, cluster->id), wanted.path);
     fail_fields_as_conflict(ctx);

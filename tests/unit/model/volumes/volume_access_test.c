@@ -1,3 +1,7 @@
+#include <string.h>
+
+#include "model/operations/operation.h"
+#include "model/volumes/mount_change.h"
 #include "model/volumes/volume_access.h"
 #include "model/volumes/volume_change.h"
 #include "support/billed.h"
@@ -45,6 +49,29 @@ static void test_an_admin_fills_only_the_projects_own_dataset(void **state) {
     assert_non_null(volume_fill_obstacle(ctx, &project, own));
 }
 
+static void test_a_retry_fills_only_what_its_asker_may(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    const Cluster *cluster = billed_run(ctx, "first", (OrderRequest){.workers = 1});
+    share(ctx, volume_create(ctx, &project, &(VolumeRequest){.name = "own", .site = "local", .kind = "dataset"}));
+    db_run(ctx, "update volumes set health = 'healthy', checked_at = now()", NO_PARAMS);
+    const json_t *parameters = JSON_MAKE(ctx->arena, "{ss ss sb sb}", "volume", "own", "mount_path", "/fill",
+                                         "is_mount", true, "is_for_filling", true);
+    Id retry = operation_queue(
+        ctx,
+        &(OperationRequest){.kind = "mount", .title = "Fill", .project_id = project.id, .cluster_id = cluster->id});
+    db_run(ctx,
+           "with made as (insert into users (name) values ('asker') returning id)"
+           " update operations set requested_by = (select id from made) where id = $1",
+           PARAMS(DB_INT(retry)));
+    assert_null(mount_claim(ctx, cluster, retry, parameters));
+    assert_non_null(strstr(error_take(ctx).message, "Only an operator can fill"));
+    db_run(ctx, "update users set is_operator = true where name = 'asker'", NO_PARAMS);
+    const ClusterMount *claimed = mount_claim(ctx, cluster, retry, parameters);
+    assert_not_failed(ctx);
+    assert_true(claimed->mount.is_for_filling);
+}
+
 static void test_a_choice_stays_due_until_it_is_on_the_folder(void **state) {
     Context *ctx = *state;
     Project project = project_as(ctx, ROLE_ADMIN);
@@ -70,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(test_only_an_operator_chooses_for_several_projects),
         DATABASE_TEST(test_an_admin_fills_only_the_projects_own_dataset),
+        DATABASE_TEST(test_a_retry_fills_only_what_its_asker_may),
         DATABASE_TEST(test_a_choice_stays_due_until_it_is_on_the_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
