@@ -21,8 +21,9 @@ create function audit_note_work(kind text, work_id bigint) returns void language
     select set_config('drover.work', concat(current_setting('drover.work', true), ' ', kind, ':', work_id), true)
 $$;
 
--- The first failure stands, and success needs all of an entry's work.
-create function audit_settle(work_kind text, work bigint, result text, reason text) returns void language plpgsql as $$
+-- The first failure stands, and success needs all of an entry's work. A project does not learn another's reason.
+create function audit_settle(work_kind text, work bigint, result text, reason text, project bigint default null)
+returns void language plpgsql as $$
 declare
     entries bigint[];
 begin
@@ -30,7 +31,9 @@ begin
     entries := array(select id from audit_log
         where id in (select entry_id from audit_waits where kind = work_kind and work_id = work) order by id for update);
     delete from audit_waits where kind = work_kind and work_id = work;
-    update audit_log a set outcome = result, outcome_reason = left(reason, 1000)
+    update audit_log a set outcome = result, outcome_reason = case
+        when result <> 'succeeded' and a.project_id <> project then 'It was not done on a cluster of another project'
+        else left(reason, 1000) end
     where id = any(entries) and (outcome = 'pending' or result = 'failed' and outcome <> 'failed')
         and (result <> 'succeeded' or not exists (select from audit_waits where entry_id = a.id));
 end $$;
@@ -39,7 +42,8 @@ create function audit_settle_operation(o operations) returns void language plpgs
 declare
     title text := concat_ws(' on ', o.title, (select name from clusters where id = o.cluster_id));
 begin
-    perform audit_settle('operation', o.id, o.state, case when o.state <> 'succeeded' then title || ': ' || o.error end);
+    perform audit_settle('operation', o.id, o.state,
+        case when o.state <> 'succeeded' then title || ': ' || o.error end, o.project_id);
     perform audit_settle('cancel', o.id, case o.state when 'cancelled' then 'succeeded' else 'failed' end,
         case when o.state <> 'cancelled' then format('%s %s before it could be stopped', title, o.state) end);
 end $$;

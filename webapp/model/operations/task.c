@@ -1,5 +1,7 @@
 #include "model/operations/task.h"
 
+#include <string.h>
+
 #include "db/db.h"
 #include "model/installation/local_host.h"
 #include "model/monitoring/watch.h"
@@ -128,7 +130,13 @@ const Task *task_claim(Context *ctx) {
     return task_find(ctx, row_int(row, "cluster_id"), row_int(row, "id"));
 }
 
+// A busy controller may still carry out a request whose answer Slurm's command has stopped waiting for.
+static bool went_unanswered(const char *error) {
+    return error && strstr(error, "Socket timed out on send/recv");
+}
+
 bool task_finish(Context *ctx, const Task *task, TaskEnd end) {
+    end.in_doubt = end.in_doubt || went_unanswered(end.error);
     db_begin(ctx);
     db_run(
         ctx,

@@ -96,6 +96,20 @@ static void a_cancel_succeeds_only_if_it_stops_the_operation(void **state) {
     assert_outcome(ctx, "operation.cancel", "failed", "Work on trainer succeeded before it could be stopped");
 }
 
+static void a_project_does_not_learn_why_work_failed_in_another(void **state) {
+    Context *ctx = *state;
+    const Cluster *cluster = a_cluster(ctx);
+    db_begin(ctx);
+    audit_record(ctx, db_int(ctx, "insert into projects (name) values ('second') returning id", NO_PARAMS),
+                 "test.other", "", NULL);
+    audit_record(ctx, cluster->project_id, "test.own", "", NULL);
+    Id operation = queue(ctx, cluster);
+    db_end(ctx);
+    finish(ctx, operation, "failed", "No answer");
+    assert_outcome(ctx, "test.other", "failed", "It was not done on a cluster of another project");
+    assert_outcome(ctx, "test.own", "failed", "Work on trainer: No answer");
+}
+
 static const Task *ask(Context *ctx, const Cluster *cluster) {
     db_begin(ctx);
     const Task *task = task_start(
@@ -116,6 +130,10 @@ static void no_task_leaves_its_entry_pending(void **state) {
     task_finish(ctx, ask(ctx, cluster), (TaskEnd){.error = "Too slow", .in_doubt = true});
     assert_outcome(ctx, "test.task", "unknown", "Too slow");
 
+    const char *unanswered = "Socket timed out on send/recv operation for job 5";
+    task_finish(ctx, ask(ctx, cluster), (TaskEnd){.error = unanswered});
+    assert_outcome(ctx, "test.task", "unknown", unanswered);
+
     ask(ctx, cluster);
     db_run(ctx, "update tasks set deadline = now()", NO_PARAMS);
     assert_outcome(ctx, "test.task", "failed", "No runner took this in time, so nothing was done");
@@ -133,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {DATABASE_TEST(an_entry_needs_all_of_its_operations_and_outlives_them),
                                        DATABASE_TEST(an_operation_that_is_shared_or_done_at_once_counts),
                                        DATABASE_TEST(a_cancel_succeeds_only_if_it_stops_the_operation),
+                                       DATABASE_TEST(a_project_does_not_learn_why_work_failed_in_another),
                                        DATABASE_TEST(no_task_leaves_its_entry_pending)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
