@@ -25,7 +25,7 @@ static const struct {
     [JOB_RELEASE] = {"Release", "Release Job", "play", "primary", "It may start as soon as there is room."},
     [JOB_REQUEUE] =
         {"Requeue", "Requeue Job", "rotate-ccw", "danger",
-         "It ends now, and its script later runs again from the start. Work that it has not saved is lost, and so is its output so far unless it has --open-mode=append."},
+         "It ends now, and its script later runs again from the start. Work that it has not saved is lost. Its output so far stays, unless it has --open-mode=truncate or the cluster lacks JobFileAppend=1."},
     [JOB_TIME_LIMIT] = {"Time Limit", "Change Time Limit", "timer", "primary",
                         "The limit counts from the job's start, without any time for which it was suspended."},
     [JOB_CANCEL] = {"Cancel", "Cancel Job", "circle-stop", "danger",
