@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -41,6 +42,16 @@ bool descriptor_write_all(int descriptor, Bytes bytes) {
     return true;
 }
 
+// Without this a power cut may undo a rename, although the database already relies on the new file.
+static bool sync_folder_of(Arena *arena, const char *path) {
+    int folder = open(dirname(text_copy(arena, path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return false;
+    bool done = fsync(folder) == 0;
+    close(folder);
+    return done;
+}
+
 // Writes and syncs a draft beside the file, and only then gives it the file's name, so that no reader and no crash
 // finds a part. `link` refuses a name that is taken, which lets the first of two racing writers win.
 static bool write_through_draft(Context *ctx, const char *path, Bytes content, mode_t mode, bool replace) {
@@ -49,7 +60,8 @@ static bool write_through_draft(Context *ctx, const char *path, Bytes content, m
     if (file < 0)
         return fail_errno(ctx, "Cannot write %s", path);
     bool done = fchmod(file, mode) == 0 && descriptor_write_all(file, content) && fsync(file) == 0 &&
-                (replace ? rename(draft, path) == 0 : link(draft, path) == 0 || errno == EEXIST);
+                (replace ? rename(draft, path) == 0 : link(draft, path) == 0 || errno == EEXIST) &&
+                sync_folder_of(ctx->arena, path);
     if (!done)
         fail_errno(ctx, "Cannot write %s", path);
     close(file);

@@ -11,7 +11,7 @@ bool file_exists(const char *path);
 // The content is followed by a NUL. A file over `limit` bytes is refused.
 bool file_read(Context *ctx, const char *path, size_t limit, Bytes *content);
 
-// Readers see the old content or the new, never a part, even after a crash.
+// Readers see the old content or the new, never a part, even after a crash. Once it returns, the new one stays.
 bool file_write(Context *ctx, const char *path, Bytes content, mode_t mode);
 
 // Like `file_write`, but a file that is already there stays as it is: of two racing writers, one wins.
