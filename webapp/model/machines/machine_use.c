@@ -121,6 +121,10 @@ bool machine_hold(Context *ctx, Id machine_id, const char *reason) {
     return leave_node(ctx, machine_id, reason);
 }
 
-bool machine_note_missed_release(Context *ctx, Id machine_id) {
-    return db_run(ctx, "update machines set missed_release_at = now() where id = $1", PARAMS(DB_INT(machine_id)));
+// A machine that a restored backup has in a cluster may serve another by now, whose jobs a cleaning would end.
+bool machine_note_missed_release(Context *ctx, Id machine_id, Id cluster_id) {
+    return db_run(ctx,
+                  "update machines set missed_release_at = now() where id = $1 and not exists ("
+                  " select from restores r, clusters c where c.id = $2 and r.settled_at > c.created_at)",
+                  PARAMS(DB_INT(machine_id), DB_INT(cluster_id)));
 }

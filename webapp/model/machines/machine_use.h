@@ -25,4 +25,4 @@ bool machine_mark_clean(Context *ctx, Id machine_id);
 bool machine_hold(Context *ctx, Id machine_id, const char *reason);
 
 // The machine has been held without a cleaning, because it did not answer.
-bool machine_note_missed_release(Context *ctx, Id machine_id);
+bool machine_note_missed_release(Context *ctx, Id machine_id, Id cluster_id);

@@ -23,7 +23,7 @@ static const Machine *replace(Run *run, const Machine *machine) {
     db_begin(ctx);
     const Machine *spare = machine_swap(ctx, machine->node_id, reason);
     if (spare && text_equal(error->check, "reachability"))
-        machine_note_missed_release(ctx, machine->id);
+        machine_note_missed_release(ctx, machine->id, machine->cluster_id);
     if (spare && machine->node_id == run->blueprint->controller.items->id)
         provisioning_forget_joins(ctx, machine->cluster_id);
     return db_end(ctx) ? spare : NULL;

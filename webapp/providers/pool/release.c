@@ -35,7 +35,7 @@ static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
     else if (machine && !machine_action_site_reimages(ctx, machine))
         machine_action_after_release(ctx, machine);
     if (machine && call->outcome == SCRIPT_UNREACHABLE)
-        machine_note_missed_release(ctx, machine->id);
+        machine_note_missed_release(ctx, machine->id, machine->cluster_id);
     return db_end(ctx);
 }
 

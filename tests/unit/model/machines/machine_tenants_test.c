@@ -2,6 +2,7 @@
 
 #include "db/migrate.h"
 #include "model/billing/private_cluster.h"
+#include "model/machines/machine_use.h"
 #include "support/database.h"
 
 enum {
@@ -70,6 +71,24 @@ static void a_machines_own_word_only_narrows_and_counts_once(void **state) {
     assert_false(machine_get(ctx, id)->is_kept);
 }
 
+static void a_cluster_from_before_a_restore_leaves_no_machine_to_clean_unasked(void **state) {
+    Context *ctx = *state;
+    add_pool(ctx);
+    db_run_script(
+        ctx, "insert into clusters (project_id, name, status, plan_id, image_id, workers, created_by, created_at)"
+             " select 1, 'c' || n, 'running', 1, 1, 1, 1, now() - n * interval '1 day' from generate_series(1, 2) n;"
+             "insert into restores (backup_taken_at, settled_at)"
+             " values (now() - interval '40 hours', now() - interval '36 hours')");
+    Rows rows = db_query(
+        ctx, "select m.id, c.id as cluster from machines m join clusters c on c.name = replace(m.name, 'm', 'c')",
+        NO_PARAMS);
+    assert_int_equal(rows.count, 2);
+    FOR_EACH_ROW (row, rows)
+        machine_note_missed_release(ctx, row_int(row, "id"), row_int(row, "cluster"));
+    TextList due = db_texts(ctx, "select name from machines where missed_release_at is not null", NO_PARAMS);
+    assert_string_equal(text_join(ctx->arena, due, " "), "m1");
+}
+
 // m1 is in use, m2 was released, m3 was reimaged since, m4 has had another address, and m5 was never used.
 static void the_migration_finds_earlier_tenants(void **state) {
     Context *ctx = *state;
@@ -101,6 +120,7 @@ int main(void) {
         DATABASE_TEST(a_project_counts_its_own_and_the_unused),
         DATABASE_TEST(a_reservation_is_met_from_its_projects_own_machines_first),
         DATABASE_TEST(a_machines_own_word_only_narrows_and_counts_once),
+        DATABASE_TEST(a_cluster_from_before_a_restore_leaves_no_machine_to_clean_unasked),
         EMPTY_DATABASE_TEST(the_migration_finds_earlier_tenants),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
