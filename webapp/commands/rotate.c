@@ -110,12 +110,14 @@ static size_t count_faults(KeyHolderList holders) {
     return count;
 }
 
-static bool hand_over(Context *ctx, KeyHolderList *holders) {
+// The old key is tried only in the run that may be the last, since hosts count refused logins against the console.
+static bool hand_over(Context *ctx, KeyHolderList *holders, bool gives_up) {
     await_operations(ctx, holders);
     add_machines(ctx, holders);
     add_local_nodes(ctx, holders);
     return !failed(ctx) && key_handover_add(ctx, *holders) && record_for_boots(ctx, *holders) &&
-           key_handover_remove(ctx, *holders) && (count_faults(*holders) || key_handover_verify(ctx, *holders));
+           key_handover_remove(ctx, *holders) &&
+           ((count_faults(*holders) && !gives_up) || key_handover_verify(ctx, *holders));
 }
 
 static bool rotate_ssh_key(Context *ctx, bool gives_up) {
@@ -130,7 +132,7 @@ static bool rotate_ssh_key(Context *ctx, bool gives_up) {
         return false;
     printf("The console's public key is now: %s\n", text_or(console_key_public(ctx), ""));
     fflush(stdout);
-    if (!hand_over(ctx, &holders))
+    if (!hand_over(ctx, &holders, gives_up))
         return false;
     FOR_EACH (holder, holders)
         if (holder->fault)
