@@ -117,7 +117,7 @@ bool image_file_add(Context *ctx, const char *image_name, const char *name, Byte
 bool image_file_remove(Context *ctx, const char *image_name, const char *name) {
     db_begin(ctx);
     Id image_id = lock_image(ctx, image_name);
-    if (image_id && delete_file(ctx, image_id, name))
+    if (image_id && delete_file(ctx, image_id, name) && image_forget_worked(ctx, image_id))
         audit_record(ctx, 0, "image.remove-file", image_name, name);
     else
         fail(ctx, ERROR_NOT_FOUND, "This version has no such file");
