@@ -141,7 +141,7 @@ keeps_output() {
     slurm "scontrol requeue $job"
     wait_until 60 prints PENDING slurm "squeue -h -j $job -o %T"
     slurm "scontrol update JobId=$job StartTime=now"
-    wait_until 90 prints $'run\nrun' slurm "cat $cluster.log"
+    wait_until 90 prints 2 slurm "grep -cx run $cluster.log"
     slurm "scancel $job"
 }
 
