@@ -12,7 +12,7 @@
 <?cs call:choices_open(form.jobs, "Their Jobs", "Choose what becomes of their jobs") ?>
 <div class="choice-list">
   <label class="choice"><input type="radio" name="jobs" value="finish">
-    <span>Let them finish<small>Batch jobs go on, and so does an <code>srun</code> under <code>tmux</code> or <code>nohup</code>.</small></span></label>
+    <span>Let them finish<small>Batch jobs go on, and so does an <code>srun</code> that no open SSH session holds, as under <code>tmux</code>.</small></span></label>
   <label class="choice"><input type="radio" name="jobs" value="cancel">
     <span>Cancel them<small>Running and waiting jobs end now.</small></span></label>
 </div>

@@ -84,13 +84,16 @@ print_accepted_logins() {
 }
 
 # Prints "LOGIN FINGERPRINT PID..." for each open SSH connection. Only sshd's log says which key opened one, so they are
-# matched by the peer's address and port. Both words are "-" where the log has no such line.
+# matched by the peer's address and port. Both words are "-" where the log has no such line. A port that a
+# connection forwards is no connection of its own.
 list_connections() {
     ss --no-header --tcp --numeric --processes state established | awk '
         BEGIN { while ((getline < "/dev/fd/3") > 0) { sub(/\r$/, ""); known[$6 ":" $8] = $4 " " ($11 ? $11 : "none") } }
         /users:\(\("sshd/ {
             peer = $4; gsub(/\[(::ffff:)?|\]/, "", peer)
             pids = $5; gsub(/fd=[0-9]+/, "", pids); gsub(/[^0-9]+/, " ", pids)
-            print (peer in known ? known[peer] : "- -"), pids
-        }' 3< <(print_accepted_logins)
+            if (peer in known) print known[peer], pids
+            for (n = split(pids, list); n; n--) if (peer in known) is_told[list[n]]; else untold[pids] = list[n]
+        }
+        END { for (pids in untold) if (!(untold[pids] in is_told)) print "- -", pids }' 3< <(print_accepted_logins)
 }

@@ -39,6 +39,10 @@ shut_key() {
     local file=$MEMBER_KEYS/$1 blob fingerprint
     [[ $1 != root ]] || file=$ROOT_KEYS
     read -r _ blob _ <<<"$2"
+    if [[ $1 == root ]] && grep -qsF "$blob" "$MEMBER_KEYS/root"; then
+        outcome="It still logs in, since it is the console's own key"
+        return
+    fi
     drop_key "$file" "$blob"
     if grep -qsF "$blob" "$file"; then
         outcome="It still logs in, since the machine's operator had it there before the cluster"

@@ -45,6 +45,13 @@ bool lockouts_add_for_stray_keys(Context *ctx, TextList owners) {
         PARAMS(db_array(ctx->arena, owners)));
 }
 
+bool lockout_exists(Context *ctx, Id cluster_id, LockoutKind kind, const char *login, const char *public_key) {
+    return db_exists(ctx,
+                     "select from lockouts l where cluster_id = $1 and kind = $2 and login = $3"
+                     " and (public_key is null or " SAME_KEY("$4::text") ")",
+                     PARAMS(DB_INT(cluster_id), KIND_NAMES[kind], login, public_key));
+}
+
 static LockoutList read_lockouts(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     LockoutList lockouts = {0};

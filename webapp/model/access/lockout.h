@@ -38,6 +38,9 @@ bool lockout_add(Context *ctx, Id cluster_id, LockoutKind kind, const char *logi
 // there by hand. `owners` has "USER_ID PROJECT_ID".
 bool lockouts_add_for_stray_keys(Context *ctx, TextList owners);
 
+// For what a node reports of itself: this way in has ended, whether or not the node knows yet.
+bool lockout_exists(Context *ctx, Id cluster_id, LockoutKind kind, const char *login, const char *public_key);
+
 // Those that their login node does not have yet. A `project_id` of 0 is every project.
 LockoutList lockouts_on_their_way(Context *ctx, Id project_id);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "db/db.h"
+#include "model/access/lockout.h"
 #include "model/access/public_key.h"
 #include "model/access/ssh_key.h"
 #include "model/clusters/cluster.h"
@@ -111,6 +112,8 @@ void adopt_root_keys(Context *ctx, Adoption *adoption, TextList lines) {
     for (size_t i = 0; i < lines.count && !failed(ctx); i++) {
         PublicKey key;
         if (!*lines.items[i] || !public_key_parse(ctx, "ssh_keys", lines.items[i], &key))
+            continue;
+        if (lockout_exists(ctx, cluster->id, LOCKOUT_KEY, "root", key.line))
             continue;
         const char *name = name_of_key(all, key.fingerprint);
         const char *own = name_of_key(recorded, key.fingerprint);

@@ -191,6 +191,18 @@ bool member_add(Context *ctx, const Cluster *cluster, RosterChange change, const
     return !failed(ctx);
 }
 
+// What was taken away since the restore stays so, although the node does not know yet.
+static void drop_ended_ways_in(Context *ctx, Id cluster_id, Member *member) {
+    if (member->access == MEMBER_ACTIVE && lockout_exists(ctx, cluster_id, LOCKOUT_ACCOUNT, member->login, NULL))
+        member->access = MEMBER_DISABLED;
+    member->sudo = member->sudo && !lockout_exists(ctx, cluster_id, LOCKOUT_SUDO, member->login, NULL);
+    TextList keys = {0};
+    FOR_EACH_TEXT (key, member->keys)
+        if (!lockout_exists(ctx, cluster_id, LOCKOUT_KEY, member->login, key))
+            text_list_add(ctx->arena, &keys, key);
+    member->keys = keys;
+}
+
 // Unlike a form, this accepts a member without any key, since a node does not have a disabled member's keys.
 bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const Member *found) {
     Member member = *found;
@@ -202,11 +214,7 @@ bool member_adopt(Context *ctx, const Cluster *cluster, const char *uid, const M
     member.groups = check_groups(ctx, cluster, found->groups);
     if (failed(ctx))
         return false;
-    // Somebody who was shut out since the restore stays so, although the node does not know yet.
-    if (member.access == MEMBER_ACTIVE &&
-        db_exists(ctx, "select from lockouts where cluster_id = $1 and login = $2 and kind = 'account'",
-                  PARAMS(DB_INT(cluster->id), member.login)))
-        member.access = MEMBER_DISABLED;
+    drop_ended_ways_in(ctx, cluster->id, &member);
     member.id = member.id ? member.id : insert(ctx, cluster, &member);
     store(ctx, cluster, (RosterChange){0}, &member, "member.adopt");
     TextList accounts = member.groups.count ? member.groups : text_words(ctx->arena, UNGROUPED_ACCOUNT);

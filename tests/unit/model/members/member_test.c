@@ -2,6 +2,7 @@
 #include "model/access/people.h"
 #include "model/access/project_role.h"
 #include "model/access/ssh_key.h"
+#include "model/installation/adoption.h"
 #include "model/members/member_change.h"
 #include "model/members/member_group.h"
 #include "model/members/member_import.h"
@@ -218,6 +219,24 @@ static void test_what_is_kept_goes_on_working_until_its_person_is_disabled(void 
     assert_int_equal(ways_in_list(ctx, person->user_id, 0).count, 0);
 }
 
+static void test_a_restores_check_brings_back_no_way_in_that_has_ended(void **state) {
+    Team team = team_of(state);
+    Context *ctx = team.ctx;
+    const ProjectRole *person = add_root(team);
+    project_role_change(ctx, team.project, person, "admin", &(Revocation){0});
+    const Member *own = create(team, (MemberRequest){.login = "own", .user = "person1", .sudo = &(bool){true}}, "");
+    const Member *shared = create(team, (MemberRequest){.login = "shared"}, KEY_1 "\n" KEY_2);
+    Project as_operator = *team.project;
+    as_operator.role = ROLE_OPERATOR;
+    assert_true(project_role_change(ctx, &as_operator, person, "viewer", &(Revocation){.last_root_key = "remove"}));
+
+    adopt_root_keys(ctx, &(Adoption){.cluster = team.cluster}, text_split(ctx->arena, KEY_2, '\n'));
+    assert_true(member_adopt(ctx, team.cluster, NULL, own) && member_adopt(ctx, team.cluster, NULL, shared));
+    assert_int_equal(ways_in_list(ctx, person->user_id, 0).count, 0);
+    assert_false(member_find(ctx, team.cluster->id, "own")->sudo);
+    assert_int_equal(member_find(ctx, team.cluster->id, "shared")->keys.count, 1);
+}
+
 static void test_a_name_that_two_keys_share_means_ones_own(void **state) {
     Team team = team_of(state);
     Context *ctx = team.ctx;
@@ -237,6 +256,7 @@ int main(void) {
         DATABASE_TEST(test_a_removed_members_files_pass_on_only_on_request),
         DATABASE_TEST(test_a_last_root_key_goes_only_on_request),
         DATABASE_TEST(test_what_is_kept_goes_on_working_until_its_person_is_disabled),
+        DATABASE_TEST(test_a_restores_check_brings_back_no_way_in_that_has_ended),
         DATABASE_TEST(test_a_name_that_two_keys_share_means_ones_own),
         DATABASE_TEST(test_ids_are_stable_in_a_project_and_never_reused),
         DATABASE_TEST(test_bad_requests_name_their_cause),
