@@ -26,9 +26,11 @@ const JobScript JOB_SCRIPTS[JOB_SCRIPT_COUNT] = {
      "Runs as slurm on the controller, when a job has ended."},
 };
 
-static const char *check_extra(Context *ctx, const char *field, const char *text) {
+// Lines that are `stored` already may stay, even if they would be refused as new ones.
+static const char *check_extra(Context *ctx, const char *field, const char *text, const char *stored) {
     ConfSettings settings;
-    return conf_parse_extra(ctx, field, text, &settings) ? conf_tidy(ctx->arena, text) : "";
+    const char *tidy = conf_tidy(ctx->arena, text);
+    return text_equal(tidy, stored) || conf_parse_extra(ctx, field, text, &settings) ? tidy : "";
 }
 
 SlurmConfig slurm_config_check(Context *ctx, const char *prefix, const SlurmConfig *request, const SlurmConfig *base,
@@ -36,7 +38,8 @@ SlurmConfig slurm_config_check(Context *ctx, const char *prefix, const SlurmConf
     Arena *arena = ctx->arena;
     SlurmConfig config = *base;
     if (request->extra_conf)
-        config.extra_conf = check_extra(ctx, text_format(arena, "%sextra_conf", prefix), request->extra_conf);
+        config.extra_conf =
+            check_extra(ctx, text_format(arena, "%sextra_conf", prefix), request->extra_conf, base->extra_conf);
     for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
         if (request->scripts[i])
             config.scripts[i] =
