@@ -1,6 +1,7 @@
 // Arrays, dependencies and resized jobs, from the probe's lines to what the pages read.
 #include "support/database.h"
 
+#include "model/installation/retention.h"
 #include "model/jobs/job.h"
 #include "model/jobs/job_policy.h"
 #include "model/monitoring/slurm_store.h"
@@ -151,7 +152,7 @@ static void after_a_long_gap_a_task_that_is_gone_may_have_run(void **state) {
 }
 
 static int64_t gpu_seconds(Context *ctx) {
-    return db_int(ctx, "select sum(allocated)::bigint from clusters c, gpu_runs(c.project_id, 'epoch', now())",
+    return db_int(ctx, "select sum(allocated)::bigint from clusters c, gpu_use(c.project_id, 'epoch', now())",
                   NO_PARAMS);
 }
 
@@ -172,6 +173,21 @@ static void a_job_that_shrinks_counts_part_by_part(void **state) {
     ACCOUNTED("5", .state = "COMPLETED", .submitted = 1300, .started = 1100, .ended = 1400, .nodes = 1);
     assert_int_equal(gpu_seconds(ctx), 100 * 24 + 100 * 16 + 100 * 8);
     assert_history(ctx, "3: 5 5 5");
+}
+
+static void the_first_part_of_a_running_job_may_leave_the_history(void **state) {
+    Context *ctx = with_cluster(state);
+    db_run_script(ctx, "update clusters set created_at = 'epoch'; insert into accounting_marks values (1, now())");
+    snapshot_record(ctx, 1, SOURCE_CONTROLLER, 1500 * (Time)SECOND_MS, NULL);
+    QUEUED("5", .state = "RUNNING", .started = 1100, .nodes = 2);
+    ACCOUNTED("5", .state = "RESIZING", .started = 1100, .ended = 1200, .nodes = 3);
+    assert_int_equal(retention_fold_runs(ctx, 1, 0), 1);
+    QUEUED("5", .state = "RUNNING", .started = 1100, .nodes = 2);
+    assert_int_equal(gpu_seconds(ctx), 100 * 24 + 300 * 16);
+    QUEUED("5", .state = "COMPLETED", .started = 1100, .ended = 1400, .nodes = 2);
+    store_text(ctx, SOURCE_CONTROLLER, "gone\t5");
+    assert_int_equal(retention_fold_runs(ctx, 1, 0), 1);
+    assert_int_equal(gpu_seconds(ctx), 100 * 24 + 200 * 16);
 }
 
 static void a_chain_is_read_through_arrays_and_parts(void **state) {
@@ -202,6 +218,7 @@ int main(void) {
                                        DATABASE_TEST(an_array_that_is_emptied_leaves_only_its_tasks),
                                        DATABASE_TEST(after_a_long_gap_a_task_that_is_gone_may_have_run),
                                        DATABASE_TEST(a_job_that_shrinks_counts_part_by_part),
+                                       DATABASE_TEST(the_first_part_of_a_running_job_may_leave_the_history),
                                        DATABASE_TEST(a_chain_is_read_through_arrays_and_parts),
                                        SCRATCH_TEST(a_list_of_tasks_leaves_out_what_makes_no_sense)};
     return cmocka_run_group_tests(tests, NULL, NULL);
