@@ -1,7 +1,8 @@
 // Pages that are left open, on one real cluster. No test reloads a page that it watches.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-import { addKey, submitCluster } from '../support/clusters.js';
+import { addKey, runnerPid, signalRunner, submitCluster } from '../support/clusters.js';
 import { expect, test } from '../support/fixtures.js';
 import { inspect } from '../support/inspect.js';
 
@@ -105,6 +106,21 @@ test('a console that hangs is said to, while the age counts up', async ({ admin,
   }
   await expect(page.getByRole('alert')).toBeHidden();
   await expect(page.locator('#snapshot')).toContainText(/Data is (under 1|[1-5]) s old/, SLOWLY);
+});
+
+test('a lost runner shows within 15 s', async ({ admin, drover }) => {
+  const page = await leaveOpen(admin.context(), '/nodes');
+  const banner = page.locator('#snapshot').getByText('No fresh data');
+  await expect(banner).toBeHidden();
+  // A runner that is killed would be started again at once. One that is stopped cannot replace its collector.
+  signalRunner(drover, 'SIGSTOP');
+  try {
+    process.kill(Number(execFileSync('pgrep', ['-P', String(runnerPid(drover)), '-x', 'drover-queue'], { encoding: 'utf8' })), 'SIGKILL');
+    await expect(banner).toBeVisible({ timeout: PROMISED_MS });
+  } finally {
+    signalRunner(drover, 'SIGCONT');
+  }
+  await expect(banner).toBeHidden();
 });
 
 test('a hidden page asks for nothing, and catches up when it is shown', async ({ admin }) => {

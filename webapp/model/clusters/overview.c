@@ -13,7 +13,7 @@ static HealthCheck check_source(Arena *arena, const char *name, Snapshot snapsho
         return (HealthCheck){name, "unknown", "Not asked yet"};
     if (snapshot.abandoned)
         return (HealthCheck){name, "unknown",
-                             text_format(arena, "Not asked for over %s", clock_duration(arena, SNAPSHOT_ABANDONED_MS))};
+                             text_format(arena, "Not asked for %s", clock_duration(arena, snapshot.age_ms))};
     return (HealthCheck){name, "ok", "Answering"};
 }
 

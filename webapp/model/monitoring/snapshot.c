@@ -1,6 +1,7 @@
 #include "model/monitoring/snapshot.h"
 
 #include "db/db.h"
+#include "model/monitoring/watch.h"
 
 static const struct {
     const char *name;
@@ -9,6 +10,11 @@ static const struct {
     [SOURCE_CONTROLLER] = {"controller", "Controller not answering"},
     [SOURCE_ACCOUNTING] = {"accounting", "Accounting not answering"},
 };
+
+static bool is_abandoned(Context *ctx, Id cluster_id, SnapshotSource source, int64_t age_ms) {
+    return age_ms > SNAPSHOT_ABANDONED_MS ||
+           (age_ms > SNAPSHOT_LEADERLESS_MS && !watch_has_leader(ctx, SOURCES[source].name, cluster_id));
+}
 
 Snapshot snapshot_get(Context *ctx, Id cluster_id, SnapshotSource source) {
     Row row;
@@ -20,7 +26,7 @@ Snapshot snapshot_get(Context *ctx, Id cluster_id, SnapshotSource source) {
         return (Snapshot){.awaited = true};
     Snapshot snapshot = {.taken_at = row_time(row, "taken_at"), .fault = row_text(row, "fault")};
     snapshot.age_ms = snapshot.taken_at && snapshot.taken_at < ctx->now ? ctx->now - snapshot.taken_at : 0;
-    snapshot.abandoned = !snapshot.fault && snapshot.age_ms > SNAPSHOT_ABANDONED_MS;
+    snapshot.abandoned = !snapshot.fault && is_abandoned(ctx, cluster_id, source, snapshot.age_ms);
     snapshot.trouble = snapshot.fault ? SOURCES[source].trouble : snapshot.abandoned ? "No fresh data" : NULL;
     snapshot.awaited = row_bool(row, "asked") || (!snapshot.fault && snapshot.age_ms > SNAPSHOT_FRESH_MS);
     return snapshot;

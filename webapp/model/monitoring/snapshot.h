@@ -5,7 +5,8 @@
 
 enum {
     SNAPSHOT_FRESH_MS = 5 * SECOND_MS,
-    SNAPSHOT_ABANDONED_MS = 2 * MINUTE_MS, // longer than any collector at work stays silent
+    SNAPSHOT_LEADERLESS_MS = 10 * SECOND_MS, // time for a collector to start again, or for another to take over
+    SNAPSHOT_ABANDONED_MS = 2 * MINUTE_MS,   // longer than any collector at work stays silent
 };
 
 typedef enum {
@@ -16,7 +17,7 @@ typedef enum {
 typedef struct {
     Time taken_at; // of the last good data; 0 where there never was any
     int64_t age_ms;
-    bool abandoned;      // the last query went well, but it was so long ago that it says nothing about now
+    bool abandoned;      // the last query went well, but nobody is renewing it, so it says nothing about now
     const char *trouble; // "Controller not answering", or "No fresh data"; NULL while it answers
     const char *fault;   // what the failed query said
     bool awaited;        // it is stale, or somebody has asked for a newer one: look again shortly

@@ -3,6 +3,9 @@
 #include "db/db.h"
 #include "model/installation/local_host.h"
 
+#define LEAD_LOCK(name) "hashtextextended('lead of ' || " name ", 0)"
+#define OF_LOCAL_CLUSTERS "local "
+
 static bool note(Context *ctx, Id cluster_id, bool refresh) {
     return db_run(ctx,
                   "insert into cluster_viewers as old (cluster_id, viewed_until, refresh_asked_at)"
@@ -32,7 +35,8 @@ bool watch_ask_refresh(Context *ctx, Id cluster_id) {
 
 WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
     bool leads_pool = watch_take_lead(ctx, watcher);
-    bool leads_local = local_host_is_here(ctx) && watch_take_lead(ctx, text_format(ctx->arena, "local %s", watcher));
+    bool leads_local =
+        local_host_is_here(ctx) && watch_take_lead(ctx, text_format(ctx->arena, OF_LOCAL_CLUSTERS "%s", watcher));
     Rows rows = db_query(ctx,
                          "select c.id, c.status, v.viewed_until > now() as viewed, v.refresh_asked_at,"
                          "  md5(string_agg(n::text, '' order by n.id)) as version"
@@ -60,6 +64,15 @@ WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher) {
 bool watch_take_lead(Context *ctx, const char *name) {
     return db_exists(ctx,
                      "select set_config('idle_session_timeout', '30s', false)"
-                     " where pg_try_advisory_lock(hashtextextended('lead of ' || $1, 0))",
+                     " where pg_try_advisory_lock(" LEAD_LOCK("$1") ")",
                      PARAMS(name));
+}
+
+bool watch_has_leader(Context *ctx, const char *watcher, Id cluster_id) {
+    return db_exists(ctx,
+                     "select from pg_locks l join pg_database d on d.oid = l.database"
+                     " where d.datname = current_database() and locktype = 'advisory' and granted"
+                     " and (classid::bigint << 32 | objid::bigint) ="
+                     " " LEAD_LOCK("case when is_local_cluster($2) then $3 else '' end || $1"),
+                     PARAMS(watcher, DB_INT(cluster_id), OF_LOCAL_CLUSTERS));
 }

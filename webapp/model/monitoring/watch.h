@@ -33,3 +33,6 @@ WatchedClusterList watch_list_clusters(Context *ctx, const char *watcher);
 // True while this connection is the one, of all runners', that does the named work. Ask again at least every ten
 // seconds: the lead passes to another when the connection ends or stays silent.
 bool watch_take_lead(Context *ctx, const char *name);
+
+// Whether any runner's watcher of this name has the lead for clusters such as this one.
+bool watch_has_leader(Context *ctx, const char *watcher, Id cluster_id);

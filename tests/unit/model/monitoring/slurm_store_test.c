@@ -3,6 +3,7 @@
 #include "model/jobs/job.h"
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/slurm_store.h"
+#include "model/monitoring/watch.h"
 #include "model/nodes/slurm_node.h"
 #include "runner/collector/node_answer.h"
 
@@ -165,10 +166,26 @@ static void data_that_nobody_has_renewed_does_not_pass_for_fresh(void **state) {
     Context *ctx = *state;
     Id id = add_cluster(ctx);
     snapshot_record(ctx, id, SOURCE_CONTROLLER, ctx->now, NULL);
+    watch_list_clusters(ctx, "controller");
     ctx->now += MINUTE_MS;
     assert_null(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble);
     ctx->now += HOUR_MS;
     assert_string_equal(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble, "No fresh data");
+}
+
+static void the_loss_of_the_runner_shows_within_seconds(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    snapshot_record(ctx, id, SOURCE_CONTROLLER, ctx->now, NULL);
+    snapshot_record(ctx, id, SOURCE_ACCOUNTING, ctx->now, NULL);
+    assert_null(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble);
+    ctx->now += 11 * (Time)SECOND_MS;
+    watch_list_clusters(ctx, "accounting");
+    assert_string_equal(snapshot_get(ctx, id, SOURCE_CONTROLLER).trouble, "No fresh data");
+    assert_null(snapshot_get(ctx, id, SOURCE_ACCOUNTING).trouble);
+    db_run(ctx, "select pg_advisory_unlock_all()", NO_PARAMS);
+    assert_string_equal(snapshot_get(ctx, id, SOURCE_ACCOUNTING).trouble, "No fresh data");
+    assert_not_failed(ctx);
 }
 
 int main(void) {
@@ -178,6 +195,7 @@ int main(void) {
                                        DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
                                        DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
                                        DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
+                                       DATABASE_TEST(the_loss_of_the_runner_shows_within_seconds),
                                        DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
