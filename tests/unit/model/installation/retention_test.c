@@ -126,6 +126,20 @@ static void knows_all_that_holds_on_to_an_operation(void **state) {
                         "operation_steps_operation_id_fkey");
 }
 
+static void what_a_node_had_goes_once_it_is_long_gone(void **state) {
+    Context *ctx = *state;
+    use_a_cluster(ctx);
+    db_run_script(ctx,
+                  "insert into nodes (cluster_id, name, is_worker, released_at) select id, 'worker-' || n, true,"
+                  "  released::timestamptz from clusters, (values (7, '2030-01-21Z'), (8, '2031-01-21Z'), (9, null))"
+                  "  _ (n, released);"
+                  "insert into node_parts (node_id, part, is_certain) select id, 'any', true from nodes"
+                  " where name in ('worker-7', 'worker-8', 'worker-9')");
+    assert_true(retention_sweep(ctx));
+    assert_int_equal(count_of(ctx, "node_parts where part = 'any'"), 2);
+    assert_int_equal(count_of(ctx, "node_parts join nodes on id = node_id where name = 'worker-7'"), 0);
+}
+
 static void the_audit_log_has_a_time_of_its_own(void **state) {
     Context *ctx = *state;
     use_a_cluster(ctx);
@@ -144,6 +158,7 @@ int main(void) {
         DATABASE_TEST(an_ended_cluster_waits_for_no_reading),
         DATABASE_TEST(the_newest_operation_of_each_kind_stays),
         DATABASE_TEST(knows_all_that_holds_on_to_an_operation),
+        DATABASE_TEST(what_a_node_had_goes_once_it_is_long_gone),
         DATABASE_TEST(the_audit_log_has_a_time_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
