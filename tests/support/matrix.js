@@ -12,9 +12,11 @@ const LEVELS = ['public', 'signed-in', 'viewer', 'researcher', 'admin', 'operato
 const USERS = { viewer: 'marked-viewer', researcher: 'marked-researcher', admin: 'marked-admin', operator: 'operator1' };
 const COOKIE = `drover_session_${createHash('sha256').update(BASE).digest('hex').slice(0, 8)}`;
 
-// Looking at a cluster is noted, to pace its collector; a notice and a remembered answer change nothing either.
+// Looking at a cluster is noted, to pace its collector, and a job's page queues a task that reads its output. A notice
+// and a remembered answer change nothing either.
 const DIGESTS = `select tablename, query_to_xml(format('select md5(string_agg(t::text, '''' order by t::text)) from %s t',
-  case tablename when 'sessions' then '(select id, expires_at from sessions)' else tablename end), true, true, '')
+  case tablename when 'sessions' then '(select id, expires_at from sessions)'
+  when 'tasks' then '(select * from tasks where changes)' else tablename end), true, true, '')
   from pg_tables where schemaname = current_schema and tablename not in ('cluster_viewers', 'submissions')`;
 
 const things = JSON.parse(readFileSync(`${CONSOLE}/things`, 'utf8'));
@@ -106,8 +108,8 @@ async function expectChangesAudited() {
     if (status >= 500) faults.push(`${route.method} ${route.pattern} gave ${status}`);
     if (status >= 400) continue;
     const changed = changedSince(before);
-    // Asking for a volume's health is a look, though it is queued in the volume's row.
-    const isLook = /volumes\/[^/]+\/check$/.test(route.pattern);
+    // Asking for a volume's health is a look, though it is queued in the volume's row. So is closing one's own banner.
+    const isLook = /volumes\/[^/]+\/check$|\/dismiss$/.test(route.pattern);
     if (changed.length && !isLook && !changed.includes('audit_log')) faults.push(`${route.method} ${route.pattern} changed ${changed} unrecorded`);
     changes += Number(changed.length > 0);
     before = digests();

@@ -36,7 +36,7 @@ function withValue(body, [key, ...rest], value) {
 }
 
 async function send(call, body, query = '') {
-  const names = { ...NAMES, clusters: call.cluster ?? NAMES.clusters };
+  const names = { ...NAMES, ...call.names };
   const path = call.path.replace(/([^/]+)\/\{\w+\}/g, (_, segment) => `${segment}/${names[segment]}`);
   const headers = { Authorization: `Bearer ${TOKEN}` };
   const response = await fetch(BASE + path + query, { method: call.method, headers, body: JSON.stringify(body) });

@@ -136,8 +136,7 @@ assert_kept_secret() {
 
 @test "a preview says where a setting lets Slurm end running jobs" {
     api POST '/clusters/good/actions/configure?dry_run=true' '{"extra_conf": "InactiveLimit=5", "partitions": [{"name": "p", "options": "PreemptMode=CANCEL"}]}'
-    assert_contains "$body" 'With the change to InactiveLimit, Slurm itself may end jobs'
-    assert_contains "$body" 'With the change to PreemptMode in p, Slurm itself may end jobs'
+    assert_contains "$body" 'With the change to InactiveLimit, PreemptMode in p, Slurm itself may end jobs'
 }
 
 @test "a job that a signal has paused is named in a preview, and waited for" {
