@@ -32,7 +32,7 @@ export const NAMES = {
 export const CALLS = {
   'POST /projects': { body: { name: 'new' } },
   'POST /people': { body: { name: 'new' } },
-  'PATCH /people/{user}': { body: {} },
+  'PATCH /people/{user}': { body: { disabled: true } },
   'POST ~/people': { body: { name: 'new', role: 'viewer', invite: true } },
   'PATCH ~/people/{user}': { body: { role: 'admin' } },
   'POST ~/people/{user}/end-access': { body: {} },
@@ -61,7 +61,7 @@ export const CALLS = {
   'POST /machine-keys': { body: { keys: [{ machine: 'spare', fingerprint }] }, refusedWith: 409 },
   'POST /volumes': { body: { name: 'new', site: 'racks', kind: 'sfs', ...share }, made: { name: 'spare' } },
   'PATCH /volumes/{name}': { body: share },
-  'PUT ~/volumes/{name}/access': { body: { writers: 'members', group: 'team', group_folders: true }, names: { volumes: 'shared' } },
+  'PUT ~/volumes/{name}/access': { body: { writers: 'group', group: 'team', group_folders: true }, names: { volumes: 'shared' } },
   'POST ~/volumes': { body: { name: 'new', site: 'racks', kind: 'sfs', ...share } },
   'POST /credit': { body: { project: 'default', amount: '1', note: 'Note' } },
   'PUT /currency': { body: { currency: 'USD' } },
