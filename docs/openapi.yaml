@@ -34,7 +34,7 @@ paths:
   /api/v1/account/password:
     post:
       operationId: changePassword
-      summary: Change the caller's password, and end their console sessions
+      summary: Change the caller's password, and end their sessions and other tokens
       description: A wrong old password counts as a failed sign-in. Idempotency-Key has no effect here.
       tags: [Account]
       parameters: [{$ref: '#/components/parameters/dry_run'}, {$ref: '#/components/parameters/Idempotency-Key'}]
@@ -120,6 +120,9 @@ paths:
         in: query
         description: A time or a whole day in UTC.
         schema: {type: string}
+      - name: outcome
+        in: query
+        schema: {type: string, enum: [pending, succeeded, failed, cancelled, unknown]}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/offset'}
       - {$ref: '#/components/parameters/q'}
@@ -153,6 +156,9 @@ paths:
         in: query
         description: A time or a whole day in UTC.
         schema: {type: string}
+      - name: outcome
+        in: query
+        schema: {type: string, enum: [pending, succeeded, failed, cancelled, unknown]}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/offset'}
       - {$ref: '#/components/parameters/q'}
@@ -226,21 +232,53 @@ paths:
     patch:
       operationId: changePerson
       summary: Disable, enable, promote or demote a person (operators)
-      description: Disabling ends their sessions, tokens and link. 409 where no active operator would be left.
+      description: Disabling ends their sessions, tokens and link. The ways in that go with what they lose end too, unless kept. 409 where no active operator would be left.
       tags: [People]
       parameters:
       - {$ref: '#/components/parameters/user'}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: false
-        content: {application/json: {schema: {$ref: '#/components/schemas/PersonChange'}}}
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: '#/components/schemas/PersonChange'}]
+              properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
           description: OK
           content:
             application/json:
-              schema: {allOf: [{$ref: '#/components/schemas/Person'}], properties: {dry_run: {const: true}}}
+              schema:
+                allOf: [{$ref: '#/components/schemas/Person'}]
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/people/{user}/ways-in:
+    get:
+      operationId: listWaysIn
+      summary: List a person's root keys, members and open links (operators)
+      tags: [People]
+      parameters:
+      - {$ref: '#/components/parameters/user'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/WayIn'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/people/{user}/link:
     post:
@@ -354,37 +392,149 @@ paths:
     patch:
       operationId: changeRole
       summary: Change a person's role
+      description: The ways in that go with what they lose end, unless kept. 409 for the last admin.
       tags: [Projects]
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/user'}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/RoleRequest'}}}
+        content:
+          application/json:
+            schema:
+              allOf: [{$ref: '#/components/schemas/RoleRequest'}]
+              properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
           description: OK
           content:
             application/json:
-              schema: {allOf: [{$ref: '#/components/schemas/ProjectPerson'}], properties: {dry_run: {const: true}}}
+              schema:
+                allOf: [{$ref: '#/components/schemas/ProjectPerson'}]
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
         default: {$ref: '#/components/responses/Problem'}
     delete:
       operationId: removeProjectPerson
       summary: Remove a person from the project
+      description: Their ways in end, unless kept. 409 for the last admin.
       tags: [Projects]
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/user'}
+      - name: keep
+        in: query
+        description: The ways in that are not to end, by `id` or `kind`, or `all`.
+        schema: {type: [array, string], items: {type: string}, maxItems: 2000}
+      - name: last_root_key
+        in: query
+        description: Without this, a change that would leave a cluster with no root key gives 409.
+        schema: {type: string, enum: [remove]}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       responses:
         "200":
           description: A dry run. Nothing has changed.
           content:
-            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
         "204": {description: No Content}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/ways-in:
+    get:
+      operationId: listProjectWaysIn
+      summary: List everybody's root keys, members and open links
+      tags: [Projects]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/WayIn'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/people/{user}/end-access:
+    post:
+      operationId: endRemainingAccess
+      summary: End the ways in that outlive a person's role
+      tags: [Projects]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/user'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                keep:
+                  type: [array, string]
+                  items: {type: string}
+                  maxItems: 2000
+                  description: The ways in that are not to end, by `id` or `kind`, or `all`.
+                last_root_key:
+                  type: string
+                  enum: [remove]
+                  description: Without this, a change that would leave a cluster with no root key gives 409.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
+        "204": {description: No Content}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/lockouts:
+    get:
+      operationId: listLockouts
+      summary: List the ended ways in that their login node still has
+      tags: [Projects]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Lockout'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/people/{user}/link:
     post:
@@ -465,16 +615,32 @@ paths:
     delete:
       operationId: removeGroupMapping
       summary: Take a role from a group, at once (operators)
+      description: The ways in that go with it end, unless kept.
       tags: [People]
       parameters:
       - {$ref: '#/components/parameters/id'}
+      - name: keep
+        in: query
+        description: The ways in that are not to end, by `id` or `kind`, or `all`.
+        schema: {type: [array, string], items: {type: string}, maxItems: 2000}
+      - name: last_root_key
+        in: query
+        description: Without this, a change that would leave a cluster with no root key gives 409.
+        schema: {type: string, enum: [remove]}
+      - {$ref: '#/components/parameters/preview'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       responses:
         "200":
           description: A dry run. Nothing has changed.
           content:
-            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+            application/json:
+              schema:
+                type: object
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
         "204": {description: No Content}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/ssh-keys:
@@ -638,6 +804,69 @@ paths:
           description: OK
           content:
             application/json: {schema: {allOf: [{$ref: '#/components/schemas/Alert'}], properties: {dry_run: {const: true}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/alert-silences:
+    get:
+      operationId: listAlertSilences
+      summary: List the silences in force
+      description: One lasts for its time, even if its alert ends.
+      tags: [Alerts]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Silence'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/alert-silences:
+    get:
+      operationId: listClusterAlertSilences
+      summary: List a cluster's silences
+      tags: [Alerts]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Silence'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/alert-silences/{id}:
+    delete:
+      operationId: liftAlertSilence
+      summary: Lift a silence
+      tags: [Alerts]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+        "204": {description: No Content}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/alert-rules:
     get:
@@ -2014,6 +2243,14 @@ paths:
       - {name: user, in: query, schema: {type: string, maxLength: 200}}
       - {name: partition, in: query, schema: {type: string, maxLength: 200}}
       - {name: node, in: query, schema: {type: string, maxLength: 200}}
+      - name: array
+        in: query
+        description: The tasks of the array with this number.
+        schema: {type: string, maxLength: 200}
+      - name: arrays
+        in: query
+        description: 'With `folded`, an array is one item: its first task in the list''s order, with `folded` set.'
+        schema: {type: string, default: tasks, enum: [tasks, folded]}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/offset'}
       - {$ref: '#/components/parameters/q'}
@@ -2035,7 +2272,7 @@ paths:
                   counts:
                     type: object
                     additionalProperties: {type: integer}
-                    description: Jobs and array tasks by state.
+                    description: Jobs and array tasks by state, within the other filters.
                   snapshot: {$ref: '#/components/schemas/Snapshot'}
                   simulated: {type: boolean}
                 required: [items, total, next, counts, snapshot, simulated]
@@ -2059,7 +2296,8 @@ paths:
   /api/v1/projects/{project}/clusters/{cluster}/jobs/{job}/output:
     post:
       operationId: readJobOutput
-      summary: Read the last 64 KiB of a job's output, which becomes the task's `output`
+      summary: Read the end of a job's output or errors
+      description: The task's `output` has the last 64 KiB as they were written, and its `file` has them as a terminal shows them.
       tags: [Jobs]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -2071,6 +2309,13 @@ paths:
         schema: {type: string}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties: {errors: {type: boolean, description: Read the file that has its standard error.}}
       responses:
         "200":
           description: A dry run. Nothing has changed.
@@ -2291,7 +2536,7 @@ paths:
             schema:
               type: object
               properties:
-                time_limit: {type: string, description: 'As Slurm writes it: 90, 30:00, 2-12 or UNLIMITED.'}
+                time_limit: {type: string, description: 'As Slurm writes it: 90, 30:00, 2-12 or UNLIMITED. 0 is refused.'}
                 end_now: {type: boolean, description: Accepts a limit that the job has already passed.}
               required: [time_limit]
       responses:
@@ -2594,6 +2839,22 @@ paths:
             application/json:
               schema: {allOf: [{$ref: '#/components/schemas/Machine'}], properties: {dry_run: {const: true}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/machines/{machine}/mark-reimaged:
+    post:
+      operationId: markMachineReimaged
+      summary: State that a machine was reinstalled by hand, so that any project may have it
+      tags: [Machines]
+      parameters:
+      - {$ref: '#/components/parameters/machine'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema: {allOf: [{$ref: '#/components/schemas/Machine'}], properties: {dry_run: {const: true}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/machines/{machine}/work:
     get:
       operationId: getMachineWork
@@ -2757,6 +3018,10 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/cluster'}
+      - name: group
+        in: query
+        description: Only the members of this group.
+        schema: {type: string, maxLength: 32}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/offset'}
       - {$ref: '#/components/parameters/q'}
@@ -3946,6 +4211,23 @@ paths:
           content:
             application/json: {schema: {type: object, properties: {operation: {type: integer}}, required: [operation]}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/operations/{id}/dismiss:
+    post:
+      operationId: dismissOperation
+      summary: Close a failure's banner on the cluster's pages, for the caller alone
+      tags: [Operations]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+        "204": {description: No Content}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/operations/{id}/give-up:
     post:
       operationId: giveUpOperation
@@ -4003,6 +4285,11 @@ paths:
                   default: drain
                   enum: [drain, now]
                   description: For the jobs of a partition that goes. `now` requeues or cancels running ones and moves queued ones to main.
+                if_busy:
+                  type: string
+                  default: stop
+                  enum: [stop, beside, untried]
+                  description: For a new worker prolog or epilog, where no worker is idle to try it. `stop` rolls the change back, `beside` runs the script once on a worker that has jobs, and `untried` puts it in force as it is.
                 preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
@@ -4208,6 +4495,27 @@ paths:
           description: Accepted
           content: {application/json: {schema: {$ref: '#/components/schemas/Volume'}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/volumes/{name}/access:
+    put:
+      operationId: setVolumeAccess
+      summary: Choose who may write to a volume
+      description: Poll each cluster's mounts until `folders_state` is no longer `applying`.
+      tags: [Volumes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/name'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/VolumeAccessRequest'}}}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema: {allOf: [{$ref: '#/components/schemas/Volume'}], properties: {dry_run: {const: true}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/volumes/{name}/grant:
     put:
       operationId: grantVolume
@@ -4380,7 +4688,9 @@ paths:
       - {$ref: '#/components/parameters/cluster'}
       - {$ref: '#/components/parameters/dry_run'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
-      requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Mount'}}}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/LiveMount'}}}
       responses:
         "200":
           description: A dry run. Nothing has changed.
@@ -4913,14 +5223,14 @@ components:
       schema: {type: string, maxLength: 200}
     project: {name: project, in: path, required: true, schema: {type: string}}
     user: {name: user, in: path, required: true, schema: {type: string}}
-    cluster: {name: cluster, in: path, required: true, schema: {type: string}}
-    rule: {name: rule, in: path, required: true, schema: {type: string}}
-    channel: {name: channel, in: path, required: true, schema: {type: string}}
     preview:
       name: preview
       in: query
       description: What the dry run answered as `preview`, or its `id`.
       schema: {type: string}
+    cluster: {name: cluster, in: path, required: true, schema: {type: string}}
+    rule: {name: rule, in: path, required: true, schema: {type: string}}
+    channel: {name: channel, in: path, required: true, schema: {type: string}}
     name: {name: name, in: path, required: true, schema: {type: string}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     order: {name: order, in: query, schema: {type: string, default: asc, enum: [asc, desc]}}
@@ -4945,7 +5255,13 @@ components:
       required: [name, operator]
     PasswordChange:
       type: object
-      properties: {old_password: {type: string}, password: {type: string, minLength: 10, maxLength: 200}}
+      properties:
+        old_password: {type: string}
+        password: {type: string, minLength: 10, maxLength: 200}
+        end_tokens:
+          type: boolean
+          default: true
+          description: Ends all the caller's tokens but the one in this request.
       required: [old_password, password]
     ApiToken:
       type: object
@@ -4976,7 +5292,23 @@ components:
         detail: {type: [string, "null"]}
         address: {type: [string, "null"]}
         request_id: {type: [string, "null"]}
-      required: [id, at, project, actor, action, subject, detail, address, request_id]
+        outcome:
+          type: [string, "null"]
+          enum: [pending, succeeded, failed, cancelled, unknown, null]
+          description: Of the work on nodes that the change asked for. Null where it needed none.
+        outcome_reason: {type: [string, "null"]}
+      required:
+      - id
+      - at
+      - project
+      - actor
+      - action
+      - subject
+      - detail
+      - address
+      - request_id
+      - outcome
+      - outcome_reason
     Person:
       type: object
       properties:
@@ -4993,7 +5325,34 @@ components:
       type: object
       properties: {name: {type: string, maxLength: 50}, operator: {type: boolean, default: false}}
       required: [name]
-    PersonChange: {type: object, properties: {disabled: {type: boolean}, operator: {type: boolean}}}
+    PersonChange:
+      type: object
+      properties:
+        disabled: {type: boolean}
+        operator: {type: boolean}
+        keep:
+          type: [array, string]
+          items: {type: string}
+          maxItems: 2000
+          description: The ways in that are not to end, by `id` or `kind`, or `all`.
+        last_root_key:
+          type: string
+          enum: [remove]
+          description: Without this, a change that would leave a cluster with no root key gives 409.
+    WayIn:
+      type: object
+      properties:
+        id: {type: string, description: For `keep`.}
+        kind: {type: string, enum: [root_key, member, sudo, pasted_key, link]}
+        description: {type: string}
+        user: {type: string}
+        project: {type: [string, "null"]}
+        cluster: {type: [string, "null"]}
+        login: {type: [string, "null"]}
+        outlives_role:
+          type: boolean
+          description: It was kept when its person left, or is a last root key that nobody could be asked about.
+      required: [id, kind, description, user, project, cluster, login, outlives_role]
     Project:
       type: object
       properties:
@@ -5025,8 +5384,26 @@ components:
       required: [name, role]
     RoleRequest:
       type: object
-      properties: {role: {type: string, enum: [viewer, researcher, admin]}}
+      properties:
+        role: {type: string, enum: [viewer, researcher, admin]}
+        keep:
+          type: [array, string]
+          items: {type: string}
+          maxItems: 2000
+          description: The ways in that are not to end, by `id` or `kind`, or `all`.
+        last_root_key:
+          type: string
+          enum: [remove]
+          description: Without this, a change that would leave a cluster with no root key gives 409.
       required: [role]
+    Lockout:
+      type: object
+      properties:
+        cluster: {type: string}
+        login: {type: string}
+        description: {type: string}
+        error: {type: [string, "null"], description: Of the last attempt.}
+      required: [cluster, login, description, error]
     SingleSignOn:
       type: object
       properties:
@@ -5056,13 +5433,32 @@ components:
       properties:
         id: {type: integer}
         name: {type: string}
+        reference:
+          type: string
+          description: 'What `ssh_keys` calls it: the name, or OWNER/NAME once two people have given the same.'
         type: {type: string}
         public_key: {type: string}
         fingerprint: {type: string, description: As `ssh-keygen -l` prints it.}
         owner: {type: string}
         created_at: {type: [string, "null"], format: date-time}
-        clusters: {type: array, items: {type: string}}
-      required: [id, name, type, public_key, fingerprint, owner, created_at, clusters]
+        clusters: {type: array, items: {type: string}, description: Where it logs in as root.}
+        members:
+          type: array
+          items: {type: string}
+          description: The accounts that it opens, as CLUSTER/LOGIN.
+        abandoned: {type: boolean, description: 'Its owner is disabled or has left, so no cluster can be given it.'}
+      required:
+      - id
+      - name
+      - reference
+      - type
+      - public_key
+      - fingerprint
+      - owner
+      - created_at
+      - clusters
+      - members
+      - abandoned
     Alert:
       type: object
       properties:
@@ -5110,6 +5506,17 @@ components:
         minutes: {type: integer, minimum: 0, maximum: 43200, description: "0 lifts the silence."}
         whole_rule: {type: boolean, description: Every subject of its rule on its cluster.}
       required: [minutes]
+    Silence:
+      type: object
+      properties:
+        id: {type: integer}
+        rule: {type: string}
+        cluster: {type: [string, "null"]}
+        subject: {type: [string, "null"], description: Null for every subject.}
+        until: {type: [string, "null"], format: date-time}
+        created_by: {type: [string, "null"]}
+        firing: {type: integer, description: How many alerts it covers now.}
+      required: [id, rule, cluster, subject, until, created_by, firing]
     AlertRule:
       type: object
       properties:
@@ -5183,10 +5590,14 @@ components:
         state: {type: string, enum: [queued, delivered, failed]}
         attempts: {type: integer}
         result: {type: [string, "null"]}
+        refused:
+          type: array
+          items: {type: string}
+          description: Recipients who did not get a mail that was delivered to the others.
         created_at: {type: [string, "null"], format: date-time}
         due_at: {type: [string, "null"], format: date-time}
         finished_at: {type: [string, "null"], format: date-time}
-      required: [id, channel, title, state, attempts, result, created_at, due_at, finished_at]
+      required: [id, channel, title, state, attempts, result, refused, created_at, due_at, finished_at]
     Commitment:
       type: object
       properties:
@@ -5329,7 +5740,8 @@ components:
         gpu_model: {type: [string, "null"]}
         gpu_memory_mib: {type: [integer, "null"]}
         simulated_gpus: {type: boolean}
-        free_nodes: {type: integer}
+        free_nodes: {type: integer, description: Those that this project can get.}
+        withheld: {type: [string, "null"], description: Why it cannot get the other idle machines.}
         unavailable: {type: [string, "null"], description: 'Why no node can be had just now, however many are free.'}
         hourly_price: {type: string, pattern: '^-?[0-9]+\.[0-9]{2,4}$'}
         terms: {type: array, items: {type: integer}}
@@ -5344,6 +5756,7 @@ components:
       - gpu_memory_mib
       - simulated_gpus
       - free_nodes
+      - withheld
       - unavailable
       - hourly_price
       - terms
@@ -5359,7 +5772,11 @@ components:
         providers: {type: array, items: {type: string}}
         gpu: {type: boolean}
         untested: {type: boolean}
-      required: [name, family, release, slurm_version, latest, os, providers, gpu, untested]
+        worked_on:
+          type: array
+          items: {type: string}
+          description: The providers where it has worked. Such a version is the default before a newer one.
+      required: [name, family, release, slurm_version, latest, os, providers, gpu, untested, worked_on]
     CatalogSite:
       type: object
       properties:
@@ -5373,11 +5790,14 @@ components:
         power_cycle_command:
           type: [string, "null"]
           maxLength: 2000
-          description: 'A shell command that runs on the runner''s host. Keep passwords in a file there: this text is exported.'
+          description: A shell command that runs on the runner's host. It is stored sealed, and operators can read and export it.
         reimage_command:
           type: [string, "null"]
           maxLength: 2000
-          description: Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. Only reimaging protects a tenant from the root user of the last.
+          description: Likewise. It also runs unasked on every machine that a cluster releases, head nodes too. A machine passes to another project only after it.
+        projects_trust_each_other:
+          type: boolean
+          description: Machines then pass between projects without a reimaging, although a cluster's root can plant what no cleaning finds.
         attach_command:
           type: [string, "null"]
           maxLength: 2000
@@ -5404,7 +5824,7 @@ components:
       properties:
         name:
           type: string
-          description: A new entry needs it. Name it for its content, like v3-slurm24.11-debian13. The version added last is its family's latest.
+          description: A new entry needs it. Name it for its content, like v3-slurm24.11-debian13. It can become the default once it has worked.
         family: {type: string, description: A new entry needs it.}
         providers:
           type: array
@@ -5493,8 +5913,12 @@ components:
         plan: {type: string}
         private_cluster: {type: [string, "null"]}
         simulated_gpus: {type: boolean}
-        image: {type: string}
-        workers: {type: integer}
+        image:
+          type: string
+          description: The last that every node had. It changes once an update has finished.
+        workers:
+          type: integer
+          description: With any that are not in service yet, which `partly_applied` names.
         ssh:
           type: [object, "null"]
           properties:
@@ -5520,6 +5944,38 @@ components:
       - created_by
       - created_at
       - terminated_at
+    PartlyApplied:
+      type: object
+      properties:
+        part:
+          type: string
+          enum:
+          - image
+          - size
+          - slurm
+          - root-keys
+          - firewall
+          - addresses
+          - mounts
+          - members
+          - lifecycle-script
+          - peers
+          - kit
+        state: {type: string, enum: [Partly applied, Partly updated]}
+        wanted: {type: [string, "null"]}
+        nodes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              has: {type: [string, "null"], description: Such as its image. Null where that is not known.}
+            required: [name, has]
+          description: Those that differ.
+        summary: {type: string}
+        under_way: {type: boolean, description: An unfinished operation is to close the gap.}
+        advice: {type: string, description: What to do otherwise.}
+      required: [part, state, wanted, nodes, summary, under_way, advice]
     Mount:
       type: object
       properties:
@@ -5536,8 +5992,12 @@ components:
         plan: {type: string}
         private_cluster: {type: [string, "null"]}
         simulated_gpus: {type: boolean}
-        image: {type: string}
-        workers: {type: integer}
+        image:
+          type: string
+          description: The last that every node had. It changes once an update has finished.
+        workers:
+          type: integer
+          description: With any that are not in service yet, which `partly_applied` names.
         ssh:
           type: [object, "null"]
           properties:
@@ -5551,7 +6011,14 @@ components:
         created_by: {type: string}
         created_at: {type: [string, "null"], format: date-time}
         terminated_at: {type: [string, "null"], format: date-time}
-        ssh_keys: {type: array, items: {type: string}}
+        partly_applied:
+          type: array
+          items: {$ref: '#/components/schemas/PartlyApplied'}
+          description: Where the nodes of a running cluster do not have what is wanted. Empty when they agree.
+        ssh_keys:
+          type: array
+          items: {type: string}
+          description: Those that the login node last confirmed. In the answer to a change, those that it is to have.
         volumes: {type: array, items: {$ref: '#/components/schemas/Mount'}}
         security_groups: {type: array, items: {type: string}}
         billing:
@@ -5593,6 +6060,7 @@ components:
       - created_by
       - created_at
       - terminated_at
+      - partly_applied
       - ssh_keys
       - volumes
       - security_groups
@@ -5782,7 +6250,11 @@ components:
         submitted_at: {type: [string, "null"], format: date-time}
         started_at: {type: [string, "null"], format: date-time}
         ended_at: {type: [string, "null"], format: date-time}
-        expected_start: {type: [string, "null"], format: date-time}
+        run_seconds: {type: [integer, "null"], description: Without time spent suspended.}
+        expected_start:
+          type: [string, "null"]
+          format: date-time
+          description: Slurm's estimate, where it has a real one.
         reason: {type: [string, "null"]}
         explanation: {type: [string, "null"]}
         waiting_helps: {type: [boolean, "null"]}
@@ -5790,6 +6262,14 @@ components:
         exit_signal: {type: [integer, "null"]}
         exit_reason: {type: [string, "null"]}
         gpus_idle: {type: boolean}
+        silent_nodes:
+          type: array
+          items: {type: string}
+          description: Nodes that it holds and that do not answer.
+        folded:
+          type: object
+          additionalProperties: {type: integer}
+          description: The tasks that this item stands for, by state. Empty unless it is a folded array.
       required:
       - id
       - tasks
@@ -5808,6 +6288,7 @@ components:
       - submitted_at
       - started_at
       - ended_at
+      - run_seconds
       - expected_start
       - reason
       - explanation
@@ -5816,6 +6297,8 @@ components:
       - exit_signal
       - exit_reason
       - gpus_idle
+      - silent_nodes
+      - folded
     Job:
       type: object
       properties:
@@ -5836,7 +6319,11 @@ components:
         submitted_at: {type: [string, "null"], format: date-time}
         started_at: {type: [string, "null"], format: date-time}
         ended_at: {type: [string, "null"], format: date-time}
-        expected_start: {type: [string, "null"], format: date-time}
+        run_seconds: {type: [integer, "null"], description: Without time spent suspended.}
+        expected_start:
+          type: [string, "null"]
+          format: date-time
+          description: Slurm's estimate, where it has a real one.
         reason: {type: [string, "null"]}
         explanation: {type: [string, "null"]}
         waiting_helps: {type: [boolean, "null"]}
@@ -5844,6 +6331,14 @@ components:
         exit_signal: {type: [integer, "null"]}
         exit_reason: {type: [string, "null"]}
         gpus_idle: {type: boolean}
+        silent_nodes:
+          type: array
+          items: {type: string}
+          description: Nodes that it holds and that do not answer.
+        folded:
+          type: object
+          additionalProperties: {type: integer}
+          description: The tasks that this item stands for, by state. Empty unless it is a folded array.
         comment: {type: [string, "null"]}
         work_dir: {type: [string, "null"]}
         command: {type: [string, "null"]}
@@ -5877,6 +6372,7 @@ components:
       - submitted_at
       - started_at
       - ended_at
+      - run_seconds
       - expected_start
       - reason
       - explanation
@@ -5885,6 +6381,8 @@ components:
       - exit_signal
       - exit_reason
       - gpus_idle
+      - silent_nodes
+      - folded
       - comment
       - work_dir
       - command
@@ -5921,6 +6419,13 @@ components:
         node: {type: [string, "null"]}
         maintenance_reason: {type: [string, "null"]}
         held_reason: {type: [string, "null"]}
+        used_by:
+          type: array
+          items: {type: string}
+          description: The projects that have been root on it since its last reimaging.
+        kept:
+          type: boolean
+          description: Only the project in `used_by` can get it. With several there, or an unknown one, none can.
         checking: {type: boolean}
         checked_at: {type: [string, "null"], format: date-time}
         findings:
@@ -5979,6 +6484,8 @@ components:
       - node
       - maintenance_reason
       - held_reason
+      - used_by
+      - kept
       - checking
       - checked_at
       - findings
@@ -6019,7 +6526,9 @@ components:
             properties:
               node: {type: [string, "null"], description: Null for what the console itself did.}
               exit_code: {type: [integer, "null"], description: 'Null while the script runs, and where it was stopped.'}
-              output: {type: string, description: Its last 32 KiB; 8 KiB while it runs.}
+              output:
+                type: [string, "null"]
+                description: Its last 32 KiB; 8 KiB while it runs. Null unless the caller is an admin.
             required: [node, exit_code, output]
       required: [name, note, title, state, nodes_total, nodes_done, started_at, finished_at, outputs]
     Operation:
@@ -6030,7 +6539,9 @@ components:
         title: {type: string}
         cluster: {type: [string, "null"]}
         state: {type: string, enum: [queued, running, waiting, succeeded, failed, cancelled]}
-        error: {type: [string, "null"], description: 'The node, the step and the cause.'}
+        error:
+          type: [string, "null"]
+          description: The node, the step and the cause. It quotes output only to admins.
         advice: {type: [string, "null"], description: What to do about the error.}
         requested_by: {type: [string, "null"]}
         created_at: {type: [string, "null"], format: date-time}
@@ -6106,6 +6617,10 @@ components:
         groups: {type: array, items: {type: string}, description: The first is the default Slurm account.}
         uid: {type: [string, number], description: The owner of an existing home.}
         home: {type: string, maxLength: 255, description: Inside a read-write volume.}
+        inherit_files:
+          type: boolean
+          default: false
+          description: 'Where a removed member had this login: take their uid and files. Otherwise uid and home are new.'
       required: [login]
     MemberImport:
       type: object
@@ -6168,6 +6683,19 @@ components:
         gpu_cap: {type: [string, number, "null"], description: 'From 0 to 1,000,000.'}
         job_cap: {type: [string, number, "null"], description: 'From 0 to 1,000,000.'}
         time_limit: {type: [string, number, "null"], description: 'Minutes, or Slurm''s notation.'}
+    JobFile:
+      type: object
+      properties:
+        path: {type: string}
+        holds: {type: string, enum: [output, errors, both]}
+        size: {type: [integer, "null"]}
+        modified_at: {type: [string, "null"], format: date-time}
+        text: {type: [string, "null"], description: 'Its end as a terminal shows it, without colours.'}
+        notes:
+          type: array
+          items: {type: string}
+          description: Why it may not be just what this run wrote.
+      required: [path, holds, size, modified_at, text, notes]
     Task:
       type: object
       properties:
@@ -6175,6 +6703,7 @@ components:
         state: {type: string, enum: [queued, running, succeeded, failed]}
         node: {type: string}
         output: {type: [string, "null"]}
+        file: {$ref: '#/components/schemas/JobFile', description: Where it reads a job's output.}
         error: {type: [string, "null"]}
         created_at: {type: [string, "null"], format: date-time}
         finished_at: {type: [string, "null"], format: date-time}
@@ -6271,7 +6800,11 @@ components:
       properties:
         name: {type: string}
         state: {type: string, description: 'Such as `Idle`, `Allocated`, `Mixed`, `DOWN`, `UNKNOWN`.'}
-        flags: {type: array, items: {type: string}, description: 'Such as `DRAIN`, `NOT_RESPONDING`.'}
+        flags:
+          type: array
+          items: {type: string}
+          description: Such as `DRAIN`, `NOT_RESPONDING`, `RESERVED`.
+        reservations: {type: array, items: {type: string}, description: Those that hold it now.}
         reason: {type: [string, "null"]}
         health:
           type: string
@@ -6294,6 +6827,7 @@ components:
       - name
       - state
       - flags
+      - reservations
       - reason
       - health
       - problem
@@ -6323,7 +6857,11 @@ components:
       properties:
         name: {type: string}
         state: {type: string, description: 'Such as `Idle`, `Allocated`, `Mixed`, `DOWN`, `UNKNOWN`.'}
-        flags: {type: array, items: {type: string}, description: 'Such as `DRAIN`, `NOT_RESPONDING`.'}
+        flags:
+          type: array
+          items: {type: string}
+          description: Such as `DRAIN`, `NOT_RESPONDING`, `RESERVED`.
+        reservations: {type: array, items: {type: string}, description: Those that hold it now.}
         reason: {type: [string, "null"]}
         health:
           type: string
@@ -6353,8 +6891,10 @@ components:
               uuid: {type: [string, "null"]}
               model: {type: [string, "null"]}
               fault: {type: [string, "null"]}
+              health: {type: string, enum: [Healthy, XID Error, Missing GPU, GPU Error, No data]}
+              problem: {type: [string, "null"]}
               metrics: {$ref: '#/components/schemas/GpuMetrics'}
-            required: [index, present, bus, uuid, model, fault, metrics]
+            required: [index, present, bus, uuid, model, fault, health, problem, metrics]
         jobs: {type: array, items: {$ref: '#/components/schemas/NodeJob'}}
         xids:
           type: array
@@ -6374,6 +6914,7 @@ components:
       - name
       - state
       - flags
+      - reservations
       - reason
       - health
       - problem
@@ -6402,7 +6943,9 @@ components:
         title: {type: string}
         cluster: {type: [string, "null"]}
         state: {type: string, enum: [queued, running, waiting, succeeded, failed, cancelled]}
-        error: {type: [string, "null"], description: 'The node, the step and the cause.'}
+        error:
+          type: [string, "null"]
+          description: The node, the step and the cause. It quotes output only to admins.
         advice: {type: [string, "null"], description: What to do about the error.}
         requested_by: {type: [string, "null"]}
         created_at: {type: [string, "null"], format: date-time}
@@ -6423,7 +6966,7 @@ components:
     Partition:
       type: object
       properties:
-        name: {type: string, maxLength: 40, pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$'}
+        name: {type: string, maxLength: 40, pattern: '^[A-Za-z0-9][A-Za-z0-9._-]*$'}
         enabled: {type: boolean, default: true}
         state: {type: string, default: UP, enum: [UP, DOWN, DRAIN, INACTIVE]}
         max_time: {type: [string, number], description: 'Such as `90`, `30:00`, `2-12` or `UNLIMITED`.'}
@@ -6444,9 +6987,12 @@ components:
           additionalProperties: {type: string}
           description: For each part that differs, its lines marked with - and +.
         restarts: {type: array, items: {type: string, enum: [slurmctld, slurmd]}}
-        effects: {type: array, items: {type: string}}
+        effects: {type: array, items: {type: string}, description: Warnings come first.}
+        may_end_jobs:
+          type: boolean
+          description: Under the new settings Slurm itself may end running jobs, beyond `jobs_ending`.
         times: {type: object, additionalProperties: {type: string}, description: Each time limit in words.}
-        jobs_ending: {type: integer, description: Running jobs that would end; 0 unless `when` is now.}
+        jobs_ending: {type: integer, description: Running jobs that Drover would end; 0 unless `when` is now.}
         leaving:
           type: object
           properties:
@@ -6466,7 +7012,7 @@ components:
               description: The first 20 of the running ones.
           required: [partitions, running_jobs, queued_jobs, jobs]
           description: The partitions that go, and their jobs as of the last snapshot.
-      required: [diff, restarts, effects, times, jobs_ending, leaving]
+      required: [diff, restarts, effects, may_end_jobs, times, jobs_ending, leaving]
     SlurmVersion:
       type: object
       properties:
@@ -6525,6 +7071,19 @@ components:
           default: drain
           enum: [drain, now]
           description: For the jobs of a partition that goes. `now` requeues or cancels running ones and moves queued ones to main.
+        if_busy:
+          type: string
+          default: stop
+          enum: [stop, beside, untried]
+          description: For a new worker prolog or epilog, where no worker is idle to try it. `stop` rolls the change back, `beside` runs the script once on a worker that has jobs, and `untried` puts it in force as it is.
+    VolumeAccess:
+      type: object
+      description: As chosen. A cluster's mounts have what was found.
+      properties:
+        writers: {type: string, enum: [members, group, root]}
+        group: {type: [string, "null"], description: Null too for another project's group.}
+        group_folders: {type: boolean}
+      required: [writers, group, group_folders]
     VolumeHealth:
       type: object
       properties:
@@ -6547,6 +7106,7 @@ components:
         kind: {type: string, enum: [pfs, sfs, dataset]}
         site: {type: string}
         read_only: {type: boolean}
+        access: {$ref: '#/components/schemas/VolumeAccess'}
         health: {$ref: '#/components/schemas/VolumeHealth'}
         mounts: {type: array, items: {$ref: '#/components/schemas/VolumeMount'}}
         mount_type: {type: [string, "null"]}
@@ -6556,7 +7116,7 @@ components:
         checked_on: {type: [string, "null"]}
         projects: {type: array, items: {type: string}}
         export_to: {type: array, items: {type: string}}
-      required: [name, kind, site, read_only, health, mounts]
+      required: [name, kind, site, read_only, access, health, mounts]
     VolumeRequest:
       type: object
       description: Only operators may send the fields from mount_type on.
@@ -6570,6 +7130,16 @@ components:
         projects: {type: array, items: {type: string}}
       required: [name, site, kind]
     VolumeDeleted: {type: object, properties: {files: {type: string}}, required: [files]}
+    VolumeAccessRequest:
+      type: object
+      properties:
+        writers:
+          type: string
+          enum: [members, group, root]
+          description: Who may add files to the common folder.
+        group: {type: string, maxLength: 50, description: 'Its name, where `writers` is `group`.'}
+        group_folders: {type: boolean, description: 'Whether each group gets a folder. Left out, it stays as it is.'}
+      required: [writers]
     VolumeChange:
       type: object
       properties:
@@ -6577,6 +7147,18 @@ components:
         source: {type: [string, "null"]}
         mount_options: {type: [string, "null"]}
         projects: {type: array, items: {type: string}}
+    VolumeFolder:
+      type: object
+      properties:
+        path: {type: string}
+        group: {type: [string, "null"], description: Whose folder it is; null for the common one.}
+        writers:
+          type: [string, "null"]
+          description: 'By its owner and mode: `members`, `group`, `root` or `owner`.'
+        writer_group: {type: [string, "null"]}
+        set_by_hand: {type: boolean}
+        fault: {type: [string, "null"]}
+      required: [path, group, writers, writer_group, set_by_hand, fault]
     ClusterMount:
       type: object
       properties:
@@ -6587,6 +7169,15 @@ components:
         state: {type: string, enum: [mounted, mounting, unmounting, partial]}
         operation: {type: [integer, "null"]}
         holds_homes: {type: boolean}
+        folders:
+          type: array
+          items: {$ref: '#/components/schemas/VolumeFolder'}
+          description: Where members write, as the login node found them.
+        folders_state:
+          type: string
+          enum: [none, unused, unread, applying, outdated, current]
+          description: '`none` on a read-only mount, and `unused` until the cluster has a member or group.'
+        folders_read_at: {type: [string, "null"], format: date-time}
         space:
           type: [object, "null"]
           properties:
@@ -6604,9 +7195,19 @@ components:
       - state
       - operation
       - holds_homes
+      - folders
+      - folders_state
+      - folders_read_at
       - space
       - fault
       - unmount_obstacle
+    LiveMount:
+      type: object
+      properties:
+        name: {type: string}
+        mount_path: {type: string, maxLength: 200, description: Such as `/data`.}
+        writable: {type: boolean, description: 'Mounts a local dataset read-write, to fill it.'}
+      required: [name, mount_path]
     ChangePreview:
       type: object
       properties:
