@@ -12,4 +12,11 @@
 <?cs call:text_field(form.time_limit, "Time Limit", "", "For each job. " + time_hint + ".") ?>
 <?cs if:?group ?><?cs call:banner("blue", "info", "Running jobs go on. A waiting job that asks for more than a new limit does not start.") ?>
   <?cs call:form_dialog_close("Save", "primary") ?>
-<?cs else ?><?cs call:form_dialog_close("Create Group", "primary") ?><?cs /if ?>
+<?cs else ?>
+  <div class="field" data-field>
+    <label class="choice">
+      <input type="checkbox"<?cs call:field_attributes(form.inherit_files) ?> value="yes"<?cs if:?form.inherit_files.value ?> checked<?cs /if ?>>
+      <span>Inherit the files of a deleted group that had this name<small>Otherwise it gets a new gid and empty folders.</small></span>
+    </label>
+  <?cs call:field_close(form.inherit_files, "") ?>
+  <?cs call:form_dialog_close("Create Group", "primary") ?><?cs /if ?>

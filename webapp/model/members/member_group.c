@@ -185,6 +185,7 @@ static MemberGroup check_new(Context *ctx, const Cluster *cluster, const char *g
                                                         .name_field = "name",
                                                         .is_group = true,
                                                         .given = gid,
+                                                        .inherits_files = request->inherit_files,
                                                         .is_local = !provisioning_is_on_pool(ctx, cluster->id)});
     take_request(ctx, request, &group);
     return group;
@@ -250,6 +251,7 @@ Id member_group_delete(Context *ctx, const Project *project, const Cluster *clus
             "update members set wanted = $2 where id in (select member_id from group_memberships where group_id = $1)",
             PARAMS(DB_INT(group->id), DB_INT(change.version)));
         db_run(ctx, "delete from member_groups where id = $1", PARAMS(DB_INT(group->id)));
+        unix_id_set_removed(ctx, group->gid, true);
         audit(ctx, cluster, group, "group.delete");
     }
     return db_end(ctx) ? change.operation_id : 0;

@@ -42,6 +42,7 @@ typedef LIST_OF(MemberGroup) MemberGroupList;
 typedef struct {
     const char *name;
     const char *values[GROUP_VALUE_COUNT]; // the time in Slurm's forms
+    bool inherit_files;                    // of the deleted group that had this name
 } MemberGroupRequest;
 
 // From "SHARE|TRES|JOBS|TIME", as sacctmgr prints them. A value that cannot be read is left as it is.

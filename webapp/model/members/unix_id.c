@@ -89,7 +89,7 @@ static const char *retire(Context *ctx, int64_t id) {
 }
 
 // For a newcomer who has a removed member's name, and must not get their files.
-static int64_t replace(Context *ctx, const UnixIdRequest *request, int64_t earlier) {
+static int64_t replace_member(Context *ctx, const UnixIdRequest *request, int64_t earlier) {
     const char *cluster = retire(ctx, earlier);
     if (cluster)
         return fail_field(ctx, request->name_field,
@@ -99,6 +99,21 @@ static int64_t replace(Context *ctx, const UnixIdRequest *request, int64_t earli
     int64_t id = allocate(ctx, request);
     db_run(ctx, "update unix_ids set has_numbered_home = true where id = $1", PARAMS(DB_INT(id)));
     return id;
+}
+
+// Likewise for a deleted group's name.
+static int64_t replace_group(Context *ctx, const UnixIdRequest *request, int64_t earlier) {
+    TextList clusters = db_texts(ctx,
+                                 "select c.name from member_groups g join clusters c on c.id = g.cluster_id"
+                                 " where g.gid = $1 and c.status not in ('terminated', 'deleted')",
+                                 PARAMS(DB_INT(earlier)));
+    if (clusters.count)
+        return fail_field(ctx, request->name_field,
+                          "A group named %s was deleted, and is still on %s. For the same group, choose to inherit "
+                          "the files. For another, choose another name",
+                          request->name, clusters.items[0]);
+    retire(ctx, earlier);
+    return allocate(ctx, request);
 }
 
 // Gives the name the uid of files that exist already.
@@ -130,7 +145,7 @@ int64_t unix_id_claim(Context *ctx, const UnixIdRequest *request) {
     else if (!known)
         id = allocate(ctx, request);
     else if (row_bool(row, "was_removed") && !request->inherits_files)
-        id = replace(ctx, request, id);
+        id = (request->is_group ? replace_group : replace_member)(ctx, request, id);
     unix_id_set_removed(ctx, id, false);
     if (request->is_local && id > LAST_PACKAGE_ID)
         return fail_field(ctx, text_is_empty(request->given) ? request->name_field : "uid",

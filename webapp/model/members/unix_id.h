@@ -1,5 +1,5 @@
 // The names and numbers of members and groups. A name keeps its number in all the clusters of a project, and no number
-// ever goes to another name or project, so files on volumes keep their owners. A removed member's name gets a new one.
+// ever goes to another name or project, so files on volumes keep their owners. A removed name gets a new one.
 #pragma once
 
 #include "base/context.h"
@@ -16,7 +16,7 @@ typedef struct {
     const char *name_field;
     bool is_group;
     const char *given;   // the uid of existing files, as typed in the field "uid"; may be empty
-    bool inherits_files; // where the name was a removed member's, it gets their uid and not a new one
+    bool inherits_files; // where the name was a removed member's or group's, it gets that id and not a new one
     bool is_local;       // the nodes have only 65,536 ids
 } UnixIdRequest;
 

@@ -41,10 +41,13 @@ VolumeWriters volume_writers_named(const char *name) {
     return index < 0 ? WRITERS_UNKNOWN : (VolumeWriters)index;
 }
 
+// A deleted group whose name has gone to another is NAME@GID, so that neither is taken for the other.
 const char *volume_writer_group(Context *ctx, Id project_id, const Volume *volume) {
     Row row;
     return volume->access.gid &&
-                   db_find(ctx, "select name from unix_ids where id = $1 and $2::bigint in (0, project_id)",
+                   db_find(ctx,
+                           "select case when retired then name || '@' || id else name end as name from unix_ids"
+                           " where id = $1 and $2::bigint in (0, project_id)",
                            PARAMS(DB_INT(volume->access.gid), DB_INT(project_id)), &row)
                ? row_text(row, "name")
                : NULL;

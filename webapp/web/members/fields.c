@@ -48,6 +48,8 @@ const Shape GROUP_LIMITS_INPUT = {INPUT("MemberGroupLimits", MemberGroupRequest)
 static const Field MEMBER_GROUP_INPUT_FIELDS[] = {
     {"name", IN(MemberGroupRequest, name), .flags = FIELD_REQUIRED, .most = 32},
     {.type = FIELD_PART, .shape = &GROUP_LIMITS_INPUT},
+    {"inherit_files", IN(MemberGroupRequest, inherit_files), .usual = "false",
+     .about = "Where a deleted group had this name: take its gid and files. Otherwise gid and folders are new."},
     {0},
 };
 const Shape MEMBER_GROUP_INPUT = {INPUT("MemberGroupRequest", MemberGroupRequest), .fields = MEMBER_GROUP_INPUT_FIELDS};

@@ -111,6 +111,7 @@ void page_save_member_group(Request *request) {
     view_set(view, "group", name);
     view_set(view, "time_hint", DURATION_HINT);
     field_add(request, view, "name", values.name);
+    field_add(request, view, "inherit_files", values.inherit_files ? "yes" : NULL);
     add_values(request, view, group);
     frame_send(request, "console/members/group_form.cs", view);
 }
