@@ -51,6 +51,19 @@ static ScriptOutcome outcome_of(const Process *process) {
     }
 }
 
+// ssh has one exit code for all its failures, so only its words tell that it never logged in.
+bool script_is_in_doubt(const ScriptCall *call) {
+    static const char *const BEFORE_LOGIN[] = {"ssh: connect to host ",         "ssh: Could not resolve hostname ",
+                                               "kex_exchange_identification: ", "during banner exchange",
+                                               "stdio forwarding failed",       "Permission denied (publickey"};
+    if (call->outcome != SCRIPT_UNREACHABLE)
+        return call->outcome == SCRIPT_TIMED_OUT;
+    for (size_t i = 0; i < COUNT_OF(BEFORE_LOGIN); i++)
+        if (strstr(call->output.data, BEFORE_LOGIN[i]))
+            return false;
+    return true;
+}
+
 static bool deliver(Context *ctx, Process *process) {
     const Delivery *delivery = process->tag;
     delivery->call->outcome = outcome_of(process);

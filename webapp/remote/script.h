@@ -55,5 +55,8 @@ typedef bool ScriptEnded(Context *ctx, const ScriptCall *call, void *listener);
 // What went wrong on a node is in its call, and is no failure here. `ended` may be NULL.
 bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnded *ended, void *listener);
 
+// Whether the script was cut off, so that it may have done its work although the call failed.
+bool script_is_in_doubt(const ScriptCall *call);
+
 // What follows "NAME: " on the output's last line that starts so; NULL where there is none.
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name);

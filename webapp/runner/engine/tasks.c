@@ -27,6 +27,9 @@ static const char *cause_of(Arena *arena, const Task *task, const ScriptCall *ca
         text_trim(arena, unicode_scrub(arena, (Bytes){call->output.data + call->output.size - size, size}));
     const char *line = strrchr(end, '\n');
     const char *cause = text_or(line ? line + 1 : end, text_format(arena, "Exit code %d", call->exit_code));
+    if (task->request.changes && script_is_in_doubt(call))
+        return text_format(arena, "The connection to %s was lost, so the outcome is unknown: %s", call->node->name,
+                           cause);
     return call->outcome == SCRIPT_FAILED ? cause : text_format(arena, "Cannot reach %s: %s", call->node->name, cause);
 }
 
@@ -50,7 +53,7 @@ static bool run_on(Context *ctx, const Task *task, Node *node) {
     return task_finish(ctx, task,
                        (TaskEnd){.output = unicode_scrub(ctx->arena, call->output),
                                  .error = cause,
-                                 .in_doubt = call->outcome == SCRIPT_TIMED_OUT});
+                                 .in_doubt = script_is_in_doubt(call)});
 }
 
 static bool perform(Context *ctx, const void *argument) {
