@@ -87,3 +87,16 @@ reimaged() {
     assert_contains "$(json .error)" "/var/lib/drover/data/team is a volume's folder"
     assert_equal "$(on_machine head cat /var/lib/drover/data/team/file)" precious
 }
+
+@test "a machine that missed its release is reimaged after its late cleaning" {
+    : >"$CONSOLE/reimaged"
+    sql "update machines set held_reason = 'It did not answer.', missed_release_at = now() - interval '6 minutes'
+        where name = 'work2'"
+    stop_console && resume_console # chores run at the start
+    wait_until 180 test -s "$CONSOLE/reimaged"
+    wait_until 180 machine_work_has_ended work2
+    assert_json '"\(.kind) \(.state)"' 'reimage succeeded'
+    assert_equal "$(reimaged)" work2
+    assert_equal "$(sql "select state from operations where title = 'Clean work2'")" succeeded
+    wait_for_machine work2 free
+}

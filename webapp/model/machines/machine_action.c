@@ -68,12 +68,11 @@ const char *machine_action_obstacle(Context *ctx, const Machine *machine, Machin
     return NULL;
 }
 
-// `erasable` is what the operator was told that a reimaging erases. Raising `revision` discards the result of any check
-// that is under way, which could otherwise mark the machine as passed in the middle of this action.
-static Id begin_action(Context *ctx, const Machine *machine, MachineAction action, Holdings erasable) {
+// A reimaging's `parameters` are what the operator was told that it erases. Raising `revision` discards the result of
+// any check that is under way, which could otherwise mark the machine as passed in the middle of this action.
+static Id begin_action(Context *ctx, const Machine *machine, MachineAction action, const json_t *parameters) {
     const MachineActionInfo *info = &MACHINE_ACTIONS[action];
     const char *title = text_format(ctx->arena, "%s %s", info->label, machine->name);
-    const json_t *parameters = json_keep(ctx->arena, holdings_to_json(erasable));
     Id id = operation_queue(ctx, &(OperationRequest){.kind = info->name, .title = title, .parameters = parameters});
     if (info->held_reason && !machine->held_reason)
         machine_hold(ctx, machine->id, info->held_reason);
@@ -100,7 +99,7 @@ Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action) {
         fail(ctx, ERROR_CONFLICT, "%s", obstacle);
     Holdings erased = machine ? machine_action_preview(ctx, machine, action) : (Holdings){0};
     if (machine && preview_confirm(ctx))
-        id = begin_action(ctx, machine, action, erased);
+        id = begin_action(ctx, machine, action, json_keep(ctx->arena, holdings_to_json(erased)));
     return db_end(ctx) ? id : 0;
 }
 
@@ -112,8 +111,12 @@ bool machine_action_clean_late(Context *ctx, Id machine_id) {
                   "update machines set missed_release_at = null where id = $1 and missed_release_at is not null"
                   " and state = 'held' and maintenance_reason is null",
                   PARAMS(DB_INT(machine_id))))
-        begin_action(ctx, machine, MACHINE_ACTION_CLEAN, (Holdings){0});
+        begin_action(ctx, machine, MACHINE_ACTION_CLEAN, JSON_MAKE(ctx->arena, "{sb}", "is_release", true));
     return db_end(ctx);
+}
+
+bool machine_action_is_newest(Context *ctx, Id operation_id) {
+    return db_exists(ctx, "select from machines where work_id = $1", PARAMS(DB_INT(operation_id)));
 }
 
 bool machine_action_may_erase(Context *ctx, const Machine *machine, const json_t *parameters) {
@@ -147,7 +150,7 @@ bool machine_action_after_release(Context *ctx, const Machine *machine) {
     if (reason)
         machine_hold(ctx, machine->id, reason);
     else if (reimages)
-        begin_action(ctx, machine, MACHINE_ACTION_REIMAGE, (Holdings){0});
+        begin_action(ctx, machine, MACHINE_ACTION_REIMAGE, json_keep(ctx->arena, holdings_to_json((Holdings){0})));
     else
         machine_mark_clean(ctx, machine->id);
     return db_end(ctx);

@@ -31,6 +31,7 @@ const char *machine_action_obstacle(Context *ctx, const Machine *machine, Machin
 Id machine_action_queue(Context *ctx, Id machine_id, MachineAction action);
 
 // Queues the cleaning of a machine that missed its release, once. Does nothing if it has been seen to meanwhile.
+// The operation has the parameter "is_release", and ends as a release does.
 bool machine_action_clean_late(Context *ctx, Id machine_id);
 
 // NULL, without failing, where there has been none.
@@ -38,6 +39,9 @@ Operation *machine_action_newest(Context *ctx, Id machine_id);
 
 // The machine that the operation is for. Fails where it has been removed.
 Machine *machine_action_subject(Context *ctx, Id operation_id);
+
+// Whether no later work has taken the operation's place on its machine.
+bool machine_action_is_newest(Context *ctx, Id operation_id);
 
 // Fails where the machine keeps files that it was not known to keep when the reimaging with these parameters was
 // queued.

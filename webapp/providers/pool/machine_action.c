@@ -55,6 +55,29 @@ static bool clean(Run *run) {
     return machine && (pool_clean(run, machine) || check_again(run, machine));
 }
 
+static bool reimage_after_cleaning(Context *ctx, Machine *machine) {
+    machine->discovered = false;
+    machine->held_reason = NULL; // it has been cleaned, so the reimaging gives its own
+    if (!preflight_run(ctx, (MachineList){.items = machine, .count = 1}))
+        return false;
+    db_begin(ctx);
+    const Machine *locked = machine_lock(ctx, machine->id);
+    if (locked && locked->state == MACHINE_HELD)
+        pool_reimage_or_spare(ctx, machine);
+    return db_end(ctx);
+}
+
+// A cleaning that an operator asked for erases nothing more. One that makes up for a release ends as that would have.
+static bool end_cleaning(Run *run) {
+    if (!json_get_bool(run->parameters, "is_release"))
+        return free_subject(run);
+    if (!machine_action_is_newest(run->ctx, run->operation->id)) // the step is repeated, and has queued the reimaging
+        return !failed(run->ctx);
+    Machine *machine = subject(run);
+    return machine && (machine_action_site_reimages(run->ctx, machine) ? reimage_after_cleaning(run->ctx, machine)
+                                                                       : free_subject(run));
+}
+
 static bool reboot(Run *run) {
     const Machine *machine = subject(run);
     if (!machine)
@@ -100,7 +123,7 @@ static bool await_answer(Run *run) {
 
 static const Step CLEAN_STEPS[] = {
     {"clean", "Remove what Drover added", clean},
-    {"free", "Free the machine", free_subject},
+    {"free", "Give the machine back", end_cleaning},
 };
 
 static const Step REBOOT_STEPS[] = {

@@ -17,6 +17,9 @@ bool pool_upgrade(Run *run);
 // Cleans the machines and frees them. One that cannot be cleaned is held, which is no failure.
 bool pool_release(Run *run, MachineList machines);
 
+// For a cleaned machine whose site reimages, once preflight has asked it what files it keeps.
+bool pool_reimage_or_spare(Context *ctx, const Machine *machine);
+
 // Cleans one machine that is not in use, and fails the step if it cannot.
 bool pool_clean(Run *run, const Machine *machine);
 

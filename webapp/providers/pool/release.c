@@ -39,6 +39,13 @@ static bool settle(Context *ctx, const ScriptCall *call, void *listener) {
     return db_end(ctx);
 }
 
+bool pool_reimage_or_spare(Context *ctx, const Machine *machine) {
+    if (machine->discovered)
+        return machine_action_after_release(ctx, machine);
+    return machine_hold(ctx, machine->id,
+                        "It was cleaned but not reimaged, since it did not answer when asked what files it keeps.");
+}
+
 // The machines that `settle` has left in place are due to be reimaged. Each is first asked what files it keeps, now
 // that the cluster's mounts hide nothing.
 static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
@@ -52,13 +59,8 @@ static bool settle_for_reimaging(Context *ctx, NodeList nodes) {
     }
     if (!due.count || !preflight_run(ctx, due))
         return !failed(ctx);
-    for (size_t i = 0; i < due.count; i++) {
-        if (due.items[i].discovered)
-            machine_action_after_release(ctx, &due.items[i]);
-        else
-            machine_hold(ctx, due.items[i].id,
-                         "It was cleaned but not reimaged, since it did not answer when asked what files it keeps.");
-    }
+    FOR_EACH (machine, due)
+        pool_reimage_or_spare(ctx, machine);
     return !failed(ctx);
 }
 
