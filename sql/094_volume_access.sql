@@ -1,15 +1,15 @@
 -- Who may write to a volume, and what its folders were found to be.
 
 alter table volumes
-    add writers text not null default 'members' check (writers in ('members', 'group', 'root')),
+    add writers text default 'members' check (writers in ('members', 'group', 'root')),
     add writer_gid integer references unix_ids,
     add group_folders boolean not null default true,
     add access_revision bigint not null default 1, -- rises with each choice; 1 is the default, which nobody chose
     add access_applied bigint not null default 0,
     add check ((writers = 'group') = (writer_gid is not null));
 
--- Volumes that are in use already stay as they are until an admin chooses.
-update volumes set writers = 'root', group_folders = false, access_applied = 1 where kind <> 'dataset';
+-- Volumes that are in use already stay as they are until an admin chooses, and their writers are null.
+update volumes set writers = null, group_folders = false, access_applied = 1 where kind <> 'dataset';
 
 -- A dataset is writable where it is mounted for filling.
 alter table cluster_volumes add is_for_filling boolean not null default false;

@@ -57,7 +57,7 @@ readable_addresses() {
     api GET /clusters/broken/clone
     assert_contains "$body" 'sealed in the database'
     api GET /volumes/shared
-    assert_json '[.access.writers, .access.group_folders]' '["root",false]'
+    assert_json '[.access.writers, .access.group_folders]' '["unchosen",false]'
     assert_answers_match_openapi
 }
 

@@ -111,6 +111,51 @@ teardown() { show_console_log; }
     assert_equal "$(as_member other 'srun --chdir=/corpus sh -c "ls -A; cat train/0"' | xargs)" 'train sample'
 }
 
+@test "a volume that is older than the choice says so, and saving its dialog unchanged leaves root's mode" {
+    sql "update volumes set writers = null, writer_gid = null where name = 'shared'"
+    on_node lab login chmod 0777 /shared
+    browse /projects/default/volumes/shared/details
+    assert_contains "$(page_text)" 'Not chosen'
+    browse /projects/default/volumes/shared/access
+    assert_contains "$body" 'value="unchosen" checked'
+    choose_writers shared '{"writers": "unchosen", "group_folders": true}'
+    assert_equal "$(on_node lab login stat --format %a /shared)" 777
+    assert_contains "$(folders_at /shared)" '/shared:members /shared/groups/'
+    choose_writers shared '{"writers": "members"}'
+    assert_equal "$(on_node lab login stat --format %a /shared)" 1777
+}
+
+@test "a new group with a deleted one's name has another gid on every node, and not its folder" {
+    apply POST /groups '{"name": "again"}'
+    browse /projects/default/clusters/lab/create-group
+    assert_contains "$body" 'name="inherit_files"'
+    # This keeps the old group on the controller.
+    on_login lab scontrol create PartitionName=byhand AllowGroups=again
+    apply DELETE /groups/again
+    apply POST /groups '{"name": "again"}'
+    members_api GET /groups/again
+    gid=$(json .gid)
+    for node in controller login worker-1; do
+        assert_equal "$(on_node lab $node getent group again | cut -d : -f 3)" "$gid"
+    done
+    assert_contains "$(folders_at /shared)" "/shared/groups/again@$gid:group"
+    apply DELETE /groups/again
+    apply POST /groups '{"name": "again", "inherit_files": true}'
+    answer_is /groups/again .gid "$gid"
+}
+
+@test "no home is made anywhere below somebody else's folder" {
+    on_node lab login sh -c 'install -d -o other /shared/x && install -d -o 1600 /shared/z && mkdir /shared/x/y'
+    for home in x/y/deep x/new/deeper z/y/far; do
+        make_key "${home##*/}"
+        members_api POST /members "$(member_json "${home##*/}" "{\"home\": \"/shared/$home\"}")"
+        wait_for_operation "$(json .operation)" failed
+        members_api GET "/members/${home##*/}"
+        assert_contains "$(json .error)" "/shared/${home%%/*} belongs to"
+    done
+    assert_equal "$(on_node lab login find /shared/x /shared/z -mindepth 1)" /shared/x/y
+}
+
 @test "the answers match the OpenAPI file" {
     assert_answers_match_openapi
 }

@@ -16,6 +16,10 @@ const char *folders_state_name(FoldersState state) {
     return STATE_NAMES[state];
 }
 
+const char *volume_access_choice(const Volume *volume) {
+    return text_or(volume_writers_name(volume->access.writers), WRITERS_UNCHOSEN);
+}
+
 TextList volume_access_groups(Context *ctx, Id project_id) {
     return db_texts(ctx, "select distinct g.name" LIVE_GROUPS " order by 1", PARAMS(DB_INT(project_id)));
 }
@@ -70,7 +74,10 @@ static void queue_on_clusters(Context *ctx, const Volume *volume) {
 
 static void store_access(Context *ctx, const Project *project, const Volume *volume, const AccessRequest *request) {
     VolumeWriters writers = volume_writers_named(request->writers);
-    if (writers > WRITERS_ROOT)
+    bool stays_unchosen =
+        text_equal(request->writers, WRITERS_UNCHOSEN) &&
+        db_exists(ctx, "select from volumes where id = $1 and writers is null", PARAMS(DB_INT(volume->id)));
+    if (writers > WRITERS_ROOT && !stays_unchosen)
         fail_field(ctx, "writers", "Writers must be members, group or root");
     int64_t gid = writers == WRITERS_GROUP ? check_group(ctx, project->id, volume, request->group) : 0;
     if (failed(ctx))
@@ -79,7 +86,7 @@ static void store_access(Context *ctx, const Project *project, const Volume *vol
     db_run(ctx,
            "update volumes set writers = $2, writer_gid = $3, group_folders = $4,"
            " access_revision = access_revision + 1 where id = $1",
-           PARAMS(DB_INT(volume->id), request->writers, DB_ID(gid), DB_BOOL(group_folders)));
+           PARAMS(DB_INT(volume->id), volume_writers_name(writers), DB_ID(gid), DB_BOOL(group_folders)));
     audit_record(ctx, project->id, "volume.access", volume->name,
                  text_format(ctx->arena, "writers: %s%s%s; group folders: %s", request->writers, gid ? " " : "",
                              gid ? request->group : "", group_folders ? "yes" : "no"));
@@ -112,7 +119,8 @@ static VolumeFolder folder_from_row(Arena *arena, Row row, const Mount *mount) {
     VolumeWriters wanted = folder.gid ? WRITERS_GROUP : access->writers;
     bool is_as_wanted = folder.writers == wanted &&
                         (wanted != WRITERS_GROUP || folder.writer_gid == (folder.gid ? folder.gid : access->gid));
-    folder.is_by_hand = !is_as_wanted && !folder.fault && row_int(row, "access_revision") >= access->revision;
+    folder.is_by_hand = wanted != WRITERS_UNKNOWN && !is_as_wanted && !folder.fault &&
+                        row_int(row, "access_revision") >= access->revision;
     return folder;
 }
 
@@ -129,12 +137,14 @@ MountFolders mount_folders(Context *ctx, Id cluster_id, const Mount *mount) {
     MountFolders found = {.state = FOLDERS_NONE};
     if (mount_is_read_only(mount))
         return found;
-    Rows rows = db_query(ctx,
-                         "select f.*, g.name as group_name, w.name as writer_group from volume_folders f"
-                         " join clusters c on c.id = f.cluster_id left join unix_ids g on g.id = f.gid"
-                         " left join unix_ids w on w.id = f.writer_gid and w.project_id = c.project_id"
-                         " where f.cluster_id = $1 and f.volume_id = $2 order by g.name nulls first",
-                         PARAMS(DB_INT(cluster_id), DB_INT(mount->volume.id)));
+    Rows rows =
+        db_query(ctx,
+                 "select f.*, g.name as group_name,"
+                 " case when w.retired then w.name || '@' || w.id else w.name end as writer_group from volume_folders f"
+                 " join clusters c on c.id = f.cluster_id left join unix_ids g on g.id = f.gid"
+                 " left join unix_ids w on w.id = f.writer_gid and w.project_id = c.project_id"
+                 " where f.cluster_id = $1 and f.volume_id = $2 order by g.name nulls first",
+                 PARAMS(DB_INT(cluster_id), DB_INT(mount->volume.id)));
     bool is_current = false;
     FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &found.folders) = folder_from_row(ctx->arena, row, mount);

@@ -7,8 +7,11 @@
 #include "model/access/project.h"
 #include "model/volumes/volume.h"
 
+// A volume that is older than the choice keeps its common folder as root has it, until an admin chooses.
+#define WRITERS_UNCHOSEN "unchosen"
+
 typedef struct {
-    const char *writers; // "members", "group" or "root"
+    const char *writers; // "members", "group" or "root"; or WRITERS_UNCHOSEN, while it is that
     const char *group;
     bool group_folders;
 } AccessRequest;
@@ -46,6 +49,9 @@ typedef struct {
 
 // "none", "unused", "unread", "applying", "outdated", "current".
 const char *folders_state_name(FoldersState state);
+
+// As `AccessRequest` names the volume's writers.
+const char *volume_access_choice(const Volume *volume);
 
 // The groups of the project's live clusters.
 TextList volume_access_groups(Context *ctx, Id project_id);

@@ -155,9 +155,26 @@ static Volume check_request(Context *ctx, const Project *project, const VolumeRe
     return volume;
 }
 
+static TextList mounts_for_filling(Context *ctx, const Volume *volume) {
+    return db_texts(ctx,
+                    "select p.name || '/' || c.name || ' at ' || m.mount_path from ("
+                    "  select cluster_id, mount_path from cluster_volumes where volume_id = $1 and is_for_filling union"
+                    "  select cluster_id, mount_path from mount_changes where volume_id = $1 and is_for_filling) m"
+                    " join clusters c on c.id = m.cluster_id join projects p on p.id = c.project_id"
+                    " where c.status not in ('terminated', 'deleted') order by 1",
+                    PARAMS(DB_INT(volume->id)));
+}
+
+// Whoever is filling a dataset could change it under the new project's jobs. Taking the mount away could break theirs.
 static void grant(Context *ctx, const Volume *volume, Id project_id) {
-    if (db_change(ctx, "insert into volume_grants (project_id, volume_id) values ($1, $2) on conflict do nothing",
-                  PARAMS(DB_INT(project_id), DB_INT(volume->id))))
+    if (!db_change(ctx, "insert into volume_grants (project_id, volume_id) values ($1, $2) on conflict do nothing",
+                   PARAMS(DB_INT(project_id), DB_INT(volume->id))))
+        return;
+    TextList filling = mounts_for_filling(ctx, volume);
+    if (filling.count)
+        fail(ctx, ERROR_CONFLICT, "%s cannot be shared while it is mounted for filling by %s. Unmount it there first.",
+             volume->name, catalog_name_users(ctx->arena, filling));
+    else
         audit_record(ctx, project_id, "volume.grant", volume->name, NULL);
 }
 

@@ -36,11 +36,12 @@ static const char *volume_line(const Run *run, const Mount *mount) {
     const Volume *volume = &mount->volume;
     const char *place = volume->local ? "local" : "pool";
     const char *choice = volume->access.revision > 1 ? "chosen" : "default";
+    // Settled on root, the script neither changes nor makes a common folder.
+    const char *writers = volume_writers_name(volume->access.writers);
+    bool is_due = writers && volume_access_is_due(run->ctx, run->blueprint->cluster->id, volume);
     return text_format(run->ctx->arena, "%" PRId64 " %s %s %s %" PRId64 " %s %s", volume->id, mount->path,
-                       volume_is_read_only(volume) ? "dataset" : place, volume_writers_name(volume->access.writers),
-                       volume->access.gid,
-                       volume_access_is_due(run->ctx, run->blueprint->cluster->id, volume) ? choice : "settled",
-                       has_group_folders(volume) ? "groups" : "-");
+                       volume_is_read_only(volume) ? "dataset" : place, text_or(writers, "root"), volume->access.gid,
+                       is_due ? choice : "settled", has_group_folders(volume) ? "groups" : "-");
 }
 
 // The node is untrusted, so it only picks one of the folder's two possible names.

@@ -94,7 +94,9 @@ void access_present(Request *request, View *view, const Volume *volume) {
     const char *group = volume_writer_group(ctx, volume_scope(request->project), volume);
     view_set_flag(view, "is_local", volume->local);
     if (volume->local || !volume_is_read_only(volume))
-        view_set(view, "access.writers", writers_label(request->arena, volume->access.writers, group));
+        view_set(
+            view, "access.writers",
+            text_or(writers_label(request->arena, volume->access.writers, group), "Not chosen, so as root has set it"));
     view_set(view, "access.group_folders", volume->access.group_folders ? "One for each group" : "None are made");
     if (request->project && !volume_access_obstacle(ctx, request->project, volume))
         view_set(view, "access.url", url_in_project(request, "/volumes/%s/access", volume->name));
@@ -109,6 +111,9 @@ static void add_access_fields(Request *request, View *view, const Volume *volume
     if (present && !text_list_has(groups, present))
         text_list_add(request->arena, &groups, present);
     View *writers = field_add(request, view, "writers", NULL);
+    if (volume->access.writers == WRITERS_UNKNOWN)
+        view_set(field_add_choice(writers, WRITERS_UNCHOSEN, text_equal(WRITERS_UNCHOSEN, wanted->writers)), "label",
+                 "Leave it as root has set it");
     for (VolumeWriters who = WRITERS_MEMBERS; who <= WRITERS_ROOT; who++) {
         const char *name = volume_writers_name(who);
         View *choice = field_add_choice(writers, name, text_equal(name, wanted->writers));
@@ -127,8 +132,8 @@ void page_set_volume_access(Request *request) {
     if (!volume)
         return;
     const char *back = url_in_project(request, "/volumes/%s/details", volume->name);
-    AccessRequest wanted = {volume_writers_name(volume->access.writers),
-                            volume_writer_group(ctx, request->project->id, volume), volume->access.group_folders};
+    AccessRequest wanted = {volume_access_choice(volume), volume_writer_group(ctx, request->project->id, volume),
+                            volume->access.group_folders};
     if (input_read(request, &VOLUME_ACCESS_INPUT, &wanted) &&
         volume_set_access(ctx, request->project, volume, &wanted)) {
         respond_notice(request, dialog_back_url(request, back), "Saved who may write to %s.", volume->name);

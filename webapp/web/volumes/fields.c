@@ -27,8 +27,8 @@ const Shape VOLUME_INPUT = {INPUT("VolumeRequest", VolumeRequest),
                             .fields = VOLUME_INPUT_FIELDS};
 
 static const Field VOLUME_ACCESS_INPUT_FIELDS[] = {
-    {"writers", IN(AccessRequest, writers), .flags = FIELD_REQUIRED, .choices = "members|group|root",
-     .about = "Who may add files to the common folder."},
+    {"writers", IN(AccessRequest, writers), .flags = FIELD_REQUIRED, .choices = "members|group|root|" WRITERS_UNCHOSEN,
+     .about = "Who may add files to the common folder. `unchosen` only where it is that now."},
     {"group", IN(AccessRequest, group), .most = NAME_LIMIT, .about = "Its name, where `writers` is `group`."},
     {"group_folders", IN(AccessRequest, group_folders),
      .about = "Whether each group gets a folder. Left out, it stays as it is."},
@@ -77,13 +77,14 @@ static const Shape VOLUME_USE_ANSWER = {ANSWER("VolumeMount", VolumeUse), .field
 
 static void complete_volume_access(Request *request, const void *item, json_t *answer) {
     const Volume *volume = item;
-    JSON_SET(answer, "{ss ss? sb}", "writers", volume_writers_name(volume->access.writers), "group",
+    JSON_SET(answer, "{ss ss? sb}", "writers", volume_access_choice(volume), "group",
              volume_writer_group(request->ctx, volume_scope(request->project), volume), "group_folders",
              volume->access.group_folders && !volume_is_read_only(volume));
 }
 
 static const Field VOLUME_ACCESS_ANSWER_FIELDS[] = {
-    {"writers", COMPUTED(FIELD_TEXT), .choices = "members|group|root"},
+    {"writers", COMPUTED(FIELD_TEXT), .choices = "members|group|root|" WRITERS_UNCHOSEN,
+     .about = "`unchosen` for a volume that is older than the choice: its folder is as root has set it."},
     {"group", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .about = "Null too for another project's group."},
     {"group_folders", COMPUTED(FIELD_FLAG)},
     {0},

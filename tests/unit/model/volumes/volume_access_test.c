@@ -93,8 +93,40 @@ static void test_a_choice_stays_due_until_it_is_on_the_folder(void **state) {
     assert_true(volume_access_is_due(ctx, second, after));
 }
 
+static void test_a_dataset_is_not_shared_while_it_is_being_filled(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    const Cluster *cluster = billed_run(ctx, "first", (OrderRequest){.workers = 1});
+    const Volume *own =
+        volume_create(ctx, &project, &(VolumeRequest){.name = "own", .site = "local", .kind = "dataset"});
+    Project second = {.id = db_int(ctx, "insert into projects (name) values ('second') returning id", NO_PARAMS)};
+    db_run(ctx, "insert into cluster_volumes values ($1, $2, 'own', '/fill', true)",
+           PARAMS(DB_INT(cluster->id), DB_INT(own->id)));
+    assert_true(volume_set_grant(ctx, own, &project, true));
+    assert_false(volume_set_grant(ctx, own, &second, true));
+    assert_non_null(strstr(error_take(ctx).message, "/first at /fill"));
+    assert_int_equal(volume_projects(ctx, own).count, 1);
+    db_run(ctx, "update cluster_volumes set is_for_filling = false", NO_PARAMS);
+    assert_true(volume_set_grant(ctx, own, &second, true));
+}
+
+static void test_writers_stay_unchosen_only_until_a_choice(void **state) {
+    Context *ctx = *state;
+    Project project = project_as(ctx, ROLE_ADMIN);
+    const AccessRequest unchosen = {.writers = WRITERS_UNCHOSEN, .group_folders = true};
+    db_run(ctx, "update volumes set writers = null", NO_PARAMS);
+    const Volume *volume = volume_find(ctx, project.id, "shared");
+    assert_true(volume_set_access(ctx, &project, volume, &unchosen));
+    assert_string_equal(volume_access_choice(volume_find(ctx, project.id, "shared")), WRITERS_UNCHOSEN);
+    assert_true(volume_set_access(ctx, &project, volume, &ONLY_ROOT));
+    assert_false(volume_set_access(ctx, &project, volume, &unchosen));
+    assert_fault(ctx, "writers", "members, group or root");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        DATABASE_TEST(test_a_dataset_is_not_shared_while_it_is_being_filled),
+        DATABASE_TEST(test_writers_stay_unchosen_only_until_a_choice),
         DATABASE_TEST(test_only_an_operator_chooses_for_several_projects),
         DATABASE_TEST(test_an_admin_fills_only_the_projects_own_dataset),
         DATABASE_TEST(test_a_retry_fills_only_what_its_asker_may),
