@@ -55,7 +55,9 @@ is_attached_again() {
     job=$(on_login lab 'sbatch --parsable --chdir=/second --wrap "cp data copy; until test -e stop; do sleep 0.2; done"')
     wait_until 60 on_machine files test -s /srv/second/copy
     change DELETE /volumes/second '' failed
-    [[ $(json .error) == *"worker-1: /second is in use by "*"user root, job $job)"* ]] || fail "$body"
+    assert_contains "$(json .error)" "/second is needed by job $job of root"
+    [[ $(json '.steps[].outputs[] | select(.node == "worker-1").output') == *"/second is in use by "*"user root, job $job)"* ]] ||
+        fail "$body"
     on_login lab "touch /second/stop; while squeue --noheader | grep -q .; do sleep 0.2; done
         scontrol show job $job | grep JobState=COMPLETED"
     change DELETE /volumes/second ''
