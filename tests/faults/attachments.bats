@@ -11,6 +11,7 @@ teardown_file() { remove_hosts; }
 teardown() { show_work; }
 
 @test "members" { scenario_members; }
+@test "folders" { scenario_folders; }
 @test "mount" { scenario_mount; }
 @test "unmount" { scenario_unmount; }
 @test "addresses" { scenario_addresses; }

@@ -90,6 +90,7 @@ assert_nothing_lost() {
 @test "the check says what it adopted, keeps secrets, and bills the new worker" {
     finish_check main succeeded
     assert_contains "$(json '.steps[0].note')" 'Members that were removed: leaver.'
+    assert_equal "$(sql "select name from unix_ids where was_removed and not is_group")" leaver
     assert_contains "$(json '.steps[0].note')" 'billed from now on: worker-3, worker-2.'
     refute grep -q -e secret-word -e "$(printf '#!/bin/sh' | base64)" <<<"$body"
     assert_equal "$(sql 'select nodes from meters order by id desc limit 1')" 3

@@ -127,6 +127,22 @@ scenario_members() {
     assert_sound
 }
 
+# ask_folders WRITERS
+ask_folders() {
+    api PUT /volumes/shared/access "{\"writers\": \"$1\"}"
+    assert_code 200
+    operation=$(sql "select max(id) from operations where kind = 'folders'")
+}
+
+scenario_folders() {
+    ask_folders root
+    finish "$operation"
+    assert_equal "$(inside login stat --format=%a /shared)" 755
+    strike folders ask_folders members
+    assert_equal "$(inside login stat --format=%a /shared)" 1777
+    assert_sound
+}
+
 volume_is_healthy() {
     api GET "/volumes/$1"
     [[ $(json .health.state) == healthy ]]

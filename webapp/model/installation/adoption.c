@@ -12,6 +12,7 @@
 #include "model/machines/machine.h"
 #include "model/machines/machine_check.h"
 #include "model/members/member_change.h"
+#include "model/members/unix_id.h"
 #include "model/nodes/node_change.h"
 #include "model/operations/operation.h"
 #include "model/slurm_config/slurm_change.h"
@@ -353,6 +354,12 @@ static void drop_removed(Context *ctx, Adoption *adoption, const FoundRoster *fo
         text_list_format(arena, &kept, "%s:%s", found->members.items[i].login, found->members.items[i].uid);
     for (size_t i = 0; i < found->groups.count; i++)
         text_list_format(arena, &kept, "%s:%s", found->groups.items[i].name, found->groups.items[i].gid);
+    Rows gone = db_query(ctx,
+                         "select uid as id from members where cluster_id = $1 and login || ':' || uid <> all($2)"
+                         " union select gid from member_groups where cluster_id = $1 and name || ':' || gid <> all($2)",
+                         PARAMS(id, db_array(arena, kept)));
+    FOR_EACH_ROW (row, gone)
+        unix_id_set_removed(ctx, row_int(row, "id"), true);
     adoption_tell(
         ctx, adoption, "Members that were removed",
         db_texts(ctx, "delete from members where cluster_id = $1 and login || ':' || uid <> all($2) returning login",
