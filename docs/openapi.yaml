@@ -6674,6 +6674,10 @@ components:
         gpu_cap: {type: [string, number, "null"], description: 'From 0 to 1,000,000.'}
         job_cap: {type: [string, number, "null"], description: 'From 0 to 1,000,000.'}
         time_limit: {type: [string, number, "null"], description: 'Minutes, or Slurm''s notation.'}
+        inherit_files:
+          type: boolean
+          default: false
+          description: 'Where a deleted group had this name: take its gid and files. Otherwise gid and folders are new.'
       required: [name]
     MemberGroupLimits:
       type: object
@@ -7080,7 +7084,10 @@ components:
       type: object
       description: As chosen. A cluster's mounts have what was found.
       properties:
-        writers: {type: string, enum: [members, group, root]}
+        writers:
+          type: string
+          enum: [members, group, root, unchosen]
+          description: '`unchosen` for a volume that is older than the choice: its folder is as root has set it.'
         group: {type: [string, "null"], description: Null too for another project's group.}
         group_folders: {type: boolean}
       required: [writers, group, group_folders]
@@ -7135,8 +7142,8 @@ components:
       properties:
         writers:
           type: string
-          enum: [members, group, root]
-          description: Who may add files to the common folder.
+          enum: [members, group, root, unchosen]
+          description: Who may add files to the common folder. `unchosen` only where it is that now.
         group: {type: string, maxLength: 50, description: 'Its name, where `writers` is `group`.'}
         group_folders: {type: boolean, description: 'Whether each group gets a folder. Left out, it stays as it is.'}
       required: [writers]
