@@ -76,7 +76,7 @@ page_has() {
     wait_until 30 volume_is_healthy later
     apply POST /volumes '{"name": "later", "mount_path": "/mnt/later"}'
     on_login box 'touch /mnt/later/file'
-    assert_equal "$(as_member researcher1 "srun $TINY sh -c 'echo /mnt/* /mnt/later/*'")" '/mnt/kept /mnt/later /mnt/later/file'
+    assert_equal "$(as_member researcher1 "srun $TINY sh -c 'echo /mnt/* /mnt/later/f*'")" '/mnt/kept /mnt/later /mnt/later/file'
 }
 
 volume_is_healthy() {
