@@ -26,11 +26,13 @@ supervisor_start() {
 
 # Not `s6-svc -d -wD`: for a service that is down it returns before it has sent the order, which can then undo a start.
 supervisor_stop() {
-    local service=/run/service/drover-$1
+    local service=/run/service/drover-$1 attempt
     [[ -p $service/supervise/control ]] || return 0
     # slurmctld 24.11 forgets a signal that comes while it reconfigures, so it is sent again.
-    for _ in {1..11}; do
+    for attempt in {1..11}; do
         s6-svc -dt "$service" && s6-svwait -D -t 5000 "$service" 2>/dev/null && return
+        # slurmdbd 24.11 can deadlock as it ends. Its records are in MariaDB, and slurmctld sends the rest again.
+        [[ $1 != slurmdbd ]] || ((attempt < 3)) || s6-svc -k "$service"
     done
     s6-svwait -D -t 5000 "$service"
 }

@@ -185,3 +185,12 @@ cancel_promptly() {
     on_login tools 'test -d /opt/corrected && srun test -d /opt/corrected'
     assert_answers_match_openapi
 }
+
+@test "a slurmdbd that hangs as it ends does not fail a restart" {
+    on_node tools controller bash -c 'cd /run/service/drover-slurmdbd
+        mv run real; printf "%s\n" "#!/bin/sh" "mv real run; trap \"\" TERM; exec sleep 7005" >run; chmod +x run; s6-svc -k .'
+    wait_until 30 on_node tools controller pgrep --exact --full 'sleep 7005'
+    change tools restart-cluster
+    refute on_node tools controller pgrep --exact --full 'sleep 7005'
+    on_login tools sacct
+}
