@@ -59,7 +59,7 @@ scenario_reconfigure() {
 # ask_configure SECONDS: changes slurm.conf and the prolog, so that every step has work.
 ask_configure() {
     ask POST /actions/configure "$(jq -nc --arg seconds "$1" \
-        '{extra_conf: "MinJobAge=\($seconds)", worker_prolog: "#!/bin/sh\n: version \($seconds)\n"}')"
+        '{extra_conf: "MinJobAge=\($seconds)", worker_prolog: "#!/bin/sh\n: version \($seconds)\n", if_busy: "beside"}')"
 }
 
 assert_configured() {
