@@ -75,7 +75,7 @@ export const CONFIGURATION_MOVES = [
       const text = world.api.configuration[script] && random.chance(0.5) ? '' : `#!/bin/sh\n: ${world.step}\n`;
       return { script, text, mishap: drawMishap(random) };
     },
-    run: (world, { script, text, mishap }) => configure(world, { [script]: text }, { mishap }),
+    run: (world, { script, text, mishap }) => configure(world, { [script]: text, if_busy: 'beside' }, { mishap }),
   },
   {
     name: 'mistype-setting',
