@@ -11,6 +11,7 @@ fit_gpus() {
         echo "c /dev/nvidia$number 0666 - - - 1:3"
     done >"$(machine_root "$1")/etc/tmpfiles.d/gpus.conf"
     cp "$checkout/tests/machines/support/nvidia-smi" "$(machine_root "$1")/usr/bin/"
+    build_libcuda "$(machine_root "$1")/usr/lib"
 }
 
 add_image() {

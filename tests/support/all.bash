@@ -10,3 +10,5 @@
 . "$checkout/tests/support/request.bash"
 # shellcheck source=cluster.bash
 . "$checkout/tests/support/cluster.bash"
+# shellcheck source=gpus.bash
+. "$checkout/tests/support/gpus.bash"
