@@ -55,7 +55,8 @@ unpack() {
     local bundle=$draft/bundle
     mkdir "$bundle"
     while_wanted umoci raw unpack --rootless --image "$draft/layout:image" "$bundle/rootfs"
-    umoci raw runtime-config --rootless --image "$draft/layout:image" --rootfs "$bundle/rootfs" "$bundle/config.json"
+    # With --rootless it would need this node's /etc/resolv.conf, which may be missing.
+    umoci raw runtime-config --image "$draft/layout:image" --rootfs "$bundle/rootfs" "$bundle/config.json"
     skopeo inspect --format '{{.Digest}}' "oci:$draft/layout:image" >"$bundle/digest"
     du --summarize --bytes "$bundle" | cut -f 1 >"$draft/bytes"
     mv "$draft/bytes" "$bundle/"

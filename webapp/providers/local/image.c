@@ -24,6 +24,8 @@ enum {
 };
 
 static const char RECIPE[] = "templates/local/image.sh";
+// Apart from the recipe, since where the packages come from is no part of an image's name.
+static const char HOST_APT[] = "templates/local/host-apt";
 
 typedef struct {
     const LocalImage *image;
@@ -65,6 +67,8 @@ static bool bootstrap(Context *ctx, const void *argument) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGPIPE, SIG_DFL);
     setenv("HOME", "/nonexistent", true); // dpkg would read the user's own settings
+    const char *path = getenv("PATH");
+    setenv("PATH", text_format(ctx->arena, "%s:%s", share_path(ctx, HOST_APT), path ? path : "/usr/bin:/bin"), true);
     if (dup2(build->archive[1], STDOUT_FILENO) < 0)
         return fail_errno(ctx, "Cannot start mmdebstrap");
     return child_exec(
