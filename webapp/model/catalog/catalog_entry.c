@@ -6,12 +6,12 @@
 #include "model/billing/ledger.h"
 #include "model/billing/money.h"
 #include "model/catalog/image.h"
+#include "model/catalog/package_source.h"
 #include "model/kit/name.h"
 #include "model/kit/sealed.h"
 
 enum {
-    USERS_NAMED = 5,
-    UNKNOWN_KEYS_SHOWN = 10
+    USERS_NAMED = 5
 };
 
 static const char LOCK[] = "catalog";
@@ -113,26 +113,6 @@ static const char *path_of(const CatalogDraft *draft, const char *key) {
     return text_format(draft->ctx->arena, "%s%s", draft->prefix, key);
 }
 
-static json_t *read_values(const CatalogDraft *draft, const CatalogKind *kind, const json_t *given) {
-    Context *ctx = draft->ctx;
-    json_t *values = json_keep(ctx->arena, json_object());
-    TextList keys = {0};
-    for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++) {
-        json_object_set(values, field->key,
-                        catalog_field_read(ctx, field, path_of(draft, field->key), json_object_get(given, field->key)));
-        text_list_add(ctx->arena, &keys, field->key);
-    }
-    size_t unknown = 0;
-    const char *key;
-    const json_t *value;
-    json_object_foreach((json_t *)given, key, value) {
-        if (!text_list_has(keys, key) && unknown++ < UNKNOWN_KEYS_SHOWN)
-            fail_field(ctx, path_of(draft, key), "Unknown field. The fields are: %s",
-                       text_join(ctx->arena, keys, ", "));
-    }
-    return values;
-}
-
 static const CatalogEntry *find_parent(const CatalogDraft *draft, const CatalogKind *kind) {
     const char *key = kind->fields[1].key;
     const char *name = json_get_text(draft->values, key);
@@ -211,10 +191,18 @@ static bool record(Context *ctx, const CatalogKind *kind, const char *verb, cons
     return audit_record(ctx, 0, text_format(ctx->arena, "%s.%s", kind->name, verb), name, detail);
 }
 
+static bool installs_otherwise(Arena *arena, const json_t *old, const json_t *new) {
+    TextList keys = text_words(arena, "release packages alternatives setup_script");
+    FOR_EACH_TEXT (key, keys)
+        if (!json_equal(json_object_get(old, key), json_object_get(new, key)))
+            return true;
+    return !package_sources_are_same(arena, json_object_get(old, "sources"), json_object_get(new, "sources"));
+}
+
 static CatalogChange *save(Context *ctx, const CatalogKind *kind, const char *prefix, const json_t *given) {
     size_t faults = ctx->error.fields.count;
     CatalogDraft draft = {.ctx = ctx, .prefix = prefix};
-    draft.values = read_values(&draft, kind, given);
+    draft.values = catalog_fields_read(ctx, kind->fields, kind->field_count, prefix, given);
     const CatalogEntry *parent = kind->parent ? find_parent(&draft, kind) : NULL;
     if (ctx->error.fields.count > faults || (kind->parent && !parent))
         return NULL;
@@ -232,10 +220,7 @@ static CatalogChange *save(Context *ctx, const CatalogKind *kind, const char *pr
     if (ctx->error.fields.count > faults)
         return NULL;
     store(&draft, kind, parent ? parent->id : 0);
-    if (entry && kind == &CATALOG_IMAGES &&
-        text_list_among(ctx->arena, change->changes,
-                        text_words(ctx->arena, "release packages alternatives setup_script"))
-            .count)
+    if (entry && kind == &CATALOG_IMAGES && installs_otherwise(ctx->arena, entry->values, draft.values))
         image_forget_worked(ctx, entry->id);
     if (entry && !failed(ctx) &&
         !text_equal(json_get_text(entry->values, "hourly_price"), json_get_text(draft.values, "hourly_price")))

@@ -7,8 +7,14 @@
 #include "model/access/public_key.h"
 #include "model/billing/money.h"
 #include "model/billing/term.h"
+#include "model/catalog/package_source.h"
+#include "model/catalog/signing_key.h"
 #include "model/clusters/user_script.h"
 #include "model/kit/name.h"
+
+enum {
+    UNKNOWN_KEYS_SHOWN = 10
+};
 
 typedef struct {
     Context *ctx;
@@ -43,6 +49,8 @@ static bool check_text(const Reading *reading, const char *text) {
     Context *ctx = reading->ctx;
     if (field->choices)
         return check_choice(reading, text);
+    if (field->pattern && strstr(text, "//") && strpbrk(text, "@?")) // the pattern's refusal would repeat it
+        return refuse(reading, "not hold a password or a query. Put a login in the machines' /etc/apt/auth.conf.d");
     if (field->pattern)
         return pattern_check(ctx, reading->path, text_lower(ctx->arena, field->label), field->pattern, text);
     if (field->type != ENTRY_LINE)
@@ -138,12 +146,26 @@ static json_t *read_alternatives(const Reading *reading, const json_t *value) {
     return json_incref(read);
 }
 
+static json_t *read_sources(const Reading *reading, const json_t *value) {
+    return json_incref(package_sources_read(reading->ctx, reading->path, value));
+}
+
+static json_t *read_signing_key(const Reading *reading, const json_t *value) {
+    if (!json_is_string(value))
+        return refuse(reading, "be text in quotes");
+    SigningKey key = signing_key_read(reading->ctx->arena, bytes_of(json_string_value(value)));
+    if (key.fault)
+        fail_field(reading->ctx, reading->path, "This key %s", key.fault);
+    return key.fault ? NULL : json_text(key.armoured);
+}
+
 static Reader *const READERS[] = {
-    [ENTRY_NAME] = read_line,     [ENTRY_LINE] = read_line,
-    [ENTRY_PARENT] = read_line,   [ENTRY_SCRIPT] = read_script,
-    [ENTRY_NUMBER] = read_number, [ENTRY_FLAG] = read_flag,
-    [ENTRY_WORDS] = read_words,   [ENTRY_PRICE] = read_price,
-    [ENTRY_TERMS] = read_terms,   [ENTRY_ALTERNATIVES] = read_alternatives,
+    [ENTRY_NAME] = read_line,       [ENTRY_LINE] = read_line,
+    [ENTRY_PARENT] = read_line,     [ENTRY_SCRIPT] = read_script,
+    [ENTRY_NUMBER] = read_number,   [ENTRY_FLAG] = read_flag,
+    [ENTRY_WORDS] = read_words,     [ENTRY_PRICE] = read_price,
+    [ENTRY_TERMS] = read_terms,     [ENTRY_ALTERNATIVES] = read_alternatives,
+    [ENTRY_SOURCES] = read_sources, [ENTRY_SIGNING_KEY] = read_signing_key,
 };
 
 static bool is_blank(Arena *arena, const json_t *value) {
@@ -159,6 +181,26 @@ json_t *catalog_field_read(Context *ctx, const CatalogField *field, const char *
     }
     json_t *read = json_is_null(value) ? NULL : READERS[field->type](&(Reading){ctx, field, path}, value);
     return read ? json_keep(ctx->arena, read) : json_null();
+}
+
+json_t *catalog_fields_read(Context *ctx, const CatalogField *fields, size_t count, const char *prefix,
+                            const json_t *given) {
+    json_t *values = json_keep(ctx->arena, json_object());
+    TextList keys = {0};
+    for (const CatalogField *field = fields; field < fields + count; field++) {
+        const char *path = text_format(ctx->arena, "%s%s", prefix, field->key);
+        json_object_set(values, field->key, catalog_field_read(ctx, field, path, json_object_get(given, field->key)));
+        text_list_add(ctx->arena, &keys, field->key);
+    }
+    size_t unknown = 0;
+    const char *key;
+    const json_t *value;
+    json_object_foreach((json_t *)given, key, value) {
+        if (!text_list_has(keys, key) && unknown++ < UNKNOWN_KEYS_SHOWN)
+            fail_field(ctx, text_format(ctx->arena, "%s%s", prefix, key), "Unknown field. The fields are: %s",
+                       text_join(ctx->arena, keys, ", "));
+    }
+    return values;
 }
 
 static json_t *words_from_text(Arena *arena, const char *text) {
@@ -191,6 +233,8 @@ static json_t *value_from_text(Arena *arena, EntryFieldType type, const char *te
         return words_from_text(arena, tidy);
     if (type == ENTRY_ALTERNATIVES)
         return alternatives_from_text(arena, tidy);
+    if (type == ENTRY_SOURCES)
+        return json_array();
     if (type == ENTRY_NUMBER && text_to_int(tidy, INT32_MIN, INT32_MAX, &number))
         return json_integer(number);
     return json_text(*tidy ? text : NULL);
@@ -203,6 +247,8 @@ json_t *catalog_field_from_text(Arena *arena, const CatalogField *field, const c
 static const char *scalar_to_text(Arena *arena, const json_t *value) {
     if (json_is_integer(value))
         return text_format(arena, "%" PRId64, (int64_t)json_integer_value(value));
+    if (json_is_object(value))
+        return json_get_text(value, "name");
     return json_is_true(value) ? "yes" : json_string_value(value);
 }
 

@@ -19,6 +19,8 @@ typedef enum {
     ENTRY_PRICE,
     ENTRY_TERMS,
     ENTRY_ALTERNATIVES, // for each package, words of `pattern`
+    ENTRY_SOURCES,      // see package_source.h
+    ENTRY_SIGNING_KEY,
 } EntryFieldType;
 
 enum {
@@ -46,6 +48,10 @@ typedef struct {
 // The value in its one stored spelling, which is JSON's null for none. A fault fails `path`. `value` may be NULL.
 // What these functions give belongs to the arena.
 json_t *catalog_field_read(Context *ctx, const CatalogField *field, const char *path, const json_t *value);
+
+// An object with each of the fields read so. Faults, and keys that are not among them, fail `prefix` + the key.
+json_t *catalog_fields_read(Context *ctx, const CatalogField *fields, size_t count, const char *prefix,
+                            const json_t *given);
 
 // From and to what a form's control holds. Text that is not of the field's type is left for reading to refuse.
 json_t *catalog_field_from_text(Arena *arena, const CatalogField *field, const char *text);

@@ -87,9 +87,13 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"alternatives", "Alternatives", ENTRY_ALTERNATIVES, ENTRY_FROZEN, .pattern = &ALTERNATIVE,
      .hint = "What counts as a package being installed already, one package a line: "
              "nvidia-driver: nvidia-open* /usr/bin/nvidia-smi"},
+    {"sources", "Package sources", ENTRY_SOURCES,
+     .hint =
+         "Up to 8 apt repositories besides the machines' own. One without a key keeps the version from being used."},
     {"setup_script", "Set-up script", ENTRY_SCRIPT, ENTRY_SEALED,
      .hint = "Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB."},
     {"untested", "Untested", ENTRY_FLAG, .hint = "Nobody has run it yet. It is marked so wherever it shows."},
+    {"opt_in", "Opt-in", ENTRY_FLAG, .hint = "It is never a default, and Update Image does not choose it unasked."},
     {"notes", "Notes", ENTRY_LINE, .most = TEXT_LIMIT},
 };
 
@@ -160,7 +164,7 @@ static void check_site(const CatalogDraft *draft) {
 }
 
 static void check_local_image(const CatalogDraft *draft) {
-    refuse_all(draft, KEYS("gpu", "alternatives", "setup_script"),
+    refuse_all(draft, KEYS("gpu", "alternatives", "sources", "setup_script"),
                "Local nodes cannot take this. Offer the version to the pool provider only.");
     if (!text_equal(json_get_text(draft->values, "os"), "debian"))
         fault(draft, "providers", "Local nodes run only Debian");

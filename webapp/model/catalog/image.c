@@ -36,6 +36,8 @@ static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
             .providers = row_texts(row, "providers"),
             .gpu = row_bool(row, "gpu"),
             .setup_script = sealed_to_text(ctx, row_text(row, "sealed_setup_script")),
+            .sources = package_sources_from_json(ctx->arena, json_parse(ctx, bytes_of(row_text(row, "sources")))),
+            .opt_in = row_bool(row, "opt_in"),
             .untested = row_bool(row, "untested"),
             .notes = row_text(row, "notes"),
             .worked_on = row_texts(row, "worked_on"),
@@ -74,8 +76,10 @@ static bool has_worked(const Image *image, const Plan *plan) {
 }
 
 bool image_is_surer(const Image *image, const Image *other, const Plan *plan) {
-    if (!other || has_worked(image, plan) != has_worked(other, plan))
-        return !other || has_worked(image, plan);
+    if (!other || image->opt_in != other->opt_in)
+        return !other || other->opt_in;
+    if (has_worked(image, plan) != has_worked(other, plan))
+        return has_worked(image, plan);
     return other->untested && !image->untested;
 }
 
@@ -119,6 +123,16 @@ bool image_forget_worked(Context *ctx, Id id) {
 
 bool images_note_shipped(Context *ctx) {
     return db_run(ctx, "update images set worked_on = providers where not untested", NO_PARAMS);
+}
+
+const char *image_lack(Arena *arena, const Image *image) {
+    FOR_EACH (source, image->sources)
+        if (!source->key)
+            return text_format(arena,
+                               "%s needs the signing key of its package source %s. An operator adds it under Catalog, "
+                               "Images, or removes the source if the machines have it already",
+                               image->name, source->name);
+    return NULL;
 }
 
 const char *image_obstacle(Arena *arena, const Image *image, const Plan *plan) {

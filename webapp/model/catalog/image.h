@@ -1,6 +1,7 @@
 // What is installed on nodes: families, each with its versions.
 #pragma once
 
+#include "model/catalog/package_source.h"
 #include "model/catalog/plan.h"
 
 // What counts as a package being installed already, so that a driver which the operator chose stays.
@@ -22,8 +23,10 @@ typedef struct {
     TextList providers; // those that it suits
     bool gpu;           // it brings the driver and libraries
     LIST_OF(ImageAlternative) alternatives;
+    PackageSourceList sources;
     const char *setup_script; // runs as root after the packages; has a shebang; NULL for none
     bool untested;            // nobody has run it; say so wherever it shows
+    bool opt_in;              // only for whoever chooses it
     const char *notes;        // may be NULL
     TextList worked_on;       // the providers where a worker has passed its test job with it
     bool latest;              // in its family
@@ -41,8 +44,8 @@ Image *image_get(Context *ctx, Id id);
 // removed until the transaction ends.
 Image *image_named(Context *ctx, const char *name);
 
-// Whether it makes a better default than `other`, which may be NULL: a version that has worked comes before a newer
-// one. Without a plan, any provider counts.
+// Whether it makes a better default than `other`, which may be NULL: an opt-in version comes last, and one that has
+// worked comes before a newer one. Without a plan, any provider counts.
 bool image_is_surer(const Image *image, const Image *other, const Plan *plan);
 
 // The default first, and then as `image_list` has them.
@@ -59,6 +62,9 @@ bool images_note_shipped(Context *ctx);
 
 // The surest that suits the plan, held likewise. NULL, without failing, where none does.
 Image *image_default_for(Context *ctx, const Plan *plan);
+
+// What an operator has to do before the image can be installed anywhere, as a sentence; NULL where it is ready.
+const char *image_lack(Arena *arena, const Image *image);
 
 // Why the image cannot run on the plan's machines, as a sentence; NULL where it can.
 const char *image_obstacle(Arena *arena, const Image *image, const Plan *plan);

@@ -108,14 +108,17 @@ static void send_form(EntryForm *form) {
         view_set(view, "dependents", catalog_name_users(request->arena, form->dependents));
     }
     for (size_t i = 0; i < form->kind->field_count; i++)
-        add_control(form, view, &form->kind->fields[i]);
+        if (form->kind->fields[i].type != ENTRY_SOURCES)
+            add_control(form, view, &form->kind->fields[i]);
     frame_send(request, "console/catalog/entry.cs", view);
 }
 
 static const json_t *sent_values(Request *request, const CatalogKind *kind) {
     json_t *values = json_keep(request->arena, json_object());
     for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++)
-        json_object_set(values, field->key, catalog_field_from_text(request->arena, field, sent_text(request, field)));
+        if (field->type != ENTRY_SOURCES)
+            json_object_set(values, field->key,
+                            catalog_field_from_text(request->arena, field, sent_text(request, field)));
     return values;
 }
 

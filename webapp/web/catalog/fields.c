@@ -6,14 +6,15 @@
 #include "model/catalog/plan.h"
 #include "web/kit/kit.h"
 
+static const Shape SOURCE_ENTRY;
+
 // The catalog's kinds have tables of their own, which read their values. The API reference gets their fields from
 // there.
 static Field field_of(Arena *arena, const CatalogField *entry) {
-    static const FieldType TYPES[] = {[ENTRY_NUMBER] = FIELD_NUMBER,
-                                      [ENTRY_FLAG] = FIELD_FLAG,
-                                      [ENTRY_WORDS] = FIELD_TEXTS,
-                                      [ENTRY_TERMS] = FIELD_INTS,
-                                      [ENTRY_ALTERNATIVES] = FIELD_TEXTS};
+    static const FieldType TYPES[] = {
+        [ENTRY_NUMBER] = FIELD_NUMBER,   [ENTRY_FLAG] = FIELD_FLAG,          [ENTRY_WORDS] = FIELD_TEXTS,
+        [ENTRY_TERMS] = FIELD_INTS,      [ENTRY_ALTERNATIVES] = FIELD_TEXTS, [ENTRY_SOURCES] = FIELD_OBJECTS,
+        [ENTRY_SIGNING_KEY] = FIELD_TEXT};
     Field field = {entry->key, COMPUTED(TYPES[entry->type] ? TYPES[entry->type] : FIELD_TEXT), .least = entry->least,
                    .most = entry->type == ENTRY_NUMBER || entry->type == ENTRY_LINE ? entry->most : 0,
                    .about = entry->hint};
@@ -24,6 +25,7 @@ static Field field_of(Arena *arena, const CatalogField *entry) {
     else if (entry->type != ENTRY_FLAG)
         field.flags = FIELD_NULLABLE;
     field.flags |= entry->type == ENTRY_PRICE ? FIELD_OR_NUMBER : 0;
+    field.shape = entry->type == ENTRY_SOURCES ? &SOURCE_ENTRY : NULL;
     TextList choices = {0};
     for (const char *const *choice = entry->choices; choice && *choice; choice++)
         text_list_add(arena, &choices, *choice);
@@ -38,6 +40,16 @@ static const Field *fields_of(Arena *arena, const CatalogKind *kind) {
     fields[kind->field_count] = (Field){"used_by", COMPUTED(FIELD_TEXTS), .flags = FIELD_READ_ONLY};
     return fields;
 }
+
+static const Field *source_fields(Arena *arena) {
+    LIST_OF(Field) fields = {0};
+    for (const CatalogField *field = PACKAGE_SOURCE_FIELDS; field->key; field++)
+        *LIST_PUSH(arena, &fields) = field_of(arena, field);
+    *LIST_PUSH(arena, &fields) = (Field){0};
+    return fields.items;
+}
+
+static const Shape SOURCE_ENTRY = {.name = "PackageSource", .is_input = true, .list_fields = source_fields};
 
 static const Field *site_fields(Arena *arena) {
     return fields_of(arena, &CATALOG_SITES);
@@ -112,6 +124,7 @@ static const Field IMAGE_ANSWER_FIELDS[] = {
     {"providers", IN(Image, providers)},
     {"gpu", IN(Image, gpu)},
     {"untested", IN(Image, untested)},
+    {"opt_in", IN(Image, opt_in), .about = "It is never the default."},
     {"worked_on", IN(Image, worked_on),
      .about = "The providers where it has worked. Such a version is the default before a newer one."},
     {0},
