@@ -103,15 +103,37 @@ static const char *boot_parameter(const Run *run, const Machine *machine) {
     return text_format(run->ctx->arena, "boot of %" PRId64 " before %" PRId64, machine->id, run->operation->id);
 }
 
-// Stores the machine's boot id in the operation before the reboot. A repeated step then takes silence for the reboot
-// under way, and neither reboots nor power-cycles the machine again. NULL where the machine does not answer.
-static const char *note_boot(Run *run, const Machine *machine, NodeList alone) {
-    Context *ctx = run->ctx;
-    const char *boot = ask_boot(ctx, alone);
-    if (boot)
-        operation_set_parameter(ctx, run->operation->id, boot_parameter(run, machine),
-                                json_keep(ctx->arena, json_text(boot)));
-    return boot;
+// With a boot noted in the operation, a repeated step takes silence for the reboot under way, and neither reboots nor
+// power-cycles the machine again.
+static bool note_boot(Run *run, const Machine *machine, const char *boot) {
+    return operation_set_parameter(run->ctx, run->operation->id, boot_parameter(run, machine),
+                                   json_keep(run->ctx->arena, json_text(boot)));
+}
+
+// Does nothing to a machine that is past that boot already. With a NULL `boot` it ends whichever it finds.
+static bool order_reboot(Run *run, ScriptCalls calls, const char *boot) {
+    Script script = step_script(run, "pool/reboot.sh", QUESTION_SECONDS);
+    script.own_connection = true;
+    bundle_add_value(&script.files, "boot-to-end", "%s", text_or(boot, ""));
+    return step_script_run(run, &script, calls);
+}
+
+static bool forget_failure(Run *run) {
+    if (failed_fatally(run->ctx))
+        return false;
+    error_take(run->ctx);
+    run->culprits = run->advice = NULL;
+    return true;
+}
+
+// For an order that may or may not have arrived, as when the reboot itself cut the connection. Cutting the power now
+// could hit a machine that is writing out its disks. So this waits for any answer, and then repeats the order.
+static bool see_reboot_through(Run *run, NodeList alone, const char *boot) {
+    if (!await_boot(run->ctx, alone, NULL))
+        return false;
+    if (!order_reboot(run, script_calls(run->ctx->arena, alone), boot) && !forget_failure(run))
+        return false;
+    return await_boot(run->ctx, alone, boot);
 }
 
 bool pool_reboot(Run *run, const Machine *machine) {
@@ -120,17 +142,20 @@ bool pool_reboot(Run *run, const Machine *machine) {
     NodeList alone = {.items = &node, .count = 1};
     const CatalogSite *site = site_get(ctx, machine->site_id);
     const char *noted = json_get_text(run->parameters, boot_parameter(run, machine));
-    Script script = step_script(run, "pool/reboot.sh", QUESTION_SECONDS);
-    bundle_add_value(&script.files, "boot-to-end", "%s", noted ? noted : text_or(note_boot(run, machine, alone), ""));
-    ScriptCalls calls = script_calls(ctx->arena, alone);
-    ssh_close(ctx, alone);
-    script.own_connection = true;
-    if (step_script_run(run, &script, calls))
-        return await_boot(ctx, alone, noted ? noted : reported_boot(ctx->arena, calls.items));
-    bool can_cycle = calls.items->outcome == SCRIPT_UNREACHABLE && site && site->power_cycle_command;
-    if (failed_fatally(ctx) || !(noted || can_cycle))
+    const char *boot = noted ? noted : ask_boot(ctx, alone);
+    if (boot && !note_boot(run, machine, boot))
         return false;
-    error_take(ctx);
-    run->culprits = run->advice = NULL;
-    return (noted || pool_run_command(run, machine, MACHINE_ACTION_POWER_CYCLE)) && await_boot(ctx, alone, noted);
+    ssh_close(ctx, alone);
+    ScriptCalls calls = script_calls(ctx->arena, alone);
+    bool is_ordered = order_reboot(run, calls, boot);
+    if (!boot)
+        boot = reported_boot(ctx->arena, calls.items);
+    if (is_ordered)
+        return await_boot(ctx, alone, boot);
+    if (noted || (boot && script_is_in_doubt(calls.items)))
+        return forget_failure(run) && see_reboot_through(run, alone, boot);
+    if (calls.items->outcome != SCRIPT_UNREACHABLE || !site || !site->power_cycle_command)
+        return false;
+    return forget_failure(run) && pool_run_command(run, machine, MACHINE_ACTION_POWER_CYCLE) &&
+           note_boot(run, machine, text_or(boot, "unknown")) && await_boot(ctx, alone, boot);
 }
