@@ -12,7 +12,7 @@ SlurmdLogFile=/var/log/slurm/slurmd.log
 SrunPortRange=<?cs var:srun_ports ?>
 GroupUpdateTime=5
 MailProg=/bin/true
-MpiDefault=<?cs if:?has_mpi ?>pmix<?cs else ?>none<?cs /if ?>
+MpiDefault=<?cs if:?has_pmix ?>pmix<?cs else ?>none<?cs /if ?>
 PropagateResourceLimitsExcept=MEMLOCK
 # A requeued job keeps the output of its earlier runs.
 JobFileAppend=1

@@ -4,7 +4,7 @@
 . kit/test-partition.sh
 
 options=(--job-name=drover-test --comment=drover-trial --nodes=1 --ntasks=1 --exclusive --time=3 --priority=TOP
-    --immediate=90 --chdir=/ --mpi=none --quiet)
+    --immediate=90 --chdir=/ --quiet)
 
 # worker_in PATTERN: sets `node` to the first whose state matches.
 worker_in() {

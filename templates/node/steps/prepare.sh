@@ -3,6 +3,8 @@
 # takes longest. Lines of the form "name: value" are read by the console.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
+# shellcheck source=../kit/mpi.sh
+. kit/mpi.sh
 
 report_gpus() {
     local banner nccl
@@ -29,6 +31,7 @@ fi
 service_ensure "${services[@]}"
 
 echo "hostname: ${HOSTNAME%%.*}"
+report_mpi
 if [[ -e is-worker && ! -e is-simulated ]]; then
     hardware=$(slurmd -C)
     hardware=${hardware%%$'\n'*}

@@ -11,7 +11,7 @@ mapfile -t workers <workers
 mapfile -t mounts <mounts
 list=$(with_commas "${workers[@]}")
 gpus=$(<gpus)
-options=(--mpi=none --job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
+options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
     --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
 

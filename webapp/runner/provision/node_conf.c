@@ -6,6 +6,7 @@
 
 #include "base/settings.h"
 #include "model/clusters/cluster.h"
+#include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/network/security_group.h"
 #include "model/slurm_config/config_history.h"
@@ -47,6 +48,12 @@ static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) 
     }
 }
 
+// A cluster whose nodes were set up before they were asked keeps the default that its image's packages gave it.
+static bool defaults_to_pmix(Context *ctx, const Blueprint *blueprint) {
+    MpiLaunch launch = mpi_launch_of(ctx, blueprint->cluster->id);
+    return launch == MPI_UNKNOWN ? text_list_has(blueprint->image->packages, "openmpi-bin") : launch == MPI_BY_SRUN;
+}
+
 View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     View *view = view_new(ctx->arena);
     const Plan *plan = blueprint->plan;
@@ -62,7 +69,7 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set_flag(view, "simulated", provider_of(blueprint)->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
-    view_set_flag(view, "has_mpi", text_list_has(blueprint->image->packages, "openmpi-bin"));
+    view_set_flag(view, "has_pmix", defaults_to_pmix(ctx, blueprint));
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
     if (plan->gpus && plan->cpus >= plan->gpus)
         view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);

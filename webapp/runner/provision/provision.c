@@ -5,6 +5,7 @@
 #include "db/db.h"
 #include "model/access/ssh_key.h"
 #include "model/clusters/cluster_outcome.h"
+#include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/nodes/node_change.h"
 #include "providers/providers.h"
@@ -47,7 +48,8 @@ static bool record_report(Run *run, const ScriptCall *call) {
                                   (FoundVersions){.driver = reported_word(arena, call, "driver"),
                                                   .cuda = reported_word(arena, call, "cuda"),
                                                   .nccl = reported_word(arena, call, "nccl")});
-    return provisioning_set_node_facts(ctx, call->node->id, facts);
+    return provisioning_set_node_facts(ctx, call->node->id, facts) &&
+           mpi_record(ctx, call->node->id, reported_word(arena, call, "pmix"), reported_word(arena, call, "mpirun"));
 }
 
 static void add_role_files(Context *ctx, ScriptCall *call, View *cluster, View *firewall) {
