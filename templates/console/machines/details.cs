@@ -55,6 +55,7 @@
     </div>
     <?cs call:fact("Operating System", machine.hardware.os) ?>
     <?cs call:fact("RDMA Devices", machine.hardware.rdma) ?>
+    <?cs if:machine.hardware.gpu_direct ?><?cs call:fact("GPUDirect RDMA", machine.hardware.gpu_direct) ?><?cs /if ?>
     <?cs call:fact("Job Confinement", machine.hardware.confinement) ?>
   </dl>
   <?cs call:fold_close() ?>

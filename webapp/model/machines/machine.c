@@ -58,7 +58,9 @@ static MachineHardware hardware_from_row(Row row) {
         .gpu_memory_mib = (int)row_int(row, "gpu_memory_mib"),
         .gpu_driver = row_text(row, "gpu_driver"),
         .rdma_devices = row_texts(row, "rdma_devices"),
+        .gpu_direct = row_text(row, "gpu_direct"),
         .confines_jobs = row_bool(row, "confines_jobs"),
+        .slurm_uid = row_int(row, "slurm_uid"),
     };
 }
 
@@ -188,6 +190,10 @@ const char *machine_hop_text(Arena *arena, const MachineHop *hop) {
     if (strchr(hop->address, ':'))
         return text_format(arena, "%s@[%s]:%d", hop->user, hop->address, hop->port);
     return text_format(arena, "%s@%s:%d", hop->user, hop->address, hop->port);
+}
+
+int machine_slurm_uid(const Machine *controller) {
+    return controller && controller->hardware.slurm_uid ? (int)controller->hardware.slurm_uid : MACHINE_USUAL_SLURM_UID;
 }
 
 const char *machine_key_fingerprint(Context *ctx, const char *host_key) {

@@ -9,6 +9,10 @@
 // In place of the name of a project that the database does not know.
 #define MACHINE_UNKNOWN_PROJECT "(unknown)"
 
+enum {
+    MACHINE_USUAL_SLURM_UID = 64030 // Debian's choice
+};
+
 // Where several hold, the first of these is the state.
 typedef enum {
     MACHINE_IN_USE,
@@ -51,7 +55,9 @@ typedef struct {
     int gpu_memory_mib;
     const char *gpu_driver;
     TextList rdma_devices;
-    bool confines_jobs; // its cgroups can hold a job to its CPUs, memory and GPUs
+    const char *gpu_direct; // how they reach the GPUs' memory: "DMA-BUF", "nvidia-peermem" or "none"
+    bool confines_jobs;     // its cgroups can hold a job to its CPUs, memory and GPUs
+    int64_t slurm_uid;      // the one that it has, or that its cluster will give it
 } MachineHardware;
 
 typedef struct {
@@ -140,6 +146,9 @@ MachineList machines_that_missed_release(Context *ctx);
 
 // "user@address:port"; NULL for a hop that is not there.
 const char *machine_hop_text(Arena *arena, const MachineHop *hop);
+
+// Slurm's uid in the cluster that has this machine, which may be NULL, as its controller.
+int machine_slurm_uid(const Machine *controller);
 
 // As `ssh-keygen -l` prints it; NULL for no key.
 const char *machine_key_fingerprint(Context *ctx, const char *host_key);

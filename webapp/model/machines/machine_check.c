@@ -45,11 +45,13 @@ static void record_hardware(Context *ctx, Id id, const MachineHardware *found) {
     db_run(ctx,
            "update machines set system_id = $2, hostname = $3, seen_address = $4, console_address = $5, os_name = $6,"
            " os_release = $7, cpus = $8, memory_mib = $9, gpus = nullif($10, -1), gpu_model = $11,"
-           " gpu_memory_mib = $12, gpu_driver = $13, rdma_devices = $14, confines_jobs = $15 where id = $1",
+           " gpu_memory_mib = $12, gpu_driver = $13, rdma_devices = $14, confines_jobs = $15,"
+           " gpu_direct = $16, slurm_uid = $17 where id = $1",
            PARAMS(DB_INT(id), found->system_id, found->hostname, found->seen_address, found->console_address,
                   found->os_name, found->os_release, DB_ID(found->cpus), DB_ID(found->memory_mib), DB_INT(found->gpus),
                   found->gpu_model, DB_ID(found->gpu_memory_mib), found->gpu_driver,
-                  db_array(ctx->arena, found->rdma_devices), DB_BOOL(found->confines_jobs)));
+                  db_array(ctx->arena, found->rdma_devices), DB_BOOL(found->confines_jobs), found->gpu_direct,
+                  DB_ID(found->slurm_uid)));
 }
 
 bool machine_record_check(Context *ctx, const Machine *machine) {

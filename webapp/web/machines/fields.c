@@ -71,6 +71,9 @@ static const Field HARDWARE_ANSWER_FIELDS[] = {
     {"gpu_memory_mib", IN(MachineHardware, gpu_memory_mib), .flags = FIELD_NULL_IF_ZERO},
     {"gpu_driver", IN(MachineHardware, gpu_driver), .flags = FIELD_NULLABLE},
     {"rdma_devices", IN(MachineHardware, rdma_devices)},
+    {"gpu_direct", IN(MachineHardware, gpu_direct), .flags = FIELD_NULLABLE,
+     .about = "How RDMA devices reach the GPUs' memory: DMA-BUF, nvidia-peermem or none. Null without such devices, or "
+              "before a driver is loaded."},
     {"confines_jobs", IN(MachineHardware, confines_jobs)},
     {0},
 };

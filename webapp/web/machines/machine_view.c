@@ -59,6 +59,7 @@ static void fill_hardware(Arena *arena, View *view, const MachineHardware *found
     view_set(view, "hostname", found->hostname);
     view_set(view, "os", found->os_name);
     view_set(view, "rdma", text_or(text_join(arena, found->rdma_devices, ", "), "None"));
+    view_set(view, "gpu_direct", text_equal(found->gpu_direct, "none") ? "None" : found->gpu_direct);
     view_set(view, "confinement", found->confines_jobs ? "By cgroups" : "None");
 }
 
