@@ -8,14 +8,14 @@
 #include "model/catalog/image.h"
 #include "providers/local/image.h"
 
-// The default is the latest version of the first family.
+// The default is the latest version of the first family that is not opt-in.
 static const Image *find_shipped(Context *ctx, const char *name) {
     const json_t *families = json_object_get(catalog_read_shipped(ctx), "image_families");
     for (size_t f = 0; f < json_array_size(families); f++) {
         const json_t *versions = json_object_get(json_array_get(families, f), "versions");
         for (size_t v = json_array_size(versions); v-- > 0;) {
             const json_t *version = json_array_get(versions, v);
-            if (name && !text_equal(json_get_text(version, "name"), name))
+            if (name ? !text_equal(json_get_text(version, "name"), name) : json_get_bool(version, "opt_in"))
                 continue;
             Image *image = ARENA_NEW(ctx->arena, Image);
             *image = (Image){.name = json_get_text(version, "name"),

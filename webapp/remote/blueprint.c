@@ -1,5 +1,7 @@
 #include "remote/blueprint.h"
 
+#include "model/clusters/cluster_release.h"
+
 static void add_node(Arena *arena, Blueprint *blueprint, const Node *node, bool is_target) {
     *LIST_PUSH(arena, &blueprint->nodes) = *node;
     if (node->roles & NODE_CONTROLLER)
@@ -22,7 +24,7 @@ const Blueprint *blueprint_load_for(Context *ctx, Id cluster_id, TextList target
     Blueprint *blueprint = ARENA_NEW(ctx->arena, Blueprint);
     if (!(blueprint->cluster = cluster_get(ctx, cluster_id)) ||
         !(blueprint->plan = plan_get(ctx, blueprint->cluster->plan_id)) ||
-        !(blueprint->image = image_get(ctx, blueprint->cluster->image_id)))
+        !(blueprint->image = image_of_cluster(ctx, blueprint->cluster)))
         return NULL;
     blueprint->mounts = mounts_of_cluster(ctx, cluster_id);
     blueprint->machines = machines_of_cluster(ctx, cluster_id);

@@ -11,7 +11,7 @@
 typedef struct {
     const Cluster *cluster;
     const Plan *plan;
-    const Image *image;
+    const Image *image; // with the release of Slurm that the controller really has
 
     MountList mounts;
     MachineList machines; // the registered ones

@@ -80,7 +80,7 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"release", "Release", ENTRY_LINE, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &RELEASE,
      .hint = "The code name: bookworm, trixie, noble."},
     {"slurm_version", "Slurm version", ENTRY_LINE, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &SLURM_VERSION,
-     .hint = "What the packages hold, like 24.11."},
+     .hint = "What the packages should hold, like 24.11. What nodes report takes its place."},
     {"packages", "Packages", ENTRY_WORDS, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &PACKAGE,
      .hint = "Up to 500 names, separated by spaces, commas or lines."},
     {"gpu", "GPU image", ENTRY_FLAG, ENTRY_FROZEN, .hint = "It lists the NVIDIA driver and libraries."},
@@ -93,7 +93,8 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"setup_script", "Set-up script", ENTRY_SCRIPT, ENTRY_SEALED,
      .hint = "Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB."},
     {"untested", "Untested", ENTRY_FLAG, .hint = "Nobody has run it yet. It is marked so wherever it shows."},
-    {"opt_in", "Opt-in", ENTRY_FLAG, .hint = "It is never a default, and Update Image does not choose it unasked."},
+    {"opt_in", "Opt-in", ENTRY_FLAG,
+     .hint = "Any other version makes a better default, and Update Image does not choose it unasked."},
     {"notes", "Notes", ENTRY_LINE, .most = TEXT_LIMIT},
 };
 

@@ -1,7 +1,10 @@
 #include "model/catalog/image.h"
 
+#include <string.h>
+
 #include "base/json.h"
 #include "db/db.h"
+#include "model/catalog/slurm_support.h"
 #include "model/kit/sealed.h"
 
 #define SELECT_IMAGES                                                                                                  \
@@ -18,6 +21,24 @@ static void read_alternatives(Context *ctx, Image *image, const char *text) {
     }
 }
 
+// Any provider counts where it is NULL.
+static void settle_slurm(Arena *arena, Image *image, const char *provider) {
+    image->found_slurm = NULL;
+    FOR_EACH (found, image->found_on)
+        if ((!provider || text_equal(found->provider, provider)) &&
+            (!image->found_slurm || strverscmp(found->version, image->found_slurm) > 0))
+            image->found_slurm = found->version;
+    image->slurm_version = text_or(slurm_release_of(arena, image->found_slurm), image->declared_slurm_version);
+}
+
+static void read_found_slurm(Context *ctx, Image *image, const char *text) {
+    const json_t *found = json_parse(ctx, bytes_of(text));
+    FOR_EACH_TEXT (provider, image->providers)
+        if (json_get_text(found, provider))
+            *LIST_PUSH(ctx->arena, &image->found_on) = (ImageSlurm){provider, json_get_text(found, provider)};
+    settle_slurm(ctx->arena, image, NULL);
+}
+
 static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
     Rows rows = db_query(ctx, sql, params);
     ImageList images = {0};
@@ -31,7 +52,7 @@ static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
             .family_description = row_text(row, "family_description"),
             .os = row_text(row, "os"),
             .release = row_text(row, "release"),
-            .slurm_version = row_text(row, "slurm_version"),
+            .declared_slurm_version = row_text(row, "slurm_version"),
             .packages = row_texts(row, "packages"),
             .providers = row_texts(row, "providers"),
             .gpu = row_bool(row, "gpu"),
@@ -44,6 +65,7 @@ static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
             .latest = row_bool(row, "latest"),
         };
         read_alternatives(ctx, &images.items[i], row_text(row, "alternatives"));
+        read_found_slurm(ctx, &images.items[i], row_text(row, "found_slurm"));
     }
     return images;
 }
@@ -118,11 +140,22 @@ bool image_note_worked(Context *ctx, Id node_id) {
 }
 
 bool image_forget_worked(Context *ctx, Id id) {
-    return db_run(ctx, "update images set worked_on = '{}' where id = $1", PARAMS(DB_INT(id)));
+    return db_run(ctx, "update images set worked_on = '{}', found_slurm = '{}' where id = $1", PARAMS(DB_INT(id)));
 }
 
-bool images_note_shipped(Context *ctx) {
-    return db_run(ctx, "update images set worked_on = providers where not untested", NO_PARAMS);
+bool image_note_slurm(Context *ctx, Id id, const char *provider, const char *version) {
+    return !slurm_release_of(ctx->arena, version) ||
+           db_run(ctx,
+                  "update images set found_slurm = found_slurm || jsonb_build_object($2::text, $3::text)"
+                  " where id = $1 and found_slurm ->> $2::text is distinct from $3::text",
+                  PARAMS(DB_INT(id), provider, version));
+}
+
+Image *image_on(Arena *arena, const Image *image, const char *provider) {
+    Image *copy = ARENA_NEW(arena, Image);
+    *copy = *image;
+    settle_slurm(arena, copy, provider);
+    return copy;
 }
 
 const char *image_lack(Arena *arena, const Image *image) {

@@ -11,14 +11,22 @@ typedef struct {
 } ImageAlternative;
 
 typedef struct {
+    const char *provider;
+    const char *version; // "26.05.5"
+} ImageSlurm;
+
+typedef struct {
     Id id;
     const char *name;
     const char *family;
     const char *family_title;
     const char *family_description;
-    const char *os;      // as ID in os-release: "debian" or "ubuntu"
-    const char *release; // as VERSION_CODENAME
-    const char *slurm_version;
+    const char *os;            // as ID in os-release: "debian" or "ubuntu"
+    const char *release;       // as VERSION_CODENAME
+    const char *slurm_version; // the release of `found_slurm`, or else the declared one
+    const char *declared_slurm_version;
+    const char *found_slurm;      // the newest of `found_on`; NULL for none
+    LIST_OF(ImageSlurm) found_on; // what was last installed from it, for each provider
     TextList packages;
     TextList providers; // those that it suits
     bool gpu;           // it brings the driver and libraries
@@ -54,11 +62,14 @@ ImageList image_list_by_default(Context *ctx);
 // A worker has passed its test job for the first time since it got its cluster's image.
 bool image_note_worked(Context *ctx, Id node_id);
 
-// What the version installs has changed.
+// What the version installs has changed, so neither its having worked nor the Slurm that was found still counts.
 bool image_forget_worked(Context *ctx, Id id);
 
-// At the first start: the shipped versions have worked, but for those marked as untested.
-bool images_note_shipped(Context *ctx);
+// The image has just brought this Slurm. Text that is no version is ignored.
+bool image_note_slurm(Context *ctx, Id id, const char *provider, const char *version);
+
+// A copy whose `slurm_version` and `found_slurm` go by this provider alone.
+Image *image_on(Arena *arena, const Image *image, const char *provider);
 
 // The surest that suits the plan, held likewise. NULL, without failing, where none does.
 Image *image_default_for(Context *ctx, const Plan *plan);

@@ -53,10 +53,14 @@ static const Image *check_image(Context *ctx, const char *name, const Plan *plan
         const Image *usual = plan ? image_default_for(ctx, plan) : NULL;
         if (plan && !usual)
             fail_field(ctx, "image", "No image suits the plan %s. Ask an operator to add one", plan->name);
+        else if (usual && image_lack(ctx->arena, usual))
+            fail_field(ctx, "image", "%s", image_lack(ctx->arena, usual));
         return usual;
     }
     const Image *image = image_named(ctx, name);
     const char *obstacle = image && plan ? image_obstacle(ctx->arena, image, plan) : NULL;
+    if (image && !obstacle)
+        obstacle = image_lack(ctx->arena, image);
     if (!image || obstacle)
         fail_field(ctx, "image", "%s", text_or(obstacle, "There is no such image version"));
     return image;

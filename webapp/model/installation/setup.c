@@ -5,8 +5,7 @@
 #include "base/settings.h"
 #include "model/access/project.h"
 #include "model/billing/credit.h"
-#include "model/catalog/catalog.h"
-#include "model/catalog/image.h"
+#include "model/catalog/shipped.h"
 #include "model/installation/unsealed.h"
 #include "model/machines/console_key.h"
 #include "model/volumes/volume_health.h"
@@ -26,10 +25,7 @@ static bool ensure_secret_key(Context *ctx) {
 }
 
 static void add_first_data(Context *ctx) {
-    const json_t *catalog = catalog_read_shipped(ctx);
-    if (catalog)
-        catalog_import(ctx, catalog);
-    if (failed(ctx) || !images_note_shipped(ctx))
+    if (!shipped_load_all(ctx))
         return;
     db_run(ctx, "insert into users (name, is_operator) values ('admin', true)", NO_PARAMS);
     Id project_id = project_create(ctx, "default");
@@ -50,8 +46,12 @@ static void add_first_data(Context *ctx) {
 bool setup_first_start(Context *ctx) {
     db_begin(ctx);
     db_lock(ctx, "first start");
-    if (ensure_secret_key(ctx) && unsealed_columns_seal(ctx) && !db_exists(ctx, "select from users limit 1", NO_PARAMS))
-        add_first_data(ctx);
+    if (ensure_secret_key(ctx) && unsealed_columns_seal(ctx)) {
+        if (db_exists(ctx, "select from users limit 1", NO_PARAMS))
+            shipped_add_new_images(ctx);
+        else
+            add_first_data(ctx);
+    }
     return db_end(ctx);
 }
 

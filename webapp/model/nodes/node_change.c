@@ -136,7 +136,7 @@ bool nodes_begin_image(Context *ctx, Id cluster_id, Id image_id) {
 bool node_mark_changing_image(Context *ctx, Id node_id, bool retest) {
     return db_run(ctx,
                   "update nodes set old_image_id = (select image_id from clusters where id = cluster_id),"
-                  " joined_at = case when not $2 then joined_at end where id = $1",
+                  " found_slurm = null, joined_at = case when not $2 then joined_at end where id = $1",
                   PARAMS(DB_INT(node_id), DB_BOOL(retest)));
 }
 

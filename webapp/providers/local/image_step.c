@@ -9,7 +9,8 @@
 #include "providers/local/local.h"
 
 enum {
-    CAUSE_LIMIT = 300
+    CAUSE_LIMIT = 300,
+    PACKAGE_RECORD_LIMIT = 64 * 1024 * 1024,
 };
 
 // The step's output is the console's own, and no node's.
@@ -47,11 +48,8 @@ static bool fail_build(Run *run, const Image *image, const Process *build) {
                 step_log_printable(ctx->arena, cause, CAUSE_LIMIT));
 }
 
-bool local_provide_image(Run *run, const Image *image) {
+static bool build_image(Run *run, const Image *image) {
     Context *ctx = run->ctx;
-    const char *folder = local_image_folder(ctx, image);
-    if (!folder || file_exists(folder))
-        return folder != NULL;
     Process build = {.arguments = ARGUMENTS(ctx->settings->program, "local", "build", image->name, image->release,
                                             text_join(ctx->arena, image->packages, " ")),
                      .merge_errors = true,
@@ -67,4 +65,23 @@ bool local_provide_image(Run *run, const Image *image) {
         return false;
     return build.exit_code == 0 ? billing_postpone(ctx, run->blueprint->cluster, clock_now())
                                 : fail_build(run, image, &build);
+}
+
+// From dpkg's record in the image, so that Update Image knows it before any node boots from that.
+static bool note_slurm(Context *ctx, const Image *image, const char *folder) {
+    static const char VERSION[] = "\nVersion: ";
+    Bytes record;
+    if (!file_read(ctx, text_format(ctx->arena, "%s/var/lib/dpkg/status", folder), PACKAGE_RECORD_LIMIT, &record))
+        return false;
+    const char *package = strstr(record.data, "\nPackage: slurmctld\n");
+    const char *version = package ? strstr(package, VERSION) : NULL;
+    if (!version)
+        return true;
+    version += strlen(VERSION);
+    return image_note_slurm(ctx, image->id, "local", text_slice(ctx->arena, version, strspn(version, "0123456789.")));
+}
+
+bool local_provide_image(Run *run, const Image *image) {
+    const char *folder = local_image_folder(run->ctx, image);
+    return folder && (file_exists(folder) || build_image(run, image)) && note_slurm(run->ctx, image, folder);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/clusters/cluster_release.h"
 #include "model/network/address.h"
 #include "runner/provision/node_conf.h"
 
@@ -17,8 +18,10 @@ static int signs_of(Run *run, const RollCall *roll, const ScriptCall *call, cons
     Arena *arena = run->ctx->arena;
     if (!text_equal(image->release, survey_text(arena, call, "release")))
         return -1;
+    const char *slurm = survey_text(arena, call, "slurm");
+    const char *found = image_on(arena, image, run->blueprint->plan->provider)->slurm_version;
     return SIGN_OF_CONTENT * provider_of(run->blueprint)->audit->signs_of_image(run, &roll->stock, call, image) +
-           SIGN_OF_SLURM * text_starts_with(survey_text(arena, call, "slurm"), image->slurm_version);
+           SIGN_OF_SLURM * (text_starts_with(slurm, found) || text_starts_with(slurm, image->declared_slurm_version));
 }
 
 // The image that the node shows the most signs of. A tie goes to the expected image if that is part of it. Any other
@@ -51,6 +54,7 @@ void found_image(Run *run, Adoption *adoption, const RollCall *roll) {
         const Node *node = roll->answers.items[i]->node;
         Id expected = wanted == recorded && node->old_image_id ? node->old_image_id : wanted;
         Id image_id = image_of(run, roll, roll->answers.items[i], images, expected);
+        cluster_release_note(ctx, node, survey_text(ctx->arena, roll->answers.items[i], "slurm"));
         if (!image_id)
             text_list_add(ctx->arena, &unknown, node->name);
         else if (wanted != recorded || image_id != expected)
