@@ -46,6 +46,7 @@ static const Setting SETTINGS[] = {
     {FIELD(smtp_password)},
     {FIELD(mail_from)},
     {FIELD(webhook_ranges)},
+    {FIELD(https_proxy)},
     {FIELD(oidc_issuer)},
     {FIELD(oidc_client_id)},
     {FIELD(oidc_client_secret)},
@@ -171,6 +172,7 @@ static void derive_defaults(Arena *arena, Settings *settings) {
     settings->cache = text_or(settings->cache, user_folder(arena, "XDG_CACHE_HOME", ".cache"));
     settings->fastcgi = text_or(settings->fastcgi, text_format(arena, "%s/fastcgi.sock", settings->runtime));
     settings->secret_key = text_or(settings->secret_key, text_format(arena, "%s/secret.key", settings->home));
+    settings->https_proxy = text_or(settings->https_proxy, text_or(getenv("https_proxy"), getenv("HTTPS_PROXY")));
     while (text_ends_with(settings->public_url, "/"))
         settings->public_url = text_slice(arena, settings->public_url, strlen(settings->public_url) - 1);
 }

@@ -35,7 +35,8 @@ typedef struct Settings {
     const char *smtp_password;
     const char *mail_from;
     const char *webhook_ranges; // loopback, link-local and private ranges that webhooks may reach all the same
-    const char *oidc_issuer;    // NULL where there is no single sign-on
+    const char *https_proxy;
+    const char *oidc_issuer; // NULL where there is no single sign-on
     const char *oidc_client_id;
     const char *oidc_client_secret;
     const char *oidc_title; // the provider, as the sign-in page names it

@@ -46,9 +46,8 @@ static CURLcode perform(Context *ctx, const Fetch *fetch, Buffer *answer, long *
         curl_easy_setopt(curl, CURLOPT_CAINFO, ctx->settings->oidc_ca_file);
         curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
     }
-    // A proxy from the environment may carry TLS, but would read plain http.
-    if (text_starts_with(fetch->url, "http:"))
-        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    // A proxy may carry TLS, but would read plain http.
+    curl_easy_setopt(curl, CURLOPT_PROXY, text_starts_with(fetch->url, "http:") ? "" : ctx->settings->https_proxy);
     curl_easy_setopt(curl, CURLOPT_URL, fetch->url);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "Drover");

@@ -47,7 +47,7 @@ static const char *url_part(Arena *arena, CURLU *url, CURLUPart which) {
     return part;
 }
 
-static const char *host_of(Arena *arena, const char *url) {
+const char *web_url_host(Arena *arena, const char *url) {
     CURLU *parsed = curl_url();
     bool is_url = curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK;
     const char *scheme = is_url ? url_part(arena, parsed, CURLUPART_SCHEME) : NULL;
@@ -58,7 +58,7 @@ static const char *host_of(Arena *arena, const char *url) {
 }
 
 const char *webhook_check_url(Context *ctx, const char *url) {
-    const char *host = host_of(ctx->arena, text_or(url, ""));
+    const char *host = web_url_host(ctx->arena, text_or(url, ""));
     if (!host)
         fail_field(ctx, "url", "Give a URL that starts with https:// or http://, without spaces");
     else if (strlen(url) > WEBHOOK_URL_LIMIT)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/cidr.h"
 #include "base/secret.h"
 #include "base/settings.h"
 #include "model/alerts/webhook_policy.h"
@@ -27,6 +28,7 @@ typedef struct {
     size_t received;
     TextList replies; // the mail server's codes, up to its go-ahead for the text
     bool text_was_asked_for;
+    bool has_proxy; // for public addresses, which are then not connected to from here
     bool address_refused;
     bool address_allowed;
 } Sending;
@@ -37,11 +39,15 @@ static curl_socket_t open_if_allowed(void *data, curlsocktype purpose, struct cu
     (void)purpose;
     Sending *sending = data;
     char address[NI_MAXHOST];
+    Arena *arena = sending->ctx->arena;
+    const char *ranges = sending->ctx->settings->webhook_ranges;
     if (getnameinfo(&peer->addr, peer->addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) != 0 ||
-        !webhook_may_reach(sending->ctx->arena, address, sending->ctx->settings->webhook_ranges)) {
+        !webhook_may_reach(arena, address, ranges)) {
         sending->address_refused = true;
         return CURL_SOCKET_BAD;
     }
+    if (sending->has_proxy && webhook_may_reach(arena, address, NULL))
+        return CURL_SOCKET_BAD;
     sending->address_allowed = true;
     return socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
 }
@@ -86,7 +92,6 @@ static CURLcode perform(Sending *sending, const char *url, const char *protocols
     CURL *curl = sending->curl;
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, protocols);
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); // does not wait for a name server past the time limit
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_LIMIT_MS);
@@ -98,6 +103,14 @@ static CURLcode perform(Sending *sending, const char *url, const char *protocols
     CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);
     return code;
+}
+
+// The proxy resolves the name, perhaps to an address that this host would refuse. So it carries only TLS, where nothing
+// is sent to a server that lacks a certificate for the name.
+static CURLcode perform_by_proxy(Sending *sending, const char *url, long *status) {
+    curl_easy_setopt(sending->curl, CURLOPT_PROXY, sending->ctx->settings->https_proxy);
+    curl_easy_setopt(sending->curl, CURLOPT_OPENSOCKETFUNCTION, NULL);
+    return perform(sending, url, "https", status);
 }
 
 static Attempt judge_answer(Arena *arena, long status) {
@@ -133,8 +146,12 @@ static Attempt send_webhook(Sending *sending) {
     curl_easy_setopt(sending->curl, CURLOPT_POSTFIELDS, body);
     curl_easy_setopt(sending->curl, CURLOPT_OPENSOCKETFUNCTION, open_if_allowed);
     curl_easy_setopt(sending->curl, CURLOPT_OPENSOCKETDATA, sending);
+    sending->has_proxy = !text_is_empty(ctx->settings->https_proxy) && strncasecmp(url.data, "https:", 6) == 0;
     long status = 0;
     CURLcode code = perform(sending, url.data, "http,https", &status);
+    bool is_by_proxy = sending->has_proxy && !sending->address_refused && !sending->address_allowed;
+    if (is_by_proxy)
+        code = perform_by_proxy(sending, url.data, &status);
     // The status decides, even where the rest of the answer was too long or too slow.
     if (status >= 200)
         return judge_answer(ctx->arena, status);
@@ -142,7 +159,8 @@ static Attempt send_webhook(Sending *sending) {
         return (Attempt){ATTEMPT_REFUSED, .result =
                                               "Not sent: the host has no public address. An operator can allow its "
                                               "address in the setting webhook_ranges"};
-    return (Attempt){ATTEMPT_FAILED, .result = curl_easy_strerror(code)};
+    return (Attempt){ATTEMPT_FAILED, .result = text_format(ctx->arena, "%s%s", is_by_proxy ? "Through the proxy: " : "",
+                                                           curl_easy_strerror(code))};
 }
 
 static Attempt judge_mail(Arena *arena, CURLcode code, long status) {
@@ -158,6 +176,18 @@ static Attempt judge_mail(Arena *arena, CURLcode code, long status) {
         return (Attempt){status >= 500 ? ATTEMPT_REFUSED : ATTEMPT_FAILED,
                          .result = text_format(arena, "The mail server answered %ld", status)};
     return (Attempt){ATTEMPT_FAILED, .result = text_format(arena, "Mail server: %s", curl_easy_strerror(code))};
+}
+
+// libcurl greets with the URL's path, or else with the host's short name, which strict servers refuse.
+static const char *url_with_greeting(Arena *arena, const Settings *settings) {
+    const char *server = strstr(settings->smtp_url, "://") + strlen("://");
+    const char *path = server + strcspn(server, "/");
+    if (strlen(path) > 1)
+        return settings->smtp_url;
+    const char *name = web_url_host(arena, settings->public_url);
+    if (!name || !strchr(name, '.') || cidr_normalize(arena, name))
+        name = strrchr(settings->mail_from, '@') + 1;
+    return text_format(arena, "%.*s/%s", (int)(path - settings->smtp_url), settings->smtp_url, name);
 }
 
 static Attempt send_mail(Sending *sending) {
@@ -181,7 +211,7 @@ static Attempt send_mail(Sending *sending) {
     curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(curl, CURLOPT_READDATA, source);
     long status = 0;
-    CURLcode code = perform(sending, settings->smtp_url, "smtp,smtps", &status);
+    CURLcode code = perform(sending, url_with_greeting(arena, settings), "smtp,smtps", &status);
     fclose(source);
     TextList refused = code == CURLE_OK ? refused_recipients(sending) : (TextList){0};
     if (refused.count)
@@ -198,6 +228,7 @@ Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery 
         return (Attempt){ATTEMPT_REFUSED, .result = error_take(ctx).message};
     Sending sending = {
         .ctx = ctx, .curl = curl_easy_init(), .channel = channel, .delivery = delivery, .message = message};
+    curl_easy_setopt(sending.curl, CURLOPT_PROXY, "");
     Attempt attempt = channel->kind == CHANNEL_MAIL ? send_mail(&sending) : send_webhook(&sending);
     curl_easy_cleanup(sending.curl);
     curl_slist_free_all(sending.lines);
