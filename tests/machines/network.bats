@@ -15,6 +15,9 @@ setup_file() {
     boot_machines files head node1
     share_files files head node1
     on_machine files sh -c 'mkdir /srv/first /srv/second && echo sample >/srv/second/data'
+    on_machine node1 sh -c 'install -D /dev/null /usr/lpp/mmfs/bin/mmfsd'
+    on_machine head ip address add 169.254.7.1/16 scope link dev eth0
+    on_machine node1 ip address add 169.254.7.2/16 scope link dev eth0
     start_console
     add_site "$(jq -nc --arg attach_command "LAB='$LAB' '$checkout/tests/machines/support/attach'" \
         '{$attach_command, public_addresses: ["10.77.0.200/30"], vpc_ranges: ["10.77.0.210"]}')"
@@ -38,6 +41,28 @@ has_no_addresses() {
 is_attached_again() {
     browse /projects/default/clusters/lab/nodes # a viewer makes the collector look often
     on_machine head ip -o address | grep -qF " $PUBLIC/" && [[ $(address_of public answers) == true ]]
+}
+
+# reaches FROM ADDRESS PORT: a refusal counts, since the firewall drops without one.
+reaches() {
+    local status=0
+    on_machine "$1" timeout 1 bash -c ": </dev/tcp/$2/$3" 2>/dev/null || status=$?
+    ((status != 124))
+}
+
+@test "the firewall admits a file system's servers, peers' link-local addresses and the site's trusted ranges" {
+    local worker head
+    worker=$(machine_address node1) head=$(machine_address head)
+    reaches files "$worker" 1191
+    reaches head 169.254.7.2 9100
+    refute reaches files "$worker" 9100
+    api PATCH /api/v1/sites/lab "{\"trusted_ranges\": [\"$(machine_address files)\"]}"
+    assert_code 200
+    wait_until 60 reaches files "$worker" 9100
+    reaches files "$head" 9100
+    refute reaches files "$worker" 6818
+    api PATCH /api/v1/sites/lab '{"trusted_ranges": []}'
+    wait_until 60 refute reaches files "$worker" 9100
 }
 
 @test "a mount that one machine cannot make is taken off the other" {

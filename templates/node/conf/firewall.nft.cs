@@ -14,13 +14,20 @@ table inet drover {
 <?cs if:!?is_login ?>        tcp dport $ssh_ports accept
 <?cs /if ?><?cs each:console = consoles ?>        <?cs var:console.family ?> saddr <?cs var:console.source ?> tcp dport $ssh_ports accept
 <?cs /each ?><?cs if:?has_lustre ?>        tcp dport 988 accept
-<?cs /if ?><?cs /if ?>
+<?cs /if ?>        # A pattern, so that a machine may lack the file.
+        include "/var/lib/drover/storage-ports*.nft"
+<?cs /if ?>
         # The cluster's own nodes and, on a local node, the console.
 <?cs each:peer = peers ?>        <?cs var:peer.family ?> saddr { <?cs var:peer.sources ?> } accept
 <?cs /each ?>
         # Slurm is closed to all others, whatever a rule says.
         tcp dport { 6817-6819, <?cs var:srun_ports ?> } drop
-
+<?cs if:?trusted ?>
+        # The site's trusted ranges. On the login node, SSH is for the rules below to decide.
+<?cs each:range = trusted ?><?cs if:?is_login ?>        <?cs var:range.family ?> saddr <?cs var:range.source ?> tcp dport != $ssh_ports accept
+        <?cs var:range.family ?> saddr <?cs var:range.source ?> meta l4proto != tcp accept
+<?cs else ?>        <?cs var:range.family ?> saddr <?cs var:range.source ?> accept
+<?cs /if ?><?cs /each ?><?cs /if ?>
         # The security groups, on the login node.
 <?cs each:rule = rules ?>        <?cs var:rule.family ?> saddr <?cs var:rule.source ?> <?cs
     if:?rule.ports ?>meta l4proto <?cs var:rule.protocol ?> th dport <?cs var:rule.ports ?> <?cs

@@ -38,6 +38,16 @@ record_ssh_ports() {
     put ssh-ports.nft "$STATE/ssh-ports.nft"
 }
 
+# For the firewall too. The servers of these file systems call their clients, and a client that is closed is expelled.
+record_storage_ports() {
+    {
+        [[ ! -e /usr/lpp/mmfs/bin/mmfsd ]] || echo 'tcp dport 1191 accept'
+        [[ ! -e /sbin/mount.lustre && ! -d /sys/module/lnet ]] || echo 'tcp dport 988 accept'
+        [[ ! -e /etc/beegfs/beegfs-client.conf ]] || echo 'udp dport 8004 accept'
+    } >storage-ports.nft
+    put storage-ports.nft "$STATE/storage-ports.nft"
+}
+
 access_open() {
     if [[ ! -e $STATE/earlier-root-keys ]]; then
         [[ ! -e $ROOT_KEYS ]] || cat "$ROOT_KEYS"
@@ -53,6 +63,7 @@ access_open() {
         die "sshd ignores $SSHD_FILE. Put \"Include /etc/ssh/sshd_config.d/*.conf\" at the top of /etc/ssh/sshd_config"
     reload_sshd
     record_ssh_ports
+    record_storage_ports
 }
 
 # Root keeps the keys that it had before the cluster and still has. So a key that a tenant added goes, one that the

@@ -103,6 +103,38 @@ bool firewall_follow_settings(Context *ctx) {
     return db_end(ctx);
 }
 
+TextList firewall_trusted_ranges(Context *ctx, Id cluster_id) {
+    TextList written = db_texts(ctx,
+                                "select unnest(s.trusted_ranges) from clusters c join plans p on p.id = c.plan_id"
+                                " join sites s on s.id = p.site_id where c.id = $1",
+                                PARAMS(DB_INT(cluster_id)));
+    TextList ranges;
+    cidr_read_list(ctx->arena, text_join(ctx->arena, written, " "), &ranges);
+    return ranges;
+}
+
+bool firewall_follow_sites(Context *ctx) {
+    db_begin(ctx);
+    change_clusters(ctx, db_query(ctx,
+                                  "with changed as (update sites set trusted_ranges_queued = trusted_ranges"
+                                  "  where trusted_ranges_queued is distinct from trusted_ranges returning id)"
+                                  " update clusters c set ranges_wanted = rules_wanted + 1 where " IS_LIVE
+                                  " and plan_id in (select id from plans where site_id in (table changed))"
+                                  " returning id, project_id",
+                                  NO_PARAMS));
+    return db_end(ctx);
+}
+
+bool firewall_ranges_are_due(Context *ctx, Id cluster_id) {
+    return db_exists(ctx, "select from clusters where id = $1 and ranges_wanted is not null",
+                     PARAMS(DB_INT(cluster_id)));
+}
+
+bool firewall_set_ranges_sent(Context *ctx, Id cluster_id, int64_t wanted) {
+    return db_run(ctx, "update clusters set ranges_wanted = null where id = $1 and ranges_wanted <= $2",
+                  PARAMS(DB_INT(cluster_id), DB_INT(wanted)));
+}
+
 bool firewall_catch_up(Context *ctx, Id cluster_id) {
     Id project_id = db_int(
         ctx, "select project_id from clusters where id = $1 and status = 'running' and rules_applied < rules_wanted",

@@ -45,5 +45,16 @@ bool firewall_set_applied(Context *ctx, Id cluster_id, int64_t wanted);
 // Sends the rules to every live cluster if the setting `operator_ranges` has changed since the last call.
 bool firewall_follow_settings(Context *ctx);
 
+// Of the cluster's site, as they are now.
+TextList firewall_trusted_ranges(Context *ctx, Id cluster_id);
+
+// Sends the rules to the live clusters of each site whose trusted ranges have changed since the last call.
+bool firewall_follow_sites(Context *ctx);
+
+// Whether the trusted ranges have changed, which concerns every node. Ask after `firewall_wanted`, whose number is
+// recorded once the nodes have been sent them.
+bool firewall_ranges_are_due(Context *ctx, Id cluster_id);
+bool firewall_set_ranges_sent(Context *ctx, Id cluster_id, int64_t wanted);
+
 // Queues the rules that were stored while the cluster took no change.
 bool firewall_catch_up(Context *ctx, Id cluster_id);
