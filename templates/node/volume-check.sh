@@ -1,14 +1,27 @@
 #!/bin/bash
-# Tries a volume's source on a machine, and writes nothing to it. The trial mount lives in a mount namespace of its
+# Tries a volume's source on a machine, and leaves nothing on it. The trial mount lives in a mount namespace of its
 # own, so nobody else on the machine sees it. Files: source, mount_type, options, read_only.
 # shellcheck source=templates/node/kit/common.sh
 . kit/common.sh
+# shellcheck source=templates/node/kit/squash.sh
+. kit/squash.sh
 
 source=$(<source)
 
 # A file server that hangs must not hang the check.
 briefly() {
     timeout --kill-after=2 "$@"
+}
+
+# The server says whether root may write. Only where others may too does it take a file to see who root is there.
+root_rights() {
+    if [[ ! -w $1 ]]; then
+        [[ -w $1/home ]] && echo squashed || echo shut-out
+    elif [[ $(find -H "$1" -maxdepth 0 -user root ! -perm /022) || $(roots_uid_in "$1") == 0 ]]; then
+        echo root
+    else
+        echo squashed
+    fi
 }
 
 inspect() {
@@ -23,6 +36,7 @@ inspect() {
     flags=$(findmnt -no OPTIONS -T "$1" | tail -n 1)
     [[ ,$flags, != *,ro,* ]] || die "It is read-only on the machine. Only a dataset may be."
     ((total == 0 || available > 0)) || die "It is full"
+    echo "root: $(root_rights "$1")"
 }
 
 try_mount() {

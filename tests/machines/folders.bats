@@ -12,7 +12,7 @@ setup_file() {
     start_lab
     boot_machines head a
     share_files head head a
-    # Like NFS with root_squash, this server does root's work as nobody.
+    # This server does everybody's work as nobody.
     on_machine head sh -c 'mkdir -p /export/squashed /export/used/common && echo kept >/export/used/common/file
         printf "%s\n" "#!/bin/sh" "exec setpriv --reuid 65534 --regid 65534 --clear-groups /usr/lib/openssh/sftp-server" >/opt/squash
         chmod +x /opt/squash'
@@ -41,6 +41,11 @@ add_share() {
         '{$source, mount_type: "fuse.sshfs", mount_options: ("allow_other,default_permissions,cache=no,attr_timeout=0,entry_timeout=0" + $more)}')"
 }
 
+squashes_root_without_warning() {
+    api GET /api/v1/volumes/squashed
+    [[ $(json '.health | [.squashes_root, .warning, .check_pending]') == '[true,null,false]' ]]
+}
+
 @test "members get a folder below the top, which stays as the operator made it" {
     as_member one 'srun --chdir=/shared mkdir common/data groups/vision/data'
     assert_equal "$(folders_at /shared)" '/shared/common:members /shared/groups/vision:group'
@@ -56,12 +61,17 @@ add_share() {
     assert_equal "$(on_machine head stat --format %U:%a /export/used/common)" root:755
 }
 
-@test "where root is squashed, the commands that are shown make the folders work" {
+@test "where root is squashed, the volume says so, and the commands that are shown make the folders work" {
+    api GET /api/v1/volumes/srv
+    assert_json '.health | [.squashes_root, .warning]' '[false,null]'
     on_machine head chown nobody /export/squashed
+    api POST /api/v1/volumes/squashed/check
+    wait_until 60 squashes_root_without_warning
     choose_writers squashed '{"writers": "members"}' failed
-    assert_equal "$(on_machine head ls -A /export/squashed)" ''
+    assert_equal "$(on_machine head find /export/squashed -mindepth 1 -maxdepth 2 -type d -printf '%P:%m\n' | sort | xargs)" \
+        'common:1777 groups:755'
     api GET /clusters/lab/volumes
-    commands=$(json '.items[] | select(.name == "squashed") | .folders[].fault | sub(".*file server: "; "")')
+    commands=$(json '.items[] | select(.name == "squashed") | .folders[].fault | values | sub(".*file server: "; "")')
     on_machine head sh -ec "cd /export/squashed; $commands"
     choose_writers squashed '{"writers": "members"}'
     assert_equal "$(folders_at /squashed)" '/squashed/common:members /squashed/groups/vision:group'

@@ -15,7 +15,7 @@ has_ended() {
 
 start() {
     install -d -m 700 "$job"
-    cp name source volume draft cache.sh importer.sh "$job/"
+    cp --parents name source volume draft cache.sh kit/squash.sh importer.sh "$job/"
     echo fetching >"$job/phase"
     : >"$job/wanted"
     (cd "$job" && exec 8>lock && flock 8 && exec setsid --fork bash importer.sh) >"$job/log" 2>&1
@@ -24,7 +24,7 @@ start() {
 stop() {
     rm -f "$job/wanted"
     [[ ! -e $job/lock ]] || wait_until 100 has_ended || die 'The import has not stopped yet. It removes its draft when it does'
-    [[ ! -e $draft ]] || (folder=${draft##*/} && cache_enter "$(<volume)" && rm -rf --one-file-system "$folder")
+    [[ ! -e $draft ]] || (folder=${draft##*/} && cache_enter "$(<volume)" && cache_remove "$folder")
     rm -rf "$job"
     echo 'Nothing of the import is left'
 }

@@ -44,7 +44,7 @@ fetch() {
         while_wanted "${copy[@]}" --retry-times 2 "docker://$source" "$target"
         return
     fi
-    [[ -f $source ]] || die "There is no file $source"
+    [[ -f $source ]] || die "There is no file $source, or root may not see it"
     while_wanted tar --list --occurrence --file "$source" manifest.json &>/dev/null && format=docker || format=oci
     while_wanted "${copy[@]}" "$format-archive:$source" "$target" ||
         die "$source could not be read as an archive of one image, in Docker's format or OCI's"
@@ -61,7 +61,7 @@ unpack() {
     du --summarize --bytes "$bundle" | cut -f 1 >"$draft/bytes"
     mv "$draft/bytes" "$bundle/"
     echo "$source" >"$bundle/source"
-    while_wanted chown -hR 0:0 "$bundle"
+    while_wanted chown -hR --reference="$draft" "$bundle"
     while_wanted chmod -R a+rX,go-w,ug-s "$bundle"
     sync --file-system "$bundle"
     require_wanted
@@ -70,8 +70,8 @@ unpack() {
 
 trap 'enter_phase failed' EXIT
 cache_enter "$(<volume)"
-trap 'rm -rf --one-file-system "$draft"; enter_phase failed' EXIT
-rm -rf --one-file-system "$draft"
+trap 'cache_remove "$draft"; enter_phase failed' EXIT
+cache_remove "$draft"
 if is_cached; then
     echo 'The volume has this image already'
 else
@@ -79,7 +79,7 @@ else
     fetch
     enter_phase unpacking
     unpack
-    rm -rf --one-file-system "$draft"
+    cache_remove "$draft"
 fi
 printf 'digest: %s\nbytes: %s\n' "$(<"$name/digest")" "$(<"$name/bytes")" >"$job/result"
 trap - EXIT

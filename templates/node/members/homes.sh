@@ -4,6 +4,8 @@
 . kit/common.sh
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
+# shellcheck source=../kit/squash.sh
+. kit/squash.sh
 
 mapfile -t mounts <mounts
 
@@ -13,7 +15,7 @@ as() {
 }
 
 refused() {
-    die "Root may not $1 (${2##*: }). If the volume squashes root, make $home on the file server with the owner $uid and mode 700, then retry"
+    die "Root may not $1 (${2##*: }). If the volume squashes root, give its top folder to nobody on the file server, or make $home there with the owner $uid and mode 700. Then retry"
 }
 
 # Notes the working folder in `foreign` if its owner could replace the home: another member, or anybody else who has
@@ -24,7 +26,7 @@ note_owner() {
     ((owner != 0 && owner != uid)) || return 0
     if cut -d ' ' -f 2 "$DROVER_STEP/members" | grep -x "$owner" >/dev/null; then
         foreign=${foreign:-"$PWD belongs to another member"}
-    elif [[ $PWD != "$top" && -k .. && $(stat --format %u ..) != "$owner" ]]; then
+    elif [[ $PWD != "$top" && -k .. && $(stat --format %u ..) != "$owner" ]] && ! is_roots .; then
         foreign=${foreign:-"$PWD belongs to the uid $owner"}
     fi
 }
@@ -59,20 +61,38 @@ enter_parent() {
     done
 }
 
+# A squashed root cannot give a folder away, so the member makes it inside root's draft, and it takes the draft's place.
+# To move a folder out of another, root must be able to write to it; the check at the end finds whoever else did.
+remake_as_member() {
+    local own=$draft/$SRANDOM$SRANDOM passage=$draft
+    chmod 733 "$passage" && as "$uid" mkdir -m 777 "$own" && chmod 700 "$passage" &&
+        [[ ! -L $own && $(stat --format %u "$own") == "$uid" ]] && mv --no-target-directory "$own" "$passage.own" &&
+        draft=$passage.own && rmdir "$passage" && as "$uid" chmod 00700 "$draft" && [[ ! $(as "$uid" ls -A "$draft") ]] && return
+    rmdir "$own" "$passage" "$draft"
+    return 1
+}
+
 # It gets its name only when it is whole, so a crash leaves no home that belongs to root.
 make_home() {
-    local complaint draft=./.$login.drover-$SRANDOM
+    local complaint draft=./.$login.drover-$SRANDOM maker=0
     require_own_way
-    complaint=$(mkdir -m 700 "$draft" 2>&1) || refused "make $home" "$complaint"
-    if ! complaint=$(chown --no-dereference "$uid:$uid" "$draft" 2>&1); then
-        rmdir "$draft"
-        refused "give $home to $login" "$complaint"
+    # In a folder that is open to all, like /tmp, only the member can rename what is theirs.
+    if [[ -k . && $(roots_uid_in .) != 0 ]] && as "$uid" mkdir -m 700 "$draft" 2>/dev/null; then
+        maker=$uid
+        if [[ $(stat --format %u "$draft") != "$uid" ]]; then
+            rmdir "$draft"
+            die "The volume takes all users for one, so $home would not belong to $login"
+        fi
+    else
+        complaint=$(mkdir -m 700 "$draft" 2>&1) || refused "make $home" "$complaint"
+        complaint=$(chown --no-dereference "$uid:$uid" "$draft" 2>&1) || remake_as_member 2>/dev/null ||
+            refused "give $home to $login" "$complaint"
     fi
-    if as 65534 ls "$draft" &>/dev/null; then
-        rmdir "$draft"
+    if as_stranger ls "$draft" &>/dev/null; then
+        as "$maker" rmdir "$draft"
         die "The volume does not enforce file permissions, so $home would not be private"
     fi
-    mv --no-clobber --no-target-directory "$draft" "$1" || exit
+    as "$maker" mv --no-clobber --no-target-directory "$draft" "$1" || exit
     as "$uid" cp --recursive --no-clobber /etc/skel/. "$1" || true
 }
 

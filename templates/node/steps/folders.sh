@@ -8,15 +8,12 @@
 # It prints "folder ID GID: NAME WRITERS WRITERS_GID" and "fault ID GID: WHY", where the GID 0 is the common folder.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
+# shellcheck source=../kit/squash.sh
+. kit/squash.sh
 
 MARK=.made-by-drover
 VOLUME_SECONDS=15
-STRANGER=65533
 work=$PWD
-
-as_stranger() {
-    setpriv --reuid "$STRANGER" --regid "$STRANGER" --clear-groups "$@"
-}
 
 # attempt GID COMMAND...: a folder's fault stops no other.
 attempt() {
@@ -33,7 +30,7 @@ report() {
         found=members
     elif (($4 != 0 && (8#$5 & 8#030) == 8#030)); then
         found=group
-    elif (($3 == 0 && (8#$5 & 8#022) == 0)); then
+    elif (((8#$5 & 8#022) == 0)) && is_roots "./${2##*/}"; then
         found=root
     fi
     echo "folder $id $1: $2 $found $4"
@@ -60,13 +57,15 @@ entries = b"".join(struct.pack("<HHi", tag, rights, -1) for tag, rights in ((1, 
 os.setxattr(".", "system.posix_acl_default", struct.pack("<I", 2) + entries)' 2>/dev/null || true
 }
 
+# A squashed root may give a folder only to its own group, and never to root's, which no mode here needs.
 set_mode() {
-    chgrp "$2" . && chmod "0$1" .
+    local in_group=(setpriv --regid "$2" --clear-groups)
+    { "${in_group[@]}" chgrp "$2" . || (($2 == 0)); } 2>/dev/null && "${in_group[@]}" chmod "0$1" .
 }
 
 # furnish MODE GID [COMMAND]: for a new folder, which must belong to root.
 furnish() {
-    [[ -O . ]] && set_mode "$1" "$2" && "${3:-true}"
+    is_roots . && set_mode "$1" "$2" && "${3:-true}"
 }
 
 leave_mark() {
@@ -124,7 +123,7 @@ set_up_common() {
     fi
     [[ $choice == chosen ]] || return 0
     enter common
-    if [[ -O . && -O $MARK && ! -L $MARK ]]; then
+    if [[ $(stat --format %u "$MARK" 2>/dev/null) == "$(stat --format %u .)" && ! -L $MARK ]] && is_roots .; then
         set_mode "$mode" "$gid"
     elif [[ $(stat --format '%04a %g' .) != "$mode $gid" ]]; then
         die "Drover did not make $PWD, and left it alone. To have it as chosen, give it the mode $mode and the group $gid"
@@ -146,7 +145,7 @@ common_folder() {
 enter_groups() {
     ensure_folder groups 0755 0
     enter groups
-    [[ $(find . -maxdepth 0 -user root ! -perm /022) ]] || die "$PWD must be a folder that only root can write to"
+    is_roots_alone . || die "$PWD must be a folder that only root can write to"
 }
 
 # Another project's group, or an earlier one, may have the name. Then the folder has the gid in its name too.

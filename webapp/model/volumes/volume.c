@@ -66,6 +66,7 @@ static VolumeHealth health_from_row(Row row) {
     return (VolumeHealth){
         .state = state < 0 ? VOLUME_UNCHECKED : (VolumeState)state,
         .cause = row_text(row, "health_cause"),
+        .root_rights = row_text(row, "root_rights"),
         .checked_at = row_time(row, "checked_at"),
         .machine = row_text(row, "checked_on"),
         .size_bytes = row_int(row, "size_bytes"),

@@ -45,6 +45,8 @@ typedef struct {
 typedef struct {
     VolumeState state;
     const char *cause; // why it is not healthy
+    // "root", "squashed", or "shut-out" where a squashed root cannot write; NULL where the check did not look
+    const char *root_rights;
     Time checked_at;
     const char *machine; // that the check ran on; NULL for the console's own host
     int64_t size_bytes;  // of the file system that holds it; 0 where unknown

@@ -229,11 +229,12 @@ static void store_source(Context *ctx, const Volume *volume, const VolumeSource 
     if (text_equal(source->type, earlier->type) && text_equal(source->source, earlier->source) &&
         text_equal(source->options, earlier->options))
         return;
-    db_run(ctx,
-           "update volumes set mount_type = $2, source = $3, sealed_mount_options = $4, health = 'unchecked',"
-           "  health_cause = null, checked_at = null, checked_on = null, size_bytes = null, used_bytes = null,"
-           "  checks_requested = checks_requested + 1, checks_answered = checks_requested + 1 where id = $1",
-           PARAMS(DB_INT(volume->id), source->type, source->source, sealed_from_text(ctx, source->options)));
+    db_run(
+        ctx,
+        "update volumes set mount_type = $2, source = $3, sealed_mount_options = $4, health = 'unchecked',"
+        "  health_cause = null, checked_at = null, checked_on = null, size_bytes = null, used_bytes = null,"
+        "  root_rights = null, checks_requested = checks_requested + 1, checks_answered = checks_requested + 1 where id = $1",
+        PARAMS(DB_INT(volume->id), source->type, source->source, sealed_from_text(ctx, source->options)));
     const char *clusters = mounted_by(ctx, 0, volume);
     if (clusters)
         fail(ctx, ERROR_CONFLICT, "The source cannot be changed while it is mounted by %s.", clusters);

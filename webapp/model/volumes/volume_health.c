@@ -92,9 +92,21 @@ VolumeList volume_list_due(Context *ctx) {
 bool volume_record_health(Context *ctx, const Volume *volume, const VolumeHealth *health) {
     return db_run(ctx,
                   "update volumes set health = $2, health_cause = $3, checked_at = $4, checked_on = $5,"
-                  "  size_bytes = $6, used_bytes = $7, checks_answered = $8"
+                  "  size_bytes = $6, used_bytes = $7, checks_answered = $8, root_rights = $9"
                   " where id = $1 and checks_answered <= $8",
                   PARAMS(DB_INT(volume->id), volume_state_name(health->state), health->cause,
                          DB_TIME(health->checked_at), health->machine, DB_INT(health->size_bytes),
-                         DB_INT(health->used_bytes), DB_INT(volume->checks_requested)));
+                         DB_INT(health->used_bytes), DB_INT(volume->checks_requested), health->root_rights));
+}
+
+bool volume_squashes_root(const VolumeHealth *health) {
+    return health->root_rights && !text_equal(health->root_rights, "root");
+}
+
+const char *volume_warning(const VolumeHealth *health) {
+    return text_equal(health->root_rights, "shut-out")
+               ? "The file server squashes root, who cannot write to the volume's top folder. Drover can make no home, "
+                 "group folder or container image there until that folder is given to nobody on the file server: "
+                 "chown nobody FOLDER"
+               : NULL;
 }

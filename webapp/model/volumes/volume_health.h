@@ -25,3 +25,8 @@ VolumeList volume_list_due(Context *ctx);
 
 // `volume` is as it was read before the check began. What was found about a source that has changed since is dropped.
 bool volume_record_health(Context *ctx, const Volume *volume, const VolumeHealth *health);
+
+bool volume_squashes_root(const VolumeHealth *health);
+
+// What will fail on a volume that can be mounted all the same, with its fix; NULL for nothing.
+const char *volume_warning(const VolumeHealth *health);

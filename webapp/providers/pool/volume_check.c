@@ -52,6 +52,11 @@ static int64_t reported_bytes(Arena *arena, const ScriptCall *call, const char *
     return text_to_int(script_reported(arena, call, name), 0, INT64_MAX, &bytes) ? bytes : 0;
 }
 
+static const char *reported_root_rights(Arena *arena, const ScriptCall *call) {
+    const char *rights = script_reported(arena, call, "root");
+    return rights && text_list_has(text_words(arena, "root squashed shut-out"), rights) ? rights : NULL;
+}
+
 // False where the machine could not be asked, which says nothing about the volume.
 static bool inspect_on(Context *ctx, const Volume *volume, const Machine *machine, VolumeHealth *health) {
     Node node = machine_as_node(machine);
@@ -65,6 +70,7 @@ static bool inspect_on(Context *ctx, const Volume *volume, const Machine *machin
     *health = (VolumeHealth){
         .state = healthy ? VOLUME_HEALTHY : VOLUME_UNHEALTHY,
         .cause = healthy ? NULL : cause_of(ctx->arena, call),
+        .root_rights = reported_root_rights(ctx->arena, call),
         .checked_at = clock_now(),
         .machine = machine->name,
         .size_bytes = reported_bytes(ctx->arena, call, "size"),

@@ -51,6 +51,10 @@ static void complete_volume_health(Request *request, const void *item, json_t *a
     (void)request;
     const VolumeHealth *health = &((const Volume *)item)->health;
     JSON_SET(answer, "{ss}", "state", volume_state_name(health->state));
+    if (health->root_rights)
+        JSON_SET(answer, "{sb}", "squashes_root", volume_squashes_root(health));
+    if (volume_warning(health))
+        JSON_SET(answer, "{ss}", "warning", volume_warning(health));
     if (health->size_bytes)
         JSON_SET(answer, "{sI}", "used_bytes", (json_int_t)health->used_bytes);
 }
@@ -58,6 +62,8 @@ static void complete_volume_health(Request *request, const void *item, json_t *a
 static const Field VOLUME_HEALTH_ANSWER_FIELDS[] = {
     {"state", COMPUTED(FIELD_TEXT), .choices = "unchecked|healthy|unhealthy"},
     {"cause", IN(Volume, health.cause), .flags = FIELD_NULLABLE},
+    {"warning", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
+    {"squashes_root", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE},
     {"checked_at", AS(FIELD_TIME, Volume, health.checked_at)},
     {"check_pending", IN(Volume, check_pending)},
     {"size_bytes", IN(Volume, health.size_bytes), .flags = FIELD_NULL_IF_ZERO},

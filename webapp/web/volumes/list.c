@@ -31,7 +31,7 @@ static void present_health(Arena *arena, View *view, const Volume *volume) {
     view_set(view, "health.label", LOOKS[health->state].label);
     view_set(view, "health.tone", LOOKS[health->state].tone);
     view_set(view, "health.icon", LOOKS[health->state].icon);
-    view_set(view, "cause", health->cause);
+    view_set(view, "cause", text_or(health->cause, volume_warning(health)));
     view_set_time(view, "checked_at", health->checked_at);
     view_set_flag(view, "checking", volume->check_pending);
     if (health->size_bytes)
