@@ -20,6 +20,8 @@ with work as (insert into operations (kind, title, state, cancellable, created_a
     values ('clean', 'restricted-work', 'succeeded', false, now()) returning id)
     update machines set work_id = work.id from work;
 insert into image_files (image_id, name, size, sha256, added_at) select min(id), 'extra.deb', 0, '', now() from images;
+update images set providers = '{pool}', sources = '[{"name": "extra", "url": "file:/srv", "suite": "/", "components": [], "key": null}]'
+    where id = (select min(id) from images);
 
 create temporary view owners as
     select p.id as project_id, p.name || '-' as prefix, u.id as user_id, plans.id as plan_id, plans.site_id
@@ -117,4 +119,5 @@ select json_agg(things) from (
     union all select 'docs', 0, 'faq'
     union all select 'examples', 0, 'train.py'
     union all select 'files', id, name from image_files
+    union all select 'sources', 0, 'extra'
 ) things;

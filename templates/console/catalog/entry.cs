@@ -28,4 +28,12 @@
   <?cs /if ?>
   <?cs if:?item.shown_by ?></fieldset><?cs /if ?>
 <?cs /each ?>
+<?cs if:?sources.names ?>
+  <div class="field locked-field">
+    <span class="caption">Package sources</span>
+    <span class="muted"><?cs var:sources.names ?></span>
+    <?cs if:?sources.like ?><input type="hidden" name="like" value="<?cs var:sources.like ?>"><?cs /if ?>
+    <p class="field-error"><?cs var:sources.error ?></p>
+  </div>
+<?cs /if ?>
 <?cs call:form_dialog_close(submit, "primary") ?>

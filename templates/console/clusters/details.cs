@@ -34,6 +34,8 @@
         <?cs each:found = cluster.found ?><span><?cs var:found.label ?> <?cs call:or_dash(found.version) ?></span> <?cs /each ?>
         <?cs if:?plan.simulated && ?cluster.has_driver ?><?cs call:simulated_tag() ?><?cs /if ?>
       </small>
+      <?cs if:?cluster.other_slurm ?><small>With another release of Slurm: <?cs var:cluster.other_slurm ?></small><?cs /if ?>
+      <?cs if:?cluster.past_support ?><small><?cs var:cluster.past_support ?></small><?cs /if ?>
     </dd>
   </div>
   <div>

@@ -33,6 +33,8 @@ static json_t *values_from_row(Context *ctx, const CatalogKind *kind, Row row) {
             json_object_set_new(values, field->key, json_money(ctx->arena, json_integer_value(value)));
         else if (field->flags & ENTRY_SEALED)
             json_object_set_new(values, field->key, json_text(sealed_to_text(ctx, json_string_value(value))));
+        else if (field->type == ENTRY_WORDS && json_is_null(value))
+            json_object_set_new(values, field->key, json_array());
         else
             json_object_set(values, field->key, value);
     }

@@ -60,6 +60,9 @@ static const CatalogField SITE_FIELDS[] = {
      .hint = "Addresses and ranges that only Drover hands out, like 192.0.2.16/28."},
     {"vpc_ranges", "VPC ranges", ENTRY_WORDS, ENTRY_POOL_ONLY, .pattern = &RANGE,
      .hint = "The same for private addresses. Leave out routers and other hosts."},
+    {"trusted_ranges", "Trusted ranges", ENTRY_WORDS, ENTRY_POOL_ONLY, .pattern = &RANGE,
+     .hint =
+         "Your own hosts, such as monitoring, that may reach any port of a cluster's machines but Slurm's and the login node's SSH. Leave out machines that tenants get."},
     {"command_seconds", "Time limit in seconds", ENTRY_NUMBER, ENTRY_POOL_ONLY, .least = 1, .most = DAY_MS / SECOND_MS,
      .usual = "600", .hint = "For each of the commands."},
 };
@@ -154,7 +157,7 @@ static void check_site(const CatalogDraft *draft) {
     if (text_equal(json_get_text(draft->values, "provider"), "local"))
         refuse_all(draft,
                    KEYS("package_mirror", "power_cycle_command", "reimage_command", "attach_command",
-                        "public_addresses", "vpc_ranges", "projects_trust_each_other"),
+                        "public_addresses", "vpc_ranges", "trusted_ranges", "projects_trust_each_other"),
                    "Only a pool site has this");
     else if (!json_get_text(draft->values, "attach_command") &&
              db_exists(ctx, "select from addresses where site_id = $1", PARAMS(DB_INT(draft->id))))
@@ -162,6 +165,7 @@ static void check_site(const CatalogDraft *draft) {
                    "The command is needed for as long as projects hold addresses of this site");
     check_ranges(draft, "public_addresses");
     check_ranges(draft, "vpc_ranges");
+    check_ranges(draft, "trusted_ranges");
 }
 
 static void check_local_image(const CatalogDraft *draft) {

@@ -14,7 +14,7 @@ enum {
 static const char *controller_version(Context *ctx, const Cluster *cluster) {
     TextList found = db_texts(ctx,
                               "select c.found_slurm from clusters c where c.id = $1 and c.found_slurm is not null"
-                              " and not exists (select from nodes n where n.cluster_id = c.id and n.name = 'controller'"
+                              " and not exists (select from nodes n where n.cluster_id = c.id and n.is_controller"
                               "  and n.old_image_id = c.image_id and n.found_slurm is null)",
                               PARAMS(DB_INT(cluster->id)));
     return found.count && slurm_release_of(ctx->arena, found.items[0]) ? found.items[0] : NULL;

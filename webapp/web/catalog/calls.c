@@ -25,6 +25,8 @@ static const CatalogKind *kind_of(Request *request) {
 static const json_t *values_of(Request *request) {
     json_t *values = json_keep(request->arena, json_deep_copy(request->json));
     json_object_del(values, "used_by");
+    if (kind_of(request) == &CATALOG_IMAGES)
+        json_object_del(values, "found");
     return values;
 }
 

@@ -97,6 +97,18 @@ static void add_control(const EntryForm *form, View *view, const CatalogField *f
     add_choices(form, control, field, text);
 }
 
+// A version's package sources have a page of their own. A duplicate starts with those of its original.
+static void add_sources(const EntryForm *form, View *view) {
+    Request *request = form->request;
+    const json_t *sources = json_object_get(form->start, "sources");
+    View *shown = view_child(view, "sources");
+    view_set(shown, "error", error_in_field(&request->ctx->error, "sources"));
+    if (catalog_value_is_empty(sources))
+        return;
+    view_set(shown, "names", catalog_field_to_text(request->arena, &(CatalogField){.type = ENTRY_SOURCES}, sources));
+    view_set(shown, "like", form->entry ? NULL : json_get_text(form->start, "name"));
+}
+
 static void send_form(EntryForm *form) {
     Request *request = form->request;
     View *view = dialog_view(request, NAV_CATALOG, catalog_tab_url(request->arena, form->kind));
@@ -107,13 +119,15 @@ static void send_form(EntryForm *form) {
         form->dependents = catalog_entry_dependents(request->ctx, form->entry);
         view_set(view, "dependents", catalog_name_users(request->arena, form->dependents));
     }
+    if (form->kind == &CATALOG_IMAGES)
+        add_sources(form, view);
     for (size_t i = 0; i < form->kind->field_count; i++)
         if (form->kind->fields[i].type != ENTRY_SOURCES)
             add_control(form, view, &form->kind->fields[i]);
     frame_send(request, "console/catalog/entry.cs", view);
 }
 
-static const json_t *sent_values(Request *request, const CatalogKind *kind) {
+static json_t *sent_values(Request *request, const CatalogKind *kind) {
     json_t *values = json_keep(request->arena, json_object());
     for (const CatalogField *field = kind->fields; field < kind->fields + kind->field_count; field++)
         if (field->type != ENTRY_SOURCES)
@@ -129,7 +143,7 @@ static void finish(Request *request, const char *verb, const CatalogEntry *entry
 
 void page_show_add_entry(Request *request) {
     EntryForm form = {.request = request, .kind = catalog_kind_in(request->ctx, request->path)};
-    const char *like = form_raw(&request->query, "like");
+    const char *like = form_raw(request_is_read(request) ? &request->query : &request->form, "like");
     const CatalogEntry *model = form.kind && like ? catalog_entry_find(request->ctx, form.kind, like) : NULL;
     form.start = model ? model->values : NULL;
     if (form.kind && (model || !like))
@@ -138,7 +152,14 @@ void page_show_add_entry(Request *request) {
 
 void page_add_entry(Request *request) {
     const CatalogKind *kind = catalog_kind_in(request->ctx, request->path);
-    const CatalogEntry *entry = kind ? catalog_entry_add(request->ctx, kind, sent_values(request, kind)) : NULL;
+    const char *like = form_raw(&request->form, "like");
+    const CatalogEntry *model = kind && like ? catalog_entry_find(request->ctx, kind, like) : NULL;
+    if (!kind || (like && !model))
+        return;
+    json_t *values = sent_values(request, kind);
+    if (model)
+        json_object_set(values, "sources", json_object_get(model->values, "sources"));
+    const CatalogEntry *entry = catalog_entry_add(request->ctx, kind, values);
     if (entry)
         finish(request, "Added", entry);
     else

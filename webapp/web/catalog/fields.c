@@ -4,6 +4,8 @@
 #include "model/catalog/image.h"
 #include "model/catalog/image_file.h"
 #include "model/catalog/plan.h"
+#include "model/catalog/signing_key.h"
+#include "model/catalog/slurm_support.h"
 #include "web/kit/kit.h"
 
 static const Shape SOURCE_ENTRY;
@@ -33,11 +35,23 @@ static Field field_of(Arena *arena, const CatalogField *entry) {
     return field;
 }
 
+static const Field IMAGE_FINDINGS_FIELDS[] = {
+    {"slurm", COMPUTED(FIELD_TEXT), .flags = FIELD_MAP,
+     .about = "For each provider, the version that it last brought."},
+    {"past_support", COMPUTED(FIELD_FLAG), .about = "SchedMD no longer supports its Slurm."},
+    {"key_fingerprints", COMPUTED(FIELD_TEXTS), .flags = FIELD_MAP, .about = "For each package source."},
+    {0},
+};
+static const Shape IMAGE_FINDINGS = {.is_input = true, .fields = IMAGE_FINDINGS_FIELDS};
+
 static const Field *fields_of(Arena *arena, const CatalogKind *kind) {
-    Field *fields = ARENA_ARRAY(arena, Field, kind->field_count + 2);
+    Field *fields = ARENA_ARRAY(arena, Field, kind->field_count + 3);
     for (size_t i = 0; i < kind->field_count; i++)
         fields[i] = field_of(arena, &kind->fields[i]);
     fields[kind->field_count] = (Field){"used_by", COMPUTED(FIELD_TEXTS), .flags = FIELD_READ_ONLY};
+    if (kind == &CATALOG_IMAGES)
+        fields[kind->field_count + 1] =
+            (Field){"found", COMPUTED(FIELD_OBJECT), .flags = FIELD_READ_ONLY, .shape = &IMAGE_FINDINGS};
     return fields;
 }
 
@@ -72,11 +86,32 @@ static void complete_entry(Request *request, const void *item, json_t *answer) {
     json_object_set_new(answer, "used_by", json_texts(catalog_entry_users(request->ctx, item)));
 }
 
+static json_t *found_slurm_of(const Image *image) {
+    json_t *versions = json_object();
+    FOR_EACH (found, image->found_on)
+        json_object_set_new(versions, found->provider, json_text(found->version));
+    return versions;
+}
+
+static void complete_image_entry(Request *request, const void *item, json_t *answer) {
+    complete_entry(request, item, answer);
+    const Image *image = image_get(request->ctx, ((const CatalogEntry *)item)->id);
+    if (!image)
+        return;
+    json_t *fingerprints = json_object();
+    FOR_EACH (source, image->sources)
+        json_object_set_new(fingerprints, source->name,
+                            json_texts(signing_key_read(request->arena, bytes_of(source->key)).fingerprints));
+    JSON_SET(answer, "{s{sosbso}}", "found", "slurm", found_slurm_of(image), "past_support",
+             slurm_is_past_support(request->arena, image->slurm_version, request->ctx->now), "key_fingerprints",
+             fingerprints);
+}
+
 const Shape SITE_ENTRY = {INPUT("CatalogSite", CatalogEntry), .list_fields = site_fields, .complete = complete_entry};
 const Shape FAMILY_ENTRY = {INPUT("CatalogFamily", CatalogEntry), .list_fields = family_fields,
                             .complete = complete_entry};
 const Shape IMAGE_ENTRY = {INPUT("CatalogImage", CatalogEntry), .list_fields = image_fields,
-                           .complete = complete_entry};
+                           .complete = complete_image_entry};
 const Shape PLAN_ENTRY = {INPUT("CatalogPlan", CatalogEntry), .list_fields = plan_fields, .complete = complete_entry};
 
 static const Field FAMILY_IN_FILE_FIELDS[] = {
@@ -114,22 +149,34 @@ static const Field PLAN_ANSWER_FIELDS[] = {
 };
 const Shape PLAN_ANSWER = {ANSWER("Plan", Plan), .fields = PLAN_ANSWER_FIELDS};
 
+static void complete_image(Request *request, const void *item, json_t *answer) {
+    const Image *image = item;
+    JSON_SET(answer, "{sosbso}", "found_slurm", found_slurm_of(image), "past_support",
+             slurm_is_past_support(request->arena, image->slurm_version, request->ctx->now), "unavailable",
+             json_text(image_lack(request->arena, image)));
+}
+
 static const Field IMAGE_ANSWER_FIELDS[] = {
     {"name", IN(Image, name)},
     {"family", IN(Image, family)},
     {"release", IN(Image, release)},
-    {"slurm_version", IN(Image, slurm_version)},
+    {"slurm_version", IN(Image, slurm_version),
+     .about = "The newest release in `found_slurm`. While that is empty, the one that the version declares."},
+    {"found_slurm", COMPUTED(FIELD_TEXT), .flags = FIELD_MAP,
+     .about = "For each provider, the version that it last brought."},
+    {"past_support", COMPUTED(FIELD_FLAG), .about = "SchedMD no longer supports `slurm_version`."},
+    {"unavailable", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .about = "Why no cluster can take it just now."},
     {"latest", IN(Image, latest)},
     {"os", IN(Image, os), .choices = "debian|ubuntu"},
     {"providers", IN(Image, providers)},
     {"gpu", IN(Image, gpu)},
     {"untested", IN(Image, untested)},
-    {"opt_in", IN(Image, opt_in), .about = "It is never the default."},
+    {"opt_in", IN(Image, opt_in), .about = "Any other version makes a better default."},
     {"worked_on", IN(Image, worked_on),
      .about = "The providers where it has worked. Such a version is the default before a newer one."},
     {0},
 };
-const Shape IMAGE_ANSWER = {ANSWER("Image", Image), .fields = IMAGE_ANSWER_FIELDS};
+const Shape IMAGE_ANSWER = {ANSWER("Image", Image), .complete = complete_image, .fields = IMAGE_ANSWER_FIELDS};
 
 static const Field IMAGE_FILE_ANSWER_FIELDS[] = {
     {"name", IN(ImageFile, name)},

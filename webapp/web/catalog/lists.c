@@ -6,6 +6,7 @@
 #include "model/catalog/site.h"
 #include "model/machines/machine_tenants.h"
 #include "model/network/address_pool.h"
+#include "web/catalog/image_view.h"
 #include "web/catalog/routes.h"
 #include "web/kit/kit.h"
 
@@ -101,12 +102,12 @@ static void add_version(Request *request, View *family, const Image *image) {
     Arena *arena = request->arena;
     View *row = add_row(family, "versions", &CATALOG_IMAGES, image->name);
     view_format(row, "system", "%s %s", image->os, image->release);
-    view_set(row, "slurm", image->slurm_version);
+    image_view_fill(request->ctx, row, image, NULL);
+    view_set_flag(row, "declared", !image->found_slurm);
     view_set(row, "providers", text_join(arena, image->providers, ", "));
     view_set(row, "notes", image->notes);
     view_format(row, "contents", "%s%s", text_count(arena, (int64_t)image->packages.count, "package"),
                 image->setup_script ? ", a script" : "");
-    view_set_flag(row, "latest", image->latest);
     view_set_flag(row, "unproven", !image->worked_on.count);
     view_set_flag(row, "gpu", image->gpu);
     view_set_flag(row, "untested", image->untested);
@@ -114,6 +115,8 @@ static void add_version(Request *request, View *family, const Image *image) {
         return;
     view_set(row, "files", text_count(arena, (int64_t)image_file_list(request->ctx, image->id).count, ".deb file"));
     view_format(row, "files_url", "/catalog/images/%s/files", image->name);
+    view_set(row, "sources", text_count(arena, (int64_t)image->sources.count, "package source"));
+    view_format(row, "sources_url", "/catalog/images/%s/sources", image->name);
 }
 
 void page_show_images(Request *request) {

@@ -1,9 +1,11 @@
 #include "web/clusters/action_dialog.h"
+#include "web/catalog/image_view.h"
 
 #include <ctype.h>
 
 #include "model/access/ssh_key.h"
 #include "model/billing/credit.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/update_image.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker.h"
@@ -27,12 +29,20 @@ static void add_keys(Request *request, View *view, const ActionRequest *wanted) 
     view_set(view, "keys_url", url_in_project(request, "/ssh-keys"));
 }
 
+// The cluster's own image shows the Slurm that it has, although a new cluster might get another from it by now.
+static const Image *as_installed(Arena *arena, const Image *current) {
+    Image *own = ARENA_NEW(arena, Image);
+    *own =
+        (Image){.declared_slurm_version = current->slurm_version, .latest = current->latest, .opt_in = current->opt_in};
+    return own;
+}
+
 static void add_images(Request *request, View *view, const ActionRequest *wanted) {
     Context *ctx = request->ctx;
     const Plan *plan = plan_get(ctx, request->cluster->plan_id);
     ImageList images = image_list(ctx);
     View *field = field_add(request, view, "image", NULL);
-    const Image *current = image_get(ctx, request->cluster->image_id);
+    const Image *current = image_of_cluster(ctx, request->cluster);
     const char *backlog = update_image_backlog(ctx, request->cluster);
     const char *chosen =
         text_or(wanted->image, text_or(form_raw(&request->query, "image"), backlog ? request->cluster->image : NULL));
@@ -43,14 +53,16 @@ static void add_images(Request *request, View *view, const ActionRequest *wanted
             continue;
         const char *obstacle = update_image_obstacle(ctx, request->cluster, image);
         is_possible = is_possible || !obstacle;
-        // Another family is never chosen unasked.
-        if (!obstacle && current && text_equal(image->family, current->family))
+        // Neither another family nor an opt-in version is ever chosen unasked.
+        if (!obstacle && !image->opt_in && current && text_equal(image->family, current->family))
             chosen = text_or(chosen, image->name);
         View *choice = field_add_choice(field, image->name, !obstacle && text_equal(image->name, chosen));
         view_set(choice, "family", image->family_title);
         view_set(choice, "obstacle", obstacle);
+        view_set(choice, "notes", image->opt_in && !obstacle ? image->notes : NULL);
         view_set_flag(choice, "disabled", obstacle != NULL);
-        view_set_flag(choice, "latest", image->latest);
+        bool is_installed = current && image->id == current->id && !backlog;
+        image_view_fill(ctx, choice, is_installed ? as_installed(ctx->arena, current) : image, plan->provider);
         view_set_flag(choice, "current", text_equal(image->name, request->cluster->whole_image));
         view_set_flag(choice, "unfinished", backlog && image->id == request->cluster->image_id);
         view_set_flag(choice, "untested", image->untested || !image->worked_on.count);

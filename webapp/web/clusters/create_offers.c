@@ -6,6 +6,7 @@
 #include "model/catalog/image.h"
 #include "model/machines/machine_tenants.h"
 #include "model/volumes/volume.h"
+#include "web/catalog/image_view.h"
 #include "web/clusters/create_form.h"
 #include "web/kit/kit.h"
 
@@ -137,6 +138,18 @@ static bool runs_family(Arena *arena, const Offer *offer, const void *family) {
     return false;
 }
 
+// The surest first, since a browser takes the first version when the family or the plan changes.
+static ImageList by_sureness(Arena *arena, ImageList versions) {
+    ImageList sorted = {0};
+    FOR_EACH (version, versions) {
+        Image *place = LIST_PUSH(arena, &sorted);
+        for (; place > sorted.items && image_is_surer(version, place - 1, NULL); place--)
+            *place = place[-1];
+        *place = *version;
+    }
+    return sorted;
+}
+
 static void add_family(const CreateForm *form, View *field, ImageList versions, const Image *chosen) {
     TextList suited = offers_suiting(form, runs_family, &versions);
     if (!suited.count)
@@ -146,15 +159,17 @@ static void add_family(const CreateForm *form, View *field, ImageList versions, 
     view_set(family, "title", versions.items->family_title);
     view_set(family, "description", versions.items->family_description);
     offers_restrict(form, family, suited);
+    versions = by_sureness(form->request->arena, versions);
     FOR_EACH (image, versions) {
+        bool is_chosen = chosen && image->id == chosen->id;
         suited = offers_suiting(form, runs_image, image);
         if (!suited.count)
             continue;
-        View *version = field_add_choice(family, image->name, image == chosen);
-        view_set_flag(version, "latest", image->latest);
+        View *version = field_add_choice(family, image->name, is_chosen);
+        image_view_fill(form->request->ctx, version, image, NULL);
         view_set_flag(version, "untested", image->untested || !image->worked_on.count);
         view_set(version, "notes", image->notes);
-        view_set_flag(family, "chosen", image == chosen);
+        view_set_flag(family, "chosen", is_chosen);
         offers_restrict(form, version, suited);
     }
 }

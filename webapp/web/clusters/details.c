@@ -1,6 +1,8 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
+#include "model/catalog/slurm_support.h"
 #include "model/clusters/action.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/provisioning.h"
@@ -28,6 +30,16 @@ static void add_cluster(View *view, const Cluster *cluster) {
     view_set(view, "created_by", cluster->created_by);
     view_set_time(view, "created_at", cluster->created_at);
     view_set_time(view, "terminated_at", cluster->terminated_at);
+}
+
+static void add_release(Request *request, View *view) {
+    Arena *arena = request->arena;
+    view_set(view, "past_support", slurm_support_note(arena, request->cluster->found_slurm, request->ctx->now));
+    NodeSlurmList others = cluster_other_releases(request->ctx, request->cluster);
+    TextList nodes = {0};
+    FOR_EACH (other, others)
+        text_list_format(arena, &nodes, "%s (%s)", other->node, other->version);
+    view_set(view, "other_slurm", text_or(catalog_name_users(arena, nodes), NULL));
 }
 
 static void add_billing(Request *request, View *view) {
@@ -75,6 +87,7 @@ void page_show_details(Request *request) {
     if (!view)
         return;
     add_cluster(view_child(view, "cluster"), request->cluster);
+    add_release(request, view_child(view, "cluster"));
     present_plan(request->arena, view_child(view, "plan"), plan);
     add_billing(request, view_child(view, "billing"));
     add_script(request, view);

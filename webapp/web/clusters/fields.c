@@ -1,8 +1,10 @@
 #include "web/clusters/fields.h"
 
 #include "model/billing/credit.h"
+#include "model/catalog/slurm_support.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_clone.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/overview.h"
 #include "model/clusters/provisioning.h"
@@ -103,14 +105,27 @@ static const Field CLUSTER_BILLING_ANSWER_FIELDS[] = {
 static const Shape CLUSTER_BILLING_ANSWER = {ANSWER(NULL, ClusterBilling), .complete = complete_cluster_billing,
                                              .fields = CLUSTER_BILLING_ANSWER_FIELDS};
 
+static void complete_versions(Request *request, const void *item, json_t *answer) {
+    const Cluster *cluster = item;
+    NodeSlurmList others = cluster_other_releases(request->ctx, cluster);
+    json_t *by_node = json_object();
+    FOR_EACH (other, others)
+        json_object_set_new(by_node, other->node, json_text(other->version));
+    JSON_SET(answer, "{sbso}", "slurm_past_support",
+             slurm_is_past_support(request->arena, cluster->found_slurm, request->ctx->now), "other_slurm", by_node);
+}
+
 static const Field VERSIONS_ANSWER_FIELDS[] = {
-    {"slurm", IN(Cluster, found_slurm), .flags = FIELD_NULLABLE},
+    {"slurm", IN(Cluster, found_slurm), .flags = FIELD_NULLABLE, .about = "The controller's."},
+    {"slurm_past_support", COMPUTED(FIELD_FLAG), .about = "SchedMD no longer supports that release."},
+    {"other_slurm", COMPUTED(FIELD_TEXT), .flags = FIELD_MAP, .about = "By node, where it reported another release."},
     {"driver", IN(Cluster, found_driver), .flags = FIELD_NULLABLE},
     {"cuda", IN(Cluster, found_cuda), .flags = FIELD_NULLABLE},
     {"nccl", IN(Cluster, found_nccl), .flags = FIELD_NULLABLE},
     {0},
 };
-static const Shape VERSIONS_ANSWER = {ANSWER(NULL, Cluster), .fields = VERSIONS_ANSWER_FIELDS};
+static const Shape VERSIONS_ANSWER = {ANSWER(NULL, Cluster), .complete = complete_versions,
+                                      .fields = VERSIONS_ANSWER_FIELDS};
 
 static json_t *mounts_of(Request *request, const Cluster *cluster) {
     MountList mounts = mounts_of_cluster(request->ctx, cluster->id);

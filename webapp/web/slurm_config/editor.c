@@ -1,6 +1,6 @@
 #include "web/slurm_config/editor.h"
 
-#include "model/catalog/image.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/user_script.h"
 #include "web/kit/kit.h"
 
@@ -28,7 +28,11 @@ static const char *tab_of(const Request *request, const char *wanted) {
 }
 
 static void set_manual(Request *request, View *slurm, Id image_id) {
-    const Image *image = image_id ? image_get(request->ctx, image_id) : NULL;
+    const Image *image = NULL;
+    if (request->cluster && request->cluster->image_id == image_id)
+        image = image_of_cluster(request->ctx, request->cluster);
+    else if (image_id)
+        image = image_get(request->ctx, image_id);
     if (image)
         view_format(slurm, "manual_url", MANUALS "/archive/slurm-%s-latest/slurm.conf.html",
                     url_encode(request->arena, image->slurm_version));

@@ -9,10 +9,12 @@
       <span>
         <strong><?cs var:version.value ?></strong>
         <small><?cs if:?version.obstacle ?><?cs var:version.obstacle ?>.<?cs else ?><?cs var:version.family ?><?cs /if ?></small>
+        <small>Slurm <?cs var:version.slurm ?><?cs if:?version.past_support ?>, past upstream support<?cs /if ?>. <?cs var:version.other_slurm ?> <?cs var:version.notes ?></small>
       </span>
       <?cs if:?version.current ?><span class="tag">Current</span><?cs /if ?>
       <?cs if:?version.unfinished ?><span class="tag">Unfinished</span><?cs /if ?>
       <?cs if:?version.latest ?><span class="tag">Latest</span><?cs /if ?>
+      <?cs if:?version.opt_in ?><span class="tag">Opt-in</span><?cs /if ?>
       <?cs if:?version.untested ?><span class="tag">Untested</span><?cs /if ?>
     </label>
   <?cs /each ?>

@@ -20,7 +20,9 @@
       <optgroup label="<?cs var:family.title ?>" data-shown-by="image_family" data-shown-for="<?cs var:family.value ?>">
         <?cs each:version = family.choices ?>
           <option value="<?cs var:version.value ?>"<?cs call:for_offers(version) ?><?cs if:?version.chosen ?> selected<?cs /if ?>><?cs
-            var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?></option>
+            var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?><?cs
+            if:?version.other_slurm ?> (has Slurm <?cs var:version.slurm ?>)<?cs /if ?><?cs if:?version.past_support ?> (past support)<?cs /if ?><?cs
+            if:?version.lack ?> (needs a key)<?cs /if ?></option>
         <?cs /each ?>
       </optgroup>
     <?cs /each ?>
@@ -30,11 +32,17 @@
           title="Refresh images"><?cs call:icon("refresh-cw") ?></button>
 </div>
 <?cs call:field_close(form.image, "Only images that suit the chosen plan are offered.") ?>
-<?cs each:family = form.image.families ?><?cs each:version = family.choices ?><?cs if:?version.untested || ?version.notes ?>
-  <div data-shown-by="image" data-shown-for="<?cs var:version.value ?>"<?cs if:!?version.chosen ?> hidden<?cs /if ?>>
-    <?cs if:?version.untested ?>
-      <?cs call:banner("amber", "triangle-alert", version.value + " is untested: nobody has run it yet. " + version.notes) ?>
-    <?cs else ?><?cs call:banner("blue", "info", version.notes) ?><?cs /if ?>
-  </div>
-<?cs /if ?><?cs /each ?><?cs /each ?>
+<?cs each:family = form.image.families ?><?cs each:version = family.choices ?>
+  <?cs if:?version.lack || ?version.untested || ?version.notes || ?version.other_slurm || ?version.past_support ?>
+    <div data-shown-by="image" data-shown-for="<?cs var:version.value ?>"<?cs if:!?version.chosen ?> hidden<?cs /if ?>>
+      <?cs if:?version.lack || ?version.untested || ?version.other_slurm ?><?cs call:banner_open("amber", "triangle-alert") ?>
+      <?cs else ?><?cs call:banner_open("blue", "info") ?><?cs /if ?>
+      <?cs if:?version.lack ?><p><?cs var:version.lack ?></p><?cs /if ?>
+      <?cs if:?version.untested ?><p><?cs var:version.value ?> is untested: nobody has run it yet. <?cs var:version.notes ?></p>
+      <?cs elif:?version.notes ?><p><?cs var:version.notes ?></p><?cs /if ?>
+      <?cs if:?version.other_slurm || ?version.past_support ?><p><?cs var:version.other_slurm ?> <?cs var:version.past_support ?></p><?cs /if ?>
+      <?cs call:banner_close() ?>
+    </div>
+  <?cs /if ?>
+<?cs /each ?><?cs /each ?>
 <?cs call:section_close() ?>
