@@ -25,6 +25,8 @@ TreeWidth=65533
 ReturnToService=1
 # A GPU server can take a quarter of an hour to boot.
 ResumeTimeout=1800
+# A large GPU job can take minutes to give its memory back, and Slurm would drain the node after one.
+UnkillableStepTimeout=300
 # Partitions stay as they are, also those that root made. Drover merges its own changes into them.
 ReconfigFlags=KeepPartInfo
 

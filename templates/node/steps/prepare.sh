@@ -5,10 +5,12 @@
 . kit/service.sh
 # shellcheck source=../kit/mpi.sh
 . kit/mpi.sh
+# shellcheck source=../kit/release.sh
+. kit/release.sh
 
 report_gpus() {
     local banner nccl
-    banner=$(timeout 20 nvidia-smi 2>/dev/null) || return 0
+    banner=$(timeout 120 nvidia-smi 2>/dev/null) || return 0
     [[ ! $banner =~ Driver\ Version:\ ([0-9.]+) ]] || echo "driver: ${BASH_REMATCH[1]}"
     [[ ! $banner =~ CUDA\ Version:\ ([0-9.]+) ]] || echo "cuda: ${BASH_REMATCH[1]}"
     nccl=$(dpkg-query -W -f '${Version}' libnccl2 2>/dev/null) || return 0
@@ -31,6 +33,7 @@ fi
 service_ensure "${services[@]}"
 
 echo "hostname: ${HOSTNAME%%.*}"
+report_slurm
 report_mpi
 if [[ -e is-worker && ! -e is-simulated ]]; then
     hardware=$(slurmd -C)

@@ -8,6 +8,7 @@
 #include "model/clusters/cluster.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
+#include "model/network/firewall.h"
 #include "model/network/security_group.h"
 #include "model/slurm_config/config_history.h"
 #include "providers/providers.h"
@@ -134,14 +135,19 @@ static void add_rule(View *view, const SecurityRule *rule, const char *source) {
         view_format(item, "ports", "%d-%d", rule->first_port, rule->last_port);
 }
 
-// The console gets only SSH here, since its address may be that of a jump host which others use too.
-static void add_machine_needs(View *view, const Blueprint *blueprint, TextList consoles) {
-    view_set_flag(view, "registered", true);
-    for (size_t i = 0; i < consoles.count; i++) {
-        View *console = view_append(view, "consoles");
-        view_set(console, "family", family_of(consoles.items[i]));
-        view_set(console, "source", consoles.items[i]);
+static void add_sources(View *view, const char *name, TextList sources) {
+    FOR_EACH_TEXT (source, sources) {
+        View *item = view_append(view, name);
+        view_set(item, "family", family_of(source));
+        view_set(item, "source", source);
     }
+}
+
+// The console gets only SSH here, since its address may be that of a jump host which others use too.
+static void add_machine_needs(Context *ctx, View *view, const Blueprint *blueprint, TextList consoles) {
+    view_set_flag(view, "registered", true);
+    add_sources(view, "consoles", consoles);
+    add_sources(view, "trusted", firewall_trusted_ranges(ctx, blueprint->cluster->id));
     FOR_EACH (mount, blueprint->mounts)
         if (text_equal(mount->volume.source.type, "lustre"))
             view_set_flag(view, "has_lustre", true);
@@ -153,7 +159,7 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
     TextList gateways;
     provisioning_sources(ctx, blueprint->cluster->id, &peers, &gateways);
     if (!provider_of(blueprint)->has_own_network) {
-        add_machine_needs(view, blueprint, peers);
+        add_machine_needs(ctx, view, blueprint, peers);
         peers = (TextList){0};
     }
     TextList addresses = provisioning_peer_addresses(ctx, blueprint->cluster->id);

@@ -13,6 +13,7 @@
 #include "runner/provision/login_addresses.h"
 #include "runner/provision/node_conf.h"
 #include "runner/provision/peers.h"
+#include "runner/provision/releases.h"
 #include "runner/provision/slurm_layout.h"
 #include "slurm/hardware.h"
 
@@ -107,14 +108,14 @@ bool provision_prepare(Run *run) {
     View *cluster = node_conf_cluster(ctx, blueprint);
     View *closed = node_conf_firewall(ctx, blueprint, false);
     View *opened = node_conf_firewall(ctx, blueprint, true);
-    Script script = step_script(run, "steps/prepare.sh", STEP_SECONDS);
+    Script script = step_script(run, "steps/prepare.sh", SLOW_STEP_SECONDS);
     bundle_add(&script.files, "munge.key", munge_key);
     bundle_add_flag(&script.files, "is-simulated", provider_of(blueprint)->simulates_hardware);
     bundle_add_template(ctx, &script.files, "hosts", cluster);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
     FOR_EACH (call, calls)
         add_role_files(ctx, call, cluster, call->node->roles & NODE_LOGIN ? opened : closed);
-    if (!step_script_run(run, &script, calls))
+    if (!step_script_run(run, &script, calls) || !releases_record(run, calls))
         return false;
     db_begin(ctx);
     for (size_t i = 0; i < calls.count && !failed(ctx); i++)
@@ -176,7 +177,7 @@ bool provision_controller(Run *run) {
 
 bool provision_join(Run *run) {
     const Blueprint *blueprint = run->blueprint;
-    Script script = step_script(run, "steps/join.sh", STEP_SECONDS);
+    Script script = step_script(run, "steps/join.sh", SLOW_STEP_SECONDS);
     bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
     NodeList workers = {0};
     FOR_EACH (target, blueprint->targets)
