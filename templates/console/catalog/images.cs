@@ -34,7 +34,7 @@
             <?cs var:version.contents ?>
             <?cs if:?version.files_url ?><small><a href="<?cs var:version.files_url ?>"><?cs var:version.files ?></a></small><?cs /if ?>
             <?cs if:?version.sources_url ?><small><a href="<?cs var:version.sources_url ?>"><?cs var:version.sources ?></a></small><?cs /if ?>
-            <?cs if:?version.lack ?><span class="pill amber"><?cs call:icon("triangle-alert") ?>Needs a key</span><?cs /if ?>
+            <?cs if:?version.lack ?><span class="pill amber"><?cs call:icon("triangle-alert") ?>Incomplete source</span><?cs /if ?>
           </td>
           <td class="center entry-actions"><?cs call:entry_buttons(version) ?></td>
         </tr>

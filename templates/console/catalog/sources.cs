@@ -40,7 +40,7 @@
       <?cs call:form_tokens() ?>
       <input type="hidden" name="source" value="<?cs var:edited ?>">
       <?cs call:text_field(form["name"], "Name", "Name is required", "") ?>
-      <?cs call:text_field(form.url, "URL", "URL is required", form.url.hint) ?>
+      <?cs call:text_field(form.url, "URL", "", form.url.hint) ?>
       <?cs call:text_field(form.suite, "Suite", "", form.suite.hint) ?>
       <?cs call:text_field(form.components, "Components", "", form.components.hint) ?>
       <?cs call:code_field(form.key, "Signing key", "", form.key.hint) ?>

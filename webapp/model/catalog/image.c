@@ -161,10 +161,11 @@ Image *image_on(Arena *arena, const Image *image, const char *provider) {
 const char *image_lack(Arena *arena, const Image *image) {
     FOR_EACH (source, image->sources)
         if (!source->key)
-            return text_format(arena,
-                               "%s needs the signing key of its package source %s. An operator adds it under Catalog, "
-                               "Images, or removes the source if the machines have it already",
-                               image->name, source->name);
+            return text_format(
+                arena,
+                "%s needs the %ssigning key of its package source %s. An operator adds that under Catalog, "
+                "Images, or removes the source if the machines get its packages another way",
+                image->name, source->url ? "" : "URL and ", source->name);
     return NULL;
 }
 

@@ -10,7 +10,7 @@ static const Pattern COMPONENT = {"^[A-Za-z0-9][A-Za-z0-9._+/-]*$", 100, "names 
 
 const CatalogField PACKAGE_SOURCE_FIELDS[] = {
     {"name", "Name", ENTRY_NAME, .flags = ENTRY_REQUIRED},
-    {"url", "URL", ENTRY_LINE, ENTRY_REQUIRED, .pattern = &URL,
+    {"url", "URL", ENTRY_LINE, .pattern = &URL,
      .hint = "Of the repository, or of your mirror of it. Without a password: a cluster's root can read it."},
     {"suite", "Suite", ENTRY_LINE, .pattern = &SUITE, .usual = "/",
      .hint = "A code name like trixie, or / for a flat repository such as NVIDIA's."},
@@ -26,6 +26,10 @@ static json_t *read_source(Context *ctx, const char *prefix, const json_t *given
         catalog_fields_read(ctx, PACKAGE_SOURCE_FIELDS, COUNT_OF(PACKAGE_SOURCE_FIELDS) - 1, prefix, given);
     if (ctx->error.fields.count > faults)
         return NULL;
+    if (json_get_text(source, "key") && !json_get_text(source, "url")) {
+        fail_field(ctx, text_format(ctx->arena, "%surl", prefix), "URL is required");
+        return NULL;
+    }
     bool is_flat = text_ends_with(json_get_text(source, "suite"), "/");
     if (is_flat == catalog_value_is_empty(json_object_get(source, "components")))
         return source;
@@ -53,7 +57,7 @@ static bool check_place_is_free(Context *ctx, const char *prefix, const json_t *
     const char *url = json_get_text(source, "url");
     PackageSourceList others = package_sources_from_json(ctx->arena, sources);
     FOR_EACH (other, others)
-        if (text_equal(other->suite, json_get_text(source, "suite")) &&
+        if (url && other->url && text_equal(other->suite, json_get_text(source, "suite")) &&
             (text_equal(other->url, url) || text_equal(text_format(ctx->arena, "%s/", other->url), url) ||
              text_equal(other->url, text_format(ctx->arena, "%s/", url))))
             return fail_field(ctx, text_format(ctx->arena, "%surl", prefix), "The source %s has this URL and suite",

@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     const char *name;
-    const char *url;
+    const char *url;     // NULL until an operator gives it, and then so is the key
     const char *suite;   // ends in a slash for a flat repository
     TextList components; // none for a flat one
     const char *key;     // one armoured block; NULL until an operator gives it

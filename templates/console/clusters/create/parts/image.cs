@@ -22,7 +22,7 @@
           <option value="<?cs var:version.value ?>"<?cs call:for_offers(version) ?><?cs if:?version.chosen ?> selected<?cs /if ?>><?cs
             var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?><?cs
             if:?version.other_slurm ?> (has Slurm <?cs var:version.slurm ?>)<?cs /if ?><?cs if:?version.past_support ?> (past support)<?cs /if ?><?cs
-            if:?version.lack ?> (needs a key)<?cs /if ?></option>
+            if:?version.lack ?> (not ready)<?cs /if ?></option>
         <?cs /each ?>
       </optgroup>
     <?cs /each ?>
