@@ -15,12 +15,10 @@ service_start() {
     } 6>>"$file"
 }
 
-service_pid() {
-    cut -d ' ' -f 1 "$runtime/$1.service"
-}
-
 service_ended() {
-    process_gone "$(service_pid "$1")"
+    local pid
+    read -r pid _ <"$runtime/$1.service"
+    process_gone "$pid"
 }
 
 # service_await NAME COMMAND...: true once the command succeeds, false if the service ends first.
