@@ -1,10 +1,11 @@
 #include "gpu/dcgm.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/buffer.h"
 
-static const char PREFIX[] = "DCGM_FI_DEV_";
+static const char PREFIX[] = "DCGM_FI_";
 
 enum {
     UTILISATION,
@@ -14,11 +15,13 @@ enum {
     TEMPERATURE,
     POWER,
     REMAP_FAILURE,
+    ACTIVITY,
     METRIC_COUNT
 };
 
-static const char *const METRICS[METRIC_COUNT] = {"GPU_UTIL", "FB_USED",     "FB_FREE",          "FB_RESERVED",
-                                                  "GPU_TEMP", "POWER_USAGE", "ROW_REMAP_FAILURE"};
+static const char *const METRICS[METRIC_COUNT] = {"DEV_GPU_UTIL",          "DEV_FB_USED",          "DEV_FB_FREE",
+                                                  "DEV_FB_RESERVED",       "DEV_GPU_TEMP",         "DEV_POWER_USAGE",
+                                                  "DEV_ROW_REMAP_FAILURE", "PROF_GR_ENGINE_ACTIVE"};
 
 typedef struct {
     const char *gpu;
@@ -26,6 +29,7 @@ typedef struct {
     const char *model;
     const char *bus;
     const char *instance;
+    const char *profile;
     const char *value;
 } Series;
 
@@ -37,8 +41,9 @@ typedef struct {
 } Sums;
 
 static void keep_label(Series *series, const char *name, const char *value) {
-    static const char *const NAMES[] = {"gpu", "UUID", "modelName", "pci_bus_id", "GPU_I_ID"};
-    const char **places[] = {&series->gpu, &series->uuid, &series->model, &series->bus, &series->instance};
+    static const char *const NAMES[] = {"gpu", "UUID", "modelName", "pci_bus_id", "GPU_I_ID", "GPU_I_PROFILE"};
+    const char **places[] = {&series->gpu, &series->uuid,     &series->model,
+                             &series->bus, &series->instance, &series->profile};
     int index = text_index(name, NAMES, COUNT_OF(NAMES));
     if (index >= 0)
         *places[index] = value;
@@ -77,11 +82,44 @@ static void add_memory(Arena *arena, Sums *sums, int metric, const Series *serie
     sums->has[metric] = true;
 }
 
+// NULL for a series of a whole GPU.
+static GpuInstance *instance_of(Arena *arena, Gpu *gpu, const Series *series) {
+    int id = gpu_number(series->instance, UINT8_MAX);
+    FOR_EACH (instance, gpu->instances)
+        if (instance->id == id)
+            return instance;
+    if (id == GPU_NO_DATA || gpu->instances.count == SLICES_OF_ONE_GPU)
+        return NULL;
+    char size = *text_or(series->profile, "1");
+    GpuInstance *instance = LIST_PUSH(arena, &gpu->instances);
+    *instance = (GpuInstance){id, size >= '1' && size <= '9' ? size - '0' : 1, GPU_NO_DATA};
+    return instance;
+}
+
+static int percent_of(const char *ratio) {
+    return gpu_number(ratio, 1) == GPU_NO_DATA ? GPU_NO_DATA : (int)(strtod(ratio, NULL) * GPU_MOST_PERCENT + 0.5);
+}
+
+static int activity_of(const Gpu *gpu) {
+    int sum = 0;
+    int size = 0;
+    FOR_EACH (instance, gpu->instances) {
+        if (instance->activity == GPU_NO_DATA)
+            return GPU_NO_DATA;
+        sum += instance->activity * instance->size;
+        size += instance->size;
+    }
+    return size ? (sum + size / 2) / size : GPU_NO_DATA;
+}
+
 static void apply(Arena *arena, Gpu *gpu, Sums *sums, int metric, const Series *series) {
     gpu->bus = gpu_bus(arena, series->bus);
     gpu->uuid = gpu_label(arena, series->uuid);
     gpu->model = gpu_label(arena, series->model);
-    if (metric == UTILISATION)
+    GpuInstance *instance = instance_of(arena, gpu, series);
+    if (metric == ACTIVITY && instance)
+        instance->activity = percent_of(series->value);
+    else if (metric == UTILISATION)
         gpu->utilisation = gpu_number(series->value, GPU_MOST_PERCENT);
     else if (metric == TEMPERATURE)
         gpu->temperature = gpu_number(series->value, GPU_MOST_CELSIUS);
@@ -89,7 +127,7 @@ static void apply(Arena *arena, Gpu *gpu, Sums *sums, int metric, const Series *
         gpu->power_watts = gpu_number(series->value, GPU_MOST_WATTS);
     else if (metric == REMAP_FAILURE)
         gpu->fault = gpu_number(series->value, 1) == 1 ? "failed to remap a row of memory" : gpu->fault;
-    else
+    else if (metric != ACTIVITY)
         add_memory(arena, sums, metric, series);
     gpu->memory_used_mib = sums->has[USED] ? sums->memory[USED] : GPU_NO_DATA;
     if (sums->has[USED] && sums->has[FREE])
@@ -115,5 +153,8 @@ GpuList dcgm_parse(Arena *arena, const char *text) {
         if (gpu)
             apply(arena, gpu, &sums[gpu->index], metric, &series);
     }
+    FOR_EACH (gpu, gpus)
+        if (gpu->instances.count)
+            gpu->utilisation = activity_of(gpu);
     return gpus;
 }

@@ -5,5 +5,6 @@
 
 #include "gpu/gpu.h"
 
-// The MIG instances of a GPU count as that one GPU, with their memory added up.
+// The MIG instances of a GPU count as that one GPU, with their memory added up. It has no utilisation, and gets
+// their engine activity instead, weighted by their sizes, where all of them have one.
 GpuList dcgm_parse(Arena *arena, const char *text);

@@ -5,8 +5,29 @@
 
 enum {
     GPU_LIMIT = 64, // on one node
+    SLICES_OF_ONE_GPU = 8,
+    SLICE_LIMIT = GPU_LIMIT * SLICES_OF_ONE_GPU,
     GPU_NO_DATA = -1,
 };
+
+// A part of a GPU in MIG mode that a job can be given. Numbers are GPU_NO_DATA where they are not known.
+typedef struct {
+    int slurm_index;
+    int instance; // the GPU instance, which has the memory
+    int compute;  // the compute instance within it
+    const char *profile;
+    const char *uuid;
+    int activity; // of its engines, in percent
+    int memory_used_mib;
+    int memory_total_mib;
+} GpuSlice;
+
+// A GPU instance as dcgm-exporter measures it.
+typedef struct {
+    int id;
+    int size; // the 3 of 3g.40gb
+    int activity;
+} GpuInstance;
 
 typedef struct {
     int index;
@@ -21,6 +42,9 @@ typedef struct {
     int temperature; // Celsius
     int power_watts;
     const char *fault; // why it needs a reset; NULL where the tool sees none
+    LIST_OF(GpuInstance) instances;
+    LIST_OF(GpuSlice) slices;
+    bool slices_are_known;
 } Gpu;
 
 typedef LIST_OF(Gpu) GpuList;

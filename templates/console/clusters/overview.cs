@@ -9,7 +9,7 @@
 <?cs call:tab_open() ?>
 <div class="overview-cards" id="overview-cards">
   <section class="card">
-    <h2 class="card-title">GPUs <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
+    <h2 class="card-title">GPUs<?cs if:?gpus.slices ?>, counting <?cs var:gpus.slices ?> MIG slice<?cs if:gpus.slices != "1" ?>s<?cs /if ?><?cs /if ?> <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
     <dl class="card-body overview-figures">
       <?cs call:overview_figure("Total", gpus.total) ?>
       <?cs call:overview_figure("Allocated", gpus.allocated) ?>

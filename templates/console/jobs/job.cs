@@ -1,4 +1,4 @@
-<?cs include!"console/clusters/macros/tab.cs" ?>
+<?cs include!"console/nodes/macros/node.cs" ?><?cs include!"console/clusters/macros/tab.cs" ?>
 <?cs def:verbatim_fact(verbatim_label, verbatim_value) ?><?cs if:?verbatim_value ?>
   <div class="whole-row"><dt><?cs var:verbatim_label ?></dt><dd class="verbatim mono"><?cs var:verbatim_value ?></dd></div>
 <?cs /if ?><?cs /def ?>
@@ -74,6 +74,13 @@
       <?cs call:fact("Mean utilisation", use.mean) ?>
       <?cs call:fact("Most memory on one GPU", use.peak) ?>
     </dl>
+  </section>
+<?cs /if ?>
+<?cs if:?use.slices ?>
+  <section class="card" id="job-slices">
+    <h2 class="card-title">MIG slices <?cs if:?use.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
+    <div class="table-scroll" role="region" aria-label="MIG slices" tabindex="0"><?cs call:slice_table(use, "Node") ?></div>
+    <?cs if:?use.lacks_activity ?><div class="card-body"><?cs call:activity_hint(use) ?></div><?cs /if ?>
   </section>
 <?cs /if ?>
 <?cs include!"console/jobs/parts/output.cs" ?>

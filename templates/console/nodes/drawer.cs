@@ -22,13 +22,18 @@
         </tr></thead>
         <tbody><?cs each:gpu = gpus ?>
           <tr>
-            <th scope="row"><?cs var:gpu.index ?> <small class="mono"><?cs var:gpu.bus ?></small> <?cs if:?gpu.health ?><?cs call:pill(gpu.health) ?><?cs /if ?></th>
-            <td><?cs each:job = gpu.jobs ?><a href="<?cs var:job.url ?>"><?cs var:job.id ?></a> <?cs var:job.user ?> <?cs /each ?><?cs if:!?gpu.jobs ?><?cs call:no_data() ?><?cs /if ?></td>
+            <th scope="row"><?cs var:gpu.index ?> <small class="mono"><?cs var:gpu.bus ?></small> <?cs if:?gpu.is_sliced ?><span class="tag">MIG</span> <?cs /if ?><?cs if:?gpu.health ?><?cs call:pill(gpu.health) ?><?cs /if ?></th>
+            <td><?cs call:job_links(gpu.jobs) ?></td>
             <?cs call:gpu_cells(gpu) ?>
           </tr>
         <?cs /each ?></tbody>
       </table></section>
     <?cs else ?><p class="muted">No GPU of this node has been read.</p><?cs /if ?>
+    <?cs if:?mig ?>
+      <h2>MIG slices</h2>
+      <section class="card table-scroll" aria-label="MIG slices" tabindex="0"><?cs call:slice_table(mig, "Job") ?></section>
+      <?cs call:activity_hint(mig) ?>
+    <?cs /if ?>
     <h2>XID history</h2>
     <?cs if:?xids ?>
       <section class="card table-scroll" aria-label="XID history" tabindex="0"><table>

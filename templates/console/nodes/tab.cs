@@ -42,7 +42,7 @@
         <th scope="row"><a href="<?cs var:worker.url ?>" data-dialog><?cs var:worker.name ?></a></th>
         <td><?cs call:node_state(worker) ?></td>
         <td><?cs call:node_health(worker) ?></td>
-        <td class="secondary"><?cs call:or_dash(worker.allocated) ?></td>
+        <td class="secondary"><?cs call:or_dash(worker.allocated) ?><?cs if:?worker.slices ?><small class="node-note">MIG: <?cs var:worker.slices ?></small><?cs /if ?></td>
         <?cs if:?has_gpus ?>
           <?cs call:gpu_cells(worker) ?>
           <td class="center secondary"><a class="button quiet" href="<?cs var:worker.url ?>" data-dialog>View GPUs</a></td>

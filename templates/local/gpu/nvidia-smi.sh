@@ -1,10 +1,11 @@
 #!/bin/bash
 # Stands in for nvidia-smi on a node with simulated GPUs. A GPU is busy while a process of a Slurm job has it, unless
-# that job has SIMULATED_GPU_LOAD=0. Like the real one it answers -L and --query-gpu; anything else gives the table.
+# that job has SIMULATED_GPU_LOAD=0. Like the real one it answers -L and queries; anything else gives the table.
 shopt -s nullglob
 read -r count memory model </run/local/gpu/shape
-declare -a load=()
-declare -A values
+declare -A load values
+# shellcheck source=mig.sh
+. /run/local/gpu/mig.sh
 
 has_fault() {
     [[ -e /run/local/gpu/$1 || -e /var/lib/drover/simulated-gpu/$1 ]]
@@ -12,7 +13,7 @@ has_fault() {
 
 # Only root sees other users' jobs.
 read_load() {
-    local entry process gpu
+    local entry process gpu busy
     local -A devices percent
     while IFS= read -rd '' entry; do
         process=${entry%%:*}
@@ -20,10 +21,13 @@ read_load() {
         *:CUDA_VISIBLE_DEVICES=*) devices[$process]=${entry#*=} ;;
         *:SIMULATED_GPU_LOAD=*) percent[$process]=${entry#*=} ;;
         esac
-    done < <(grep -sazHE '^(CUDA_VISIBLE_DEVICES=[0-9]{1,2}(,[0-9]{1,2})*|SIMULATED_GPU_LOAD=([0-9]{1,2}|100))$' /proc/[0-9]*/environ)
+    done < <(grep -sazHE '^(CUDA_VISIBLE_DEVICES=(,?(0|[1-9][0-9]?|(GPU|MIG)-simulated-[a-z0-9-]+-[0-9]{1,18}))+|SIMULATED_GPU_LOAD=([0-9]{1,2}|100))$' /proc/[0-9]*/environ)
     for process in "${!devices[@]}"; do
         for gpu in ${devices[$process]//,/ }; do
-            load[10#$gpu]=$((10#${percent[$process]:-$((88 + (EPOCHSECONDS / 7 + 10#$gpu * 5) % 12))}))
+            gpu=${gpu#"GPU-simulated-$HOSTNAME-"}
+            [[ $gpu =~ ^([0-9]{1,2}|MIG-.*-[0-9]+)$ ]] || continue
+            busy=$((88 + (EPOCHSECONDS / 7 + 10#${gpu##*-} * 5) % 12))
+            load[$gpu]=$((10#${percent[$process]:-$busy}))
         done
     done
 }
@@ -34,7 +38,9 @@ describe() {
     printf -v uuid 'GPU-simulated-%s-%d' "$HOSTNAME" "$1"
     values=([index]=$1 [uuid]=$uuid [pci.bus_id]=$bus [name]="$model (simulated)" [count]=$count
         [utilization.gpu]="$busy %" [memory.total]="$memory MiB" [memory.used]="$((memory * busy * 8 / 1000)) MiB"
-        [temperature.gpu]=$((31 + $1 % 4 + busy * 2 / 5)) [power.draw]="$((70 + busy * 6)).00 W")
+        [temperature.gpu]=$((31 + $1 % 4 + busy * 2 / 5)) [power.draw]="$((70 + busy * 6)).00 W" [persistence_mode]=Enabled
+        [mig.mode.current]=Disabled [gpu_bus_id]=$bus [remapped_rows.pending]=No [remapped_rows.failure]=No)
+    [[ ! -e /var/lib/drover/simulated-gpu/mig-$1 ]] || describe_slices "$1"
 }
 
 print_query() {
@@ -48,7 +54,7 @@ print_query() {
 }
 
 print_listed() {
-    echo "GPU ${values[index]}: ${values[name]} (UUID: ${values[uuid]})"
+    echo "GPU ${values[index]}: ${values[name]} (UUID: ${values[uuid]})${values[slices]}"
 }
 
 print_row() {
@@ -60,7 +66,8 @@ print_row() {
 query='' format='' print=print_row
 for argument; do
     case $argument in
-    --query-gpu=*) query=${argument#*=} print=print_query ;;
+    -pm | --persistence-mode=*) exit 0 ;;
+    --query-gpu=* | --query-remapped-rows=*) query=${argument#*=} print=print_query ;;
     --format=*) format=$argument ;;
     -L | --list-gpus) print=print_listed ;;
     esac
@@ -76,3 +83,4 @@ for ((gpu = 0; gpu < count; gpu++)); do
     describe "$gpu"
     "$print"
 done
+[[ $print != print_row ]] || print_slice_table

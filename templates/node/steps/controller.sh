@@ -14,6 +14,15 @@ PLUGSTACK=/etc/slurm/plugstack.conf
 declare -A records=() definitions=()
 all=() new=() lost=() absent=() arriving=() updates=()
 
+# Slurm 22.05 remembers the flags of the last line of gres.conf that it has read, also across a reconfigure, and its
+# daemons exit at a GPU with other flags. A line for another resource, which it otherwise ignores, makes it forget them.
+bridge_gres_flags() {
+    local bridge='Name=forget-flags Flags=no_gpu_env' present=/etc/slurm/gres.conf
+    [[ -e $STATE/enabled/slurmctld ]] && grep -qs Name=gpu "$present" || return 0
+    grep -q nvidia_gpu_env "$present" && { [[ ! -e $STATE/outdated/configuration ]] || ! grep -qx "$bridge" "$present"; } && return
+    ! is_before_24 slurmctld || sed -i "1a $bridge" gres.conf
+}
+
 install_configuration() {
     local file
     [[ -d $STATE/slurmctld ]] || install -d -m 700 -o slurm -g slurm "$STATE/slurmctld"
@@ -21,6 +30,7 @@ install_configuration() {
     # line, and the loader of plugins does not.
     [[ ! -e $PLUGSTACK ]] || edit_in_place "$PLUGSTACK" 's/^include .*[*]/ &/'
     put_plugin_scripts
+    bridge_gres_flags
     for file in slurm.conf gres.conf cgroup.conf topology.conf; do
         put_conf "$file" "/etc/slurm/$file"
     done
@@ -35,9 +45,17 @@ read_records() {
     done <<<"$lines"
 }
 
+# gpus_in RECORD|DEFINITION: without the sockets that Slurm may add, and in an order of their own.
+gpus_in() {
+    local value
+    setting_in "$1" Gres
+    sed 's/([^)]*)//g; s/,/\n/g' <<<"${value,,}" | sort
+}
+
 # fits RECORD DEFINITION: machines of one model differ a little in memory, and a definition leaves room for that.
 fits() {
     local value key recorded
+    [[ $(gpus_in "$1") == "$(gpus_in "$2")" ]] || return 1
     for key in CPUs CoresPerSocket ThreadsPerCore RealMemory; do
         setting_in "$1" "${key/CPUs/CPUTot}"
         recorded=$value

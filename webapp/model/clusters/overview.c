@@ -4,6 +4,7 @@
 
 #include "model/catalog/plan.h"
 #include "model/monitoring/snapshot.h"
+#include "model/nodes/gpu_slice.h"
 #include "model/nodes/slurm_node.h"
 
 static HealthCheck check_source(Arena *arena, const char *name, Snapshot snapshot) {
@@ -34,6 +35,7 @@ static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview
     SlurmNodeList nodes = slurm_nodes_of(ctx, cluster->id, NULL);
     FOR_EACH (node, nodes) {
         overview->gpus += node->gpus;
+        overview->mig_slices += node->mig_slices;
         overview->gpus_allocated += node->gpus_used;
         overview->workers_reserved += node->state.schedulable && node_state_is_reserved(&node->state);
         if (node->state.schedulable)
@@ -47,7 +49,7 @@ static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview
         overview->gpus += missing * plan->gpus;
         overview->gpus_unavailable += missing * plan->gpus;
     }
-    overview->gpus_busy = node_health_busy_gpus(ctx, cluster->id);
+    overview->gpus_busy = gpu_slices_count_busy(ctx, cluster->id);
 }
 
 static void count_jobs(Context *ctx, Id cluster_id, Overview *overview) {

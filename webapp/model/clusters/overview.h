@@ -8,8 +8,9 @@
 #include "model/slurm_config/partition_info.h"
 
 typedef struct {
-    bool known; // the controller has answered at least once; if not, only `health` is set
-    int64_t gpus;
+    bool known;   // the controller has answered at least once; if not, only `health` is set
+    int64_t gpus; // a MIG slice counts as one, here and below
+    int64_t mig_slices;
     int64_t gpus_allocated;
     int64_t gpus_busy;        // negative where it is unknown
     int64_t gpus_unavailable; // not allocated, on a node that takes no jobs or that the controller does not know

@@ -102,9 +102,9 @@ static void drop_operations(Context *ctx, const char *oldest) {
 }
 
 static void drop_readings_of_released_nodes(Context *ctx, const char *oldest) {
-    static const char *const TABLES[] = {"node_readings", "mount_readings", "gpus",         "xids",
-                                         "node_boots",    "log_lines",      "node_logs",    "log_reads",
-                                         "node_holds",    "node_parts",     "node_runtimes"};
+    static const char *const TABLES[] = {"node_readings", "mount_readings", "gpus",          "xids",
+                                         "node_boots",    "log_lines",      "node_logs",     "log_reads",
+                                         "node_holds",    "node_parts",     "node_runtimes", "gpu_slices"};
     for (size_t i = 0; i < COUNT_OF(TABLES); i++)
         db_run(ctx,
                text_format(ctx->arena, "delete from %s where node_id in (select id from nodes where released_at < $1)",

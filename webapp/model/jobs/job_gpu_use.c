@@ -18,22 +18,31 @@
 // A resized job is a new run from then on, as it is to accounting.
 #define RUN_START "coalesce(j.resized_at, j.started_at)"
 
+static void add_reading(json_t *list, const char *kind, int index, int percent, int mib) {
+    if (percent != GPU_NO_DATA)
+        json_array_append_new(list, json_pack("{si si si}", kind, index, "percent", percent, "mib", mib));
+}
+
 // Keeps running sums for each run and node, so that single readings need not be stored. A job is credited only when all
 // its GPUs on the node were read: otherwise it could pass for idle while an unread one is busy.
-bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count) {
+bool job_gpu_use_credit(Context *ctx, Id cluster_id, const char *node, GpuList gpus) {
     json_t *list = json_keep(ctx->arena, json_array());
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_pack("{s:i, s:f, s:I}", "gpu", readings[i].index, "percent",
-                                              readings[i].utilisation, "mib", (json_int_t)readings[i].memory_mib));
+    FOR_EACH (gpu, gpus) {
+        add_reading(list, "gpu", gpu->index, gpu->utilisation, gpu->memory_used_mib);
+        FOR_EACH (slice, gpu->slices)
+            add_reading(list, "slice", slice->slurm_index, slice->activity, slice->memory_used_mib);
+    }
+    if (!json_array_size(list))
+        return true;
     return db_run(
         ctx,
         "with held as ("
         "  select p.job_id, " RUN_START " as started_at, count(*), avg(r.percent) as mean, max(r.percent) as most,"
         "   max(r.mib) as mib from job_placements p join live_jobs j on (j.cluster_id, j.id) = (p.cluster_id, p.job_id)"
-        "  join jsonb_to_recordset($3) r(gpu integer, percent real, mib bigint)"
-        "   on r.gpu = any(p.gpus)"
+        "  join jsonb_to_recordset($3) r(gpu integer, slice integer, percent real, mib bigint)"
+        "   on r.gpu = any(p.whole_gpus) or r.slice = any(p.slices)"
         "  where p.cluster_id = $1 and p.node = $2 and p.started_at is not null"
-        "  group by 1, 2, p.gpus having count(*) = cardinality(p.gpus))"
+        "  group by 1, 2, p.devices having count(*) = p.devices)"
         " insert into job_gpu_use as old"
         "  (cluster_id, job_id, started_at, node, utilisation, peak_memory_mib, idle_since, read_at)"
         " select $1, job_id, started_at, $2, mean, case when mib >= 0 then mib end,"

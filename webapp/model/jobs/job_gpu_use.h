@@ -1,19 +1,13 @@
 // How well jobs use the GPUs that they hold.
 #pragma once
 
+#include "gpu/gpu.h"
 #include "slurm/job.h"
 
 enum {
     JOB_IDLE_MS = 15 * MINUTE_MS,
     GPU_BUSY_PERCENT = 5, // a GPU below this is idle
 };
-
-// One GPU whose utilisation is known.
-typedef struct {
-    int index;
-    double utilisation; // per cent
-    int64_t memory_mib; // negative where it is unknown
-} JobGpuReading;
 
 typedef struct {
     bool known;
@@ -25,7 +19,8 @@ typedef struct {
 
 // Credits a node's readings, taken at the context's time, to the jobs that hold those GPUs. It writes nothing for a
 // node without GPU jobs. Readings more than two minutes apart leave a gap, which counts as neither busy nor idle.
-bool job_gpu_use_record(Context *ctx, Id cluster_id, const char *node, const JobGpuReading *readings, size_t count);
+// A MIG slice counts as a GPU, with its engine activity.
+bool job_gpu_use_credit(Context *ctx, Id cluster_id, const char *node, GpuList gpus);
 
 JobGpuUse job_gpu_use_get(Context *ctx, Id cluster_id, const Job *job);
 

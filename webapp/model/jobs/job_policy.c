@@ -50,7 +50,7 @@ static void read_limits(Context *ctx, const char *cluster, TextList users, Polic
 
 static void read_workers(Context *ctx, const char *cluster, Policy *policy) {
     Rows rows = db_query(ctx,
-                         "select count(*), partitions, state, gpus + mig_slices as gpus, cpus, memory_mib"
+                         "select count(*), partitions, state, gpus, cpus, memory_mib"
                          " from slurm_nodes where cluster_id = $1 group by 2, 3, 4, 5, 6",
                          PARAMS(cluster));
     FOR_EACH_ROW (row, rows)

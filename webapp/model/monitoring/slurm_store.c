@@ -71,11 +71,12 @@ static json_t *node_row(Arena *arena, const ReportedNode *node) {
 #define SETTING(key) slurm_setting(arena, node->settings, key)
 #define NUMBER(key) (int)slurm_number(SETTING(key), INT32_MAX)
     GresCount gres = slurm_gres(arena, SETTING("Gres"));
+    GresCount used = slurm_gres(arena, SETTING("GresUsed"));
     return json_pack("{ss ss ss* ss* so si si si si si si si so so so}", "name", text_or(SETTING("NodeName"), ""),
                      "state", text_or(SETTING("State"), "UNKNOWN"), "reason", node->reason, "reason_by",
                      node->reason_by, "reason_at", json_time(node->reason_at), "cpus", NUMBER("CPUTot"), "cpus_used",
                      NUMBER("CPUAlloc"), "memory_mib", NUMBER("RealMemory"), "memory_used_mib", NUMBER("AllocMem"),
-                     "gpus", gres.gpus, "gpus_used", slurm_gres(arena, SETTING("GresUsed")).gpus, "mig_slices",
+                     "gpus", gres.gpus + gres.mig_slices, "gpus_used", used.gpus + used.mig_slices, "mig_slices",
                      gres.mig_slices, "booted_at", json_time(slurm_time(SETTING("BootTime"))), "partitions",
                      json_texts(text_split(arena, SETTING("Partitions"), ',')), "features",
                      json_texts(text_split(arena, SETTING("AvailableFeatures"), ',')));

@@ -32,6 +32,16 @@ SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
     return nodes;
 }
 
+static IndexList indices_in(Row row, const char *column) {
+    TextList texts = row_texts(row, column);
+    IndexList indices = {0};
+    int64_t index;
+    FOR_EACH_TEXT (text, texts)
+        if (text_to_int(text, 0, INT32_MAX, &index))
+            *LIST_PUSH(row.arena, &indices) = (int)index;
+    return indices;
+}
+
 PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *name) {
     Rows rows = db_query(ctx,
                          "select * from job_placements where cluster_id = $1 and ($2::text is null or node = $2)"
@@ -43,12 +53,9 @@ PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *nam
         *placement = (Placement){.node = row_text(row, "node"),
                                  .job_id = row_text(row, "job_id"),
                                  .job_name = row_text(row, "name"),
-                                 .user = row_text(row, "user_name")};
-        TextList indices = row_texts(row, "gpus");
-        int64_t index;
-        FOR_EACH_TEXT (indice, indices)
-            if (text_to_int(indice, 0, INT32_MAX, &index))
-                *LIST_PUSH(ctx->arena, &placement->gpus) = (int)index;
+                                 .user = row_text(row, "user_name"),
+                                 .gpus = indices_in(row, "gpus"),
+                                 .slices = indices_in(row, "slices")};
     }
     return placements;
 }

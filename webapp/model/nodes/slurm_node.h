@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "slurm/node_state.h"
+#include "slurm/values.h"
 
 typedef struct {
     const char *name;
@@ -14,9 +15,9 @@ typedef struct {
     int cpus_used;
     int64_t memory_mib;
     int64_t memory_used_mib;
-    int gpus;
+    int gpus; // a MIG slice counts as one
     int gpus_used;
-    int mig_slices;
+    int mig_slices; // among `gpus`
     Time booted_at;
     TextList partitions;
     TextList reservations; // that hold it now
@@ -30,7 +31,8 @@ typedef struct {
     const char *job_id;
     const char *job_name;
     const char *user;
-    LIST_OF(int) gpus; // indices on that node
+    IndexList gpus;   // that it has on that node, whole or in part
+    IndexList slices; // by Slurm's numbers
 } Placement;
 
 typedef LIST_OF(Placement) PlacementList;

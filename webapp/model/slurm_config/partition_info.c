@@ -34,7 +34,7 @@ static void count_nodes(Arena *arena, SlurmNodeList nodes, PartitionInfo *info) 
         if (!text_list_has(node->partitions, info->name))
             continue;
         text_list_add(arena, &names, node->name);
-        info->gpus += node->gpus + node->mig_slices;
+        info->gpus += node->gpus;
     }
     info->node_count = (int)names.count;
     info->node_list = text_or(hostlist_compress(arena, names), NULL);

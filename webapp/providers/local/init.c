@@ -65,6 +65,8 @@ static const struct {
     {"sshd.sh", "/run/service/sshd", "run", 0755},
     {"boot.sh", "/run/service/boot", "run", 0755},
     {"gpu/nvidia-smi.sh", "/run/local/gpu/bin", "nvidia-smi", 0755},
+    {"gpu/mig.sh", "/run/local/gpu", "mig.sh", 0644},
+    {"gpu/simulate-gpu-slices.sh", "/run/local/gpu/bin", "simulate-gpu-slices", 0755},
     {"gpu/dmesg.sh", "/run/local/gpu/bin", "dmesg", 0755},
     {"gpu/simulate-gpu-fault.sh", "/run/local/gpu/bin", "simulate-gpu-fault", 0755},
 };

@@ -89,15 +89,6 @@ static const char *ask(Context *ctx, Watch *watch) {
     return words;
 }
 
-static void credit_jobs(Context *ctx, const Watch *watch, GpuList gpus) {
-    LIST_OF(JobGpuReading) known = {0};
-    FOR_EACH (gpu, gpus)
-        if (gpu->utilisation != GPU_NO_DATA)
-            *LIST_PUSH(ctx->arena, &known) = (JobGpuReading){gpu->index, gpu->utilisation, gpu->memory_used_mib};
-    if (known.count)
-        job_gpu_use_record(ctx, watch->cluster->id, watch->node->name, known.items, known.count);
-}
-
 static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
     Memory *memory = watch->memory;
     NodeReading reading;
@@ -110,7 +101,7 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
     }
     if (!node_reading_store(ctx, watch->node->id, &reading) || !(watch->node->roles & NODE_WORKER))
         return;
-    credit_jobs(ctx, watch, reading.gpus);
+    job_gpu_use_credit(ctx, watch->cluster->id, watch->node->name, reading.gpus);
     if (watch->cluster->status == STATUS_RUNNING)
         worker_guard(ctx, watch->cluster->id, watch->node->name);
 }

@@ -4,6 +4,7 @@
 
 #include "model/clusters/provisioning.h"
 #include "providers/providers.h"
+#include "runner/provision/slices.h"
 
 enum {
     FIRST_SLURM_WITH_TOPOLOGY = 24
@@ -22,20 +23,26 @@ static const char *devices_of(Context *ctx, const Blueprint *blueprint, const No
     return text_format(ctx->arena, "/dev/nvidia[%s]", text_join(ctx->arena, numbers, ","));
 }
 
+static void add_whole_gpus(Context *ctx, View *view, const Blueprint *blueprint, const Node *worker, bool names_it) {
+    View *line = view_append(view, "gpus");
+    view_set(line, "node", names_it ? worker->name : NULL);
+    view_set(line, "type", blueprint->plan->gpu_type);
+    view_set(line, "devices", devices_of(ctx, blueprint, worker));
+}
+
 void layout_set_gpus(Context *ctx, View *view, const Blueprint *blueprint) {
-    NodeList workers = blueprint->workers;
-    TextList devices = {0};
-    bool alike = true;
-    view_set(view, "gpu_type", blueprint->plan->gpu_type);
-    for (size_t i = 0; i < workers.count && blueprint->plan->gpus; i++) {
-        text_list_add(ctx->arena, &devices, devices_of(ctx, blueprint, &workers.items[i]));
-        alike = alike && text_equal(devices.items[0], devices.items[i]);
-    }
-    for (size_t i = 0; i < devices.count && (i == 0 || !alike); i++) {
-        View *item = view_append(view, "gpus");
-        view_set(item, "node", alike ? NULL : workers.items[i].name);
-        view_set(item, "devices", devices.items[i]);
-    }
+    if (!blueprint->plan->gpus || !blueprint->workers.count)
+        return;
+    NodeList unsliced = {0};
+    FOR_EACH (worker, blueprint->workers)
+        if (!slices_describe(ctx, view, blueprint, worker))
+            *LIST_PUSH(ctx->arena, &unsliced) = *worker;
+    bool alike = unsliced.count == blueprint->workers.count;
+    const char *first = devices_of(ctx, blueprint, blueprint->workers.items);
+    FOR_EACH (worker, unsliced)
+        alike = alike && text_equal(first, devices_of(ctx, blueprint, worker));
+    for (size_t i = 0; i < (alike ? 1 : unsliced.count); i++)
+        add_whole_gpus(ctx, view, blueprint, &unsliced.items[i], !alike);
 }
 
 const char *layout_switch_of(const Blueprint *blueprint, const Node *worker) {

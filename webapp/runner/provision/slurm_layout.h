@@ -4,7 +4,7 @@
 #include "base/template.h"
 #include "remote/blueprint.h"
 
-// Sets `gpus`: one item for all the workers where their devices are alike, and else one for each.
+// Sets `gpus`: one item for all the workers where their devices are alike, and else one for each worker or slice.
 void layout_set_gpus(Context *ctx, View *view, const Blueprint *blueprint);
 
 // Whether there is a topology.conf: the workers are on several switches, and this Slurm can place dynamic nodes.

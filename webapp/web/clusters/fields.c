@@ -344,6 +344,7 @@ static void complete_gpu_counts(Request *request, const void *item, json_t *answ
 
 static const Field GPU_COUNTS_ANSWER_FIELDS[] = {
     {"total", IN(Overview, gpus)},
+    {"mig_slices", IN(Overview, mig_slices), .about = "How many of the total are MIG slices, which count as one each."},
     {"allocated", IN(Overview, gpus_allocated)},
     {"busy", IN(Overview, gpus_busy), .flags = FIELD_NULL_IF_NEGATIVE},
     {"unavailable", IN(Overview, gpus_unavailable)},

@@ -98,6 +98,8 @@ static void add_partition(const Request *request, View *view, const PartitionInf
 
 static void add_figures(View *view, const Overview *overview) {
     view_set_int(view, "gpus.total", overview->gpus);
+    if (overview->mig_slices)
+        view_set_int(view, "gpus.slices", overview->mig_slices);
     view_set_int(view, "gpus.allocated", overview->gpus_allocated);
     view_set_int(view, "gpus.unavailable", overview->gpus_unavailable);
     if (overview->gpus_busy >= 0)

@@ -2,8 +2,10 @@
 
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/watch.h"
+#include "model/nodes/gpu_slice.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/nodes/fields.h"
 
 typedef struct {
     const char *view;
@@ -174,6 +176,8 @@ static void complete_job(Request *request, const void *item, json_t *answer) {
     const Job *job = &((const ExplainedJob *)item)->job;
     JobGpuUse use = job_gpu_use_get(request->ctx, request->cluster->id, job);
     ExplainedJobList runs = jobs_explain(request, job_earlier_runs(request->ctx, request->cluster->id, job));
+    WorkerSliceList slices = gpu_slices_of_job(request->ctx, request->cluster->id, job);
+    JSON_SET(answer, "{so}", "slices", JSON_OF_LIST(request, &SLICE_ANSWER, slices));
     if (use.known)
         JSON_SET(answer, "{so}", "gpu_use", json_of(request, &GPU_USE_ANSWER, &use));
     JSON_SET(answer, "{so so sb}", "earlier_runs", JSON_OF_LIST(request, &JOB_IN_BRIEF_ANSWER, runs), "snapshot",
@@ -187,6 +191,7 @@ static const Field JOB_ANSWER_FIELDS[] = {
     {"command", IN(ExplainedJob, job.command), .flags = FIELD_NULLABLE},
     {"dependency", IN(ExplainedJob, job.dependency), .flags = FIELD_NULLABLE},
     {"gpu_use", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &GPU_USE_ANSWER},
+    {"slices", COMPUTED(FIELD_OBJECTS), .shape = &SLICE_ANSWER, .about = "The MIG slices that it holds now."},
     {"earlier_runs", COMPUTED(FIELD_OBJECTS), .shape = &JOB_IN_BRIEF_ANSWER},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
     {"simulated", COMPUTED(FIELD_FLAG)},

@@ -8,6 +8,7 @@
 #include "web/jobs/routes.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/nodes/worker_view.h"
 
 enum {
     MIB_PER_GIB = 1024
@@ -98,6 +99,7 @@ static void add_gpu_use(const Request *request, View *view, const Job *job) {
         view_format(view, "mean", "%.0f%%", use.mean_utilisation);
     set_gib(view, "peak", use.peak_memory_mib);
     view_set_time(view, "idle_since", use.idle_since);
+    present_slices(request, view, gpu_slices_of_job(request->ctx, request->cluster->id, job));
 }
 
 static void add_actions(const Request *request, View *view, const Job *job) {

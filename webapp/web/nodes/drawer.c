@@ -52,8 +52,14 @@ static PlacementList holders_of(Arena *arena, PlacementList placements, int gpu)
 }
 
 static void add_gpus(Request *request, View *view, const Worker *worker, PlacementList placements) {
+    WorkerSliceList slices = gpu_slices_of_node(request->ctx, request->cluster->id, worker->name);
+    if (slices.count)
+        present_slices(request, view_child(view, "mig"), slices);
     FOR_EACH (device, worker->gpus) {
         View *row = view_append(view, "gpus");
+        FOR_EACH (slice, slices)
+            if (slice->gpu == device->gpu.index)
+                view_set_flag(row, "is_sliced", true);
         view_set_int(row, "index", device->gpu.index);
         view_set(row, "bus", device->gpu.bus);
         view_set(view, "model", device->gpu.model);

@@ -1,5 +1,6 @@
 #include "web/nodes/fields.h"
 
+#include "model/nodes/gpu_slice.h"
 #include "model/nodes/node_reading.h"
 #include "model/nodes/worker_action.h"
 #include "web/kit/kit.h"
@@ -43,7 +44,8 @@ static void complete_node_in_brief(Request *request, const void *item, json_t *a
              json_texts(slurm ? slurm->state.flags : (TextList){0}), "health", health_label(worker->health),
              "simulated_gpus", request->cluster->simulated);
     if (slurm)
-        JSON_SET(answer, "{ss? si}", "reason", slurm->reason, "gpus_allocated", slurm->gpus_used);
+        JSON_SET(answer, "{ss? si si}", "reason", slurm->reason, "gpus_allocated", slurm->gpus_used, "mig_slices",
+                 slurm->mig_slices);
     if (worker->fresh)
         JSON_SET(answer, "{sI}", "clock_offset_ms", (json_int_t)worker->clock_offset_ms);
 }
@@ -58,7 +60,8 @@ static const Field NODE_IN_BRIEF_ANSWER_FIELDS[] = {
      .choices = "Healthy|XID Error|Missing GPU|GPU Error|Rebooting|Unavailable|No data"},
     {"problem", IN(Worker, problem), .flags = FIELD_NULLABLE},
     {"gpus", IN(Worker, gpus_planned)},
-    {"gpus_allocated", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE},
+    {"gpus_allocated", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "A MIG slice counts as one."},
+    {"mig_slices", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "How many Slurm schedules there."},
     {"simulated_gpus", COMPUTED(FIELD_FLAG)},
     {"gpu_source", IN(Worker, gpu_source), .flags = FIELD_NULLABLE, .choices = "dcgm-exporter|nvidia-smi"},
     {"gpu_metrics", AS(FIELD_OBJECT, Worker, overall), .shape = &GPU_METRICS_ANSWER},
@@ -86,7 +89,7 @@ static const Field NODE_JOB_ANSWER_FIELDS[] = {
     {"id", IN(Placement, job_id)},
     {"name", IN(Placement, job_name)},
     {"user", IN(Placement, user)},
-    {"gpu_indices", AS(FIELD_INTS, Placement, gpus)},
+    {"gpu_indices", AS(FIELD_INTS, Placement, gpus), .about = "The GPUs that it has, whole or in part."},
     {0},
 };
 static const Shape NODE_JOB_ANSWER = {ANSWER("NodeJob", Placement), .fields = NODE_JOB_ANSWER_FIELDS};
@@ -111,6 +114,30 @@ static const Field DEVICE_ANSWER_FIELDS[] = {
 static const Shape DEVICE_ANSWER = {ANSWER(NULL, WorkerGpu), .complete = complete_device,
                                     .fields = DEVICE_ANSWER_FIELDS};
 
+static const Field SLICE_ANSWER_FIELDS[] = {
+    {"node", IN(WorkerSlice, node)},
+    {"gpu", IN(WorkerSlice, gpu), .about = "The `index` of the GPU that it is part of."},
+    {"profile", IN(WorkerSlice, slice.profile), .about = "Its type in Slurm, such as `1g.10gb`."},
+    {"gpu_instance", IN(WorkerSlice, slice.instance)},
+    {"compute_instance", IN(WorkerSlice, slice.compute)},
+    {"uuid", IN(WorkerSlice, slice.uuid), .flags = FIELD_NULLABLE},
+    {"slurm_index", IN(WorkerSlice, slice.slurm_index), .flags = FIELD_NULL_IF_NEGATIVE,
+     .about = "Null where Slurm has not been given this slice."},
+    {"engine_activity", IN(WorkerSlice, slice.activity), .flags = FIELD_NULL_IF_NEGATIVE,
+     .about = "In percent. Null without dcgm-exporter."},
+    {"memory_used_mib", IN(WorkerSlice, slice.memory_used_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {"memory_total_mib", IN(WorkerSlice, slice.memory_total_mib), .flags = FIELD_NULL_IF_NEGATIVE},
+    {0},
+};
+const Shape SLICE_ANSWER = {ANSWER("MigSlice", WorkerSlice), .fields = SLICE_ANSWER_FIELDS};
+
+static const Field HELD_SLICE_ANSWER_FIELDS[] = {
+    {.type = FIELD_PART, .shape = &SLICE_ANSWER},
+    {"jobs", AS(FIELD_OBJECTS, WorkerSlice, holders), .shape = &NODE_JOB_ANSWER},
+    {0},
+};
+static const Shape HELD_SLICE_ANSWER = {ANSWER(NULL, WorkerSlice), .fields = HELD_SLICE_ANSWER_FIELDS};
+
 static const Field XID_ANSWER_FIELDS[] = {
     {"at", AS(FIELD_TIME, XidEvent, at)},
     {"xid", IN(XidEvent, number)},
@@ -127,6 +154,8 @@ static void complete_node(Request *request, const void *item, json_t *answer) {
     const Worker *worker = item;
     PlacementList jobs = slurm_node_placements(request->ctx, request->cluster->id, worker->name);
     XidEventList xids = worker_xids(request->ctx, worker, XIDS_KEPT);
+    WorkerSliceList slices = gpu_slices_of_node(request->ctx, request->cluster->id, worker->name);
+    JSON_SET(answer, "{so}", "slices", JSON_OF_LIST(request, &HELD_SLICE_ANSWER, slices));
     JSON_SET(answer, "{so so so}", "jobs", JSON_OF_LIST(request, &NODE_JOB_ANSWER, jobs), "xids",
              JSON_OF_LIST(request, &XID_ANSWER, xids), "snapshot", snapshot_json(request, SOURCE_CONTROLLER));
 }
@@ -134,6 +163,7 @@ static void complete_node(Request *request, const void *item, json_t *answer) {
 static const Field NODE_ANSWER_FIELDS[] = {
     {.type = FIELD_PART, .shape = &NODE_IN_BRIEF_ANSWER},
     {"devices", AS(FIELD_OBJECTS, Worker, gpus), .shape = &DEVICE_ANSWER},
+    {"slices", COMPUTED(FIELD_OBJECTS), .shape = &HELD_SLICE_ANSWER},
     {"jobs", COMPUTED(FIELD_OBJECTS), .shape = &NODE_JOB_ANSWER},
     {"xids", COMPUTED(FIELD_OBJECTS), .shape = &XID_ANSWER},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},

@@ -82,6 +82,11 @@ static int64_t add_workers(Request *request, View *view, WorkerList workers, con
     NodeFilter filter = {0};
     query_read(request, &NODE_QUERY, &filter);
     int64_t total = 0;
+    bool any_is_sliced = false;
+    FOR_EACH (worker, workers)
+        any_is_sliced = any_is_sliced || (worker->slurm && worker->slurm->mig_slices);
+    WorkerSliceList slices =
+        any_is_sliced ? gpu_slices_of_node(request->ctx, request->cluster->id, NULL) : (WorkerSliceList){0};
     FOR_EACH (worker, workers) {
         bool fits = worker_fits(worker, listing->search, filter.state, filter.health);
         add_tile(request, view, worker, fits);
@@ -89,6 +94,7 @@ static int64_t add_workers(Request *request, View *view, WorkerList workers, con
             continue;
         View *row = view_append(view, "workers");
         present_worker(request, row, worker);
+        view_set(row, "slices", gpu_slices_in_words(request->arena, slices, worker->name));
         if (worker->cpu_percent >= 0)
             view_set_int(row, "cpu", worker->cpu_percent);
         view_set(row, "host_memory", present_space(request->arena, worker->memory));

@@ -60,6 +60,16 @@ static const char *reservation_note(Arena *arena, const SlurmNode *slurm) {
                        text_join(arena, slurm->reservations, " or "));
 }
 
+// The mean leaves out the GPUs that have no figure, as those in MIG mode may not.
+static const char *measured_note(Arena *arena, const Worker *worker) {
+    size_t measured = 0;
+    FOR_EACH (device, worker->gpus)
+        measured += device->gpu.utilisation >= 0;
+    return measured && measured < worker->gpus.count
+               ? text_format(arena, "%zu of %zu GPUs", measured, worker->gpus.count)
+               : NULL;
+}
+
 void present_worker(const Request *request, View *view, const Worker *worker) {
     const SlurmNode *slurm = worker->slurm;
     view_set(view, "name", worker->name);
@@ -67,6 +77,7 @@ void present_worker(const Request *request, View *view, const Worker *worker) {
     view_set(view, "state", state_in_words(worker));
     present_health(view_child(view, "health"), worker->health);
     present_gpu_figures(request->arena, view, &worker->overall);
+    view_set(view, "measured", measured_note(request->arena, worker));
     if (!slurm || !slurm->reason ||
         (worker->health != HEALTH_UNAVAILABLE && !strstr(slurm->reason, text_or(worker->problem, ""))))
         view_set(view, "problem", worker->problem);
@@ -75,8 +86,9 @@ void present_worker(const Request *request, View *view, const Worker *worker) {
     view_set(view, "flags", node_state_flags_in_words(request->arena, &slurm->state, slurm->cpus_used > 0));
     view_set(view, "reservation", reservation_note(request->arena, slurm));
     view_set(view, "reason", slurm->reason);
+    const char *unit = !slurm->mig_slices ? "GPUs" : slurm->mig_slices == slurm->gpus ? "slices" : "GPUs and slices";
     if (slurm->gpus)
-        view_format(view, "allocated", "%d of %d GPUs", slurm->gpus_used, slurm->gpus);
+        view_format(view, "allocated", "%d of %d %s", slurm->gpus_used, slurm->gpus, unit);
     else
         view_format(view, "allocated", "%d of %d CPUs", slurm->cpus_used, slurm->cpus);
 }
@@ -88,5 +100,25 @@ void present_placements(const Request *request, View *view, PlacementList placem
         view_set(job, "name", placement->job_name);
         view_set(job, "user", placement->user);
         view_set(job, "url", url_in_cluster(request, "/jobs/%s", url_encode(request->arena, placement->job_id)));
+    }
+}
+
+void present_slices(const Request *request, View *view, WorkerSliceList slices) {
+    FOR_EACH (one, slices) {
+        const GpuSlice *slice = &one->slice;
+        View *row = view_append(view, "slices");
+        view_set(row, "node", one->node);
+        view_set_int(row, "gpu", one->gpu);
+        view_set_int(row, "instance", slice->instance);
+        view_set(row, "profile", slice->profile);
+        view_set(row, "uuid", slice->uuid);
+        view_set_flag(row, "is_unknown_to_slurm", slice->slurm_index < 0);
+        if (slice->activity >= 0)
+            view_set_int(row, "activity", slice->activity);
+        else
+            view_set_flag(view, "lacks_activity", true);
+        view_set(row, "memory",
+                 present_space(request->arena, (Space){slice->memory_used_mib, slice->memory_total_mib}));
+        present_placements(request, row, one->holders);
     }
 }

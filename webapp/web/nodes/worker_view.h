@@ -3,6 +3,7 @@
 
 #include "base/template.h"
 #include "http/request.h"
+#include "model/nodes/gpu_slice.h"
 #include "model/nodes/worker.h"
 
 // CLUSTER_PATH/nodes/NAME, followed by `rest`.
@@ -26,3 +27,6 @@ const char *present_space(Arena *arena, Space space);
 
 // Sets the list `jobs`: `id`, `name`, `user` and `url`.
 void present_placements(const Request *request, View *view, PlacementList placements);
+
+// Appends to `slices`, for the macro slice_table.
+void present_slices(const Request *request, View *view, WorkerSliceList slices);

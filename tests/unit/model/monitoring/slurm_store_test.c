@@ -4,6 +4,7 @@
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/slurm_store.h"
 #include "model/monitoring/watch.h"
+#include "model/nodes/gpu_slice.h"
 #include "model/nodes/slurm_node.h"
 #include "runner/collector/node_answer.h"
 
@@ -109,11 +110,13 @@ static void a_requeue_is_kept_without_accounting_whichever_moment_is_seen(void *
     assert_int_equal(runs.items[1].ended_at - runs.items[1].started_at, 50 * SECOND_MS);
 }
 
-static void report_for(Context *ctx, Id cluster_id, int minutes, double utilisation) {
-    JobGpuReading readings[] = {{0, 0, 100}, {1, 99, 900}, {3, utilisation, 200}};
+static void report_for(Context *ctx, Id cluster_id, int minutes, int utilisation) {
+    Gpu gpus[] = {{.index = 0, .utilisation = 0, .memory_used_mib = 100},
+                  {.index = 1, .utilisation = 99, .memory_used_mib = 900},
+                  {.index = 3, .utilisation = utilisation, .memory_used_mib = 200}};
     for (int minute = 0; minute < minutes; minute++) {
         ctx->now += MINUTE_MS;
-        job_gpu_use_record(ctx, cluster_id, "worker-1", readings, COUNT_OF(readings));
+        job_gpu_use_credit(ctx, cluster_id, "worker-1", (GpuList){.items = gpus, .count = COUNT_OF(gpus)});
     }
     assert_not_failed(ctx);
 }
@@ -139,6 +142,46 @@ static void a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data(void 
     assert_idle(ctx, id, job, false);
     report_for(ctx, id, 1, 0);
     assert_idle(ctx, id, job, false);
+}
+
+// Job 1 holds Slurm's devices 0 and 3: the whole GPU 1, and the last slice of GPU 0.
+static void read_sliced_worker(Context *ctx, Id cluster_id, Id node_id, int activity) {
+    GpuSlice slices[3];
+    for (int i = 0; i < 3; i++)
+        slices[i] = (GpuSlice){i + 1, i + 7, 0, "1g.10gb", "MIG-a", i == 2 ? activity : 90, 10, 100};
+    Gpu gpus[] = {{.index = 0,
+                   .slurm_index = 0,
+                   .utilisation = 70,
+                   .slices = {.items = slices, .count = 3},
+                   .slices_are_known = true},
+                  {.index = 1, .slurm_index = 0, .utilisation = 0, .slices_are_known = true}};
+    NodeReading reading = {.boot = "a", .gpu_source = "dcgm-exporter", .gpus = {.items = gpus, .count = 2}};
+    node_reading_store(ctx, node_id, &reading);
+    job_gpu_use_credit(ctx, cluster_id, "worker-1", reading.gpus);
+    assert_not_failed(ctx);
+}
+
+static void a_job_on_a_slice_is_judged_by_that_slice_alone(void **state) {
+    Context *ctx = *state;
+    Id id = add_cluster(ctx);
+    Id node_id =
+        db_int(ctx, "insert into nodes (cluster_id, name, is_worker) values ($1, 'worker-1', true) returning id",
+               PARAMS(DB_INT(id)));
+    gpu_slice_layout_set(ctx, node_id, "whole:1:0 1g.10gb:0:1 1g.10gb:0:2 1g.10gb:0:3", NULL);
+    store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "RUNNING")));
+    const Job *job = job_find(ctx, id, "1");
+
+    read_sliced_worker(ctx, id, node_id, GPU_NO_DATA);
+    assert_false(job_gpu_use_get(ctx, id, job).known);
+    assert_int_equal(gpu_slices_count_busy(ctx, id), -1);
+    assert_int_equal(slurm_node_placements(ctx, id, NULL).items[0].gpus.count, 2);
+    WorkerSliceList held = gpu_slices_of_job(ctx, id, job);
+    assert_int_equal(held.count, 1);
+    assert_int_equal(held.items[0].slice.instance, 9);
+
+    read_sliced_worker(ctx, id, node_id, 40);
+    assert_int_equal((int)job_gpu_use_get(ctx, id, job).utilisation, 20);
+    assert_int_equal(gpu_slices_count_busy(ctx, id), 3);
 }
 
 static void a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it(void **state) {
@@ -194,6 +237,7 @@ int main(void) {
                                        DATABASE_TEST(a_task_that_accounting_first_shows_by_its_number_is_kept_once),
                                        DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
                                        DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
+                                       DATABASE_TEST(a_job_on_a_slice_is_judged_by_that_slice_alone),
                                        DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
                                        DATABASE_TEST(the_loss_of_the_runner_shows_within_seconds),
                                        DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
