@@ -10,6 +10,12 @@
 . pool/access.sh
 # shellcheck source=packages.sh
 . pool/packages.sh
+# shellcheck source=sources.sh
+. pool/sources.sh
+# shellcheck source=driver.sh
+. pool/driver.sh
+# shellcheck source=gpus.sh
+. pool/gpus.sh
 # shellcheck source=leftovers.sh
 . pool/leftovers.sh
 
@@ -23,14 +29,16 @@ claim_machine() {
     [[ ! -e is-login ]] || : >"$STATE/is-login"
 }
 
-# The packages would take whatever id is free on each machine. 64030 is Debian's own choice for slurm.
+# The packages would take whatever id is free on each machine. Only the user's id has to agree between machines.
 add_account() {
     getent passwd "$1" >/dev/null && return
-    if getent passwd "$2" >/dev/null || [[ $(getent group "$2" || echo "$1:") != "$1":* ]]; then
+    if getent passwd "$2" >/dev/null; then
         echo "The id $2 is taken, so the package chooses one for $1"
         return
     fi
-    getent group "$1" >/dev/null || groupadd --system --gid "$2" "$1"
+    if ! getent group "$1" >/dev/null; then
+        if getent group "$2" >/dev/null; then groupadd --system "$1"; else groupadd --system --gid "$2" "$1"; fi
+    fi
     useradd --system --key SYS_UID_MAX="$2" --uid "$2" --gid "$1" --home-dir /nonexistent --shell /usr/sbin/nologin "$1"
 }
 
@@ -44,27 +52,49 @@ run_setup_script() {
     mv "$STATE/setup.new" "$STATE/setup"
 }
 
-report_gpu_devices() {
-    local wanted numbers=()
-    wanted=$(<gpus)
-    ((wanted)) || return 0
-    make_gpu_devices
-    mapfile -t numbers < <(find /dev -maxdepth 1 -type c -regex '/dev/nvidia[0-9]+' | tr -dc '0-9\n' | sort -n)
-    ((${#numbers[@]} >= wanted)) ||
-        die "It has ${#numbers[@]} of $wanted GPU devices in /dev. If the driver is new, reboot the machine"
-    echo "gpu_numbers: ${numbers[*]:0:wanted}"
+# SchedMD's packages hold only the plugins whose libraries were there when they were built, and leave to the operator
+# what Debian's packages set up.
+complete_schedmd_slurm() {
+    local files plugin
+    [[ ${installed[slurm-smd]:-} ]] || return 0
+    files=$(dpkg-query --listfiles slurm-smd)
+    for plugin in auth_munge accounting_storage_mysql job_submit_lua cli_filter_lua; do
+        [[ $files == */$plugin.so* ]] || die "slurm-smd was built without the plugin $plugin. Build it with all of its Build-Depends"
+    done
+    install -d -o slurm -g slurm /var/log/slurm
+    mkdir -p "$PLUGSTACK_FILE.d"
+    [[ -e $PLUGSTACK_FILE ]] || put pool/plugstack.conf "$PLUGSTACK_FILE"
 }
 
-claim_machine
-access_open
-add_account slurm 64030
-add_account munge 64031
-# Masked before they exist, or they would start and take the sockets and ports of Drover's own services.
-systemctl mask --quiet --now "${PACKAGED_UNITS[@]}"
-packages_install
-put pool/limits.conf "$LIMITS_FILE"
-run_setup_script
+# Link-local addresses come last. NCCL uses them on InfiniBand ports that have no other.
+report_addresses() {
+    local scope
+    echo "addresses: $(for scope in global link; do
+        ip -oneline address show scope "$scope"
+    done | awk '{ sub("/.*", "", $4); printf "%s ", $4 }')"
+}
+
+install_image() {
+    claim_machine
+    access_open
+    add_account slurm "$(<slurm-uid)"
+    [[ $(id -u slurm 2>&1) == "$(<slurm-uid)" ]] || die "Its user slurm cannot have the uid that the controller's has, $(<slurm-uid)"
+    add_account munge 64031
+    # Masked before they exist, or they would start and take the sockets and ports of Drover's own services.
+    systemctl mask --quiet --now "${PACKAGED_UNITS[@]}"
+    ! is_gpu_worker || put pool/unattended.conf "$UNATTENDED_FILE"
+    packages_install
+    complete_schedmd_slurm
+    put pool/limits.conf "$LIMITS_FILE"
+    run_setup_script
+}
+
+if [[ -e rebooted ]]; then
+    echo "The machine was rebooted for its NVIDIA driver. What apt did before is in $APT_LOG"
+else
+    install_image
+fi
+gpus_start
 # What the image has brought counts as the machine's. Once it has the kit, tenants may have been here.
 [[ -e $EARLIER_FILES || -e $STATE/kit ]] || record_earlier_files
-report_gpu_devices
-echo "addresses: $(ip -oneline address show scope global | awk '{ sub("/.*", "", $4); printf "%s ", $4 }')"
+report_addresses

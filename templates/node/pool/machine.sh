@@ -6,6 +6,9 @@ SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology,oci,plugstack.conf.
     /etc/slurm/{job_submit,cli_filter}.lua
     /etc/enroot/{enroot.conf.d/drover.conf,hooks.d/60-drover.sh})
 LIMITS_FILE=/etc/security/limits.d/drover.conf
+UNATTENDED_FILE=/etc/apt/apt.conf.d/52drover
+# Debian's packages bring their own.
+PLUGSTACK_FILE=/etc/slurm/plugstack.conf
 
 # Or a command that fails without a word would leave the operator with no cause.
 set -E

@@ -1,10 +1,29 @@
 # shellcheck shell=bash
-# Installs what the machine lacks of its image. It removes nothing, and upgrades only what a new package needs, or
-# with the file `upgrade` the image's packages too.
+# Installs what the machine lacks of its image. It upgrades only what a new package needs, or with the file `upgrade`
+# the image's packages too, and removes only packages of Drover's own that are in the way. Needs sources.sh and driver.sh.
 
 export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 APT_LISTCHANGES_FRONTEND=none
-apt=(apt-get --quiet --yes --no-install-recommends --no-remove -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0
-    -o Dpkg::Options::=--force-confold -o Acquire::Retries=2)
+OWN_PACKAGES=$STATE/installed-packages
+APT_LOG=$LOGS/packages.log
+SLURM_PACKAGES='slurm-wlm-basic-plugins|slurm-client|slurmd|slurmctld|slurmdbd|slurm-smd*'
+
+# By name: the version of each package that is installed, of each that is there at least in part, and of each that comes
+# as a .deb file. `ours` has those that Drover installed, for this cluster or an earlier one.
+declare -A installed=() present=() supplied=() ours=()
+missing=()
+
+read_packages() {
+    local status name version
+    installed=() present=() ours=()
+    while read -r status name version; do
+        [[ $status == @(not-installed|config-files) ]] || present[$name]=$version
+        [[ $status != installed ]] || installed[$name]=$version
+    done < <(dpkg-query --show --showformat '${db:Status-Status} ${Package} ${Version}\n')
+    [[ -e $OWN_PACKAGES ]] || return 0
+    while read -r name; do
+        ours[$name]=yes
+    done <"$OWN_PACKAGES"
+}
 
 # Each argument is a package's name, in which * stands for anything, or a file's path.
 any_is_installed() {
@@ -23,62 +42,133 @@ any_is_installed() {
     return 1
 }
 
+is_for_this_node() {
+    case $1 in
+    slurmctld | slurmdbd | slurm-wlm-mysql-plugin | slurm-smd-slurmctld | slurm-smd-slurmdbd | mariadb-server) [[ -e is-controller ]] ;;
+    slurmd | slurm-smd-slurmd | datacenter-gpu-manager* | nvidia-container-toolkit*) [[ -e is-worker ]] ;;
+    *) driver_admits "$1" ;;
+    esac
+}
+
+# want PACKAGE [ALTERNATIVE...]: a package with alternatives is one that an operator may have chosen, and so it is
+# upgraded only if Drover installed it.
+want() {
+    [[ ! ${supplied[$1]:-} ]] || return 0
+    if [[ ${installed[$1]:-} ]]; then
+        [[ -e upgrade && ($# == 1 || ${ours[$1]:-}) ]] || return 0
+    elif any_is_installed "${@:2}"; then
+        return 0
+    fi
+    missing+=("$1")
+}
+
 # Fills `missing`. A line of the file `packages` is a package, followed by what will do in its place.
 find_missing() {
-    local -A installed=() supplied=()
-    local status name version file words
-    while read -r status name version; do
-        [[ $status != installed ]] || installed[$name]=$version
-    done < <(dpkg-query --show --showformat '${db:Status-Status} ${Package} ${Version}\n')
+    local name version file words
+    missing=()
+    read_packages
+    driver_find_owner
     while read -r file; do
         file=$STATE/debs/$file
         read -r name version < <(dpkg-deb --show --showformat '${Package} ${Version}\n' "$file") ||
             die "${file##*/} is not a Debian package"
-        supplied[$name]=yes
+        supplied[$name]=$version
         [[ ${installed[$name]:-} == "$version" ]] || missing+=("$file")
     done <debs
     while read -ra words; do
-        [[ ${supplied[${words[0]}]:-} ]] || any_is_installed "${words[@]}" || missing+=("${words[0]}")
-        [[ ! -e upgrade || ${supplied[${words[0]}]:-} || ! ${installed[${words[0]}]:-} ]] || missing+=("${words[0]}")
+        is_for_this_node "${words[0]}" || continue
+        if [[ ${words[0]} == mariadb-server ]]; then
+            # Drover runs a server of its own. The whole package would add a second, with a database and a port.
+            want mariadb-server-core "${words[@]:1}"
+            want mariadb-client "${words[@]:1}"
+        else
+            want "${words[@]}"
+        fi
     done <packages
+    # slurmd asks systemd for its jobs' cgroups over D-Bus.
+    [[ ! -e is-worker ]] || want dbus dbus-broker
 }
 
-# For this run alone, with lists of its own: the machine's sources stay as they are.
-use_mirror() {
-    local components='main contrib non-free non-free-firmware' release
-    release=$(<release)
-    [[ $(<os) != ubuntu ]] || components='main restricted universe multiverse'
-    mkdir -p "$STATE"/mirror/{lists/partial,none}
-    printf 'deb %s %s %s\n' "$(<mirror)" "$release" "$components" "$(<mirror)" "$release-updates" "$components" \
-        >"$STATE/mirror/sources.list"
-    apt+=(-o "Dir::Etc::SourceList=$STATE/mirror/sources.list" -o "Dir::Etc::SourceParts=$STATE/mirror/none"
-        -o "Dir::State::Lists=$STATE/mirror/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+die_of_unknown() {
+    local unread
+    unread=$(grep -m 1 -E '^(E:|W: Failed to fetch) ' update.log) ||
+        die "No package source has $1. Give the image a source or .deb files for that"
+    die "No package source has $1, and one could not be read: ${unread:3}"
 }
 
+# die_of_apt LOG
 die_of_apt() {
-    die "apt could not install the image: $(grep -m 1 '^E: ' apt.log || tail -n 1 apt.log)"
+    local unknown
+    unknown=$(sed -nE "s/^E: (Unable to locate package (.*)|Package '(.*)' has no installation candidate)$/\2\3/p" "$1" | xargs)
+    [[ ! $unknown ]] || die_of_unknown "${unknown// /, }"
+    die "apt could not install the image: $(grep -m 1 -E '^E: |^ [^ ]+ : (Pre)?(Depends|Conflicts|Breaks): ' "$1" || tail -n 1 "$1")"
+}
+
+# simulate APT_ARGUMENT...: sets `coming` to the version of each package that would be installed, and `leaving`.
+simulate() {
+    local verb name rest
+    declare -gA coming=()
+    leaving=()
+    apt_get --simulate "$@" >apt.log 2>&1 || { cat apt.log && die_of_apt apt.log; }
+    while read -r verb name rest; do
+        rest=${rest#*\(}
+        [[ $verb != Inst ]] || coming[${name%:*}]=${rest%% *}
+        [[ $verb != @(Remv|Purg) ]] || leaving+=("${name%:*}")
+    done <apt.log
+}
+
+# dpkg cannot go back, and a source may since have moved on to a release that the rest of the cluster does not speak.
+check_slurm_release() {
+    local name release
+    [[ -e slurm-releases ]] || return 0
+    for name in "${!coming[@]}"; do
+        [[ $name == @($SLURM_PACKAGES) && ${coming[$name]#*:} =~ ^[0-9]+[.][0-9]+ ]] || continue
+        release=${BASH_REMATCH[0]}
+        grep -qxF "$release" slurm-releases || die "Its package sources hold Slurm ${coming[$name]}, and this cluster can" \
+            "take only $(paste -sd , slurm-releases | sed 's/,/, /g'). Nothing was installed"
+    done
 }
 
 # Preflight tells Drover's Slurm from somebody else's by this list, so it is written first and outlives the cluster.
 record_packages() {
-    "${apt[@]}" --simulate install "$@" >apt.log 2>&1 || { cat apt.log && die_of_apt; }
-    awk '$1 == "Inst" && $3 !~ /^\[/ { sub(":.*", "", $2); print $2 }' apt.log >new-packages
-    [[ ! -e $STATE/installed-packages ]] || cat "$STATE/installed-packages" >>new-packages
-    sort -u -o new-packages new-packages
-    put new-packages "$STATE/installed-packages"
+    local name
+    for name in "${!coming[@]}"; do
+        [[ ${present[$name]:-} ]] || ours[$name]=yes
+    done
+    ((${#ours[@]})) || return 0
+    printf '%s\n' "${!ours[@]}" | sort >own-packages
+    put own-packages "$OWN_PACKAGES"
+}
+
+# change_packages APT_ARGUMENT...: tries it first, and refuses what would harm the machine or its cluster. Debian's Slurm
+# and SchedMD's conflict, so one has to go for the other to come.
+change_packages() {
+    local name removal=(--no-remove)
+    simulate "$@"
+    for name in "${leaving[@]}"; do
+        [[ ${ours[$name]:-} ]] || die "The image conflicts with $name, which Drover did not install and so does not remove"
+        ! may_have_jobs || die "The image conflicts with $name, which jobs may be using. Use Update Image"
+        removal=()
+    done
+    check_slurm_release
+    driver_check_change
+    record_packages
+    follow "$APT_LOG" apt_get "${removal[@]}" "$@" || die_of_apt "$APT_LOG"
+    read_packages
 }
 
 packages_install() {
-    local missing=()
     # An earlier attempt may have been cut short.
     [[ ! $(dpkg --audit) ]] || dpkg --force-confold --configure --pending || true
     find_missing
+    driver_check_image
     if ((${#missing[@]} == 0)); then
         echo "All of the image's packages are installed"
         return
     fi
-    [[ ! -e mirror ]] || use_mirror
-    "${apt[@]}" update 2>&1 || echo "Going on with the package lists that could be read"
-    record_packages "${missing[@]}"
-    follow apt.log "${apt[@]}" install "${missing[@]}" || die_of_apt
+    sources_open
+    ! sources_need_certificates || change_packages install ca-certificates
+    sources_add_image
+    driver_prepare
+    ((${#missing[@]} == 0)) || change_packages install "${missing[@]}"
 }

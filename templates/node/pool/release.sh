@@ -77,13 +77,13 @@ remove_tree() {
 # The file `cluster` goes last, so that a release which is cut short knows what it was doing.
 remove_files() {
     local path
-    for path in "${SLURM_FILES[@]}" "$LIMITS_FILE"; do
+    for path in "${SLURM_FILES[@]}" "$LIMITS_FILE" "$UNATTENDED_FILE" "$PLUGSTACK_FILE"; do
         ! is_written_by_drover "$path" || rm "$path"
     done
     restore_hosts
     rm -f /run/drover-*.cursor
     if [[ -e $STATE/cluster ]]; then
-        [[ ! -e /etc/slurm/plugstack.conf ]] || edit_in_place /etc/slurm/plugstack.conf 's/^ (include .*[*])/\1/'
+        [[ ! -e $PLUGSTACK_FILE ]] || edit_in_place "$PLUGSTACK_FILE" 's/^ (include .*[*])/\1/'
         rm -f /var/log/slurm/slurm{ctld,d,dbd}.log* /run/slurm/conf /run/munge/munge.socket.2*
     fi
     while read -r path; do
@@ -95,7 +95,7 @@ remove_files() {
 list_leftovers() {
     local path
     list_state
-    for path in "${UNIT_FILES[@]}" "${OWN_FOLDERS[@]}" "$SSHD_FILE" "$CONSOLE_KEYS" "$LIMITS_FILE"; do
+    for path in "${UNIT_FILES[@]}" "${OWN_FOLDERS[@]}" "$SSHD_FILE" "$CONSOLE_KEYS" "$LIMITS_FILE" "$UNATTENDED_FILE"; do
         [[ ! -e $path ]] || echo "$path"
     done
     grep -ls '^# Drover writes' /etc/hosts "$ROOT_KEYS" "${SLURM_FILES[@]}" || true

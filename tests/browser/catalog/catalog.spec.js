@@ -31,7 +31,7 @@ test('a site, a plan and a version are added, and a refused form keeps what was 
   await inspect(page, 'catalog-plans');
 
   await page.goto('/catalog/images');
-  dialog = await fillDialog(page, 'Duplicate v1-slurm24.11-cuda-debian13', { name: 'v2-gpu', setup_script: '#!/bin/sh\ntrue\n' });
+  dialog = await fillDialog(page, 'Duplicate v2-slurm24.11-cuda-debian13', { name: 'v2-gpu', setup_script: '#!/bin/sh\ntrue\n' });
   await dialog.getByRole('button', { name: 'Add' }).click();
   await expect(page.getByRole('row', { name: 'v2-gpu' })).toContainText(/Latest.*untested.*a script/s);
   await inspect(page, 'catalog-images');

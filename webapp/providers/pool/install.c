@@ -1,11 +1,11 @@
 // Installing an image on registered machines.
 #include <arpa/inet.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "db/db.h"
 #include "model/catalog/image_file.h"
 #include "model/catalog/site.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/provisioning.h"
 #include "providers/pool/pool.h"
 #include "remote/ssh.h"
@@ -14,34 +14,10 @@
 enum {
     INSTALL_SECONDS = 3600, // CUDA is several gigabytes, and a driver is compiled
     SPARED_SECONDS = 600,
-    QUESTION_SECONDS = 60,
     TRANSFER_SECONDS = 900,
-    ADDRESS_LIMIT = 64,
+    ADDRESS_LIMIT = 128,
     GPU_NUMBER_LIMIT = 254,
 };
-
-// What only some nodes need. Every other package goes to all.
-static const struct {
-    const char *pattern;
-    unsigned roles;
-    const char *parts; // installed in its place
-} ROLE_PACKAGES[] = {
-    {"slurmctld", NODE_CONTROLLER, NULL},
-    {"slurmdbd", NODE_CONTROLLER, NULL},
-    {"slurm-wlm-mysql-plugin", NODE_CONTROLLER, NULL},
-    // Drover runs a server of its own. The whole package would add a second, with a database and a port.
-    {"mariadb-server", NODE_CONTROLLER, "mariadb-server-core mariadb-client"},
-    {"slurmd", NODE_WORKER, NULL},
-    {"nvidia-driver*", NODE_WORKER, NULL},
-    {"linux-headers-*", NODE_WORKER, NULL},
-};
-
-static TextList packages_for(Arena *arena, const char *package, unsigned roles) {
-    for (size_t i = 0; i < COUNT_OF(ROLE_PACKAGES); i++)
-        if (fnmatch(ROLE_PACKAGES[i].pattern, package, 0) == 0)
-            return text_words(arena, ROLE_PACKAGES[i].roles & roles ? text_or(ROLE_PACKAGES[i].parts, package) : "");
-    return text_words(arena, package);
-}
 
 static const char *alternatives_to(Arena *arena, const Image *image, const char *package) {
     FOR_EACH (alternative, image->alternatives)
@@ -50,18 +26,25 @@ static const char *alternatives_to(Arena *arena, const Image *image, const char 
     return "";
 }
 
-static TextList package_lines(Arena *arena, const Blueprint *blueprint, unsigned roles) {
-    const Image *image = blueprint->image;
+// templates/node/pool/packages.sh knows which of them a node's roles need.
+static TextList package_lines(Arena *arena, const Image *image) {
     TextList lines = {0};
-    FOR_EACH_TEXT (package, image->packages) {
-        TextList names = packages_for(arena, package, roles);
-        const char *accepted = alternatives_to(arena, image, package);
-        FOR_EACH_TEXT (name, names)
-            text_list_format(arena, &lines, "%s %s", name, accepted);
-    }
-    if (roles & NODE_WORKER) // slurmd asks systemd for its jobs' cgroups over D-Bus
-        text_list_add(arena, &lines, "dbus dbus-broker");
+    FOR_EACH_TEXT (package, image->packages)
+        text_list_format(arena, &lines, "%s %s", package, alternatives_to(arena, image, package));
     return lines;
+}
+
+// As templates/node/pool/sources.sh reads them. The catalog lets no field hold white space.
+static void add_sources(Arena *arena, Buffer *files, const Image *image) {
+    TextList lines = {0};
+    FOR_EACH (source, image->sources) {
+        if (!source->key)
+            continue;
+        text_list_format(arena, &lines, "%s %s %s %s", source->name, source->url, source->suite,
+                         text_join(arena, source->components, " "));
+        bundle_add(files, text_format(arena, "keys/%s.asc", source->name), bytes_of(source->key));
+    }
+    bundle_add_lines(files, "sources", lines);
 }
 
 // Works in a context of its own, which is freed after each batch: every node's input holds a whole copy of the file.
@@ -104,6 +87,10 @@ static bool add_image(Run *run, Buffer *files, NodeList nodes) {
     for (size_t i = 0; i < debs.count && send_file(run, &debs.items[i], nodes); i++)
         text_list_add(ctx->arena, &names, debs.items[i].name);
     bundle_add_lines(files, "debs", names);
+    bundle_add_lines(files, "packages", package_lines(ctx->arena, image));
+    add_sources(ctx->arena, files, image);
+    bundle_add_flag(files, "is-gpu-image", image->gpu);
+    bundle_add_value(files, "slurm-version", "%s", image->slurm_version);
     bundle_add_value(files, "os", "%s", image->os);
     bundle_add_value(files, "release", "%s", image->release);
     if (site && site->package_mirror)
@@ -113,14 +100,35 @@ static bool add_image(Run *run, Buffer *files, NodeList nodes) {
     return !failed(ctx);
 }
 
-static void add_node_files(Run *run, ScriptCall *call) {
-    unsigned roles = call->node->roles;
-    SshRoute route;
-    if (ssh_route_of(run->ctx, call->node, &route))
-        bundle_add_value(&call->files, "console-user", "%s", route.user);
-    bundle_add_lines(&call->files, "packages", package_lines(run->ctx->arena, run->blueprint, roles));
-    bundle_add_value(&call->files, "gpus", "%d", roles & NODE_WORKER ? run->blueprint->plan->gpus : 0);
-    bundle_add_flag(&call->files, "is-login", roles & NODE_LOGIN);
+// Only Update Image has said beforehand that it reboots, and so may do that to a file server.
+static bool may_reboot(Run *run, const Node *node, bool upgrades) {
+    const Machine *machine = blueprint_machine(run->blueprint, node);
+    if (!machine || node->roles != NODE_WORKER || machine->allow_console_host)
+        return false;
+    return upgrades || !holdings_of(run->ctx, machine).exports.count;
+}
+
+static ScriptCalls calls_for(Run *run, NodeList nodes, bool upgrades) {
+    const Blueprint *blueprint = run->blueprint;
+    int slurm_uid = machine_slurm_uid(blueprint_machine(blueprint, blueprint->controller.items));
+    ScriptCalls calls = script_calls(run->ctx->arena, nodes);
+    for (ScriptCall *call = calls.items; call < calls.items + calls.count; call++) {
+        unsigned roles = call->node->roles;
+        int gpus = roles & NODE_WORKER ? blueprint->plan->gpus : 0;
+        TextList releases = cluster_releases_for_node(run->ctx, blueprint->cluster, call->node);
+        SshRoute route;
+        if (ssh_route_of(run->ctx, call->node, &route))
+            bundle_add_value(&call->files, "console-user", "%s", route.user);
+        if (releases.count)
+            bundle_add_lines(&call->files, "slurm-releases", releases);
+        bundle_add_value(&call->files, "slurm-uid", "%d", slurm_uid);
+        bundle_add_value(&call->files, "gpus", "%d", gpus);
+        bundle_add_flag(&call->files, "is-controller", roles & NODE_CONTROLLER);
+        bundle_add_flag(&call->files, "is-login", roles & NODE_LOGIN);
+        bundle_add_flag(&call->files, "is-worker", roles & NODE_WORKER);
+        bundle_add_flag(&call->files, "may-reboot", gpus && may_reboot(run, call->node, upgrades));
+    }
+    return calls;
 }
 
 static bool is_address(const char *word) {
@@ -144,6 +152,33 @@ static TextList reported_words(Arena *arena, const ScriptCall *call, const char 
     return kept;
 }
 
+static bool record_devices(Context *ctx, ScriptCalls calls) {
+    db_begin(ctx);
+    FOR_EACH (call, calls)
+        if (script_reported(ctx->arena, call, "addresses"))
+            provisioning_set_devices(
+                ctx, call->node->id,
+                (NodeDevices){reported_words(ctx->arena, call, "addresses", is_address, ADDRESS_LIMIT),
+                              reported_words(ctx->arena, call, "gpu_numbers", is_gpu_number, GPU_NUMBER_LIMIT)});
+    return db_end(ctx);
+}
+
+// A worker whose new driver cannot be loaded stops short and asks for a reboot. The script then goes on from there.
+static bool finish_after_reboot(Run *run, Script *script, ScriptCalls earlier, bool upgrades) {
+    Context *ctx = run->ctx;
+    NodeList nodes = {0};
+    FOR_EACH (call, earlier)
+        if (script_reported(ctx->arena, call, "reboot") && may_reboot(run, call->node, upgrades))
+            *LIST_PUSH(ctx->arena, &nodes) = *call->node;
+    if (!nodes.count)
+        return !failed(ctx);
+    bundle_add_flag(&script->files, "rebooted", true);
+    ScriptCalls calls = calls_for(run, nodes, upgrades);
+    return pool_reboot_all(run, blueprint_machines(ctx->arena, run->blueprint, nodes)) &&
+           step_script_run(run, script, calls) && step_log_expect_nodes(ctx, run->place, earlier.count) &&
+           record_devices(ctx, calls);
+}
+
 static bool install(Run *run, NodeList nodes, bool upgrades) {
     Context *ctx = run->ctx;
     Script script = step_script(run, "pool/install.sh", INSTALL_SECONDS);
@@ -153,18 +188,9 @@ static bool install(Run *run, NodeList nodes, bool upgrades) {
     bundle_add_shipped(ctx, &script.files, "pool", "pool");
     bundle_add_value(&script.files, "cluster", "%" PRId64, run->blueprint->cluster->id);
     bundle_add_value(&script.files, "console.pub", "%s", text_or(ssh_console_key(ctx), ""));
-    ScriptCalls calls = script_calls(ctx->arena, nodes);
-    for (size_t i = 0; i < calls.count; i++)
-        add_node_files(run, &calls.items[i]);
-    if (!step_script_run_foreign(run, &script, calls, SPARED_SECONDS))
-        return false;
-    db_begin(ctx);
-    FOR_EACH (call, calls)
-        provisioning_set_devices(
-            ctx, call->node->id,
-            (NodeDevices){reported_words(ctx->arena, call, "addresses", is_address, ADDRESS_LIMIT),
-                          reported_words(ctx->arena, call, "gpu_numbers", is_gpu_number, GPU_NUMBER_LIMIT)});
-    return db_end(ctx);
+    ScriptCalls calls = calls_for(run, nodes, upgrades);
+    return step_script_run_foreign(run, &script, calls, SPARED_SECONDS) && record_devices(ctx, calls) &&
+           finish_after_reboot(run, &script, calls, upgrades);
 }
 
 // A node that Update Image has yet to finish with may have jobs, and is left to it.
@@ -177,16 +203,5 @@ bool pool_install(Run *run) {
 }
 
 bool pool_upgrade(Run *run) {
-    Arena *arena = run->ctx->arena;
-    Script script = step_script(run, "pool/driver.sh", QUESTION_SECONDS);
-    ScriptCalls calls = script_calls(arena, run->blueprint->targets);
-    if (!install(run, run->blueprint->targets, true) || !step_script_run(run, &script, calls))
-        return false;
-    FOR_EACH (call, calls) {
-        const Node *node = call->node;
-        if (node->roles == NODE_WORKER && script_reported(arena, call, "reboot") &&
-            !pool_reboot(run, blueprint_machine(run->blueprint, node)))
-            return false;
-    }
-    return true;
+    return install(run, run->blueprint->targets, true);
 }

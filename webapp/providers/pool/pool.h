@@ -8,10 +8,11 @@ enum {
     POOL_BOOT_LIMIT_MS = 30 * MINUTE_MS // a GPU server can take a quarter of an hour
 };
 
-// Installs the image, with its .deb files and set-up script, and gives the console a way in of its own.
+// Installs the image, with its .deb files and set-up script, and gives the console a way in of its own. A worker
+// without jobs reboots if its GPU driver needs that.
 bool pool_install(Run *run);
 
-// The same on the targets, whose packages it upgrades too. A worker reboots if its GPU driver has changed.
+// The same on the targets, whose packages it upgrades too.
 bool pool_upgrade(Run *run);
 
 // Cleans the machines and frees them. One that cannot be cleaned is held, which is no failure.
@@ -26,6 +27,9 @@ bool pool_clean(Run *run, const Machine *machine);
 // Returns when the machine answers from its next boot. One that SSH does not reach is power-cycled, if its site can.
 // An operation reboots a machine once, however often its step is repeated.
 bool pool_reboot(Run *run, const Machine *machine);
+
+// The same for several, which boot side by side.
+bool pool_reboot_all(Run *run, MachineList machines);
 
 // Runs the site's power-cycle or reimage command, and records its output.
 bool pool_run_command(Run *run, const Machine *machine, MachineAction action);

@@ -136,12 +136,16 @@ static bool see_reboot_through(Run *run, NodeList alone, const char *boot) {
     return await_boot(run->ctx, alone, boot);
 }
 
-bool pool_reboot(Run *run, const Machine *machine) {
+static const char *noted_boot(const Run *run, const Machine *machine) {
+    return json_get_text(run->parameters, boot_parameter(run, machine));
+}
+
+// With a boot `noted`, the machine may have had its order already.
+static bool reboot(Run *run, const Machine *machine, const char *noted) {
     Context *ctx = run->ctx;
     Node node = machine_as_node(machine);
     NodeList alone = {.items = &node, .count = 1};
     const CatalogSite *site = site_get(ctx, machine->site_id);
-    const char *noted = json_get_text(run->parameters, boot_parameter(run, machine));
     const char *boot = noted ? noted : ask_boot(ctx, alone);
     if (boot && !note_boot(run, machine, boot))
         return false;
@@ -158,4 +162,30 @@ bool pool_reboot(Run *run, const Machine *machine) {
         return false;
     return forget_failure(run) && pool_run_command(run, machine, MACHINE_ACTION_POWER_CYCLE) &&
            note_boot(run, machine, text_or(boot, "unknown")) && await_boot(ctx, alone, boot);
+}
+
+bool pool_reboot(Run *run, const Machine *machine) {
+    return reboot(run, machine, noted_boot(run, machine));
+}
+
+// Gives the order and does not wait. Returns the boot that is ending, or NULL where the machine does not answer.
+static const char *begin_reboot(Run *run, const Machine *machine) {
+    Node node = machine_as_node(machine);
+    NodeList alone = {.items = &node, .count = 1};
+    const char *boot = noted_boot(run, machine);
+    if (!boot)
+        boot = ask_boot(run->ctx, alone);
+    if (boot && note_boot(run, machine, boot) && !order_reboot(run, script_calls(run->ctx->arena, alone), boot))
+        forget_failure(run);
+    return boot;
+}
+
+bool pool_reboot_all(Run *run, MachineList machines) {
+    LIST_OF(const char *) boots = {0};
+    for (size_t i = 0; i < machines.count && !failed(run->ctx); i++)
+        *LIST_PUSH(run->ctx->arena, &boots) = begin_reboot(run, &machines.items[i]);
+    for (size_t i = 0; i < boots.count && !failed(run->ctx); i++)
+        if (!reboot(run, &machines.items[i], boots.items[i]))
+            return false;
+    return !failed(run->ctx);
 }
