@@ -13,6 +13,7 @@ static void check_gpus(GpuList gpus) {
     bool seen[GPU_LIMIT] = {0};
     for (size_t i = 0; i < gpus.count; i++) {
         const Gpu *gpu = &gpus.items[i];
+        CHECK(is_text(gpu->fault));
         CHECK(gpu->index >= 0 && gpu->index < GPU_LIMIT && !seen[gpu->index]);
         seen[gpu->index] = true;
         CHECK(has_only(gpu->bus, DIGITS "abcdef:") && is_text(gpu->uuid) && is_text(gpu->model));
@@ -29,7 +30,8 @@ static void check_space(Space space) {
 static void check_reading(Arena *arena, const NodeReading *reading) {
     CHECK(has_only(reading->boot, DIGITS "abcdef-") && reading->booted_at >= 0 && reading->booted_at <= NOW);
     CHECK(is_within(reading->cpu_percent, 100) && is_text(reading->gpu_fault));
-    CHECK((reading->gpu_fault == NULL) == (reading->gpus.count > 0));
+    CHECK((!reading->gpu_fault && !reading->gpus_are_pending) == (reading->gpus.count > 0));
+    CHECK(is_text(reading->cuda_fault));
     check_space(reading->memory);
     check_space(reading->disk);
     check_space(reading->mounts.items[0].space);

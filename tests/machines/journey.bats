@@ -137,10 +137,12 @@ worker_is() {
     job=$(on_login first 'sbatch --parsable --nodelist=worker-1 --chdir=/shared/work \
         --wrap "touch started; until [ -e /tmp/go ]; do sleep 0.1; done; touch finished"')
     wait_until 60 test -e "$(machine_root files)/srv/started"
-    on_machine gpu1 systemctl restart drover@slurmd
+    # A restart must not wait for CUDA, to which the job's GPUs may be closed.
+    on_machine gpu1 sh -c 'echo context=46 >/etc/stand-in-cuda; systemctl restart drover@slurmd'
     on_machine gpu1 touch /tmp/go
     wait_until 60 on_login first "scontrol show job $job | grep -q JobState=COMPLETED"
     test -e "$(machine_root files)/srv/finished"
+    on_machine gpu1 rm /etc/stand-in-cuda
 }
 
 @test "a worker takes no job while a volume is missing" {
@@ -152,13 +154,18 @@ worker_is() {
     wait_until 60 worker_is worker-1 'idle none'
 }
 
-@test "the cluster comes back after every machine reboots, with the console down" {
+@test "the cluster comes back after every machine reboots, with the console down and GPUs that are late" {
     local login
     login=$(machine_address head)
     stop_console
+    on_machine gpu2 sh -c 'echo init=802 >/etc/stand-in-cuda'
     reboot_machines files head gpu1 gpu2
     ssh_options laptop
     wait_until 120 ssh "${ssh_options[@]}" -p 2222 "root@$login" 'sbatch --nodes=2 --chdir=/shared/work --wrap "srun hostname >after"'
+    wait_until 120 on_machine gpu2 grep -q 'Fabric Manager' /run/drover/gpu-fault
+    assert_contains "$(on_machine head scontrol show node worker-2)" 'Reason=Drover: checking its GPUs'
+    refute on_machine gpu2 pgrep -x slurmd
+    on_machine gpu2 rm /etc/stand-in-cuda
     wait_until 120 grep -qs gpu1 "$(machine_root files)/srv/after"
     resume_console
     run_on_both later

@@ -8,7 +8,9 @@
 
 enum {
     TEXT_BYTES = 300,
-    MOST_XID = 9999,
+    MOST_SXID = 99999,
+    FIRST_NVLINK = 144,
+    LAST_NVLINK = 150,
     RECOVERY_ACTION = 154
 };
 
@@ -23,6 +25,7 @@ static const KnownXid KNOWN[] = {
     {31, XID_APPLICATION, "GPU memory page fault"},
     {43, XID_APPLICATION, "GPU stopped processing"},
     {45, XID_APPLICATION, "Clean-up after an earlier error"},
+    {46, XID_HARDWARE, "GPU timed out"},
     {48, XID_HARDWARE, "Double-bit memory error"},
     {62, XID_HARDWARE, "Internal microcontroller halted"},
     {63, XID_WARNING, "A memory row or page was retired"},
@@ -34,10 +37,16 @@ static const KnownXid KNOWN[] = {
     {94, XID_WARNING, "Contained memory error"},
     {95, XID_HARDWARE, "Uncontained memory error"},
     {109, XID_WARNING, "Context switch timed out"}, // NVIDIA's sources disagree on it, so a setting decides
+    {110, XID_HARDWARE, "Security fault"},
     {119, XID_HARDWARE, "GSP did not answer"},
     {120, XID_HARDWARE, "GSP error"},
+    {136, XID_HARDWARE, "NVLink training failed"},
     {140, XID_HARDWARE, "Unrecovered memory error"},
+    {143, XID_HARDWARE, "GPU could not initialise"},
     {RECOVERY_ACTION, XID_WARNING, "The driver names a recovery action"},
+    {155, XID_HARDWARE, "NVLink was taken down"},
+    {156, XID_HARDWARE, "A part of the GPU was retired"},
+    {158, XID_HARDWARE, "Fatal timeout"},
 };
 
 static const KnownXid *known(int number) {
@@ -47,20 +56,33 @@ static const KnownXid *known(int number) {
     return NULL;
 }
 
-// The mark must follow the stamp directly: a process's name, which users choose, appears in other kernel messages.
+// Past "] NVRM: Xid (" or "] nvidia-nvswitch0: SXid (", or NULL. The mark must follow the stamp directly: a process's
+// name, which users choose, appears in other kernel messages. Some kernels add the caller, as "[  T123]".
+static char *past_mark(char *at, bool *is_switch) {
+    static const char GPU[] = "] NVRM: Xid (", SWITCH[] = "] nvidia-nvswitch", SWITCH_END[] = ": SXid (";
+    if (text_starts_with(at, "] [") || text_starts_with(at, "]["))
+        at += 1 + strspn(at + 1, "[ TC0123456789");
+    *is_switch = text_starts_with(at, SWITCH);
+    if (!*is_switch)
+        return text_starts_with(at, GPU) ? at + strlen(GPU) : NULL;
+    at += strlen(SWITCH);
+    at += strspn(at, "0123456789");
+    return text_starts_with(at, SWITCH_END) ? at + strlen(SWITCH_END) : NULL;
+}
+
 bool xid_parse(Arena *arena, const char *line, Xid *xid) {
-    static const char MARK[] = "] NVRM: Xid (";
     static const double MOST_SECONDS = 1e10;
-    char *at;
+    char *at = NULL;
+    bool is_switch = false;
     double seconds = *line == '[' ? strtod(line + 1, &at) : -1;
-    if (!(seconds >= 0 && seconds < MOST_SECONDS) || !text_starts_with(at, MARK))
+    at = seconds >= 0 && seconds < MOST_SECONDS ? past_mark(at, &is_switch) : NULL;
+    if (!at)
         return false;
-    at += strlen(MARK);
     at += text_starts_with(at, "PCI:") ? strlen("PCI:") : 0;
     const char *bus = gpu_bus(arena, text_slice(arena, at, strcspn(at, " )")));
     at = strstr(at, "): ");
     long number = bus && at ? strtol(at + strlen("): "), &at, 10) : 0;
-    if (number < 1 || number > MOST_XID)
+    if (number < 1 || number > MOST_SXID || is_switch != (number >= SXID_FIRST))
         return false;
     at += strspn(at, ", ");
     *xid = (Xid){(int)number, bus, (int64_t)(seconds * 1e6 + 0.5),
@@ -74,10 +96,32 @@ static bool names_an_action(const char *text) {
     return action && !text_starts_with(action, " to 0x0 ");
 }
 
+static bool is_of_nvlink(int number) {
+    return number >= FIRST_NVLINK && number <= LAST_NVLINK;
+}
+
+// "pid=1, name=a, NETIR_LINK_EVT Fatal XC0 i0 Link 08 (...)". The last such word counts, as a process may have any
+// name.
+static bool link_error_is_fatal(const char *text) {
+    bool fatal = false;
+    for (const char *at = text; *at; at++)
+        if (text_starts_with(at, " Fatal ") || text_starts_with(at, " Nonfatal "))
+            fatal = at[1] == 'F';
+    return fatal;
+}
+
+// These numbers come both as a fault and as a mere note, and their text tells which.
+static bool says_it_is_fatal(const Xid *xid) {
+    if (xid->number >= SXID_FIRST)
+        return text_starts_with(xid->text, "Fatal");
+    if (is_of_nvlink(xid->number))
+        return link_error_is_fatal(xid->text);
+    return xid->number == RECOVERY_ACTION && names_an_action(xid->text);
+}
+
 XidSeverity xid_severity(Arena *arena, const Xid *xid, const char *also_hardware) {
     TextList listed = text_words(arena, text_join(arena, text_split(arena, also_hardware, ','), " "));
-    if (text_list_has(listed, text_format(arena, "%d", xid->number)) ||
-        (xid->number == RECOVERY_ACTION && names_an_action(xid->text)))
+    if (text_list_has(listed, text_format(arena, "%d", xid->number)) || says_it_is_fatal(xid))
         return XID_HARDWARE;
     return known(xid->number) ? known(xid->number)->severity : XID_WARNING;
 }
@@ -88,5 +132,9 @@ const char *xid_severity_name(XidSeverity severity) {
 }
 
 const char *xid_meaning(int number) {
+    if (number >= SXID_FIRST)
+        return "NVSwitch error";
+    if (is_of_nvlink(number))
+        return "NVLink error";
     return known(number) ? known(number)->meaning : NULL;
 }

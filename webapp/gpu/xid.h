@@ -3,6 +3,10 @@
 
 #include "base/text.h"
 
+enum {
+    SXID_FIRST = 10000 // an NVSwitch's errors are numbered from here, and a GPU's below
+};
+
 typedef enum {
     XID_APPLICATION, // the job's own fault
     XID_WARNING,     // also every XID that is not known here
@@ -16,7 +20,8 @@ typedef struct {
     const char *text;  // the rest of the line
 } Xid;
 
-// A line of `dmesg`: "[12.345678] NVRM: Xid (PCI:0000:3b:00): 79, pid=1, name=a, text".
+// A line of `dmesg`: "[12.345678] NVRM: Xid (PCI:0000:3b:00): 79, pid=1, name=a, text", or
+// "[12.345678] nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 20034, Fatal, text".
 bool xid_parse(Arena *arena, const char *line, Xid *xid);
 
 // `also_hardware` are numbers that the operator counts as hardware faults, separated by commas or spaces.

@@ -135,10 +135,16 @@ restore_hosts() {
     edit_in_place /etc/hosts "/$KEPT\$/d; s/^$SET_ASIDE//"
 }
 
-# The driver makes its device files only when they are first used, and a confined job could not have them made.
+# Without persistence mode every call starts the GPUs anew, which takes about 30 s for 8.
+nvidia_smi() {
+    timeout --signal=KILL 120 nvidia-smi "$@"
+}
+
+# The driver makes its device files only when they are first used, and a confined job could not have them made. This
+# first use turns persistence mode on, through nvidia-persistenced where that runs: Ubuntu starts it with the mode off.
 make_gpu_devices() {
     command -v nvidia-smi >/dev/null || return 0
-    timeout 120 nvidia-smi -L >/dev/null || true
+    nvidia_smi -pm 1 >/dev/null || nvidia_smi -L >/dev/null || true
     ! command -v nvidia-modprobe >/dev/null || timeout 60 nvidia-modprobe --unified-memory --create-nvidia-device-file=0 || true
 }
 

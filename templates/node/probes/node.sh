@@ -2,6 +2,10 @@
 # What a node says of itself, as lines of "KIND FACTS". The question's words are how to read the GPUs (none, exporter,
 # or nvidia-smi's fields) and then the mount paths.
 declare -A stuck
+# Without persistence mode every call of nvidia-smi starts the GPUs anew, which takes about 30 s for 8.
+SMI_SECONDS=120 PERSISTENT_SMI_SECONDS=30 WAIT_SECONDS=8
+DETAILS_FOLLOW=smi-details
+query='' details='' details_due=0
 
 # bounded NAME SECONDS COMMAND...: sets `output`. A command that hangs in a driver or on a mount cannot be killed, so
 # it is not waited for, and not started again while it lasts.
@@ -73,24 +77,82 @@ report_places() {
     done <<<"${minors:-}"
 }
 
-# The newest five lines of each GPU's each XID. Every kind has its first line sent before any has its second, which
-# keeps a flood of some from hiding another.
+# The newest five lines of each kind of XID, for each GPU and NVSwitch. Every kind has its first line sent before any has
+# its second, which keeps a flood of some from hiding another. One number may come as fatal and as harmless.
 report_xids() {
-    dmesg 2>/dev/null | grep -a 'NVRM: Xid' | tac |
-        awk 'match($0, /Xid [(][^)]*[)]: [0-9]+/) && (rank = ++seen[substr($0, RSTART, RLENGTH)]) <= 5 { print rank, "xid", $0 }' |
+    dmesg 2>/dev/null | grep -aE 'NVRM: Xid|: SXid' | tac | awk '
+        /SXid [(][^)]*[)]: [0-9]+, (Severity|Data) / || !match($0, /Xid [(][^)]*[)]: [0-9]+/) { next }
+        { kind = substr($0, RSTART, RLENGTH) SUBSEP ($0 ~ / Fatal[ ,]| to 0x[1-9]/) }
+        (rank = ++seen[kind]) <= 5 { print rank, "xid", $0 }' |
         sort --stable --key=1,1 | head -n 200 | cut -d ' ' -f 2-
+}
+
+# smi KIND ARGUMENT...: sets `output` and tells it. A call that runs out of time ends the query.
+smi() {
+    local status=0
+    output=$(timeout --signal=KILL "$SMI_SECONDS" nvidia-smi "${@:2}" --format=csv,noheader,nounits 2>&1) || status=$?
+    ((status != 137)) || { echo "smi-hangs $SMI_SECONDS" && exit; }
+    tell "$1" "$output"
+}
+
+# query_gpus FIELDS [details]. The details are calls of their own, since a driver refuses a whole call over one field
+# that it does not know.
+query_gpus() {
+    local output=''
+    [[ $1 == exporter ]] || smi smi "--query-gpu=$1"
+    [[ ! -e /var/lib/drover/kit/slices.sh ]] ||
+        tell mig "$(timeout --signal=KILL "$SMI_SECONDS" bash /var/lib/drover/kit/slices.sh report "$output")"
+    [[ $2 ]] || return 0
+    echo "$DETAILS_FOLLOW"
+    smi remap --query-remapped-rows=gpu_bus_id,remapped_rows.pending,remapped_rows.failure
+    smi fabric --query-gpu=pci.bus_id,persistence_mode,fabric.state,fabric.status
+}
+
+# The details change seldom, so they are read once a minute, but each time while they show trouble.
+start_query() {
+    local due=details
+    ((SECONDS >= details_due)) || [[ $details =~ ,\ (Yes|1)|Progress|Not\ Started ]] || due=''
+    exec {query}< <(query_gpus "$1" "$due" 2>/dev/null)
+    heard='' heard_at=$SECONDS asked=$1
+}
+
+finish_query() {
+    exec {query}<&-
+    query=''
+    if [[ $heard == *"$DETAILS_FOLLOW"* ]]; then
+        details=${heard#*"$DETAILS_FOLLOW"} details_due=$((SECONDS + 60))
+        heard=${heard%%"$DETAILS_FOLLOW"*}
+    fi
+    echo "$heard$details"
+    # It was begun while the exporter answered, so it has no figures.
+    [[ $asked != exporter || $1 == exporter ]] || echo smi-slow
+    details=${details%smi-hangs*}
+}
+
+# nvidia-smi may take longer than an answer may, so one query runs on from answer to answer. One that is stuck in the
+# driver cannot be killed, and no other is started while it lasts.
+report_query() {
+    local more patience=$SMI_SECONDS
+    [[ $query ]] || start_query "$1"
+    IFS= read -rd '' -n $((131072 - ${#heard})) -t "$WAIT_SECONDS" -u "$query" more
+    (($? > 128)) || { heard+=$more && finish_query "$1" && return; }
+    [[ ! $more ]] || heard+=$more heard_at=$SECONDS
+    [[ $details != *Enabled* || $details == *Disabled* ]] || patience=$PERSISTENT_SMI_SECONDS
+    ((SECONDS - heard_at >= patience)) && echo "smi-hangs $patience" || echo smi-slow
+}
+
+# kit/services/slurmd.sh makes the folder once it has waited for real GPUs, and kit/gpus.sh writes the fault.
+report_start() {
+    [[ ! -e /var/lib/drover/cluster || -d /run/drover/containers ]] || echo 'slurmd awaited'
+    [[ ! -e /run/drover/gpu-fault ]] || tell cuda "$(head -c 1000 /run/drover/gpu-fault 2>/dev/null)"
 }
 
 report_gpus() {
     report_places
     ! grep -qsE '^ *[0-9]+: [0-9A-F]+:24B8 [0-9A-F]+:0000 0A' /proc/net/tcp /proc/net/tcp6 || echo 'exporter listens'
     report_xids
-    [[ $1 != exporter ]] || return 0
-    if bounded smi 12 nvidia-smi "--query-gpu=$1" --format=csv,noheader,nounits; then
-        tell smi "$output"
-    else
-        echo 'smi-hangs 12'
-    fi
+    report_start
+    report_query "$1"
 }
 
 answer() {

@@ -2,6 +2,8 @@
 # Starts slurmd, which fetches its configuration from the controller and registers there.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
+# shellcheck source=../kit/gpus.sh
+. kit/gpus.sh
 
 command -v slurmd >/dev/null || die "slurmd is not installed"
 if [[ ! -e $STATE/enabled/slurmd ]]; then
@@ -16,4 +18,4 @@ else
     [[ -e /run/slurm/conf/slurm.conf ]] || : >"$STATE/outdated/slurmd"
 fi
 service_ensure slurmd
-service_await slurmd 60 is_listening 6818
+await_slurmd

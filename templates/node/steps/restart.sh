@@ -3,6 +3,8 @@
 # processes of their own, and go on.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
+# shellcheck source=../kit/gpus.sh
+. kit/gpus.sh
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
 
@@ -28,7 +30,7 @@ service_ensure "${services[@]}"
 service_await munge 20 test -S /run/munge/munge.socket.2
 for name in "${services[@]}"; do
     case $name in
-    slurmd) service_await slurmd 60 is_listening 6818 ;;
+    slurmd) await_slurmd ;;
     slurmdbd) service_await slurmdbd 120 is_listening 6819 ;;
     slurmctld) service_await slurmctld 180 controller_is_open ;;
     esac

@@ -76,6 +76,47 @@ static void judges_xids(void **state) {
         XID_WARNING);
 }
 
+static void knows_the_xids_that_need_a_reset(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    static const int NUMBERS[] = {46, 110, 136, 143, 155, 156, 158};
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
+        assert_int_equal(severity_of(arena, text_format(arena, "PCI:0000:3b:00): %d, x", NUMBERS[i]), NULL),
+                         XID_HARDWARE);
+    static const struct {
+        const char *text;
+        XidSeverity severity;
+    } LINKS[] = {
+        {"NETIR_LINK_EVT  Fatal   XC0 i0 Link 08 (0x004505c6 0x00000000)", XID_HARDWARE},
+        {"RLW_REMAP Nonfatal XC0 i0 Link 00 (0x00000004 0x00000001)", XID_WARNING},
+        {"pid=7, name=a Fatal b, SAW_MVB Nonfatal XC0 i0 Link 00", XID_WARNING},
+        {"pid=7, name=a Nonfatal b, SAW_MVB Fatal XC0 i0 Link 00", XID_HARDWARE},
+    };
+    for (int number = 144; number <= 150; number++)
+        for (size_t i = 0; i < COUNT_OF(LINKS); i++)
+            assert_int_equal(
+                severity_of(arena, text_format(arena, "PCI:0000:3b:00): %d, %s", number, LINKS[i].text), NULL),
+                LINKS[i].severity);
+}
+
+static void judges_an_nvswitch_by_the_word_fatal(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    static const char *const TEXTS[] = {"Fatal, Link 30 LTSSM Fault Up", "Non-fatal, Link 32 egress error (First)",
+                                        "Correctable, Link 02 ECC error", "Severity 1 Engine instance 30"};
+    for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
+        Xid xid;
+        assert_true(xid_parse(
+            arena, text_format(arena, "[  9.5] nvidia-nvswitch3: SXid (PCI:0000:05:00.0): 20034, %s", TEXTS[i]), &xid));
+        assert_string_equal(xid.bus, "0000:05:00");
+        assert_int_equal(xid_severity(arena, &xid, NULL), i == 0 ? XID_HARDWARE : XID_WARNING);
+    }
+}
+
+static void reads_past_the_caller_that_some_kernels_name(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    assert_true(xid_parse(arena, "[    1.0] [  T123] NVRM: Xid (PCI:0000:3b:00): 79, x", &(Xid){0}));
+    assert_true(xid_parse(arena, "[    1.0][    C7] NVRM: Xid (PCI:0000:3b:00): 79, x", &(Xid){0}));
+}
+
 static void takes_no_xid_from_another_message(void **state) {
     Arena *arena = ((Context *)*state)->arena;
     const char *const lines[] = {"", "[1.0] a[7]: segfault in [1.0] NVRM: Xid (0000:3b:00): 79, x", "[1.0] NVRM: Xid (",
@@ -89,6 +130,9 @@ int main(void) {
         SCRATCH_TEST(reads_nvidia_smi_with_gaps_and_complaints),
         SCRATCH_TEST(reads_the_exporter_with_mig_and_old_labels),
         SCRATCH_TEST(judges_xids),
+        SCRATCH_TEST(knows_the_xids_that_need_a_reset),
+        SCRATCH_TEST(judges_an_nvswitch_by_the_word_fatal),
+        SCRATCH_TEST(reads_past_the_caller_that_some_kernels_name),
         SCRATCH_TEST(takes_no_xid_from_another_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

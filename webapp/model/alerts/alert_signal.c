@@ -39,7 +39,7 @@ static Observation observe_gpu_faults(Context *ctx, SignalScope *scope, int thre
     Observation seen = {0};
     WorkerList workers = workers_of(ctx, scope);
     FOR_EACH (worker, workers)
-        if (!worker->fresh || worker->gpu_fault)
+        if (!worker->gpus_are_sound)
             *LIST_PUSH(ctx->arena, &seen.findings) =
                 (Finding){.subject = worker->name,
                           .summary = worker->fresh && worker->gpu_fault_is_certain ? worker->gpu_fault : NULL,

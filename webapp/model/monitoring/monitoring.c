@@ -19,7 +19,8 @@ static const int64_t RANGE_HOURS[COUNT_OF(RANGE_NAMES)] = {1, 6, 24, 168, 720};
 
 static const char SELECT_EVENTS[] =
     "select * from (select * from ("
-    "  select x.at, 'xid' as kind, format('%s: XID %s on GPU %s (%s)', n.name, x.number, coalesce(x.gpu::text, x.bus), x.severity) as text"
+    "  select x.at, 'xid' as kind, format(case when x.number < 10000 then '%s: XID %s on GPU %s (%s)'"
+    "   else '%s: SXid %s on NVSwitch %s (%s)' end, n.name, x.number, coalesce(x.gpu::text, x.bus), x.severity) as text"
     "  from nodes n join xids x on x.node_id = n.id where n.cluster_id = $1 and $2::bigint in (0, n.id)"
     "  union all select b.at, 'reboot', n.name || ' booted' from nodes n join node_boots b on b.node_id = n.id"
     "  where n.cluster_id = $1 and $2::bigint in (0, n.id) and exists (select from node_boots where node_id = n.id and at < b.at)"

@@ -22,9 +22,10 @@ static void note(Arena *arena, GpuFaultList *faults, GpuFault fault) {
 static void note_xids(Arena *arena, GpuFaultList *faults, const GpuEvidence *evidence) {
     FOR_EACH (xid, evidence->xids) {
         const char *meaning = text_or(xid_meaning(xid->number), "which counts as a hardware fault here");
-        note(arena, faults,
-             (GpuFault){HEALTH_XID_ERROR, xid->gpu, xid->bus,
-                        .what = text_format(arena, "has XID %d, %s", xid->number, meaning)});
+        bool is_of_switch = xid->number >= SXID_FIRST;
+        const char *what = is_of_switch ? text_format(arena, "has SXid %d", xid->number)
+                                        : text_format(arena, "has XID %d, %s", xid->number, meaning);
+        note(arena, faults, (GpuFault){HEALTH_XID_ERROR, xid->gpu, xid->bus, what, .is_of_switch = is_of_switch});
     }
 }
 
@@ -66,7 +67,7 @@ static const char *sentence_of(Arena *arena, const GpuFault *fault) {
     if (fault->is_of_tool)
         return fault->what;
     if (fault->gpu < 0 && fault->bus)
-        return text_format(arena, "The GPU at %s %s", fault->bus, fault->what);
+        return text_format(arena, "The %s at %s %s", fault->is_of_switch ? "NVSwitch" : "GPU", fault->bus, fault->what);
     if (fault->gpu < 0)
         return text_format(arena, "A GPU %s", fault->what);
     if (fault->bus)
@@ -125,14 +126,15 @@ static void mark_gpus(Arena *arena, WorkerGpuList gpus, GpuFaultList faults, boo
 GpuFaultList gpu_faults_judge(Arena *arena, WorkerGpuList gpus, const GpuEvidence *evidence) {
     GpuFaultList faults = {0};
     note_xids(arena, &faults, evidence);
-    if (evidence->were_asked_for && !evidence->tool_fault) {
+    if (evidence->is_in && !evidence->tool_fault) {
         note_reported(arena, &faults, gpus);
         note_missing(arena, &faults, gpus, evidence->planned);
     }
-    // One broken GPU often takes nvidia-smi with it, which then says nothing about the others.
-    if (evidence->were_asked_for && evidence->tool_fault && !faults.count)
-        note(arena, &faults, (GpuFault){HEALTH_GPU_ERROR, -1, .what = evidence->tool_fault, .is_of_tool = true});
-    mark_gpus(arena, gpus, faults, evidence->fresh && !evidence->tool_fault);
+    // One broken GPU often takes nvidia-smi and CUDA with it, which then say nothing about the others.
+    const char *of_all = evidence->tool_fault ? evidence->tool_fault : evidence->cuda_fault;
+    if (evidence->is_in && of_all && !faults.count)
+        note(arena, &faults, (GpuFault){HEALTH_GPU_ERROR, -1, .what = of_all, .is_of_tool = true});
+    mark_gpus(arena, gpus, faults, evidence->is_in && evidence->fresh && !of_all);
     return faults;
 }
 

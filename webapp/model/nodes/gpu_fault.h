@@ -29,7 +29,8 @@ typedef struct {
     int gpu; // -1 where it is all of them, or not known
     const char *bus;
     const char *what; // "has XID 79, ..."
-    bool is_of_tool;  // none can be read, and `what` is a whole sentence
+    bool is_of_switch;
+    bool is_of_tool; // none can be read or used, and `what` is a whole sentence
 } GpuFault;
 
 typedef LIST_OF(GpuFault) GpuFaultList;
@@ -44,8 +45,9 @@ typedef struct {
 typedef struct {
     LIST_OF(HardwareXid) xids;
     int planned;
-    bool were_asked_for;
+    bool is_in; // false until the tool has answered or failed, and while they may still come after a boot
     bool fresh;
+    const char *cuda_fault;
     const char *tool_fault; // why they could not be read
 } GpuEvidence;
 

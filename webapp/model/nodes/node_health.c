@@ -52,7 +52,7 @@ static void check_gpus(Context *ctx, Id cluster_id, HealthCheckList *checks) {
     Findings findings = {.grave = true};
     int64_t silent = 0;
     FOR_EACH (worker, workers) {
-        silent += !worker->fresh;
+        silent += !worker->gpus_are_sound;
         if (worker->gpu_fault && !findings.count++)
             findings.first = text_format(ctx->arena, "%s: %s", worker->name, worker->gpu_fault);
     }

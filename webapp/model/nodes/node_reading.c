@@ -20,15 +20,20 @@ static void store_machine(Context *ctx, Id node_id, const NodeReading *reading) 
         "with booted as (insert into node_boots select $1::bigint, $3::text, $4::timestamptz"
         "  where $4::timestamptz is not null on conflict do nothing)"
         " insert into node_readings as old values ($1, null, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,"
-        "  case when $12::text is not null then $2::timestamptz end)"
+        "  case when $12::text is not null then $2::timestamptz end, case when not $13 then $2::timestamptz end, $14, $15)"
         " on conflict (node_id) do update set fault = null, read_at = $2, boot = $3, booted_at = $4, cpu_percent = $5,"
         "  memory_used_mib = $6, memory_total_mib = $7, disk_used_mib = $8, disk_total_mib = $9,"
-        "  clock_offset_ms = $10, gpu_source = $11, gpu_fault = $12, gpu_fault_since = case"
+        "  clock_offset_ms = $10, gpu_source = $11, awaits_slurmd = $14, cuda_fault = $15,"
+        "  gpu_recoveries = case when old.boot = $3 then old.gpu_recoveries else 0 end,"
+        "  gpus_read_at = case when $13 and old.boot = $3 then old.gpus_read_at else excluded.gpus_read_at end,"
+        "  gpu_fault = case when $13 and old.boot = $3 then old.gpu_fault else $12 end,"
+        "  gpu_fault_since = case when $13 and old.boot = $3 then old.gpu_fault_since"
         "   when $12 is not null and old.boot = $3 then coalesce(old.gpu_fault_since, $2) else excluded.gpu_fault_since end",
         PARAMS(DB_INT(node_id), DB_TIME(ctx->now), reading->boot, DB_TIME(reading->booted_at),
                DB_KNOWN(reading->cpu_percent), DB_KNOWN(reading->memory.used_mib), DB_KNOWN(reading->memory.total_mib),
                DB_KNOWN(reading->disk.used_mib), DB_KNOWN(reading->disk.total_mib), DB_INT(reading->clock_offset_ms),
-               reading->gpu_source, reading->gpu_fault));
+               reading->gpu_source, reading->gpu_fault, DB_BOOL(reading->gpus_are_pending),
+               DB_BOOL(reading->awaits_slurmd), reading->cuda_fault));
 }
 
 static void store_mounts(Context *ctx, Id node_id, const NodeReading *reading) {
@@ -55,7 +60,7 @@ static json_t *gpu_to_row(const Gpu *gpu) {
 }
 
 // A GPU that the reading lacks keeps its row and is marked absent, so that the missing one can be named. If the tool
-// itself failed, all GPUs lose their figures but none is marked absent. Only rows that differ are written.
+// itself failed or is slow, all GPUs lose their figures but none is marked absent. Only rows that differ are written.
 static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
     json_t *rows = json_array();
     FOR_EACH (gpu, reading->gpus)
@@ -73,7 +78,7 @@ static void store_gpus(Context *ctx, Id node_id, const NodeReading *reading) {
         "  memory_total_mib, temperature, power_watts, slurm_index) = (excluded.present, coalesce(excluded.bus, gpus.bus),"
         "  excluded.uuid, excluded.model, excluded.fault, excluded.utilisation, excluded.memory_used_mib, excluded.memory_total_mib,"
         "  excluded.temperature, excluded.power_watts, coalesce(excluded.slurm_index, gpus.slurm_index))",
-        PARAMS(DB_INT(node_id), printed(ctx, rows), DB_BOOL(reading->gpu_fault)));
+        PARAMS(DB_INT(node_id), printed(ctx, rows), DB_BOOL(reading->gpu_fault || reading->gpus_are_pending)));
 }
 
 // A reading repeats XIDs that were seen before, so each is known by its boot and its kernel stamp, and stored once.

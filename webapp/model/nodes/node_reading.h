@@ -32,6 +32,9 @@ typedef struct {
 
     const char *gpu_source; // NULL on a node without GPUs
     const char *gpu_fault;  // where set, `gpus` says nothing about which are there
+    bool gpus_are_pending;  // the tool is still at work, so the last word on them stands
+    bool awaits_slurmd;     // which has not started since the boot, and does so once the GPUs work
+    const char *cuda_fault; // from the node's own check of that
     GpuList gpus;
     LIST_OF(Xid) xids; // those seen before too
 } NodeReading;

@@ -94,6 +94,8 @@ static Worker worker_from_row(Row row, Time now) {
         .name = row_text(row, "name"),
         .read_at = row_time(row, "read_at"),
         .fresh = fresh,
+        .is_starting = fresh && row_bool(row, "awaits_slurmd") && now - row_time(row, "booted_at") < START_GRACE_MS,
+        .gpus_read_at = row_time(row, "gpus_read_at"),
         .boot = row_text(row, "boot"),
         .booted_at = row_time(row, "booted_at"),
         .cpu_percent = (int)figure(row, "cpu_percent", fresh),
@@ -105,11 +107,20 @@ static Worker worker_from_row(Row row, Time now) {
     };
 }
 
+static const char *start_in_words(Row row) {
+    const char *cause = row_text(row, row_is_null(row, "cuda_fault") ? "gpu_fault" : "cuda_fault");
+    return cause ? text_format(row.arena, "It has booted, and waits for its GPUs. %s", cause)
+                 : "It has booted, and has not joined Slurm yet";
+}
+
 // Sets the worker's health and problem, once its GPUs are judged.
 static void judge(Worker *worker, Row row) {
     worker->health = HEALTH_HEALTHY;
     worker->problem = worker->gpu_fault;
-    if (row_bool(row, "rebooting")) {
+    if (worker->is_starting && !worker->gpu_fault) {
+        worker->health = HEALTH_REBOOTING;
+        worker->problem = start_in_words(row);
+    } else if (row_bool(row, "rebooting")) {
         worker->health = HEALTH_REBOOTING;
     } else if (worker->gpu_faults.count) {
         worker->health = worker->gpu_faults.items[0].health;
@@ -117,6 +128,9 @@ static void judge(Worker *worker, Row row) {
         worker->health = HEALTH_NO_DATA;
         worker->problem = text_or(row_text(row, "fault"),
                                   worker->read_at ? "Its last reading is too old" : "It has not been read yet");
+    } else if (!worker->gpus_are_sound) {
+        worker->health = HEALTH_NO_DATA;
+        worker->problem = "nvidia-smi is slow to answer";
     } else if (!worker->slurm) {
         worker->health = HEALTH_NO_DATA;
         worker->problem = "The controller has not reported it";
@@ -130,8 +144,9 @@ static void judge(Worker *worker, Row row) {
 
 static void judge_gpus(Worker *worker, Row row, Rows xids) {
     GpuEvidence evidence = {.planned = worker->gpus_planned,
-                            .were_asked_for = worker->gpu_source != NULL,
-                            .fresh = worker->fresh,
+                            .is_in = worker->gpu_source && worker->gpus_read_at && !worker->is_starting,
+                            .fresh = worker->fresh && worker->read_at - worker->gpus_read_at < READING_STALE_MS,
+                            .cuda_fault = row_text(row, "cuda_fault"),
                             .tool_fault = row_text(row, "gpu_fault")};
     FOR_EACH_ROW (xid, xids)
         if (row_int(xid, "node_id") == worker->id)
@@ -139,7 +154,8 @@ static void judge_gpus(Worker *worker, Row row, Rows xids) {
                 (HardwareXid){(int)row_int(xid, "number"), (int)figure(xid, "gpu", true), row_text(xid, "bus")};
     GpuFaultList faults = worker->gpu_faults = gpu_faults_judge(row.arena, worker->gpus, &evidence);
     worker->gpu_fault = gpu_faults_in_words(row.arena, faults);
-    bool has_lasted = worker->read_at - row_time(row, "gpu_fault_since") >= TOOL_PATIENCE_MS;
+    worker->gpus_are_sound = worker->gpu_source ? evidence.is_in && evidence.fresh && !faults.count : worker->fresh;
+    bool has_lasted = worker->gpus_read_at - row_time(row, "gpu_fault_since") >= TOOL_PATIENCE_MS;
     worker->gpu_fault_is_certain = faults.count && (!faults.items[0].is_of_tool || has_lasted);
 }
 

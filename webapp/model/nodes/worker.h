@@ -6,7 +6,9 @@
 #include "model/nodes/slurm_node.h"
 
 enum {
-    READING_STALE_MS = 90 * SECOND_MS
+    READING_STALE_MS = 90 * SECOND_MS,
+    // After a boot. kit/services/slurmd.sh waits less for the GPUs, so this only bounds a start that is stuck.
+    START_GRACE_MS = 15 * MINUTE_MS,
 };
 
 typedef struct {
@@ -20,6 +22,9 @@ typedef struct {
     GpuFaultList gpu_faults;
     const char *gpu_fault;     // all of them in words, or NULL
     bool gpu_fault_is_certain; // a tool that fails once may only have been slow
+    bool is_starting;          // slurmd waits for the GPUs after a boot, and until then only an XID is a fault
+    bool gpus_are_sound;       // known to be, by a fresh reading; also where it has none
+    Time gpus_read_at;
 
     Time read_at;
     bool fresh; // otherwise it has no figures

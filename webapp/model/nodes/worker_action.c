@@ -11,9 +11,12 @@
 
 static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const Worker *worker) {
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
-    if (worker_hold(ctx, worker) && auto_drain_is_on(ctx, cluster->id))
-        return "It was drained for a GPU fault, and returns by itself after a reboot that shows no fault. To use it as it is, switch auto-drain off.";
-    if (text_starts_with(reason, REASON_OURS) && !text_starts_with(reason, REASON_GPU_FAULT))
+    if (worker->is_starting)
+        return "It has booted, and waits for its GPUs before it joins Slurm.";
+    if (worker_hold(ctx, worker) && !worker->gpus_are_sound && auto_drain_is_on(ctx, cluster->id))
+        return "It was drained for a GPU fault, and returns by itself once that is gone, which may take a reboot. To use it as it is, switch auto-drain off.";
+    if (text_starts_with(reason, REASON_OURS) && !text_starts_with(reason, REASON_GPU_FAULT) &&
+        !text_starts_with(reason, REASON_CHECKING))
         return "Drover has drained it for an operation. Cancel that in Activity.";
     return text_is_empty(reason) ? "It is neither drained nor down." : NULL;
 }

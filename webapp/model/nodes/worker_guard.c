@@ -4,7 +4,10 @@
 
 enum {
     TASK_SECONDS = 30,
-    JOBS_NAMED = 10
+    JOBS_NAMED = 10,
+    FIRST_PROOF_SECONDS = 30,
+    PROOF_GROWTH = 4, // with each relapse in one boot, so that a GPU which comes and goes gets few jobs
+    RELAPSES_COUNTED = 5,
 };
 
 // Skips a task while an equal one is under way or has just ended. Each task is followed by a fresh reading of every
@@ -94,13 +97,42 @@ static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker
 // Resumes a worker that Drover drained for a GPU fault, or for a reboot that is over, was cancelled or failed. The task
 // is told how the reason must begin, so it does not lift a drain that a person has set since the snapshot.
 static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
+    static const char *const BEGINNINGS[] = {REASON_GPU_FAULT, REASON_REBOOT, REASON_CHECKING};
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
-    const char *ours = text_starts_with(reason, REASON_GPU_FAULT) ? REASON_GPU_FAULT
-                       : text_starts_with(reason, REASON_REBOOT)  ? REASON_REBOOT
-                                                                  : NULL;
+    const char *ours = NULL;
+    for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
+        ours = text_starts_with(reason, BEGINNINGS[i]) ? BEGINNINGS[i] : ours;
     if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !is_about_to_reboot(ctx, cluster_id, worker) &&
         !failed(ctx))
         start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
+}
+
+// The hold's reason may have taken the place of such an operation's, which must not find the worker given new jobs.
+static bool is_being_emptied(Context *ctx, Id cluster_id) {
+    return db_exists(ctx,
+                     "select from operations where cluster_id = $1 and state in ('running', 'waiting')"
+                     " and kind in ('scale-down', 'replace', 'update-image')",
+                     PARAMS(DB_INT(cluster_id)));
+}
+
+// For a held worker whose GPUs are sound now.
+static void release_when_proved(Context *ctx, Id cluster_id, const Worker *worker) {
+    if (db_change(ctx, "delete from node_holds where node_id = $1 and boot <> $2",
+                  PARAMS(DB_INT(worker->id), worker->boot))) {
+        record(ctx, cluster_id, worker, "node.auto_resume", "It has booted again, and shows no fault");
+        return;
+    }
+    db_run(ctx, "update node_holds set sound_since = $2 where node_id = $1 and sound_since is null",
+           PARAMS(DB_INT(worker->id), DB_TIME(worker->gpus_read_at)));
+    if (!is_being_emptied(ctx, cluster_id) &&
+        db_change(
+            ctx,
+            "with lifted as (delete from node_holds h using node_readings r"
+            "  where h.node_id = $1 and r.node_id = $1 and r.gpus_read_at >= h.sound_since"
+            "   + make_interval(secs => $2 * $3::real ^ least(r.gpu_recoveries, $4)) returning h.node_id)"
+            " update node_readings set gpu_recoveries = gpu_recoveries + 1 where node_id in (table lifted)",
+            PARAMS(DB_INT(worker->id), DB_INT(FIRST_PROOF_SECONDS), DB_INT(PROOF_GROWTH), DB_INT(RELAPSES_COUNTED))))
+        record(ctx, cluster_id, worker, "node.auto_resume", "Its GPUs have come back, and stayed without a fault");
 }
 
 bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
@@ -111,15 +143,16 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
     if (worker->gpu_fault_is_certain && auto_drain_is_on(ctx, cluster_id))
         hold(ctx, cluster_id, worker);
     const char *cause = worker_hold(ctx, worker);
-    if (cause && !worker->gpu_fault &&
-        db_change(ctx, "delete from node_holds where node_id = $1 and boot <> $2",
-                  PARAMS(DB_INT(worker->id), worker->boot))) {
-        record(ctx, cluster_id, worker, "node.auto_resume", "It has booted again, and shows no fault");
-        cause = NULL;
+    if (cause && worker->gpus_are_sound) {
+        release_when_proved(ctx, cluster_id, worker);
+        cause = worker_hold(ctx, worker);
+    } else if (cause && worker->gpu_fault) {
+        db_run(ctx, "update node_holds set sound_since = null where node_id = $1 and sound_since is not null",
+               PARAMS(DB_INT(worker->id)));
     }
     if (cause)
         keep_drained(ctx, cluster_id, worker, cause);
-    else if (!worker->gpu_fault)
+    else if (worker->gpus_are_sound)
         lift_own_drain(ctx, cluster_id, worker);
     return db_end(ctx);
 }

@@ -1,5 +1,6 @@
-// Drover's own drains. A GPU fault takes a worker out of service at once, and only another boot that shows no fault
-// brings it back. A person's drain is never replaced and never lifted.
+// Drover's own drains. A GPU fault takes a worker out of service at once. It comes back after a boot that shows no
+// fault, or once its readings have been sound for a while, which a hardware XID rules out until the next boot. A
+// person's drain is never replaced and never lifted.
 #pragma once
 
 #include "model/access/project.h"
@@ -11,6 +12,7 @@
 #define REASON_OURS "Drover: "
 #define REASON_GPU_FAULT REASON_OURS "GPU fault: "
 #define REASON_REBOOT REASON_OURS "reboot"
+#define REASON_CHECKING REASON_OURS "checking its GPUs" // set and lifted by kit/services/slurmd.sh
 
 // For the collector, after each reading of a worker. It looks at how things stand, not at what has changed, so
 // whatever was missed or failed is done the next time.

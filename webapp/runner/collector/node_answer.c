@@ -1,18 +1,25 @@
 #include "runner/collector/node_answer.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/unicode.h"
+#include "gpu/condition.h"
 #include "gpu/smi.h"
 
 enum {
     BOOT_LIMIT = 80,
+    CAUSE_BYTES = 300,
     XIDS_AN_ANSWER = 200,
     TICK_MS = 10,
     KIB = 1024
 };
 
-static const int64_t MOST = INT64_C(1) << 40; // keeps sums and products of a node's numbers from overflowing
+// Keeps sums and products of a node's numbers from overflowing. The idle ticks of 400 threads pass 2^40 within a year.
+static const int64_t MOST = INT64_C(1) << 52;
+static const int64_t MOST_SECONDS = INT64_C(1) << 40;
+static const int64_t MOST_MIB = INT64_MAX >> 20;
 static const Space NO_SPACE = {-1, -1};
 
 static TextList lines_of_kind(Arena *arena, TextList lines, const char *kind) {
@@ -36,17 +43,26 @@ static int64_t number_at(TextList words, size_t index) {
 
 static int64_t milliseconds_at(TextList words, size_t index) {
     double seconds = index < words.count ? strtod(words.items[index], NULL) : -1;
-    return seconds >= 0 && seconds < (double)MOST ? (int64_t)(seconds * SECOND_MS) : -1;
+    return seconds >= 0 && seconds < (double)MOST_SECONDS ? (int64_t)(seconds * SECOND_MS) : -1;
 }
 
-// The block size, all blocks, and those that are free.
+// File systems in clouds claim 8 EiB and more. What is beyond a count of bytes is cut down to that.
+static int64_t mib_of(double bytes) {
+    double mib = bytes / KIB / KIB;
+    return mib <= 0 ? 0 : mib < (double)MOST_MIB ? (int64_t)mib : MOST_MIB;
+}
+
+// The block size, all blocks, and those that are free. The last is negative on some that are overfull, and above the
+// total on some that share a pool.
 static Space space_of(TextList words) {
     int64_t size = number_at(words, 0);
-    int64_t total = number_at(words, 1);
-    int64_t available = number_at(words, 2);
-    if (size < 1 || size > (int64_t)KIB * KIB * 4 || available < 0 || total < available)
+    guint64 total;
+    int64_t available;
+    if (size < 1 || words.count < 3 || !g_ascii_string_to_unsigned(words.items[1], 10, 0, G_MAXUINT64, &total, NULL) ||
+        !text_to_int(words.items[2], INT64_MIN, INT64_MAX, &available))
         return NO_SPACE;
-    return (Space){(total - available) * size / KIB / KIB, total * size / KIB / KIB};
+    guint64 free_blocks = available < 0 ? 0 : MIN((guint64)available, total);
+    return (Space){mib_of((double)(total - free_blocks) * (double)size), mib_of((double)total * (double)size)};
 }
 
 static int cpu_percent(TextList words, CpuTicks *last) {
@@ -93,6 +109,12 @@ static void read_gpus(Arena *arena, const NodeQuestion *question, TextList lines
             *LIST_PUSH(arena, &reading->xids) = xid;
     }
     reading->gpu_source = question->scraped ? "dcgm-exporter" : "nvidia-smi";
+    reading->awaits_slurmd = lines_of_kind(arena, lines, "slurmd").count > 0;
+    TextList cuda = lines_of_kind(arena, lines, "cuda");
+    if (cuda.count) {
+        const char *cause = cuda.items[cuda.count - 1];
+        reading->cuda_fault = unicode_scrub(arena, (Bytes){cause, strnlen(cause, CAUSE_BYTES)});
+    }
     if (question->scraped) {
         reading->gpus = *question->scraped;
         return;
@@ -101,6 +123,9 @@ static void read_gpus(Arena *arena, const NodeQuestion *question, TextList lines
         reading->gpu_fault = "nvidia-smi hangs";
         return;
     }
+    reading->gpus_are_pending = text_list_has(lines, "smi-slow");
+    if (reading->gpus_are_pending)
+        return;
     TextList complaints = {0};
     reading->gpus = smi_parse(arena, lines_of_kind(arena, lines, "smi"), &complaints);
     if (!reading->gpus.count)
@@ -147,6 +172,8 @@ bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *t
     if (question->has_gpus)
         read_gpus(arena, question, lines, reading);
     read_slurm_indices(arena, lines_of_kind(arena, lines, "place"), reading->gpus);
+    gpu_conditions_apply(arena, lines_of_kind(arena, lines, "remap"), lines_of_kind(arena, lines, "fabric"),
+                         reading->gpus);
     return true;
 }
 

@@ -14,7 +14,7 @@
 enum {
     VIEWED_PAUSE_MS = 5 * SECOND_MS,
     QUIET_PAUSE_MS = 10 * SECOND_MS, // a broken GPU must be noticed while nobody looks, too
-    PATIENCE_MS = 20 * SECOND_MS,    // above what the script gives a hanging nvidia-smi
+    PATIENCE_MS = 20 * SECOND_MS,    // above what the script waits for nvidia-smi
     ANSWER_LIMIT = 256 * 1024,
 };
 

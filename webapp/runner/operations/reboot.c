@@ -62,7 +62,8 @@ static Time step_time(Run *run, const char *name, bool end) {
 }
 
 // Waits for the collector's first reading of the worker after the reboot, and judges its GPUs by that. An older reading
-// would still show the fault that the reboot was meant to mend.
+// would still show the fault that the reboot was meant to mend. A worker that answers gets more time, for GPUs that are
+// late.
 static bool check(Run *run) {
     Context *ctx = run->ctx;
     if (!node_of(run))
@@ -75,9 +76,9 @@ static bool check(Run *run) {
     if (read && worker->gpu_fault_is_certain)
         return run_blame(run, only(run, worker->name), worker->gpu_fault,
                          "The reboot did not mend it. Its hardware or driver needs attention.");
-    if (read && !worker->gpu_fault)
+    if (read && worker->gpus_are_sound)
         return true;
-    if (clock_now() - rebooted_at > CHECK_PATIENCE_MS)
+    if (clock_now() - rebooted_at > CHECK_PATIENCE_MS + (worker->read_at > rebooted_at ? START_GRACE_MS : 0))
         return run_blame(run, only(run, worker->name), "It cannot be read since the reboot", NULL);
     return watch_ask_refresh(ctx, run->blueprint->cluster->id) && run_wait(run, LOOK_AGAIN_MS);
 }

@@ -5,14 +5,22 @@
 . /var/lib/drover/kit/volumes.sh
 # shellcheck source=../evict.sh
 . /var/lib/drover/kit/evict.sh
+# shellcheck source=../gpus.sh
+. /var/lib/drover/kit/gpus.sh
 log_as slurmd
 
 REBOOTED='Node unexpectedly rebooted'
+# Known to webapp/model/nodes/worker_guard.h.
+CHECKING='Drover: checking its GPUs'
+GPU_SECONDS=600
 # For kit/container.py. Only this script makes it, so without it slurmd has not run since the boot.
 CONTAINERS=/run/drover/containers
 
 name=$(<slurmd/name)
 controller=$(<slurmd/controller)
+# Only a registered machine has the file `cluster`, and real GPUs.
+devices=0
+[[ ! -e cluster ]] || devices=$(promised_devices "$(<slurmd/definition)")
 
 is_registered() {
     record=$(scontrol show node "$name") && [[ $record =~ SlurmdStartTime=([0-9T:-]+) ]] &&
@@ -20,10 +28,41 @@ is_registered() {
 }
 
 # Slurm keeps a node down after a boot that it did not ask for. ReturnToService=2 would mend that, but would also revive
-# nodes that a person set down; so the node takes back just this one reason, which Slurm never puts over a person's.
+# nodes that a person set down; so the node takes back just this one reason, which Slurm never puts over a person's,
+# and its own.
 return_after_boot() {
     wait_while_serving 120 is_registered 2>/dev/null
-    [[ $record != *"Reason=$REBOOTED"* ]] || scontrol update "NodeName=$name" State=RESUME
+    [[ $record == *Reason=@("$REBOOTED"|"$CHECKING")* ]] || return 0
+    scontrol update "NodeName=$name" State=RESUME
+}
+
+# Slurm takes a node that has booted quickly for idle, and would give it jobs while slurmd waits. Any other reason stays.
+drain_for_gpus() {
+    local -x SLURM_CONF_SERVER=$controller
+    local record
+    record=$(scontrol show node "$name") || { [[ $record == *'not found'* ]] && return; } || return 1
+    [[ $record != *Reason=* || $record == *Reason=@("$REBOOTED"|'Not responding')* ]] || return 0
+    scontrol update "NodeName=$name" State=DRAIN "Reason=$CHECKING"
+}
+
+# When the time is up slurmd starts all the same, so that an admin can resume the node as it is.
+wait_for_gpus() {
+    [[ ! -e slurmd/has-run ]] || wait_until 60 drain_for_gpus || die "It could not be drained until its GPUs work"
+    await_gpus "$GPU_SECONDS" "$devices" && return
+    echo "Its GPUs do not work after $GPU_SECONDS s"
+    wait_until 60 drain_for_gpus || die "It could not be drained until its GPUs work"
+}
+
+has_jobs() {
+    grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
+}
+
+# Beside slurmd, after `wait_for_gpus` has given up.
+wait_for_late_gpus() {
+    while [[ -e $GPU_FAULT ]]; do
+        nap 10
+        serving_and has_jobs || gpus_work "$devices" || true
+    done
 }
 
 # Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
@@ -61,13 +100,22 @@ controller_is_reachable() {
 
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 wait_until 300 volumes_are_mounted || die "The volume at $missing is not mounted"
-[[ ! -e cluster ]] || make_gpu_devices
-started=$EPOCHSECONDS
 if [[ -e slurmd/has-run ]]; then
     # Without its controller slurmd would try for a while and then sleep for longer.
     wait_until 300 controller_is_reachable || die "The controller does not answer"
     [[ -d $CONTAINERS ]] || wait_until 60 fail_jobs_from_before_boot || echo "Starting without a look at its jobs"
-    return_after_boot &
+fi
+mkdir -p /run/drover
+if ((devices)) && [[ ! -d $CONTAINERS ]]; then
+    wait_for_gpus
+elif ((devices)); then
+    # A mere restart neither waits for the driver nor touches the GPUs of running jobs.
+    make_gpu_devices &
+fi
+[[ ! -s slurmd/slices ]] || wait_until 300 bash kit/slices.sh link || die "Its MIG slices are not those that Slurm was given"
+started=$EPOCHSECONDS
+if [[ -e slurmd/has-run || -e $GPU_FAULT ]]; then
+    { wait_for_late_gpus && return_after_boot; } &
 fi
 install -d -m 1777 "$CONTAINERS"
 : >slurmd/has-run

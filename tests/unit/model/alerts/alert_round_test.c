@@ -34,7 +34,8 @@ static void pass_unread(Context *ctx, int minutes) {
 
 static void pass(Context *ctx, int minutes) {
     db_run(ctx,
-           "with a as (update node_readings set read_at = $1), b as (update job_gpu_use set read_at = $1)"
+           "with a as (update node_readings set read_at = $1, gpus_read_at = $1),"
+           " b as (update job_gpu_use set read_at = $1)"
            " update snapshots set tried_at = $1, taken_at = case when fault is null then $1 else taken_at end",
            PARAMS(DB_TIME(ctx->now + (Time)minutes * MINUTE_MS)));
     pass_unread(ctx, minutes);
