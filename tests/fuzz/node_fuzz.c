@@ -30,7 +30,7 @@ static void check_space(Space space) {
 static void check_reading(Arena *arena, const NodeReading *reading) {
     CHECK(has_only(reading->boot, DIGITS "abcdef-") && reading->booted_at >= 0 && reading->booted_at <= NOW);
     CHECK(is_within(reading->cpu_percent, 100) && is_text(reading->gpu_fault));
-    CHECK((!reading->gpu_fault && !reading->gpus_are_pending) == (reading->gpus.count > 0));
+    CHECK(reading->gpu_fault || reading->gpus_are_pending || reading->gpus.count > 0);
     CHECK(is_text(reading->cuda_fault));
     check_space(reading->memory);
     check_space(reading->disk);

@@ -108,7 +108,7 @@ static Worker worker_from_row(Row row, Time now) {
 }
 
 static const char *start_in_words(Row row) {
-    const char *cause = row_text(row, row_is_null(row, "cuda_fault") ? "gpu_fault" : "cuda_fault");
+    const char *cause = row_text(row, row_is_null(row, "gpu_fault") ? "cuda_fault" : "gpu_fault");
     return cause ? text_format(row.arena, "It has booted, and waits for its GPUs. %s", cause)
                  : "It has booted, and has not joined Slurm yet";
 }

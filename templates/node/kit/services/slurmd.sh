@@ -112,7 +112,9 @@ elif ((devices)); then
     # A mere restart neither waits for the driver nor touches the GPUs of running jobs.
     make_gpu_devices &
 fi
-[[ ! -s slurmd/slices ]] || wait_until 300 bash kit/slices.sh link || die "Its MIG slices are not those that Slurm was given"
+until [[ ! -s slurmd/slices ]] || bash kit/slices.sh link; do
+    nap 10
+done
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run || -e $GPU_FAULT ]]; then
     { wait_for_late_gpus && return_after_boot; } &
