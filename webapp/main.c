@@ -14,7 +14,7 @@ enum {
 };
 
 typedef enum {
-    NEEDS_NOTHING,
+    NEEDS_CALLER, // stays the user who ran it
     NEEDS_SETTINGS,
     NEEDS_DATABASE,
 } Needs;
@@ -32,9 +32,22 @@ static const Command COMMANDS[] = {
     {"serve", command_serve, NEEDS_DATABASE, "[--role web|runner]", "Run the web workers and the job runner",
      "It migrates the database first, and runs until SIGTERM or SIGINT.\n"
      "  --role ROLE  only one of the two, so that they can run apart\n"},
-    {"doctor", command_doctor, NEEDS_NOTHING, "[--role web|runner]", "Check this installation and name each fix",
+    {"doctor", command_doctor, NEEDS_CALLER,
+     "[--role web|runner]\n"
+     "       drover doctor --machine HOST [--plan NAME] [--image NAME] [--catalog FILE] [--save FILE]\n"
+     "       drover doctor --report FILE [--plan NAME] [--image NAME] [--catalog FILE]",
+     "Check this installation or a server, and name each fix",
      "It changes nothing. The exit code is 1 if there is a fault; warnings leave it at 0.\n"
-     "  --role ROLE  for a host that runs only one of the two\n"},
+     "It is 3 if a server could not be reached, or what was named could not be read.\n"
+     "  --role ROLE     for a host that runs only one of the two\n"
+     "  --machine HOST  say within a minute whether a server is ready: a registered machine's\n"
+     "                  name, or [user@]host[:port], which your own ssh reaches as root or\n"
+     "                  as a user with sudo; that needs no console\n"
+     "  --plan NAME     judge it as a worker of that plan, or as a machine for `service`\n"
+     "  --image NAME    judge it for that image\n"
+     "  --catalog FILE  find those two there, and not in the console's or the shipped catalog\n"
+     "  --save FILE     keep what was read in a new file, without names, addresses or secrets\n"
+     "  --report FILE   judge such a file, without the server\n"},
     {"migrate", command_migrate, NEEDS_DATABASE, "", "Bring the database up to date",
      "It applies all the missing migrations or none. An empty database also gets the\n"
      "secret key, the user admin and the shipped catalog.\n"},
@@ -114,7 +127,7 @@ static bool asks_for_help(int argc, char **argv) {
 }
 
 static bool provide(Context *ctx, Needs needs) {
-    if (!installation_become_user(ctx) || needs == NEEDS_NOTHING)
+    if (needs == NEEDS_CALLER || !installation_become_user(ctx))
         return !failed(ctx);
     ctx->settings = settings_load(ctx);
     if (!ctx->settings || needs == NEEDS_SETTINGS)

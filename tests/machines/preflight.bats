@@ -1,6 +1,8 @@
 # shellcheck disable=SC2154 # the helpers set code and body
 # Registration and preflight on real machines: `front` is the jump host, and `back` is reached through it, by sudo.
+bats_require_minimum_version 1.5.0
 load support/all
+load support/doctor
 
 setup_file() {
     start_lab
@@ -108,7 +110,7 @@ until ss -Hltn | grep -q :6818; do :; done
 EOT
     settled POST back /check
     assert_json .state failing
-    assert_finding uids error 'back has the user slurm with uid 901'
+    assert_finding uids warning 'back has the user slurm with uid 901'
     assert_finding uids error 'researcher1 (20001)'
     assert_finding clock error 'back has a clock that is 10 minutes ahead'
     assert_finding disk error 'back has a full disk'
@@ -124,6 +126,56 @@ EOT
     assert_json .state free
 }
 
+@test "doctor reaches a registered machine as the console does, by its plan, and records nothing" {
+    local before
+    before=$(sql 'select md5(string_agg(m::text, chr(10) order by id)) from machines m')
+    run -0 drover doctor --machine back
+    assert_contains "$output" "with the console's key as ops@$(machine_address back):22 through root@"
+    assert_contains "$output" 'Ready: 0 faults'
+    run -1 drover doctor --machine back --plan local-gpu8
+    assert_contains "$output" 'back has 0 of the 8 GPUs that the plan local-gpu8 promises'
+    assert_equal "$(sql 'select md5(string_agg(m::text, chr(10) order by id)) from machines m')" "$before"
+}
+
+@test "doctor tries a server through the operator's own ssh, without a console, and says why it cannot" {
+    own_ssh Rack1 front
+    run -3 lone_doctor --machine ops@Rack1
+    assert_contains "$output" 'Rack1 has a host key that your ssh does not know'
+    know_host front
+    run -3 lone_doctor --machine ops@Rack1
+    assert_contains "$output" 'does not let your ssh in'
+    authorize front ops "$(<"$OWN_SSH/key.pub")"
+    run -3 lone_doctor --machine ops@Rack1:1
+    assert_contains "$output" 'Connection refused'
+    run -0 lone_doctor --machine ops@Rack1:22 --plan service
+    assert_contains "$output" 'Rack1, through your own ssh'
+}
+
+@test "doctor leaves no file or device on a server, and its report names nothing and gives the same verdict" {
+    local before verdict report=$BATS_TEST_TMPDIR/front.report
+    add_meddling_smi front
+    on_machine front sh -c 'echo "Acquire::http::Proxy \"http://ops:hunter2@proxy\";" >/etc/apt/apt.conf.d/proxy'
+    before=$(traces_on front)
+    run -0 lone_doctor --machine ops@Rack1 --save "$report"
+    assert_equal "$(traces_on front)" "$before"
+    assert_contains "$output" '1 x Stand-in GPU'
+    verdict=$(grep -E '^(warning|FAULT|Ready)' <<<"$output" | cut -c 1-22)
+
+    assert_contains "$(<"$report")" 'Serial Number'
+    refute grep -iE -e "front|rack1|ops|hunter2|10\.77\.|5ec5ec|train\.py|$(on_machine front cat /etc/machine-id)" "$report"
+    run -0 lone_doctor --report "$report"
+    assert_equal "$(grep -E '^(warning|FAULT|Ready)' <<<"$output" | cut -c 1-22)" "$verdict"
+    run -3 lone_doctor --machine ops@Rack1 --save "$report"
+    assert_contains "$output" 'exists already'
+    on_machine front rm /usr/bin/nvidia-smi /etc/apt/apt.conf.d/proxy
+}
+
+@test "NVIDIA's programs are run without the right to load a module" {
+    local rights
+    rights=$(bash "$checkout/templates/node/preflight/harmless.sh" awk '$1 == "CapBnd:" { print $2 }' /proc/self/status)
+    assert_equal "$((16#$rights >> 16 & 1))" 0
+}
+
 @test "a changed key of a machine or its jump host stops logins and asks" {
     local before
     change_host_key back
@@ -132,6 +184,8 @@ EOT
     assert_json .state unaccepted
     assert_json .offered_key.changed true
     assert_finding host_key error 'The key has changed'
+    run -3 drover doctor --machine back
+    assert_contains "$output" 'The key has changed'
     assert_equal "$(logins back)" "$before"
     accept_key back back
     assert_json .state free

@@ -47,6 +47,19 @@ bool installation_become_user(Context *ctx) {
            fail_errno(ctx, "Cannot become the user " INSTALLED_USER);
 }
 
+bool installation_borrow_user(Arena *arena) {
+    if (!installation_is_used(arena))
+        return true;
+    const struct passwd *account = getpwnam(INSTALLED_USER);
+    return account &&
+           (geteuid() == account->pw_uid || (setegid(account->pw_gid) == 0 && seteuid(account->pw_uid) == 0));
+}
+
+void installation_return_user(void) {
+    if (seteuid(getuid()) != 0 || setegid(getgid()) != 0)
+        abort();
+}
+
 void installation_announce_ready(void) {
     int manager = unix_socket_connect(text_or(getenv("NOTIFY_SOCKET"), ""), SOCK_DGRAM);
     unsetenv("NOTIFY_SOCKET");

@@ -20,5 +20,10 @@ bool installation_is_used(Arena *arena);
 // Any other user is refused.
 bool installation_become_user(Context *ctx);
 
+// The same for a while, for a command that also works with its caller's files and keys. False, without failing, where
+// the caller is not allowed to.
+bool installation_borrow_user(Arena *arena);
+void installation_return_user(void);
+
 // Tells systemd, if it asked, that the service has started.
 void installation_announce_ready(void);

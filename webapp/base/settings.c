@@ -243,12 +243,23 @@ static const char *host_url(Arena *arena) {
     return text_format(arena, "https://%s", name);
 }
 
-const Settings *settings_load(Context *ctx) {
-    Arena *arena = ctx->arena;
-    Settings *settings = ARENA_NEW(arena, Settings);
-    locate(arena, settings);
+static Settings *preset(Context *ctx) {
+    Settings *settings = ARENA_NEW(ctx->arena, Settings);
+    locate(ctx->arena, settings);
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         apply(ctx, settings, &SETTINGS[i], SETTINGS[i].preset, "default");
+    return settings;
+}
+
+const Settings *settings_presets(Context *ctx) {
+    Settings *settings = preset(ctx);
+    derive_defaults(ctx->arena, settings);
+    return settings;
+}
+
+const Settings *settings_load(Context *ctx) {
+    Arena *arena = ctx->arena;
+    Settings *settings = preset(ctx);
     if (settings->installed)
         settings->public_url = host_url(arena);
     if (!apply_file(ctx, settings) || !apply_environment(ctx, settings) || !check_together(ctx, settings))

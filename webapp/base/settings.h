@@ -49,6 +49,9 @@ typedef struct Settings {
 // The settings live in the context's arena. A missing file is no failure; an unknown name or a bad value is.
 const Settings *settings_load(Context *ctx);
 
+// The defaults alone, for a command that must work where the file cannot be read.
+const Settings *settings_presets(Context *ctx);
+
 // A path below the state folder, or below the files that ship with Drover.
 char *home_path(Context *ctx, const char *relative);
 char *share_path(Context *ctx, const char *relative);

@@ -149,6 +149,20 @@ bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnd
     return script->own_connection || suspect_keys(ctx, calls);
 }
 
+bool script_run_through(Context *ctx, const Script *script, const char *const *arguments, int64_t timeout_ms,
+                        ScriptCall *call) {
+    Buffer common = {.arena = ctx->arena};
+    if (failed(ctx) || !add_common_input(ctx, &common, script))
+        return false;
+    Process process = {.arguments = arguments,
+                       .input = input_for(ctx->arena, &common, call),
+                       .timeout_ms = timeout_ms,
+                       .output_limit = script->output_limit,
+                       .merge_errors = true,
+                       .tag = &(Delivery){.call = call}};
+    return process_run_all(ctx, &process, 1, 1, deliver);
+}
+
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name) {
     const char *prefix = text_format(arena, "%s: ", name);
     const char *last = NULL;

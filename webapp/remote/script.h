@@ -55,6 +55,10 @@ typedef bool ScriptEnded(Context *ctx, const ScriptCall *call, void *listener);
 // What went wrong on a node is in its call, and is no failure here. `ended` may be NULL.
 bool script_run(Context *ctx, const Script *script, ScriptCalls calls, ScriptEnded *ended, void *listener);
 
+// The same on one host, through a command that ends in `bash -s` as root there.
+bool script_run_through(Context *ctx, const Script *script, const char *const *arguments, int64_t timeout_ms,
+                        ScriptCall *call);
+
 // Whether the script was cut off, so that it may have done its work although the call failed.
 bool script_is_in_doubt(const ScriptCall *call);
 

@@ -1,31 +1,17 @@
 #!/bin/bash
-# Reports facts as lines of "name: value", for webapp/providers/pool/preflight_facts.c. It changes nothing and judges nothing,
-# and a fact that cannot be had is left out.
+# Reports facts for webapp/providers/pool/preflight_facts.c. It changes nothing and judges nothing, and a fact that cannot be
+# had is left out. All subjects are read at once, so that a driver or a mount that hangs hides only its own.
+# shellcheck source=say.sh
+. preflight/say.sh
+# shellcheck source=gpus.sh
+. preflight/gpus.sh
 shopt -s nullglob
 STATE=/var/lib/drover
 NETWORK_FILE_SYSTEMS='nfs|nfs4|lustre|cifs|smb3|ceph|beegfs|gpfs|wekafs|panfs|fuse.sshfs|fuse.glusterfs|fuse.ceph-fuse'
 FILE_SERVERS='ganesha.nfsd|smbd|glusterfsd|ceph-osd|beegfs-(storage|meta).*'
 HOLDINGS_LIMIT=100
-
-say() {
-    [[ -z $2 ]] || printf '%s: %s\n' "$1" "${2//$'\n'/ }"
-}
-
-# bounded SECONDS COMMAND...: exits with 124 at the limit, even where the command is stuck in a driver and cannot be killed.
-bounded() {
-    local result
-    result=$(mktemp -d result.XXXXXX) && mkfifo "$result/status" || return
-    local status=124 pipe
-    exec {pipe}<>"$result/status"
-    {
-        timeout -s KILL "$(($1 + 1))" "${@:2}" >"$result/output"
-        echo $? >&"$pipe"
-    } >/dev/null 2>&1 &
-    read -rt "$1" -u "$pipe" status || status=124
-    exec {pipe}>&-
-    head -c 8192 "$result/output"
-    return "$status"
-}
+MOUNT_LIMIT=50
+SUBJECTS=(system names disks mounts accounts slurm ports holdings cards driver gpus)
 
 # sudo drops SSH_CONNECTION, but its own environment still has it.
 report_connection() {
@@ -39,26 +25,52 @@ report_connection() {
 }
 
 report_system() {
+    report_connection
     # shellcheck disable=SC1091 # the machine's own file
     (. /etc/os-release && say os_id "$ID" && say os_name "$PRETTY_NAME" && say os_release "$VERSION_CODENAME")
+    say kernel "$(uname -r)"
     [[ ! -d /run/systemd/system ]] || say systemd yes
     say system_id "$(cat /etc/machine-id)"
     say boot_id "$(</proc/sys/kernel/random/boot_id)"
     say hostname "$HOSTNAME"
-    say own_name "$(bounded 10 getent hosts "$HOSTNAME" | awk 'NR == 1 { print $1 }')"
     say cpus "$(nproc)"
     say memory_kib "$(awk '$1 == "MemTotal:" { print $2 }' /proc/meminfo)"
+    say swap_kib "$(awk '$1 == "SwapTotal:" { print $2 }' /proc/meminfo)"
     say memlock_kib "$(ulimit -l unlimited || ulimit -Hl)"
-    local device folder
-    for device in /sys/class/infiniband/*; do say rdma "${device##*/}"; done
-    for folder in / /var/lib /var/log /tmp; do
-        say disk "$folder $(bounded 5 df -m --output=avail,itotal,iavail,target "$folder" | tail -n +2)"
+    say tmp_type "$(awk '$2 == "/tmp" { type = $3 } END { print type }' /proc/mounts)"
+    [[ -f /sys/fs/cgroup/cgroup.controllers && -w /sys/fs/cgroup/cgroup.subtree_control ]] || return 0
+    say cgroup2 "$(</sys/fs/cgroup/cgroup.controllers)"
+    # The top cgroup has no limits, so one below it shows whether the kernel counts swap.
+    local limit
+    for limit in /sys/fs/cgroup/*/memory.max; do
+        [[ -e ${limit%max}swap.max ]] || say swap_uncounted yes
+        break
     done
 }
 
-report_cgroups() {
-    [[ -f /sys/fs/cgroup/cgroup.controllers && -w /sys/fs/cgroup/cgroup.subtree_control ]] || return 0
-    say cgroup2 "$(</sys/fs/cgroup/cgroup.controllers)"
+report_names() {
+    say own_name "$(bounded 10 getent hosts "$HOSTNAME" | awk 'NR == 1 { print $1 }')"
+}
+
+report_disks() {
+    local folder answer
+    for folder in / /var/lib /var/log /tmp; do
+        answer=$(bounded 10 df -m --output=avail,itotal,iavail,target "$folder")
+        (($? != TIMED_OUT)) || say hung_disk "$folder"
+        say disk "$folder $(tail -n +2 <<<"$answer")"
+    done
+}
+
+# Only what is mounted already, which sets off no automounter.
+report_mounts() {
+    local type path
+    while read -r type path; do
+        {
+            bounded 10 stat --file-system -- "$(printf %b "${path//\\/\\0}")" >/dev/null
+            (($? != TIMED_OUT)) || say hung_mount "$type $path"
+        } &
+    done < <(awk -v types="^($NETWORK_FILE_SYSTEMS)\$" '$3 ~ types { print $3, $2 }' /proc/mounts | head -n "$MOUNT_LIMIT")
+    wait
 }
 
 report_accounts() {
@@ -66,7 +78,8 @@ report_accounts() {
     for name in slurm munge; do
         say "${name}_uid" "$(bounded 10 getent passwd "$name" | cut -d: -f3)"
     done
-    say slurm_uid_owner "$(bounded 10 getent passwd 64030 | cut -d: -f1)"
+    { bounded 10 getent passwd {64030..64039}; head -n 1000 /etc/passwd; } |
+        awk -F: '$1 != "slurm" && !seen[$3]++ { print $3 }' | xargs -rn 16 echo taken_uids:
     awk -F: '$1 == "munge" { uid = $3 } { name[NR] = $1; id[NR] = $3 }
         END { for (i in id) if (uid != "" && id[i] == uid && name[i] != "munge") print "munge_uid_owner: " name[i] }' /etc/passwd
     awk -F: -v first="$(<first-member-id)" -v last="$(<last-member-id)" \
@@ -87,25 +100,13 @@ report_slurm() {
     done
 }
 
-# /proc, because a bare machine may lack ss.
+# /proc, because a bare machine may lack ss, and ss would otherwise load the kernel's tcp_diag.
 report_ports() {
     local port
     for port in 6817 6818 6819; do
         grep -qE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$port") [0-9A-F:]+ 0A " /proc/net/tcp{,6} || continue
-        say port "$port $(ss -Hltnp "sport = $port" | sed -n 's/.*users:(("\([^"]*\)".*/\1/p' | head -n 1)"
+        say port "$port $(PROC_ROOT=/proc ss -Hltnp "sport = $port" | sed -n 's/.*users:(("\([^"]*\)".*/\1/p' | head -n 1)"
     done
-}
-
-report_gpus() {
-    local vendor cards=0 answer line
-    for vendor in /sys/bus/pci/devices/*/vendor; do
-        [[ $(<"$vendor") != 0x10de || $(<"${vendor%/*}/class") != 0x03* ]] || cards=$((cards + 1))
-    done
-    say pci_gpus "$cards"
-    command -v nvidia-smi >/dev/null || return 0
-    answer=$(bounded 20 nvidia-smi --query-gpu=name,memory.total,driver_version --format=csv,noheader,nounits)
-    say smi_status $?
-    while read -r line; do say smi "$line"; done <<<"$answer"
 }
 
 report_own_name() {
@@ -128,6 +129,7 @@ report_foreign_folder() {
 
 # What reimaging would erase. All at once, since each name and each folder may take until its time limit.
 report_holdings() {
+    [[ -e volume-servers ]] || return 0
     local addresses item askers=()
     addresses=$(hostname -I)
     while read -r item; do
@@ -147,14 +149,36 @@ report_holdings() {
     } | sort -u | head -n 20 | sed 's/^/export: /'
 }
 
+# Each subject has a process group of its own, so that all that it started can be ended.
+report_all() {
+    local subject pipe left
+    local -A readers=()
+    local deadline=$((SECONDS + $(<patience) + 4))
+    mkfifo finished && exec {pipe}<>finished || exit
+    set -m
+    for subject in "${SUBJECTS[@]}"; do
+        {
+            set +m
+            "report_$subject" >"$subject.facts"
+            echo "$subject" >&"$pipe"
+        } >/dev/null &
+        readers[$subject]=$!
+    done
+    set +m
+    while left=$((deadline - SECONDS)) && ((${#readers[@]} && left > 0)) && read -rt "$left" -u "$pipe" subject; do
+        unset 'readers[$subject]'
+    done
+    for subject in "${SUBJECTS[@]}"; do
+        [[ ${readers[$subject]:-} ]] || continue
+        kill -KILL -- "-${readers[$subject]}"
+        say unfinished "$subject"
+    done
+    cat "${SUBJECTS[@]/%/.facts}"
+}
+
 exec 2>/dev/null
-report_connection
-report_system
-report_cgroups
-report_accounts
-report_slurm
-report_ports
-report_gpus
-report_holdings
+# bash keeps long here-strings in files, and /tmp may be full or hang.
+export TMPDIR=$PWD
+report_all
 # Last, so that it is close to the moment at which the console reads its own clock.
 say clock "$(date +%s)"

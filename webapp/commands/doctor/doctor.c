@@ -1,6 +1,5 @@
 #include "commands/doctor/doctor.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/files.h"
@@ -78,13 +77,20 @@ static void run_checks(Doctor *doctor) {
     }
 }
 
+static bool is_about_machine(int argc, char **argv) {
+    for (int i = 1; i < argc; i++)
+        if (text_starts_with(argv[i], "--machine") || text_starts_with(argv[i], "--report"))
+            return true;
+    return false;
+}
+
 int command_doctor(Context *ctx, int argc, char **argv) {
     Doctor doctor = {.ctx = ctx};
-    if (!options_read_role(ctx, argc, argv, &doctor.has_web, &doctor.has_runner))
+    if (is_about_machine(argc, argv))
+        return doctor_machine(&doctor, argc, argv);
+    if (!installation_become_user(ctx) || !options_read_role(ctx, argc, argv, &doctor.has_web, &doctor.has_runner))
         return EXIT_FAILURE;
     if (check_settings(&doctor))
         run_checks(&doctor);
-    printf("\n%s, %s.\n", text_count(ctx->arena, doctor.faults, "fault"),
-           text_count(ctx->arena, doctor.warnings, "warning"));
-    return doctor.faults ? EXIT_FAILURE : EXIT_SUCCESS;
+    return report_total(&doctor, "");
 }

@@ -33,6 +33,12 @@ void report_warning(Doctor *doctor, const char *fix, const char *format, ...) FI
 // Reports the context's failure as a fault, and clears it. True if there was one.
 bool report_failure(Doctor *doctor, const char *fix);
 
+// The last line, after `lead`. Gives the exit code.
+int report_total(const Doctor *doctor, const char *lead);
+
+// machine.c: the whole command, where it is asked about a server or a saved report.
+int doctor_machine(Doctor *doctor, int argc, char **argv);
+
 // How to start "web" or "runner" again, whichever way Drover is run here.
 const char *fix_restart(Doctor *doctor, const char *role);
 

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "commands/doctor/doctor.h"
 
@@ -49,6 +50,13 @@ bool report_failure(Doctor *doctor, const char *fix) {
         return false;
     report_fault(doctor, fix, "%s", error_take(doctor->ctx).message);
     return true;
+}
+
+int report_total(const Doctor *doctor, const char *lead) {
+    Arena *arena = doctor->ctx->arena;
+    printf("\n%s%s, %s.\n", lead, text_count(arena, doctor->faults, "fault"),
+           text_count(arena, doctor->warnings, "warning"));
+    return doctor->faults ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const char *fix_restart(Doctor *doctor, const char *role) {

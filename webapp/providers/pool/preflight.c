@@ -2,14 +2,19 @@
 
 #include "base/files.h"
 #include "base/settings.h"
+#include "gpu/smi.h"
+#include "model/catalog/image_file.h"
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_holdings.h"
 #include "model/machines/machine_tenants.h"
-#include "providers/pool/preflight_judge.h"
+#include "providers/pool/preflight_saved.h"
+#include "providers/pool/preflight_uid.h"
 #include "remote/ssh.h"
 
 enum {
-    FACTS_SECONDS = 90,
+    PATIENCE_SECONDS = 120,
+    SPARE_SECONDS = 8,
+    OUTPUT_LIMIT = 256 * 1024,
     IDENTITY_LIMIT = 256
 };
 
@@ -78,32 +83,115 @@ static const char *own_identity(Context *ctx, const char *path) {
                                                              : NULL;
 }
 
-static void examine(Context *ctx, Machine *machine, const ScriptCall *call, Time answered_at) {
-    Facts facts = facts_parse(ctx->arena, call->output);
-    if (call->outcome != SCRIPT_SUCCEEDED || facts_number(&facts, "clock") < 0) {
-        conclude(ctx, machine,
-                 preflight_judge_silence(ctx->arena, machine, call->output, call->outcome == SCRIPT_TIMED_OUT));
-        return;
-    }
-    machine->discovered = true;
+Script preflight_script(Context *ctx, int patience, bool is_whole) {
+    Script script = {.path = "preflight/facts.sh",
+                     .seconds = patience + SPARE_SECONDS,
+                     .files = {.arena = ctx->arena},
+                     .output_limit = is_whole ? SAVED_FILE_LIMIT : OUTPUT_LIMIT,
+                     .own_connection = true};
+    bundle_add_shipped(ctx, &script.files, "preflight", "preflight");
+    bundle_add_value(&script.files, "patience", "%d", patience);
+    bundle_add_flag(&script.files, "whole", is_whole);
+    bundle_add_value(&script.files, "smi-fields", "%s", SMI_FIELDS);
+    bundle_add_value(&script.files, "first-member-id", "%s", DB_INT(ctx->settings->first_member_id));
+    bundle_add_value(&script.files, "last-member-id", "%s", DB_INT(ctx->settings->last_member_id));
+    return script;
+}
+
+bool preflight_has_answer(const ScriptCall *call, const Facts *facts) {
+    return call->outcome == SCRIPT_SUCCEEDED && facts_number(facts, "clock") >= 0;
+}
+
+void preflight_set_image(Context *ctx, Examination *examination, const Image *image) {
+    examination->image = image;
+    examination->image_brings_more =
+        image && (image->setup_script || (image->id && image_file_list(ctx, image->id).count));
+}
+
+// NULL for a machine that no cluster has.
+static const Machine *controller_beside(Context *ctx, const Machine *machine) {
+    NodeList nodes = machine->node_id ? nodes_of_cluster(ctx, machine->cluster_id) : (NodeList){0};
+    FOR_EACH (node, nodes)
+        if (node->roles & NODE_CONTROLLER && !node->released_at)
+            return machine_of_node(ctx, node->id);
+    return NULL;
+}
+
+Examination preflight_examination(Context *ctx, Machine *machine, Facts facts, Time answered_at) {
     machine->hardware = facts_hardware(&facts);
-    holdings_record(ctx, machine->id,
-                    &(HoldingsReport){.own_names = facts_all(&facts, "known_as"),
-                                      .exports = facts_all(&facts, "export"),
-                                      .foreign_folders = facts_all(&facts, "foreign_folder")});
-    if (facts_number(&facts, "last_cluster") > 0)
-        tenants_note_reported(ctx, machine->id, facts_number(&facts, "last_cluster"));
+    Examination examination = {.arena = ctx->arena, .machine = machine, .facts = facts, .answered_at = answered_at};
+    if (ctx->db) {
+        examination.console_system_id = own_identity(ctx, "/etc/machine-id");
+        examination.console_boot_id = own_identity(ctx, "/proc/sys/kernel/random/boot_id");
+    }
+    if (!machine->id)
+        return examination;
+    const Cluster *cluster = machine->node_id ? cluster_get(ctx, machine->cluster_id) : NULL;
+    examination.plan = machine->plan_id ? plan_get(ctx, machine->plan_id) : NULL;
+    examination.twin = machine_twin(ctx, machine);
+    preflight_set_image(ctx, &examination, cluster ? image_get(ctx, cluster->image_id) : NULL);
+    return examination;
+}
+
+int64_t preflight_stored_uid(Context *ctx, const Machine *machine) {
+    return machine->node_id ? machine_slurm_uid(controller_beside(ctx, machine)) : 0;
+}
+
+// A cluster's uid is chosen when its controller is checked, from all of its machines that are checked with it.
+static int64_t cluster_uid(Context *ctx, Subjects subjects, const Facts *facts, const Machine *machine) {
+    const Machine *controller = controller_beside(ctx, machine);
+    LIST_OF(Facts) members = {0};
+    for (size_t i = 0; i < subjects.count && controller; i++)
+        if (subjects.items[i]->id == controller->id)
+            *LIST_PUSH(ctx->arena, &members) = facts[i];
+    if (!members.count)
+        return machine_slurm_uid(controller);
+    for (size_t i = 0; i < subjects.count; i++)
+        if (subjects.items[i]->cluster_id == machine->cluster_id)
+            *LIST_PUSH(ctx->arena, &members) = facts[i];
+    return uid_choose(members.items, members.count);
+}
+
+static void record_findings(Context *ctx, Machine *machine, Examination *examination) {
+    const Facts *facts = &examination->facts;
+    // Or a machine that hung over its exports would seem to have none, and be reimaged.
+    machine->discovered = !facts_text(facts, "unfinished");
+    if (machine->discovered)
+        holdings_record(ctx, machine->id,
+                        &(HoldingsReport){.own_names = facts_all(facts, "known_as"),
+                                          .exports = facts_all(facts, "export"),
+                                          .foreign_folders = facts_all(facts, "foreign_folder")});
+    if (facts_number(facts, "last_cluster") > 0)
+        tenants_note_reported(ctx, machine->id, facts_number(facts, "last_cluster"));
     machine->peer_address = text_or(machine->node_address, machine->hardware.seen_address);
-    machine->findings =
-        preflight_judge(&(Examination){.arena = ctx->arena,
-                                       .machine = machine,
-                                       .plan = machine->plan_id ? plan_get(ctx, machine->plan_id) : NULL,
-                                       .facts = facts,
-                                       .answered_at = answered_at,
-                                       .console_system_id = own_identity(ctx, "/etc/machine-id"),
-                                       .console_boot_id = own_identity(ctx, "/proc/sys/kernel/random/boot_id"),
-                                       .twin = machine_twin(ctx, machine)});
+    if (!machine->hardware.slurm_uid)
+        machine->hardware.slurm_uid = examination->slurm_uid;
+    machine->findings = preflight_judge(examination);
     machine_record_check(ctx, machine);
+}
+
+static void examine_all(Context *ctx, Subjects subjects, ScriptCalls calls, const Time *answered_at) {
+    Facts *facts = ARENA_ARRAY(ctx->arena, Facts, subjects.count);
+    for (size_t i = 0; i < subjects.count; i++)
+        facts[i] = facts_parse(ctx->arena, calls.items[i].output);
+    Id cluster_id = 0;
+    int64_t uid = 0;
+    for (size_t i = 0; i < subjects.count; i++) {
+        Machine *machine = subjects.items[i];
+        const ScriptCall *call = &calls.items[i];
+        if (!preflight_has_answer(call, &facts[i])) {
+            conclude(ctx, machine,
+                     preflight_judge_silence(ctx->arena, machine, call->output, call->outcome == SCRIPT_TIMED_OUT));
+            continue;
+        }
+        if (machine->cluster_id != cluster_id) {
+            cluster_id = machine->cluster_id;
+            uid = cluster_id ? cluster_uid(ctx, subjects, facts, machine) : 0;
+        }
+        Examination examination = preflight_examination(ctx, machine, facts[i], answered_at[i]);
+        examination.slurm_uid = uid;
+        record_findings(ctx, machine, &examination);
+    }
 }
 
 static bool note_arrival(Context *ctx, const ScriptCall *call, void *listener) {
@@ -118,18 +206,14 @@ bool preflight_run(Context *ctx, MachineList machines) {
     FOR_EACH (machine, machines)
         *LIST_PUSH(ctx->arena, &subjects) = machine;
     subjects = verify_keys(ctx, subjects);
-    Script script = {.path = "preflight/facts.sh", .seconds = FACTS_SECONDS, .own_connection = true};
-    script.files.arena = ctx->arena;
-    bundle_add_value(&script.files, "first-member-id", "%s", DB_INT(ctx->settings->first_member_id));
-    bundle_add_value(&script.files, "last-member-id", "%s", DB_INT(ctx->settings->last_member_id));
+    Script script = preflight_script(ctx, PATIENCE_SECONDS, false);
     bundle_add_lines(&script.files, "volume-servers", holdings_servers(ctx));
     bundle_add_lines(&script.files, "volume-folders", holdings_folders(ctx));
     ScriptCalls calls = script_calls(ctx->arena, nodes_of(ctx->arena, subjects));
     Arrivals arrivals = {calls.items, ARENA_ARRAY(ctx->arena, Time, calls.count)};
     if (!script_run(ctx, &script, calls, note_arrival, &arrivals))
         return false;
-    for (size_t i = 0; i < subjects.count; i++)
-        examine(ctx, subjects.items[i], &calls.items[i], arrivals.times[i]);
+    examine_all(ctx, subjects, calls, arrivals.times);
     return !failed(ctx);
 }
 

@@ -6,33 +6,55 @@
 #include "model/machines/machine_address.h"
 
 enum {
-    FACT_LIMIT = 400,
+    FACT_LIMIT = 1000,
+    QUOTE_LIMIT = 16000,
+    QUOTE_LENGTH_LIMIT = 400,
     VALUE_LIMIT = 200,
     CPU_LIMIT = 65535,
 };
 
 static const int64_t NUMBER_LIMIT = INT64_C(1) << 48;
 
+static const char *cut(Arena *arena, const char *text, size_t limit) {
+    return unicode_scrub(arena, (Bytes){text, strnlen(text, limit)});
+}
+
 Facts facts_parse(Arena *arena, Bytes output) {
     Facts facts = {.arena = arena};
     TextList lines = text_split(arena, unicode_scrub(arena, output), '\n');
-    for (size_t i = 0; i < lines.count && facts.lines.count < FACT_LIMIT; i++) {
-        const char *colon = strstr(lines.items[i], ": ");
-        if (!colon || unicode_has_control(lines.items[i]))
+    FOR_EACH_TEXT (line, lines) {
+        size_t length = strspn(line, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        const char *rest = line + length;
+        if (!length || unicode_has_control(line))
             continue;
-        const char *value = unicode_scrub(arena, (Bytes){colon + 2, strnlen(colon + 2, VALUE_LIMIT)});
-        *LIST_PUSH(arena, &facts.lines) =
-            (Fact){text_slice(arena, lines.items[i], (size_t)(colon - lines.items[i])), text_trim(arena, value)};
+        if (text_starts_with(rest, ": ") && facts.lines.count < FACT_LIMIT)
+            *LIST_PUSH(arena, &facts.lines) =
+                (Fact){text_slice(arena, line, length), text_trim(arena, cut(arena, rest + 2, VALUE_LIMIT))};
+        else if (*rest == '|' && facts.quotes.count < QUOTE_LIMIT)
+            *LIST_PUSH(arena, &facts.quotes) =
+                (Fact){text_slice(arena, line, length), cut(arena, rest + 1, QUOTE_LENGTH_LIMIT)};
     }
     return facts;
 }
 
-TextList facts_all(const Facts *facts, const char *name) {
+static TextList values_in(Arena *arena, FactList list, const char *name) {
     TextList values = {0};
-    for (size_t i = 0; i < facts->lines.count; i++)
-        if (text_equal(facts->lines.items[i].name, name) && *facts->lines.items[i].value)
-            text_list_add(facts->arena, &values, facts->lines.items[i].value);
+    FOR_EACH (fact, list)
+        if (text_equal(fact->name, name) && *fact->value)
+            text_list_add(arena, &values, fact->value);
     return values;
+}
+
+TextList facts_all(const Facts *facts, const char *name) {
+    return values_in(facts->arena, facts->lines, name);
+}
+
+TextList facts_quoted(const Facts *facts, const char *name) {
+    return values_in(facts->arena, facts->quotes, name);
+}
+
+bool facts_have(const Facts *facts, const char *name, const char *value) {
+    return text_list_has(facts_all(facts, name), value);
 }
 
 const char *facts_text(const Facts *facts, const char *name) {
@@ -76,8 +98,23 @@ static void read_gpus(const Facts *facts, MachineHardware *hardware) {
     }
 }
 
+static bool kernel_has_dma_buf(const Facts *facts) {
+    const char *release = facts_text(facts, "kernel");
+    return release && strverscmp(release, "5.12") >= 0;
+}
+
+// NCCL takes nvidia-peermem where it is loaded, which it can be only with NVIDIA's OFED.
+static const char *gpu_direct_path(const Facts *facts) {
+    if (!facts_text(facts, "rdma") || !facts_have(facts, "module", "nvidia"))
+        return NULL;
+    if (facts_have(facts, "module", "nvidia_peermem") || facts_have(facts, "module", "nv_peer_mem"))
+        return "nvidia-peermem";
+    return facts_text(facts, "driver_is_open") && kernel_has_dma_buf(facts) ? "DMA-BUF" : "none";
+}
+
 MachineHardware facts_hardware(const Facts *facts) {
     int64_t cpus = facts_number(facts, "cpus");
+    int64_t uid = facts_number(facts, "slurm_uid");
     TextList controllers = text_words(facts->arena, facts_text(facts, "cgroup2"));
     MachineHardware hardware = {
         .system_id = word_or_null(facts_text(facts, "system_id")),
@@ -86,7 +123,10 @@ MachineHardware facts_hardware(const Facts *facts) {
         .os_release = word_or_null(facts_text(facts, "os_release")),
         .cpus = cpus > 0 && cpus <= CPU_LIMIT ? (int)cpus : 0,
         .memory_mib = facts_number(facts, "memory_kib") / 1024,
-        .confines_jobs = text_list_has(controllers, "cpuset") && text_list_has(controllers, "memory"),
+        .confines_jobs = text_list_has(controllers, "cpuset") && text_list_has(controllers, "memory") &&
+                         !facts_text(facts, "swap_uncounted"),
+        .gpu_direct = gpu_direct_path(facts),
+        .slurm_uid = uid > 0 && uid <= INT32_MAX ? uid : 0,
     };
     TextList devices = facts_all(facts, "rdma");
     FOR_EACH_TEXT (device, devices)

@@ -10,9 +10,12 @@ typedef struct {
     const char *value;
 } Fact;
 
+typedef LIST_OF(Fact) FactList;
+
 typedef struct {
     Arena *arena;
-    LIST_OF(Fact) lines;
+    FactList lines;  // "name: value"
+    FactList quotes; // "name|text": the lines of a tool's own output
 } Facts;
 
 Facts facts_parse(Arena *arena, Bytes output);
@@ -23,5 +26,7 @@ const char *facts_text(const Facts *facts, const char *name);
 // -1 where it is missing, or is no number from 0 up.
 int64_t facts_number(const Facts *facts, const char *name);
 TextList facts_all(const Facts *facts, const char *name);
+bool facts_have(const Facts *facts, const char *name, const char *value);
+TextList facts_quoted(const Facts *facts, const char *name);
 
 MachineHardware facts_hardware(const Facts *facts);

@@ -6,6 +6,8 @@
 
 #include "model/machines/machine_address.h"
 #include "model/operations/step_log.h"
+#include "providers/pool/preflight_gpus.h"
+#include "providers/pool/preflight_uid.h"
 
 enum {
     CLOCK_WARNING_SECONDS = 20,
@@ -13,37 +15,16 @@ enum {
     DISK_WARNING_MIB = 5 * 1024,
     DISK_ERROR_MIB = 512,
     INODES_LEAST = 1000,
-    SLURM_UID = 64030,
-    MEMORY_LEAST_PERCENT = 90, // firmware and the kernel keep some of what is installed
     COMPLAINT_LIMIT = 300,
 };
 
-typedef struct {
-    const Examination *exam;
-    const Facts *facts;
-    const MachineHardware *hardware;
-    const char *check;
-    FindingList findings;
-} Verdict;
-
-// The fault follows the machine's name.
-static void __attribute__((format(printf, 4, 5)))
-find(Verdict *verdict, bool is_error, const char *fix, const char *format, ...) {
-    Arena *arena = verdict->exam->arena;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *fault =
-        text_format(arena, "%s %s.", verdict->exam->machine->name, text_vformat(arena, format, arguments));
-    va_end(arguments);
-    *LIST_PUSH(arena, &verdict->findings) = (Finding){verdict->check, is_error, fault, fix};
-}
-
-#define FIND_ERROR(verdict, ...) find(verdict, true, __VA_ARGS__)
-#define FIND_WARNING(verdict, ...) find(verdict, false, __VA_ARGS__)
-
-// On a machine that serves a cluster, Slurm's ports and the members' ids are in use by Drover itself, and are no fault.
-static bool serves_cluster(const Verdict *verdict) {
-    return verdict->exam->machine->node_id && facts_text(verdict->facts, "set_up");
+// What the script could not finish reading is missing from the facts, and would pass unseen.
+static void judge_unfinished(Verdict *verdict) {
+    TextList subjects = facts_all(verdict->facts, "unfinished");
+    if (subjects.count)
+        FIND_ERROR(verdict,
+                   "Look for a mount, a driver or a name service that hangs, with `ps axo stat,wchan,cmd | grep ^D`.",
+                   "hung while it was asked about: %s", text_join(verdict->exam->arena, subjects, ", "));
 }
 
 static void judge_twin(Verdict *verdict) {
@@ -54,17 +35,22 @@ static void judge_twin(Verdict *verdict) {
                    "has the same host key or machine id as %s", verdict->exam->twin);
 }
 
+bool preflight_is_console_host(const Examination *exam) {
+    return (exam->console_system_id && text_equal(exam->console_system_id, exam->machine->hardware.system_id)) ||
+           (exam->console_boot_id && text_equal(exam->console_boot_id, facts_text(&exam->facts, "boot_id")));
+}
+
 static void judge_console_host(Verdict *verdict) {
     const Examination *exam = verdict->exam;
-    if (!(exam->console_system_id && text_equal(exam->console_system_id, verdict->hardware->system_id)) &&
-        !(exam->console_boot_id && text_equal(exam->console_boot_id, facts_text(verdict->facts, "boot_id"))))
+    if (!preflight_is_console_host(exam))
         return;
     bool allowed = exam->machine->allow_console_host;
-    find(verdict, !allowed,
-         allowed ? "An operator has accepted this. Give it only to projects that you trust with the whole installation."
-                 : "Use another machine, or edit this one and accept the warning (allow_console_host in the API).",
-         "is the console's own host: a cluster's root there can read the console's key and secrets, and so reach "
-         "every other cluster");
+    verdict_find(
+        verdict, !allowed,
+        allowed ? "An operator has accepted this. Give it only to projects that you trust with the whole installation."
+                : "Use another machine, or edit this one and accept the warning (allow_console_host in the API).",
+        "is the console's own host: a cluster's root there can read the console's key and secrets, and so reach "
+        "every other cluster");
 }
 
 static void judge_os(Verdict *verdict) {
@@ -75,6 +61,19 @@ static void judge_os(Verdict *verdict) {
     if (!facts_text(verdict->facts, "systemd"))
         FIND_ERROR(verdict, "Install systemd-sysv and reboot: a cluster's services are systemd units.",
                    "was not booted with systemd");
+    verdict_note(verdict, "%s, kernel %s", text_or(verdict->hardware->os_name, "Unknown"),
+                 text_or(facts_text(verdict->facts, "kernel"), "unknown"));
+}
+
+static void judge_image(Verdict *verdict) {
+    const Image *image = verdict->exam->image;
+    if (!image)
+        return;
+    if (!text_equal(image->release, verdict->hardware->os_release))
+        verdict_find(verdict, !verdict_serves_cluster(verdict),
+                     "Choose an image for its release, or install the image's.", "runs %s, but the image %s needs %s",
+                     text_or(verdict->hardware->os_release, "an unknown release"), image->name, image->release);
+    verdict_note(verdict, "%s is for its release", image->name);
 }
 
 static void judge_clock(Verdict *verdict) {
@@ -85,10 +84,11 @@ static void judge_clock(Verdict *verdict) {
                              ? text_count(verdict->exam->arena, (distance + 30) / 60, "minute")
                              : text_count(verdict->exam->arena, distance, "second");
     if (distance >= CLOCK_WARNING_SECONDS)
-        find(verdict, distance >= CLOCK_ERROR_SECONDS,
-             "Keep it and the console's host in time, with `timedatectl set-ntp true` or chrony. munge refuses nodes "
-             "whose clocks disagree.",
-             "has a clock that is %s %s the console's", amount, offset > 0 ? "ahead of" : "behind");
+        verdict_find(
+            verdict, distance >= CLOCK_ERROR_SECONDS,
+            "Keep it and the console's host in time, with `timedatectl set-ntp true` or chrony. munge refuses nodes "
+            "whose clocks disagree.",
+            "has a clock that is %s %s the console's", amount, offset > 0 ? "ahead of" : "behind");
 }
 
 // Each fact is "FOLDER FREE_MIB INODES FREE_INODES MOUNT".
@@ -96,6 +96,10 @@ static void judge_disks(Verdict *verdict) {
     const char *fix = "Free some space there: packages, Slurm's state and logs need it.";
     TextList disks = facts_all(verdict->facts, "disk");
     TextList seen = {0};
+    TextList hung = facts_all(verdict->facts, "hung_disk");
+    if (hung.count)
+        FIND_ERROR(verdict, "Look for a failing disk or a silent file server with `dmesg`.",
+                   "gets no answer from the disk of %s", text_join(verdict->exam->arena, hung, ", "));
     FOR_EACH_TEXT (disk, disks) {
         TextList words = text_words(verdict->exam->arena, disk);
         int64_t number = 0;
@@ -111,23 +115,49 @@ static void judge_disks(Verdict *verdict) {
     }
 }
 
-// Slurm's uid travels between machines, and so is held to the one that Debian's packages use. munge's never does.
+// Each fact is "TYPE PATH".
+static void judge_mounts(Verdict *verdict) {
+    TextList mounts = facts_all(verdict->facts, "hung_mount");
+    if (mounts.count)
+        FIND_WARNING(verdict,
+                     "Bring the file server back, or unmount it with `umount -l`. Whatever touches it hangs too.",
+                     "has a mount that does not answer: %s", text_join(verdict->exam->arena, mounts, ", "));
+}
+
+// Slurm's uid travels between a cluster's machines, so they must agree on it. munge's never does.
+static void judge_slurm_uid(Verdict *verdict) {
+    Arena *arena = verdict->exam->arena;
+    int64_t own = facts_number(verdict->facts, "slurm_uid");
+    int64_t wanted = verdict->exam->slurm_uid ? verdict->exam->slurm_uid : MACHINE_USUAL_SLURM_UID;
+    bool is_taken = uid_is_taken(verdict->facts, wanted);
+    if (own == wanted || (own < 0 && !is_taken))
+        return;
+    const char *fix =
+        is_taken ? text_format(arena,
+                               "Find the account with `getent passwd %" PRId64
+                               "`, and give it another uid with `usermod -u`.",
+                               wanted)
+                 : text_format(arena, "Run `usermod -u %" PRId64 " slurm`, and `chown` the files that it had.", wanted);
+    const char *has = own < 0 ? text_format(arena, "gives the uid %" PRId64 " to another user", wanted)
+                              : text_format(arena, "has the user slurm with uid %" PRId64, own);
+    if (verdict->exam->slurm_uid)
+        FIND_ERROR(verdict, fix, "%s, but the user slurm of its cluster has %" PRId64, has, wanted);
+    else if (own == 0)
+        FIND_ERROR(verdict, fix, "%s, which is root's", has);
+    else
+        FIND_WARNING(verdict, fix, "%s, so it cannot share a cluster with a machine whose user slurm has the usual %d",
+                     has, MACHINE_USUAL_SLURM_UID);
+}
+
 static void judge_accounts(Verdict *verdict) {
     const Facts *facts = verdict->facts;
-    int64_t uid = facts_number(facts, "slurm_uid");
-    const char *owner = facts_text(facts, "slurm_uid_owner");
-    if (uid >= 0 && uid != SLURM_UID)
-        FIND_ERROR(verdict, "Run `usermod -u 64030 slurm && groupmod -g 64030 slurm`, or delete the account.",
-                   "has the user slurm with uid %" PRId64 ", but every machine of a cluster needs it at %d", uid,
-                   SLURM_UID);
-    if (owner && !text_equal(owner, "slurm"))
-        FIND_ERROR(verdict, "Give that account another uid with `usermod -u`.", "gives slurm's uid %d to the user %s",
-                   SLURM_UID, owner);
-    if ((owner = facts_text(facts, "munge_uid_owner")))
+    const char *owner = facts_text(facts, "munge_uid_owner");
+    judge_slurm_uid(verdict);
+    if (owner)
         FIND_ERROR(verdict, "Give one of them another uid with `usermod -u`.",
                    "gives munge's uid to the user %s too, who could read the cluster's key", owner);
     TextList in_range = facts_all(facts, "id_in_range");
-    if (in_range.count && !serves_cluster(verdict))
+    if (in_range.count && !verdict_serves_cluster(verdict))
         FIND_ERROR(verdict,
                    "Move them out of that range with `usermod -u` or `groupmod -g`, or members would own their files.",
                    "has users or groups in the members' range of ids (first_member_id to last_member_id): %s",
@@ -141,9 +171,9 @@ static void judge_names(Verdict *verdict) {
     const char *peer = text_or(verdict->exam->machine->node_address, verdict->hardware->seen_address);
     if (!verdict->hardware->hostname || text_equal(verdict->hardware->hostname, "localhost"))
         FIND_ERROR(verdict, "Give it one with `hostnamectl set-hostname`.", "has no usable host name");
-    else if (!resolved)
+    else if (!resolved && !facts_have(verdict->facts, "unfinished", "names"))
         FIND_WARNING(verdict, mended, "cannot resolve its own name, %s", verdict->hardware->hostname);
-    else if (address_is_loopback(resolved))
+    else if (resolved && address_is_loopback(resolved))
         FIND_WARNING(verdict, mended, "resolves its own name, %s, to %s", verdict->hardware->hostname, resolved);
     if (!peer || address_is_loopback(peer))
         FIND_ERROR(verdict, "Edit the machine and give its node address.",
@@ -153,7 +183,7 @@ static void judge_names(Verdict *verdict) {
 // Each fact is "PORT [PROGRAM]".
 static void judge_ports(Verdict *verdict) {
     TextList ports = facts_all(verdict->facts, "port");
-    for (size_t i = 0; i < ports.count && !serves_cluster(verdict); i++) {
+    for (size_t i = 0; i < ports.count && !verdict_serves_cluster(verdict); i++) {
         TextList words = text_words(verdict->exam->arena, ports.items[i]);
         FIND_ERROR(verdict, "Stop that program or move it: Slurm needs the ports 6817 to 6819.",
                    "has port %s in use by %s", words.items[0], words.count > 1 ? words.items[1] : "another program");
@@ -177,36 +207,6 @@ static void judge_slurm(Verdict *verdict) {
                    "is still set up for a cluster: /var/lib/drover/kit is there");
 }
 
-static void judge_gpus(Verdict *verdict) {
-    const Plan *plan = verdict->exam->plan;
-    if (!plan || !plan->gpus)
-        return;
-    const char *look = "Look for a fault with `dmesg | grep NVRM` and reboot, or move the machine to a plan that fits.";
-    int64_t status = facts_number(verdict->facts, "smi_status");
-    int64_t cards = facts_number(verdict->facts, "pci_gpus");
-    int gpus = verdict->hardware->gpus;
-    if (status == 124)
-        FIND_ERROR(verdict, look, "has an nvidia-smi that hangs, so its GPUs cannot be counted");
-    else if (status > 0)
-        FIND_ERROR(verdict, "Reinstall the NVIDIA driver, or reboot so that the installed one is loaded.",
-                   "has an NVIDIA driver that does not work (%s)",
-                   text_or(facts_text(verdict->facts, "smi"), "no output"));
-    else if (status < 0 && cards >= plan->gpus)
-        FIND_WARNING(verdict, "Install it, or create clusters from a GPU image, which does.",
-                     "has %" PRId64 " NVIDIA cards but no NVIDIA driver", cards);
-    else if (status < 0 || gpus < plan->gpus)
-        FIND_ERROR(verdict, look, "has %" PRId64 " of the %d GPUs that the plan %s promises",
-                   status < 0 && cards > 0 ? cards : (gpus > 0 ? gpus : 0), plan->gpus, plan->name);
-    else if (gpus > plan->gpus)
-        FIND_WARNING(verdict, "Move it to a plan that fits.", "has %d GPUs, but the plan %s has %d", gpus, plan->name,
-                     plan->gpus);
-    if (verdict->hardware->gpu_memory_mib &&
-        verdict->hardware->gpu_memory_mib * INT64_C(100) < plan->gpu_memory_mib * (int64_t)MEMORY_LEAST_PERCENT)
-        FIND_ERROR(verdict, "Move it to a plan that fits.",
-                   "has GPUs with %d MiB (%s), but the plan %s promises %d MiB", verdict->hardware->gpu_memory_mib,
-                   verdict->hardware->gpu_model, plan->name, plan->gpu_memory_mib);
-}
-
 static void judge_size(Verdict *verdict) {
     const char *fix = "Check its hardware and firmware settings, or move it to a plan that fits.";
     const Plan *plan = verdict->exam->plan;
@@ -216,6 +216,8 @@ static void judge_size(Verdict *verdict) {
     if (plan && verdict->hardware->memory_mib * 100 < plan->memory_mib * MEMORY_LEAST_PERCENT)
         FIND_ERROR(verdict, fix, "has %" PRId64 " of the %" PRId64 " MiB of memory that the plan %s promises",
                    verdict->hardware->memory_mib, plan->memory_mib, plan->name);
+    verdict_note(verdict, "%s, %" PRId64 " MiB of memory",
+                 text_count(verdict->exam->arena, verdict->hardware->cpus, "CPU"), verdict->hardware->memory_mib);
 }
 
 // The script reports a limit only where even root could not lift it.
@@ -229,22 +231,52 @@ static void judge_locked_memory(Verdict *verdict) {
 
 static void judge_cgroups(Verdict *verdict) {
     if (verdict->exam->plan && !verdict->hardware->confines_jobs)
-        FIND_WARNING(verdict,
-                     "Boot it with systemd.unified_cgroup_hierarchy=1, and with the cpuset and memory controllers.",
-                     "has no usable cgroup v2, so jobs are not confined to their CPUs, memory and GPUs");
+        FIND_WARNING(
+            verdict,
+            "Boot it with systemd.unified_cgroup_hierarchy=1, the cpuset and memory controllers, and swap accounting.",
+            "has no usable cgroup v2, so jobs are not confined to their CPUs, memory and GPUs");
+}
+
+static void judge_swap(Verdict *verdict) {
+    int64_t swap_mib = facts_number(verdict->facts, "swap_kib") / 1024;
+    if (!verdict->exam->plan || swap_mib <= 0)
+        return;
+    if (!verdict->hardware->confines_jobs)
+        FIND_WARNING(verdict, "Run `swapoff -a`, and remove it from /etc/fstab.",
+                     "has %" PRId64
+                     " MiB of swap that jobs cannot be kept from, so one that runs out of memory slows all others",
+                     swap_mib);
+    verdict_note(verdict, "%" PRId64 " MiB, which jobs cannot use to pass their memory limit", swap_mib);
+}
+
+static void judge_tmp(Verdict *verdict) {
+    if (verdict->exam->plan && facts_have(verdict->facts, "tmp_type", "tmpfs"))
+        FIND_WARNING(
+            verdict, "To have it on disk, run `systemctl mask tmp.mount`, remove it from /etc/fstab and reboot.",
+            "keeps /tmp in memory, so a job's files there count against its memory, and go on using it after the job");
 }
 
 static const struct {
     const char *check;
     void (*judge)(Verdict *verdict);
 } CHECKS[] = {
-    {"duplicate", judge_twin},  {"console_host", judge_console_host},
-    {"os", judge_os},           {"slurm", judge_slurm},
-    {"clock", judge_clock},     {"disk", judge_disks},
-    {"uids", judge_accounts},   {"names", judge_names},
-    {"ports", judge_ports},     {"gpus", judge_gpus},
-    {"size", judge_size},       {"locked_memory", judge_locked_memory},
+    {"hung", judge_unfinished},
+    {"duplicate", judge_twin},
+    {"console_host", judge_console_host},
+    {"os", judge_os},
+    {"image", judge_image},
+    {"slurm", judge_slurm},
+    {"clock", judge_clock},
+    {"disk", judge_disks},
+    {"mounts", judge_mounts},
+    {"uids", judge_accounts},
+    {"names", judge_names},
+    {"ports", judge_ports},
+    {"size", judge_size},
+    {"locked_memory", judge_locked_memory},
     {"cgroups", judge_cgroups},
+    {"swap", judge_swap},
+    {"tmp", judge_tmp},
 };
 
 FindingList preflight_judge(const Examination *examination) {
@@ -253,6 +285,7 @@ FindingList preflight_judge(const Examination *examination) {
         verdict.check = CHECKS[i].check;
         CHECKS[i].judge(&verdict);
     }
+    preflight_judge_gpus(&verdict);
     FindingList sorted = {0};
     for (int errors = 1; errors >= 0; errors--)
         FOR_EACH (finding, verdict.findings)
