@@ -11,9 +11,9 @@ import { Console } from './support/console.js';
 import { Random } from './support/random.js';
 import { World } from './support/world.js';
 
-// The first is the one that Update Image can leave.
-const IMAGES = ['v1-slurm24.11-debian13', 'v1-slurm22.05-debian12'];
-const SAMPLE = { seed: 3, length: 13, image: IMAGES[1] };
+// The first is the one that Update Image can leave, and in two steps takes to the last.
+const IMAGES = ['v1-slurm24.11-debian13', 'v1-slurm22.05-debian12', 'v3-slurm26.05-debian14'];
+const SAMPLE = { seed: 3, length: 13, image: process.env.IMAGE || IMAGES[2] };
 
 // A plan's `stepAt` draws from the seed and the step's number alone, so a step that turns out differently in
 // another run does not change the dice of those after it.

@@ -1,6 +1,16 @@
 # shellcheck disable=SC2154 # `code` is from request.bash
 # Keys and clusters, through the API.
 
+# `make test IMAGE=NAME` gives that image to every cluster that names none, and to those that ask for the newer Slurm.
+CHOSEN_IMAGE=${IMAGE:-}
+# shellcheck disable=SC2034 # for the tests
+NEWER_IMAGE=${CHOSEN_IMAGE:-v2-slurm24.11-debian13} NEWEST_IMAGE=${CHOSEN_IMAGE:-v3-slurm26.05-debian14}
+
+# release_of IMAGE: such as 24.11.
+release_of() {
+    sql "select slurm_version from images where name = '$1'"
+}
+
 # make_key [NAME]: a key pair in CONSOLE/NAME.key and CONSOLE/NAME.key.pub. The default name is "laptop".
 make_key() {
     ssh-keygen -q -t ed25519 -N '' -C "${1:-laptop}" -f "$CONSOLE/${1:-laptop}.key"
@@ -15,9 +25,9 @@ add_key() {
 
 # cluster_json NAME [JSON]: a request for two local-gpu8 workers; the members of JSON replace its own.
 cluster_json() {
-    jq --null-input --compact-output --arg name "$1" --argjson changes "${2:-null}" \
+    jq --null-input --compact-output --arg name "$1" --argjson changes "${2:-null}" --arg image "$CHOSEN_IMAGE" \
         '{$name, plan: "local-gpu8", workers: 2, ssh_keys: ["laptop"], security_groups: ["ssh"],
-          volumes: [{name: "shared", mount_path: "/shared"}]} + $changes'
+          volumes: [{name: "shared", mount_path: "/shared"}]} + ({$image} | select(.image != "") // {}) + $changes'
 }
 
 # submit_cluster NAME [JSON]: adds the key "laptop" if need be, and sets `operation`.

@@ -124,7 +124,7 @@ replaces_with_other_hardware() {
 
 @test "a replacement with other hardware takes the old worker's places too" {
     local image
-    for image in v1-slurm22.05-debian12 v2-slurm24.11-debian13; do
+    for image in ${CHOSEN_IMAGE:-v1-slurm22.05-debian12 $NEWER_IMAGE}; do
         on_cluster other "$image" '{}' replaces_with_other_hardware
         delete_clusters
         sql "update plans set memory_mib = 524288 where name = 'local-gpu8'"
@@ -183,7 +183,7 @@ works_in_windows() {
     job=$(long_job --reservation=window --hold)
     slurm scontrol update PartitionName=main State=DOWN
     slurm sacctmgr --immediate modify account root set GrpTRES=gres/gpu=1 MaxWall=1
-    change "$cluster" update-image '{"image": "v2-slurm24.11-debian13"}'
+    change "$cluster" update-image "{\"image\": \"$NEWER_IMAGE\"}"
     change "$cluster" scale '{"workers": 3}'
     change "$cluster" reconfigure
     assert_equal "$(reasons "$cluster")" 'worker-1 none worker-2 none worker-3 none'
@@ -223,7 +223,7 @@ keeps_other_partitions() {
         configure "$cluster" "$(setting worker_epilog $'#!/bin/sh\n')"
         node_action worker-2 replace
         finish "$operation"
-        change "$cluster" update-image '{"image": "v2-slurm24.11-debian13"}'
+        change "$cluster" update-image "{\"image\": \"$NEWER_IMAGE\"}"
         change "$cluster" scale '{"workers": 3}'
         assert_equal "$(shown partition main Nodes State) $(shown partition byhand Nodes)" 'worker-[1,3] DRAIN worker-2'
     }

@@ -1,15 +1,14 @@
 #!/usr/bin/env bats
-# From a key to a Slurm job to Terminate, with curl alone: through the forms and through the API, on both images.
+# From a key to a Slurm job to Terminate, with curl alone: through the forms and through the API, on each release of Slurm.
 
 load ../../support/all
 
-NEWER=v2-slurm24.11-debian13
 OLDER=v1-slurm22.05-debian12
 PAGES=/projects/default
 
 setup_file() {
     start_console
-    drover image build "$NEWER" "$OLDER"
+    drover image build "$NEWER_IMAGE" "$NEWEST_IMAGE" "$OLDER"
 }
 
 teardown_file() {
@@ -112,16 +111,16 @@ through_the_api() {
     assert_all_gone "${pids[@]}"
 }
 
-@test "through the forms, on Slurm 24.11" {
-    through_the_forms forms-newer "$NEWER" 24.11
+@test "through the forms, on the newer Slurm" {
+    through_the_forms forms-newer "$NEWER_IMAGE" "$(release_of "$NEWER_IMAGE")"
 }
 
 @test "through the forms, on Slurm 22.05" {
     through_the_forms forms-older "$OLDER" 22.05
 }
 
-@test "through the API, on Slurm 24.11, with a name of 50 characters" {
-    through_the_api api-newer-with-a-name-as-long-as-a-name-may-be-123 "$NEWER" 24.11
+@test "through the API, on the newest Slurm, with a name of 50 characters" {
+    through_the_api api-newer-with-a-name-as-long-as-a-name-may-be-123 "$NEWEST_IMAGE" "$(release_of "$NEWEST_IMAGE")"
 }
 
 @test "through the API, on Slurm 22.05" {

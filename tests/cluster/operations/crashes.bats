@@ -9,7 +9,7 @@ STATE=/var/lib/drover
 setup_file() {
     start_console
     submit_cluster old '{"image": "v1-slurm22.05-debian12"}'
-    create_cluster new '{"image": "v2-slurm24.11-debian13"}'
+    create_cluster new "{\"image\": \"$NEWER_IMAGE\"}"
     wait_for_status old Running
 }
 teardown_file() { remove_console; }

@@ -7,7 +7,7 @@ load ../../support/slurm_config
 
 setup_file() {
     start_console
-    submit_cluster old '{"image": "v1-slurm22.05-debian12"}'
+    submit_cluster old "$(setting image "${CHOSEN_IMAGE:-v1-slurm22.05-debian12}")"
     submit_cluster new '{"workers": 1, "slurm": {"extra_conf": "NoSuchKey=1"}}'
     wait_for_status old Running
 }
