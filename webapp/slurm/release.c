@@ -26,6 +26,11 @@ static int64_t place_of(int64_t number) {
     return (int64_t)COUNT_OF(EARLY) + 2 * (number / 100 - FIRST_HALF_YEARLY / 100) - (number % 100 == 5);
 }
 
+bool slurm_release_is_before(Arena *arena, const char *release, const char *other) {
+    int64_t number = number_of(arena, text_or(release, ""));
+    return number && number < number_of(arena, text_or(other, ""));
+}
+
 const char *slurm_upgrade_obstacle(Arena *arena, const char *from, const char *to) {
     int64_t old = number_of(arena, from);
     int64_t new = number_of(arena, to);

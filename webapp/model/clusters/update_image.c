@@ -1,6 +1,7 @@
 #include "model/clusters/update_image.h"
 
 #include "model/clusters/action.h"
+#include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/provisioning.h"
@@ -24,6 +25,39 @@ static bool is_downgrade(Context *ctx, const Cluster *cluster, const Image *imag
                      PARAMS(DB_INT(cluster->id), DB_INT(image->id), DB_INT(cluster->image_id)));
 }
 
+static const char *present_slurm(Context *ctx, const Cluster *cluster) {
+    const Image *image = image_of_cluster(ctx, cluster);
+    return image ? image->slurm_version : "";
+}
+
+static const char *coming_slurm(Context *ctx, const Cluster *cluster, const Image *image) {
+    const Plan *plan = plan_get(ctx, cluster->plan_id);
+    return (plan ? image_on(ctx->arena, image, plan->provider) : image)->slurm_version;
+}
+
+const char *update_image_older_slurm(Context *ctx, const Cluster *cluster) {
+    TextList releases = db_texts(ctx,
+                                 "select coalesce(left(n.found_slurm, 5), i.slurm_version) from nodes n"
+                                 " join images i on i.id = n.old_image_id"
+                                 " where n.cluster_id = $1 and n.removal is null order by 1 limit 1",
+                                 PARAMS(DB_INT(cluster->id)));
+    return releases.count && slurm_release_is_before(ctx->arena, releases.items[0], present_slurm(ctx, cluster))
+               ? releases.items[0]
+               : NULL;
+}
+
+// A controller cannot talk to workers that are too far behind it either, and would lose their jobs.
+const char *update_image_slurm_obstacle(Context *ctx, const Cluster *cluster, const Image *image) {
+    const char *coming = coming_slurm(ctx, cluster, image);
+    const char *obstacle = slurm_upgrade_obstacle(ctx->arena, present_slurm(ctx, cluster), coming);
+    const char *older = update_image_older_slurm(ctx, cluster);
+    if (obstacle || !older || !slurm_upgrade_obstacle(ctx->arena, older, coming))
+        return obstacle;
+    return text_format(ctx->arena,
+                       "Some nodes still have Slurm %s, which is too old for %s. Finish the last update first", older,
+                       coming);
+}
+
 const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Image *image) {
     const Plan *plan = plan_get(ctx, cluster->plan_id);
     const Image *present = image_get(ctx, cluster->image_id);
@@ -31,18 +65,21 @@ const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Im
         return "The cluster's image cannot be read";
     if (image->id == present->id)
         return update_image_backlog(ctx, cluster) ? NULL : "The cluster has this image already";
-    const char *obstacle = text_or(image_obstacle(ctx->arena, image, plan),
-                                   slurm_upgrade_obstacle(ctx->arena, present->slurm_version, image->slurm_version));
+    const char *obstacle = text_or(text_or(image_obstacle(ctx->arena, image, plan), image_lack(ctx->arena, image)),
+                                   update_image_slurm_obstacle(ctx, cluster, image));
     if (obstacle)
         return obstacle;
-    if (is_downgrade(ctx, cluster, image))
+    if (!slurm_release_is_before(ctx->arena, present_slurm(ctx, cluster), coming_slurm(ctx, cluster, image)) &&
+        is_downgrade(ctx, cluster, image))
         return text_format(ctx->arena, "That would be a downgrade: %s is older than %s", image->name, present->name);
     if (text_equal(image->release, present->release) || !provisioning_is_on_pool(ctx, cluster->id))
         return NULL;
     return text_format(ctx->arena,
                        "It needs %s, and the machines run %s. Only the site's reimage command changes that, and it "
-                       "erases a machine: have an operator reimage free ones, and clone the cluster onto them",
-                       image->release, present->release);
+                       "erases a machine: have an operator reimage free ones, and clone the cluster onto them, which "
+                       "starts with no queue and no history. To keep those, have one add an image for %s with Slurm "
+                       "%s packages of the site's own",
+                       image->release, present->release, present->release, image->slurm_version);
 }
 
 static void add_effects(Context *ctx, const Cluster *cluster, Preview *preview) {
@@ -90,6 +127,13 @@ bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *re
     if (preview->vacated.count)
         preview_add(ctx, &preview->restarts, "slurmd on %s, each once it has no job",
                     action_name_workers(ctx->arena, preview->vacated));
+    const char *slurm = present_slurm(ctx, cluster);
+    const char *coming = coming_slurm(ctx, cluster, image);
+    if (slurm_release_is_before(ctx->arena, slurm, coming))
+        preview_add(ctx, &preview->warnings,
+                    "Slurm goes from %s to %s, and converts its queue and its accounting. There is no going back, even "
+                    "if the update fails. Programs that were built against Slurm's library must be built again.",
+                    slurm, coming);
     add_effects(ctx, cluster, preview);
     return true;
 }

@@ -6,6 +6,8 @@
 #include "model/access/audit.h"
 #include "model/catalog/image.h"
 #include "model/clusters/action.h"
+#include "model/clusters/cluster_release.h"
+#include "model/clusters/update_image.h"
 #include "model/jobs/job.h"
 #include "model/members/member_group.h"
 #include "model/nodes/node.h"
@@ -82,9 +84,40 @@ static void show(Context *ctx, const SlurmPreview *preview) {
     preview_show(ctx, buffer_text(&facts));
 }
 
+static void refuse_new_keys(Context *ctx, const char *older, ConfSettings before, ConfSettings after) {
+    FOR_EACH (setting, after)
+        if (!failed(ctx) && !conf_find(before, setting->key))
+            fail(ctx, ERROR_CONFLICT,
+                 "Some nodes still have Slurm %s, where a key that it lacks would break every command, also inside "
+                 "running jobs. Finish the image update before you add %s",
+                 older, setting->key);
+}
+
+static ConfSettings partition_options(Context *ctx, const SlurmConfig *config) {
+    ConfSettings all = {0};
+    FOR_EACH (partition, config->partitions) {
+        ConfSettings options = {0};
+        if (partition->enabled)
+            conf_parse(ctx, "partitions", partition->options, &options);
+        FOR_EACH (option, options)
+            *LIST_PUSH(ctx->arena, &all) = *option;
+    }
+    return all;
+}
+
+// Only the controller's Slurm tries a change, but every node has to read the file.
+static void check_older_nodes(Context *ctx, const Cluster *cluster, const SlurmConfig *before,
+                              const SlurmConfig *after) {
+    const char *older = update_image_older_slurm(ctx, cluster);
+    if (!older)
+        return;
+    refuse_new_keys(ctx, older, slurm_config_settings(ctx, before), slurm_config_settings(ctx, after));
+    refuse_new_keys(ctx, older, partition_options(ctx, before), partition_options(ctx, after));
+}
+
 static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, const SlurmChange *change) {
     Id cluster_id = cluster->id;
-    const Image *image = image_get(ctx, cluster->image_id);
+    const Image *image = image_of_cluster(ctx, cluster);
     const ConfigVersion *current = config_history_current(ctx, cluster_id);
     if (!image || !check_turn(ctx, cluster_id, current, change->base_version))
         return NULL;
@@ -93,6 +126,8 @@ static const SlurmPreview *build_preview(Context *ctx, const Cluster *cluster, c
     preview->config = slurm_config_check(ctx, "", &change->config, &current->config, &scope);
     if (change->if_busy && !text_list_has(text_split(ctx->arena, IF_BUSY_CHOICES, '|'), change->if_busy))
         fail_field(ctx, "if_busy", "if_busy is stop, beside or untried");
+    if (!failed(ctx))
+        check_older_nodes(ctx, cluster, &current->config, &preview->config);
     if (failed(ctx))
         return NULL;
     preview->diff = slurm_config_diff(ctx->arena, &current->config, &preview->config);

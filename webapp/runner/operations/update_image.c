@@ -1,5 +1,6 @@
 // Update Image. Each node says in `old_image_id` whether it is still to be done, so the operation can stop, wait or be
 // asked for again at any point.
+#include "model/clusters/update_image.h"
 #include "db/db.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/node_change.h"
@@ -76,14 +77,27 @@ static bool back_up(Run *run) {
     return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->controller));
 }
 
+// Debian's testing moves, so a build may find another Slurm than the preview was about.
+static bool prepare_image(Run *run, Id image_id) {
+    const Image *image = image_get(run->ctx, image_id);
+    if (!image || !provider_of(run->blueprint)->prepare_image(run, image) || !(image = image_get(run->ctx, image_id)))
+        return false;
+    const Cluster *cluster = run->blueprint->cluster;
+    const char *obstacle = cluster->image_id == image_id ? NULL : update_image_slurm_obstacle(run->ctx, cluster, image);
+    if (!obstacle)
+        return true;
+    run->advice = "No node was changed. Choose another image.";
+    return fail(run->ctx, ERROR_CONFLICT, "%s", obstacle);
+}
+
 // Gives the controller its new image, and starts only accounting on it. slurmdbd may take long to convert its database,
 // so this step waits for it, and the next one starts slurmctld.
 static bool update_accounting(Run *run) {
     Context *ctx = run->ctx;
     Id cluster_id = run->operation->cluster_id;
-    const Image *image = image_get(ctx, json_get_int(run->parameters, "image_id"));
-    if (!image || !provider_of(run->blueprint)->prepare_image(run, image) || !run_shield(run) ||
-        !nodes_begin_image(ctx, cluster_id, image->id) || !(run->blueprint = blueprint_load(ctx, cluster_id)))
+    Id image_id = json_get_int(run->parameters, "image_id");
+    if (!prepare_image(run, image_id) || !run_shield(run) || !nodes_begin_image(ctx, cluster_id, image_id) ||
+        !(run->blueprint = blueprint_load(ctx, cluster_id)))
         return false;
     NodeList controller = nodes_behind(ctx->arena, run->blueprint->controller);
     if (!controller.count)
@@ -195,6 +209,7 @@ const Kind KIND_UPDATE_IMAGE = {
     .steps = STEPS,
     .step_count = COUNT_OF(STEPS),
     .advice =
-        "No further node was changed. Mend the cause and retry, or use Update Image to go back to the earlier version.",
+        "No further node was changed. Mend the cause and retry, or use Update Image to go back to the earlier version "
+        "if that has the same release of Slurm.",
     .undo = {"undo", "Return the other nodes to service", return_to_service},
 };
