@@ -16,11 +16,12 @@ static const struct {
      "it wires up accounting"},
     {"NodeName NodeSet DownNodes FrontendName MaxNodeCount TreeWidth SelectType", "it wires up the nodes"},
     {"TopologyPlugin SwitchName SwitchType", "it wires up the topology"},
-    {"SlurmUser SlurmdUser AuthType AuthInfo CredType SlurmctldPort SlurmdPort SrunPortRange",
+    {"SlurmUser SlurmdUser AuthType AuthInfo CredType TLSType SlurmctldPort SlurmdPort SrunPortRange",
      "the daemons reach each other by it"},
     {"StateSaveLocation SlurmdSpoolDir SlurmctldPidFile SlurmdPidFile SlurmctldLogFile SlurmdLogFile PluginDir "
      "PlugStackConfig",
      "it says where Slurm's files are"},
+    {"PowerAction", "it boots and reboots the nodes"},
     {"ProctrackType", "Slurm would lose track of running jobs"},
     {"GroupUpdateTime GroupUpdateForce", "jobs would keep a member's old groups"},
     {"ReconfigFlags", "it keeps the partitions that root has made"},
@@ -48,14 +49,14 @@ static const char READ_AT_SLURMCTLD_START[] =
     "SlurmctldParameters CommunicationParameters NodeFeaturesPlugins PrEpPlugins MCSPlugin AuthAltTypes "
     "AuthAltParameters AcctGatherEnergyType AcctGatherProfileType";
 static const char READ_AT_SLURMD_START[] =
-    "TaskPlugin TaskPluginParam SlurmdParameters GresTypes PrologFlags JobContainerType CoreSpecPlugin PrEpPlugins "
+    "TaskPlugin TaskPluginParam SlurmdParameters GresTypes PrologFlags JobContainerType NamespaceType CoreSpecPlugin PrEpPlugins "
     "LaunchParameters CommunicationParameters NodeFeaturesPlugins AcctGatherEnergyType AcctGatherProfileType "
     "AcctGatherInterconnectType AcctGatherFilesystemType";
 
 static const char CAN_END_JOBS[] =
     "PreemptType PreemptMode PreemptExemptTime InactiveLimit OverTimeLimit SlurmdTimeout "
     "JobAcctGatherParams";
-static const char CAN_PREEMPT_JOBS[] = "Priority PriorityTier QOS GraceTime OverSubscribe";
+static const char CAN_PREEMPT_JOBS[] = "Priority PriorityTier QOS GraceTime OverSubscribe Exclusive";
 static const char HARMLESS_SETTINGS[] = "PreemptType=preempt/none PreemptMode=OFF InactiveLimit=0 SlurmdTimeout=0 "
                                         "OverTimeLimit=UNLIMITED";
 

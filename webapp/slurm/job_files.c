@@ -18,6 +18,7 @@ typedef struct {
     const char *name; // NULL makes a shell pattern that matches any name
     const char *host;
     bool knows_b;
+    bool is_slurm_25_11;
     Buffer path;
     bool has_name;
     bool has_id;
@@ -70,8 +71,8 @@ static const char *value_of(const Filling *filling, char symbol, int width) {
     return text_format(filling->path.arena, "%0*" PRId64, width, number);
 }
 
-// Takes what follows a "%", and gives the rest. Before a letter that is no symbol, Slurm keeps only the character that
-// stands right before it: the "%", or the last digit of a width.
+// Takes what follows a "%", and gives the rest. Before a letter that is no symbol, Slurm until 25.05 keeps only the
+// character that stands right before it: the "%", or the last digit of a width.
 static const char *add_symbol(Filling *filling, const char *at) {
     if (*at == '%') {
         add_literal(filling, at, 1);
@@ -80,7 +81,8 @@ static const char *add_symbol(Filling *filling, const char *at) {
     const char *symbol = at + strspn(at, "0123456789");
     const char *value = value_of(filling, *symbol, (int)slurm_number(at, PAD_MOST));
     if (!value) {
-        add_literal(filling, symbol - 1, 1);
+        const char *kept = (filling->is_slurm_25_11 ? at : symbol) - 1;
+        add_literal(filling, kept, (size_t)(symbol - kept));
         return symbol;
     }
     add_literal(filling, value, strlen(value));
@@ -102,7 +104,7 @@ static const char *fill(Filling *filling, const char *pattern) {
         if (*at == '%' && !is_escaped) {
             at = add_symbol(filling, at + 1);
         } else if (*at == '\\') {
-            bool is_doubled = at[1] == '\\';
+            bool is_doubled = at[1] == '\\' && !filling->is_slurm_25_11;
             add_literal(filling, at, is_doubled);
             at += 1 + is_doubled;
         } else {
@@ -202,6 +204,7 @@ JobFile job_file(Arena *arena, const Job *job, JobStream stream, const JobPast *
     const Filling likeliest = {.job = job,
                                .host = past->hosts.count ? past->hosts.items[0] : NULL,
                                .knows_b = !past->is_slurm_22,
+                               .is_slurm_25_11 = past->is_slurm_25_11,
                                .path.arena = arena};
     FOR_EACH_TEXT (pattern, patterns) {
         FOR_EACH_TEXT (name, names) {
@@ -212,7 +215,9 @@ JobFile job_file(Arena *arena, const Job *job, JobStream stream, const JobPast *
                 on_host.host = i ? past->hosts.items[i] : named.host;
                 add_new(arena, &file.paths, fill(&on_host, pattern));
             }
-            named.knows_b = !named.knows_b; // it may have run before the cluster's Slurm was updated
+            // It may have run before the cluster's Slurm was updated.
+            named.knows_b = past->is_slurm_25_11 || !named.knows_b;
+            named.is_slurm_25_11 = false;
             add_new(arena, &file.paths, fill(&named, pattern));
         }
     }

@@ -18,6 +18,7 @@ typedef struct {
     TextList hosts;        // of the machine that ran the script
     TextList former_names; // from the job's earlier runs
     bool is_slurm_22;      // which takes the name from the submission, and does not know %b
+    bool is_slurm_25_11;   // or later, which drops every backslash and keeps an unknown symbol whole
 } JobPast;
 
 typedef struct {

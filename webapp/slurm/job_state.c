@@ -10,6 +10,7 @@ typedef struct {
 static const JobState STATES[] = {
     {"PENDING", JOB_WAITS, "It waits for its turn"},
     {"REQUEUED", JOB_WAITS, "Put back in the queue"},
+    {"EXPEDITING", JOB_WAITS, "It was requeued ahead of all other jobs, and its nodes are kept for it"},
     {"REQUEUE_FED", JOB_WAITS, "Put back in the queue by another cluster of its federation"},
     {"REQUEUE_HOLD", JOB_WAITS, "It was requeued, and is held until it is released"},
     {"SPECIAL_EXIT", JOB_WAITS, "It was requeued as a special exit, and is held until it is released"},

@@ -1,4 +1,4 @@
-// Every state that Slurm 22.05 and 24.11 give a job.
+// Every state that Slurm 22.05 to 26.05 give a job.
 #pragma once
 
 #include "base/text.h"

@@ -14,7 +14,10 @@ static const struct {
     const char *printed;
 } ALIASES[] = {
     {"Priority", "PriorityTier PriorityJobFactor"},
-    {"Shared", "OverSubscribe"},
+    {"Shared", "OverSubscribe Exclusive"},
+    {"OverSubscribe", "Exclusive"},
+    {"ExclusiveUser", "Exclusive"},
+    {"ExclusiveTopo", "Exclusive"},
     {"DefCpuPerGPU", "JobDefaults"},
     {"DefMemPerGPU", "JobDefaults"},
 };

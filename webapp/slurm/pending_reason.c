@@ -18,6 +18,9 @@ static const Reason GENERAL[] = {
     {"Prolog", REASON_PLAIN, WAITING_HELPS, "The controller's prolog is running", NULL},
     {"Licenses", REASON_PLAIN, WAITING_HELPS, "The licences that it needs are in use", NULL},
     {"MpiPortsBusy", REASON_PLAIN, WAITING_HELPS, "The MPI ports that it needs are in use", NULL},
+    {"NvidiaImexChannels", REASON_PLAIN, WAITING_HELPS, "The IMEX channels that it needs are in use", NULL},
+    {"Required nodes lack available resources", REASON_TURN, WAITING_HELPS, "The resources that it needs are in use", NULL},
+    {"Required nodes do not fit topology", REASON_PLAIN, WAITING_UNKNOWN, "The nodes that it names are not on switches that it can use together", NULL},
     {"FedJobLock", REASON_PLAIN, WAITING_UNKNOWN, "The clusters of its federation have not agreed which of them runs it", NULL},
 
     {"JobHeldUser", REASON_PLAIN, WAITING_IN_VAIN, "It is held until its owner or an admin releases it", NULL},
@@ -75,6 +78,8 @@ static const Reason GENERAL[] = {
     {"QOSNotAllowed", REASON_PARTITION, WAITING_IN_VAIN, "Its QOS is not let in", "AllowQos"},
     {"Job's QOS not*", REASON_PARTITION, WAITING_IN_VAIN, "Its QOS is not let in", "AllowQos"},
     {"uid * not in group*", REASON_PARTITION, WAITING_IN_VAIN, "Its owner is in no group that is let in", "AllowGroups"},
+
+    {"* topology*", REASON_TURN, WAITING_HELPS, "The resources that it needs are not free on switches that it can use together", NULL},
 };
 
 // Without the "QOS" or "Assoc" in front. Slurm forgets past use bit by bit, so a used-up allowance may come back.

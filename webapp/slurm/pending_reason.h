@@ -1,4 +1,4 @@
-// Every reason that Slurm 22.05 and 24.11 give for a job that waits.
+// Every reason that Slurm 22.05 to 26.05 give for a job that waits.
 #pragma once
 
 #include "base/clock.h"

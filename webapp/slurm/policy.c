@@ -58,7 +58,9 @@ LimitList policy_limits_on(Arena *arena, const Policy *policy, const Job *job, c
 }
 
 bool policy_is_exclusive(Arena *arena, const Policy *policy, const Job *job, const char *partition) {
-    return job->is_exclusive ||
+    // Slurm 26.05 says it in a key of its own.
+    const char *exclusive = policy_partition_setting(arena, policy, partition, "Exclusive");
+    return job->is_exclusive || text_equal(exclusive, "NODE") || text_equal(exclusive, "TOPO") ||
            text_equal(policy_partition_setting(arena, policy, partition, "OverSubscribe"), "EXCLUSIVE");
 }
 

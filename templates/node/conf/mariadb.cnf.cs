@@ -8,6 +8,8 @@ skip-networking
 # Or MariaDB 11 spends seconds of every start on making a certificate.
 skip-ssl
 innodb_lock_wait_timeout = 900
+# On by default from MariaDB 11.6, and slurmdbd dies of the conflicts that it reports.
+loose-innodb_snapshot_isolation = OFF
 innodb_stats_persistent = 0
 max_allowed_packet = 16M
 <?cs if:?simulated ?>

@@ -72,7 +72,7 @@ slurmd_comes_up() {
     rm -f "$1"/{gres,cgroup,topology}.conf
     echo "CgroupPlugin=$plugin" >"$1/cgroup.conf"
     sed -i -E 's|proctrack/cgroup|proctrack/linuxproc|; s|task/cgroup,?||; /^TaskPlugin=$/Id
-        /^(PrologFlags|JobContainerType|AcctGather\w+|TopologyPlugin|NodeSet|PartitionName)=/Id' "$1/slurm.conf"
+        /^(PrologFlags|JobContainerType|NamespaceType|AcctGather\w+|TopologyPlugin|NodeSet|PartitionName)=/Id' "$1/slurm.conf"
     echo 'NodeName=scratch NodeAddr=127.0.0.1' >>"$1/slurm.conf"
     comes_up "$1" slurmd
 }

@@ -1,6 +1,7 @@
 # Prints a slurm.conf line for every partition: what Slurm has now, with the settings that Drover has changed since it
 # last applied its own. The files are `scontrol show config`, the nodes' records, Drover's lines as last applied, as
 # tried since and as wanted, and the partitions' records. A setting is kept as TABLE[PARTITION, KEY], KEY in lower case.
+# A function gets an entry with "" appended, since gawk 5.3 can die of one that does not exist.
 
 function store(table, name, key, value) {
     if (key == "priority") {
@@ -13,12 +14,24 @@ function store(table, name, key, value) {
     keys[key]
 }
 
+# Slurm 26.05 prints one key in place of three. It still reads those, and a worker that is yet to be updated reads no other.
+function respell_exclusive(table, name,    value) {
+    value = toupper(table[name, "exclusive"])
+    delete table[name, "exclusive"]
+    if (value == "NODE") store(table, name, "oversubscribe", "EXCLUSIVE")
+    if (value == "USER") store(table, name, "exclusiveuser", "YES")
+    if (value != "TOPO") return
+    store(table, name, "exclusivetopo", "YES")
+    delete table[name, "oversubscribe"]
+}
+
 function read_line(table,    name, i, at) {
     name = substr($1, length("PartitionName=") + 1)
     for (i = 2; i <= NF; i++) {
         at = index($i, "=")
         if (at) store(table, name, tolower(substr($i, 1, at - 1)), substr($i, at + 1))
     }
+    respell_exclusive(table, name)
     return name
 }
 
@@ -49,7 +62,7 @@ function known_workers(sets,    count, i, set, names) {
 # Drover's own weights, which main always has, do not replace those that root set before Drover had any.
 function has_roots_weights(name, key) {
     return key == "tresbillingweights" && applied[name, key] == "" && wanted[name, key] == wanted["main", key] &&
-        !is_unset(key, live[name, key]) && live[name, key] != "" && live[name, key] != tried[name, key]
+        !is_unset(key, live[name, key] "") && live[name, key] != "" && live[name, key] != tried[name, key]
 }
 
 function is_changed(name, key) {
@@ -59,8 +72,8 @@ function is_changed(name, key) {
 }
 
 function merged(name, key) {
-    if (name in is_wanted && is_changed(name, key)) return key == "nodes" ? known_workers(wanted[name, key]) : wanted[name, key]
-    return is_unset(key, live[name, key]) ? "" : live[name, key]
+    if (name in is_wanted && is_changed(name, key)) return key == "nodes" ? known_workers(wanted[name, key] "") : wanted[name, key]
+    return is_unset(key, live[name, key] "") ? "" : live[name, key]
 }
 
 function print_partition(name,    line, key, value) {

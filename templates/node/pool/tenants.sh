@@ -19,7 +19,7 @@ find_processes() {
     ps -ww -eo pid=,ppid=,sid=,uid=,etimes=,state=,cgroup= | awk -v self=$$ -v always="$1" -v young="${2:-^$}" \
         -v age="${3:-0}" -v logins=" ${4:-} " -v daemons=" $(pgrep -d ' ' -x 'sshd(-session)?') " \
         -v sshd="$(systemctl show --value --property MainPID ssh.service)" '
-        function is_spared(pid) { return pid > 1 && (pid in login || cgroup[pid] in scope || is_spared(parent[pid])) }
+        function is_spared(pid) { return pid > 1 && (pid in login || cgroup[pid] in scope || is_spared(parent[pid] + 0)) }
         { parent[$1] = $2; session[$1] = $3; cgroup[$1] = $7 }
         index(logins, " " $1 " ") && index(daemons, " " $1 " ") { login[$1]; if ($7 ~ /session-.*[.]scope/) scope[$7] }
         $6 != "Z" && $7 ~ always { found[$1] }

@@ -136,11 +136,49 @@ split_run_times() {
     }'
 }
 
+# is_at_least RELEASE, such as 2511. An update may change that at any time.
+is_at_least() {
+    [[ $(squeue --version) =~ \ ([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 100 + 10#${BASH_REMATCH[2]} >= $1))
+}
+
+# in_common_form FIELD...: the fields that were asked for. Takes those that only newer releases have off the end of each
+# line, and puts what they say where the older ones say it.
+in_common_form() {
+    [[ " $* " == *' SLUID '* ]] || { cat && return; }
+    awk -F '\t' -v OFS='\t' -v names="$*" '
+        # From 25.11 the name of a file may have the count of restarts and the id of the run. A backslash turns that off.
+        function filled(rest,    done, symbol, width) {
+            if (rest !~ /%[0-9]*[rS]/ || index(rest, "\\\\")) return rest
+            while (match(rest, /%[0-9]*./)) {
+                symbol = substr(rest, RSTART, RLENGTH); width = substr(symbol, 2) + 0
+                if (symbol ~ /r$/) symbol = sprintf("%0" (width > 10 ? 10 : width) "d", $at["restartcnt"])
+                else if (symbol ~ /S$/) symbol = $at["sluid"]
+                done = done substr(rest, 1, RSTART - 1) symbol; rest = substr(rest, RSTART + RLENGTH)
+            }
+            return done rest
+        }
+        BEGIN {
+            for (i = split(tolower(names), name, " "); i; i--) at[name[i]] = i + 1
+            if ("restarts" in at) at["restartcnt"] = at["restarts"]
+            last = at["sluid"] - 1
+        }
+        {
+            $at["stdout"] = filled($at["stdout"]); $at["stderr"] = filled($at["stderr"])
+            # From 26.05 OverSubscribe is NO for nearly every job, and no longer for those alone that want whole nodes.
+            if ("exclusive" in at) $at["oversubscribe"] = $at["exclusive"] ~ /^(NODE|TOPO)$/ ? "NO" : "OK"
+            NF = last
+            print
+        }'
+}
+
 list_queue() {
-    local format now=$EPOCHSECONDS
-    printf -v format "%s:0|0$SECRET|," "${QUEUE_FIELDS[@]}"
+    local format now=$EPOCHSECONDS fields=("${QUEUE_FIELDS[@]}")
+    ! is_at_least 2511 || fields+=(SLUID)
+    ! is_at_least 2605 || fields+=(Exclusive)
+    printf -v format "%s:0|0$SECRET|," "${fields[@]}"
     SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
-        ask_rows 25 squeue --all --array --states=all --sort=i "$@" | to_lines | split_run_times "$now"
+        ask_rows 25 squeue --all --array --states=all --sort=i "$@" | to_lines | in_common_form "${fields[@]}" |
+        split_run_times "$now"
 }
 
 # Where six or more of an array's tasks wait at even steps, as in 1-21:2, squeue leaves out the last unless it is asked
@@ -205,6 +243,7 @@ accounting_is_complete() {
 read_runs() {
     local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete='' fields=("${RUN_FIELDS[@]}")
     [[ $(sacct --helpformat 2>/dev/null) != *StdOut* ]] || fields+=(StdOut StdErr)
+    ! is_at_least 2511 || fields+=(SLUID Restarts)
     ((from < now - 60)) || from=$((now - 60))
     ((to < now)) || to=$((now + 1))
     accounting_is_complete && complete=yes
@@ -213,8 +252,8 @@ read_runs() {
     format=${format/,Start,/,Start%40,}
     SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 \
         --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$from")" \
-        --endtime="$(printf '%(%FT%T)T' "$to")" --format="${format/,End,/,End%40,}Submit%40" | to_lines | sort >jobs.new ||
-        return
+        --endtime="$(printf '%(%FT%T)T' "$to")" --format="${format/,End,/,End%40,}Submit%40" | to_lines |
+        in_common_form "${fields[@]}" | sort >jobs.new || return
     touch jobs.sent && comm -13 jobs.sent jobs.new || return
     if [[ $complete ]]; then
         printf 'until\t%s\n' $((to - 60))

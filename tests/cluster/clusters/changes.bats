@@ -3,10 +3,12 @@
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/changes
+load ../../support/jobs
+load ../../support/releases
 load ../../support/slurm_config
 
 OLD_IMAGE=v1-slurm24.11-debian13
-NEW_IMAGE=v2-slurm24.11-debian13
+NEW_IMAGE=$NEWEST_IMAGE
 
 setup_file() {
     local script=$'#!/bin/sh\n[ ! -e /shared/fail ] || { echo told to fail; exit 7; }\necho ran >>/opt/lifecycle'
@@ -100,7 +102,8 @@ scale|{"workers": 500}|at most 256 workers
 scale|{"remove": ["login"]}|no worker named
 scale|{"workers": 1, "when": "soon"}|"wait" or "now"
 update-ssh-keys|{"ssh_keys": []}|at least one SSH key
-update-image|{"image": "$NEW_IMAGE"}|at most 3 releases back, and 22.05 is 4 back
+update-image|{"image": "v2-slurm24.11-debian13"}|at most 3 releases back, and 22.05 is 4 back
+update-image|{"image": "v3-slurm26.05-debian14"}|at most 3 releases back, and 22.05 is 7 back
 END
     api POST /clusters/new/actions/update-image '{"image": "v1-slurm22.05-debian12"}'
     assert_contains "$(json '.errors[0].message')" 'cannot be downgraded'
@@ -181,7 +184,7 @@ END
     assert_equal "$(reasons new)" 'worker-1 none worker-2 none worker-3 none worker-4 noisy fan'
 }
 
-@test "Update Image on four busy workers loses no job and no record, and keeps host keys and a person's drain" {
+@test "Update Image to the newest Slurm on four busy workers loses no job and no record, and keeps host keys and a person's drain" {
     local jobs=("$(<"$CONSOLE/new.job")") worker history host_key
     on_login new 'scontrol update NodeName=worker-4 State=RESUME'
     for worker in 1 3 4; do
@@ -195,11 +198,22 @@ END
     api GET /clusters/new
     host_key=$(ssh-keyscan -t ed25519 -p "$(json .ssh.port)" "$(json .ssh.host)" | grep -v '^#')
 
+    api POST '/clusters/new/actions/update-image?dry_run=true' "$(setting image "$NEW_IMAGE")"
+    assert_contains "$(json .preview.warnings)" 'There is no going back'
     start_change new update-image "$(setting image "$NEW_IMAGE")"
     wait_until 180 waits_in_step "$operation" trial
     end_job new "${jobs[1]}"
     wait_until 180 waits_in_step "$operation" workers
     assert_equal "$(reasons new)" 'worker-1 none worker-2 Drover: image update worker-3 Drover: image update worker-4 noisy fan'
+    assert_undisturbed new "${jobs[0]}"
+    assert_contains "$(on_login new "srun --jobid=${jobs[0]} --overlap --mpi=none sinfo --version")" ' 24.11.'
+
+    cancel_operation "$operation"
+    api POST /clusters/new/actions/configure '{"extra_conf": "PrologTimeout=60"}'
+    assert_contains "$body" 'Some nodes still have Slurm 24.11'
+    api POST /clusters/new/actions/update-image "$(setting image "$OLD_IMAGE")"
+    assert_contains "$body" 'cannot be downgraded'
+    start_change new update-image "$(setting image "$NEW_IMAGE")"
     for job in "${jobs[@]}"; do
         end_job new "$job"
     done
@@ -217,9 +231,37 @@ END
     assert_contains "$(on_node new controller sh -c 'zcat /var/lib/drover/backups/*/accounting.sql.gz | grep -a "CREATE TABLE"')" job_table
     api GET /clusters/new
     assert_json .image "$NEW_IMAGE"
+    assert_contains "$(on_login new 'srun sinfo --version')" " $(release_of "$NEW_IMAGE")."
+    assert_equal "$(on_node new controller sh -c 'cat /var/lib/drover/mariadb/*_upgrade_info' | cut -d - -f 1)" \
+        "$(on_node new controller mariadbd --version | grep -oP 'Ver \K[0-9.]+')"
     assert_equal "$(ssh-keyscan -t ed25519 -p "$(json .ssh.port)" "$(json .ssh.host)" | grep -v '^#')" "$host_key"
     api POST /clusters/new/actions/update-image "$(setting image "$OLD_IMAGE")"
     assert_contains "$(json '.errors[0].message')" downgrade
+}
+
+@test "the newest Slurm's own words for whole nodes and for a job's files are understood" {
+    local cluster=new shared whole
+    on_login new 'scontrol create PartitionName=byhand Nodes=ALL OverSubscribe=EXCLUSIVE; sacctmgr -i add qos gone'
+    configure new '{"partitions": [{"name": "short", "nodes": "ALL", "options": "OverSubscribe=EXCLUSIVE"}]}'
+    assert_equal "$(shown partition short Exclusive)" NODE
+    wait_for_answer /clusters/new/overview 'any(.partitions[]; .name == "short" and .nodes == "worker-[1-4]")'
+    assert_json '.partitions[] | select(.name == "short") | .changed_by_hand' '[]'
+    configure new '{"partitions": [{"name": "short", "nodes": "ALL", "options": "DenyQos=gone"}]}'
+    assert_equal "$(shown partition short Exclusive) $(shown partition byhand Exclusive)" 'NO NODE'
+
+    whole=$(long_job --hold --exclusive)
+    shared=$(submit_job new 'readlink /proc/$$/fd/1' --output='%S-%2r-%%r-%N')
+    wait_for_answer "/clusters/new/jobs/$shared" .ended_at
+    assert_equal "$(sql "select string_agg(id, ' ') from live_jobs where cluster_id = $(cluster_id new) and is_exclusive")" "$whole"
+    run_task "/clusters/new/jobs/$shared/output"
+    assert_json '"\(.file.path)\n" == .output' true
+}
+
+@test "the newest slurmctld starts without a QOS that a partition names, and without the files that it writes late" {
+    local cluster=new
+    on_node new controller sh -c 'sacctmgr -i delete qos gone && rm /var/lib/drover/slurmctld/fed_mgr_state*'
+    kill_controller
+    on_login new 'srun --partition=short true'
 }
 
 preview_shows_job() {

@@ -61,7 +61,7 @@ assert_finds_file() {
 
 patterns() {
     local says='echo "wrote $(readlink /proc/$$/fd/1)"' id ids=()
-    ids+=("$(submit "$says" --job-name='a b*' --output='%%-%A-%a-%b-%J-%j-%N-%n-%s-%t-%u-%x-%4j-%12t-%3x-%q-%12q')")
+    ids+=("$(submit "$says" --job-name='a b*' --output='%%-%A-%a-%b-%J-%j-%N-%n-%s-%t-%u-%x-%4j-%12t-%3x-%q-%12q-%r-%3r-%S-%%r')")
     ids+=("$(submit "$says" --array=13 --output='%A-%3a-%b-%2b-%j')_13")
     ids+=("$(submit "$says" --array=4)_4")
     ids+=("$(submit "$says" --output='as\%j-%u\\is')")

@@ -31,6 +31,16 @@ static void symbols_are_filled_in_as_the_node_does(void **state) {
     }
 }
 
+static void from_25_11_the_earlier_rules_come_second(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    const JobPast past = {.is_slurm_25_11 = true};
+    Job job = PLAIN;
+    job.output_pattern = "/%12q.%2b";
+    assert_string_equal(text_join(arena, job_file(arena, &job, STREAM_OUTPUT, &past).paths, " "), "/%12q.04 /2q.04");
+    job.output_pattern = "/a\\\\b";
+    assert_string_equal(text_join(arena, job_file(arena, &job, STREAM_OUTPUT, &past).paths, " "), "/ab /a\\b");
+}
+
 static void the_default_is_in_the_working_folder_as_it_is(void **state) {
     Job job = PLAIN;
     job.work_dir = "/50%used";
@@ -74,6 +84,7 @@ static void without_a_pattern_the_command_line_tells(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {SCRATCH_TEST(symbols_are_filled_in_as_the_node_does),
+                                       SCRATCH_TEST(from_25_11_the_earlier_rules_come_second),
                                        SCRATCH_TEST(the_default_is_in_the_working_folder_as_it_is),
                                        SCRATCH_TEST(a_renamed_job_has_the_name_that_its_release_uses_first),
                                        SCRATCH_TEST(without_a_pattern_the_command_line_tells)};

@@ -41,6 +41,10 @@ static void whole_nodes_count_with_all_their_gpus(void **state) {
     Policy policy = usual_policy(arena);
     Job job = waiting("QOSMaxGRESPerUser", "capped");
     assert_int_equal(pending_explain(arena, &job, &policy).waiting, WAITING_HELPS);
+    policy.partitions.items[policy.partitions.count - 1].settings =
+        "QoS=four Exclusive=NODE MaxTime=01:00:00 OverSubscribe=NO TotalNodes=2";
+    assert_int_equal(pending_explain(arena, &job, &policy).waiting, WAITING_IN_VAIN);
+    policy = usual_policy(arena);
     job.is_exclusive = true;
     assert_int_equal(pending_explain(arena, &job, &policy).waiting, WAITING_IN_VAIN);
     job.partition = "capped,main";
@@ -135,8 +139,8 @@ static void a_dependency_is_followed_to_its_end(void **state) {
     assert_int_equal(pending_explain(arena, &deferred, &policy).waiting, WAITING_IN_VAIN);
 }
 
-// The names of src/common/job_state_reason.c in 24.11 and of job_reason_string() in 22.05, with GRES standing for every
-// resource, and the sentences that slurmctld puts in their place.
+// The names of src/common/job_state_reason.c in 24.11 and 26.05 and of job_reason_string() in 22.05, with GRES standing
+// for every resource, and the sentences that slurmctld puts in their place.
 static const char REASONS[] =
     "Prolog|Priority|Dependency|Resources|PartitionNodeLimit|PartitionTimeLimit|PartitionDown|PartitionInactive|"
     "JobHeldAdmin|JobHeldUser|BeginTime|Licenses|AssociationJobLimit|AssociationResourceLimit|AssociationTimeLimit|"
@@ -158,6 +162,8 @@ static const char REASONS[] =
     "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions|"
     "Job's account not permitted to use this partition (a allows b not c)|"
     "Job's QOS not known, so it can't use this partition (a allows b)|"
+    "NvidiaImexChannels|Required nodes lack available resources|Required nodes do not fit topology|"
+    "No suitable topology unit found|Insufficient resources in topology unit|No available nodes in topology|"
     "uid 7 not in group permitted to use this partition (a). groups allowed: b";
 
 static void every_reason_has_words(void **state) {

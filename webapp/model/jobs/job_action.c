@@ -71,7 +71,7 @@ static bool is_among(const char *text, const char *const *names, size_t count) {
 
 // Of the states that squeue shows, these are a pending job's.
 static bool is_waiting(const Job *job) {
-    static const char *const STATES[] = {"PENDING",      "REQUEUED",     "REQUEUE_FED",
+    static const char *const STATES[] = {"PENDING",      "REQUEUED",     "REQUEUE_FED",  "EXPEDITING",
                                          "REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD"};
     return is_among(job->state, STATES, COUNT_OF(STATES));
 }

@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "model/jobs/job.h"
 #include "model/nodes/slurm_node.h"
+#include "slurm/release.h"
 
 enum {
     READ_SECONDS = 10,
@@ -65,19 +66,29 @@ static bool is_away(Context *ctx, Id cluster_id, const char *node) {
     return nodes.count == 0 || text_list_has(nodes.items->state.flags, "NOT_RESPONDING");
 }
 
-// %N is the machine's own host name, which on a registered machine is not the node's name.
-static TextList hosts_of(Context *ctx, Id cluster_id, const Job *run) {
+// %N is the node's name from Slurm 25.11, and before that the host name, which on a registered machine is another. The
+// host names come last then, for a job that ran before the cluster's Slurm was updated.
+static TextList hosts_of(Context *ctx, Id cluster_id, const Job *run, bool is_slurm_25_11) {
     TextList nodes = run->batch_host ? text_words(ctx->arena, run->batch_host) : run->nodes;
     nodes.count = nodes.count < HOSTS_TRIED ? nodes.count : HOSTS_TRIED;
-    return db_texts(ctx,
-                    "select coalesce(n.hostname, name) from unnest($2::text[]) with ordinality asked (name, place)"
-                    " left join (select * from nodes where cluster_id = $1) n using (name)"
-                    " order by place, n.id desc limit $3",
-                    PARAMS(DB_INT(cluster_id), db_array(ctx->arena, nodes), DB_INT(HOSTS_TRIED)));
+    TextList hosts = {0};
+    for (size_t i = 0; is_slurm_25_11 && i < nodes.count; i++)
+        text_list_add(ctx->arena, &hosts, nodes.items[i]);
+    TextList host_names =
+        db_texts(ctx,
+                 "select coalesce(n.hostname, name) from unnest($2::text[]) with ordinality asked (name, place)"
+                 " left join (select * from nodes where cluster_id = $1) n using (name)"
+                 " order by place, n.id desc limit $3",
+                 PARAMS(DB_INT(cluster_id), db_array(ctx->arena, nodes), DB_INT(HOSTS_TRIED)));
+    FOR_EACH_TEXT (name, host_names)
+        text_list_add(ctx->arena, &hosts, name);
+    return hosts;
 }
 
 static JobPast past_of(Context *ctx, const Cluster *cluster, const Job *run) {
-    JobPast past = {.hosts = hosts_of(ctx, cluster->id, run),
+    bool is_slurm_25_11 = slurm_release_is_before(ctx->arena, "25.05", cluster->found_slurm);
+    JobPast past = {.hosts = hosts_of(ctx, cluster->id, run, is_slurm_25_11),
+                    .is_slurm_25_11 = is_slurm_25_11,
                     .is_slurm_22 = cluster->found_slurm && strstr(cluster->found_slurm, "22.05")};
     JobList runs = job_earlier_runs(ctx, cluster->id, run);
     if (runs.count)

@@ -27,6 +27,7 @@ static const StateLook LOOKS[] = {
     {"SIGNALING", {"Being signalled", "blue", "hourglass"}},
     {"STAGE_OUT", {"Copying files out", "blue", "hourglass"}},
     {"REQUEUE_HOLD", {"Requeued and held", "amber", "pause"}},
+    {"EXPEDITING", {"Requeued first in line", "grey", "rotate-ccw"}},
     {"REQUEUE_FED", {"Requeued by federation", "grey", "rotate-ccw"}},
     {"SPECIAL_EXIT", {"Held after exit", "amber", "pause"}},
     {"RESV_DEL_HOLD", {"Held: reservation deleted", "amber", "pause"}},

@@ -54,6 +54,27 @@ drop_stand_ins() {
     done <<<"$partitions"
 }
 
+# slurmctld writes some of its files for the first time five minutes after its first start. From 25.05 it refuses to
+# start without them, unless the cluster's name is missing too, which it then gets from accounting.
+excuse_unwritten_state() {
+    local file
+    ! is_before_24 slurmctld && is_listening 6819 || return 0
+    for file in assoc_usage fed_mgr_state resv_state trigger_state; do
+        [[ -e slurmctld/$file || -e slurmctld/$file.old ]] || rm -f slurmctld/clustername
+    done
+}
+
+# slurmctld refuses to start while a partition names a QOS that has been deleted, and says which. One of that name
+# that has no limits and no users changes nothing.
+stand_in_for_missing_qos() {
+    local name
+    tail -n 5 "$LOGS/slurmctld.log" | sed -nE 's/.*fatal: Partition \S+ has an invalid (Allow|Deny)?qos \(([^)]+)\).*/\2/Ip' |
+        tr , '\n' | sort -u | while read -r name; do
+        ! timeout 60 sacctmgr --immediate add qos "name=$name" 'Description=deleted, but a partition names it' &>/dev/null ||
+            echo "Made the QOS $name again, since a partition names it"
+    done
+}
+
 # Those that are down or silent get no job, and register before they do.
 workers_have_registered() {
     local nodes
@@ -136,7 +157,9 @@ wait_until 20 is_listening 6819 || echo "Starting without slurmdbd"
 install -d -o slurm -g slurm /run/slurm
 ulimit -n hard
 : >"$STARTING"
+stand_in_for_missing_qos || true
 mend_saved_state
+excuse_unwritten_state
 rm -f "$MISSING"
 cp "$SLURM_CONF_FILE" "$AMENDED"
 [[ $(tail -n 5 "$LOGS/slurmctld.log") != *'Invalid node names in partition'* ]] || stand_in_for_missing_nodes
