@@ -2,7 +2,7 @@
 // its form: model/installation/adoption.h does the rest.
 //
 // Each line is "NAME: VALUE", and a file's content is in base64. The first gives the number of those that follow.
-//   every node   fence, release, slurm, setup and debs (as SHA-256), "script NAME"; or only `elsewhere`
+//   every node   fence, release, slurm, pmix, mpirun, setup and debs (as SHA-256), "script NAME"; or only `elsewhere`
 //   a worker     name, hostname, hardware, lifecycle, addresses, gpu_numbers
 //   login        members (LOGIN:UID:open|closed|missing:sudo|-:HOME ...), groups (NAME:GID:LOGIN,LOGIN ...),
 //                "keys LOGIN", root_keys, volumes, firewall

@@ -46,6 +46,16 @@
       <?cs else ?><?cs call:no_data() ?><?cs /if ?>
     </dd>
   </div>
+  <div>
+    <dt>MPI</dt>
+    <dd>
+      <?cs if:mpi == "srun" ?>With srun <small>Slurm's PMIx plugin works on every node</small>
+      <?cs elif:mpi == "mpirun" ?>With mpirun <small>This Slurm has no working PMIx, so srun cannot start Open MPI's ranks. Call <code>mpirun</code> inside a job</small>
+      <?cs elif:mpi == "on-request" ?>Not installed <small>For an MPI of your own, pass <code>--mpi=pmix</code> to srun</small>
+      <?cs elif:mpi == "none" ?>Not installed <small>This Slurm has no working PMIx, so start an MPI of your own with its <code>mpirun</code></small>
+      <?cs else ?><?cs call:no_data() ?><?cs /if ?>
+    </dd>
+  </div>
   <?cs if:?has_script || ?script_url ?>
     <div>
       <dt>Lifecycle Script</dt>

@@ -12,7 +12,7 @@ SlurmdLogFile=/var/log/slurm/slurmd.log
 SrunPortRange=<?cs var:srun_ports ?>
 GroupUpdateTime=5
 MailProg=/bin/true
-MpiDefault=<?cs if:?has_pmix ?>pmix<?cs else ?>none<?cs /if ?>
+MpiDefault=<?cs var:mpi ?><?cs if:?needs_mpirun ?> # needs-mpirun<?cs /if ?><?cs if:?pmix_workers ?> # pmix-on:<?cs var:pmix_workers ?><?cs /if ?>
 PropagateResourceLimitsExcept=MEMLOCK
 # A requeued job keeps the output of its earlier runs.
 JobFileAppend=1
@@ -41,7 +41,8 @@ PriorityWeightAge=10000
 EnforcePartLimits=ANY
 JobSubmitPlugins=lua
 CliFilterPlugins=lua
-SelectType=select/cons_tres
+<?cs if:?refuses_containers ?># refuses-containers
+<?cs /if ?>SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 DefMemPerCPU=<?cs var:memory_per_cpu ?>
 GresTypes=gpu

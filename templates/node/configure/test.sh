@@ -2,6 +2,8 @@
 # Runs one job on an idle worker, and reports which and where. If no worker is idle, it reports a busy one.
 # shellcheck source=../kit/test-partition.sh
 . kit/test-partition.sh
+# shellcheck source=../kit/mpi.sh
+. kit/mpi.sh
 
 options=(--job-name=drover-test --comment=drover-trial --nodes=1 --ntasks=1 --exclusive --time=3 --priority=TOP
     --immediate=90 --chdir=/ --quiet)
@@ -29,6 +31,7 @@ delete_test_partition() {
     wait_until 90 scontrol delete "PartitionName=$RESERVATION" 2>/dev/null || true
 }
 
+require_srun
 [[ -e is-reserved ]] && free=maint || free='idle|plnd'
 wait_until 60 has_settled || true
 worker_in "$free" || report_busy

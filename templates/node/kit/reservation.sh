@@ -8,6 +8,11 @@ reservation_is_in() {
     [[ $1 == *"ReservationName=$RESERVATION "* ]]
 }
 
+# It may be root's or a member's.
+cancel_test_job() {
+    scancel --reservation="$RESERVATION" --name=drover-test
+}
+
 # Slurm refuses while the test job is still completing, and what is already gone. Sets `complaint`.
 reservation_end() {
     local left
@@ -21,7 +26,7 @@ reservation_end() {
 # For an operation that stops early, whose test job may still run.
 reservation_abandon() {
     reservation_is_in "$(scontrol --oneliner show reservations)" || return 0
-    scancel --user=root --reservation="$RESERVATION" --name=drover-test
+    cancel_test_job
     : >"$STATE/admitted"
     wait_until 60 reservation_end || die "$complaint"
 }

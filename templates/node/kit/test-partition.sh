@@ -23,5 +23,5 @@ make_test_partition() {
     [[ $(records_of partitions) == *"PartitionName=$RESERVATION "* ]] ||
         scontrol create "PartitionName=$RESERVATION" Nodes=ALL Hidden=YES RootOnly=YES DisableRootJobs=NO \
             "QOS=$RESERVATION"
-    scontrol update "PartitionName=$RESERVATION" "PriorityTier=$1"
+    scontrol update "PartitionName=$RESERVATION" "PriorityTier=$1" RootOnly=YES ReqResv=NO
 }

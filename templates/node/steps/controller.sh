@@ -5,6 +5,8 @@
 . kit/service.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
+# shellcheck source=../kit/queued-memory.sh
+. kit/queued-memory.sh
 # shellcheck source=../kit/slurmctld.sh
 . kit/slurmctld.sh
 # shellcheck source=../kit/workers.sh
@@ -152,6 +154,7 @@ read_records
 sort_workers
 create_records
 relieve_stand_ins
+keep_queued_memory slurm.conf
 reconfigure_if_owed slurm.conf || die "slurmctld did not take its configuration"
 service_await slurmctld 60 controller_answers
 pin_partitions || no_answer

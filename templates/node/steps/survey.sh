@@ -5,6 +5,8 @@
 . kit/common.sh
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
+# shellcheck source=../kit/mpi.sh
+. kit/mpi.sh
 # shellcheck source=../kit/reservation.sh
 . kit/reservation.sh
 
@@ -121,6 +123,7 @@ tell_controller() {
 tell_all() {
     tell fence "$STATE/fence"
     tell_image
+    report_mpi
     tell_scripts
     [[ ! -e is-worker ]] || tell_worker
     [[ ! -e is-login ]] || tell_login

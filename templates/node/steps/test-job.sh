@@ -1,13 +1,25 @@
 #!/bin/bash
-# The test job's task on each worker. Arguments: how many GPUs it asked for, then the paths of the volumes.
+# The test job's task on each worker. Arguments: how many GPUs it asked for, "real" or "simulated", then the paths of
+# the volumes.
 fail() {
     echo "$SLURMD_NODENAME: $*"
     exit 1
 }
 
+# Root may use devices that are closed to everybody else, so it tries them as nobody.
+try_cuda() {
+    local said unprivileged=()
+    ((UID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    command -v python3 >/dev/null || fail "python3 is not installed, so CUDA cannot be tried"
+    said=$("${unprivileged[@]}" python3 -I /var/lib/drover/kit/cuda-check.py --expect "$1" 2>&1) || fail "${said##*$'\n'}"
+    echo "$SLURMD_NODENAME: $said"
+}
+
 IFS=, read -ra devices <<<"${CUDA_VISIBLE_DEVICES:-}"
 ((${#devices[@]} >= $1)) || fail "the job got ${#devices[@]} of $1 GPUs"
-for path in "${@:2}"; do
+for path in "${@:3}"; do
     [[ -d $path ]] || fail "the volume at $path is missing"
 done
+((UID == 0)) || [[ -d $HOME && -x $HOME && -w $HOME ]] || fail "$USER cannot use their home $HOME"
+[[ $1 == 0 || $2 == simulated ]] || try_cuda "$1"
 echo "$SLURMD_NODENAME: passed"

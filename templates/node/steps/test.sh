@@ -1,19 +1,25 @@
 #!/bin/bash
-# Runs one job across the new workers, from the login node, as a user would.
+# Runs one job across the new workers, from the login node, as a user would. `members` has a line "LOGIN HOME" for each
+# of those it may run as.
 # shellcheck source=../kit/drain.sh
 . kit/drain.sh
+# shellcheck source=../kit/mpi.sh
+. kit/mpi.sh
 # shellcheck source=../kit/partitions.sh
 . kit/partitions.sh
-# shellcheck source=../kit/test-partition.sh
-. kit/test-partition.sh
+# shellcheck source=../kit/test-member.sh
+. kit/test-member.sh
 
 mapfile -t workers <workers
 mapfile -t mounts <mounts
 list=$(with_commas "${workers[@]}")
 gpus=$(<gpus)
+[[ -e is-simulated ]] && hardware=simulated || hardware=real
+# These say only where it runs and with what. How it is launched is left to the cluster's defaults.
 options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
-    --ntasks-per-node=1 --time=2 --immediate=60 --chdir=/ --quiet)
+    --ntasks-per-node=1 --time=4 --chdir=/ --quiet)
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
+task=(bash --norc -c "$(<test-job.sh)" test-job "$gpus" "$hardware" "${mounts[@]}")
 
 # Sets `missing` to the workers that have not registered, or that are out of service for more than their test.
 all_ready() {
@@ -33,12 +39,61 @@ await_workers() {
     die "Not ready for a job$1: ${missing[*]}"
 }
 
-is_queued_or_over() {
-    ! kill -0 "$test_job" 2>/dev/null || [[ $(queue --user=root --name=drover-test --states=PENDING,RUNNING --format=%i) ]]
+test_jobs() {
+    queue --reservation="$RESERVATION" --name=drover-test "$@"
 }
 
+is_over() {
+    ! kill -0 "$srun" 2>/dev/null
+}
+
+# Sets `job`, which is empty where Slurm has none.
+is_queued_or_over() {
+    job=$(test_jobs --states=PENDING,RUNNING --format=%i) && [[ $job ]] || is_over
+}
+
+has_started() {
+    local waiting
+    is_over || { waiting=$(test_jobs --states=PENDING --format=%i) && [[ ! $waiting ]]; }
+}
+
+# submit_as LOGIN HOME: what is wrong with one member alone must not keep a worker out.
+submit_as() {
+    local as_member
+    become "$@"
+    has_working_home "$2" || { echo "Not as $1, who cannot use their home on the login node" && return 1; }
+    open_test_to "$1" || return
+    "${as_member[@]}" srun "${options[@]}" --hold "${task[@]}" >output 2>&1 </dev/null &
+    srun=$!
+    wait_until 30 is_queued_or_over || die "Slurm did not take the test job"
+    [[ $job ]] || { echo "Not as $1, whose job is refused: $(tail -n 1 output)" && return 1; }
+    waive_usage "$job" && scontrol release "$job" || die "The test job could not be released"
+    echo "The test job runs as $1"
+}
+
+submit() {
+    local login home
+    while read -r login home; do
+        [[ $login ]] || continue
+        trap 'cancel_test_job; close_test_to_members' EXIT
+        ! submit_as "$login" "$home" || return 0
+    done <members
+    srun "${options[@]}" "${task[@]}" >output 2>&1 &
+    srun=$!
+}
+
+# What a worker's task said, or else srun.
+first_complaint() {
+    grep -E "^${missing[0]}: " output || grep -m 1 -vE '^\S+: (passed$|CUDA works)' output || echo 'It printed nothing'
+}
+
+# The workers of a creation that is retried have passed once, and are open already if only its end was lost.
+if [[ -e is-repeat ]] && ! reservation_is_in "$(records_of reservations)"; then
+    require_srun
+    exit
+fi
 # A test that was cut short may still hold the workers.
-scancel --user=root --reservation="$RESERVATION" --name=drover-test
+cancel_test_job
 await_workers ''
 # Only then does Slurm find the new workers in topology.conf.
 if [[ -e has-topology ]]; then
@@ -52,19 +107,22 @@ else
     options+=(--partition=main)
 fi
 
-srun "${options[@]}" bash -c "$(<test-job.sh)" test-job "$gpus" "${mounts[@]}" >output 2>&1 &
-test_job=$!
+submit
+wait_until 30 is_queued_or_over || true
 # The reservation does not keep out the jobs of a maintenance window, so the test job is first in line before they open.
-if [[ ${reasons[*]} == *@("$UNTESTED"|"$IMAGE_UPDATE")* ]]; then
-    wait_until 30 is_queued_or_over || true
-    lift workers "$UNTESTED" "$IMAGE_UPDATE"
+[[ ${reasons[*]} != *@("$UNTESTED"|"$IMAGE_UPDATE")* ]] || lift workers "$UNTESTED" "$IMAGE_UPDATE"
+if ! wait_until 60 has_started; then
+    reason=$(test_jobs --format=%r) || true
+    cancel_test_job
+    die "The test job did not start within a minute. Slurm's reason: $reason"
 fi
 status=0
-wait "$test_job" || status=$?
+wait "$srun" || status=$?
 cat output
+[[ $gpus == 0 || $hardware == real ]] || echo "The GPUs are simulated, so CUDA was not tried"
 missing=()
 for worker in "${workers[@]}"; do
     [[ $'\n'$(<output)$'\n' == *$'\n'"$worker: passed"$'\n'* ]] || missing+=("$worker")
 done
-((${#missing[@]} == 0)) || die "The test job did not pass on ${missing[*]}"
+((${#missing[@]} == 0)) || die "The test job did not pass on ${missing[*]}. $(first_complaint)"
 ((status == 0)) || die "srun exited with $status"

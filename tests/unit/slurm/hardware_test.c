@@ -19,7 +19,30 @@ static void refuses_what_is_not_a_report(void **state) {
         assert_null(slurm_hardware_from_report(ctx->arena, LINES[i]));
 }
 
+static void assert_defaults(Context *ctx, JobDefaults *defaults, const char *hardware, int gpus, JobDefaults wanted) {
+    slurm_fit_job_defaults(ctx->arena, defaults, hardware, gpus);
+    assert_int_equal(defaults->memory_per_cpu, wanted.memory_per_cpu);
+    assert_int_equal(defaults->cpus_per_gpu, wanted.cpus_per_gpu);
+}
+
+static void defaults_fit_the_poorest_machine(void **state) {
+    JobDefaults defaults = {0};
+    assert_defaults(*state, &defaults, NULL, 8, (JobDefaults){0});
+    assert_defaults(*state, &defaults, "CPUs=224 ThreadsPerCore=2 RealMemory=2000000", 8, (JobDefaults){8928, 28});
+    assert_defaults(*state, &defaults, "CPUs=112 ThreadsPerCore=1 RealMemory=2000000", 8, (JobDefaults){8928, 14});
+    assert_defaults(*state, &defaults, "CPUs=256 ThreadsPerCore=2 RealMemory=1000000", 8, (JobDefaults){3906, 14});
+}
+
+static void each_gpu_gets_whole_cores(void **state) {
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=104 ThreadsPerCore=2 RealMemory=1040", 8, (JobDefaults){10, 12});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=8 ThreadsPerCore=2 RealMemory=80", 8, (JobDefaults){10, 1});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=32 RealMemory=320", 56, (JobDefaults){10, 0});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=32 RealMemory=5", 0, (JobDefaults){1, 0});
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {SCRATCH_TEST(keeps_only_the_counts), SCRATCH_TEST(refuses_what_is_not_a_report)};
+    const struct CMUnitTest tests[] = {SCRATCH_TEST(keeps_only_the_counts), SCRATCH_TEST(refuses_what_is_not_a_report),
+                                       SCRATCH_TEST(defaults_fit_the_poorest_machine),
+                                       SCRATCH_TEST(each_gpu_gets_whole_cores)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

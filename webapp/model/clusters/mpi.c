@@ -24,3 +24,17 @@ MpiLaunch mpi_launch_of(Context *ctx, Id cluster_id) {
         return MPI_UNKNOWN;
     return row_bool(row, "mpirun") ? MPI_BY_SRUN : MPI_ON_REQUEST;
 }
+
+TextList mpi_workers_still_with_pmix(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select n.name from nodes n join images i on i.id = n.old_image_id"
+                    " where n.cluster_id = $1 and n.is_worker and n.removal is null"
+                    " and coalesce(n.loads_pmix and n.has_mpirun, 'openmpi-bin' = any(i.packages)) order by n.id",
+                    PARAMS(DB_INT(cluster_id)));
+}
+
+const char *mpi_launch_name(MpiLaunch launch) {
+    static const char *const NAMES[] = {
+        [MPI_NONE] = "none", [MPI_ON_REQUEST] = "on-request", [MPI_BY_MPIRUN] = "mpirun", [MPI_BY_SRUN] = "srun"};
+    return NAMES[launch];
+}

@@ -16,3 +16,9 @@ bool mpi_record(Context *ctx, Id node_id, bool loads_pmix, bool has_mpirun);
 // What every node can do. A worker that is being added to a running cluster has no say: if it can do less, it fails
 // its test job, and nothing changes under the jobs that run.
 MpiLaunch mpi_launch_of(Context *ctx, Id cluster_id);
+
+// During Update Image: the workers that are yet to be changed, and whose jobs were started with PMIx as the default.
+TextList mpi_workers_still_with_pmix(Context *ctx, Id cluster_id);
+
+// "none", "on-request", "mpirun" or "srun"; NULL where it is unknown.
+const char *mpi_launch_name(MpiLaunch launch);

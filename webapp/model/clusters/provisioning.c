@@ -53,6 +53,19 @@ bool provisioning_set_node_facts(Context *ctx, Id node_id, NodeFacts facts) {
                   PARAMS(DB_INT(node_id), facts.hostname, facts.hardware));
 }
 
+JobDefaults provisioning_job_defaults(Context *ctx, Id cluster_id) {
+    Row row;
+    if (!db_find(ctx, "select memory_per_cpu, cpus_per_gpu from clusters where id = $1 and memory_per_cpu is not null",
+                 PARAMS(DB_INT(cluster_id)), &row))
+        return (JobDefaults){0};
+    return (JobDefaults){row_int(row, "memory_per_cpu"), row_int(row, "cpus_per_gpu")};
+}
+
+bool provisioning_set_job_defaults(Context *ctx, Id cluster_id, JobDefaults defaults) {
+    return db_run(ctx, "update clusters set memory_per_cpu = $2, cpus_per_gpu = $3 where id = $1",
+                  PARAMS(DB_INT(cluster_id), DB_INT(defaults.memory_per_cpu), DB_INT(defaults.cpus_per_gpu)));
+}
+
 bool provisioning_set_joined(Context *ctx, Id node_id) {
     if (db_change(ctx, "update nodes set joined_at = now() where id = $1 and joined_at is null",
                   PARAMS(DB_INT(node_id))))

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/context.h"
+#include "slurm/hardware.h"
 
 // As a node reported them, checked. NULL for what it has not.
 typedef struct {
@@ -39,6 +40,10 @@ bool provisioning_set_machine(Context *ctx, Id node_id, const char *address, con
 
 NodeFacts provisioning_node_facts(Context *ctx, Id node_id);
 bool provisioning_set_node_facts(Context *ctx, Id node_id, NodeFacts facts);
+
+// Zeroed where none are stored.
+JobDefaults provisioning_job_defaults(Context *ctx, Id cluster_id);
+bool provisioning_set_job_defaults(Context *ctx, Id cluster_id, JobDefaults defaults);
 
 // The test job has run on this worker.
 bool provisioning_set_joined(Context *ctx, Id node_id);

@@ -84,6 +84,8 @@ const char *container_image_command(Arena *arena, const ContainerImage *image) {
 const char *container_cache_obstacle(Context *ctx, const Cluster *cluster) {
     if (cluster->status != STATUS_RUNNING)
         return "Images can be cached when the cluster is running.";
+    if (container_support(ctx, cluster) == CONTAINERS_REFUSED)
+        return CONTAINERS_NEED ", which this cluster does not have.";
     ContainerRuntimes runtimes = container_runtimes(ctx, cluster->id);
     if (!runtimes.crun || !runtimes.has_importer)
         return "Caching needs crun, skopeo and umoci, which were not all found on this cluster's nodes.";

@@ -1,7 +1,10 @@
 #include "model/containers/container_runtime.h"
 
+#include <string.h>
+
 #include "db/db.h"
 #include "model/catalog/plan.h"
+#include "model/clusters/cluster_release.h"
 
 // A job may land on any worker, so a runtime counts only if every worker and login node that has reported has it. The
 // importer is needed on the login node alone, and NVIDIA's toolkit on the workers alone.
@@ -43,12 +46,31 @@ bool container_needs_toolkit(Context *ctx, const Cluster *cluster) {
     return plan && plan->gpus && !cluster->simulated;
 }
 
+ContainerSupport container_support(Context *ctx, const Cluster *cluster) {
+    const Image *image = image_of_cluster(ctx, cluster);
+    // Releases are written YY.MM, so they sort as text.
+    if (!image || strcmp(image->slurm_version, "23.11") >= 0)
+        return CONTAINERS_OFFERED;
+    return db_exists(ctx, "select from clusters where id = $1 and had_containers", PARAMS(DB_INT(cluster->id)))
+               ? CONTAINERS_KEPT
+               : CONTAINERS_REFUSED;
+}
+
 TextList container_runtime_warnings(Context *ctx, const Cluster *cluster, const ContainerRuntimes *runtimes) {
     Arena *arena = ctx->arena;
     TextList warnings = {0};
     if (!runtimes->known)
         return warnings;
-    if (!runtimes->crun && !runtimes->has_pyxis)
+    ContainerSupport support = container_support(ctx, cluster);
+    if (support == CONTAINERS_KEPT && runtimes->crun)
+        text_list_add(arena, &warnings,
+                      CONTAINERS_NEED ". This cluster keeps srun --container, but its Slurm runs only one such task on "
+                                      "a node, and gives it no variables for GPUs or MPI.");
+    if (support == CONTAINERS_REFUSED && !runtimes->has_pyxis)
+        text_list_add(arena, &warnings,
+                      CONTAINERS_NEED
+                      ", so this cluster refuses srun --container. Use an image version with a later Slurm.");
+    else if (!runtimes->crun && !runtimes->has_pyxis)
         text_list_format(arena, &warnings,
                          "The image version %s has no container runtime. Update the image to a version that "
                          "lists crun, skopeo and umoci.",

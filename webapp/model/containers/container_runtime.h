@@ -17,6 +17,18 @@ typedef struct {
 ContainerRuntimes container_runtimes(Context *ctx, Id cluster_id);
 bool container_runtimes_set(Context *ctx, Id node_id, const ContainerRuntimes *found);
 
+// Before 23.11 Slurm writes one bundle for a whole step, before the tasks have their variables.
+#define CONTAINERS_NEED "Containers need Slurm 23.11 or later"
+
+typedef enum {
+    CONTAINERS_OFFERED,
+    CONTAINERS_KEPT, // its Slurm is too old, but it had them before they were refused there
+    CONTAINERS_REFUSED,
+} ContainerSupport;
+
+// Of `srun --container`, going by the cluster's Slurm alone. Pyxis does not depend on it.
+ContainerSupport container_support(Context *ctx, const Cluster *cluster);
+
 // What will disappoint a user of containers on this cluster, as sentences.
 TextList container_runtime_warnings(Context *ctx, const Cluster *cluster, const ContainerRuntimes *runtimes);
 

@@ -8,11 +8,14 @@
 #include "model/clusters/cluster.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
+#include "model/containers/container_runtime.h"
 #include "model/network/firewall.h"
 #include "model/network/security_group.h"
 #include "model/slurm_config/config_history.h"
 #include "providers/providers.h"
 #include "remote/bundle.h"
+#include "runner/provision/job_defaults.h"
+#include "runner/provision/slices.h"
 #include "runner/provision/slurm_layout.h"
 
 // srun listens on these, and the firewall keeps them to the cluster.
@@ -21,7 +24,6 @@
 enum {
     SSH_PORT = 22,
     FIRST_SLURM_WITHOUT_CGROUPS = 24, // CgroupPlugin=disabled came with 24.05
-    JOBS_MEMORY_PERCENT = 90,         // a machine has less than its plan says, and its system needs some
 };
 
 static void add_host(View *view, const char *name, const char *address) {
@@ -50,14 +52,22 @@ static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) 
 }
 
 // A cluster whose nodes were set up before they were asked keeps the default that its image's packages gave it.
-static bool defaults_to_pmix(Context *ctx, const Blueprint *blueprint) {
+static void set_mpi(Context *ctx, View *view, const Blueprint *blueprint) {
     MpiLaunch launch = mpi_launch_of(ctx, blueprint->cluster->id);
-    return launch == MPI_UNKNOWN ? text_list_has(blueprint->image->packages, "openmpi-bin") : launch == MPI_BY_SRUN;
+    if (launch == MPI_BY_SRUN || (launch == MPI_UNKNOWN && text_list_has(blueprint->image->packages, "openmpi-bin"))) {
+        view_set(view, "mpi", "pmix");
+        return;
+    }
+    view_set(view, "mpi", launch == MPI_BY_MPIRUN ? "pmi2" : "none");
+    view_set_flag(view, "needs_mpirun", launch == MPI_BY_MPIRUN);
+    TextList earlier = mpi_workers_still_with_pmix(ctx, blueprint->cluster->id);
+    if (earlier.count)
+        view_set(view, "pmix_workers", text_join(ctx->arena, earlier, ","));
 }
 
 View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     View *view = view_new(ctx->arena);
-    const Plan *plan = blueprint->plan;
+    JobDefaults defaults = job_defaults_of(ctx, blueprint);
     const Node *controller = blueprint->controller.items;
     // A cluster's own name may be longer than Slurm allows.
     view_format(view, "cluster_name", "drover%" PRId64, blueprint->cluster->id);
@@ -66,14 +76,15 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_int(view, "node_limit", 2 * (int64_t)WORKER_LIMIT);
     view_set_int(view, "history_days", ctx->settings->history_days);
-    view_set_int(view, "memory_per_cpu", plan->memory_mib * JOBS_MEMORY_PERCENT / 100 / plan->cpus);
+    view_set_int(view, "memory_per_cpu", defaults.memory_per_cpu);
     view_set_flag(view, "simulated", provider_of(blueprint)->simulates_hardware);
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
-    view_set_flag(view, "has_pmix", defaults_to_pmix(ctx, blueprint));
+    set_mpi(ctx, view, blueprint);
+    view_set_flag(view, "refuses_containers", container_support(ctx, blueprint->cluster) == CONTAINERS_REFUSED);
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
-    if (plan->gpus && plan->cpus >= plan->gpus)
-        view_set_int(view, "cpus_per_gpu", plan->cpus / plan->gpus);
+    if (defaults.cpus_per_gpu)
+        view_set_int(view, "cpus_per_gpu", defaults.cpus_per_gpu);
     layout_set_gpus(ctx, view, blueprint);
     layout_set_switches(ctx->arena, view, blueprint);
     for (size_t i = 0; i < blueprint->nodes.count; i++)
@@ -186,8 +197,7 @@ const char *node_conf_definition(Context *ctx, const Blueprint *blueprint, const
     else
         buffer_add(&definition, provisioning_node_facts(ctx, worker->id).hardware);
     if (plan->gpus)
-        buffer_format(&definition, " Gres=gpu:%s%s%d", text_or(plan->gpu_type, ""), plan->gpu_type ? ":" : "",
-                      plan->gpus);
+        buffer_format(&definition, " Gres=%s", slices_gres(ctx, blueprint, worker));
     buffer_format(&definition, " Features=%s", worker->name);
     if (layout_switch_of(blueprint, worker))
         buffer_format(&definition, ",%s", layout_switch_of(blueprint, worker));

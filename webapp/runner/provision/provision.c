@@ -7,19 +7,24 @@
 #include "model/clusters/cluster_outcome.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
+#include "model/members/member.h"
 #include "model/nodes/node_change.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
+#include "runner/provision/job_defaults.h"
 #include "runner/provision/login_addresses.h"
 #include "runner/provision/node_conf.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/releases.h"
+#include "runner/provision/slices.h"
 #include "runner/provision/slurm_layout.h"
 #include "slurm/hardware.h"
 
 enum {
     STEP_SECONDS = 120,
     SLOW_STEP_SECONDS = 300,
+    TEST_SECONDS = 600,
+    TEST_MEMBER_LIMIT = 3,
     WORD_LIMIT = 63,
 };
 
@@ -120,7 +125,7 @@ bool provision_prepare(Run *run) {
     db_begin(ctx);
     for (size_t i = 0; i < calls.count && !failed(ctx); i++)
         record_report(run, &calls.items[i]);
-    return db_end(ctx);
+    return db_end(ctx) && slices_discover(run);
 }
 
 void provision_add_root_keys(Run *run, Script *script) {
@@ -135,6 +140,8 @@ void provision_add_root_keys(Run *run, Script *script) {
 bool provision_login(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
+    if (!job_defaults_settle(ctx, blueprint))
+        return false;
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
     provision_add_root_keys(run, &script);
     if (!(blueprint->login.items->roles & NODE_CONTROLLER))
@@ -193,22 +200,50 @@ bool provision_join(Run *run) {
     return step_script_run(run, &script, calls);
 }
 
+// A few, in case Slurm refuses the first for a reason of their own.
+static TextList test_members(Context *ctx, const Cluster *cluster) {
+    MemberList members =
+        cluster->status == STATUS_RUNNING ? member_list(ctx, cluster->id, NULL, NULL) : (MemberList){0};
+    TextList lines = {0};
+    FOR_EACH (member, members)
+        if (text_equal(member->state, "ready") && lines.count < TEST_MEMBER_LIMIT)
+            text_list_format(ctx->arena, &lines, "%s %s", member->login, member->home);
+    return lines;
+}
+
+// The job asks the same of each worker, and their MIG slices may differ.
+static int fewest_gpus(Context *ctx, const Blueprint *blueprint, NodeList workers) {
+    int fewest = INT32_MAX;
+    FOR_EACH (worker, workers) {
+        int gpus = slices_gpu_count(ctx, blueprint, worker);
+        fewest = gpus < fewest ? gpus : fewest;
+    }
+    return fewest;
+}
+
 bool provision_test(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
-    NodeList workers = blueprint->new_workers;
-    if (!workers.count)
-        return true;
+    // A creation may be retried with another lifecycle script or configuration than its workers have passed with.
+    bool is_repeat = !blueprint->new_workers.count && blueprint->cluster->status != STATUS_RUNNING;
+    NodeList workers = is_repeat ? blueprint->workers : blueprint->new_workers;
+    if (!workers.count) {
+        Script script = step_script(run, "steps/test-srun.sh", STEP_SECONDS);
+        return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login));
+    }
     TextList paths = {0};
     FOR_EACH (mount, blueprint->mounts)
         text_list_add(ctx->arena, &paths, mount->path);
-    Script script = step_script(run, "steps/test.sh", SLOW_STEP_SECONDS);
+    Script script = step_script(run, "steps/test.sh", TEST_SECONDS);
     bundle_add_shipped(ctx, &script.files, "test-job.sh", "steps/test-job.sh");
     bundle_add_lines(&script.files, "workers", node_names(ctx->arena, workers));
     bundle_add_lines(&script.files, "mounts", paths);
+    bundle_add_lines(&script.files, "members", test_members(ctx, blueprint->cluster));
+    bundle_add_flag(&script.files, "is-repeat", is_repeat);
+    bundle_add_flag(&script.files, "is-simulated", provider_of(blueprint)->simulates_hardware);
     bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
     bundle_add_flag(&script.files, "is-running", blueprint->cluster->status == STATUS_RUNNING);
-    bundle_add_value(&script.files, "gpus", "%d", blueprint->plan->gpus);
+    bundle_add_value(&script.files, "gpus", "%d", fewest_gpus(ctx, blueprint, workers));
     if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
         return false;
     db_begin(ctx);

@@ -19,7 +19,7 @@ bool provision_controller(Run *run);
 // slurmd on the workers among the targets.
 bool provision_join(Run *run);
 
-// Runs a job on the new workers, after which they count as joined.
+// Runs a job on the new workers, after which they count as joined. Without any, it still tries srun itself.
 bool provision_test(Run *run);
 
 // Lets users' jobs reach them.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/clusters/cluster_release.h"
+#include "model/clusters/mpi.h"
 #include "model/network/address.h"
 #include "runner/provision/node_conf.h"
 
@@ -55,6 +56,8 @@ void found_image(Run *run, Adoption *adoption, const RollCall *roll) {
         Id expected = wanted == recorded && node->old_image_id ? node->old_image_id : wanted;
         Id image_id = image_of(run, roll, roll->answers.items[i], images, expected);
         cluster_release_note(ctx, node, survey_text(ctx->arena, roll->answers.items[i], "slurm"));
+        mpi_record(ctx, node->id, survey_text(ctx->arena, roll->answers.items[i], "pmix"),
+                   survey_text(ctx->arena, roll->answers.items[i], "mpirun"));
         if (!image_id)
             text_list_add(ctx->arena, &unknown, node->name);
         else if (wanted != recorded || image_id != expected)

@@ -5,6 +5,7 @@
 #include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
+#include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/network/security_group.h"
 #include "model/volumes/volume.h"
@@ -94,6 +95,7 @@ void page_show_details(Request *request) {
     Confinement confinement = provisioning_confinement(request->ctx, request->cluster->id);
     view_set_flag(view, "confined", confinement == CONFINEMENT_CGROUPS);
     view_set_flag(view, "unconfined", confinement == CONFINEMENT_NONE);
+    view_set(view, "mpi", mpi_launch_name(mpi_launch_of(request->ctx, request->cluster->id)));
     add_connection(request, view);
     runtimes_add(request, view);
     frame_send(request, "console/clusters/details.cs", view);

@@ -16,6 +16,7 @@ void runtimes_add(Request *request, View *view) {
     view_set(runtimes, "url", cluster_url(request->arena, request->project, cluster, "/containers"));
     view_set_flag(runtimes, "known", found.known);
     view_set(runtimes, "crun", found.crun);
+    view_set_flag(runtimes, "refused", container_support(request->ctx, cluster) == CONTAINERS_REFUSED);
     view_set(runtimes, "enroot", found.has_pyxis ? found.enroot : NULL);
     view_set_flag(runtimes, "needs_toolkit", container_needs_toolkit(request->ctx, cluster));
     view_set_flag(runtimes, "has_toolkit", found.has_toolkit);

@@ -5,7 +5,8 @@
   <dl class="facts">
     <div>
       <dt>OCI Runtime</dt>
-      <dd><?cs if:?runtimes.crun ?>crun <?cs var:runtimes.crun ?> <small><code>srun --container</code></small><?cs
+      <dd><?cs if:?runtimes.refused ?>Not available <small>It needs Slurm 23.11</small><?cs
+        elif:?runtimes.crun ?>crun <?cs var:runtimes.crun ?> <small><code>srun --container</code></small><?cs
         else ?><?cs call:lacking("Not installed") ?><?cs /if ?></dd>
     </div>
     <div>
