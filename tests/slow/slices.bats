@@ -38,6 +38,14 @@ listed() {
     on_node "$cluster" worker-1 nvidia-smi -L | grep "$1" | grep -oP 'UUID: \K[^)]*' | paste -sd ,
 }
 
+# A container whose image is the node's own programs.
+bundle_of_node() {
+    slurm bash -c 'mkdir -p /shared/bundle/root/usr && cd /shared/bundle && ln -sf usr/{bin,lib,lib64} root/ && cat >config.json' <<<'{
+        "ociVersion": "1.0.2", "root": {"path": "root"}, "process": {"env": ["CUDA_VISIBLE_DEVICES=0"]},
+        "mounts": [{"type": "none", "source": "/usr", "destination": "/usr", "options": ["rbind", "ro"]}]}'
+    echo /shared/bundle
+}
+
 daemons() {
     on_node "$cluster" controller pgrep -ox 'slurmctld(-wlm)?'
     on_node "$cluster" worker-2 pgrep -ox 'slurmd(-wlm)?'
@@ -81,6 +89,8 @@ slices_are_scheduled() {
     assert_equal "$(devices_for --gres=gpu:1g.10gb:4)" "$(listed '1g.10gb ')"
     assert_equal "$(devices_for --nodelist=worker-1 --gres=gpu:h100:6)" "$(listed '^GPU [^25]')"
     assert_equal "$(devices_for --nodelist=worker-1 --gres=gpu:12 | tr , '\n' | sort -u | wc -l)" 12
+    assert_equal "$(devices_for --ntasks=4 --gpus-per-task=1g.10gb:1 | sort)" "$(listed '1g.10gb ' | tr , '\n' | sort)"
+    [[ $cluster == old ]] || assert_equal "$(devices_for --container="$(bundle_of_node)" --gres=gpu:3g.40gb:1)" "$(listed 3g.40gb)"
 
     job=$(long_job --gres=gpu:3g.40gb:1)
     await_node worker-1 "[.slices[] | select(.jobs[0].id == \"$job\" and .memory_used_mib > 0) | .profile] == [\"3g.40gb\"]"
@@ -100,12 +110,22 @@ slices_are_scheduled() {
     [[ $(listed 3g.40gb) != "$before" ]]
     assert_equal "$(devices_for --gres=gpu:3g.40gb:1)" "$(listed 3g.40gb)"
 
-    on_node "$cluster" worker-1 simulate-gpu-slices 2
-    await_node worker-1 '.problem // "" | test("GPU 2 is in MIG mode but has no slices")'
+    # Slices that are gone after a boot keep slurmd away until they are back.
+    on_node "$cluster" worker-1 simulate-gpu-slices 5 1g.10gb 1g.10gb
+    node_action worker-1 reboot
+    await_node worker-1 '.problem // "" | test("GPU 5 is in MIG mode")'
+    on_node "$cluster" worker-1 bash -c '! pgrep -x "slurmd(-wlm)?"'
+    on_node "$cluster" worker-1 simulate-gpu-slices 5 1g.10gb 1g.10gb
+    wait_for_operation "$operation"
+    await_node worker-1 '.health == "Healthy"'
+    assert_equal "$(devices_for --gres=gpu:1g.10gb:4)" "$(listed '1g.10gb ')"
+
+    slurm scontrol update NodeName=worker-1 State=DRAIN 'Reason=new slices'
     on_node "$cluster" worker-1 simulate-gpu-slices 2 off
     on_node "$cluster" worker-1 simulate-gpu-slices 5 off
     reconfigure
-    await_node worker-1 '.health == "Healthy" and .mig_slices == 0 and .slices == []'
+    await_node worker-1 '.reason == "new slices" and .mig_slices == 0 and .slices == []'
+    slurm scontrol update NodeName=worker-1 State=RESUME
     assert_equal "$(devices_for --nodelist=worker-1 --gres=gpu:8)" 0,1,2,3,4,5,6,7
     assert_equal "$(standing "$other")" 'RUNNING 0'
 }

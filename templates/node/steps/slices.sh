@@ -1,15 +1,26 @@
 #!/bin/bash
-# Finds how a worker's GPUs are sliced. `described` is the layout that Slurm has been given, and `minors` names the GPUs.
+# Finds how a worker's GPUs are sliced. `minors` names the GPUs that count.
 # Lines of the form "name: value" are read by the console.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
 # shellcheck source=../kit/drain.sh
 . kit/drain.sh
 
+KEPT_REASON=$STATE/slurmd/kept-reason
 name=$(<name)
+described=$(cat "$STATE/slurmd/slices" 2>/dev/null) || true
+
+# report LAYOUT: also what an earlier try has done, of which the console may not have heard.
+report() {
+    echo "slices: ${1:-none}"
+    [[ ! -e $STATE/enabled/slurmd ]] || return 0
+    echo 'slurmd: stopped'
+    [[ ! -s $KEPT_REASON ]] || echo "kept: $(<"$KEPT_REASON")"
+}
 
 keep_described() {
     echo "Slurm keeps the earlier description of its GPUs, as $*"
+    report "$described"
     exit 0
 }
 
@@ -28,7 +39,7 @@ take_out_of_service() {
     is_vacant || keep_described "$busy"
     read_nodes
     if [[ -v reasons[$name] ]]; then
-        ! is_held_by_person "$name" || echo "kept: ${reasons[$name]}"
+        { ! is_held_by_person "$name" || echo "${reasons[$name]}"; } >"$KEPT_REASON"
         drain "$name" "$UNTESTED"
         is_vacant || { resume "$name" "$UNTESTED" && keep_described "$busy"; }
     fi
@@ -45,7 +56,7 @@ if ! bash kit/slices.sh layout >layout 2>complaint; then
     die "$(tail -n 1 complaint)"
 fi
 layout=$(<layout)
-if [[ $layout != "$(<described)" ]]; then
+if [[ $layout != "$described" ]]; then
     [[ ! -e $STATE/slurmd/has-run ]] || take_out_of_service
     bash kit/slices.sh unlink
 elif [[ $layout && -e $STATE/enabled/slurmd && $(bash kit/slices.sh report) == *$'\nchanged\n'* ]]; then
@@ -54,4 +65,4 @@ elif [[ $layout && -e $STATE/enabled/slurmd && $(bash kit/slices.sh report) == *
 fi
 printf %s "$layout" >layout
 put layout "$STATE/slurmd/slices"
-echo "slices: ${layout:-none}"
+report "$layout"

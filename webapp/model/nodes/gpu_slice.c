@@ -120,11 +120,16 @@ const char *gpu_slice_layout(Context *ctx, Id node_id) {
     return found.count ? found.items[0] : "";
 }
 
-bool gpu_slice_layout_set(Context *ctx, Id node_id, const char *layout, const char *kept_reason) {
+bool gpu_slice_layout_set(Context *ctx, Id node_id, const char *layout) {
     return db_run(ctx,
-                  "with changed as (update nodes set slice_layout = $2, joined_at = null,"
-                  "  kept_reason = coalesce($3, kept_reason) where id = $1 and slice_layout <> $2 returning id),"
-                  " released as (delete from node_holds where node_id in (table changed))"
-                  " update gpus set slurm_index = null where node_id in (table changed)",
-                  PARAMS(DB_INT(node_id), layout, kept_reason));
+                  "with renumbered as (update gpus set slurm_index = null where node_id = $1)"
+                  " update nodes set slice_layout = $2 where id = $1",
+                  PARAMS(DB_INT(node_id), layout));
+}
+
+bool gpu_slices_renew_worker(Context *ctx, Id node_id, const char *kept_reason) {
+    return db_run(ctx,
+                  "with released as (delete from node_holds where node_id = $1)"
+                  " update nodes set joined_at = null, kept_reason = coalesce($2, kept_reason) where id = $1",
+                  PARAMS(DB_INT(node_id), kept_reason));
 }

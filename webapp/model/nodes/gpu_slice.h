@@ -30,7 +30,8 @@ bool gpu_slices_store(Context *ctx, Id node_id, GpuList gpus);
 
 // What Slurm is told, in the form that gpu/mig.h reads.
 const char *gpu_slice_layout(Context *ctx, Id node_id);
+bool gpu_slice_layout_set(Context *ctx, Id node_id, const char *layout);
 
-// A worker with another layout is new to Slurm, and its test takes the place of any hold. `kept_reason` is a person's
+// A worker with other slices is new to Slurm, and its test takes the place of any hold. `kept_reason` is a person's
 // drain, to be put back afterwards.
-bool gpu_slice_layout_set(Context *ctx, Id node_id, const char *layout, const char *kept_reason);
+bool gpu_slices_renew_worker(Context *ctx, Id node_id, const char *kept_reason);

@@ -1,5 +1,6 @@
 #include "runner/provision/slices.h"
 
+#include "db/db.h"
 #include "gpu/mig.h"
 #include "model/clusters/provisioning.h"
 #include "model/nodes/gpu_slice.h"
@@ -32,9 +33,13 @@ static bool record_layout(Run *run, const ScriptCall *call) {
         text_list_add(arena, &culprits, call->node->name);
         return run_blame(run, culprits, "Its MIG slices cannot be understood", NULL);
     }
+    if (text_equal(text, gpu_slice_layout(run->ctx, call->node->id)))
+        return true;
     const char *kept = script_reported(arena, call, "kept");
-    return gpu_slice_layout_set(run->ctx, call->node->id, text,
+    if (script_reported(arena, call, "slurmd"))
+        gpu_slices_renew_worker(run->ctx, call->node->id,
                                 kept ? step_log_printable(arena, bytes_of(kept), DRAIN_REASON_LIMIT) : NULL);
+    return gpu_slice_layout_set(run->ctx, call->node->id, text);
 }
 
 bool slices_discover(Run *run) {
@@ -51,14 +56,14 @@ bool slices_discover(Run *run) {
     FOR_EACH (call, calls) {
         bundle_add_value(&call->files, "name", "%s", call->node->name);
         bundle_add_value(&call->files, "minors", "%s", minors_of(ctx, blueprint, call->node));
-        bundle_add_value(&call->files, "described", "%s", gpu_slice_layout(ctx, call->node->id));
         bundle_add_flag(&call->files, "is-joined", call->node->joined_at);
     }
     if (!step_script_run(run, &script, calls))
         return false;
+    db_begin(ctx);
     for (size_t i = 0; i < calls.count && !failed(ctx); i++)
         record_layout(run, &calls.items[i]);
-    return !failed(ctx);
+    return db_end(ctx);
 }
 
 static MigLayout layout_of(Context *ctx, const Node *worker) {

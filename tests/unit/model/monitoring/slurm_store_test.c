@@ -167,7 +167,7 @@ static void a_job_on_a_slice_is_judged_by_that_slice_alone(void **state) {
     Id node_id =
         db_int(ctx, "insert into nodes (cluster_id, name, is_worker) values ($1, 'worker-1', true) returning id",
                PARAMS(DB_INT(id)));
-    gpu_slice_layout_set(ctx, node_id, "whole:1:0 1g.10gb:0:1 1g.10gb:0:2 1g.10gb:0:3", NULL);
+    gpu_slice_layout_set(ctx, node_id, "whole:1:0 1g.10gb:0:1 1g.10gb:0:2 1g.10gb:0:3");
     store(ctx, (StorePlace){.cluster_id = id}, LINES(queue_line(ctx, "1", "RUNNING")));
     const Job *job = job_find(ctx, id, "1");
 
