@@ -79,3 +79,26 @@ test('GPU Usage lists the cluster, and exports it', async ({ admin }) => {
   const file = await admin.request.get(await admin.getByRole('link', { name: 'Export CSV' }).getAttribute('href'));
   expect(await file.text()).toMatch(/^cluster,period,.*\r\nfaulty,all,/);
 });
+
+test('MIG slices are scheduled, and shown with the job that holds each', async ({ admin, drover }) => {
+  const onNode = (...command) => drover.run('local', 'enter', '1', ...command);
+  onNode('worker-2', 'simulate-gpu-slices', '7', '3g.40gb', '2g.20gb', '1g.10gb', '1g.10gb');
+  await drover.api('POST', '/clusters/faulty/actions/reconfigure', {});
+  await expect.poll(() => drover.sql("select state from operations where kind = 'reconfigure'"), PATIENCE).toBe('succeeded');
+  onNode('login', 'sbatch', '--chdir=/', '--output=/dev/null', '--gres=gpu:2g.20gb:1', '--wrap', 'sleep 600');
+  await admin.goto(`${CLUSTER}/nodes`);
+  await expect(admin.locator('#node-worker-2')).toContainText('1 of 11 GPUs and slices', PATIENCE);
+  await expect(admin.locator('#node-worker-2')).toContainText('MIG: 1 × 3g.40gb, 1 × 2g.20gb, 2 × 1g.10gb', PATIENCE);
+  await inspect(admin, 'nodes-sliced');
+
+  await admin.goto(`${CLUSTER}/nodes/worker-2`);
+  const slice = admin.getByRole('region', { name: 'MIG slices' }).getByRole('row', { name: /2g\.20gb/ });
+  await expect(slice).toContainText(/root[^%]*1\d\.\d of 20 GiB/, PATIENCE);
+  await inspect(admin, 'node-drawer-sliced');
+  await slice.getByRole('link').click();
+  await expect(admin.locator('#job-slices tbody th')).toHaveText(['2g.20gb']);
+  await inspect(admin, 'job-sliced');
+  await admin.goto(CLUSTER);
+  await expect(admin.getByRole('heading', { name: 'GPUs, counting 4 MIG slices' })).toBeVisible();
+  await inspect(admin, 'overview-sliced');
+});

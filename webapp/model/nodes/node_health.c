@@ -1,7 +1,6 @@
 #include "model/nodes/node_health.h"
 
 #include "db/db.h"
-#include "model/jobs/job_gpu_use.h"
 #include "model/nodes/worker.h"
 
 #define FRESH "r.fault is null and r.read_at > $2"
@@ -80,12 +79,4 @@ HealthCheckList node_health_checks(Context *ctx, Id cluster_id) {
         *LIST_PUSH(ctx->arena, &checks) = conclude(ctx->arena, CHECKS[i].name, CHECKS[i].well, findings, silent);
     }
     return checks;
-}
-
-int64_t node_health_busy_gpus(Context *ctx, Id cluster_id) {
-    return db_int(ctx,
-                  "select coalesce(sum((g.utilisation >= $3)::integer), -1) from nodes n"
-                  " join node_readings r on r.node_id = n.id join gpus g on g.node_id = n.id"
-                  " where n.cluster_id = $1 and n.released_at is null and " FRESH,
-                  PARAMS(DB_INT(cluster_id), DB_TIME(ctx->now - READING_STALE_MS), DB_INT(GPU_BUSY_PERCENT)));
 }

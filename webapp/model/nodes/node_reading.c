@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "db/db.h"
+#include "model/nodes/gpu_slice.h"
 
 #define DB_KNOWN(number) ((number) < 0 ? NULL : DB_INT(number))
 
@@ -115,6 +116,8 @@ bool node_reading_store(Context *ctx, Id node_id, const NodeReading *reading) {
     store_mounts(ctx, node_id, reading);
     if (reading->gpu_source)
         store_gpus(ctx, node_id, reading);
+    if (reading->gpu_source && !reading->gpus_are_pending)
+        gpu_slices_store(ctx, node_id, reading->gpus);
     if (reading->xids.count)
         store_xids(ctx, node_id, reading);
     return db_end(ctx);

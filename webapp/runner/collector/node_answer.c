@@ -6,6 +6,7 @@
 
 #include "base/unicode.h"
 #include "gpu/condition.h"
+#include "gpu/mig.h"
 #include "gpu/smi.h"
 
 enum {
@@ -174,6 +175,8 @@ bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *t
     read_slurm_indices(arena, lines_of_kind(arena, lines, "place"), reading->gpus);
     gpu_conditions_apply(arena, lines_of_kind(arena, lines, "remap"), lines_of_kind(arena, lines, "fabric"),
                          reading->gpus);
+    if (!reading->gpu_fault && !reading->gpus_are_pending)
+        reading->gpu_fault = mig_apply(arena, lines_of_kind(arena, lines, "mig"), reading->gpus);
     return true;
 }
 
