@@ -1,6 +1,7 @@
 // What people upload: public keys, scripts and Debian packages.
 #include "model/access/public_key.h"
 #include "model/catalog/deb.h"
+#include "model/catalog/signing_key.h"
 #include "model/clusters/user_script.h"
 #include "support/fuzz.h"
 
@@ -23,9 +24,17 @@ static void check_script(Context *ctx, const char *script) {
     CHECK(text_equal(user_script_check(ctx, "script", script), script));
 }
 
+static void check_signing_key(Arena *arena, Bytes file) {
+    SigningKey key = signing_key_read(arena, file);
+    if (!key.fault)
+        CHECK(key.fingerprints.count &&
+              text_equal(signing_key_read(arena, bytes_of(key.armoured)).armoured, key.armoured));
+}
+
 void fuzz(Context *ctx, Bytes input) {
     const char *text = as_typed(ctx->arena, input);
     check_key(ctx, text);
+    check_signing_key(ctx->arena, input);
     check_script(ctx, user_script_check(ctx, "script", text));
     check_script(ctx, user_script_check_file(ctx, "script", "setup.py", input));
     if (!deb_fault(ctx->arena, input))

@@ -27,7 +27,7 @@
           <td>
             <?cs var:version.slurm ?>
             <?cs if:?version.past_support ?><span class="tag" title="<?cs var:version.past_support ?>">past support</span><?cs /if ?>
-            <?cs if:?version.declared ?><small>As declared</small><?cs elif:?version.other_slurm ?><small><?cs var:version.other_slurm ?></small><?cs /if ?>
+            <?cs if:?version.declared ?><small>Not yet confirmed</small><?cs elif:?version.other_slurm ?><small><?cs var:version.other_slurm ?></small><?cs /if ?>
           </td>
           <td><?cs var:version.providers ?></td>
           <td>

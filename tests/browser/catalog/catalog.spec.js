@@ -46,6 +46,20 @@ test('saving an untouched form changes nothing', async ({ admin: page, drover })
   expect(drover.sql("select count(*) from audit_log where action like '%.update'")).toBe('0');
 });
 
+test('a shipped version gets the key of its package source', async ({ admin: page }) => {
+  await page.goto('/catalog/images');
+  const row = page.getByRole('row', { name: 'v2-slurm23.11-nvidia-ubuntu24.04' });
+  await expect(row).toContainText(/past support.*Incomplete source/s);
+  await row.getByRole('link', { name: '1 package source' }).click();
+  await page.getByLabel('Signing key').fill('3BF863CC');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.locator('#key-error')).toContainText('not an OpenPGP public key');
+  await page.getByLabel("Or the key's file").setInputFiles('tests/support/source-key.asc');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('row', { name: 'nvidia' })).toContainText('48BD3AC0078F1BA39A0727EE8CCD076CE956B7FB');
+  await inspect(page, 'catalog-sources');
+});
+
 test('a pasted file shows its faults, then its changes, and is applied', async ({ admin: page }) => {
   const family = { name: 'torch', title: 'PyTorch', description: 'With PyTorch.' };
   await page.goto('/catalog/import');

@@ -31,7 +31,7 @@ upload() {
     assert_json '.items[] | select(.name == "local-cpu") | [.hourly_price, .terms]' '["0.05",[1,3,6,12,24,36]]'
     api GET /images
     assert_json '.items[0].name' v2-slurm24.11-debian13
-    assert_json '[.items[] | .untested == (.gpu or .os == "ubuntu")] | unique' '[true]'
+    assert_json '[.items[] | .untested == (.providers == ["pool"])] | unique' '[true]'
 }
 
 @test "sites, plans and versions are added, changed and listed" {
@@ -77,6 +77,40 @@ upload() {
     assert_json '[.items[].name] | sort' '["big.deb","big_1_all.deb"]'
     api DELETE /api/v1/images/v2-lab/files/big.deb
     assert_code 204
+}
+
+@test "a package source gets its key as a file or as text, and no cluster takes a version that lacks one" {
+    local key=$checkout/tests/support/source-key.asc page=/catalog/images/v2-lab/sources
+    local fingerprint=48BD3AC0078F1BA39A0727EE8CCD076CE956B7FB
+    api PATCH /api/v1/images/v2-lab '{"sources": [{"name": "vendor", "url": "https://me:hush@packages.invalid/"}]}'
+    assert_fault 'sources[0].url' 'not hold a password'
+    refute grep -q hush <<<"$body"
+    api PATCH /api/v1/images/v2-lab '{"sources": [{"name": "vendor"}]}'
+    assert_code 200
+    api POST '/clusters?dry_run=true' '{"name": "early", "plan": "cpu", "workers": 1, "image": "v2-lab"}'
+    assert_fault image 'needs the URL and signing key of its package source vendor'
+
+    sed '1,2d; /^[=-]/d' "$key" | base64 --decode >"$CONSOLE/key.gpg"
+    open_form "$page"
+    browse "$page" --form "${form_tokens[0]}" --form "source=$(input_value source)" --form name=vendor \
+        --form url=https://packages.invalid/ --form "key_file=@$CONSOLE/key.gpg"
+    follow_redirect
+    assert_contains "$(page_text)" "$fingerprint"
+    submit_form "$page" source= name=more url=file:/srv/debs suite=trixie components=main "key=$(sed 's/$/\r/' "$key")"
+    follow_redirect
+    api GET /api/v1/images/v2-lab
+    assert_json '.found.key_fingerprints' "{\"vendor\":[\"$fingerprint\"],\"more\":[\"$fingerprint\"]}"
+    assert_equal "$(json '[.sources[].key] | unique[]')" "$(<"$key")"
+    api PATCH /api/v1/images/v2-lab "$body"
+    assert_code 200
+    submit_form "$page/more/remove"
+    api GET /images
+    assert_json '.items[] | select(.name == "v2-lab") | [.unavailable, .past_support]' '[null,true]'
+
+    submit_form /catalog/images/new like=v2-lab name=v2-copy family=slurm providers=pool os=debian release=trixie \
+        slurm_version=24.11 packages=slurmd
+    api GET /api/v1/images/v2-copy
+    assert_json '[.sources[].name]' '["vendor"]'
 }
 
 @test "an export loads again unchanged, also as a Windows editor saves it, and a preview changes nothing" {
@@ -146,6 +180,23 @@ upload() {
     done
     api PATCH /api/v1/plans/local-cpu '{"cpus": 4}'
     assert_fault cpus 'under cluster default/reader'
+}
+
+@test "a cluster and its image show the Slurm that the nodes report" {
+    assert_equal "$(sql "select string_agg(left(found_slurm, 6), ' ') from nodes")" '24.11. 24.11. 24.11.'
+    sql "update images set slurm_version = '99.05' where name = 'v1-slurm24.11-debian13'"
+    api GET /images
+    assert_json '.items[] | select(.name == "v1-slurm24.11-debian13") | [.slurm_version, .past_support]' '["24.11",true]'
+    api GET /clusters/reader
+    assert_json '.versions | [.slurm_past_support, .other_slurm]' '[true,{}]'
+    browse /catalog/images
+    assert_contains "$(page_text)" 'It declares Slurm 99.05, but local nodes last got 24.11.'
+    browse /projects/default/clusters/reader/details
+    assert_contains "$(page_text)" 'Slurm 24.11 is past upstream support, which ended in May 2026'
+    browse /projects/default/clusters/reader/actions/update-image
+    assert_contains "$(tr '\n' ' ' <<<"$body" | grep -oE '<input [^>]* checked[^>]*>')" v2-slurm24.11-debian13
+    api POST '/clusters/reader/actions/update-image?dry_run=true' '{"image": "v3-slurm26.05-debian14"}'
+    assert_code 200
 }
 
 @test "after the cluster has ended, they can go, and its record and the files stay" {

@@ -86,7 +86,8 @@ static const CatalogField IMAGE_FIELDS[] = {
      .hint = "What the packages should hold, like 24.11. What nodes report takes its place."},
     {"packages", "Packages", ENTRY_WORDS, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &PACKAGE,
      .hint = "Up to 500 names, separated by spaces, commas or lines."},
-    {"gpu", "GPU image", ENTRY_FLAG, ENTRY_FROZEN, .hint = "It lists the NVIDIA driver and libraries."},
+    {"gpu", "GPU image", ENTRY_FLAG, ENTRY_FROZEN,
+     .hint = "It lists the NVIDIA driver and libraries. apt then also uses contrib and non-free."},
     {"alternatives", "Alternatives", ENTRY_ALTERNATIVES, ENTRY_FROZEN, .pattern = &ALTERNATIVE,
      .hint = "What counts as a package being installed already, one package a line: "
              "nvidia-driver: nvidia-open* /usr/bin/nvidia-smi"},

@@ -1,14 +1,8 @@
 #include "model/clusters/cluster_release.h"
 
-#include <stdlib.h>
-
 #include "db/db.h"
 #include "model/catalog/slurm_support.h"
 #include "slurm/release.h"
-
-enum {
-    YEARS_OF_REACH = 2 // no release of Slurm takes over the state of an older one
-};
 
 // NULL until it has reported, and again from when Update Image touches it until it has reported once more.
 static const char *controller_version(Context *ctx, const Cluster *cluster) {
@@ -20,15 +14,17 @@ static const char *controller_version(Context *ctx, const Cluster *cluster) {
     return found.count && slurm_release_of(ctx->arena, found.items[0]) ? found.items[0] : NULL;
 }
 
-Image *image_of_cluster(Context *ctx, const Cluster *cluster) {
+static Image *image_as_expected(Context *ctx, const Cluster *cluster) {
     const Image *stored = image_get(ctx, cluster->image_id);
     TextList provider = db_texts(ctx, "select provider from plans p join sites s on s.id = p.site_id where p.id = $1",
                                  PARAMS(DB_INT(cluster->plan_id)));
-    if (!stored || !provider.count)
-        return NULL;
-    Image *image = image_on(ctx->arena, stored, provider.items[0]);
+    return stored && provider.count ? image_on(ctx->arena, stored, provider.items[0]) : NULL;
+}
+
+Image *image_of_cluster(Context *ctx, const Cluster *cluster) {
+    Image *image = image_as_expected(ctx, cluster);
     const char *version = controller_version(ctx, cluster);
-    if (version) {
+    if (image && version) {
         image->found_slurm = version;
         image->slurm_version = slurm_release_of(ctx->arena, version);
     }
@@ -43,7 +39,14 @@ bool cluster_release_note(Context *ctx, const Node *node, const char *version) {
                   PARAMS(DB_INT(node->id), version, DB_BOOL(node->roles & NODE_CONTROLLER)));
 }
 
-// A controller may go as far as Slurm can carry its state. Every other node follows it.
+const char *cluster_preferred_release(Context *ctx, const Cluster *cluster) {
+    const Image *image = image_get(ctx, cluster->image_id);
+    return text_or(slurm_release_of(ctx->arena, controller_version(ctx, cluster)),
+                   image ? image->declared_slurm_version : "");
+}
+
+// There is no way back from a new release, so a controller takes none but those that the catalog shows for its image.
+// Every other node follows the controller.
 TextList cluster_releases_for_node(Context *ctx, const Cluster *cluster, const Node *node) {
     Arena *arena = ctx->arena;
     const char *present = slurm_release_of(arena, cluster->found_slurm);
@@ -51,13 +54,13 @@ TextList cluster_releases_for_node(Context *ctx, const Cluster *cluster, const N
     if (!present || cluster->status != STATUS_RUNNING)
         return releases;
     text_list_add(arena, &releases, present);
-    long first = strtol(present, NULL, 10);
-    for (long year = first; node->roles & NODE_CONTROLLER && year <= first + YEARS_OF_REACH; year++)
-        for (int month = 1; month <= 12; month++) {
-            const char *release = text_format(arena, "%02ld.%02d", year, month);
-            if (!text_equal(release, present) && !slurm_upgrade_obstacle(arena, present, release))
-                text_list_add(arena, &releases, release);
-        }
+    const Image *image = node->roles & NODE_CONTROLLER ? image_as_expected(ctx, cluster) : NULL;
+    if (!image)
+        return releases;
+    const char *shown[] = {image->declared_slurm_version, image->slurm_version};
+    for (size_t i = 0; i < COUNT_OF(shown); i++)
+        if (!text_list_has(releases, shown[i]) && !slurm_upgrade_obstacle(arena, present, shown[i]))
+            text_list_add(arena, &releases, shown[i]);
     return releases;
 }
 

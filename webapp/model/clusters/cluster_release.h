@@ -13,6 +13,10 @@ Image *image_of_cluster(Context *ctx, const Cluster *cluster);
 // Stores what a node's Slurm programs say that they are. Text that is no version is ignored.
 bool cluster_release_note(Context *ctx, const Node *node, const char *version);
 
+// What apt should choose where a source holds several releases: the controller's, or else the one that the image
+// declares. What other clusters found does not count, or one machine's leftovers would decide for all later ones.
+const char *cluster_preferred_release(Context *ctx, const Cluster *cluster);
+
 // The releases that may be installed on the node. Empty where any will do.
 TextList cluster_releases_for_node(Context *ctx, const Cluster *cluster, const Node *node);
 

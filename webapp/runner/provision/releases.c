@@ -17,6 +17,8 @@ static bool is_joining(Run *run, const Node *node) {
 static const char *advice_for(const Run *run) {
     if (run->blueprint->cluster->status != STATUS_RUNNING)
         return "A machine keeps the Slurm that it has. Have an operator upgrade the older ones, and retry.";
+    if (text_equal(run->blueprint->plan->provider, "local"))
+        return "The image was built anew. Have an operator duplicate its version, and use Update Image first.";
     return "Have an operator give the image a package source with the controller's release, and retry. Or have one add "
            "a version for the newer release, and use Update Image first.";
 }

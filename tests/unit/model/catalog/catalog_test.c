@@ -159,6 +159,52 @@ static void an_upgrade_seals_passwords_and_takes_no_unproven_default(void **stat
     assert_string_equal(image_named(ctx, "")->name, "v2-slurm24.11-debian13");
 }
 
+static void a_newly_shipped_version_comes_once_and_nothing_comes_back(void **state) {
+    Context *ctx = *state;
+    static const char NEW[] = "v3-slurm26.05-debian14";
+    db_run_script(ctx, "delete from shipped_images where name !~ '^v1-slurm' and name <> 'v2-slurm24.11-debian13';"
+                       "delete from images where name not in (select name from shipped_images)");
+    assert_true(catalog_entry_remove(ctx, &CATALOG_FAMILIES, "pytorch"));
+    assert_true(catalog_entry_remove(ctx, &CATALOG_IMAGES, "v2-slurm24.11-debian13"));
+    catalog_entry_edit(ctx, &CATALOG_IMAGES, "v1-slurm24.11-debian13", json_of(ctx, "{'notes': 'Ours'}"));
+    assert_true(setup_first_start(ctx));
+    assert_true(image_named(ctx, NEW)->latest);
+    assert_null(image_named(ctx, "v2-slurm24.11-debian13"));
+    assert_null(image_named(ctx, "v1-pytorch2.6-slurm24.11-debian13"));
+    assert_string_equal(image_named(ctx, "")->notes, "Ours");
+    db_run(ctx, "update images set worked_on = providers where name = $1", PARAMS(NEW));
+    assert_string_equal(image_named(ctx, "")->name, "v1-slurm24.11-debian13");
+    assert_true(catalog_entry_remove(ctx, &CATALOG_IMAGES, NEW));
+    const char *before = catalog_export(ctx);
+    assert_true(setup_first_start(ctx));
+    assert_string_equal(catalog_export(ctx), before);
+}
+
+static void a_package_source_is_checked(void **state) {
+    Context *ctx = *state;
+    static const char *const CASES[][2] = {
+        {"url", "'url': 'https://a.example/x\\nTrusted: yes'"},
+        {"url", "'url': 'ftp://a.example/'"},
+        {"url", "'url': 'https://first.example'"},
+        {"url", "'url': 'https://a.example/?token=1'"},
+        {"name", "'name': '../a'"},
+        {"name", "'name': 'first'"},
+        {"suite", "'suite': 'a b'"},
+        {"components", "'suite': 'trixie'"},
+        {"components", "'components': ['main']"},
+        {"key", "'key': '3BF863CC'"},
+        {"trusted", "'trusted': true"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const json_t *change = json_of(ctx, "{'sources': [{'name': 'first', 'url': 'https://first.example/'},"
+                                            "             {'name': 'second', 'url': 'file:/srv'}]}");
+        json_object_update(json_array_get(json_object_get(change, "sources"), 1),
+                           (json_t *)json_of(ctx, text_format(ctx->arena, "{%s}", CASES[i][1])));
+        assert_null(catalog_entry_edit(ctx, &CATALOG_IMAGES, "v1-slurm23.11-ubuntu24.04", change));
+        assert_fault(ctx, text_format(ctx->arena, "sources[1].%s", CASES[i][0]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(what_reaches_nodes_is_checked),
@@ -167,6 +213,8 @@ int main(void) {
         DATABASE_TEST(a_package_comes_back_as_it_went_in_and_a_cut_one_is_refused),
         DATABASE_TEST(a_source_is_checked_and_a_new_one_voids_the_health),
         DATABASE_TEST(what_a_create_has_chosen_cannot_go_meanwhile),
+        DATABASE_TEST(a_newly_shipped_version_comes_once_and_nothing_comes_back),
+        DATABASE_TEST(a_package_source_is_checked),
         EMPTY_DATABASE_TEST(an_upgrade_seals_passwords_and_takes_no_unproven_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,7 +20,7 @@
       <optgroup label="<?cs var:family.title ?>" data-shown-by="image_family" data-shown-for="<?cs var:family.value ?>">
         <?cs each:version = family.choices ?>
           <option value="<?cs var:version.value ?>"<?cs call:for_offers(version) ?><?cs if:?version.chosen ?> selected<?cs /if ?>><?cs
-            var:version.value ?><?cs if:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?><?cs
+            var:version.value ?><?cs if:?version.opt_in ?> (opt-in)<?cs elif:?version.latest ?> (Latest)<?cs /if ?><?cs if:?version.untested ?> (untested)<?cs /if ?><?cs
             if:?version.other_slurm ?> (has Slurm <?cs var:version.slurm ?>)<?cs /if ?><?cs if:?version.past_support ?> (past support)<?cs /if ?><?cs
             if:?version.lack ?> (not ready)<?cs /if ?></option>
         <?cs /each ?>
