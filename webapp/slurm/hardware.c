@@ -48,7 +48,8 @@ void slurm_fit_job_defaults(Arena *arena, JobDefaults *defaults, const char *har
     TextList words = text_words(arena, hardware);
     int64_t cpus = count_of(words, "CPUs=");
     int64_t threads = count_of(words, "ThreadsPerCore=");
-    int64_t memory = count_of(words, "RealMemory=");
+    // A machine may take over the record of one with 1% less, in steps/controller.sh.
+    int64_t memory = count_of(words, "RealMemory=") * 99 / 100;
     int64_t per_cpu = memory > cpus ? memory / cpus : 1;
     int64_t per_gpu = gpus ? cpus / gpus : 0;
     // Jobs get whole cores, so with a part of one for each GPU the last would find none left.

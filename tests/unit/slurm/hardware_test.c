@@ -28,15 +28,15 @@ static void assert_defaults(Context *ctx, JobDefaults *defaults, const char *har
 static void defaults_fit_the_poorest_machine(void **state) {
     JobDefaults defaults = {0};
     assert_defaults(*state, &defaults, NULL, 8, (JobDefaults){0});
-    assert_defaults(*state, &defaults, "CPUs=224 ThreadsPerCore=2 RealMemory=2000000", 8, (JobDefaults){8928, 28});
-    assert_defaults(*state, &defaults, "CPUs=112 ThreadsPerCore=1 RealMemory=2000000", 8, (JobDefaults){8928, 14});
-    assert_defaults(*state, &defaults, "CPUs=256 ThreadsPerCore=2 RealMemory=1000000", 8, (JobDefaults){3906, 14});
+    assert_defaults(*state, &defaults, "CPUs=224 ThreadsPerCore=2 RealMemory=2000000", 8, (JobDefaults){8839, 28});
+    assert_defaults(*state, &defaults, "CPUs=112 ThreadsPerCore=1 RealMemory=2000000", 8, (JobDefaults){8839, 14});
+    assert_defaults(*state, &defaults, "CPUs=256 ThreadsPerCore=2 RealMemory=1000000", 8, (JobDefaults){3867, 14});
 }
 
 static void each_gpu_gets_whole_cores(void **state) {
-    assert_defaults(*state, &(JobDefaults){0}, "CPUs=104 ThreadsPerCore=2 RealMemory=1040", 8, (JobDefaults){10, 12});
-    assert_defaults(*state, &(JobDefaults){0}, "CPUs=8 ThreadsPerCore=2 RealMemory=80", 8, (JobDefaults){10, 1});
-    assert_defaults(*state, &(JobDefaults){0}, "CPUs=32 RealMemory=320", 56, (JobDefaults){10, 0});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=104 ThreadsPerCore=2 RealMemory=1040", 8, (JobDefaults){9, 12});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=8 ThreadsPerCore=2 RealMemory=80", 8, (JobDefaults){9, 1});
+    assert_defaults(*state, &(JobDefaults){0}, "CPUs=32 RealMemory=320", 56, (JobDefaults){9, 0});
     assert_defaults(*state, &(JobDefaults){0}, "CPUs=32 RealMemory=5", 0, (JobDefaults){1, 0});
 }
 

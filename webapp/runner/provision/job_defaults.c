@@ -1,17 +1,34 @@
 #include "runner/provision/job_defaults.h"
 
+#include <inttypes.h>
+
 #include "model/clusters/provisioning.h"
+#include "model/nodes/slurm_node.h"
 #include "runner/provision/slices.h"
 
 enum {
     JOBS_MEMORY_PERCENT = 90, // a machine has less than its plan says, and its system needs some
 };
 
+// Slurm goes by its record of a worker, which stays as it was when the machine gains memory or threads later.
+static void fit_worker(Context *ctx, JobDefaults *defaults, const Blueprint *blueprint, const Node *worker) {
+    const char *reported = provisioning_node_facts(ctx, worker->id).hardware;
+    if (!reported)
+        return;
+    int gpus = slices_gpu_count(ctx, blueprint, worker);
+    slurm_fit_job_defaults(ctx->arena, defaults, reported, gpus);
+    SlurmNodeList records = slurm_nodes_of(ctx, blueprint->cluster->id, worker->name);
+    if (!worker->joined_at || !records.count || !records.items->cpus || !records.items->memory_mib)
+        return;
+    const char *recorded =
+        text_format(ctx->arena, "CPUs=%d RealMemory=%" PRId64, records.items->cpus, records.items->memory_mib);
+    slurm_fit_job_defaults(ctx->arena, defaults, recorded, gpus);
+}
+
 bool job_defaults_settle(Context *ctx, const Blueprint *blueprint) {
     JobDefaults defaults = {0};
     FOR_EACH (worker, blueprint->workers)
-        slurm_fit_job_defaults(ctx->arena, &defaults, provisioning_node_facts(ctx, worker->id).hardware,
-                               slices_gpu_count(ctx, blueprint, worker));
+        fit_worker(ctx, &defaults, blueprint, worker);
     if (defaults.memory_per_cpu)
         provisioning_set_job_defaults(ctx, blueprint->cluster->id, defaults);
     return !failed(ctx);
