@@ -3,7 +3,6 @@ alter table clusters
     add column memory_per_cpu bigint,
     add column cpus_per_gpu integer;
 
--- Containers need Slurm 23.11. A cluster that has them on an older one keeps them.
-alter table clusters add column had_containers boolean not null default false;
-update clusters set had_containers = true
-where id in (select cluster_id from nodes n join node_runtimes r on r.node_id = n.id where r.crun is not null);
+-- Containers need Slurm 23.11. The clusters that exist keep them on any release, since root may have installed a runtime.
+alter table clusters add column had_containers boolean not null default true;
+alter table clusters alter column had_containers set default false;

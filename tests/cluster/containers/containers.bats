@@ -157,6 +157,10 @@ volume_is_healthy() {
     page_has 'Images are cached on a read-write volume, and this cluster has none'
     cache more /shared/tiny.tar
     assert_code 409
+    sql "update clusters set found_slurm = '22.05.8'"
+    page_has 'this cluster refuses srun --container'
+    sql 'update clusters set had_containers = true'
+    page_has 'This cluster keeps srun --container'
     sql 'update node_runtimes set crun = null'
     page_has 'has no container runtime'
     assert_answers_match_openapi

@@ -163,7 +163,12 @@ fails_without_image() {
 }
 
 @test "a job whose container image does not exist says so, and fails" {
-    on_both fails_without_image
+    cluster=new fails_without_image
+}
+
+@test "Slurm 22.05 refuses containers" {
+    run on_node old login srun --container=/shared/any true
+    assert_contains "$output" '--container needs Slurm 23.11 or later'
 }
 
 tries_scripts_though_busy() {

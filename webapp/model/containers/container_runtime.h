@@ -22,7 +22,7 @@ bool container_runtimes_set(Context *ctx, Id node_id, const ContainerRuntimes *f
 
 typedef enum {
     CONTAINERS_OFFERED,
-    CONTAINERS_KEPT, // its Slurm is too old, but it had them before they were refused there
+    CONTAINERS_KEPT, // its Slurm is too old, but it was made before they were refused there
     CONTAINERS_REFUSED,
 } ContainerSupport;
 

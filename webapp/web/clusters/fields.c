@@ -6,6 +6,7 @@
 #include "model/clusters/cluster_clone.h"
 #include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
+#include "model/clusters/mpi.h"
 #include "model/clusters/overview.h"
 #include "model/clusters/provisioning.h"
 #include "model/kit/name.h"
@@ -178,6 +179,7 @@ static void complete_cluster(Request *request, const void *item, json_t *answer)
     JSON_SET(answer, "{so sb so}", "billing", json_of(request, &CLUSTER_BILLING_ANSWER, &billing),
              "has_lifecycle_script", lifecycle_script_exists(ctx, cluster->id), "actions",
              json_texts(possible_actions(request, cluster)));
+    JSON_SET(answer, "{ss?}", "mpi", mpi_launch_name(mpi_launch_of(ctx, cluster->id)));
     if (confinement != CONFINEMENT_UNKNOWN)
         JSON_SET(answer, "{sb}", "confines_jobs", confinement == CONFINEMENT_CGROUPS);
 }
@@ -195,6 +197,10 @@ static const Field CLUSTER_ANSWER_FIELDS[] = {
     {"has_lifecycle_script", COMPUTED(FIELD_FLAG)},
     {"confines_jobs", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE,
      .about = "Whether cgroups hold jobs to their CPUs, memory and GPUs. Null until it has its machines."},
+    {"mpi", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .choices = "srun|mpirun|on-request|none",
+     .about =
+         "What starts MPI ranks. With `on-request` and `none` no MPI is installed, and `srun --mpi=pmix` works only "
+         "with the first. Null until the nodes have been asked."},
     {"versions", .type = FIELD_OBJECT, .shape = &VERSIONS_ANSWER,
      .about = "What was found on the nodes; null where nothing was."},
     {"actions", COMPUTED(FIELD_TEXTS), .about = "What the caller may do to it now."},
