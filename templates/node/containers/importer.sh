@@ -52,9 +52,12 @@ fetch() {
 
 # Every member reads the files, on every node. So none may carry a privilege: chown takes capabilities away.
 unpack() {
-    local bundle=$draft/bundle
+    local bundle=$draft/bundle user group as_owner=()
     mkdir "$bundle"
-    while_wanted umoci raw unpack --rootless --image "$draft/layout:image" "$bundle/rootfs"
+    # umoci gives each file to whoever runs it, and a file server that squashes root refuses to give one to root.
+    read -r user group < <(stat --format '%u %g' "$draft")
+    ((user == 0)) || as_owner=(setpriv --reuid "$user" --regid "$group" --clear-groups)
+    while_wanted "${as_owner[@]}" umoci raw unpack --rootless --image "$draft/layout:image" "$bundle/rootfs"
     # With --rootless it would need this node's /etc/resolv.conf, which may be missing.
     umoci raw runtime-config --image "$draft/layout:image" --rootfs "$bundle/rootfs" "$bundle/config.json"
     skopeo inspect --format '{{.Digest}}' "oci:$draft/layout:image" >"$bundle/digest"

@@ -12,7 +12,7 @@
 . kit/squash.sh
 
 MARK=.made-by-drover
-VOLUME_SECONDS=15
+VOLUME_SECONDS=40
 work=$PWD
 
 # attempt GID COMMAND...: a folder's fault stops no other.
