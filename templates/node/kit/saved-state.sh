@@ -5,6 +5,7 @@
 . "${BASH_SOURCE[0]%/*}/slurm.sh"
 
 SAVED_STATE=$STATE/slurmctld
+JOB_FILES_SYNCED=/run/slurm/job-files-synced
 SCRIPT_LOST='Drover: the script of this job was lost when the controller lost power. Submit it again'
 
 # slurmctld replaces FILE by linking it to FILE.old, removing it, and linking a whole FILE.new in its place.
@@ -46,10 +47,23 @@ replace_empty_job_files() {
     comment_on_lost "${lost[@]}" &
 }
 
+# The kernel would leave a new job's script unwritten for half a minute after Slurm has saved the job. So each saving is
+# followed by a sync, of the whole file system, which for thousands of new jobs is far cheaper than one for each file.
+sync_job_files() {
+    while serving_and nap 0.5; do
+        [[ $SAVED_STATE/job_state -nt $JOB_FILES_SYNCED ]] || continue
+        { touch "$JOB_FILES_SYNCED.new" && sync --file-system "$SAVED_STATE" && mv "$JOB_FILES_SYNCED"{.new,}; } || true
+    done
+}
+
 # Just before slurmctld starts.
 mend_saved_state() {
     # slurmctld writes it again.
     [[ -s $SAVED_STATE/clustername ]] || rm -f "$SAVED_STATE/clustername"
     finish_replacements
     replace_empty_job_files
+    # On a registered machine. A local node's file system is its host's.
+    if [[ -e $STATE/cluster ]]; then
+        sync_job_files &
+    fi
 }
