@@ -24,6 +24,7 @@ print_mount_points() {
 spare_paths() {
     local path
     while read -rd '' path; do
+        [[ $path != / ]] || continue # find warns of it
         path=${path//\\/\\\\} && path=${path//\*/\\*} && path=${path//\?/\\?}
         spared+=(-o -path "${path//\[/\\[}")
     done
