@@ -11,6 +11,7 @@
 # make test-slow  run the optional suite: PyTorch training, and first starts on clean machines
 # make test-faults  run the whole fault suite, of which `make test` runs a sample (SEED)
 # make test-sequences  run random sequences of operations on local clusters (SEED, SEEDS, STEPS, IMAGE)
+# make test-vms   run a cluster on virtual machines, with their own kernels, NFS and RDMA (as root)
 # make lint       run the linters; FILES="a.c b.sh" limits them
 # make format     format the C files; FILES works here too
 # make docs       write the OpenAPI file and the manual's table of actions from the tables in the code
@@ -89,7 +90,8 @@ clean:
 packages-run packages-test: packages
 packages:
 	@conf/dev/install-packages build $(if $(filter run backup restore,$(MAKECMDGOALS)),run) \
-		$(if $(filter test test-% lint format fuzz bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS))
+		$(if $(filter test test-% lint format fuzz bench,$(MAKECMDGOALS)),run test) $(filter bench,$(MAKECMDGOALS)) \
+		$(if $(filter test-vms,$(MAKECMDGOALS))$(findstring vms,$(SUITE)),vms)
 
 node_modules/.package-lock.json: package-lock.json | packages
 	npm ci --ignore-scripts --no-audit --no-fund

@@ -54,10 +54,8 @@ add_volume() {
     wait_until 120 volume_is_checked "$1" || fail "$body"
 }
 
-# The catalog's plain image for the machines' release.
 lab_image() {
-    jq -r --arg release "$MACHINE_RELEASE" 'first(.image_families[].versions[] | select(.release == $release and (.gpu | not)))' \
-        "$checkout/conf/catalog.json"
+    "$checkout/tests/machines/support/image" "$MACHINE_RELEASE"
 }
 
 # lab_cluster [JSON]: for submit_cluster and create_cluster. It needs a volume named "srv".

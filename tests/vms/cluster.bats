@@ -1,0 +1,219 @@
+#!/usr/bin/env bats
+# One cluster on virtual machines, for what needs a kernel of its own. The tests build on each other.
+# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
+load support/all
+
+setup_file() {
+    start_lab
+    start_qemu_lab
+    make_file_server files
+    make_vm head1 1 2048
+    make_vm head2 1 2048
+    make_worker gpu1
+    make_worker gpu2
+    for name in files head1 head2 gpu1 gpu2; do
+        power_on "$name"
+    done
+    start_console
+    add_site
+    await_machines files head1 head2 gpu1 gpu2
+}
+
+teardown_file() { remove_console; }
+teardown() { [[ ${BATS_TEST_COMPLETED:-} ]] || { show_console_log && show_vm_logs; }; }
+
+INSIDE=--container=/shared/containers/tiny
+
+# add_export NAME KIND
+add_export() {
+    add_volume "$1" "$(jq -nc --arg kind "$2" --arg source "$(machine_address files):/srv/$1" '{$kind, $source, mount_type: "nfs"}')"
+}
+
+volume_has_no_warning() {
+    api GET "/api/v1/volumes/$1"
+    json --exit-status '.health.check_pending or .health.warning | not' >/dev/null
+}
+
+# run_tasks OPTIONS SCRIPT: the member runs the script with sh, outside a container and inside one at the same time, on a
+# worker each. Sets `outside` and `inside` to all that each printed.
+run_tasks() {
+    as_researcher "srun --quiet --nodelist=worker-1 $1 sh -c ${2@Q} &>outside &
+        srun --quiet --nodelist=worker-2 $INSIDE $1 sh -c ${2@Q} &>inside; wait"
+    outside=$(as_researcher 'cat outside')
+    inside=$(as_researcher 'cat inside')
+}
+
+@test "machines with their own kernels pass preflight" {
+    echo "# note: the machines run under $ACCELERATOR" >&3
+    api POST /api/v1/plans '{"name": "lab-gpu", "site": "lab", "title": "GPU server", "cpus": 2, "memory_mib": 1280,
+        "gpus": 2, "gpu_model": "Test GPU", "gpu_type": "test", "gpu_memory_mib": 1024}'
+    assert_code 201
+    register_machine head1 service
+    register_machine head2 service
+    register_machine gpu1 lab-gpu
+    register_machine gpu2 lab-gpu
+    for name in head1 head2 gpu1 gpu2; do
+        wait_for_machine "$name" free
+    done
+}
+
+@test "an NFS export that squashes root says what it needs, and is content once it has that" {
+    add_export sets dataset
+    add_export work sfs
+    assert_json .health.squashes_root true
+    assert_contains "$(json .health.warning)" 'chown nobody'
+    on_machine files chown nobody /srv/work
+    api POST /api/v1/volumes/work/check
+    wait_until 120 volume_has_no_warning work
+    assert_json '[.health.state, .health.squashes_root]' '["healthy",true]'
+}
+
+@test "a cluster with two workers confines its jobs" {
+    submit_cluster real "$(lab_image | jq -c '{plan: "lab-gpu", image: .name,
+        volumes: [{name: "work", mount_path: "/shared"}, {name: "sets", mount_path: "/sets"}]}')"
+    wait_until 1200 status_is_one_of real Running Failed
+    wait_for_status real Running
+    assert_json .confines_jobs true
+}
+
+@test "a member gets a private home and a group's folder on NFS, where root is nobody" {
+    apply POST /groups '{"name": "vision"}'
+    add_member researcher '{"uid": 1500, "groups": ["vision"]}'
+    assert_equal "$(in_home 'stat --format %u:%a .')" 1500:700
+    assert_contains "$(as_root login 'ls ~researcher 2>&1')" 'Permission denied'
+    run as_researcher 'srun --nodes=2 sh -c "cp /sets/data /shared/groups/vision/\$SLURMD_NODENAME; touch /sets/new"'
+    assert_contains "$output" 'Read-only file system'
+    assert_equal "$(on_machine files cat /srv/work/groups/vision/worker-{1,2})" $'sample\nsample'
+    assert_equal "$(as_researcher 'stat --format %G:%a /shared/groups/vision')" vision:2770
+}
+
+@test "a container image is imported to NFS" {
+    apply POST /containers '{"name": "tiny", "source": "/sets/tiny.tar"}'
+    assert_equal "$(as_researcher "srun $INSIDE cat /etc/release")" tiny
+}
+
+@test "a job is held to its CPU, even if it asks the kernel for more, in a container too" {
+    run_tasks --cpus-per-task=1 '/sets/taskset --cpu-list 0,1 cat /proc/self/status'
+    assert_equal "$(grep -cP '^Cpus_allowed_list:\t[01]$' <<<"$outside"$'\n'"$inside")" 2
+}
+
+@test "a job may open its own GPU and no other, in a container too" {
+    local expected=$'cat: /dev/nvidia0: No such device or address\ncat: /dev/nvidia1: Operation not permitted'
+    run_tasks --gpus=1 'LC_ALL=C cat /dev/nvidia0 /dev/nvidia1 || true'
+    assert_equal "$outside" "$expected"
+    assert_equal "$inside" "$expected"
+    run_tasks '' 'LC_ALL=C cat /dev/nvidia0 /dev/nvidia1 || true'
+    assert_equal "$(grep -c 'Operation not permitted' <<<"$outside"$'\n'"$inside")" 4
+}
+
+@test "a job that passes its memory is ended although the worker has swap, in a container too" {
+    local result
+    assert_contains "$(as_root worker-1 'cat /proc/swaps')" /dev/vdb
+    run_tasks --mem=64M 'text=$(cat /proc/self/status); text=$text$text; kib=2
+        while [ $kib -lt 65536 ]; do text=$text$text; kib=$((kib * 2)); echo "holds $kib KiB"; done'
+    for result in "$outside" "$inside"; do
+        assert_contains "$result" 'holds 4096 KiB'
+        assert_lacks "$result" 'holds 65536 KiB'
+        assert_contains "$result" 'Out Of Memory'
+    done
+}
+
+@test "MPI and RDMA pass the firewall between the workers, and others do not" {
+    local peer
+    as_researcher 'cat >allreduce.py' <"$checkout/docs/examples/allreduce.py"
+    assert_equal "$(as_researcher 'srun --nodes=2 python3 allreduce.py' | cut -d ' ' -f 2- | sort)" \
+        $'rank 0 of 2, sum 3\nrank 1 of 2, sum 3'
+
+    # RoCE goes through the kernel's firewall only where it is software. Its two buffers exceed the usual limit on locked memory.
+    as_researcher 'cat >rdma' <<'SCRIPT'
+test=(ib_write_bw --ib-dev=rxe0 --gid-index=1 --size=5242880 --iters=5 --CPU-freq)
+((SLURM_NODEID)) || exec "${test[@]}"
+until said=$("${test[@]}" worker-1 2>&1); do
+    [[ $said == *"Couldn't connect"* ]] || { echo "$said" && exit 1; }
+done
+SCRIPT
+    assert_contains "$(as_researcher 'srun --nodes=2 --time=4 bash rdma' | tr -s ' ')" ' 5242880 5 '
+
+    peer=$(as_root worker-2 'ip -6 -brief address show eth0' | grep -o 'fe80[^/]*')
+    as_root worker-1 "timeout 60 bash -c 'exec 3<>/dev/tcp/$peer%eth0/22'"
+    as_root worker-1 "busybox ping -c 1 -W 30 $peer%eth0"
+    refute on_machine files busybox ping -c 1 -W 2 "$peer%eth0"
+    on_machine files timeout 60 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/22"
+    refute on_machine files timeout 2 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/6818"
+}
+
+@test "a hung NFS server is shown, holds up neither the console nor Slurm, and costs a job no line" {
+    local job
+    job=$(submit_writer steady '--nodelist=worker-1 --exclusive')
+    echo "$job" >"$LAB/steady.id"
+    await_writing steady
+    tell_qemu files stop
+    await_answer /volumes '.items[] | select(.name == "work") | .fault // "" | test("does not answer")'
+    assert_equal "$(as_root login 'srun --nodelist=worker-2 --chdir=/ hostname')" "$(vm_of worker-2)"
+    await_fresh_reading worker-1
+    assert_json '[.jobs[].id | tostring] + .flags' "[\"$job\"]"
+    tell_qemu files cont
+    await_writing steady
+    await_answer /volumes '[.items[].fault] == [null, null]'
+    assert_unbroken steady
+}
+
+@test "a power cut of the controller keeps the running job and the queued one" {
+    local running queued
+    running=$(<"$LAB/steady.id")
+    queued=$(submit_writer queued --nodelist=worker-1)
+    echo "$queued" >"$LAB/queued.id"
+    # Left to the kernel, the job's script would stay unwritten for half a minute.
+    wait_until 60 job_is_saved queued
+    cut_power_of controller
+    await_writing steady
+    await_node controller
+    wait_until 300 queue_is "$running RUNNING,$queued PENDING"
+    assert_contains "$(as_root controller "scontrol write batch_script $queued -")" 'until [[ -s'
+    assert_unbroken steady
+}
+
+@test "a power cut of the login node keeps both too, and the member comes back to their home" {
+    cut_power_of login
+    await_writing steady
+    await_node login
+    wait_until 300 as_researcher 'test -s steady.out && sinfo'
+    queue_is "$(<"$LAB/steady.id") RUNNING,$(<"$LAB/queued.id") PENDING"
+    assert_contains "$(as_root login 'nft list table inet drover')" 'policy drop'
+    assert_unbroken steady
+}
+
+@test "a power cut of a worker requeues its job, and the queued one runs when it is back" {
+    cut_power_of worker-1
+    await_node worker-1
+    end_writer queued
+    wait_until 600 job_is "$(<"$LAB/queued.id")" COMPLETED
+    assert_contains "$(as_root controller "scontrol show job $(<"$LAB/steady.id")")" Restarts=1
+    assert_contains "$(as_root worker-1 'nft list table inet drover')" 'policy drop'
+}
+
+@test "Reboot Node sees a reboot through although SSH drops at the order, and waits for GPUs that come late" {
+    local boot operation
+    api PATCH /api/v1/sites/lab "{\"power_cycle_command\": \"touch $LAB/power-was-cycled\"}"
+    assert_code 200
+    as_root worker-2 'touch /etc/gpus-are-late && install /dev/stdin /usr/local/bin/systemd-run' <"$checkout/tests/vms/support/dropping-systemd-run"
+    boot=$(boot_of worker-2)
+    api POST /clusters/real/nodes/worker-2/reboot '{}'
+    assert_code 202
+    operation=$(json .operation)
+    wait_until 600 has_booted_since worker-2 "$boot"
+    await_fresh_reading worker-2
+    assert_json '[.health, ([.devices[] | select(.present)] | length)]' '["Rebooting",0]'
+    as_root worker-2 'test -e /etc/ssh-was-dropped && add-gpus'
+    wait_for_operation "$operation"
+    await_answer /nodes/worker-2 '.health == "Healthy" and .flags == []'
+    assert_contains "$(as_researcher 'LC_ALL=C srun --nodelist=worker-2 --gpus=1 cat /dev/nvidia1 2>&1')" 'Operation not permitted'
+    refute test -e "$LAB/power-was-cycled"
+}
+
+@test "the requeued job runs again, and keeps what it wrote before the power cut" {
+    end_writer steady
+    wait_until 300 job_is "$(<"$LAB/steady.id")" COMPLETED
+    assert_equal "$(in_home 'cat steady.runs queued.runs' | xargs)" 'worker-1 worker-1 worker-1'
+    assert_equal "$(in_home 'head -n 3 steady.out' | xargs)" '1 2 3'
+}
