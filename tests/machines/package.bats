@@ -86,6 +86,16 @@ console_answers() {
     wait_until 30 drover doctor
 }
 
+@test "doctor examines a machine in use under sudo, and without sudo still works, through the caller's own ssh" {
+    run -0 drover doctor --machine work1 --save /root/work1.report
+    assert_contains "$output" 'The registered machine work1'
+    run -0 drover doctor --report /root/work1.report
+    assert_equal "$(on_machine console find /var/lib/drover-console/ssh ! -user drover)" ''
+    run -3 on_machine console runuser -u ops -- drover doctor --machine "$(machine_address work1)"
+    assert_contains "$output" "Only root may read the console's records"
+    assert_contains "$output" 'has a host key that your ssh does not know'
+}
+
 @test "an upgrade migrates, and keeps the settings, the key, the certificate and a running job" {
     start_job lab
     on_machine console sh -c 'echo "web_workers = 3" >>/etc/drover/drover.conf'

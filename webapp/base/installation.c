@@ -47,9 +47,12 @@ bool installation_become_user(Context *ctx) {
            fail_errno(ctx, "Cannot become the user " INSTALLED_USER);
 }
 
+// libpq looks for its certificates and passwords in HOME. ssh does not, so it need not be put back.
 bool installation_borrow_user(Arena *arena) {
     if (!installation_is_used(arena))
         return true;
+    if (geteuid() == 0)
+        setenv("HOME", INSTALLED_HOME, true);
     const struct passwd *account = getpwnam(INSTALLED_USER);
     return account &&
            (geteuid() == account->pw_uid || (setegid(account->pw_gid) == 0 && seteuid(account->pw_uid) == 0));

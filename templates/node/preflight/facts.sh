@@ -56,7 +56,7 @@ report_disks() {
     local folder answer
     for folder in / /var/lib /var/log /tmp; do
         answer=$(bounded 10 df -m --output=avail,itotal,iavail,target "$folder")
-        (($? != TIMED_OUT)) || say hung_disk "$folder"
+        [[ $? != "$TIMED_OUT" ]] || say hung_disk "$folder"
         say disk "$folder $(tail -n +2 <<<"$answer")"
     done
 }
@@ -67,7 +67,7 @@ report_mounts() {
     while read -r type path; do
         {
             bounded 10 stat --file-system -- "$(printf %b "${path//\\/\\0}")" >/dev/null
-            (($? != TIMED_OUT)) || say hung_mount "$type $path"
+            [[ $? != "$TIMED_OUT" ]] || say hung_mount "$type $path"
         } &
     done < <(awk -v types="^($NETWORK_FILE_SYSTEMS)\$" '$3 ~ types { print $3, $2 }' /proc/mounts | head -n "$MOUNT_LIMIT")
     wait

@@ -67,7 +67,7 @@ report_upgrades() {
     spared=$(apt-config dump --no-empty --format '%v%n' Unattended-Upgrade::Package-Blacklist | paste -sd '|')
     while read -r wish status package; do
         [[ $wish != hold && $status == installed ]] || continue
-        [[ $spared ]] && grep -qP "^(?:$spared)" <<<"$package" || say upgraded_unattended "$package"
+        grep -qP "^(?:${spared:-$})" <<<"$package" || say upgraded_unattended "$package"
     done < <(dpkg-query -W -f '${db:Status-Want} ${db:Status-Status} ${Package}\n' "${DRIVER_PACKAGES[@]}")
 }
 

@@ -103,13 +103,15 @@ static bool kernel_has_dma_buf(const Facts *facts) {
     return release && strverscmp(release, "5.12") >= 0;
 }
 
-// NCCL takes nvidia-peermem where it is loaded, which it can be only with NVIDIA's OFED.
+// NCCL takes DMA-BUF where there are both. nvidia-peermem loads only where the RDMA drivers have OFED's interface for
+// it.
 static const char *gpu_direct_path(const Facts *facts) {
     if (!facts_text(facts, "rdma") || !facts_have(facts, "module", "nvidia"))
         return NULL;
-    if (facts_have(facts, "module", "nvidia_peermem") || facts_have(facts, "module", "nv_peer_mem"))
-        return "nvidia-peermem";
-    return facts_text(facts, "driver_is_open") && kernel_has_dma_buf(facts) ? "DMA-BUF" : "none";
+    if (facts_text(facts, "driver_is_open") && kernel_has_dma_buf(facts))
+        return "DMA-BUF";
+    bool has_peer_memory = facts_have(facts, "module", "nvidia_peermem") || facts_have(facts, "module", "nv_peer_mem");
+    return has_peer_memory ? "nvidia-peermem" : "none";
 }
 
 MachineHardware facts_hardware(const Facts *facts) {

@@ -313,7 +313,7 @@ static void judge_xids(Verdict *verdict, const Gpus *gpus) {
             continue;
         const char *event = text_format(gpus->arena, "XID %d on %s", xid.number, xid.bus);
         if (xid_severity(gpus->arena, &xid, NULL) != XID_HARDWARE)
-            verdict_note(verdict, "%s since its boot, which is no fault of the hardware", event);
+            verdict_note(verdict, "%s since its boot, which is not of a kind that drains a node", event);
         else if (!text_list_has(severe, event))
             text_list_add(gpus->arena, &severe, event);
     }

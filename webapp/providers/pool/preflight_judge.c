@@ -73,7 +73,7 @@ static void judge_image(Verdict *verdict) {
         verdict_find(verdict, !verdict_serves_cluster(verdict),
                      "Choose an image for its release, or install the image's.", "runs %s, but the image %s needs %s",
                      text_or(verdict->hardware->os_release, "an unknown release"), image->name, image->release);
-    verdict_note(verdict, "%s is for its release", image->name);
+    verdict_note(verdict, "It runs the release that the image %s needs", image->name);
 }
 
 static void judge_clock(Verdict *verdict) {
