@@ -37,30 +37,33 @@ const char *slurm_setting(Arena *arena, const char *settings, const char *key) {
     return NULL;
 }
 
-static int64_t amount_of(const char *text) {
+static int64_t amount_of(const char *text, int64_t most) {
+    static const char UNITS[] = "KMGTP";
     if (!isdigit((unsigned char)*text))
         return 0;
     char *unit;
     double amount = strtod(text, &unit);
-    if (*unit && strchr("KMGT", *unit))
-        amount *= *unit == 'K' ? 1.0 / 1024 : *unit == 'G' ? 1024 : *unit == 'T' ? 1024 * 1024 : 1;
-    return amount < AMOUNT_MOST ? (int64_t)amount : AMOUNT_MOST;
+    if (*unit && strchr(UNITS, *unit))
+        amount = amount * (double)(INT64_C(1) << 10 * (strchr(UNITS, *unit) - UNITS)) / 1024;
+    return amount < (double)most ? (int64_t)amount : most;
 }
 
 int64_t slurm_tres(Arena *arena, const char *tres, const char *name) {
     TextList items = text_split(arena, tres, ',');
     size_t size = strlen(name);
+    // In MiB, the memory of fifty large servers passes the bound on counts.
+    int64_t most = text_equal(name, "mem") ? INT64_C(1) << 40 : AMOUNT_MOST;
     int64_t typed = 0;
     FOR_EACH_TEXT (item, items) {
         const char *equals = strchr(item, '=');
         if (!equals || !text_starts_with(item, name))
             continue;
         if (item[size] == '=')
-            return amount_of(equals + 1);
+            return amount_of(equals + 1, most);
         if (item[size] == ':')
-            typed += amount_of(equals + 1);
+            typed += amount_of(equals + 1, most);
     }
-    return typed < AMOUNT_MOST ? typed : AMOUNT_MOST;
+    return typed < most ? typed : most;
 }
 
 // Drops what stands in brackets, such as "(S:0,1)", whose commas and colons would split an item. It also turns "=" and

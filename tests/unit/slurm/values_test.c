@@ -8,6 +8,8 @@ static void gpus_are_counted_once(void **state) {
     assert_int_equal(slurm_tres(arena, "gres/gpu=2,gres/gpu:h100=2", "gres/gpu"), 2);
     assert_int_equal(slurm_tres(arena, "gres/gpumem=80G,gres/gpu:a=1,gres/gpu:b=2", "gres/gpu"), 3);
     assert_int_equal(slurm_tres(arena, "cpu=2,mem=1.50G", "mem"), 1536);
+    assert_int_equal(slurm_tres(arena, "mem=128T", "mem"), INT64_C(128) << 20);
+    assert_int_equal(slurm_tres(arena, "mem=1.50P", "mem"), INT64_C(1536) << 20);
     GresCount mixed = slurm_gres(arena, "gpu:h100:4(S:0,1),gpu:h100_1g.10gb:7(S:0)");
     assert_int_equal(mixed.gpus, 4);
     assert_int_equal(mixed.mig_slices, 7);
