@@ -13,6 +13,3 @@ typedef LIST_OF(HealthCheck) HealthCheckList;
 
 // "GPUs" is left out for a plan without any.
 HealthCheckList node_health_checks(Context *ctx, Id cluster_id);
-
-// GPUs at GPU_BUSY_PERCENT or more; -1 where none has fresh data.
-int64_t node_health_busy_gpus(Context *ctx, Id cluster_id);
