@@ -7,7 +7,6 @@
 #include "model/access/public_key.h"
 #include "model/billing/money.h"
 #include "model/billing/term.h"
-#include "model/catalog/package_source.h"
 #include "model/catalog/signing_key.h"
 #include "model/clusters/user_script.h"
 #include "model/kit/name.h"
@@ -147,7 +146,7 @@ static json_t *read_alternatives(const Reading *reading, const json_t *value) {
 }
 
 static json_t *read_sources(const Reading *reading, const json_t *value) {
-    return json_incref(package_sources_read(reading->ctx, reading->path, value));
+    return json_incref(reading->field->read_list(reading->ctx, reading->path, value));
 }
 
 static json_t *read_signing_key(const Reading *reading, const json_t *value) {

@@ -19,7 +19,7 @@ typedef enum {
     ENTRY_PRICE,
     ENTRY_TERMS,
     ENTRY_ALTERNATIVES, // for each package, words of `pattern`
-    ENTRY_SOURCES,      // see package_source.h
+    ENTRY_SOURCES,      // a list that `read_list` reads
     ENTRY_SIGNING_KEY,
 } EntryFieldType;
 
@@ -43,6 +43,7 @@ typedef struct {
     int64_t most;
     const char *usual; // as a form spells it; taken where the field is left empty
     const char *hint;
+    json_t *(*read_list)(Context *ctx, const char *path, const json_t *given);
 } CatalogField;
 
 // The value in its one stored spelling, which is JSON's null for none. A fault fails `path`. `value` may be NULL.

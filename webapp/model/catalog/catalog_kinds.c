@@ -4,6 +4,7 @@
 
 #include "base/cidr.h"
 #include "db/db.h"
+#include "model/catalog/package_source.h"
 #include "model/kit/name.h"
 #include "model/machines/machine.h"
 
@@ -91,7 +92,7 @@ static const CatalogField IMAGE_FIELDS[] = {
     {"alternatives", "Alternatives", ENTRY_ALTERNATIVES, ENTRY_FROZEN, .pattern = &ALTERNATIVE,
      .hint = "What counts as a package being installed already, one package a line: "
              "nvidia-driver: nvidia-open* /usr/bin/nvidia-smi"},
-    {"sources", "Package sources", ENTRY_SOURCES,
+    {"sources", "Package sources", ENTRY_SOURCES, .read_list = package_sources_read,
      .hint =
          "Up to 8 apt repositories besides the machines' own. One without a key keeps the version from being used."},
     {"setup_script", "Set-up script", ENTRY_SCRIPT, ENTRY_SEALED,

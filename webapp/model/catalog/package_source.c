@@ -1,8 +1,5 @@
 #include "model/catalog/package_source.h"
 
-#include "db/db.h"
-#include "model/catalog/signing_key.h"
-
 static const Pattern URL = {"^(https?://[][A-Za-z0-9.:-]+|file:/*)(/[A-Za-z0-9._~+:%/-]*)?$", 300,
                             "an http, https or file URL without spaces or a query"};
 static const Pattern SUITE = {"^[A-Za-z0-9._~+/-]+$", 100, "a code name like trixie, or / for a flat repository"};
@@ -39,8 +36,7 @@ static json_t *read_source(Context *ctx, const char *prefix, const json_t *given
     return NULL;
 }
 
-// Its size where the list has no such source.
-static size_t place_of(const json_t *sources, const char *name) {
+size_t package_source_place(const json_t *sources, const char *name) {
     size_t place = 0;
     while (place < json_array_size(sources) && !text_equal(json_get_text(json_array_get(sources, place), "name"), name))
         place++;
@@ -48,7 +44,7 @@ static size_t place_of(const json_t *sources, const char *name) {
 }
 
 static bool check_name_is_free(Context *ctx, const char *prefix, const json_t *sources, const json_t *source) {
-    return !json_array_get(sources, place_of(sources, json_get_text(source, "name"))) ||
+    return !json_array_get(sources, package_source_place(sources, json_get_text(source, "name"))) ||
            fail_field(ctx, text_format(ctx->arena, "%sname", prefix), "Another source of the version has this name");
 }
 
@@ -65,8 +61,7 @@ static bool check_place_is_free(Context *ctx, const char *prefix, const json_t *
     return true;
 }
 
-// NULL after a fault.
-static json_t *read_beside(Context *ctx, const char *prefix, const json_t *others, const json_t *given) {
+json_t *package_source_read(Context *ctx, const char *prefix, const json_t *others, const json_t *given) {
     json_t *source = read_source(ctx, prefix, given);
     return source && check_name_is_free(ctx, prefix, others, source) && check_place_is_free(ctx, prefix, others, source)
                ? source
@@ -82,8 +77,8 @@ json_t *package_sources_read(Context *ctx, const char *path, const json_t *given
     for (size_t i = 0; i < json_array_size(given); i++) {
         const char *item = text_format(ctx->arena, "%s[%zu]", path, i);
         if (json_is_object(json_array_get(given, i)))
-            json_array_append(
-                sources, read_beside(ctx, text_format(ctx->arena, "%s.", item), sources, json_array_get(given, i)));
+            json_array_append(sources, package_source_read(ctx, text_format(ctx->arena, "%s.", item), sources,
+                                                           json_array_get(given, i)));
         else
             fail_field(ctx, item, "This must be an object, in braces");
     }
@@ -110,54 +105,4 @@ static json_t *without_keys(Arena *arena, const json_t *sources) {
 
 bool package_sources_are_same(Arena *arena, const json_t *left, const json_t *right) {
     return json_equal(without_keys(arena, left), without_keys(arena, right));
-}
-
-json_t *package_source_find(Context *ctx, const CatalogEntry *image, const char *name) {
-    const json_t *sources = json_object_get(image->values, "sources");
-    json_t *source = json_array_get(sources, place_of(sources, name));
-    if (!source)
-        fail(ctx, ERROR_NOT_FOUND, "This version has no such package source");
-    return source;
-}
-
-// Locks the version, and gives its sources but for the named one, whose place it notes. NULL on failure.
-static json_t *other_sources(Context *ctx, const char *image_name, const char *name, size_t *place) {
-    const CatalogEntry *image = catalog_entry_lock(ctx, &CATALOG_IMAGES, image_name);
-    if (!image || (name && !package_source_find(ctx, image, name)))
-        return NULL;
-    json_t *sources = json_object_get(image->values, "sources");
-    *place = place_of(sources, name);
-    json_array_remove(sources, *place);
-    return sources;
-}
-
-static void store(Context *ctx, const char *image, json_t *sources) {
-    catalog_entry_edit(ctx, &CATALOG_IMAGES, image, JSON_MAKE(ctx->arena, "{sO}", "sources", sources));
-}
-
-bool package_source_save(Context *ctx, const char *image, const char *replaced, const json_t *values,
-                         const Bytes *key_file) {
-    json_t *given = json_keep(ctx->arena, json_deep_copy(values));
-    size_t place = 0;
-    db_begin(ctx);
-    json_t *sources = other_sources(ctx, image, replaced, &place);
-    if (sources && key_file) {
-        SigningKey key = signing_key_read(ctx->arena, *key_file);
-        json_object_set_new(given, "key", json_text(key.armoured));
-        if (key.fault)
-            fail_field(ctx, "key_file", "This file %s", key.fault);
-    }
-    json_t *source = sources ? read_beside(ctx, "", sources, given) : NULL;
-    if (source && !failed(ctx) && json_array_insert(sources, place, source) == 0)
-        store(ctx, image, sources);
-    return db_end(ctx);
-}
-
-bool package_source_remove(Context *ctx, const char *image, const char *name) {
-    size_t place = 0;
-    db_begin(ctx);
-    json_t *sources = other_sources(ctx, image, name, &place);
-    if (sources)
-        store(ctx, image, sources);
-    return db_end(ctx);
 }

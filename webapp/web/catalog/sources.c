@@ -1,5 +1,6 @@
 // An image's package sources: their list, and below it the form that adds or changes one.
 #include "model/catalog/package_source.h"
+#include "model/catalog/package_source_change.h"
 #include "model/catalog/signing_key.h"
 #include "web/catalog/routes.h"
 #include "web/kit/kit.h"

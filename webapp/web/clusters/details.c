@@ -1,5 +1,6 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
+#include "model/catalog/catalog_entry.h"
 #include "model/catalog/slurm_support.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_release.h"
