@@ -48,14 +48,16 @@ take_out_of_service() {
 }
 
 mkdir -p "$STATE/slurmd"
+# Slices that turn up later are then noticed, also if nvidia-smi fails now.
+[[ -e is-joined ]] || : >>"$STATE/slurmd/slices"
 put minors "$STATE/slurmd/minors"
-if ! bash kit/slices.sh layout >layout 2>complaint; then
+if ! bash kit/slices.sh layout >found 2>complaint; then
     # Other checks speak of a driver that does not work.
     grep -q MIG complaint || keep_described "$(<complaint)"
     [[ ! -e is-joined ]] || ! is_listening 6818 || keep_described "$(<complaint)"
     die "$(tail -n 1 complaint)"
 fi
-layout=$(<layout)
+layout=$(<found)
 if [[ $layout != "$described" ]]; then
     [[ ! -e $STATE/slurmd/has-run ]] || take_out_of_service
     bash kit/slices.sh unlink

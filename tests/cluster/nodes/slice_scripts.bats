@@ -84,8 +84,8 @@ slices() {
 
 @test "MIG on a GPU that the cluster does not use changes nothing" {
     echo 1 >lib/drover/slurmd/minors
-    slices layout >layout
-    assert_equal "$(<layout)" ''
+    slices layout >found
+    assert_equal "$(<found)" ''
 }
 
 @test "an Enroot container that asks for all GPUs is given its step's slices by name" {
