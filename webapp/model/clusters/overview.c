@@ -4,8 +4,8 @@
 
 #include "model/catalog/plan.h"
 #include "model/monitoring/snapshot.h"
-#include "model/nodes/gpu_slice.h"
 #include "model/nodes/slurm_node.h"
+#include "model/nodes/worker_slice.h"
 
 static HealthCheck check_source(Arena *arena, const char *name, Snapshot snapshot) {
     if (snapshot.fault)

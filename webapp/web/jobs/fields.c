@@ -2,7 +2,7 @@
 
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/watch.h"
-#include "model/nodes/gpu_slice.h"
+#include "model/nodes/worker_slice.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/fields.h"

@@ -1,8 +1,8 @@
 #include "web/nodes/fields.h"
 
-#include "model/nodes/gpu_slice.h"
 #include "model/nodes/node_reading.h"
 #include "model/nodes/worker_action.h"
+#include "model/nodes/worker_slice.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/template.h"
 #include "http/request.h"
-#include "model/nodes/gpu_slice.h"
 #include "model/nodes/worker.h"
+#include "model/nodes/worker_slice.h"
 
 // CLUSTER_PATH/nodes/NAME, followed by `rest`.
 const char *worker_url(const Request *request, const Worker *worker, const char *rest);

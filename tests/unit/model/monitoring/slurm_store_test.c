@@ -6,6 +6,7 @@
 #include "model/monitoring/watch.h"
 #include "model/nodes/gpu_slice.h"
 #include "model/nodes/slurm_node.h"
+#include "model/nodes/worker_slice.h"
 #include "runner/collector/node_answer.h"
 
 static Id add_cluster(Context *ctx) {
