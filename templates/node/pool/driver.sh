@@ -46,6 +46,10 @@ has_run_driver() {
     [[ -e /usr/bin/nvidia-installer ]]
 }
 
+has_unpackaged_driver() {
+    [[ $has_own_driver ]] && { has_run_driver || ! has_package theirs "$MODULE_PACKAGES"; }
+}
+
 # has_package ours|theirs PATTERN
 has_package() {
     local name owner
@@ -104,7 +108,7 @@ driver_admits() {
     nvidia-driver* | nvidia-persistenced) may_install_driver ;;
     linux-headers-*) if image_has_driver; then may_install_driver; else [[ -e is-worker ]]; fi ;;
     # It depends on Debian's libcuda1, whose set-up fails beside NVIDIA's installer and leaves dpkg broken.
-    nvidia-cuda-toolkit) ! has_run_driver ;;
+    nvidia-cuda-toolkit) ! has_unpackaged_driver ;;
     *) [[ $1 != @($MODULE_PACKAGES|$LIBRARY_PACKAGES) ]] || may_install_driver ;;
     esac
 }
@@ -137,7 +141,7 @@ list_driver_after() {
     done | sort -u -k 1,1
 }
 
-# Judges a simulated change.
+# Judges a simulated change. A machine's own driver may only gain a library, from the packages that it came in.
 driver_check_change() {
     local name changed='' parts
     for name in "${!coming[@]}" "${leaving[@]}"; do
@@ -145,7 +149,7 @@ driver_check_change() {
         changed=$name
         ! may_have_jobs || die "The image would change $name, a part of the NVIDIA driver that jobs may be using. Use Update Image"
         [[ $has_own_driver && $name != @($FABRIC_MANAGER_PACKAGES) ]] || continue
-        [[ ! ${present[$name]:-} && $name != @($MODULE_PACKAGES) ]] && has_package theirs "$MODULE_PACKAGES" && ! has_run_driver ||
+        [[ ! ${present[$name]:-} && $name != @($MODULE_PACKAGES) ]] && ! has_unpackaged_driver ||
             die "The image would change $name, and so the machine's own NVIDIA driver. Remove that driver, or from the image what needs $name"
     done
     [[ $changed ]] || return 0

@@ -101,7 +101,7 @@ die_of_apt() {
     local unknown
     unknown=$(sed -nE "s/^E: (Unable to locate package (.*)|Package '(.*)' has no installation candidate)$/\2\3/p" "$1" | xargs)
     [[ ! $unknown ]] || die_of_unknown "${unknown// /, }"
-    die "apt could not install the image: $(grep -m 1 -E '^E: |^ [^ ]+ : (Pre)?(Depends|Conflicts|Breaks): ' "$1" || tail -n 1 "$1")"
+    die "apt could not install the image: $(grep -m 1 -E '^E: |^dpkg: error processing|^Error! |^ [^ ]+ : (Pre)?(Depends|Conflicts|Breaks): ' "$1" || tail -n 1 "$1")"
 }
 
 # simulate APT_ARGUMENT...: sets `coming` to the version of each package that would be installed, and `leaving`.
@@ -135,6 +135,10 @@ record_packages() {
     for name in "${!coming[@]}"; do
         [[ ${present[$name]:-} ]] || ours[$name]=yes
     done
+    # What has gone is forgotten, since an operator may install it next.
+    for name in "${!ours[@]}"; do
+        [[ ${present[$name]:-}${coming[$name]:-} ]] || unset "ours[$name]"
+    done
     ((${#ours[@]})) || return 0
     printf '%s\n' "${!ours[@]}" | sort >own-packages
     put own-packages "$OWN_PACKAGES"
@@ -155,6 +159,7 @@ change_packages() {
     record_packages
     follow "$APT_LOG" apt_get "${removal[@]}" "$@" || die_of_apt "$APT_LOG"
     read_packages
+    record_packages
 }
 
 packages_install() {

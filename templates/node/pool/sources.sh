@@ -2,6 +2,7 @@
 # Where apt looks during Drover's own runs. It works on copies, with lists of its own, so the machine's sources and keys
 # stay as they are. A line of the file `sources` is NAME URL SUITE [COMPONENT...], and keys/NAME.asc is its key.
 
+# Under this name sync_changes passes it over.
 APT_HOME=$STATE/mirror
 apt_options=(-o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 -o Dpkg::Options::=--force-confold -o Acquire::Retries=2)
 
@@ -48,7 +49,10 @@ copy_machine_sources() {
 is_listed() {
     # shellcheck disable=SC2016 # apt's own variables
     apt_get indextargets --no-release-info --format '$(SITE) $(RELEASE)' |
-        awk -v wanted="${1%/} $2" '{ sub(/ [.]?\/?$/, " /"); sub(/ [.]\/$/, " /", wanted) } $0 == wanted { found = 1 } END { exit !found }'
+        awk -v wanted="${1%/} $2" '
+            function flat_as_slash(entry) { sub(/ [.]?\/?$/, " /", entry); return entry }
+            flat_as_slash($0) == flat_as_slash(wanted) { found = 1 }
+            END { exit !found }'
 }
 
 # add_source NAME URL SUITE [COMPONENT...]: it is read by itself, so that a failure is known to be this source's.

@@ -78,6 +78,9 @@ fit_run_driver() {
 }
 
 @test "Debian's driver needs no reboot where it loads, says why where it does not, and gives way to NVIDIA's" {
+    : >"$disk/etc/apt/sources.list"
+    printf '%s\r\n' 'Types: deb' 'URIs: file:/srv/sources/debian' 'Suites: trixie' 'Components: main' 'Trusted: yes' |
+        install -D -m 644 /dev/stdin "$disk/etc/apt/sources.list.d/debian.sources"
     stage "$DEBIAN_GPU"
     touch "$disk/stand-in/secure-boot"
     assert_refused 'Secure Boot refuses the NVIDIA module'
@@ -189,4 +192,17 @@ fit_run_driver() {
     stage "$DEBIAN_SLURM" login
     assert_installs
     assert_equal "$(versions 'slurm.*')" 'slurm-client=24.11.5-4 slurm-wlm-basic-plugins=24.11.5-4'
+    refute grep slurm-smd "$disk/var/lib/drover/installed-packages"
+}
+
+@test "SchedMD's Slurm can come as files, and is refused if it was built without Lua" {
+    stage "$SCHEDMD_SLURM" login
+    : >"$step/sources"
+    mkdir -p "$disk/var/lib/drover/debs"
+    cp "$SOURCES"/schedmd/*_26.05.3-1.deb "$disk/var/lib/drover/debs"
+    ls "$disk/var/lib/drover/debs" >"$step/debs"
+    assert_installs
+    assert_contains "$(<"$disk/var/lib/drover/installed-packages")" slurm-smd-client
+    on_bare 'sed -i /job_submit_lua/d /var/lib/dpkg/info/slurm-smd.list'
+    assert_refused 'built without the plugin job_submit_lua'
 }

@@ -17,13 +17,13 @@ debian_images() {
     jq -c '.image_families[].versions[] | select(.os == "debian")' "$checkout/conf/catalog.json"
 }
 
-# A machine of another release than the tree's starts with no packages at all.
+# It starts with no packages at all, since the tree's are of one release, and may be newer than the indexes.
 new_simulating_machine() {
     new_bare_machine
     echo "deb [trusted=yes] file:/srv/sources/$1 $1 main" >"$disk/etc/apt/sources.list"
     printf '%s\n' 'APT::Get::Simulate "true";' 'APT::Architecture "amd64";' >"$disk/etc/apt/apt.conf.d/simulate"
     echo 6.12.1+deb13-amd64 >"$disk/stand-in/kernel"
-    [[ $1 == trixie ]] || install -D /dev/null "$disk/var/lib/dpkg/status"
+    install -D /dev/null "$disk/var/lib/dpkg/status"
 }
 
 # resolve IMAGE_JSON: for a node with every role. Sets `plan` to lines of "PACKAGE VERSION".
