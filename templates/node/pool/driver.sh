@@ -149,8 +149,9 @@ driver_check_change() {
         changed=$name
         ! may_have_jobs || die "The image would change $name, a part of the NVIDIA driver that jobs may be using. Use Update Image"
         [[ $has_own_driver && $name != @($FABRIC_MANAGER_PACKAGES) ]] || continue
-        [[ ! ${present[$name]:-} && $name != @($MODULE_PACKAGES) ]] && ! has_unpackaged_driver ||
+        if [[ ${present[$name]:-} || $name == @($MODULE_PACKAGES) ]] || has_unpackaged_driver; then
             die "The image would change $name, and so the machine's own NVIDIA driver. Remove that driver, or from the image what needs $name"
+        fi
     done
     [[ $changed ]] || return 0
     parts=$(list_driver_after "$FABRIC_MANAGER_PACKAGES" | awk '{ printf "%s%s %s", (NR > 1 ? ", " : ""), $2, $1 }')

@@ -54,8 +54,8 @@ fit_run_driver() {
 @test "a bare B200 gets one version of everything, reboots to be rid of nouveau, and keeps no source at release" {
     fit_pci_device 0x15b3 0x020700 SMDL=SW_MNG
     mkdir "$disk/sys/module/nouveau"
-    local sources
-    sources=$(on_bare 'cat /etc/apt/sources.list; find /etc/apt/{sources.list.d,keyrings,trusted.gpg.d}')
+    local before
+    before=$(on_bare 'cat /etc/apt/sources.list; find /etc/apt/{sources.list.d,keyrings,trusted.gpg.d}')
     stage "$NVIDIA_GPU"
     assert_installs
     assert_contains "${lines[-1]}" 'reboot: '
@@ -73,7 +73,7 @@ fit_run_driver() {
     echo 'restart nvidia-fabricmanager.service' >"$disk/stand-in/failing"
     assert_refused 'Fabric Manager does not start'
     run_pool_script release
-    assert_equal "$(on_bare 'cat /etc/apt/sources.list; find /etc/apt/{sources.list.d,keyrings,trusted.gpg.d}')" "$sources"
+    assert_equal "$(on_bare 'cat /etc/apt/sources.list; find /etc/apt/{sources.list.d,keyrings,trusted.gpg.d}')" "$before"
     assert_equal "$(on_bare 'grep -rlE "Drover|srv/sources/nvidia" /etc/apt; ls /var/lib/drover' | xargs)" 'installed-packages last-cluster'
 }
 
