@@ -73,7 +73,7 @@ add_source() {
     die "The package source $1 ($2) cannot be read: $cause"
 }
 
-# SchedMD's packages are kept to the image's release, where a source holds a newer one beside it.
+# SchedMD's packages are kept to the cluster's release, where a source holds a newer one beside it.
 prefer_image_slurm() {
     {
         [[ ! -e /etc/apt/preferences ]] || cat /etc/apt/preferences

@@ -90,7 +90,7 @@ static bool add_image(Run *run, Buffer *files, NodeList nodes) {
     bundle_add_lines(files, "packages", package_lines(ctx->arena, image));
     add_sources(ctx->arena, files, image);
     bundle_add_flag(files, "is-gpu-image", image->gpu);
-    bundle_add_value(files, "slurm-version", "%s", image->slurm_version);
+    bundle_add_value(files, "slurm-version", "%s", cluster_preferred_release(ctx, run->blueprint->cluster));
     bundle_add_value(files, "os", "%s", image->os);
     bundle_add_value(files, "release", "%s", image->release);
     if (site && site->package_mirror)
