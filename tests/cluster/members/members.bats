@@ -153,17 +153,20 @@ job_is() {
 }
 
 @test "a worker that is added later has every member, and one of them tests it at no cost" {
-    on_login team 'chmod 0 /shared/home/researcher0; echo exit 1 >/shared/home/researcher2/.bashrc'
-    on_login team sacctmgr -i modify user researcher2 set MaxTRES=gres/gpu=1 MaxWall=1
+    local first second
+    members_api GET /members
+    read -r first second _ < <(json '.items[] | select(.state == "ready") | .login' | xargs)
+    on_login team "chmod 0 ~$first; echo exit 1 >~$second/.bashrc"
+    on_login team sacctmgr -i modify user "$second" set MaxTRES=gres/gpu=1 MaxWall=1
     apply POST /actions/scale '{"workers": 2}'
-    assert_contains "$body" 'Not as researcher0, who cannot use their home'
+    assert_contains "$body" "Not as $first, who cannot use their home"
     assert_contains "$body" 'The GPUs are simulated, so CUDA was not tried'
-    assert_equal "$(on_login team squeue -ah -t all -p drover-test -o "'%u %q %T'")" 'researcher2 drover-test COMPLETED'
+    assert_equal "$(on_login team squeue -ah -t all -p drover-test -o "'%u %q %T'")" "$second drover-test COMPLETED"
     assert_equal "$(on_login team sacctmgr -nP show qos drover-test format=usagefactor)" 0.000000
     tested() { [[ $(sql "select string_agg(distinct user_name, ',') from gpu_runs(1, '2000-01-01', 'infinity') where name = 'drover-test'") == root ]]; }
     wait_until 60 tested
-    on_login team 'chmod 700 /shared/home/researcher0; rm /shared/home/researcher2/.bashrc'
-    on_login team sacctmgr -i modify user researcher2 set MaxTRES=gres/gpu=-1 MaxWall=-1
+    on_login team "chmod 700 ~$first; rm ~$second/.bashrc"
+    on_login team sacctmgr -i modify user "$second" set MaxTRES=gres/gpu=-1 MaxWall=-1
     assert_equal "$(on_node team worker-2 getent passwd | grep researcher)" "$(on_node team login getent passwd | grep researcher)"
     assert_equal "$(as_member researcher9 'srun --nodelist=worker-2 id -un')" researcher9
 }
