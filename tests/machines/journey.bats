@@ -106,7 +106,8 @@ worker_is() {
 @test "Slurm knows the real GPU devices, their share of the CPUs, and the switches" {
     assert_contains "$(on_login first 'cat /etc/slurm/gres.conf')" 'NodeName=worker-2 Name=gpu Type=test File=/dev/nvidia[1,3]'
     assert_equal "$(on_login first 'srun --constraint=leaf2 --gpus=1 hostname')" gpu2
-    assert_contains "$(sql "select string_agg(output, '') from step_outputs")" 'worker-2: CUDA works on 2 GPUs'
+    api GET "/operations/$(sql "select id from operations where kind = 'create'")"
+    assert_contains "$body" 'worker-2: CUDA works on 2 GPUs'
     # The machines have far more memory than their plan, and may have more CPUs.
     on_login first "srun --nodes=2 --mem=0 true && srun --nodes=2 --exclusive --gres=gpu:2 true"
     (($(on_login first 'srun --gres=gpu:2 printenv SLURM_MEM_PER_CPU') > 1024 / 2))
