@@ -115,6 +115,8 @@ sort_workers() {
 create_records() {
     local name hardware features creations=()
     local -A groups=()
+    # Slurm takes a deleted node off its switch, and puts a new record on one only when it reads topology.conf.
+    ((${#absent[@]} == 0)) || ! grep -q '^SwitchName=' topology.conf || : >"$STATE/outdated/configuration"
     for name in "${absent[@]}"; do
         hardware=${definitions[$name]% Features=*} features=${definitions[$name]##*=}
         groups[$hardware]+=,$name
