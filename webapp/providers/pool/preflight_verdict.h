@@ -1,11 +1,27 @@
 // What preflight's checks share: the facts, and the findings so far.
 #pragma once
 
-#include "providers/pool/preflight_judge.h"
+#include "model/catalog/image.h"
+#include "providers/pool/preflight_facts.h"
 
 enum {
     MEMORY_LEAST_PERCENT = 90 // firmware and the kernel keep some of what is installed
 };
+
+typedef struct {
+    Arena *arena;
+    const Machine *machine; // with the hardware that the facts gave
+    const Plan *plan;       // NULL for a service machine; one without a name is any plan that fits the machine
+    const Image *image;     // NULL until it is known which it will get
+    bool image_brings_more; // .deb files or a set-up script, which may install anything
+    int64_t slurm_uid;      // that of its cluster; 0 without one
+    Facts facts;
+    Time answered_at; // on the console's clock
+    const char *console_system_id;
+    const char *console_boot_id;
+    const char *twin;   // see `machine_twin`
+    FindingList *notes; // may be NULL; gets what is in order, each as a `fault` that has no fix
+} Examination;
 
 typedef struct {
     const Examination *exam;
