@@ -52,8 +52,10 @@ test('one machine is registered, its key accepted, and it is edited and removed'
   await admin.getByRole('link', { name: '127.0.2.3-1' }).click();
   const findings = [{ check: 'os', is_error: true, fault: 'It runs <b>another</b> system.', fix: 'Install Debian.' }];
   drover.sql(`update machines set check_id = null, passed = false, checked_at = now(), cpus = 64, memory_mib = 515000,
-    confines_jobs = true, findings = '${JSON.stringify(findings)}' where host_key is not null`);
+    confines_jobs = true, rdma_devices = '{mlx5_0}', gpu_direct = 'DMA-BUF',
+    findings = '${JSON.stringify(findings)}' where host_key is not null`);
   await expect(admin.getByRole('alert')).toContainText('<b>another</b>');
+  await expect(admin.getByRole('main')).toContainText(/GPUDirect RDMA\s*DMA-BUF/);
   await inspect(admin, 'machines-details');
 
   await admin.getByRole('button', { name: 'Actions' }).click();

@@ -13,6 +13,11 @@
 #define MAY_HAVE "k.kept_for <@ array[c.project_id]"
 #define FROM_CANDIDATES FROM_FREE " and " MAY_HAVE
 
+// Its user slurm has another uid than the cluster's machines have so far, or preflight found the usual one taken.
+#define HAS_ODD_UID                                                                                                    \
+    "coalesce(m.slurm_uid <> coalesce((select min(x.slurm_uid) from machines x join nodes n on n.id = x.node_id"       \
+    " where n.cluster_id = c.id), $4), m.findings @> '[{\"check\": \"uids\"}]', false)"
+
 // One lock covers all pool machines, so those that a request has counted as free are still free when it takes them.
 // False, with nothing locked, for a cluster that is not at a pool site.
 static bool lock_pool(Context *ctx, Id cluster_id) {
@@ -23,13 +28,15 @@ static bool lock_pool(Context *ctx, Id cluster_id) {
            db_lock(ctx, "machines");
 }
 
-// Those that are kept for the project come first, which leaves the others to everybody. Machines on one switch come
-// together, so that a cluster spans few switches. A limit of 0 is none.
+// Those that may not agree on Slurm's uid come last. Of the rest, those that are kept for the project come first, which
+// leaves the others to everybody. Machines on one switch come together, so that a cluster spans few switches. A limit
+// of 0 is none.
 static TextList lock_candidates(Context *ctx, Id cluster_id, bool for_workers, size_t limit) {
-    return db_texts(ctx,
-                    "select m.id" FROM_CANDIDATES " and m.os_release = i.release"
-                    " order by k.kept_for = '{}', m.switch_label, m.id limit $3 for update of m",
-                    PARAMS(DB_INT(cluster_id), DB_BOOL(for_workers), DB_ID((Id)limit)));
+    return db_texts(
+        ctx,
+        "select m.id" FROM_CANDIDATES " and m.os_release = i.release"
+        " order by " HAS_ODD_UID ", k.kept_for = '{}', m.switch_label, m.id limit $3 for update of m",
+        PARAMS(DB_INT(cluster_id), DB_BOOL(for_workers), DB_ID((Id)limit), DB_INT(MACHINE_USUAL_SLURM_UID)));
 }
 
 int64_t machines_free_for(Context *ctx, Id cluster_id, bool workers) {
