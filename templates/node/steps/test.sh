@@ -49,7 +49,8 @@ is_over() {
 
 # Sets `job`, which is empty where Slurm has none.
 is_queued_or_over() {
-    job=$(test_jobs --states=PENDING,RUNNING --format=%i) && [[ $job ]] || is_over
+    job=$(test_jobs --states=PENDING,RUNNING --format=%i) || job=''
+    [[ $job ]] || is_over
 }
 
 has_started() {
@@ -67,7 +68,8 @@ submit_as() {
     srun=$!
     wait_until 30 is_queued_or_over || die "Slurm did not take the test job"
     [[ $job ]] || { echo "Not as $1, whose job is refused: $(tail -n 1 output)" && return 1; }
-    waive_usage "$job" && scontrol release "$job" || die "The test job could not be released"
+    waive_usage "$job" || die "The test job could not be given its QOS"
+    scontrol release "$job" || die "The test job could not be released"
     echo "The test job runs as $1"
 }
 
