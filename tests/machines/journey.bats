@@ -110,7 +110,7 @@ worker_is() {
     assert_contains "$body" 'worker-2: CUDA works on 2 GPUs'
     # The machines have far more memory than their plan, and may have more CPUs.
     on_login first "srun --nodes=2 --mem=0 true && srun --nodes=2 --exclusive --gres=gpu:2 true"
-    (($(on_login first 'srun --gres=gpu:2 printenv SLURM_MEM_PER_CPU') > 1024 / 2))
+    (($(on_login first 'scontrol show config' | awk '$1 == "DefMemPerCPU" { print $3 }') > 1024 / 2))
     assert_contains "$(on_login first 'scontrol show config')" "DefCpuPerGPU=$(sql 'select cpus_per_gpu from clusters')"
     [[ $MACHINE_RELEASE == bookworm ]] || assert_contains "$(on_login first 'scontrol show topology leaf2')" Nodes=worker-2
     assert_equal "$(sql 'select confines_jobs from clusters')" f
