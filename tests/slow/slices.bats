@@ -93,7 +93,7 @@ slices_are_scheduled() {
     [[ $cluster == old ]] || assert_equal "$(devices_for --container="$(bundle_of_node)" --gres=gpu:3g.40gb:1)" "$(listed 3g.40gb)"
 
     job=$(long_job --gres=gpu:3g.40gb:1)
-    await_node worker-1 "[.slices[] | select(.jobs[0].id == \"$job\" and .memory_used_mib > 0) | .profile] == [\"3g.40gb\"]"
+    await_node worker-1 ".state == \"Mixed\" and [.slices[] | select(.jobs[0].id == \"$job\" and .memory_used_mib > 0) | .profile] == [\"3g.40gb\"]"
     assert_json '[.jobs[0].gpu_indices, .gpus_allocated, .devices[2].metrics.utilisation] | tojson' '[[2],1,null]'
     api GET "/clusters/$cluster/jobs/$job"
     assert_json '[.slices[].uuid, .gpu_use] | tojson' "[\"$(listed 3g.40gb)\",null]"
