@@ -98,7 +98,7 @@ test('MIG slices are scheduled, and shown with the job that holds each', async (
   await slice.getByRole('link').click();
   await expect(admin.locator('#job-slices tbody th')).toHaveText(['2g.20gb']);
   await inspect(admin, 'job-sliced');
-  await admin.goto(CLUSTER);
+  await admin.goto(`${CLUSTER}/overview`);
   await expect(admin.getByRole('heading', { name: 'GPUs, counting 4 MIG slices' })).toBeVisible();
   await inspect(admin, 'overview-sliced');
 });
