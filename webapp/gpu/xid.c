@@ -72,9 +72,11 @@ static char *past_mark(char *at, bool *is_switch) {
 
 bool xid_parse(Arena *arena, const char *line, Xid *xid) {
     static const double MOST_SECONDS = 1e10;
-    char *at = NULL;
+    if (*line != '[')
+        return false;
+    char *at;
     bool is_switch = false;
-    double seconds = *line == '[' ? strtod(line + 1, &at) : -1;
+    double seconds = strtod(line + 1, &at);
     at = seconds >= 0 && seconds < MOST_SECONDS ? past_mark(at, &is_switch) : NULL;
     if (!at)
         return false;
