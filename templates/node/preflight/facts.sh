@@ -1,11 +1,11 @@
 #!/bin/bash
 # Reports facts for webapp/providers/pool/preflight_facts.c. It changes nothing and judges nothing, and a fact that cannot be
 # had is left out. All subjects are read at once, so that a driver or a mount that hangs hides only its own.
+shopt -s nullglob
 # shellcheck source=say.sh
 . preflight/say.sh
 # shellcheck source=gpus.sh
 . preflight/gpus.sh
-shopt -s nullglob
 STATE=/var/lib/drover
 NETWORK_FILE_SYSTEMS='nfs|nfs4|lustre|cifs|smb3|ceph|beegfs|gpfs|wekafs|panfs|fuse.sshfs|fuse.glusterfs|fuse.ceph-fuse'
 FILE_SERVERS='ganesha.nfsd|smbd|glusterfsd|ceph-osd|beegfs-(storage|meta).*'

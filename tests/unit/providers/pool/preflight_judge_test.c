@@ -14,8 +14,8 @@
     DETAILS "smi_details|    Fabric\nsmi_details|        State : " state "\nsmi_details|        Status : " status "\n"
 #define MIG(now, next)                                                                                                 \
     DETAILS                                                                                                            \
-        "smi_details|    MIG Mode\nsmi_details|        Current : " now "\nsmi_details|        Pending : " next         \
-        "\nsmi_details|    ECC Mode\nsmi_details|        Current : Enabled\nsmi_details|        Pending : Enabled\n"
+    "smi_details|    MIG Mode\nsmi_details|        Current : " now "\nsmi_details|        Pending : " next             \
+    "\nsmi_details|    ECC Mode\nsmi_details|        Current : Enabled\nsmi_details|        Pending : Enabled\n"
 #define READINGS                                                                                                       \
     "smi_query_status: 0\nsmi_query|0, 00000000:18:00.0, GPU-a, 0, 1, 81559, 30, 70, H100\n"                           \
     "smi_query|1, 00000000:19:00.0, GPU-b, 0, 1, 81559, 30, 70, H100\n"
