@@ -20,7 +20,12 @@ setup_file() {
 }
 
 teardown_file() { remove_console; }
-teardown() { [[ ${BATS_TEST_COMPLETED:-} ]] || { show_console_log && show_vm_logs; }; }
+teardown() {
+    [[ ! ${BATS_TEST_COMPLETED:-} ]] || return 0
+    tell_qemu files cont
+    show_console_log
+    show_vm_logs
+}
 
 INSIDE=--container=/shared/containers/tiny
 
@@ -187,6 +192,7 @@ SCRIPT
     cut_power_of worker-1
     await_node worker-1
     end_writer queued
+    end_writer steady
     wait_until 600 job_is "$(<"$LAB/queued.id")" COMPLETED
     assert_contains "$(as_root controller "scontrol show job $(<"$LAB/steady.id")")" Restarts=1
     assert_contains "$(as_root worker-1 'nft list table inet drover')" 'policy drop'
@@ -212,7 +218,6 @@ SCRIPT
 }
 
 @test "the requeued job runs again, and keeps what it wrote before the power cut" {
-    end_writer steady
     wait_until 300 job_is "$(<"$LAB/steady.id")" COMPLETED
     assert_equal "$(in_home 'cat steady.runs queued.runs' | xargs)" 'worker-1 worker-1 worker-1'
     assert_equal "$(in_home 'head -n 3 steady.out' | xargs)" '1 2 3'

@@ -10,7 +10,7 @@ NEEDLESS_UNITS=(getty.target user@.service user-runtime-dir@.service sshd-keygen
 NEEDLESS_GENERATORS=(systemd-{ssh,getty,sysv,gpt-auto,hibernate-resume,tpm2,debug,run,rc-local,system-update}-generator)
 # Without norandmaps, qemu translates every program and library anew at each exec.
 KERNEL_OPTIONS='console=ttyS0 quiet norandmaps mitigations=off cryptomgr.notests nowatchdog init_on_alloc=0 no_timer_check
-    tsc=reliable net.ifnames=0 systemd.service_watchdogs=0'
+    transparent_hugepage=never apparmor=0 audit=0 psi=0 hardened_usercopy=off tsc=reliable net.ifnames=0 systemd.service_watchdogs=0'
 
 # For setup_file, after start_lab. Exports ACCELERATOR.
 start_qemu_lab() {

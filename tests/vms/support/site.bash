@@ -122,12 +122,12 @@ job_is_saved() {
     as_root controller "cd /var/lib/drover/slurmctld && grep -q $1.out job_state && ! test job_state -nt /run/slurm/job-files-synced"
 }
 
-# await_fresh_reading NODE: the last answer is then what the console has read from it since this call.
+# await_fresh_reading NODE: the last answer is then what the console has read from it, and from Slurm, since this call.
 await_fresh_reading() {
     local now
     now=$(date --utc +%FT%T)
     api POST /clusters/real/refresh
-    await_answer "/nodes/$1" ".read_at[:19] > \"$now\""
+    await_answer "/nodes/$1" "[.read_at, .snapshot.taken_at] | all(.[:19] > \"$now\")"
 }
 
 boot_of() {
