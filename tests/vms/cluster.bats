@@ -48,7 +48,8 @@ run_tasks() {
     inside=$(as_researcher 'cat inside')
 }
 
-@test "machines with their own kernels pass preflight" {
+@test "machines with their own kernels pass preflight, and the doctor loads no module on them" {
+    local modules
     echo "# note: the machines run under $ACCELERATOR" >&3
     api POST /api/v1/plans '{"name": "lab-gpu", "site": "lab", "title": "GPU server", "cpus": 2, "memory_mib": 1280,
         "gpus": 2, "gpu_model": "Test GPU", "gpu_type": "test", "gpu_memory_mib": 1024}'
@@ -60,6 +61,9 @@ run_tasks() {
     for name in head1 head2 gpu1 gpu2; do
         wait_for_machine "$name" free
     done
+    modules=$(on_machine gpu1 cut -d ' ' -f 1 /proc/modules)
+    drover doctor --machine gpu1
+    assert_equal "$(on_machine gpu1 cut -d ' ' -f 1 /proc/modules)" "$modules"
 }
 
 @test "an NFS export that squashes root says what it needs, and is content once it has that" {
@@ -208,8 +212,8 @@ SCRIPT
     assert_code 202
     operation=$(json .operation)
     wait_until 600 has_booted_since worker-2 "$boot"
-    await_fresh_reading worker-2
-    assert_json '[.health, ([.devices[] | select(.present)] | length)]' '["Rebooting",0]'
+    await_answer /nodes/worker-2 '.problem // "" | test("waits for its GPUs")'
+    assert_json .health Rebooting
     as_root worker-2 'test -e /etc/ssh-was-dropped && add-gpus'
     wait_for_operation "$operation"
     await_answer /nodes/worker-2 '.health == "Healthy" and .flags == []'
