@@ -2,13 +2,14 @@
 # Services as instances of drover@.service. At boot drover-boot.service starts them, once the firewall stands.
 
 supervisor_install() {
-    local unit
+    local unit has_changed=false
     for unit in drover@.service drover-boot.service; do
         differs "$STATE/kit/$unit" "/etc/systemd/system/$unit" || continue
         put "$STATE/kit/$unit" "/etc/systemd/system/$unit"
-        systemctl daemon-reload
+        has_changed=true
     done
-    systemctl is-enabled --quiet drover-boot.service || systemctl enable --quiet drover-boot.service
+    ! $has_changed || systemctl daemon-reload
+    systemctl is-enabled --quiet drover-boot.service || systemctl enable --quiet --no-reload drover-boot.service
 }
 
 supervisor_start() {
