@@ -5766,17 +5766,40 @@ components:
         name: {type: string}
         family: {type: string}
         release: {type: string}
-        slurm_version: {type: string}
+        slurm_version:
+          type: string
+          description: The newest release in `found_slurm`. While that is empty, the one that the version declares.
+        found_slurm:
+          type: object
+          additionalProperties: {type: string}
+          description: For each provider, the version that it last brought.
+        past_support: {type: boolean, description: SchedMD no longer supports `slurm_version`.}
+        unavailable: {type: [string, "null"], description: Why no cluster can take it just now.}
         latest: {type: boolean}
         os: {type: string, enum: [debian, ubuntu]}
         providers: {type: array, items: {type: string}}
         gpu: {type: boolean}
         untested: {type: boolean}
+        opt_in: {type: boolean, description: Any other version makes a better default.}
         worked_on:
           type: array
           items: {type: string}
           description: The providers where it has worked. Such a version is the default before a newer one.
-      required: [name, family, release, slurm_version, latest, os, providers, gpu, untested, worked_on]
+      required:
+      - name
+      - family
+      - release
+      - slurm_version
+      - found_slurm
+      - past_support
+      - unavailable
+      - latest
+      - os
+      - providers
+      - gpu
+      - untested
+      - opt_in
+      - worked_on
     CatalogSite:
       type: object
       properties:
@@ -5810,6 +5833,10 @@ components:
           type: [array, "null"]
           items: {type: string}
           description: The same for private addresses. Leave out routers and other hosts.
+        trusted_ranges:
+          type: [array, "null"]
+          items: {type: string}
+          description: Your own hosts, such as monitoring, that may reach any port of a cluster's machines but Slurm's and the login node's SSH. Leave out machines that tenants get.
         command_seconds: {type: [integer, "null"], minimum: 1, maximum: 86400, description: For each of the commands.}
         used_by: {type: array, items: {type: string}, readOnly: true}
     CatalogFamily:
@@ -5819,6 +5846,23 @@ components:
         title: {type: string, maxLength: 100, description: A new entry needs it.}
         description: {type: string, maxLength: 500, description: A new entry needs it. The create form shows it.}
         used_by: {type: array, items: {type: string}, readOnly: true}
+    PackageSource:
+      type: object
+      properties:
+        name: {type: string, description: A new entry needs it.}
+        url:
+          type: [string, "null"]
+          description: 'Of the repository, or of your mirror of it. Without a password: a cluster''s root can read it.'
+        suite:
+          type: [string, "null"]
+          description: A code name like trixie, or / for a flat repository such as NVIDIA's.
+        components:
+          type: [array, "null"]
+          items: {type: string}
+          description: Like main. A flat repository has none.
+        key:
+          type: [string, "null"]
+          description: The repository's OpenPGP public key, of up to 64 KiB. It is trusted for this source alone.
     CatalogImage:
       type: object
       properties:
@@ -5832,22 +5876,46 @@ components:
           description: A new entry needs it. Local nodes take only Debian images that are a plain list of packages.
         os: {type: string, enum: [debian, ubuntu], description: A new entry needs it.}
         release: {type: string, description: 'A new entry needs it. The code name: bookworm, trixie, noble.'}
-        slurm_version: {type: string, description: 'A new entry needs it. What the packages hold, like 24.11.'}
+        slurm_version:
+          type: string
+          description: A new entry needs it. What the packages should hold, like 24.11. What nodes report takes its place.
         packages:
           type: array
           items: {type: string}
           description: A new entry needs it. Up to 500 names, separated by spaces, commas or lines.
-        gpu: {type: boolean, description: It lists the NVIDIA driver and libraries.}
+        gpu:
+          type: boolean
+          description: It lists the NVIDIA driver and libraries. apt then also uses contrib and non-free.
         alternatives:
           type: object
           additionalProperties: {type: array, items: {type: string}}
           description: 'What counts as a package being installed already, one package a line: nvidia-driver: nvidia-open* /usr/bin/nvidia-smi'
+        sources:
+          type: [array, "null"]
+          items: {$ref: '#/components/schemas/PackageSource'}
+          description: Up to 8 apt repositories besides the machines' own. One without a key keeps the version from being used.
         setup_script:
           type: [string, "null"]
           description: Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB.
         untested: {type: boolean, description: Nobody has run it yet. It is marked so wherever it shows.}
+        opt_in:
+          type: boolean
+          description: Any other version makes a better default, and Update Image does not choose it unasked.
         notes: {type: [string, "null"], maxLength: 500}
         used_by: {type: array, items: {type: string}, readOnly: true}
+        found:
+          type: object
+          properties:
+            slurm:
+              type: object
+              additionalProperties: {type: string}
+              description: For each provider, the version that it last brought.
+            past_support: {type: boolean, description: SchedMD no longer supports its Slurm.}
+            key_fingerprints:
+              type: object
+              additionalProperties: {type: array, items: {type: string}}
+              description: For each package source.
+          readOnly: true
     CatalogPlan:
       type: object
       properties:
@@ -6038,14 +6106,23 @@ components:
         confines_jobs:
           type: [boolean, "null"]
           description: Whether cgroups hold jobs to their CPUs, memory and GPUs. Null until it has its machines.
+        mpi:
+          type: [string, "null"]
+          enum: [srun, mpirun, on-request, none, null]
+          description: What starts MPI ranks. With `on-request` and `none` no MPI is installed, and `srun --mpi=pmix` works only with the first. Null until the nodes have been asked.
         versions:
           type: object
           properties:
-            slurm: {type: [string, "null"]}
+            slurm: {type: [string, "null"], description: The controller's.}
+            slurm_past_support: {type: boolean, description: SchedMD no longer supports that release.}
+            other_slurm:
+              type: object
+              additionalProperties: {type: string}
+              description: By node, where it reported another release.
             driver: {type: [string, "null"]}
             cuda: {type: [string, "null"]}
             nccl: {type: [string, "null"]}
-          required: [slurm, driver, cuda, nccl]
+          required: [slurm, slurm_past_support, other_slurm, driver, cuda, nccl]
           description: What was found on the nodes; null where nothing was.
         actions: {type: array, items: {type: string}, description: What the caller may do to it now.}
       required:
@@ -6067,6 +6144,7 @@ components:
       - billing
       - has_lifecycle_script
       - confines_jobs
+      - mpi
       - versions
       - actions
     SlurmTexts:
@@ -6125,11 +6203,12 @@ components:
           type: [object, "null"]
           properties:
             total: {type: integer}
+            mig_slices: {type: integer, description: 'How many of the total are MIG slices, which count as one each.'}
             allocated: {type: integer}
             busy: {type: [integer, "null"]}
             unavailable: {type: integer}
             simulated: {type: boolean}
-          required: [total, allocated, busy, unavailable, simulated]
+          required: [total, mig_slices, allocated, busy, unavailable, simulated]
         jobs:
           type: [object, "null"]
           properties: {running: {type: integer}, pending: {type: integer}}
@@ -6299,6 +6378,30 @@ components:
       - gpus_idle
       - silent_nodes
       - folded
+    MigSlice:
+      type: object
+      properties:
+        node: {type: string}
+        gpu: {type: integer, description: The `index` of the GPU that it is part of.}
+        profile: {type: string, description: 'Its type in Slurm, such as `1g.10gb`.'}
+        gpu_instance: {type: integer}
+        compute_instance: {type: integer}
+        uuid: {type: [string, "null"]}
+        slurm_index: {type: [integer, "null"], description: Null where Slurm has not been given this slice.}
+        engine_activity: {type: [integer, "null"], description: In percent. Null without dcgm-exporter.}
+        memory_used_mib: {type: [integer, "null"]}
+        memory_total_mib: {type: [integer, "null"]}
+      required:
+      - node
+      - gpu
+      - profile
+      - gpu_instance
+      - compute_instance
+      - uuid
+      - slurm_index
+      - engine_activity
+      - memory_used_mib
+      - memory_total_mib
     Job:
       type: object
       properties:
@@ -6351,6 +6454,10 @@ components:
             peak_memory_mib: {type: [integer, "null"]}
             idle_since: {type: [string, "null"], format: date-time}
           required: [utilisation, mean_utilisation, peak_memory_mib, idle_since]
+        slices:
+          type: array
+          items: {$ref: '#/components/schemas/MigSlice'}
+          description: The MIG slices that it holds now.
         earlier_runs: {type: array, items: {$ref: '#/components/schemas/JobInBrief'}}
         snapshot: {$ref: '#/components/schemas/Snapshot'}
         simulated: {type: boolean}
@@ -6388,6 +6495,7 @@ components:
       - command
       - dependency
       - gpu_use
+      - slices
       - earlier_runs
       - snapshot
       - simulated
@@ -6451,6 +6559,9 @@ components:
             gpu_memory_mib: {type: [integer, "null"]}
             gpu_driver: {type: [string, "null"]}
             rdma_devices: {type: array, items: {type: string}}
+            gpu_direct:
+              type: [string, "null"]
+              description: 'How RDMA devices reach the GPUs'' memory: DMA-BUF, nvidia-peermem or none. Null without such devices, or before a driver is loaded.'
             confines_jobs: {type: boolean}
           required:
           - hostname
@@ -6463,6 +6574,7 @@ components:
           - gpu_memory_mib
           - gpu_driver
           - rdma_devices
+          - gpu_direct
           - confines_jobs
       required:
       - name
@@ -6815,7 +6927,8 @@ components:
           enum: [Healthy, XID Error, Missing GPU, GPU Error, Rebooting, Unavailable, No data]
         problem: {type: [string, "null"]}
         gpus: {type: integer}
-        gpus_allocated: {type: [integer, "null"]}
+        gpus_allocated: {type: [integer, "null"], description: A MIG slice counts as one.}
+        mig_slices: {type: [integer, "null"], description: How many Slurm schedules there.}
         simulated_gpus: {type: boolean}
         gpu_source: {type: [string, "null"], enum: [dcgm-exporter, nvidia-smi, null]}
         gpu_metrics: {$ref: '#/components/schemas/GpuMetrics'}
@@ -6837,6 +6950,7 @@ components:
       - problem
       - gpus
       - gpus_allocated
+      - mig_slices
       - simulated_gpus
       - gpu_source
       - gpu_metrics
@@ -6854,7 +6968,7 @@ components:
         id: {type: string}
         name: {type: string}
         user: {type: string}
-        gpu_indices: {type: array, items: {type: integer}}
+        gpu_indices: {type: array, items: {type: integer}, description: 'The GPUs that it has, whole or in part.'}
       required: [id, name, user, gpu_indices]
     NodeInFull:
       type: object
@@ -6872,7 +6986,8 @@ components:
           enum: [Healthy, XID Error, Missing GPU, GPU Error, Rebooting, Unavailable, No data]
         problem: {type: [string, "null"]}
         gpus: {type: integer}
-        gpus_allocated: {type: [integer, "null"]}
+        gpus_allocated: {type: [integer, "null"], description: A MIG slice counts as one.}
+        mig_slices: {type: [integer, "null"], description: How many Slurm schedules there.}
         simulated_gpus: {type: boolean}
         gpu_source: {type: [string, "null"], enum: [dcgm-exporter, nvidia-smi, null]}
         gpu_metrics: {$ref: '#/components/schemas/GpuMetrics'}
@@ -6899,6 +7014,34 @@ components:
               problem: {type: [string, "null"]}
               metrics: {$ref: '#/components/schemas/GpuMetrics'}
             required: [index, present, bus, uuid, model, fault, health, problem, metrics]
+        slices:
+          type: array
+          items:
+            type: object
+            properties:
+              node: {type: string}
+              gpu: {type: integer, description: The `index` of the GPU that it is part of.}
+              profile: {type: string, description: 'Its type in Slurm, such as `1g.10gb`.'}
+              gpu_instance: {type: integer}
+              compute_instance: {type: integer}
+              uuid: {type: [string, "null"]}
+              slurm_index: {type: [integer, "null"], description: Null where Slurm has not been given this slice.}
+              engine_activity: {type: [integer, "null"], description: In percent. Null without dcgm-exporter.}
+              memory_used_mib: {type: [integer, "null"]}
+              memory_total_mib: {type: [integer, "null"]}
+              jobs: {type: array, items: {$ref: '#/components/schemas/NodeJob'}}
+            required:
+            - node
+            - gpu
+            - profile
+            - gpu_instance
+            - compute_instance
+            - uuid
+            - slurm_index
+            - engine_activity
+            - memory_used_mib
+            - memory_total_mib
+            - jobs
         jobs: {type: array, items: {$ref: '#/components/schemas/NodeJob'}}
         xids:
           type: array
@@ -6924,6 +7067,7 @@ components:
       - problem
       - gpus
       - gpus_allocated
+      - mig_slices
       - simulated_gpus
       - gpu_source
       - gpu_metrics
@@ -6936,6 +7080,7 @@ components:
       - booted_at
       - read_at
       - devices
+      - slices
       - jobs
       - xids
       - snapshot
@@ -7096,11 +7241,13 @@ components:
       properties:
         state: {type: string, enum: [unchecked, healthy, unhealthy]}
         cause: {type: [string, "null"]}
+        warning: {type: [string, "null"]}
+        squashes_root: {type: [boolean, "null"]}
         checked_at: {type: [string, "null"], format: date-time}
         check_pending: {type: boolean}
         size_bytes: {type: [integer, "null"]}
         used_bytes: {type: [integer, "null"]}
-      required: [state, cause, checked_at, check_pending, size_bytes, used_bytes]
+      required: [state, cause, warning, squashes_root, checked_at, check_pending, size_bytes, used_bytes]
     VolumeMount:
       type: object
       properties: {project: {type: string}, cluster: {type: string}, mount_path: {type: string}}
