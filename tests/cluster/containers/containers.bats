@@ -39,7 +39,10 @@ page_has() {
 
 @test "an MPI all-reduce runs on two nodes" {
     on_login box 'cat >/shared/allreduce.py' <"$checkout/docs/examples/allreduce.py"
-    assert_equal "$(on_login box 'srun --nodes=2 --ntasks-per-node=1 python3 /shared/allreduce.py' | sort)" \
+    local launch='srun --nodes=2 --ntasks-per-node=1'
+    # Debian's build of 26.05 has no PMIx.
+    [[ $(on_login box sinfo --version) != *' 26.05.'* ]] || launch="salloc --quiet ${launch#srun } mpirun --allow-run-as-root"
+    assert_equal "$(on_login box "$launch python3 /shared/allreduce.py" | sort)" \
         $'worker-1: rank 0 of 2, sum 3\nworker-2: rank 1 of 2, sum 3'
 }
 
@@ -59,6 +62,7 @@ page_has() {
 
 @test "two members run the one image on two nodes, as themselves, with their volumes and GPUs" {
     local name job='echo $SLURMD_NODENAME $(marked -un) $(cat /etc/release) $FROM_IMAGE $(ls /dev/nvidia$CUDA_VISIBLE_DEVICES) >out.$SLURM_NODEID'
+    local in_terminal="python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'"
     for name in researcher1 researcher2; do
         add_member $name
         assert_equal "$(as_member $name "srun --nodes=2 --gres=gpu:1 $TINY sh -c '$job' && cat out.*")" \
@@ -66,7 +70,7 @@ page_has() {
     done
     assert_contains "$(as_member researcher2 "srun $TINY ls ../researcher1 2>&1")" 'Permission denied'
     assert_equal "$(as_member researcher1 "sbatch --quiet --wait --output=batch $TINY --wrap 'cat /etc/release' && cat batch")" tiny
-    assert_contains "$(as_member researcher1 "script -qec \"srun $TINY --pty ls -l /proc/self/fd/0\" /dev/null" </dev/null)" /dev/pts/
+    assert_contains "$(as_member researcher1 "$in_terminal srun $TINY --pty ls -l /proc/self/fd/0" </dev/null)" /dev/pts/
     assert_contains "$(on_login box "srun $TINY sh -c 'echo changed >/etc/release' 2>&1")" 'Read-only file system'
 }
 
@@ -145,7 +149,7 @@ volume_is_healthy() {
     answer_is /container-runtimes '[.pyxis, .nvidia_toolkit, .warnings, .cache_obstacle]' '[false,null,[],null]'
     apply POST /actions/reconfigure '{}'
     members_api GET /container-runtimes
-    assert_contains "$(json '.warnings[0]')" 'On login: Pyxis does not load in Slurm 24.11'
+    assert_contains "$(json '.warnings[0]')" "On login: Pyxis does not load in Slurm $(release_of "$NEWER_IMAGE")"
     assert_equal "$(on_login box 'srun echo works')" works
 }
 
