@@ -5,7 +5,7 @@ load ../support/all
 load ../support/members
 
 export MEMBERS_CLUSTER=lab
-RANKS='python3 -c "from mpi4py import MPI; print(MPI.COMM_WORLD.size)"'
+RANKS='python3 -c "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1))"'
 
 setup_file() {
     start_console

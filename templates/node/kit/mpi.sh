@@ -33,3 +33,9 @@ report_mpi() {
     ! SLURM_CONF=$PWD/probe.conf srun_loads --mpi=pmix || echo "pmix: yes"
     ! command -v mpirun >/dev/null || echo "mpirun: yes"
 }
+
+# Debian's Open MPI 6 comes confined to loopback, where ranks start on every node and then cannot reach each other.
+let_mpi_leave_loopback() {
+    local conf=/etc/openmpi/openmpi-mca-params.conf
+    [[ ! -w $conf ]] || edit_in_place "$conf" 's/^btl_tcp_if_include *= *lo$/# &/'
+}

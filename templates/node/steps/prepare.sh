@@ -34,6 +34,7 @@ service_ensure "${services[@]}"
 
 echo "hostname: ${HOSTNAME%%.*}"
 report_slurm
+let_mpi_leave_loopback
 report_mpi
 if [[ -e is-worker && ! -e is-simulated ]]; then
     hardware=$(slurmd -C)
