@@ -32,7 +32,13 @@ assert_prints() {
     done
 }
 
+require_pmix() {
+    api GET /clusters/box
+    [[ $(json .mpi) != mpirun ]] || skip 'This Slurm has no PMIx'
+}
+
 @test "an MPI all-reduce runs on two tasks of two nodes, for a member and for root" {
+    require_pmix
     local job='--nodes=2 --ntasks=4 python3 /shared/allreduce.py | cut -d " " -f 2-' expected
     expected=$(printf 'rank %s of 4, sum 10\n' 0 1 2 3 | paste -sd,)
     assert_prints "$expected" "$job"
@@ -40,6 +46,7 @@ assert_prints() {
 }
 
 @test "tasks on a node can read each other's memory" {
+    require_pmix
     assert_prints '0 read 101,1 read 102,2 read 100' '--nodes=1 --ntasks=3 python3 /shared/task.py memory'
 }
 
