@@ -10,6 +10,7 @@
 # shellcheck source=../kit/test-member.sh
 . kit/test-member.sh
 
+ALL_WELL='^\S+: (passed$|CUDA works)'
 mapfile -t workers <workers
 mapfile -t mounts <mounts
 list=$(with_commas "${workers[@]}")
@@ -17,7 +18,7 @@ gpus=$(<gpus)
 [[ -e is-simulated ]] && hardware=simulated || hardware=real
 # These say only where it runs and with what. How it is launched is left to the cluster's defaults.
 options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
-    --ntasks-per-node=1 --time=4 --chdir=/ --quiet)
+    --ntasks-per-node=1 --time=4 --chdir=/ --quiet --comment="Drover's test of new workers, at no cost to its user")
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
 task=(bash --norc -c "$(<test-job.sh)" test-job "$gpus" "$hardware" "${mounts[@]}")
 
@@ -68,25 +69,57 @@ submit_as() {
     srun=$!
     wait_until 30 is_queued_or_over || die "Slurm did not take the test job"
     [[ $job ]] || { echo "Not as $1, whose job is refused: $(tail -n 1 output)" && return 1; }
-    waive_usage "$job" || die "The test job could not be given its QOS"
-    scontrol release "$job" || die "The test job could not be released"
+    if ! waive_usage "$job" || ! scontrol release "$job"; then
+        echo "Not as $1, whose job could not be given its QOS and released"
+        cancel_test_job
+        return 1
+    fi
+    members_job=$job
     echo "The test job runs as $1"
 }
 
-submit() {
+# Sets `members_job`, which is empty where no member will do.
+submit_as_member() {
     local login home
+    members_job=''
     while read -r login home; do
         [[ $login ]] || continue
         trap 'cancel_test_job; close_test_to_members' EXIT
         ! submit_as "$login" "$home" || return 0
     done <members
-    srun "${options[@]}" "${task[@]}" >output 2>&1 &
-    srun=$!
+}
+
+# For the job that was submitted last. Sets `status`, and `unstarted` to the cause if it never ran.
+see_through() {
+    status=0 unstarted=''
+    wait_until 30 is_queued_or_over || true
+    # The reservation does not keep out the jobs of a maintenance window, so the test job is first in line before they open.
+    [[ ${reasons[*]} != *@("$UNTESTED"|"$IMAGE_UPDATE")* ]] || lift workers "$UNTESTED" "$IMAGE_UPDATE"
+    if wait_until 60 has_started; then
+        wait "$srun" || status=$?
+    else
+        unstarted="The test job did not start within a minute. Slurm's reason: $(test_jobs --format=%r || true)"
+        cancel_test_job
+    fi
+}
+
+# Sets `ending` to STATE/NODES.
+members_job_has_settled() {
+    ending=$(queue --states=all --jobs="$members_job" --format=%T/%N) && [[ $ending != COMPLETING* ]]
+}
+
+# A limit may hold a member's job back, they may cancel all their jobs, and a lockout ends their srun. None of that
+# says anything about the workers.
+was_cut_short() {
+    [[ ! $unstarted ]] || return 0
+    ((status != 0)) || return 1
+    ! grep -vE "$ALL_WELL" output | grep -E "^(${list//,/|}): |launch failed" >/dev/null || return 1
+    wait_until 60 members_job_has_settled && [[ $ending == @(CANCELLED/*|RUNNING/*|*/) ]]
 }
 
 # What a worker's task said, or else srun.
 first_complaint() {
-    grep -E "^${missing[0]}: " output || grep -m 1 -vE '^\S+: (passed$|CUDA works)' output || echo 'It printed nothing'
+    grep -E "^${missing[0]}: " output || grep -m 1 -vE "$ALL_WELL" output || echo 'It printed nothing'
 }
 
 # The workers of a creation that is retried have passed once, and are open already if only its end was lost.
@@ -109,17 +142,23 @@ else
     options+=(--partition=main)
 fi
 
-submit
-wait_until 30 is_queued_or_over || true
-# The reservation does not keep out the jobs of a maintenance window, so the test job is first in line before they open.
-[[ ${reasons[*]} != *@("$UNTESTED"|"$IMAGE_UPDATE")* ]] || lift workers "$UNTESTED" "$IMAGE_UPDATE"
-if ! wait_until 60 has_started; then
-    reason=$(test_jobs --format=%r) || true
-    cancel_test_job
-    die "The test job did not start within a minute. Slurm's reason: $reason"
+submit_as_member
+if [[ $members_job ]]; then
+    see_through
+    if was_cut_short; then
+        echo "${unstarted:-The test job was cancelled}. It runs again, as root"
+        cancel_test_job
+        members_job=''
+    fi
 fi
-status=0
-wait "$srun" || status=$?
+if [[ ! $members_job ]]; then
+    # A member's srun may still write to it.
+    rm -f output
+    srun "${options[@]}" "${task[@]}" >output 2>&1 &
+    srun=$!
+    see_through
+fi
+[[ ! $unstarted ]] || die "$unstarted"
 cat output
 [[ $gpus == 0 || $hardware == real ]] || echo "The GPUs are simulated, so CUDA was not tried"
 missing=()
