@@ -1,6 +1,7 @@
 #include "model/clusters/action.h"
 
 #include "model/access/audit.h"
+#include "model/clusters/provisioning.h"
 #include "model/operations/operation.h"
 
 enum {
@@ -146,4 +147,15 @@ Id action_submit(Context *ctx, const Cluster *cluster, const ActionRequest *requ
 const char *action_name_workers(Arena *arena, TextList names) {
     return names.count > WORKERS_NAMED ? text_count(arena, (int64_t)names.count, "worker")
                                        : text_join(arena, names, ", ");
+}
+
+void action_tell_job_defaults(Context *ctx, const Cluster *cluster, bool adds_machine, Preview *preview) {
+    if (!provisioning_is_on_pool(ctx, cluster->id))
+        return;
+    bool is_first = !provisioning_job_defaults(ctx, cluster->id).memory_per_cpu;
+    if (is_first || adds_machine)
+        preview_add(ctx, &preview->effects,
+                    "%s Queued jobs lose no memory where they still fit, nor running jobs until they are requeued.",
+                    is_first ? "The default memory and CPUs of a job change from the plan's to what the workers have."
+                             : "If a new machine has less than the others, the default memory and CPUs of a job fall.");
 }

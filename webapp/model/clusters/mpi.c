@@ -25,6 +25,10 @@ MpiLaunch mpi_launch_of(Context *ctx, Id cluster_id) {
     return row_bool(row, "mpirun") ? MPI_BY_SRUN : MPI_ON_REQUEST;
 }
 
+bool mpi_defaults_to_pmix(MpiLaunch launch, const Image *image) {
+    return launch == MPI_BY_SRUN || (launch == MPI_UNKNOWN && text_list_has(image->packages, "openmpi-bin"));
+}
+
 TextList mpi_workers_still_with_pmix(Context *ctx, Id cluster_id) {
     return db_texts(ctx,
                     "select n.name from nodes n join images i on i.id = n.old_image_id"

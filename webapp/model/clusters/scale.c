@@ -44,6 +44,7 @@ static bool preview_growth(Context *ctx, const Cluster *cluster, int64_t workers
     preview_add(ctx, &preview->effects,
                 "Adds %s, with all that the others have. Each passes a test job before it takes any other.",
                 action_name_workers(ctx->arena, preview->added));
+    action_tell_job_defaults(ctx, cluster, true, preview);
     add_price(ctx, cluster, workers, "Once they have joined", preview);
     return true;
 }
@@ -182,6 +183,7 @@ bool preview_replace(Context *ctx, const Cluster *cluster, const ActionRequest *
         ctx, &preview->effects,
         "%s gets another machine, which passes a test job. It keeps its name, partitions, reservations and features, and a person's drain.",
         node->name);
+    action_tell_job_defaults(ctx, cluster, true, preview);
     preview_add(ctx, &preview->effects, "The price stays the same.");
     preview_add(ctx, &preview->warnings, "Files on the old machine's own disks are lost. Volumes keep theirs.");
     return true;

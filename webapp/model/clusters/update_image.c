@@ -4,6 +4,7 @@
 #include "model/clusters/cluster_release.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
+#include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/nodes/node_change.h"
 #include "slurm/release.h"
@@ -104,6 +105,20 @@ static void add_effects(Context *ctx, const Cluster *cluster, Preview *preview) 
                     : "");
 }
 
+// For a change of release. What the new Slurm can load is known only once it is installed, when there is no way back.
+static void warn_of_pmix(Context *ctx, const Cluster *cluster, const Image *image, Preview *preview) {
+    const Image *present = image_get(ctx, cluster->image_id);
+    if (!present || !mpi_defaults_to_pmix(mpi_launch_of(ctx, cluster->id), present))
+        return;
+    bool is_debians_26_05 = text_equal(image->os, "debian") && text_list_has(image->packages, "slurmctld") &&
+                            !image->sources.count && text_equal(coming_slurm(ctx, cluster, image), "26.05");
+    preview_add(
+        ctx, &preview->warnings,
+        "%s srun can no longer start Open MPI programs. Running batch jobs keep PMIx, but queued and requeued ones "
+        "that rely on it fail. Have them call mpirun instead, and submit them again, before the update.",
+        is_debians_26_05 ? "Debian's Slurm 26.05 has no PMIx, so" : "If the new Slurm was built without PMIx,");
+}
+
 bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     if (text_is_empty(request->image))
         return fail_field(ctx, "image", "Please select an image version");
@@ -129,11 +144,14 @@ bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *re
                     action_name_workers(ctx->arena, preview->vacated));
     const char *slurm = present_slurm(ctx, cluster);
     const char *coming = coming_slurm(ctx, cluster, image);
-    if (slurm_release_is_before(ctx->arena, slurm, coming))
+    if (slurm_release_is_before(ctx->arena, slurm, coming)) {
         preview_add(ctx, &preview->warnings,
                     "Slurm goes from %s to %s, and converts its queue and its accounting. There is no going back, even "
                     "if the update fails. Programs that were built against Slurm's library must be built again.",
                     slurm, coming);
+        warn_of_pmix(ctx, cluster, image, preview);
+    }
     add_effects(ctx, cluster, preview);
+    action_tell_job_defaults(ctx, cluster, false, preview);
     return true;
 }

@@ -55,6 +55,7 @@ bool preview_restart_cluster(Context *ctx, const Cluster *cluster, const ActionR
 bool preview_reconfigure(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     (void)request;
     change_effects_add_new_defaults(ctx, cluster->id, &preview->effects);
+    action_tell_job_defaults(ctx, cluster, false, preview);
     if (!preview->effects.count)
         preview_add(ctx, &preview->effects, "On a healthy cluster it changes and restarts nothing.");
     if (lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id))

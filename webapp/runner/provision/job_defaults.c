@@ -26,6 +26,10 @@ static void fit_worker(Context *ctx, JobDefaults *defaults, const Blueprint *blu
 }
 
 bool job_defaults_settle(Context *ctx, const Blueprint *blueprint) {
+    // A controller with a new image starts on the new file, too soon for the queue to be seen to. Its workers follow.
+    const Node *controller = node_named(blueprint->targets, blueprint->controller.items->name);
+    if (controller && controller->old_image_id)
+        return true;
     JobDefaults defaults = {0};
     FOR_EACH (worker, blueprint->workers)
         fit_worker(ctx, &defaults, blueprint, worker);

@@ -51,10 +51,9 @@ static void add_hostnames(Arena *arena, View *view, const Blueprint *blueprint) 
     }
 }
 
-// A cluster whose nodes were set up before they were asked keeps the default that its image's packages gave it.
 static void set_mpi(Context *ctx, View *view, const Blueprint *blueprint) {
     MpiLaunch launch = mpi_launch_of(ctx, blueprint->cluster->id);
-    if (launch == MPI_BY_SRUN || (launch == MPI_UNKNOWN && text_list_has(blueprint->image->packages, "openmpi-bin"))) {
+    if (mpi_defaults_to_pmix(launch, blueprint->image)) {
         view_set(view, "mpi", "pmix");
         return;
     }
