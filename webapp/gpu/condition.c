@@ -19,16 +19,14 @@ static bool is_yes(const char *field) {
     return text_equal(field, "Yes") || text_equal(field, "1");
 }
 
+// A remap that is only pending is no fault: the driver keeps programs off that memory until the next reset.
 const char *gpu_remap_fault(Arena *arena, const char *line, const char **bus) {
     TextList fields = fields_of(arena, line, 3, bus);
-    if (!fields.count)
-        return NULL;
-    if (is_yes(fields.items[2]))
-        return "failed to remap a row of memory";
-    return is_yes(fields.items[1]) ? "requires a reset to remap a row of memory" : NULL;
+    return fields.count && is_yes(fields.items[2]) ? "failed to remap a row of memory" : NULL;
 }
 
-// The status means something only once the state is "Completed". A GPU that has no NVSwitch has neither.
+// The status means something only once the state is "Completed". A GPU that has no NVSwitch has neither. Without
+// persistence mode the query itself starts an idle GPU, which then may not have had Fabric Manager's answer yet.
 const char *gpu_fabric_fault(Arena *arena, const char *line, const char **bus) {
     TextList fields = fields_of(arena, line, 4, bus);
     if (!fields.count)
@@ -36,7 +34,7 @@ const char *gpu_fabric_fault(Arena *arena, const char *line, const char **bus) {
     const char *state = fields.items[2];
     const char *status = gpu_label(arena, fields.items[3]);
     if (text_equal(state, "In Progress") || text_equal(state, "Not Started"))
-        return "waits for Fabric Manager";
+        return text_equal(fields.items[1], "Disabled") ? NULL : "waits for Fabric Manager";
     if (!text_equal(state, "Completed") || !status || text_equal(status, "N/A") || strcasestr(status, "success"))
         return NULL;
     return text_format(arena, "could not join the NVLink fabric (%s)", status);

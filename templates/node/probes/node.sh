@@ -111,7 +111,7 @@ query_gpus() {
 # The details change seldom, so they are read once a minute, but each time while they show trouble.
 start_query() {
     local due=details
-    ((SECONDS >= details_due)) || [[ $details =~ ,\ (Yes|1)|Progress|Not\ Started ]] || due=''
+    ((SECONDS >= details_due)) || [[ $details =~ ,\ (Yes|1)$'\n'|Enabled,\ (In\ Progress|Not\ Started) ]] || due=''
     exec {query}< <(query_gpus "$1" "$due" 2>/dev/null)
     heard='' heard_at=$SECONDS asked=$1
 }

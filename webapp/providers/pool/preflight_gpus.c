@@ -168,6 +168,12 @@ static bool cuda_awaits_fabric(const Gpus *gpus) {
     return strstr(text_or(facts_text(gpus->facts, "cuda"), ""), "error 802") != NULL;
 }
 
+// Without persistence mode nvidia-smi starts an idle GPU, and may ask before it has joined. If CUDA starts, it has.
+static bool was_asked_too_soon(const Gpus *gpus, const GpuDetails *gpu) {
+    return text_equal(gpu->persistence, "Disabled") && !text_equal(gpu->fabric_state, "Completed") &&
+           facts_number(gpus->facts, "cuda_status") == 0;
+}
+
 static void judge_absent_fabric_manager(Verdict *verdict) {
     const char *fault = "has NVSwitches but no Fabric Manager, without which CUDA fails with error 802";
     if (image_may_bring(verdict->exam, "nvidia-fabricmanager*"))
@@ -199,7 +205,7 @@ static void judge_fabric(Verdict *verdict, const Gpus *gpus) {
             verdict,
             "Drover starts it when it installs an image. If that fails, read `journalctl -u nvidia-fabricmanager`.",
             "has NVSwitches, and its Fabric Manager is not running");
-    else if (outside)
+    else if (outside && !was_asked_too_soon(gpus, outside))
         FIND_UNLESS_SERVING(verdict,
                             text_format(gpus->arena, "Just after a boot, check again in some minutes. %s", read_log),
                             "has a GPU, %s, that has not joined the NVLink fabric (%s, %s)", outside->bus,

@@ -192,6 +192,15 @@ static void a_gpu_fault_stops_no_operation_of_a_running_cluster(void **state) {
     assert_string_equal(outline(&examination), "warning:upgrades warning:fabric");
 }
 
+static void cuda_outweighs_the_fabric_state_of_a_gpu_that_was_just_started(void **state) {
+    Machine machine = {0};
+    Examination examination =
+        examine(((Context *)*state)->arena, &machine,
+                TWO_GPUS FABRIC("In Progress", "N/A") "smi_details|    Persistence Mode : Disabled\n"
+                                                      "cuda_status: 0\ncuda: CUDA finds 2 GPUs");
+    assert_null(strstr(outline(&examination), "fabric"));
+}
+
 static void names_the_gpu_direct_path(void **state) {
     Machine machine = {0};
     Arena *arena = ((Context *)*state)->arena;
@@ -269,6 +278,7 @@ int main(void) {
         SCRATCH_TEST(a_cluster_may_use_its_ports_and_ids),
         SCRATCH_TEST(the_image_decides_what_will_be_mended),
         SCRATCH_TEST(a_gpu_fault_stops_no_operation_of_a_running_cluster),
+        SCRATCH_TEST(cuda_outweighs_the_fabric_state_of_a_gpu_that_was_just_started),
         SCRATCH_TEST(names_the_gpu_direct_path),
         SCRATCH_TEST(a_cluster_agrees_on_a_uid),
         SCRATCH_TEST(a_saved_report_names_nobody),
