@@ -7,7 +7,6 @@ import argparse
 import ctypes
 import multiprocessing
 import os
-import time
 
 FAILED = 1
 NO_ANSWER = 3
@@ -85,12 +84,12 @@ def end(status, line):
     os._exit(status)
 
 
-def count_in_child(visible, options, deadline):
+def count_in_child(visible, options):
     ours, theirs = multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context('fork').Process(target=answer, args=(theirs, visible, options.contexts))
     child.start()
     theirs.close()
-    if not ours.poll(max(0, deadline - time.monotonic())):
+    if not ours.poll(options.seconds):
         child.kill()
         end(NO_ANSWER, f'CUDA gave no answer within {options.seconds} s')
     try:
@@ -109,15 +108,14 @@ def gpus(count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--expect', type=int, default=1, metavar='N', help='fail with fewer GPUs than this')
-    parser.add_argument('--seconds', type=int, default=120, help='the time limit')
+    parser.add_argument('--seconds', type=int, default=120, help='the time limit, which each MIG slice has anew')
     parser.add_argument('--no-contexts', dest='contexts', action='store_false',
                         help='for GPUs that may have jobs: a context takes some hundred MiB of their memory')
     options = parser.parse_args()
-    deadline = time.monotonic() + options.seconds
     # A process sees only one MIG slice, so each gets a process of its own.
     visible = os.environ.get('CUDA_VISIBLE_DEVICES', '')
     shares = visible.split(',') if 'MIG-' in visible else [None]
-    count = sum(count_in_child(share, options, deadline) for share in shares)
+    count = sum(count_in_child(share, options) for share in shares)
     if count < options.expect:
         end(FAILED, f'CUDA finds {gpus(count)} of {options.expect}')
     end(0, f'CUDA {"works on" if options.contexts else "finds"} {gpus(count)}')

@@ -33,6 +33,7 @@ cuda_check() {
     assert_contains "$(cuda_check 'gpus=8 init=802')" '1 CUDA fails with error 802: Fabric Manager'
     assert_contains "$(cuda_check 'gpus=8 context=214')" '1 CUDA fails on GPU 7 with error 214'
     assert_equal "$(cuda_check sleep=60 --seconds 1)" '3 CUDA gave no answer within 1 s'
+    assert_equal "$(CUDA_VISIBLE_DEVICES=MIG-a,MIG-b,MIG-c cuda_check 'gpus=1 sleep=1' --seconds 3)" '0 CUDA works on 3 GPUs'
 }
 
 @test "the CUDA check spares GPUs that are in use" {
@@ -56,6 +57,26 @@ cuda_check() {
     assert_equal "$(after kit/gpus.sh 'promised_devices "CPUs=2 Gres=gpu:h100:1,gpu:3g.40gb:2 Features=a"')" 3
     assert_equal "$(after kit/gpus.sh 'promised_devices "CPUs=2 Features=a"')" 0
     assert_equal "$(STAND_IN_CUDA=gpus=1 after kit/gpus.sh 'try_gpus 3')" 'CUDA works on 3 GPUs'
+}
+
+@test "CUDA leaves the GPUs alone until their slices have been made" {
+    mkdir slurmd
+    echo '3g.40gb:0:0 3g.40gb:0:1' >slurmd/slices
+    stand_in nvidia-smi 'echo "GPU 0: H100 (UUID: GPU-a)"'
+    stand_in python3 ': >tried'
+    refute after kit/gpus.sh 'STATE=.; await_gpus 0 2'
+    assert_equal "$(<fault)" 'It has 1 of 2 GPUs and MIG slices'
+    [[ ! -e tried ]]
+    stand_in nvidia-smi 'printf "%s\n" "GPU 0: H100 (UUID: GPU-a)" "  MIG 3g.40gb Device "{0,1}": (UUID: MIG-b)"'
+    after kit/gpus.sh 'STATE=.; await_gpus 0 2'
+    [[ -e tried ]]
+}
+
+@test "the details are read each time only while they show a fault" {
+    stand_in nvidia-smi 'echo "${1%%=*}"'
+    asks() { after probes/node.sh "details_due=60 details=\$'$1\n'; report_query a" | grep -c -- --query; }
+    assert_equal "$(asks 'remap 0:0:0, No, Yes') $(asks 'fabric 0:0:0, Enabled, In Progress, N/A')" '3 3'
+    assert_equal "$(asks 'remap 0:0:0, Yes, No') $(asks 'fabric 0:0:0, Disabled, In Progress, N/A')" '1 1'
 }
 
 @test "a burst of harmless XIDs hides no fault, whether dmesg pads its time or not" {
