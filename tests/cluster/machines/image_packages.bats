@@ -58,16 +58,17 @@ assert_planned() {
     done
 }
 
-@test "every GPU image resolves to an open driver with its kernel, nvidia-smi, persistence and NCCL" {
+@test "every GPU image resolves to one driver with its kernel, nvidia-smi, persistence and NCCL" {
     local image
     new_simulating_machine trixie
     while read -r image; do
         resolve "$image"
         assert_planned linux-headers-amd64 linux-image-amd64 libcuda1 nvidia-persistenced libnccl2 libnccl-dev rdma-core
-        assert_lacks "$plan" $'\nnvidia-kernel-dkms '
+        assert_equal "$(grep -c '^nvidia-.*kernel.*-dkms ' <<<"$plan")" 1
         assert_lacks "$plan" xserver-xorg
         if [[ $(jq .sources <<<"$image") == null ]]; then
-            assert_planned nvidia-open-kernel-dkms firmware-nvidia-gsp nvidia-smi nvidia-modprobe nvidia-cuda-toolkit dkms make
+            # Debian's open modules resolve too, but do not compile for its own kernel.
+            assert_planned nvidia-kernel-dkms firmware-nvidia-gsp nvidia-smi nvidia-modprobe nvidia-cuda-toolkit dkms make
         else
             assert_planned nvidia-kernel-open-dkms nvidia-driver-cuda datacenter-gpu-manager-4-cuda13 nvidia-container-toolkit
         fi
