@@ -84,7 +84,7 @@ driver_find_owner() {
 
 # An operator's Fabric Manager is not replaced, and neither is one that comes as a .deb file.
 needs_fabric_manager() {
-    ! may_have_jobs && has_nvswitch && [[ " ${!supplied[*]}" != *' nvidia-fabricmanager'* ]] || return
+    ! may_have_jobs && has_nvswitch && ! has_supplied_fabric_manager || return
     ! has_fabric_manager || { [[ -e upgrade ]] && has_package ours "$FABRIC_MANAGER_PACKAGES"; }
 }
 
@@ -92,12 +92,21 @@ may_install_driver() {
     [[ -e is-worker && ! $has_own_driver ]] && ! may_have_jobs
 }
 
-image_has_driver() {
+# image_lists PATTERN
+image_lists() {
     local name
     while read -r name _; do
-        [[ $name != @($MODULE_PACKAGES) ]] || return 0
+        [[ $name != @($1) ]] || return 0
     done <packages
     return 1
+}
+
+image_has_driver() {
+    image_lists "$MODULE_PACKAGES"
+}
+
+has_supplied_fabric_manager() {
+    [[ " ${!supplied[*]}" == *' nvidia-fabricmanager'* ]]
 }
 
 # Whether this machine may get that package of the image.
@@ -114,7 +123,7 @@ driver_admits() {
 }
 
 die_of_no_fabric_manager() {
-    die "It has an NVSwitch, so CUDA needs NVIDIA's Fabric Manager, which neither it nor the image has." \
+    die "It has an NVSwitch, so CUDA needs NVIDIA's Fabric Manager, which the image does not bring." \
         "Use an image with NVIDIA's package source, or install Fabric Manager on the machine"
 }
 
@@ -158,8 +167,24 @@ driver_check_change() {
     [[ $parts != *,* ]] || die "The image would mix NVIDIA drivers of several versions ($parts). Use an image that is made for the machine's package sources"
 }
 
+# rehearse_without PACKAGE...: tries the image on a copy of dpkg's record that lacks them, so that one which cannot be
+# installed costs no working driver. Fabric Manager's version is known only once the driver is pinned.
+rehearse_without() (
+    if has_nvswitch && has_package ours "$FABRIC_MANAGER_PACKAGES" && [[ ! -e setup ]]; then
+        image_lists "$FABRIC_MANAGER_PACKAGES" || has_supplied_fabric_manager || die_of_no_fabric_manager
+    fi
+    simulate purge "$@"
+    awk -v RS= -v ORS='\n\n' -v gone=" ${leaving[*]} " '!index(gone, " " $2 " ")' /var/lib/dpkg/status >rehearsed-status
+    apt_options+=(-o "Dir::State::status=$PWD/rehearsed-status" -o Dir::Cache::pkgcache=)
+    strike_from_missing 'nvidia-fabricmanager|libnvidia-nscq'
+    match_kernel
+    simulate install "${missing[@]}"
+    check_leaving
+    check_slurm_release
+)
+
 # Debian's packages and NVIDIA's do not upgrade to each other, and neither goes back a version. So a driver that Drover
-# installed for another image goes first.
+# installed for another image goes first, and with it the NCCL that was built for its CUDA.
 remove_earlier_driver() {
     local name is_another='' earlier=()
     has_package ours "$MODULE_PACKAGES|$LIBRARY_PACKAGES" || return 0
@@ -170,8 +195,9 @@ remove_earlier_driver() {
     done
     [[ $is_another ]] || return 0
     for name in "${!present[@]}"; do
-        [[ ! ${ours[$name]:-} || $name != @(*nvidia*|$MODULE_PACKAGES|$LIBRARY_PACKAGES) ]] || earlier+=("$name")
+        [[ ! ${ours[$name]:-} || $name != @(*nvidia*|libnccl*|$MODULE_PACKAGES|$LIBRARY_PACKAGES) ]] || earlier+=("$name")
     done
+    rehearse_without "${earlier[@]}" || exit
     echo "Removing the NVIDIA driver of an earlier image"
     [[ ! -e /sys/module/nvidia ]] || : >"$OLD_MODULE_MARK"
     change_packages purge "${earlier[@]}"
@@ -225,8 +251,8 @@ match_fabric_manager() {
         version=$(list_driver_after '')
     fi
     version=${version%%[!0-9.]*}
-    # Only DCGM's view of the switches needs this library.
-    [[ $wanted != *nscq* ]] || add_at_version libnvidia-nscq "$version" || true
+    [[ $wanted != *nscq* ]] || add_at_version libnvidia-nscq "$version" ||
+        echo "No package source has libnvidia-nscq $version. Jobs do not need it, but DCGM will not see the NVSwitches"
     [[ $wanted != *fabricmanager* ]] || add_at_version nvidia-fabricmanager "$version" ||
         die "It has an NVSwitch, so CUDA needs the Fabric Manager of exactly its driver's version, ${version:-none}. No package source has that"
 }

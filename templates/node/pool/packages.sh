@@ -25,18 +25,28 @@ read_packages() {
     done <"$OWN_PACKAGES"
 }
 
+# The CUDA toolkit of an earlier image is of another release, and does not do in place of this image's. Beside jobs it
+# stays the only one.
+can_stand_in() {
+    [[ $1 != @(cuda-*|nvidia-cuda-toolkit) || ! ${ours[$1]:-} ]] || may_have_jobs
+}
+
+package_of_file() {
+    dpkg-query --search "$(realpath "$1")" 2>/dev/null | cut -d : -f 1
+}
+
 # Each argument is a package's name, in which * stands for anything, or a file's path.
 any_is_installed() {
     local wanted name
     for wanted; do
-        [[ $wanted != /* || ! -e $wanted ]] || return 0
+        [[ $wanted != /* || ! -e $wanted ]] || ! can_stand_in "$(package_of_file "$wanted")" || return 0
         if [[ $wanted != *'*'* ]]; then
-            [[ ! ${installed[$wanted]:-} ]] || return 0
+            [[ ! ${installed[$wanted]:-} ]] || ! can_stand_in "$wanted" || return 0
             continue
         fi
         for name in "${!installed[@]}"; do
             # shellcheck disable=SC2053 # a pattern
-            [[ $name != $wanted ]] || return 0
+            [[ $name != $wanted ]] || ! can_stand_in "$name" || return 0
         done
     done
     return 1
@@ -144,16 +154,21 @@ record_packages() {
     put own-packages "$OWN_PACKAGES"
 }
 
-# change_packages APT_ARGUMENT...: tries it first, and refuses what would harm the machine or its cluster. Debian's Slurm
-# and SchedMD's conflict, so one has to go for the other to come.
-change_packages() {
-    local name removal=(--no-remove)
-    simulate "$@"
+# Debian's Slurm and SchedMD's conflict, so one has to go for the other to come.
+check_leaving() {
+    local name
     for name in "${leaving[@]}"; do
         [[ ${ours[$name]:-} ]] || die "The image conflicts with $name, which Drover did not install and so does not remove"
         ! may_have_jobs || die "The image conflicts with $name, which jobs may be using. Use Update Image"
-        removal=()
     done
+}
+
+# change_packages APT_ARGUMENT...: tries it first, and refuses what would harm the machine or its cluster.
+change_packages() {
+    local removal=(--no-remove)
+    simulate "$@"
+    check_leaving
+    ((${#leaving[@]} == 0)) || removal=()
     check_slurm_release
     driver_check_change
     record_packages

@@ -99,6 +99,21 @@ fit_run_driver() {
     assert_equal "$(versions '.*dkms|libcuda1|nvidia-(smi|fabricmanager)|nvlsm')" 'libcuda1=595.20.02-1 nvidia-kernel-open-dkms=595.20.02-1'
 }
 
+@test "an earlier image's driver stays until the next image resolves, and its CUDA and NCCL do not pass for that one's" {
+    fit_nvswitch
+    stage "$NVIDIA_GPU"
+    assert_installs
+    stage "$DEBIAN_GPU"
+    assert_refused "CUDA needs NVIDIA's Fabric Manager"
+    rm -r "$disk"/sys/bus/pci/devices/*
+    echo no-such-package >>"$step/packages"
+    assert_refused 'No package source has no-such-package'
+    assert_equal "$(versions '.*dkms|nvidia-fabricmanager')" 'nvidia-fabricmanager=595.20.02-1 nvidia-kernel-open-dkms=595.20.02-1'
+    stage "$DEBIAN_GPU"
+    assert_installs
+    assert_equal "$(versions '.*dkms|libnccl2|nvidia-cuda-toolkit')" 'libnccl2=2.22-1 nvidia-cuda-toolkit=12.4-2 nvidia-kernel-dkms=550.1.01-2'
+}
+
 @test "an NVSwitch without Fabric Manager is refused before anything is installed" {
     fit_nvswitch
     stage "$DEBIAN_GPU"
