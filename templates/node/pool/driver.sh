@@ -115,6 +115,8 @@ driver_admits() {
     nvidia-fabricmanager | nvidia-fabricmanager-[0-9]* | libnvidia-nscq*) needs_fabric_manager ;;
     nvlsm) needs_fabric_manager && has_nvswitch_bridge ;;
     nvidia-driver* | nvidia-persistenced) may_install_driver ;;
+    # It may be lacking for good, and Reconfigure Cluster should not need NVIDIA's source for that.
+    datacenter-gpu-manager*) [[ -e is-worker ]] && ! may_have_jobs ;;
     linux-headers-*) if image_has_driver; then may_install_driver; else [[ -e is-worker ]]; fi ;;
     # It depends on Debian's libcuda1, whose set-up fails beside NVIDIA's installer and leaves dpkg broken.
     nvidia-cuda-toolkit) ! has_unpackaged_driver ;;
@@ -178,6 +180,7 @@ rehearse_without() (
     apt_options+=(-o "Dir::State::status=$PWD/rehearsed-status" -o Dir::Cache::pkgcache=)
     strike_from_missing 'nvidia-fabricmanager|libnvidia-nscq'
     match_kernel
+    skip_absent_dcgm >/dev/null
     simulate install "${missing[@]}"
     check_leaving
     check_slurm_release
@@ -228,6 +231,16 @@ match_kernel() {
     [[ -e /lib/modules/$kernel/build || ! $(versions_on_offer "linux-headers-$kernel") ]] || missing+=("linux-headers-$kernel")
 }
 
+# NVIDIA does not publish DCGM for every release that it has a driver for, and jobs run without it.
+skip_absent_dcgm() {
+    local name
+    for name in $(missing_like 'datacenter-gpu-manager*'); do
+        [[ ! ${installed[$name]:-} && ! $(versions_on_offer "$name") ]] || continue
+        echo "No package source has $name. Going on without it"
+        strike_from_missing "$name"
+    done
+}
+
 # add_at_version PACKAGE VERSION: the names of older branches end in the branch.
 add_at_version() {
     local name offered
@@ -262,5 +275,6 @@ driver_prepare() {
     remove_earlier_driver
     pin_driver
     match_kernel
+    skip_absent_dcgm
     match_fabric_manager
 }

@@ -55,7 +55,7 @@ any_is_installed() {
 is_for_this_node() {
     case $1 in
     slurmctld | slurmdbd | slurm-wlm-mysql-plugin | slurm-smd-slurmctld | slurm-smd-slurmdbd | mariadb-server) [[ -e is-controller ]] ;;
-    slurmd | slurm-smd-slurmd | datacenter-gpu-manager* | nvidia-container-toolkit*) [[ -e is-worker ]] ;;
+    slurmd | slurm-smd-slurmd | nvidia-container-toolkit*) [[ -e is-worker ]] ;;
     *) driver_admits "$1" ;;
     esac
 }

@@ -102,7 +102,9 @@ fit_run_driver() {
 @test "an earlier image's driver stays until the next image resolves, and its CUDA and NCCL do not pass for that one's" {
     fit_nvswitch
     stage "$NVIDIA_GPU"
+    sed -i 's/^datacenter-gpu-manager-4/&-unpublished/' "$step/packages"
     assert_installs
+    assert_contains "$output" 'No package source has datacenter-gpu-manager-4-unpublished-cuda13. Going on'
     stage "$DEBIAN_GPU"
     assert_refused "CUDA needs NVIDIA's Fabric Manager"
     rm -r "$disk"/sys/bus/pci/devices/*
