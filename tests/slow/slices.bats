@@ -100,6 +100,13 @@ slices_are_scheduled() {
     api GET "/clusters/$cluster/overview"
     assert_json '.gpus | [.total, .allocated, .busy] | tojson' '[20,2,null]'
 
+    # A driver that hangs does not keep slurmd from its jobs.
+    on_node "$cluster" worker-1 simulate-gpu-fault hang
+    on_node "$cluster" worker-1 bash -c '. /var/lib/drover/kit/service.sh
+        supervisor_stop slurmd; supervisor_start slurmd; wait_until 100 is_listening 6818'
+    on_node "$cluster" worker-1 simulate-gpu-fault clear
+    assert_equal "$(standing "$job")" 'RUNNING 0'
+
     on_node "$cluster" worker-1 simulate-gpu-fault xid 79 2
     await_node worker-1 ".reason // \"\" | test(\"GPU 2 .*hit job $job\$\")"
     slurm scancel "$job"

@@ -53,6 +53,15 @@ wait_for_gpus() {
     wait_until 60 drain_for_gpus || die "It could not be drained until its GPUs work"
 }
 
+# Once there are links there may be jobs, which Slurm would end if slurmd waited for a driver that hangs.
+link_slices() {
+    if [[ -e /run/drover/gpus/linked ]]; then
+        timeout --signal=KILL 45 bash kit/slices.sh link || echo "Its MIG slices keep their links"
+    else
+        bash kit/slices.sh link
+    fi
+}
+
 has_jobs() {
     grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
 }
@@ -112,7 +121,7 @@ elif ((devices)); then
     # A mere restart neither waits for the driver nor touches the GPUs of running jobs.
     make_gpu_devices &
 fi
-until [[ ! -s slurmd/slices ]] || bash kit/slices.sh link; do
+until [[ ! -s slurmd/slices ]] || link_slices; do
     nap 10
 done
 started=$EPOCHSECONDS
