@@ -163,7 +163,7 @@ fails_without_image() {
 }
 
 @test "a job whose container image does not exist says so, and fails" {
-    cluster=new fails_without_image
+    cluster=new jobs=/clusters/new/jobs fails_without_image
 }
 
 @test "Slurm 22.05 refuses containers" {
