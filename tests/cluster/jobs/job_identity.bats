@@ -33,10 +33,11 @@ tidy_up() {
     wait_until 60 queue_is_empty
 }
 
-# The controller forgets every job, and numbers them from 1 again.
+# The controller forgets every job, and numbers them from 1 again. Slurm 26.05 starts without its jobs only if the
+# cluster's name is gone too.
 lose_queue() {
     slurm sh -c 'state=$(sed -n "s/^StateSaveLocation=//p" /etc/slurm/slurm.conf)
-        s6-svc -wD -d "$0" && rm "$state"/job_state* && s6-svc -u "$0"' /run/service/drover-slurmctld
+        s6-svc -wD -d "$0" && rm "$state"/job_state* "$state"/clustername && s6-svc -u "$0"' /run/service/drover-slurmctld
     wait_until 60 queue_is_empty
 }
 

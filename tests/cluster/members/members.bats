@@ -21,6 +21,14 @@ job_is() {
     [[ $(on_node "$MEMBERS_CLUSTER" login squeue --states=all --noheader --format=%T --jobs="$1") == "$2" ]]
 }
 
+# The job may take under a second, which counts for nobody, so it is asked as if it had taken a minute.
+test_job_is_charged_to() {
+    [[ $(sql "begin;
+        update finished_jobs set started_at = ended_at - interval '1 minute' where partition = 'drover-test';
+        select distinct user_name from gpu_runs(1, '2000-01-01', 'infinity') where name = 'drover-test' and allocated > 60;
+        rollback") == "$1" ]]
+}
+
 @test "ten members are imported at once, and each runs a job as themselves from a private home" {
     local n rows='Login;SSH Key;Groups;Desk'
     apply POST /groups '{"name": "vision", "gpu_cap": 2, "fair_share": 3, "time_limit": "2-12"}'
@@ -163,8 +171,7 @@ job_is() {
     assert_contains "$body" 'The GPUs are simulated, so CUDA was not tried'
     assert_equal "$(on_login team squeue -ah -t all -p drover-test -o "'%u %q %T'")" "$second drover-test COMPLETED"
     assert_equal "$(on_login team sacctmgr -nP show qos drover-test format=usagefactor)" 0.000000
-    tested() { [[ $(sql "select string_agg(distinct user_name, ',') from gpu_runs(1, '2000-01-01', 'infinity') where name = 'drover-test'") == root ]]; }
-    wait_until 60 tested
+    wait_until 60 test_job_is_charged_to root
     on_login team "chmod 700 ~$first; rm ~$second/.bashrc"
     on_login team sacctmgr -i modify user "$second" set MaxTRES=gres/gpu=-1 MaxWall=-1
     assert_equal "$(on_node team worker-2 getent passwd | grep researcher)" "$(on_node team login getent passwd | grep researcher)"
