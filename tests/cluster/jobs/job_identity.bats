@@ -145,7 +145,9 @@ submit_parts() {
 }
 
 parts() {
-    local id
+    local id cancelled_run=REQUEUED
+    # Before 26.05, a requeue of the whole job rewrites the record of a part that had been cancelled.
+    [[ $(slurm sinfo --version) == *' 2'[2-4].* ]] || cancelled_run=CANCELLED
     id=$(submit_parts two-parts)
     wait_for_answer "$jobs?q=two-parts" '[.items[].state] == ["RUNNING", "RUNNING"]'
     control "$id+0/time-limit" '{"time_limit": "20"}'
@@ -164,7 +166,7 @@ parts() {
     assert_contains "$(page_text)" 'Slurm does this to every part'
     api POST "$jobs/$id%2B0/cancel"
     assert_json .does "Cancel every part of job $id"
-    wait_for_history two-parts "$id+0 REQUEUED,$id+0 CANCELLED,$id+1 REQUEUED,$id+1 CANCELLED"
+    wait_for_history two-parts "$id+0 REQUEUED,$id+0 CANCELLED,$id+1 $cancelled_run,$id+1 CANCELLED"
 }
 
 @test "a control on a heterogeneous job takes one part, or says that it takes them all" {
