@@ -138,7 +138,7 @@ split_run_times() {
 
 # is_at_least RELEASE, such as 2511. An update may change that at any time.
 is_at_least() {
-    [[ $(squeue --version) =~ \ ([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 100 + 10#${BASH_REMATCH[2]} >= $1))
+    [[ $(squeue --version 2>/dev/null) =~ \ ([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 100 + 10#${BASH_REMATCH[2]} >= $1))
 }
 
 # in_common_form FIELD...: the fields that were asked for. Takes those that only newer releases have off the end of each

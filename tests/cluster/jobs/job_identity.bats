@@ -33,11 +33,14 @@ tidy_up() {
     wait_until 60 queue_is_empty
 }
 
+is_before_26() { [[ $(slurm sinfo --version) == *' 2'[2-4].* ]]; }
+
 # The controller forgets every job, and numbers them from 1 again. Slurm 26.05 starts without its jobs only if the
-# cluster's name is gone too.
+# cluster's name is gone too, which it then gets from accounting.
 lose_queue() {
+    is_before_26 || slurm rm /var/lib/drover/slurmctld/clustername
     slurm sh -c 'state=$(sed -n "s/^StateSaveLocation=//p" /etc/slurm/slurm.conf)
-        s6-svc -wD -d "$0" && rm "$state"/job_state* "$state"/clustername && s6-svc -u "$0"' /run/service/drover-slurmctld
+        s6-svc -wD -d "$0" && rm "$state"/job_state* && s6-svc -u "$0"' /run/service/drover-slurmctld
     wait_until 60 queue_is_empty
 }
 
@@ -147,7 +150,7 @@ submit_parts() {
 parts() {
     local id cancelled_run=REQUEUED
     # Before 26.05, a requeue of the whole job rewrites the record of a part that had been cancelled.
-    [[ $(slurm sinfo --version) == *' 2'[2-4].* ]] || cancelled_run=CANCELLED
+    is_before_26 || cancelled_run=CANCELLED
     id=$(submit_parts two-parts)
     wait_for_answer "$jobs?q=two-parts" '[.items[].state] == ["RUNNING", "RUNNING"]'
     control "$id+0/time-limit" '{"time_limit": "20"}'
@@ -221,6 +224,7 @@ silence() {
 
 accounting_returns() {
     local id array since
+    is_before_26 || return 0 # which cannot lose its queue while accounting is down
     slurm s6-svc -wD -d /run/service/drover-slurmdbd
     id=$(submit 'sleep 900' --job-name=in-the-gap)
     array=$(submit true --job-name=in-the-gap --hold --array=1-2)
