@@ -27,16 +27,17 @@ device_uuids() {
 
 # try_gpus COUNT: fails with the cause on its output. It takes GPU memory, so it is not for a node that has jobs.
 try_gpus() {
-    local listed uuids files visible=()
+    local listed joined uuids files visible=()
     make_gpu_devices
     listed=$(nvidia_smi -L) || true
-    IFS=, read -ra uuids <<<"$(device_uuids <<<"$listed")"
+    joined=$(device_uuids <<<"$listed")
+    IFS=, read -ra uuids <<<"$joined"
     # A GPU that CUDA holds cannot be sliced, and the machine's own service may be about to do that.
     if [[ -s $STATE/slurmd/slices ]] && ((${#uuids[@]} < $1)); then
         echo "It has ${#uuids[@]} of $1 GPUs and MIG slices"
         return 1
     fi
-    [[ $listed != *'(UUID: MIG-'* ]] || visible=("CUDA_VISIBLE_DEVICES=$(device_uuids <<<"$listed")")
+    [[ $listed != *'(UUID: MIG-'* ]] || visible=("CUDA_VISIBLE_DEVICES=$joined")
     if command -v python3 >/dev/null; then
         env "${visible[@]}" python3 "${BASH_SOURCE[0]%/*}/cuda-check.py" --expect "$1" --seconds 180 2>&1
     else
