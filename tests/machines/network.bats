@@ -15,7 +15,9 @@ setup_file() {
     boot_machines files head node1
     share_files files head node1
     on_machine files sh -c 'mkdir /srv/first /srv/second && echo sample >/srv/second/data'
-    on_machine node1 sh -c 'install -D /dev/null /usr/lpp/mmfs/bin/mmfsd'
+    for name in head node1; do
+        on_machine "$name" sh -c 'install -D /dev/null /usr/lpp/mmfs/bin/mmfsd'
+    done
     on_machine head ip address add 169.254.7.1/16 scope link dev eth0
     on_machine node1 ip address add 169.254.7.2/16 scope link dev eth0
     start_console
@@ -63,6 +65,17 @@ reaches() {
     refute reaches files "$worker" 6818
     api PATCH /api/v1/sites/lab '{"trusted_ranges": []}'
     wait_until 60 refute reaches files "$worker" 9100
+}
+
+@test "a login node opens a file system's port to private addresses only" {
+    reaches files "$(machine_address head)" 1191
+    on_machine files ip address add 203.0.113.1/24 dev eth0
+    on_machine head ip address add 203.0.113.2/24 dev eth0
+    on_machine node1 ip address add 203.0.113.3/24 dev eth0
+    reaches files 203.0.113.3 1191
+    refute reaches files 203.0.113.2 1191
+    on_machine head ip address delete 203.0.113.2/24 dev eth0
+    on_machine node1 ip address delete 203.0.113.3/24 dev eth0
 }
 
 @test "a mount that one machine cannot make is taken off the other" {

@@ -3,7 +3,14 @@
 <?cs /if ?>table inet drover
 delete table inet drover
 table inet drover {
-    chain input {
+<?cs if:?registered ?>    # File servers call their clients.
+    chain storage {
+<?cs if:?has_lustre ?>        tcp dport 988 accept
+<?cs /if ?>        # A pattern, so that a machine may lack the file.
+        include "/var/lib/drover/storage-ports*.nft"
+    }
+
+<?cs /if ?>    chain input {
         type filter hook input priority filter; policy drop;
         iif lo accept
         ct state established,related accept
@@ -13,10 +20,11 @@ table inet drover {
         udp sport . udp dport { 67 . 68, 547 . 546 } accept
 <?cs if:!?is_login ?>        tcp dport $ssh_ports accept
 <?cs /if ?><?cs each:console = consoles ?>        <?cs var:console.family ?> saddr <?cs var:console.source ?> tcp dport $ssh_ports accept
-<?cs /each ?><?cs if:?has_lustre ?>        tcp dport 988 accept
-<?cs /if ?>        # A pattern, so that a machine may lack the file.
-        include "/var/lib/drover/storage-ports*.nft"
-<?cs /if ?>
+<?cs /each ?><?cs if:?is_login ?>        # It faces the internet, where these ports have no business.
+        ip saddr { 10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16 } jump storage
+        ip6 saddr { fc00::/7, fe80::/10 } jump storage
+<?cs else ?>        jump storage
+<?cs /if ?><?cs /if ?>
         # The cluster's own nodes and, on a local node, the console.
 <?cs each:peer = peers ?>        <?cs var:peer.family ?> saddr { <?cs var:peer.sources ?> } accept
 <?cs /each ?>
