@@ -5,7 +5,6 @@
 # shellcheck source=../kit/gpus.sh
 . kit/gpus.sh
 
-command -v slurmd >/dev/null || die "slurmd is not installed"
 if [[ ! -e $STATE/enabled/slurmd ]]; then
     cp -r slurmd "$STATE/"
 else

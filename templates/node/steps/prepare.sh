@@ -10,14 +10,17 @@
 
 report_gpus() {
     local banner nccl
-    banner=$(timeout 120 nvidia-smi 2>/dev/null) || return 0
+    banner=$(nvidia_smi 2>/dev/null) || return 0
     [[ ! $banner =~ Driver\ Version:\ ([0-9.]+) ]] || echo "driver: ${BASH_REMATCH[1]}"
     [[ ! $banner =~ CUDA\ Version:\ ([0-9.]+) ]] || echo "cuda: ${BASH_REMATCH[1]}"
     nccl=$(dpkg-query -W -f '${Version}' libnccl2 2>/dev/null) || return 0
     [[ ! $nccl =~ ^[0-9.]+ ]] || echo "nccl: ${BASH_REMATCH[0]}"
 }
 
-for program in munged nft ss logrotate; do
+programs=(munged nft ss logrotate)
+[[ ! -e is-controller ]] || programs+=(slurmctld)
+[[ ! -e is-worker ]] || programs+=(slurmd)
+for program in "${programs[@]}"; do
     command -v "$program" >/dev/null || die "$program is not installed"
 done
 install_kit

@@ -147,7 +147,7 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     # From here on, this node's name in Slurm is not its hostname.
     on_node lab worker-1 hostname rack7
     retry
-    assert_fails_with '"Join the workers" failed on worker-2: slurmd is not installed'
+    assert_fails_with '"Set up names, firewall and munge" failed on worker-2: slurmd is not installed'
     api GET "/operations/$operation"
     assert_json '.steps[].outputs[] | select(.exit_code != 0) | "\(.node)|\(.exit_code)|\(.output)"' \
         'worker-2|1|slurmd is not installed'
