@@ -59,3 +59,16 @@ worker_shows() {
     wait_until 120 worker_shows '.health == "Healthy"'
     assert_equal "$(on_login late 'srun --gpus=1 hostname')" gpu
 }
+
+@test "on a worker that was resumed as it is, the wait for its GPUs takes none of their memory" {
+    api PUT /clusters/late/auto-drain '{"enabled": false}'
+    assert_code 200
+    on_machine gpu sh -c 'echo init=802 >/etc/stand-in-cuda'
+    reboot_machines gpu
+    wait_until 180 worker_shows '.health == "GPU Error"'
+    wait_until 60 on_machine gpu pgrep -x slurmd
+    on_login late 'scontrol update NodeName=worker-1 State=RESUME'
+    # From here on, a check that made a context would fail.
+    on_machine gpu sh -c 'echo context=46 >/etc/stand-in-cuda'
+    wait_until 120 worker_shows '.health == "Healthy"'
+}

@@ -25,7 +25,7 @@ device_uuids() {
     } END { for (i = 1; i <= count; i++) printf "%s%s", (i > 1 ? "," : ""), uuids[i] }'
 }
 
-# try_gpus COUNT: fails with the cause on its output. It takes GPU memory, so it is not for a node that has jobs.
+# try_gpus COUNT [--no-contexts]: fails with the cause on its output. A context takes GPU memory, which jobs may need.
 try_gpus() {
     local listed joined uuids files visible=()
     make_gpu_devices
@@ -39,7 +39,7 @@ try_gpus() {
     fi
     [[ $listed != *'(UUID: MIG-'* ]] || visible=("CUDA_VISIBLE_DEVICES=$joined")
     if command -v python3 >/dev/null; then
-        env "${visible[@]}" python3 "${BASH_SOURCE[0]%/*}/cuda-check.py" --expect "$1" --seconds 180 2>&1
+        env "${visible[@]}" python3 "${BASH_SOURCE[0]%/*}/cuda-check.py" --expect "$1" --seconds 180 "${@:2}" 2>&1
     else
         files=(/dev/nvidia[0-9]*)
         echo "It has ${#files[@]} of $1 GPU devices in /dev"
@@ -47,10 +47,10 @@ try_gpus() {
     fi
 }
 
-# gpus_work COUNT: `try_gpus`, which keeps the cause of a failure and logs it once.
+# gpus_work COUNT [--no-contexts]: `try_gpus`, which keeps the cause of a failure and logs it once.
 gpus_work() {
     local verdict
-    if verdict=$(try_gpus "$1"); then
+    if verdict=$(try_gpus "$@"); then
         echo "$verdict"
         rm -f "$GPU_FAULT"
         return

@@ -62,15 +62,21 @@ link_slices() {
     fi
 }
 
-has_jobs() {
-    grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
+may_have_jobs() {
+    [[ $(scontrol show node "$name" 2>/dev/null) != *' State='*@(DRAIN|DOWN)*' ThreadsPerCore='* ]] ||
+        grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
 }
 
-# Beside slurmd, after `wait_for_gpus` has given up.
+# Beside slurmd, after `wait_for_gpus` has given up. An admin may have resumed the worker as it is. Then no context is
+# made, so a fault that only a context shows stays on record.
 wait_for_late_gpus() {
     while [[ -e $GPU_FAULT ]]; do
         nap 10
-        serving_and has_jobs || gpus_work "$devices" || true
+        if ! serving_and may_have_jobs; then
+            gpus_work "$devices" || true
+        elif [[ $(<"$GPU_FAULT") != 'CUDA fails on GPU'* ]]; then
+            gpus_work "$devices" --no-contexts || true
+        fi
     done
 }
 
