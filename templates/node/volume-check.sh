@@ -13,14 +13,16 @@ briefly() {
     timeout --kill-after=2 "$@"
 }
 
-# The server says whether root may write. Only where others may too does it take a file to see who root is there.
+# The server says whether root may write. Only where others may too does it take a file to see who root is there. If
+# that cannot be made, as over a quota, this says nothing.
 root_rights() {
+    local owner
     if [[ ! -w $1 ]]; then
         [[ -w $1/home ]] && echo squashed || echo shut-out
-    elif [[ $(find -H "$1" -maxdepth 0 -user root ! -perm /022) || $(roots_uid_in "$1") == 0 ]]; then
+    elif [[ $(find -H "$1" -maxdepth 0 -user root ! -perm /022) ]]; then
         echo root
-    else
-        echo squashed
+    elif owner=$(roots_uid_in "$1"); then
+        ((owner == 0)) && echo root || echo squashed
     fi
 }
 
