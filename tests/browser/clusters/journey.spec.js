@@ -131,7 +131,7 @@ test('Terminate leaves no process behind and keeps the file', async ({ admin: pa
   await expect(statusPill(page)).toHaveText('Terminated', { timeout: 120_000 });
   expect(processesIn(namespaces)).toEqual([]);
   for (const descriptor of held) closeSync(descriptor);
-  const file = execFileSync('find', [drover.home, '-name', 'model.txt'], { encoding: 'utf8' }).trim();
+  const file = execFileSync('find', [drover.home, '-ignore_readdir_race', '-name', 'model.txt'], { encoding: 'utf8' }).trim();
   expect(readFileSync(file, 'utf8')).toBe('trained\n');
 });
 
