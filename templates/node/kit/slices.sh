@@ -20,7 +20,7 @@ DRIVER=/proc/driver
 [[ ! -d /run/local/gpu ]] || DRIVER=/run/local/gpu/driver
 
 ask() {
-    timeout 120 nvidia-smi "$@" || die "nvidia-smi $* failed, or did not answer"
+    nvidia_smi "$@" || die "nvidia-smi $* failed, or did not answer"
 }
 
 # Sets `devices` to a line for each, largest first. It is empty where no GPU is in MIG mode.

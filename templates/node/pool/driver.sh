@@ -257,7 +257,7 @@ match_fabric_manager() {
     wanted=$(missing_like 'nvidia-fabricmanager|libnvidia-nscq') || return 0
     strike_from_missing 'nvidia-fabricmanager|libnvidia-nscq'
     if [[ $has_own_driver ]]; then
-        version=$(timeout 120 nvidia-smi --query-gpu=driver_version --format=csv,noheader) ||
+        version=$(nvidia_smi --query-gpu=driver_version --format=csv,noheader) ||
             die "The version of its NVIDIA driver cannot be read, since nvidia-smi fails: ${version%%$'\n'*}"
     else
         simulate install "${missing[@]}"

@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Brings a worker's GPUs up once their software is installed, or says why they do not come. Needs driver.sh.
 
-# A driver takes about 30 s to wake 8 GPUs, and after a boot they may appear well after sshd.
+# After a boot the GPUs may appear well after sshd.
 GPU_SECONDS=120
 
 smi_works() {
-    smi_answer=$(timeout "$GPU_SECONDS" nvidia-smi -L 2>&1)
+    smi_answer=$(nvidia_smi -L 2>&1)
 }
 
 # The console reboots the machine, and runs the installation again with the file `rebooted`.

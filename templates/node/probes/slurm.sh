@@ -136,9 +136,10 @@ split_run_times() {
     }'
 }
 
-# is_at_least RELEASE, such as 2511. An update may change that at any time.
-is_at_least() {
-    [[ $(squeue --version 2>/dev/null) =~ \ ([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 100 + 10#${BASH_REMATCH[2]} >= $1))
+# Sets `release`, such as 2511. An update may change that at any time.
+read_release() {
+    release=0
+    [[ ! $(squeue --version 2>/dev/null) =~ \ ([0-9]+)\.([0-9]+) ]] || release=$((BASH_REMATCH[1] * 100 + 10#${BASH_REMATCH[2]}))
 }
 
 # in_common_form FIELD...: the fields that were asked for. Takes those that only newer releases have off the end of each
@@ -173,8 +174,8 @@ in_common_form() {
 
 list_queue() {
     local format now=$EPOCHSECONDS fields=("${QUEUE_FIELDS[@]}")
-    ! is_at_least 2511 || fields+=(SLUID)
-    ! is_at_least 2605 || fields+=(Exclusive)
+    ((release < 2511)) || fields+=(SLUID)
+    ((release < 2605)) || fields+=(Exclusive)
     printf -v format "%s:0|0$SECRET|," "${fields[@]}"
     SQUEUE_FORMAT2=${format}BatchFlag:0$SECRET SLURM_TIME_FORMAT=%s \
         ask_rows 25 squeue --all --array --states=all --sort=i "$@" | to_lines | in_common_form "${fields[@]}" |
@@ -243,7 +244,7 @@ accounting_is_complete() {
 read_runs() {
     local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete='' fields=("${RUN_FIELDS[@]}")
     [[ $(sacct --helpformat 2>/dev/null) != *StdOut* ]] || fields+=(StdOut StdErr)
-    ! is_at_least 2511 || fields+=(SLUID Restarts)
+    ((release < 2511)) || fields+=(SLUID Restarts)
     ((from < now - 60)) || from=$((now - 60))
     ((to < now)) || to=$((now + 1))
     accounting_is_complete && complete=yes
@@ -278,6 +279,7 @@ answer() {
     if [[ $1 != more ]]; then
         rm -f piece.* ./*.new
         [[ $2 == changes ]] || rm -f ./*.sent
+        read_release
         "read_$1" "${@:3}" || complain || return
         [[ ! -s rest ]] || split --line-bytes=256K --suffix-length=4 rest piece. || return
         for file in *.new; do

@@ -49,7 +49,7 @@ static void count_nodes(Context *ctx, const Cluster *cluster, Overview *overview
         overview->gpus += missing * plan->gpus;
         overview->gpus_unavailable += missing * plan->gpus;
     }
-    overview->gpus_busy = gpu_slices_count_busy(ctx, cluster->id);
+    overview->gpus_busy = gpus_and_slices_busy(ctx, cluster->id);
 }
 
 static void count_jobs(Context *ctx, Id cluster_id, Overview *overview) {

@@ -1,10 +1,9 @@
 #include "model/containers/container_runtime.h"
 
-#include <string.h>
-
 #include "db/db.h"
 #include "model/catalog/plan.h"
 #include "model/clusters/cluster_release.h"
+#include "slurm/release.h"
 
 // A job may land on any worker, so a runtime counts only if every worker and login node that has reported has it. The
 // importer is needed on the login node alone, and NVIDIA's toolkit on the workers alone.
@@ -48,8 +47,7 @@ bool container_needs_toolkit(Context *ctx, const Cluster *cluster) {
 
 ContainerSupport container_support(Context *ctx, const Cluster *cluster) {
     const Image *image = image_of_cluster(ctx, cluster);
-    // Releases are written YY.MM, so they sort as text.
-    if (!image || strcmp(image->slurm_version, "23.11") >= 0)
+    if (!image || !slurm_release_is_before(ctx->arena, image->slurm_version, "23.11"))
         return CONTAINERS_OFFERED;
     return db_exists(ctx, "select from clusters where id = $1 and had_containers", PARAMS(DB_INT(cluster->id)))
                ? CONTAINERS_KEPT

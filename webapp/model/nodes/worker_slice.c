@@ -70,7 +70,7 @@ const char *gpu_slices_in_words(Arena *arena, WorkerSliceList slices, const char
     return counts.count ? text_join(arena, counts, ", ") : NULL;
 }
 
-int64_t gpu_slices_count_busy(Context *ctx, Id cluster_id) {
+int64_t gpus_and_slices_busy(Context *ctx, Id cluster_id) {
     return db_int(
         ctx,
         "select case when bool_or(is_hidden) then -1 else coalesce(sum((percent >= $3)::integer), -1) end from ("

@@ -23,4 +23,4 @@ WorkerSliceList gpu_slices_of_job(Context *ctx, Id cluster_id, const Job *job);
 const char *gpu_slices_in_words(Arena *arena, WorkerSliceList slices, const char *node);
 
 // Whole GPUs and slices that are at work. Negative where none is measured, or where a slice that a job holds is not.
-int64_t gpu_slices_count_busy(Context *ctx, Id cluster_id);
+int64_t gpus_and_slices_busy(Context *ctx, Id cluster_id);

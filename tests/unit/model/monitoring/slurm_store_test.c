@@ -174,7 +174,7 @@ static void a_job_on_a_slice_is_judged_by_that_slice_alone(void **state) {
 
     read_sliced_worker(ctx, id, node_id, GPU_NO_DATA);
     assert_false(job_gpu_use_get(ctx, id, job).known);
-    assert_int_equal(gpu_slices_count_busy(ctx, id), -1);
+    assert_int_equal(gpus_and_slices_busy(ctx, id), -1);
     assert_int_equal(slurm_node_placements(ctx, id, NULL).items[0].gpus.count, 2);
     WorkerSliceList held = gpu_slices_of_job(ctx, id, job);
     assert_int_equal(held.count, 1);
@@ -182,7 +182,7 @@ static void a_job_on_a_slice_is_judged_by_that_slice_alone(void **state) {
 
     read_sliced_worker(ctx, id, node_id, 40);
     assert_int_equal((int)job_gpu_use_get(ctx, id, job).utilisation, 20);
-    assert_int_equal(gpu_slices_count_busy(ctx, id), 3);
+    assert_int_equal(gpus_and_slices_busy(ctx, id), 3);
 }
 
 static void a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it(void **state) {
