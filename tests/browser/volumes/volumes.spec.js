@@ -29,6 +29,15 @@ test('on a phone the Volumes table keeps its actions', async ({ admin: page }) =
   await inspect(page, 'volumes');
 });
 
+test('a volume where a squashed root cannot write is not called healthy', async ({ admin: page, drover }) => {
+  drover.sql("update volumes set root_rights = 'shut-out' where name = 'shared'");
+  await page.goto(`${PROJECT}/volumes`);
+  await expect(page.getByRole('row', { name: /^shared/ })).toContainText(/Root cannot write.*chown nobody/s);
+  await expect(page.getByRole('row', { name: /^corpus/ })).toContainText('Healthy');
+  await inspect(page, 'volumes-squashed');
+  drover.sql('update volumes set root_rights = null');
+});
+
 test('the tab shows who can write until a new choice has reached the cluster', async ({ admin: page, drover }) => {
   drover.sql(`insert into volume_folders select c.id, v.id, f.*, 1, now() from clusters c, volumes v, (values
     (0, '', 'members', null, null), (20001, 'groups/vision', 'group', 20001, null),

@@ -105,8 +105,7 @@ bool volume_squashes_root(const VolumeHealth *health) {
 
 const char *volume_warning(const VolumeHealth *health) {
     return text_equal(health->root_rights, "shut-out")
-               ? "The file server squashes root, who cannot write to the volume's top folder. Drover can make no home, "
-                 "group folder or container image there until that folder is given to nobody on the file server: "
-                 "chown nobody FOLDER"
+               ? "The file server squashes root, so Drover can make no home, group folder or container image here. On "
+                 "the file server, run \"chown nobody\" on the volume's top folder."
                : NULL;
 }

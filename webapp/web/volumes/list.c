@@ -16,7 +16,7 @@ static const Column COLUMNS[] = {
     {.label = "Actions", .style = "center"},
 };
 
-static const struct {
+static const struct HealthLook {
     const char *label;
     const char *tone;
     const char *icon;
@@ -25,12 +25,14 @@ static const struct {
     [VOLUME_HEALTHY] = {"Healthy", "green", "circle-check"},
     [VOLUME_UNHEALTHY] = {"Unhealthy", "red", "circle-x"},
 };
+static const struct HealthLook ROOT_SHUT_OUT = {"Root cannot write", "amber", "triangle-alert"};
 
 static void present_health(Arena *arena, View *view, const Volume *volume) {
     const VolumeHealth *health = &volume->health;
-    view_set(view, "health.label", LOOKS[health->state].label);
-    view_set(view, "health.tone", LOOKS[health->state].tone);
-    view_set(view, "health.icon", LOOKS[health->state].icon);
+    const struct HealthLook *look = volume_warning(health) && !health->cause ? &ROOT_SHUT_OUT : &LOOKS[health->state];
+    view_set(view, "health.label", look->label);
+    view_set(view, "health.tone", look->tone);
+    view_set(view, "health.icon", look->icon);
     view_set(view, "cause", text_or(health->cause, volume_warning(health)));
     view_set_time(view, "checked_at", health->checked_at);
     view_set_flag(view, "checking", volume->check_pending);
