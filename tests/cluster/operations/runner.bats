@@ -158,6 +158,10 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     worker_is_reserved() {
         [[ $(on_node lab login sinfo --noheader --nodes=worker-1 --format=%t) == maint ]]
     }
+    on_node lab worker-2 mkdir -p /var/lib/drover/slurmd/name
+    retry
+    assert_fails_with '"Join the workers" failed on worker-2'
+    on_node lab worker-2 rmdir /var/lib/drover/slurmd/name
     wait_until 60 worker_is_reserved
     refute on_node lab login srun --immediate true
     on_node lab login sbatch --parsable --chdir=/shared --wrap true >"$CONSOLE/early-job"
