@@ -87,6 +87,13 @@ assert_queued_jobs_keep_memory() {
     on_node lab worker-1 rm /usr/lib/libcuda.so.1
 }
 
+@test "a worker that lacks a member's home fails the test job's task, unless homes are on the login node's own disk" {
+    task() { on_node lab worker-1 setpriv --reuid=65534 env SLURMD_NODENAME=new USER=ada "$@" bash -c "$(<"$BATS_TEST_DIRNAME/../../templates/node/steps/test-job.sh")" task 0 real; }
+    assert_equal "$(task HOME=/shared/absent)" 'new: ada cannot use their home /shared/absent'
+    assert_equal "$(task HOME=/shared/absent HOME_MAY_BE_MISSING=yes)" 'new: passed'
+    assert_equal "$(task HOME=/root HOME_MAY_BE_MISSING=yes)" 'new: ada cannot use their home /root'
+}
+
 @test "queued jobs keep their memory when the defaults fall" {
     assert_queued_jobs_keep_memory
 }

@@ -15,6 +15,11 @@ has_working_home() {
     timeout --signal=KILL 10 "${as_member[@]}" test -d "$1" -a -x "$1" -a -w "$1"
 }
 
+# A volume may be a folder on each machine's own disk, and then no worker has the homes that the login node has.
+home_is_on_own_disk() {
+    timeout --signal=KILL 10 "${as_member[@]}" df --local "$1" &>/dev/null
+}
+
 open_test_to() {
     scontrol update "ReservationName=$RESERVATION" "Users=root,$1" >/dev/null &&
         scontrol update "PartitionName=$RESERVATION" ReqResv=YES "AllowGroups=$1" RootOnly=NO

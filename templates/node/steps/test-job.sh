@@ -20,6 +20,8 @@ IFS=, read -ra devices <<<"${CUDA_VISIBLE_DEVICES:-}"
 for path in "${@:3}"; do
     [[ -d $path ]] || fail "the volume at $path is missing"
 done
-((UID == 0)) || [[ -d $HOME && -x $HOME && -w $HOME ]] || fail "$USER cannot use their home $HOME"
+if ((UID != 0)) && [[ -e $HOME || ! ${HOME_MAY_BE_MISSING:-} ]]; then
+    [[ -d $HOME && -x $HOME && -w $HOME ]] || fail "$USER cannot use their home $HOME"
+fi
 [[ $1 == 0 || $2 == simulated ]] || try_cuda "$1"
 echo "$SLURMD_NODENAME: passed"

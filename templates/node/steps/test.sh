@@ -64,6 +64,7 @@ submit_as() {
     local as_member
     become "$@"
     has_working_home "$2" || { echo "Not as $1, who cannot use their home on the login node" && return 1; }
+    ! home_is_on_own_disk "$2" || as_member+=(env HOME_MAY_BE_MISSING=yes)
     open_test_to "$1" || return
     "${as_member[@]}" srun "${options[@]}" --hold "${task[@]}" >output 2>&1 </dev/null &
     srun=$!
