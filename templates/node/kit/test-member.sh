@@ -17,7 +17,7 @@ has_working_home() {
 
 # A volume may be a folder on each machine's own disk, and then no worker has the homes that the login node has.
 home_is_on_own_disk() {
-    timeout --signal=KILL 10 "${as_member[@]}" df --local "$1" &>/dev/null
+    timeout --signal=KILL 10 "${as_member[@]}" df --type={ext4,xfs,btrfs,zfs,tmpfs,overlay} "$1" &>/dev/null
 }
 
 open_test_to() {
