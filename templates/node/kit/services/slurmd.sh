@@ -62,19 +62,21 @@ link_slices() {
     fi
 }
 
+# may_have_jobs RECORD
 may_have_jobs() {
-    [[ $(scontrol show node "$name" 2>/dev/null) != *' State='*@(DRAIN|DOWN)*' ThreadsPerCore='* ]] ||
-        grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
+    [[ $1 != *' State='*@(DRAIN|DOWN)*' ThreadsPerCore='* ]] || grep -qsaE '^slurmstepd: \[' /proc/[0-9]*/cmdline
 }
 
 # Beside slurmd, after `wait_for_gpus` has given up. An admin may have resumed the worker as it is. Then no context is
-# made, so a fault that only a context shows stays on record.
+# made, so a fault that may have come from a context stays on record.
 wait_for_late_gpus() {
+    local record
     while [[ -e $GPU_FAULT ]]; do
-        nap 10
-        if ! serving_and may_have_jobs; then
+        serving_and nap 10
+        record=$(scontrol show node "$name" 2>/dev/null) || continue
+        if ! serving_and may_have_jobs "$record"; then
             gpus_work "$devices" || true
-        elif [[ $(<"$GPU_FAULT") != 'CUDA fails on GPU'* ]]; then
+        elif [[ $(<"$GPU_FAULT") != @('CUDA fails on GPU'|'CUDA gave no answer'|"CUDA's library crashed")* ]]; then
             gpus_work "$devices" --no-contexts || true
         fi
     done
