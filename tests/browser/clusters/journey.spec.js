@@ -42,6 +42,15 @@ function holdNamespace(namespace) {
   return openSync(`/proc/${parseInt(oldest, 10)}/ns/pid`);
 }
 
+/** The last snapshot may hold a job that has just ended, and a confirmation is refused if the jobs change under it. */
+async function awaitEmptyQueue(drover, cluster) {
+  const since = drover.sql('select now()');
+  await drover.api('POST', `/clusters/${cluster}/refresh`);
+  const isEmpty = `select taken_at > '${since}' and not exists (select from live_jobs where cluster_id = c.id and state = 'RUNNING')
+    from snapshots, clusters c where cluster_id = c.id and c.name = '${cluster}' and source = 'controller'`;
+  await expect.poll(() => drover.sql(isEmpty), { timeout: 120_000 }).toBe('t');
+}
+
 async function chooseAction(page, label) {
   await page.getByRole('button', { name: 'Actions' }).click();
   await page.getByRole('link', { name: label }).click();
@@ -123,6 +132,7 @@ test('Terminate leaves no process behind and keeps the file', async ({ admin: pa
   const namespaces = NODES.map((node) => onNode(drover, 'first', node, 'readlink', '/proc/1/ns/pid'));
   expect(processesIn(namespaces).length).toBeGreaterThan(NODES.length);
   const held = namespaces.map(holdNamespace);
+  await awaitEmptyQueue(drover, 'first');
   await page.getByRole('link', { name: 'first', exact: true }).click();
   const dialog = await chooseAction(page, 'Terminate Cluster');
   await expect(dialog).toContainText('Any running jobs end');
@@ -156,7 +166,8 @@ test('a failure names the node, the step and the output, and Retry mends it', as
   await expect(statusPill(page)).toHaveText('Running', { timeout: 120_000 });
 });
 
-test('Delete needs its box ticked, and the row then leaves the list', async ({ admin: page }) => {
+test('Delete needs its box ticked, and the row then leaves the list', async ({ admin: page, drover }) => {
+  await awaitEmptyQueue(drover, 'second');
   await page.getByRole('link', { name: 'second', exact: true }).click();
   const dialog = await chooseAction(page, 'Delete Cluster');
   await expect(dialog.getByRole('button', { name: 'Delete' })).toBeDisabled();
