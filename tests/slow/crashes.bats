@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Crashes of services, nodes and the whole host, on both releases of Slurm. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
-load ../../support/all
-load ../../support/changes
+load ../support/all
+load ../support/changes
 
 STATE=/var/lib/drover
 
