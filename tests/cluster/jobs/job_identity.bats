@@ -224,7 +224,6 @@ silence() {
 
 accounting_returns() {
     local id array since
-    is_before_26 || return 0 # which cannot lose its queue while accounting is down
     slurm s6-svc -wD -d /run/service/drover-slurmdbd
     id=$(submit 'sleep 900' --job-name=in-the-gap)
     array=$(submit true --job-name=in-the-gap --hold --array=1-2)
@@ -245,6 +244,7 @@ accounting_returns() {
 }
 
 @test "what ends while accounting is down is in History, and only once when accounting is back" {
+    cluster=new is_before_26 || skip 'Slurm 26.05 cannot lose its queue while accounting is down'
     on_both accounting_returns
 }
 
