@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/nodes/gpu_fault.h"
+#include "model/nodes/node_fault.h"
 #include "model/nodes/node_reading.h"
 #include "model/nodes/slurm_node.h"
 
@@ -25,6 +26,10 @@ typedef struct {
     bool is_starting;          // slurmd waits for the GPUs after a boot, and until then only an XID is a fault
     bool gpus_are_sound;       // known to be, by a fresh reading; also where it has none
     Time gpus_read_at;
+
+    // What the node's own checks last found, in this boot. The worst comes first.
+    NodeFaultList node_faults;
+    bool awaits_own_checks; // it has them, and they have not run since the boot
 
     Time read_at;
     bool fresh; // otherwise it has no figures

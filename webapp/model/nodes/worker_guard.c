@@ -157,16 +157,6 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
     return db_end(ctx);
 }
 
-bool auto_drain_is_on(Context *ctx, Id cluster_id) {
-    return db_exists(ctx, "select from clusters where id = $1 and auto_drain", PARAMS(DB_INT(cluster_id)));
-}
-
-bool auto_drain_set(Context *ctx, const Project *project, const Cluster *cluster, bool on) {
-    return project_require_role(ctx, project, ROLE_ADMIN) &&
-           db_run(ctx, "update clusters set auto_drain = $2 where id = $1", PARAMS(DB_INT(cluster->id), DB_BOOL(on))) &&
-           audit_record(ctx, project->id, "cluster.auto_drain", cluster->name, on ? "on" : "off");
-}
-
 Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
     return db_int(ctx,
                   "select id from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')"

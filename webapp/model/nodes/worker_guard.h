@@ -3,16 +3,18 @@
 // person's drain is never replaced and never lifted.
 #pragma once
 
-#include "model/access/project.h"
-#include "model/clusters/cluster.h"
 #include "model/nodes/worker.h"
 #include "model/operations/task.h"
+#include "model/repair/repair_mode.h"
 
 // How Drover's reasons begin in Slurm.
 #define REASON_OURS "Drover: "
 #define REASON_GPU_FAULT REASON_OURS "GPU fault: "
 #define REASON_REBOOT REASON_OURS "reboot"
 #define REASON_CHECKING REASON_OURS "checking its GPUs" // set and lifted by kit/services/slurmd.sh
+#define REASON_HEALTH REASON_OURS "health: "            // set and lifted by the node's own checks
+#define REASON_FAILED_CHECK REASON_OURS "failed a check: "
+#define REASON_REPAIR REASON_OURS "repair" // takes the place of those three, and only the repair lets it go
 
 // For the collector, after each reading of a worker. It looks at how things stand, not at what has changed, so
 // whatever was missed or failed is done the next time.
@@ -20,11 +22,6 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name);
 
 // Why Drover keeps the worker drained; NULL where it does not.
 const char *worker_hold(Context *ctx, const Worker *worker);
-
-bool auto_drain_is_on(Context *ctx, Id cluster_id);
-
-// Switching it off resumes nothing, but lets admins do so.
-bool auto_drain_set(Context *ctx, const Project *project, const Cluster *cluster, bool on);
 
 // The id of its reboot that is waiting or under way, or 0.
 Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker);
