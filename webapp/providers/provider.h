@@ -47,11 +47,19 @@ typedef struct {
     int port;         // the same at every address
 } Endpoint;
 
+typedef enum {
+    POWER_NO_SWITCH, // nobody can cut this machine's power
+    POWER_IN_DOUBT,  // that failed, so whatever ran there may still run
+    POWER_CYCLED,
+    POWER_STAYS_OFF, // it is cut, and the machine will not boot
+} PowerOutcome;
+
 typedef struct {
     const char *name;
     bool simulates_hardware; // machines are not what the plan says, and have no cgroups of their own
     bool boots_from_image;   // new machines are all alike, and another image means another boot, on a fresh disk
     bool has_own_network;    // nothing but the cluster and the console is on it
+    int64_t boot_ms;         // how long a sound machine may be silent when it boots
 
     // Its part of the provisioning path: "acquire", and any of "preflight", "install" and "volumes". The last row is
     // zeroed.
@@ -62,6 +70,9 @@ typedef struct {
 
     // Returns when the node accepts SSH again. It keeps its disk, address and host key.
     bool (*reboot)(Run *run, const Node *node);
+    // Cuts the power with no warning and gives it back, and does not wait for the boot. It belongs to no operation, so
+    // that a dead worker's jobs wait for none. Where something failed, `fault` says what.
+    PowerOutcome (*power_cycle)(Context *ctx, const Node *node, const char **fault);
     // Makes the image ready for `set_image`, which would otherwise wait for that. It touches no node.
     bool (*prepare_image)(Run *run, const Image *image);
     // Gives the targets the cluster's image. Each keeps its state folder, /root and /home, its address and its host

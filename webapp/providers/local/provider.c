@@ -123,6 +123,14 @@ static bool reboot(Run *run, const Node *node) {
     return !failed(run->ctx) && (local_call(run->ctx, "reboot", &request) || blame(run, &request, nodes));
 }
 
+static PowerOutcome power_cycle(Context *ctx, const Node *node, const char **fault) {
+    PowerOutcome outcome = POWER_IN_DOUBT;
+    if (local_set_power(ctx, node->cluster_id, node->name, false))
+        outcome = local_set_power(ctx, node->cluster_id, node->name, true) ? POWER_CYCLED : POWER_STAYS_OFF;
+    *fault = error_take(ctx).message;
+    return outcome;
+}
+
 static bool set_image(Run *run) {
     NodeList nodes = run->blueprint->targets;
     if (!local_provide_image(run, run->blueprint->image))
@@ -276,9 +284,11 @@ const Provider LOCAL_PROVIDER = {
     .simulates_hardware = true,
     .boots_from_image = true,
     .has_own_network = true,
+    .boot_ms = MINUTE_MS,
     .steps = (const Step[]){{.name = "acquire", .perform = acquire}, {0}},
     .revive = local_revive,
     .reboot = reboot,
+    .power_cycle = power_cycle,
     .prepare_image = local_provide_image,
     .set_image = set_image,
     .inspect_volume = volume_inspect_folder,

@@ -173,9 +173,11 @@ static const Step STEPS[] = {
 
 const Provider POOL_PROVIDER = {
     .name = "pool",
+    .boot_ms = POOL_BOOT_LIMIT_MS / 2,
     .steps = STEPS,
     .revive = revive,
     .reboot = reboot,
+    .power_cycle = pool_power_cycle,
     .prepare_image = prepare_image,
     .set_image = pool_upgrade,
     .inspect_volume = pool_inspect_volume,

@@ -46,6 +46,7 @@ typedef struct {
 bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command);
 
 // As providers/provider.h describes them.
+PowerOutcome pool_power_cycle(Context *ctx, const Node *node, const char **fault);
 bool pool_attach_address(Run *run, const Address *address);
 bool pool_detach_address(Context *ctx, const StepPlace *place, const Address *address);
 bool pool_publish(Run *run, Endpoint *endpoint);

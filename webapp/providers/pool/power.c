@@ -10,6 +10,7 @@
 enum {
     QUESTION_SECONDS = 20,
     BOOT_ID_LIMIT = 64,
+    SWITCHING_MS = 5 * SECOND_MS, // a management controller answers first, and then acts
     EXIT_TIMED_OUT = 124
 };
 
@@ -72,6 +73,22 @@ bool pool_run_command(Run *run, const Machine *machine, MachineAction action) {
                                                         .line = command_for(site, action),
                                                         .seconds = site->command_seconds,
                                                         .subject = text_or(machine->node, machine->name)});
+}
+
+PowerOutcome pool_power_cycle(Context *ctx, const Node *node, const char **fault) {
+    const Machine *machine = machine_of_node(ctx, node->id);
+    const CatalogSite *site = machine ? site_get(ctx, machine->site_id) : NULL;
+    if (!site || !site->power_cycle_command)
+        return POWER_NO_SWITCH;
+    SiteCommand command = {.name = machine_action_info(MACHINE_ACTION_POWER_CYCLE)->name,
+                           .line = site->power_cycle_command,
+                           .seconds = site->command_seconds};
+    if (!pool_run_site_command(ctx, NULL, machine, &command)) {
+        *fault = error_take(ctx).message;
+        return POWER_IN_DOUBT;
+    }
+    clock_sleep(SWITCHING_MS);
+    return POWER_CYCLED;
 }
 
 static const char *reported_boot(Arena *arena, const ScriptCall *call) {
