@@ -84,6 +84,7 @@ static const Command COMMANDS[] = {
      "  list                           show this home's nodes\n"
      "  enter CLUSTER NODE COMMAND...  run a command as a node's root\n"
      "  fail CLUSTER NODE off          cut a node's power\n"
+     "  fail CLUSTER NODE lost         cut its power and destroy its disks\n"
      "  boot CLUSTER NODE              give it power again\n"
      "  stop                           end the nodes and keep their disks\n"
      "  wipe                           end the nodes and delete their disks AND ALL VOLUMES\n"

@@ -74,9 +74,10 @@ static int wipe(Context *ctx, char **arguments) {
 static void print_cluster(Arena *arena, const LocalCluster *cluster) {
     FOR_EACH (node, cluster->nodes) {
         pid_t pid = presence_find(presence_path(arena, cluster->id, node->name, "node")).holder;
+        const char *idle = node->is_lost ? "lost" : "stopped";
         const char *hosts = text_join(arena, node->endpoint.hosts, ",");
         printf("%-8" PRId64 " %-20s %-12s %-8s %s\n", cluster->id, node->name, network_address(arena, node->number),
-               pid ? text_format(arena, "%d", pid) : "stopped",
+               pid ? text_format(arena, "%d", pid) : idle,
                *hosts ? text_format(arena, "%s:%d", hosts, node->endpoint.port) : "-");
     }
 }
@@ -145,17 +146,19 @@ static int enter(Context *ctx, char **arguments) {
 
 static int fail_node(Context *ctx, char **arguments) {
     Id cluster_id;
-    if (!text_equal(arguments[2], "off"))
-        return exit_code(
-            fail(ctx, ERROR_INVALID, "\"%s\" is no way to fail a node; `off` cuts its power", arguments[2]));
+    bool is_lost = text_equal(arguments[2], "lost");
+    if (!is_lost && !text_equal(arguments[2], "off"))
+        return exit_code(fail(
+            ctx, ERROR_INVALID,
+            "\"%s\" is no way to fail a node; `off` cuts its power, and `lost` also destroys its disks", arguments[2]));
     return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
-                     local_set_power(ctx, cluster_id, arguments[1], false));
+                     local_set_power(ctx, cluster_id, arguments[1], is_lost ? POWER_LOST : POWER_OFF));
 }
 
 static int boot(Context *ctx, char **arguments) {
     Id cluster_id;
     return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
-                     local_set_power(ctx, cluster_id, arguments[1], true));
+                     local_set_power(ctx, cluster_id, arguments[1], POWER_ON));
 }
 
 static int keeper(Context *ctx, char **arguments) {

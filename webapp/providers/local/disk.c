@@ -70,6 +70,18 @@ bool disk_clear(Context *ctx, Id cluster_id, const char *node) {
     return ids_remove(ctx, paths);
 }
 
+// The node's folder stays, since that is what says that it has not been released.
+bool disk_destroy(Context *ctx, Id cluster_id, const char *node) {
+    const char *folder = record_node_path(ctx->arena, cluster_id, node);
+    TextList names = {0};
+    TextList paths = {0};
+    if (file_exists(folder) && !folder_list(ctx, folder, &names))
+        return false;
+    FOR_EACH_TEXT (name, names)
+        text_list_format(ctx->arena, &paths, "%s/%s", folder, name);
+    return ids_remove(ctx, paths);
+}
+
 // Clones a folder into a mount that is attached nowhere yet. The descriptor still works after a chroot into the node's
 // disk, where the folder's path is out of sight.
 static bool prepare(Context *ctx, Attachments *attachments, const char *source, const char *target, bool read_only) {

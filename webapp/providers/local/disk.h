@@ -15,5 +15,8 @@ bool disk_detach(Context *ctx, const char *folder, const LocalVolume *volume);
 // For a halted node: deletes all that differs from its image, but for /root and /home. The state folder stays.
 bool disk_clear(Context *ctx, Id cluster_id, const char *node);
 
+// For a halted node: deletes its disk, its state folder and its host key.
+bool disk_destroy(Context *ctx, Id cluster_id, const char *node);
+
 // "ssh-ed25519 AAAA...", from a copy that the node cannot reach.
 const char *disk_host_key(Context *ctx, Id cluster_id, const char *node);

@@ -79,7 +79,8 @@ bool local_call(Context *ctx, const char *action, LocalCluster *request) {
     return send_request(ctx, action, request);
 }
 
-bool local_set_power(Context *ctx, Id cluster_id, const char *node, bool on) {
+bool local_set_power(Context *ctx, Id cluster_id, const char *node, LocalPower power) {
+    static const char *const ACTIONS[] = {[POWER_ON] = "power_on", [POWER_OFF] = "power_off", [POWER_LOST] = "destroy"};
     const char *folder = text_format(ctx->arena, "local/%s", record_node_path(ctx->arena, cluster_id, node));
     if (!file_exists(home_path(ctx, folder)))
         return fail(ctx, ERROR_NOT_FOUND, "Cluster %" PRId64 " has no node %s; see `drover local list`", cluster_id,
@@ -88,7 +89,7 @@ bool local_set_power(Context *ctx, Id cluster_id, const char *node, bool on) {
         return fail(ctx, ERROR_CONFLICT, "All local nodes are stopped. They boot when Drover starts");
     LocalCluster request = {.id = cluster_id};
     *LIST_PUSH(ctx->arena, &request.nodes) = (LocalNode){.name = node};
-    return send_request(ctx, on ? "power_on" : "power_off", &request);
+    return send_request(ctx, ACTIONS[power], &request);
 }
 
 // One word for ssh, which expands % and then hands the line to a shell.

@@ -22,8 +22,13 @@ SshRoute local_route_to(Context *ctx, Id cluster_id, const LocalNode *node);
 // Boots the nodes at a runner's start, and later if their keeper has died. Those that were stopped on purpose stay so.
 bool local_revive(Context *ctx, bool is_start);
 
-// Off ends all of the node's processes at once, with no warning. On boots it from its disk, unless it runs.
-bool local_set_power(Context *ctx, Id cluster_id, const char *node, bool on);
+typedef enum {
+    POWER_ON,   // boots the node from its disk, unless it runs
+    POWER_OFF,  // ends all its processes at once, with no warning
+    POWER_LOST, // and also destroys its disks
+} LocalPower;
+
+bool local_set_power(Context *ctx, Id cluster_id, const char *node, LocalPower power);
 
 // `drover local ...`, where argv[0] is "local". Gives the exit code; the caller prints the context's failure.
 int local_command(Context *ctx, int argc, char **argv);

@@ -146,12 +146,14 @@ void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList node
     Child *supervisors = ARENA_ARRAY(ctx->arena, Child, nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {
         boot.node = &nodes.items[i];
-        if (!node_pid(ctx->arena, cluster->id, boot.node->name))
+        if (!boot.node->is_lost && !node_pid(ctx->arena, cluster->id, boot.node->name))
             supervisors[i] = child_start(ctx, supervise, &boot);
     }
     for (size_t i = 0; i < nodes.count; i++) {
         LocalNode *node = &nodes.items[i];
-        if (!supervisors[i].pid || child_await(ctx, supervisors[i]))
+        if (node->is_lost)
+            node->fault = "Its disks are destroyed, so it cannot boot. Replace it";
+        else if (!supervisors[i].pid || child_await(ctx, supervisors[i]))
             node->host_key = disk_host_key(ctx, cluster->id, node->name);
         if (failed(ctx))
             node->fault = take_fault(ctx, cluster->id, node->name);

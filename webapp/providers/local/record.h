@@ -42,6 +42,7 @@ typedef struct {
     const char *image;      // the folder that its disk lies over
     LocalEndpoint endpoint; // no hosts until it is published
     LocalRuleList rules;
+    bool is_lost; // its disks were destroyed, so it never boots again
 
     // Only in an answer.
     const char *host_key;

@@ -153,6 +153,15 @@ static bool power_off(Context *ctx, LocalCluster *cluster, LocalCluster *request
     return look_up(ctx, cluster, request) && node_halt_all(ctx, cluster->id, request->nodes, 0);
 }
 
+// The record changes first, so that nothing boots from a disk that is half deleted.
+static bool destroy(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    if (!look_up(ctx, cluster, request))
+        return false;
+    record_node(cluster, request->nodes.items->name)->is_lost = true;
+    return record_save(ctx, cluster) && node_halt_all(ctx, cluster->id, request->nodes, 0) &&
+           disk_destroy(ctx, cluster->id, request->nodes.items->name);
+}
+
 static bool power_on(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     return look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
 }
@@ -197,7 +206,11 @@ static bool release_all(Context *ctx, LocalCluster *cluster, LocalCluster *reque
 
 static bool restore(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     (void)request;
-    return sweep(ctx, cluster) && bring_up(ctx, cluster, cluster->nodes);
+    LocalNodeList whole = {0};
+    FOR_EACH (node, cluster->nodes)
+        if (!node->is_lost)
+            *LIST_PUSH(ctx->arena, &whole) = *node;
+    return sweep(ctx, cluster) && bring_up(ctx, cluster, whole);
 }
 
 static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
@@ -207,10 +220,10 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
     return true;
 }
 
-// These actions leave the record's nodes and volumes as they are, and belong to no operation that could give them a
+// These actions neither add nor remove nodes or volumes, and belong to no operation that could give them a
 // fence.
 static bool needs_no_fence(LocalWork *action) {
-    return action == restore || action == power_off || action == power_on || action == set_key;
+    return action == restore || action == power_off || action == power_on || action == destroy || action == set_key;
 }
 
 // Checks the fence and acts under one lock, so that a stale runner's request cannot pass the check and then act after a
@@ -266,6 +279,7 @@ static const struct {
     {"reboot", reboot, 1},
     {"power_off", power_off, 1},
     {"power_on", power_on, 1},
+    {"destroy", destroy, 1},
     {"set_image", set_image, 1},
     {"set_key", set_key, 0},
     {"attach_volume", attach_volume, 0},
