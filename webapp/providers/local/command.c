@@ -152,13 +152,13 @@ static int fail_node(Context *ctx, char **arguments) {
             ctx, ERROR_INVALID,
             "\"%s\" is no way to fail a node; `off` cuts its power, and `lost` also destroys its disks", arguments[2]));
     return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
-                     local_set_power(ctx, cluster_id, arguments[1], is_lost ? POWER_LOST : POWER_OFF));
+                     local_set_power(ctx, cluster_id, arguments[1], is_lost ? LOCAL_LOST : LOCAL_OFF));
 }
 
 static int boot(Context *ctx, char **arguments) {
     Id cluster_id;
     return exit_code(parse_cluster_id(ctx, arguments[0], &cluster_id) &&
-                     local_set_power(ctx, cluster_id, arguments[1], POWER_ON));
+                     local_set_power(ctx, cluster_id, arguments[1], LOCAL_ON));
 }
 
 static int keeper(Context *ctx, char **arguments) {

@@ -80,7 +80,7 @@ bool local_call(Context *ctx, const char *action, LocalCluster *request) {
 }
 
 bool local_set_power(Context *ctx, Id cluster_id, const char *node, LocalPower power) {
-    static const char *const ACTIONS[] = {[POWER_ON] = "power_on", [POWER_OFF] = "power_off", [POWER_LOST] = "destroy"};
+    static const char *const ACTIONS[] = {[LOCAL_ON] = "power_on", [LOCAL_OFF] = "power_off", [LOCAL_LOST] = "destroy"};
     const char *folder = text_format(ctx->arena, "local/%s", record_node_path(ctx->arena, cluster_id, node));
     if (!file_exists(home_path(ctx, folder)))
         return fail(ctx, ERROR_NOT_FOUND, "Cluster %" PRId64 " has no node %s; see `drover local list`", cluster_id,

@@ -23,9 +23,9 @@ SshRoute local_route_to(Context *ctx, Id cluster_id, const LocalNode *node);
 bool local_revive(Context *ctx, bool is_start);
 
 typedef enum {
-    POWER_ON,   // boots the node from its disk, unless it runs
-    POWER_OFF,  // ends all its processes at once, with no warning
-    POWER_LOST, // and also destroys its disks
+    LOCAL_ON,   // boots the node from its disk, unless it runs
+    LOCAL_OFF,  // ends all its processes at once, with no warning
+    LOCAL_LOST, // and also destroys its disks
 } LocalPower;
 
 bool local_set_power(Context *ctx, Id cluster_id, const char *node, LocalPower power);

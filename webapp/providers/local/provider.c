@@ -125,8 +125,8 @@ static bool reboot(Run *run, const Node *node) {
 
 static PowerOutcome power_cycle(Context *ctx, const Node *node, const char **fault) {
     PowerOutcome outcome = POWER_IN_DOUBT;
-    if (local_set_power(ctx, node->cluster_id, node->name, false))
-        outcome = local_set_power(ctx, node->cluster_id, node->name, true) ? POWER_CYCLED : POWER_STAYS_OFF;
+    if (local_set_power(ctx, node->cluster_id, node->name, LOCAL_OFF))
+        outcome = local_set_power(ctx, node->cluster_id, node->name, LOCAL_ON) ? POWER_CYCLED : POWER_STAYS_OFF;
     *fault = error_take(ctx).message;
     return outcome;
 }
