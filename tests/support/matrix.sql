@@ -83,6 +83,8 @@ insert into alerts (project_id, cluster_id, rule_id, rule, signal, subject, summ
     from alert_attachments join alert_rules r on r.id = rule_id join owners using (project_id);
 insert into alert_silences (rule_id, cluster_id, subject, until)
     select rule_id, cluster_id, subject, now() + interval '1 day' from alerts;
+insert into incidents (cluster_id, node_id, gpus, kind, cause, evidence, state, began_at, opened_at, due_at)
+    select cluster_id, id, 0, 'hardware', name || '-cause', name || '-evidence', 'asking', now(), now(), null from nodes;
 
 -- What stands for a {parameter}, by the path segment before it: {id} and {job} take the id, and any other the name.
 select json_agg(things) from (
@@ -99,6 +101,7 @@ select json_agg(things) from (
     union all select 'nodes', id, name from nodes
     union all select segment, id, title from operations, unnest('{operations,activity}'::text[]) segment
         where cluster_id is not null
+    union all select 'incidents', id, cause from incidents
     union all select 'containers', id, name from container_images
     union all select 'tasks', id, script from tasks
     union all select 'jobs', id::bigint, name from live_jobs

@@ -17,13 +17,14 @@
 #include "web/network/routes.h"
 #include "web/nodes/routes.h"
 #include "web/operations/routes.h"
+#include "web/repair/routes.h"
 #include "web/slurm_config/routes.h"
 #include "web/volumes/routes.h"
 
 static const Route *const TABLES[] = {
-    ACCESS_ROUTES,       ALERTS_ROUTES,     BILLING_ROUTES,      CATALOG_ROUTES, CLUSTERS_ROUTES,   CONTAINERS_ROUTES,
-    INSTALLATION_ROUTES, JOBS_ROUTES,       MACHINES_ROUTES,     MEMBERS_ROUTES, MONITORING_ROUTES, NETWORK_ROUTES,
-    NODES_ROUTES,        OPERATIONS_ROUTES, SLURM_CONFIG_ROUTES, VOLUMES_ROUTES,
+    ACCESS_ROUTES,       ALERTS_ROUTES,     BILLING_ROUTES,  CATALOG_ROUTES,      CLUSTERS_ROUTES,   CONTAINERS_ROUTES,
+    INSTALLATION_ROUTES, JOBS_ROUTES,       MACHINES_ROUTES, MEMBERS_ROUTES,      MONITORING_ROUTES, NETWORK_ROUTES,
+    NODES_ROUTES,        OPERATIONS_ROUTES, REPAIR_ROUTES,   SLURM_CONFIG_ROUTES, VOLUMES_ROUTES,
 };
 
 Site site_open(Arena *arena) {

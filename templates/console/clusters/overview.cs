@@ -33,6 +33,7 @@
     <?cs /each ?>
   </dl>
 </section>
+<?cs include!"console/repair/parts/overview.cs" ?>
 <section class="card" id="overview-partitions">
   <div class="toolbar">
     <h2>Slurm Partition Info</h2>

@@ -34,6 +34,7 @@
     <p><strong>GPUs idle.</strong> None of this job's GPUs has been busy since <?cs call:time(use.idle_since) ?>.</p>
   <?cs call:banner_close() ?>
 <?cs /if ?>
+<?cs include!"console/repair/parts/of_job.cs" ?>
 <section class="card" id="job-timeline">
   <h2 class="card-title">Timeline</h2>
   <ol class="card-body timeline" data-seconds>

@@ -40,6 +40,8 @@
   </div>
   <?cs call:fold_close() ?>
 
+  <?cs include!"console/repair/parts/of_machine.cs" ?>
+
   <?cs call:fold_open("Hardware") ?>
   <dl class="facts">
     <?cs call:fact("CPUs", machine.hardware.cpus) ?>

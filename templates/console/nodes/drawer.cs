@@ -12,6 +12,7 @@
     <?cs if:?has_gpus ?><?cs call:fact("GPUs read from", node.source) ?><?cs /if ?>
   </dl>
   <?cs if:?simulated ?><p class="hint">CPU, memory and disk are those of the machine that runs this local node.</p><?cs /if ?>
+  <?cs include!"console/repair/parts/of_worker.cs" ?>
   <?cs if:?has_gpus ?>
     <h2>GPUs<?cs if:?model ?>: <?cs var:model ?><?cs elif:?simulated ?> <?cs call:simulated_tag() ?><?cs /if ?></h2>
     <?cs if:?gpus ?>

@@ -25,11 +25,7 @@
   <div class="card-title node-map-title">
     <h2 id="metrics-title">Node-Level Metrics<?cs if:?has_gpus ?> (DCGM)<?cs /if ?> <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
     <span class="muted"><?cs if:?age ?>Read <?cs if:?sources ?>from <?cs var:sources ?> <?cs /if ?>at most <?cs call:age(age) ?> ago<?cs else ?>No fresh readings<?cs /if ?></span>
-    <?cs if:?has_gpus ?>
-      <?cs if:?auto_drain_url ?>
-        <a class="button quiet" href="<?cs var:auto_drain_url ?>" data-dialog><?cs call:icon("shield-check") ?>Auto-drain: <?cs if:?auto_drain ?>on<?cs else ?>off<?cs /if ?></a>
-      <?cs else ?><span class="muted">Auto-drain: <?cs if:?auto_drain ?>on<?cs else ?>off<?cs /if ?></span><?cs /if ?>
-    <?cs /if ?>
+    <?cs call:repair_links() ?>
   </div>
   <div class="toolbar">
     <?cs call:table_search("Search name or reason") ?>
@@ -41,7 +37,7 @@
       <tr id="node-<?cs var:worker.name ?>">
         <th scope="row"><a href="<?cs var:worker.url ?>" data-dialog><?cs var:worker.name ?></a></th>
         <td><?cs call:node_state(worker) ?></td>
-        <td><?cs call:node_health(worker) ?></td>
+        <td><?cs call:node_health(worker) ?><?cs call:incident_mark(worker.incident) ?></td>
         <td class="secondary"><?cs call:or_dash(worker.allocated) ?><?cs if:?worker.slices ?><small class="node-note">MIG: <?cs var:worker.slices ?></small><?cs /if ?></td>
         <?cs if:?has_gpus ?>
           <?cs call:gpu_cells(worker) ?>

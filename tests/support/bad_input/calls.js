@@ -98,6 +98,7 @@ export const CALLS = {
   'POST ^/nodes/{node}/drain': { body: { reason: 'Fan' } },
   'POST ^/nodes/{node}/reboot': { body: {} },
   'POST ^/nodes/{node}/replace': { body: {} },
+  'PUT ^/auto-repair': { body: { mode: 'ask' } },
   'POST ^/jobs/{job}/time-limit': { body: { time_limit: '90' } },
   'POST ^/containers': { body: { name: 'new', source: '/shared/image.tar' } },
   'POST ^/groups': { body: { name: 'new' }, made: { name: 'team' } },

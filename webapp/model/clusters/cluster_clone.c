@@ -12,6 +12,7 @@
 #include "model/kit/name.h"
 #include "model/machines/machine_tenants.h"
 #include "model/network/security_group.h"
+#include "model/repair/repair_mode.h"
 #include "model/slurm_config/slurm_change.h"
 #include "model/volumes/volume.h"
 
@@ -185,6 +186,7 @@ const ClusterClone *cluster_clone(Context *ctx, const Project *project, const Cl
     Cloning cloning = {.ctx = ctx, .source = cluster, .clone = ARENA_NEW(ctx->arena, ClusterClone)};
     cloning.clone->request = (ClusterRequest){.name = free_name(ctx, cluster),
                                               .workers = cluster->workers,
+                                              .auto_repair = repair_mode_name(repair_mode_of(ctx, cluster->id)),
                                               .lifecycle_script = lifecycle_script_read(ctx, project, cluster->id)};
     carry_plan(&cloning);
     carry_term(&cloning);

@@ -15,6 +15,7 @@
 #include "model/network/security_group.h"
 #include "model/nodes/node.h"
 #include "model/operations/operation.h"
+#include "model/repair/repair_mode.h"
 #include "model/slurm_config/slurm_change.h"
 #include "model/volumes/mount_path.h"
 #include "model/volumes/volume.h"
@@ -140,11 +141,13 @@ static void attach_choices(Context *ctx, Id project_id, Id id, const ClusterRequ
 static Id store(Context *ctx, Id project_id, const ClusterRequest *request, const Order *order, const Image *image) {
     const Plan *plan = order->plan;
     const char *munge_key = secret_seal(ctx, secret_random(ctx->arena, MUNGE_KEY_BYTES));
-    Id id = db_int(ctx,
-                   "insert into clusters (project_id, name, status, plan_id, image_id, workers, sealed_munge_key,"
-                   " created_by, created_at) values ($1, $2, 'creating', $3, $4, $5, $6, $7, $8) returning id",
-                   PARAMS(DB_INT(project_id), request->name, DB_INT(plan->id), DB_INT(image->id),
-                          DB_INT(request->workers), munge_key, DB_INT(ctx->actor.user_id), DB_TIME(ctx->now)));
+    Id id =
+        db_int(ctx,
+               "insert into clusters (project_id, name, status, plan_id, image_id, workers, sealed_munge_key,"
+               " created_by, created_at, auto_repair) values ($1, $2, 'creating', $3, $4, $5, $6, $7, $8, $9)"
+               " returning id",
+               PARAMS(DB_INT(project_id), request->name, DB_INT(plan->id), DB_INT(image->id), DB_INT(request->workers),
+                      munge_key, DB_INT(ctx->actor.user_id), DB_TIME(ctx->now), text_or(request->auto_repair, "on")));
     attach_choices(ctx, project_id, id, request);
     billing_open(ctx, id, order);
     nodes_add_for_new_cluster(ctx, id, (int)request->workers);
@@ -170,6 +173,8 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     check_groups(ctx, project->id, request->security_groups, order.plan);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
     SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
+    if (!text_list_has(text_split(ctx->arena, REPAIR_MODES, '|'), text_or(request->auto_repair, "on")))
+        fail_field(ctx, "auto_repair", "Choose \"on\", \"ask\" or \"off\"");
 
     Id id = 0;
     if (order.plan)

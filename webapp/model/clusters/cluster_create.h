@@ -24,7 +24,8 @@ typedef struct {
     LIST_OF(MountRequest) volumes;
     TextList security_groups;
     const char *lifecycle_script;
-    SlurmConfig slurm; // without partitions; faults go to "slurm.extra_conf" and so on
+    SlurmConfig slurm;       // without partitions; faults go to "slurm.extra_conf" and so on
+    const char *auto_repair; // one of REPAIR_MODES; empty for "on"
 } ClusterRequest;
 
 // "training-cluster-<timestamp>".

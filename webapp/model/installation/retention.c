@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "db/db.h"
+#include "model/repair/incident.h"
 
 enum {
     BATCH = 20000, // short enough that the collector, which takes the same lock, is not held up
@@ -116,6 +117,7 @@ bool retention_sweep(Context *ctx) {
     const char *oldest = DB_TIME(days_ago(ctx, ctx->settings->history_days));
     fold_all_runs(ctx, oldest);
     drop_operations(ctx, oldest);
+    incidents_drop_old(ctx, days_ago(ctx, ctx->settings->history_days));
     drop_readings_of_released_nodes(ctx, oldest);
     return db_run(ctx, "delete from audit_log where at < $1",
                   PARAMS(DB_TIME(days_ago(ctx, ctx->settings->audit_days))));

@@ -40,6 +40,15 @@ static const struct {
      " select wanted as partition, state, sum(tasks) as tasks"
      " from live_job_counts, unnest(string_to_array(partition, ',')) wanted where cluster_id = c.id"
      " group by 1, 2 order by 3 desc, 1, 2 limit 500) largest"},
+    {"incidents_open", "Incidents that are not resolved, by state.",
+     "select labels || array['state', wanted], (select count(*) from incidents where cluster_id = c.id and state = wanted"
+     " and resolved_at is null) from shown c, unnest('{repairing,asking,halted,attention,watching}'::text[]) wanted"},
+    {"incidents_30d", "Incidents that were open at any time in the last 30 days, by kind.",
+     "select labels || array['kind', kind], count(*) from shown c join incidents on cluster_id = c.id"
+     " where coalesce(resolved_at, now()) > now() - interval '30 days' group by 1"},
+    {"lost_gpu_seconds_30d", "GPU time that incidents cost in the last 30 days.",
+     "select labels || array['simulated', simulated::text], (select round(coalesce(sum(gpu_seconds), 0))"
+     " from incident_losses(c.id, now() - interval '30 days', now())) from shown c"},
     {"node_up", "Whether the node answers Drover.",
      "select labels, (id in (select id from fresh))::integer from watched"},
     {"node_disk_used_ratio", "How full the file system with Drover's state is.",

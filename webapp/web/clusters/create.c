@@ -23,6 +23,8 @@ static View *form_view(const CreateForm *form) {
     view_set(view, "project_url", url_in_project(request, "%s", ""));
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
         SECTIONS[i]->show(form, view);
+    if (text_equal(form->wanted.auto_repair, "ask") || text_equal(form->wanted.auto_repair, "off"))
+        view_set(view, "auto_repair", form->wanted.auto_repair);
     view_set(view, "frame.manual", "/docs/creating-a-cluster");
     return view;
 }

@@ -11,10 +11,13 @@
 #include "model/clusters/provisioning.h"
 #include "model/kit/name.h"
 #include "model/network/security_group.h"
+#include "model/repair/incident.h"
+#include "model/repair/repair_mode.h"
 #include "model/volumes/mount_path.h"
 #include "model/volumes/volume.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/repair/fields.h"
 
 static const Field MOUNT_INPUT_FIELDS[] = {
     {"name", IN(MountRequest, name), .flags = FIELD_REQUIRED},
@@ -41,6 +44,7 @@ static const Field CLUSTER_INPUT_FIELDS[] = {
     {"lifecycle_script", IN(ClusterRequest, lifecycle_script), .flags = FIELD_VERBATIM,
      .about = "Runs once as root on every node. Line 1 is a shebang. At most 64 KiB."},
     {"slurm", AS(FIELD_OBJECT, ClusterRequest, slurm), .shape = &SLURM_TEXTS_INPUT},
+    {"auto_repair", IN(ClusterRequest, auto_repair), .choices = REPAIR_MODES, .usual = "on"},
     {0},
 };
 const Shape CLUSTER_INPUT = {INPUT("ClusterRequest", ClusterRequest), .fields = CLUSTER_INPUT_FIELDS};
@@ -180,6 +184,7 @@ static void complete_cluster(Request *request, const void *item, json_t *answer)
              "has_lifecycle_script", lifecycle_script_exists(ctx, cluster->id), "actions",
              json_texts(possible_actions(request, cluster)));
     JSON_SET(answer, "{ss?}", "mpi", mpi_launch_name(mpi_launch_of(ctx, cluster->id)));
+    JSON_SET(answer, "{ss}", "auto_repair", repair_mode_name(repair_mode_of(ctx, cluster->id)));
     if (confinement != CONFINEMENT_UNKNOWN)
         JSON_SET(answer, "{sb}", "confines_jobs", confinement == CONFINEMENT_CGROUPS);
 }
@@ -195,6 +200,7 @@ static const Field CLUSTER_ANSWER_FIELDS[] = {
     {"billing", COMPUTED(FIELD_OBJECT), .shape = &CLUSTER_BILLING_ANSWER,
      .about = "How it is billed now, or was when it ended."},
     {"has_lifecycle_script", COMPUTED(FIELD_FLAG)},
+    {"auto_repair", COMPUTED(FIELD_TEXT), .choices = REPAIR_MODES},
     {"confines_jobs", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE,
      .about = "Whether cgroups hold jobs to their CPUs, memory and GPUs. Null until it has its machines."},
     {"mpi", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .choices = "srun|mpirun|on-request|none",
@@ -371,12 +377,15 @@ static void complete_overview(Request *request, const void *item, json_t *answer
     if (((const Overview *)item)->known)
         JSON_SET(answer, "{so so}", "gpus", json_of(request, &GPU_COUNTS_ANSWER, item), "jobs",
                  json_of(request, &JOB_COUNTS_ANSWER, item));
-    JSON_SET(answer, "{so}", "snapshot", snapshot_json(request, SOURCE_CONTROLLER));
+    LostTime lost = incidents_lost_time(request->ctx, request->cluster->id);
+    JSON_SET(answer, "{so so}", "faults", json_of(request, &LOST_TIME_ANSWER, &lost), "snapshot",
+             snapshot_json(request, SOURCE_CONTROLLER));
 }
 
 static const Field OVERVIEW_ANSWER_FIELDS[] = {
     {"gpus", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &GPU_COUNTS_ANSWER},
     {"jobs", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &JOB_COUNTS_ANSWER},
+    {"faults", COMPUTED(FIELD_OBJECT), .shape = &LOST_TIME_ANSWER, .about = "Of the last 30 days."},
     {"health", AS(FIELD_OBJECTS, Overview, health), .shape = &HEALTH_ANSWER},
     {"partitions", AS(FIELD_OBJECTS, Overview, partitions), .shape = &LIVE_PARTITION_ANSWER},
     {"hand_made", AS(FIELD_OBJECTS, Overview, hand_made), .shape = &HAND_MADE_ANSWER,

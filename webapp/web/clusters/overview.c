@@ -4,6 +4,7 @@
 #include "web/jobs/job_view.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/repair/incident_view.h"
 
 enum {
     HAND_MADE_SHOWN = 100
@@ -122,6 +123,7 @@ void page_show_overview(Request *request) {
     for (size_t i = 0; i < overview.partitions.count; i++)
         add_partition(request, view, &overview.partitions.items[i]);
     add_hand_made(view, overview.hand_made);
+    incidents_add_lost_time(request, view);
     bool may_edit = action_is_permitted(action_named("configure"), request->project);
     if (may_edit)
         view_set(view, "cluster_url", url_in_cluster(request, "%s", ""));

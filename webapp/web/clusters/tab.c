@@ -6,6 +6,7 @@
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/operations/operation_view.h"
+#include "web/repair/incident_view.h"
 
 #define EVERY_STATUS (~0U)
 #define RUNNING IN_STATUS(STATUS_RUNNING)
@@ -113,6 +114,7 @@ View *tab_view(Request *request, const char *name) {
                  cluster_url(request->arena, request->project, cluster, "/actions/restart-workers"));
     add_switcher(request, view, tab);
     add_banners(request, view);
+    incidents_add_banners(request, view);
     gaps_add(request, view);
     add_tabs(request, view, tab);
     add_snapshot(request, view, tab);

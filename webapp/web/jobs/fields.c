@@ -3,9 +3,11 @@
 #include "model/jobs/job_gpu_use.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker_slice.h"
+#include "model/repair/incident.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/fields.h"
+#include "web/repair/fields.h"
 
 typedef struct {
     const char *view;
@@ -178,6 +180,8 @@ static void complete_job(Request *request, const void *item, json_t *answer) {
     ExplainedJobList runs = jobs_explain(request, job_earlier_runs(request->ctx, request->cluster->id, job));
     WorkerSliceList slices = gpu_slices_of_job(request->ctx, request->cluster->id, job);
     JSON_SET(answer, "{so}", "slices", JSON_OF_LIST(request, &SLICE_ANSWER, slices));
+    IncidentList incidents = incidents_of_job(request->ctx, request->cluster->id, job);
+    JSON_SET(answer, "{so}", "incidents", JSON_OF_LIST(request, &INCIDENT_IN_BRIEF_ANSWER, incidents));
     if (use.known)
         JSON_SET(answer, "{so}", "gpu_use", json_of(request, &GPU_USE_ANSWER, &use));
     JSON_SET(answer, "{so so sb}", "earlier_runs", JSON_OF_LIST(request, &JOB_IN_BRIEF_ANSWER, runs), "snapshot",
@@ -192,6 +196,8 @@ static const Field JOB_ANSWER_FIELDS[] = {
     {"dependency", IN(ExplainedJob, job.dependency), .flags = FIELD_NULLABLE},
     {"gpu_use", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &GPU_USE_ANSWER},
     {"slices", COMPUTED(FIELD_OBJECTS), .shape = &SLICE_ANSWER, .about = "The MIG slices that it holds now."},
+    {"incidents", COMPUTED(FIELD_OBJECTS), .shape = &INCIDENT_IN_BRIEF_ANSWER,
+     .about = "Those that hit any of its runs, newest first. Their `jobs` list this job alone."},
     {"earlier_runs", COMPUTED(FIELD_OBJECTS), .shape = &JOB_IN_BRIEF_ANSWER},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
     {"simulated", COMPUTED(FIELD_FLAG)},

@@ -9,6 +9,7 @@
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/worker_view.h"
+#include "web/repair/incident_view.h"
 
 enum {
     MIB_PER_GIB = 1024
@@ -133,6 +134,7 @@ void page_show_job(Request *request) {
     view_set(view, "jobs_url", job_url(request, NULL));
     add_request(request, shown, job);
     add_timeline(request, view, job);
+    incidents_add_of_job(request, view, job);
     add_gpu_use(request, view_child(view, "use"), job);
     if (job_is_controllable(request->ctx, request->project, request->cluster, job)) {
         add_actions(request, view, job);

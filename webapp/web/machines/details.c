@@ -4,6 +4,7 @@
 #include "web/kit/kit.h"
 #include "web/machines/machine_view.h"
 #include "web/machines/routes.h"
+#include "web/repair/incident_view.h"
 
 static bool always(const Machine *machine) {
     (void)machine;
@@ -96,6 +97,7 @@ void page_show_machine(Request *request) {
     view_set_time(shown, "created_at", machine->created_at);
     view_format(shown, "accept_url", "%s/accept-key", machine_url(request->arena, machine));
     add_findings(request, view, machine->findings);
+    incidents_add_of_machine(request, view, machine->id);
     add_work(request, view, machine);
     add_actions(request->arena, view, machine);
     frame_send(request, "console/machines/details.cs", view);

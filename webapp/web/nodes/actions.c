@@ -1,7 +1,6 @@
-// The dialogs of Drain, Resume, Reboot Node and auto-drain.
+// The dialogs of Drain, Resume and Reboot Node.
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker_action.h"
-#include "model/nodes/worker_guard.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/fields.h"
@@ -71,16 +70,4 @@ void page_reboot_node(Request *request) {
         respond_notice(request, nodes_url(request), "The reboot of %s was requested.", worker->name);
     else
         send_dialog(request, worker, WORKER_REBOOT);
-}
-
-void page_show_auto_drain(Request *request) {
-    View *view = dialog_view(request, NAV_CLUSTERS, nodes_url(request));
-    view_set_flag(view, "on", auto_drain_is_on(request->ctx, request->cluster->id));
-    frame_send(request, "console/nodes/auto_drain.cs", view);
-}
-
-void page_set_auto_drain(Request *request) {
-    bool on = !text_equal(form_raw(&request->form, "auto_drain"), "off");
-    if (auto_drain_set(request->ctx, request->project, request->cluster, on))
-        respond_redirect(request, nodes_url(request), on ? "Auto-drain is on." : "Auto-drain is off.");
 }

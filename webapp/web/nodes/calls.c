@@ -27,9 +27,10 @@ void call_list_nodes(Request *request) {
             *LIST_PUSH(request->arena, &shown) = *worker;
         total++;
     }
-    bool drains = auto_drain_is_on(request->ctx, request->cluster->id);
+    RepairMode mode = repair_mode_of(request->ctx, request->cluster->id);
     REPLY_PAGE(request, shown, &listing, total,
-               json_pack("{sb so}", "auto_drain", drains, "snapshot", snapshot_json(request, SOURCE_CONTROLLER)));
+               json_pack("{sb ss so}", "auto_drain", mode != REPAIR_OFF, "auto_repair", repair_mode_name(mode),
+                         "snapshot", snapshot_json(request, SOURCE_CONTROLLER)));
 }
 
 void call_get_node(Request *request) {

@@ -8,6 +8,7 @@
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/routes.h"
 #include "web/nodes/worker_view.h"
+#include "web/repair/incident_view.h"
 
 enum {
     XIDS_SHOWN = 50
@@ -107,6 +108,7 @@ void page_show_drawer(Request *request) {
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
     add_gpus(request, view, worker, placements);
     add_xids(request, view, worker);
+    incidents_add_of_worker(request, view, worker->name);
     add_actions(request, view, worker);
     frame_send(request, "console/nodes/drawer.cs", view);
 }

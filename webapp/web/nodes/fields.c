@@ -3,8 +3,11 @@
 #include "model/nodes/node_reading.h"
 #include "model/nodes/worker_action.h"
 #include "model/nodes/worker_slice.h"
+#include "model/repair/incident.h"
+#include "model/repair/repair_mode.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/repair/fields.h"
 
 static const Field NODE_QUERY_FIELDS[] = {
     {"state", IN(NodeFilter, state), .about = "Such as `Idle`."},
@@ -46,6 +49,9 @@ static void complete_node_in_brief(Request *request, const void *item, json_t *a
     if (slurm)
         JSON_SET(answer, "{ss? si si}", "reason", slurm->reason, "gpus_allocated", slurm->gpus_used, "mig_slices",
                  slurm->mig_slices);
+    OpenIncidentList open = incidents_open(request->ctx, request->cluster->id, worker->id);
+    if (open.count)
+        JSON_SET(answer, "{so}", "incident", json_of(request, &OPEN_INCIDENT_ANSWER, open.items));
     if (worker->fresh)
         JSON_SET(answer, "{sI}", "clock_offset_ms", (json_int_t)worker->clock_offset_ms);
 }
@@ -59,6 +65,8 @@ static const Field NODE_IN_BRIEF_ANSWER_FIELDS[] = {
     {"health", COMPUTED(FIELD_TEXT),
      .choices = "Healthy|XID Error|Missing GPU|GPU Error|Rebooting|Unavailable|No data"},
     {"problem", IN(Worker, problem), .flags = FIELD_NULLABLE},
+    {"incident", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &OPEN_INCIDENT_ANSWER,
+     .about = "The one that is open."},
     {"gpus", IN(Worker, gpus_planned)},
     {"gpus_allocated", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "A MIG slice counts as one."},
     {"mig_slices", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "How many Slurm schedules there."},
@@ -79,7 +87,8 @@ const Shape NODE_IN_BRIEF_ANSWER = {ANSWER("Node", Worker), .complete = complete
                                     .fields = NODE_IN_BRIEF_ANSWER_FIELDS};
 
 static const Field BESIDE_NODES_ANSWER_FIELDS[] = {
-    {"auto_drain", COMPUTED(FIELD_FLAG)},
+    {"auto_drain", COMPUTED(FIELD_FLAG), .about = "Whether `auto_repair` is `on` or `ask`."},
+    {"auto_repair", COMPUTED(FIELD_TEXT), .choices = REPAIR_MODES},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
     {0},
 };

@@ -10,8 +10,6 @@ const Route NODES_ROUTES[] = {
     SUBMIT(CLUSTER_PATH "/nodes/{node}/resume", page_resume_node, ACCESS_ADMIN),
     PAGE(CLUSTER_PATH "/nodes/{node}/reboot", page_show_reboot, ACCESS_ADMIN),
     SUBMIT(CLUSTER_PATH "/nodes/{node}/reboot", page_reboot_node, ACCESS_ADMIN, ROUTE_PREVIEWED),
-    PAGE(CLUSTER_PATH "/auto-drain", page_show_auto_drain, ACCESS_ADMIN),
-    SUBMIT(CLUSTER_PATH "/auto-drain", page_set_auto_drain, ACCESS_ADMIN),
     PAGE(CLUSTER_PATH "/nodes/{node}", page_show_drawer, ACCESS_VIEWER),
 
     {"GET", CLUSTER_API "/nodes", call_list_nodes, ACCESS_VIEWER,
@@ -30,7 +28,8 @@ const Route NODES_ROUTES[] = {
           "By default it waits for jobs. With `now` they are requeued, or cancelled where they cannot be.",
           .body = &REBOOT_INPUT, .status = 202, .form = ANSWER_OPERATION, .answer = &REBOOT_ANSWER)},
     {"PUT", CLUSTER_API "/auto-drain", call_set_auto_drain, ACCESS_ADMIN,
-     CALL("setAutoDrain", "Switch the draining of workers with GPU faults on or off", .body = &AUTO_DRAIN_INPUT,
+     CALL("setAutoDrain", "Switch the draining of workers with GPU faults on or off",
+          "Off is the repair mode `off`. On is `ask`, unless the mode is `on` already.", .body = &AUTO_DRAIN_INPUT,
           .answer = &AUTO_DRAIN_INPUT)},
     {0},
 };

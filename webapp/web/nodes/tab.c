@@ -1,11 +1,11 @@
 #include <strings.h>
 
-#include "model/nodes/worker_guard.h"
 #include "web/clusters/tab.h"
 #include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/nodes/fields.h"
 #include "web/nodes/worker_view.h"
+#include "web/repair/incident_view.h"
 
 enum {
     ROWS_SHOWN = 50
@@ -81,6 +81,8 @@ static void add_tile(const Request *request, View *view, const Worker *worker, b
 static int64_t add_workers(Request *request, View *view, WorkerList workers, const Listing *listing) {
     NodeFilter filter = {0};
     query_read(request, &NODE_QUERY, &filter);
+    OpenIncidentList open = incidents_open(request->ctx, request->cluster->id, 0);
+    incidents_add_links(request, view, open);
     int64_t total = 0;
     bool any_is_sliced = false;
     FOR_EACH (worker, workers)
@@ -94,6 +96,7 @@ static int64_t add_workers(Request *request, View *view, WorkerList workers, con
             continue;
         View *row = view_append(view, "workers");
         present_worker(request, row, worker);
+        incident_mark_worker(request, row, open, worker->id);
         view_set(row, "slices", gpu_slices_in_words(request->arena, slices, worker->name));
         if (worker->cpu_percent >= 0)
             view_set_int(row, "cpu", worker->cpu_percent);
@@ -136,8 +139,5 @@ void page_show_nodes(Request *request) {
     table_add_pager(request, view, &listing, total);
     view_set_flag(view, "has_gpus", has_gpus);
     view_set_flag(view, "simulated", request->cluster->simulated);
-    view_set_flag(view, "auto_drain", auto_drain_is_on(request->ctx, request->cluster->id));
-    if (request->project->role >= ROLE_ADMIN)
-        view_set(view, "auto_drain_url", url_in_cluster(request, "/auto-drain"));
     frame_send(request, "console/nodes/tab.cs", view);
 }

@@ -1,5 +1,6 @@
 <?cs include!"console/operations/macros/operation.cs" ?>
 <?cs include!"console/monitoring/macros/snapshot.cs" ?>
+<?cs include!"console/repair/macros/incident.cs" ?>
 <?cs # A tab's content goes between these two. ?>
 <?cs def:tab_open() ?><?cs call:page_open(cluster.name) ?>
 <div class="crumbs">
@@ -28,7 +29,7 @@
     <?cs /if ?>
   </div>
 </div>
-<div class="stack" id="cluster-banner" data-live><?cs each:announced = operations ?><?cs
+<div class="stack" id="cluster-banner" data-live><?cs call:repair_banners() ?><?cs each:announced = operations ?><?cs
   if:?announced.finished ?><?cs call:failure_banner(announced) ?><?cs
   else ?><?cs call:progress_banner(announced) ?><?cs /if ?><?cs /each
 ?></div>

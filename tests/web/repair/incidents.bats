@@ -1,0 +1,172 @@
+#!/usr/bin/env bats
+# Reading and steering incidents, on rows that support/incidents.sql writes. There is no runner to repair anything.
+
+load ../../support/all
+
+CLUSTER=/projects/default/clusters/demo
+
+setup_file() {
+    export WHOLE_PROGRAM=$DROVER_PROGRAM
+    DROVER_PROGRAM=$checkout/tests/support/web-only start_console
+    sql "$(<"$checkout/tests/support/incidents.sql")"
+    sql "insert into users (name) values ('viewer1');
+         insert into project_roles (project_id, user_id, role)
+         select p.id, u.id, 'viewer' from projects p, users u where u.name = 'viewer1'"
+    VIEWER=$(drover token create --user viewer1)
+    export VIEWER
+    sign_in
+}
+teardown_file() { remove_console; }
+teardown() { show_console_log; }
+
+@test "the mode is set and shown, auto-drain follows it, and a clone gets it" {
+    api GET /clusters/demo/auto-repair
+    assert_json . '{"mode":"on"}'
+    api PUT /clusters/demo/auto-drain '{"enabled": true}'
+    api GET /clusters/demo
+    assert_json .auto_repair on
+    api PUT /clusters/demo/auto-repair '{"mode": "off"}'
+    assert_json . '{"mode":"off"}'
+    api GET /clusters/demo/nodes
+    assert_json '[.auto_repair, .auto_drain]' '["off",false]'
+    api PUT /clusters/demo/auto-drain '{"enabled": true}'
+    browse $CLUSTER/actions/clone
+    assert_equal "$(input_value auto_repair)" ask
+
+    local refused
+    for refused in '{}' '{"mode": "On!"}' '{"mode": true}'; do
+        api PUT /clusters/demo/auto-repair "$refused"
+        assert_code 422
+    done
+    TOKEN=$VIEWER api PUT /clusters/demo/auto-repair '{"mode": "on"}'
+    assert_code 403
+    submit_form $CLUSTER/auto-repair mode=on
+    follow_redirect
+    assert_contains "$(page_text)" 'Auto-repair: on'
+}
+
+@test "a new cluster takes its mode from the request" {
+    ssh-keygen -q -t ed25519 -N '' -f "$CONSOLE/key"
+    api POST /ssh-keys "$(jq -n --rawfile key "$CONSOLE/key.pub" '{name: "laptop", public_key: $key}')"
+    local wanted='"plan": "local-cpu", "workers": 1, "ssh_keys": ["laptop"], "security_groups": ["ssh"],
+        "volumes": [{"name": "shared", "mount_path": "/shared"}]'
+    api POST '/clusters?dry_run=true' "{\"name\": \"new\", $wanted}"
+    assert_json .auto_repair on
+    api POST '/clusters?dry_run=true' "{\"name\": \"new\", $wanted, \"auto_repair\": \"off\"}"
+    assert_json .auto_repair off
+    api POST '/clusters?dry_run=true' "{\"name\": \"new\", $wanted, \"auto_repair\": \"sometimes\"}"
+    assert_code 422
+}
+
+@test "incidents are listed newest first with the jobs that they hit, and are filtered" {
+    api GET /clusters/demo/incidents
+    assert_json '[.items[].id]' '[5,4,3,2,1]'
+    assert_json '.items[4] | [.node, .state, .outcome, [.jobs[] | .id, .fate], .lost_gpu_hours * 60, .simulated_gpus]' \
+        '["worker-1","resolved","rebooted",["7","restarted"],300,true]'
+    local query
+    for query in 'state=open [5,4,3,2]' 'state=waiting [4,3,2]' 'state=halted [4,3]' 'kind=silence [2]' 'node=worker-1 [1]' \
+        'job=7 [1]' 'job=8 []' 'q=MLX5 [4,3]' 'limit=2&offset=2 [3,2]'; do
+        api GET "/clusters/demo/incidents?${query% *}"
+        assert_json '[.items[].id]' "${query#* }"
+    done
+    api GET '/clusters/demo/incidents?state=broken'
+    assert_code 422
+    api GET /clusters/demo/incidents/99
+    assert_code 404
+}
+
+@test "an incident shows on its worker, its job, Overview and the metrics" {
+    api GET /clusters/demo/nodes
+    assert_json '[.items[].incident.id]' '[null,2,3,4,5,null]'
+    api GET /clusters/demo/jobs/7
+    assert_json '[.incidents[] | .id, .jobs[].fate]' '[1,"restarted"]'
+    api GET "/clusters/demo/jobs/7?run=$(json '.incidents[0].jobs[0].run')"
+    assert_json .name pretrain
+    api GET /clusters/demo/overview
+    assert_json '.faults | [.incidents, .open, (.lost_gpu_hours | floor), (.gpu_hours / 10 | floor)]' '[5,4,37,1152]'
+    request /metrics --header "Authorization: Bearer $VIEWER"
+    assert_contains "$body" 'drover_incidents_open{project="default",cluster="demo",state="halted"} 2'
+    assert_contains "$body" 'drover_incidents_30d{project="default",cluster="demo",kind="hardware"} 2'
+    assert_contains "$body" 'drover_lost_gpu_seconds_30d{project="default",cluster="demo",simulated="true"} 13'
+}
+
+@test "evidence is for admins, and a machine's record for operators" {
+    api GET /clusters/demo/incidents/1
+    assert_contains "$(json .evidence)" '<private-program>'
+    assert_json '[.steps[] | .operation != null]' '[false,false,true,false]'
+    browse $CLUSTER/incidents/1
+    assert_contains "$body" '&lt;private-program&gt;'
+    TOKEN=$VIEWER api GET /clusters/demo/incidents/1
+    assert_json '[.evidence, (.steps | length)]' '[null,4]'
+    BROWSER_NAME=viewer sign_in viewer1
+    BROWSER_NAME=viewer browse $CLUSTER/incidents/1
+    assert_contains "$(page_text)" 'Only admins see'
+    assert_lacks "$body" private-program
+    assert_lacks "$body" /approve
+
+    api GET /api/v1/machines/gpu-17/incidents
+    assert_json '[.items[] | .id, .project, .cluster]' '[1,"default","demo"]'
+    TOKEN=$VIEWER api GET /api/v1/machines/gpu-17/incidents
+    assert_code 403
+}
+
+@test "an approval is for the jobs and the power cut that its preview named" {
+    TOKEN=$VIEWER api POST /clusters/demo/incidents/2/approve '{}'
+    assert_code 403
+    api POST '/clusters/demo/incidents/2/approve?dry_run=true' '{}'
+    assert_json '[.power_cut, [.jobs[] | .id, .can_requeue]]' '[["worker-2"],["7",true]]'
+    local preview
+    preview=$(json .preview)
+    open_form $CLUSTER/incidents/2/approve
+    assert_contains "$(page_text)" 'The power of worker-2 is cut'
+
+    sql "insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, nodes, no_requeue, submitted_at)
+         select id, '9', 'once', 'researcher2', 'main', 'RUNNING', 1, '{worker-2}', true, now() from clusters"
+    api POST /clusters/demo/incidents/2/approve "{\"preview\": \"$preview\"}"
+    assert_code 409
+    post_form $CLUSTER/incidents/2/approve
+    assert_code 409
+    assert_contains "$(page_text)" 'Job 9 of researcher2 ends'
+    assert_equal "$(sql 'select state from incidents where id = 2')" asking
+
+    confirm_form $CLUSTER/incidents/2/approve
+    assert_code 303
+    api GET /clusters/demo/incidents/2
+    assert_json '[.state, .note, .approved_at != null, .steps[].text]' '["repairing",null,true,"admin approved the repair"]'
+    assert_equal "$(sql "select detail from audit_log where action = 'incident.approve'")" 'worker-2: incident 2'
+    local id
+    for id in 1 2; do
+        api POST /clusters/demo/incidents/$id/approve '{}'
+        assert_code 409
+    done
+    # No id may stand for all of them.
+    for id in 99 -1 0; do
+        api POST /clusters/demo/incidents/$id/approve '{}'
+        assert_code 404
+    done
+}
+
+@test "the breaker's banner is on every tab until all that it halted are approved" {
+    sql "update incidents set state = 'attention' where id = 5"
+    browse $CLUSTER/jobs
+    assert_contains "$(page_text)" 'Waiting: 2 workers, worker-[3-4].'
+    assert_contains "$(page_text)" 'Drover could not repair worker-5'
+    api POST /clusters/demo/halted-repairs/approve '{}'
+    assert_code 202
+    assert_json .nodes '["worker-3","worker-4"]'
+    api POST /clusters/demo/halted-repairs/approve '{}'
+    assert_code 409
+    api POST /clusters/demo/incidents/5/approve '{}'
+    assert_code 202
+    browse $CLUSTER/jobs
+    assert_lacks "$body" repair-banner
+}
+
+@test "the record can be read after the cluster has ended" {
+    sql "update clusters set status = 'terminated', terminated_at = now(); update incidents set state = 'asking' where id = 5"
+    browse $CLUSTER/incidents
+    assert_contains "$(page_text)" 'Incident 1 on worker-1'
+    api POST /clusters/demo/incidents/5/approve '{}'
+    assert_code 409
+    assert_answers_match_openapi
+}

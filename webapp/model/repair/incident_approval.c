@@ -1,0 +1,103 @@
+#include "model/repair/incident_approval.h"
+
+#include "model/access/audit.h"
+#include "model/kit/preview.h"
+#include "slurm/hostlist.h"
+
+#define CHOSEN " where i.cluster_id = $1 and (i.id = $2 or $2 = -1 and i.state = 'halted')"
+
+bool incident_awaits_approval(const char *state) {
+    return text_equal(state, "asking") || text_equal(state, "halted") || text_equal(state, "attention");
+}
+
+static void add_workers(Context *ctx, Approval *approval, DbParams chosen) {
+    Rows rows = db_query(ctx,
+                         "select i.id, i.state, n.name, i.kind = 'silence' as is_silent,"
+                         "  s.provider = 'local' or s.sealed_power_cycle_command is not null as has_power"
+                         " from incidents i join nodes n on n.id = i.node_id join clusters c on c.id = i.cluster_id"
+                         " join plans p on p.id = c.plan_id join sites s on s.id = p.site_id" CHOSEN
+                         " order by length(n.name), n.name",
+                         chosen);
+    FOR_EACH_ROW (row, rows) {
+        text_list_add(ctx->arena, &approval->incidents, row_text(row, "id"));
+        text_list_add(ctx->arena, &approval->nodes, row_text(row, "name"));
+        if (row_bool(row, "is_silent"))
+            text_list_add(ctx->arena, row_bool(row, "has_power") ? &approval->power_cut : &approval->no_power,
+                          row_text(row, "name"));
+        if (!incident_awaits_approval(row_text(row, "state")))
+            approval->obstacle =
+                text_equal(row_text(row, "state"), "watching")
+                    ? "Repairs are off on this cluster. Choose another mode first."
+                    : text_format(ctx->arena, "This incident waits for nobody: it is %s.", row_text(row, "state"));
+    }
+}
+
+// A silent worker loses all its jobs, also those that its incident has yet to record.
+static void add_jobs(Context *ctx, Approval *approval, DbParams chosen) {
+    Rows rows = db_query(
+        ctx,
+        "with chosen as (select i.*, n.name as node from incidents i join nodes n on n.id = i.node_id" CHOSEN "),"
+        " stopped as (select j.job_id as id, j.name, j.user_name from chosen join incident_jobs j on j.incident_id = chosen.id"
+        "  where j.is_hit and j.fate = 'running'"
+        "  union select j.id, j.name, j.user_name from chosen join live_jobs j on j.cluster_id = $1 and node = any(j.nodes)"
+        "  where chosen.kind = 'silence' and j.state <> 'PENDING' and j.ended_at is null)"
+        " select distinct on (length(id), id) *, not exists (select from live_jobs j"
+        "  where (j.cluster_id, j.id) = ($1, stopped.id) and j.no_requeue) as can_requeue from stopped order by length(id), id",
+        chosen);
+    FOR_EACH_ROW (row, rows)
+        *LIST_PUSH(ctx->arena, &approval->jobs) = (StoppedJob){
+            row_text(row, "id"), row_text(row, "name"), row_text(row, "user_name"), row_bool(row, "can_requeue")};
+}
+
+static const char *facts_of(Arena *arena, const Approval *approval) {
+    TextList jobs = {0};
+    FOR_EACH (job, approval->jobs)
+        text_list_format(arena, &jobs, "%s:%d", job->id, job->can_requeue);
+    return text_format(arena, "%s\n%s\n%s", text_join(arena, approval->incidents, " "),
+                       text_join(arena, approval->power_cut, " "), text_join(arena, jobs, " "));
+}
+
+Approval incident_preview_approval(Context *ctx, const Cluster *cluster, Id id) {
+    Approval approval = {0};
+    DbParams chosen = PARAMS(DB_INT(cluster->id), DB_INT(id));
+    add_workers(ctx, &approval, chosen);
+    add_jobs(ctx, &approval, chosen);
+    if (!approval.incidents.count && id != ALL_HALTED)
+        fail(ctx, ERROR_NOT_FOUND, "This cluster has no such incident");
+    else if (!approval.incidents.count)
+        approval.obstacle = "No repair is halted.";
+    else if (cluster->status != STATUS_RUNNING)
+        approval.obstacle =
+            text_format(ctx->arena, "Workers are repaired when the cluster is running. Its status is %s.",
+                        status_info(cluster->status)->label);
+    preview_show(ctx, facts_of(ctx->arena, &approval));
+    return approval;
+}
+
+static void store(Context *ctx, const Project *project, const Cluster *cluster, const Approval *approval) {
+    db_run(ctx,
+           "with approved as (update incidents set state = 'repairing', approved_at = $2, note = null"
+           "  where id = any($1) and state in ('asking', 'halted', 'attention') returning id)"
+           " insert into incident_steps (incident_id, at, text) select id, $2, $3 from approved",
+           PARAMS(db_array(ctx->arena, approval->incidents), DB_TIME(ctx->now),
+                  text_format(ctx->arena, "%s approved the repair", text_or(ctx->actor.name, "An admin"))));
+    audit_record(ctx, project->id, "incident.approve", cluster->name,
+                 text_format(ctx->arena, "%s: incident%s %s", hostlist_compress(ctx->arena, approval->nodes),
+                             approval->incidents.count == 1 ? "" : "s",
+                             text_join(ctx->arena, approval->incidents, ", ")));
+}
+
+bool incident_approve(Context *ctx, const Project *project, const Cluster *cluster, Id id, Approval *approval) {
+    *approval = (Approval){0};
+    if (!project_require_role(ctx, project, ROLE_ADMIN))
+        return false;
+    db_begin(ctx);
+    db_run(ctx, "select from incidents i" CHOSEN " order by id for no key update",
+           PARAMS(DB_INT(cluster->id), DB_INT(id)));
+    *approval = incident_preview_approval(ctx, cluster, id);
+    if (approval->obstacle)
+        fail(ctx, ERROR_CONFLICT, "%s", approval->obstacle);
+    if (preview_confirm(ctx))
+        store(ctx, project, cluster, approval);
+    return db_end(ctx);
+}
