@@ -12,6 +12,13 @@ controller_is_open() {
     controller_answers && [[ ! -e $STARTING ]]
 }
 
+# Those that are down or silent get no job, and register before they do.
+workers_have_registered() {
+    local nodes
+    controller_answers && nodes=$(records_of nodes) &&
+        ! awk '/SlurmdStartTime=None/ && !/ State=[^ ]*(DOWN|NOT_RESPONDING|FUTURE)/ { late = 1 } END { exit !late }' <<<"$nodes"
+}
+
 # put_conf SOURCE TARGET: for the files that slurmctld reads again at a reconfigure, which is then owed.
 put_conf() {
     differs "$1" "$2" || return 0

@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/billing/billing.h"
+#include "model/clusters/controller_copy.h"
 #include "model/network/address_use.h"
 
 typedef bool BillingChange(Context *ctx, const Cluster *cluster);
@@ -40,6 +41,7 @@ static bool end(Context *ctx, Id id, ClusterStatus status) {
     db_run(ctx, "update nodes set released_at = now(), ssh_route = null where cluster_id = $1 and released_at is null",
            PARAMS(DB_INT(id)));
     addresses_end_cluster(ctx, id);
+    controller_copy_delete(ctx, id);
     cluster_set_status(ctx, id, status);
     return db_end(ctx);
 }

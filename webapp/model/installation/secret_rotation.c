@@ -50,8 +50,10 @@ TextList secret_rotation_samples(Context *ctx) {
     TextList samples = {0};
     Rows columns = sealed_columns(ctx);
     FOR_EACH_ROW (column, columns) {
-        TextList values =
-            db_texts(ctx, text_format(ctx->arena, "%s limit 1000", select_values(ctx->arena, column)), NO_PARAMS);
+        TextList values = db_texts(ctx,
+                                   text_format(ctx->arena, "%s and octet_length(%s) < 100000 limit 1000",
+                                               select_values(ctx->arena, column), row_text(column, "column")),
+                                   NO_PARAMS);
         FOR_EACH_TEXT (value, values)
             text_list_add(ctx->arena, &samples, value);
     }

@@ -4,6 +4,8 @@
 # would also end the job of an srun that is only suspended or cut off. This node can see that the process is not there.
 # shellcheck source=../evict.sh
 . /var/lib/drover/kit/evict.sh
+# shellcheck source=../strays.sh
+. /var/lib/drover/kit/strays.sh
 log_as orphans
 
 export SLURM_TIME_FORMAT=%s LC_ALL=C
@@ -151,6 +153,10 @@ read_queue() {
 # take turns, and none hurries a controller that does not answer.
 pause=5
 if [[ -e enabled/slurmd ]]; then
+    while [[ -d $STRAYS ]]; do
+        tend_strays || true
+        nap 5
+    done
     pause=300
     nap $((RANDOM % $(wc -l <hosts)))
 fi

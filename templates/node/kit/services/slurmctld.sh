@@ -5,6 +5,8 @@
 . /var/lib/drover/kit/reservation.sh
 # shellcheck source=../saved-state.sh
 . /var/lib/drover/kit/saved-state.sh
+# shellcheck source=../restoring.sh
+. /var/lib/drover/kit/restoring.sh
 log_as slurmctld
 
 # slurmctld reads this link. At its start that may lead to an amended copy, and afterwards to slurm.conf. Workers fetch
@@ -27,10 +29,15 @@ miscounts_gpus() {
     [[ -e slurmctld/node_state ]] && grep -qs File= /etc/slurm/gres.conf && is_before_24 slurmctld
 }
 
+# amend KEY VALUE
+amend() {
+    sed -i "/^$1=/Id" "$AMENDED"
+    echo "$1=$2" >>"$AMENDED"
+}
+
 # Jobs are taken, and none starts.
 hold_scheduling() {
-    sed -i '/^SchedulerParameters=/Id' "$AMENDED"
-    echo 'SchedulerParameters=defer,sched_interval=-1,bf_interval=-1' >>"$AMENDED"
+    amend SchedulerParameters defer,sched_interval=-1,bf_interval=-1
 }
 
 # slurmctld refuses to start while a saved partition names a node that has been deleted, and says which. A NodeSet of
@@ -75,22 +82,16 @@ stand_in_for_missing_qos() {
     done
 }
 
-# Those that are down or silent get no job, and register before they do.
-workers_have_registered() {
-    local nodes
-    controller_answers && nodes=$(records_of nodes) &&
-        ! awk '/SlurmdStartTime=None/ && !/ State=[^ ]*(DOWN|NOT_RESPONDING|FUTURE)/ { late = 1 } END { exit !late }' <<<"$nodes"
-}
-
 finish_starting() {
     wait_while_serving 600 controller_answers
     log_read=$(log_size)
     [[ ! -s $UNSAVED ]] || restore_unsaved "$(<"$UNSAVED")"
     [[ ! -s $MISSING ]] || wait_while_serving 600 drop_stand_ins
+    wait_while_serving 86400 test ! -e "$RESTORING"
     ! $holds || wait_until 120 serving_and workers_have_registered || echo "Starting jobs, though a worker has not registered"
     ln -sfn slurm.conf "$LINK"
     ! differs "$AMENDED" "$SLURM_CONF_FILE" || wait_while_serving 600 reconfigure_in_place
-    rm -f "$STARTING"
+    rm -f "$FIRST_JOB_ID" "$STARTING"
 }
 
 # For the next crash. A step that holds the lock may be between a reconfigure and putting those settings back.
@@ -164,7 +165,16 @@ rm -f "$MISSING"
 cp "$SLURM_CONF_FILE" "$AMENDED"
 [[ $(tail -n 5 "$LOGS/slurmctld.log") != *'Invalid node names in partition'* ]] || stand_in_for_missing_nodes
 holds=false
-! miscounts_gpus || { holds=true && hold_scheduling; }
+if [[ -e $RESTORING ]]; then
+    hold_scheduling
+    # Or a job that ended in time, while there was no controller to tell, would count as timed out.
+    amend OverTimeLimit UNLIMITED
+    [[ -e $RESTORED ]] || shut_out_other_nodes
+elif miscounts_gpus; then
+    holds=true
+    hold_scheduling
+fi
+[[ ! -s $FIRST_JOB_ID ]] || amend FirstJobId "$(<"$FIRST_JOB_ID")"
 ln -sfn "$AMENDED" "$LINK"
 if [[ -e admitted ]]; then
     end_old_reservation &
