@@ -1,6 +1,7 @@
 #!/bin/bash
 # Stands in for nvidia-smi on a node with simulated GPUs. A GPU is busy while a process of a Slurm job has it, unless
-# that job has SIMULATED_GPU_LOAD=0. Like the real one it answers -L and queries; anything else gives the table.
+# that job has SIMULATED_GPU_LOAD=0. Like the real one it answers -L, queries, and the parts of -q and nvlink that
+# the health checks read. Anything else gives the table.
 shopt -s nullglob
 read -r count memory model </run/local/gpu/shape
 declare -A load values
@@ -40,6 +41,10 @@ describe() {
         [utilization.gpu]="$busy %" [memory.total]="$memory MiB" [memory.used]="$((memory * busy * 8 / 1000)) MiB"
         [temperature.gpu]=$((31 + $1 % 4 + busy * 2 / 5)) [power.draw]="$((70 + busy * 6)).00 W" [persistence_mode]=Enabled
         [mig.mode.current]=Disabled [gpu_bus_id]=$bus [remapped_rows.pending]=No [remapped_rows.failure]=No)
+    ! has_fault "remap-$1" || values[remapped_rows.failure]=Yes
+    ! has_fault "reset-$1" || values[temperature.gpu]='[GPU requires reset]'
+    ! has_fault "hot-$1" || values[temperature.gpu]=93
+    ! has_fault fabric || values[fabric.state]='In Progress'
     [[ ! -e /var/lib/drover/simulated-gpu/mig-$1 ]] || describe_slices "$1"
 }
 
@@ -57,6 +62,46 @@ print_listed() {
     echo "GPU ${values[index]}: ${values[name]} (UUID: ${values[uuid]})${values[slices]}"
 }
 
+print_details() {
+    local width=16 replays=0 errors=0 slowdown='Not Active'
+    ! has_fault "narrow-$gpu" || width=8
+    ! has_fault "replays-$gpu" || replays=$((EPOCHSECONDS % 10000000 * 100))
+    ! has_fault "ecc-$gpu" || errors=1
+    ! has_fault "hot-$gpu" || slowdown=Active
+    echo "GPU ${values[pci.bus_id]}
+    Product Name : ${values[name]}
+    Persistence Mode : Enabled
+    PCI
+        GPU Link Info
+            Link Width
+                Max : 16x
+                Current : ${width}x
+        Replays Since Reset : $replays
+    Performance State : P0
+    Clocks Event Reasons
+        HW Slowdown : $slowdown
+            HW Thermal Slowdown : $slowdown
+    ECC Errors
+        Volatile
+            DRAM Uncorrectable : $errors
+    Remapped Rows
+        Remapping Failure Occurred : ${values[remapped_rows.failure]}
+    Fabric
+        State : ${values[fabric.state]:-N/A}"
+}
+
+print_nvlinks() {
+    local first='25 GB/s'
+    ! has_fault "nvlink-$gpu" || first='<inactive>'
+    echo "GPU $gpu: ${values[name]} (UUID: ${values[uuid]})"
+    printf '\t Link %s\n' "0: $first" {1..3}': 25 GB/s'
+}
+
+print_nvlink_errors() {
+    echo "GPU $gpu: ${values[name]} (UUID: ${values[uuid]})"
+    printf '\t Link %s Errors: 0\n' {0..3}': '{Replay,Recovery,CRC}
+}
+
 print_row() {
     printf '%3s  %-16s  %4s C  %9s  %9s / %-10s  %5s  %s\n' "${values[index]}" "${values[pci.bus_id]}" \
         "${values[temperature.gpu]}" "${values[power.draw]}" "${values[memory.used]}" "${values[memory.total]}" \
@@ -70,11 +115,14 @@ for argument; do
     --query-gpu=* | --query-remapped-rows=*) query=${argument#*=} print=print_query ;;
     --format=*) format=$argument ;;
     -L | --list-gpus) print=print_listed ;;
+    -q | --query) print=print_details ;;
+    -s | --status) [[ $1 != nvlink ]] || print=print_nvlinks ;;
+    -e | --errorcounters) [[ $1 != nvlink ]] || print=print_nvlink_errors ;;
     esac
 done
 
 while has_fault hang; do sleep 1; done
-read_load
+[[ $print == print_@(details|nvlink*) ]] || read_load
 [[ $print != print_query || $format == *noheader* ]] || echo "${query//,/, }"
 [[ $print != print_row ]] || printf 'These GPUs are simulated by Drover: Slurm schedules them, and nothing computes on them.\n\n%s\n' \
     'GPU  Bus               Temp.       Power     Memory                Load  Name'

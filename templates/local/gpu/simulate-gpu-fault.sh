@@ -1,15 +1,32 @@
 #!/bin/bash
-# Makes a simulated GPU fail, in the ways that real ones do.
+# Makes a simulated GPU fail, or the machine around it, in the ways that real ones do.
 set -eu
 read -r count _ </run/local/gpu/shape
 passing=/run/local/gpu lasting=/var/lib/drover/simulated-gpu
 
 usage() {
     cat >&2 <<END
-Usage: simulate-gpu-fault xid NUMBER [GPU]   write an XID to the kernel log
-       simulate-gpu-fault lose GPU [lasting] make a GPU vanish from nvidia-smi
-       simulate-gpu-fault hang [lasting]     make nvidia-smi hang
-       simulate-gpu-fault clear              bring back lost GPUs and end a hang
+Usage: simulate-gpu-fault FAULT [lasting]
+  xid NUMBER [GPU]  write an XID to the kernel log (never lasting)
+  lose GPU          make a GPU vanish from nvidia-smi
+  hang              make nvidia-smi hang
+  reset GPU         make a GPU require a reset
+  ecc GPU           count an uncorrectable memory error
+  remap GPU         fail to remap a row of memory
+  hot GPU           slow a GPU down for its heat
+  narrow GPU        halve its PCIe link
+  replays GPU       make its PCIe link replay packets
+  inject GPU        inject PCIe replays into DCGM, as its field 202 (never lasting)
+  nvlink GPU        take one of its NVLinks down
+  fabric            keep the GPUs waiting for Fabric Manager
+  port              take an InfiniBand port down
+  flap              make that port go down and up
+  mount             make a mount hang, for the health checks alone
+  disk              make a disk full, likewise
+  clock             set the clock 200 s off, likewise
+  slow nvlink|network               halve what active checks measure
+  fail dcgm1|dcgm2|dcgm3|nccl|rdma  make an active check fail
+  clear             end every fault but an XID
 GPU is 0 to $((count - 1)). A reboot mends every fault that is not lasting.
 END
     exit 2
@@ -36,11 +53,20 @@ xid)
     printf '[%s%04d] NVRM: Xid (PCI:0000:%02x:00): %d, pid=%d, name=simulated, Simulated fault\n' "$uptime" \
         $(($$ % 10000)) $((0x18 + ${3:-0} * 3)) "$2" $$ >>$passing/kernel.log
     ;;
-lose)
+lose | reset | ecc | remap | hot | narrow | replays | nvlink)
     check_gpu "${2:-}"
-    mark "lost-$2" "${3:-}"
+    mark "${1/lose/lost}-$2" "${3:-}"
     ;;
-hang) mark hang "${2:-}" ;;
-clear) rm -f {$passing,$lasting}/{hang,lost-*} ;;
+inject)
+    check_gpu "${2:-}"
+    (($# == 2)) || usage
+    echo "$2" >$passing/injected
+    ;;
+hang | fabric | port | flap | mount | disk | clock) mark "$1" "${2:-}" ;;
+slow | fail)
+    # shellcheck source=/dev/null
+    . /run/local/gpu/check-faults.sh
+    ;;
+clear) rm -f {$passing,$lasting}/{hang,fabric,port,flap,mount,disk,clock,injected,{lost,reset,ecc,remap,hot,narrow,replays,nvlink,check}-*} ;;
 *) usage ;;
 esac
