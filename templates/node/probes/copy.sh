@@ -63,7 +63,7 @@ make_piece() {
 
 # A file that slurmctld is just replacing has only its .old. Naming it makes this try fail, and not lack it.
 archive_queue() {
-    local path names=(job_state node_state part_state)
+    local path names=(job_state)
     for path in "$SAVED"/*; do
         [[ $path == */hash.? || $path == *.new || $path == */dbd.messages.old ]] || { path=${path%.old} && names+=("${path##*/}"); }
     done
