@@ -58,7 +58,7 @@
   <?cs else ?><p class="card-body muted">Nothing has been done.</p><?cs /if ?>
 </section>
 <section class="card" id="incident-evidence">
-  <h2 class="card-title">Evidence <?cs if:?incident.simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
+  <h2 class="card-title">Evidence <?cs if:?incident.evidence_is_simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
   <?cs if:?incident.withheld ?><p class="card-body muted">Only admins see what the node printed.</p>
   <?cs elif:?incident.evidence ?><pre class="card-body incident-evidence" tabindex="0"><samp><?cs var:incident.evidence ?></samp></pre>
   <?cs else ?><p class="card-body muted">There is none beyond the cause.</p><?cs /if ?>

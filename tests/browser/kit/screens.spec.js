@@ -1,27 +1,21 @@
 // Every page and dialog of `drover routes`, on the rows of matrix.sql, at 380 px. With DROVER_SCREENSHOTS each gets the
 // whole of `inspect`, which takes minutes.
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 import { fillPattern } from '../../support/things.js';
-import { runnerPid, signalRunner } from '../support/clusters.js';
+import { holdRunnerAndChores, releaseRunner } from '../support/clusters.js';
 import { expect, test } from '../support/fixtures.js';
 import { inspect, inspectAsShown, NARROW } from '../support/inspect.js';
 
 const IS_THOROUGH = Boolean(process.env.DROVER_SCREENSHOTS);
 let things;
 
-// The rows describe no real node, so the runner is held and its chores are ended.
 test.beforeAll(({ drover }) => {
-  signalRunner(drover, 'SIGSTOP');
-  execFileSync('pkill', ['-KILL', '--parent', String(runnerPid(drover))]);
+  holdRunnerAndChores(drover);
   things = JSON.parse(drover.sql(readFileSync(new URL('../../support/matrix.sql', import.meta.url), 'utf8')));
 });
 
-test.afterAll(({ drover }) => {
-  drover.sql("update operations set state = 'cancelled'; update clusters set status = 'terminated'");
-  signalRunner(drover, 'SIGCONT');
-});
+test.afterAll(({ drover }) => releaseRunner(drover));
 
 /** What answers with a redirect, a file or plain text is no screen. */
 async function findScreens(page, drover) {

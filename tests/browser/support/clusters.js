@@ -31,6 +31,18 @@ export function signalRunner(drover, signal) {
   process.kill(runnerPid(drover), signal);
 }
 
+/** For rows that describe no real node. */
+export function holdRunnerAndChores(drover) {
+  signalRunner(drover, 'SIGSTOP');
+  execFileSync('pkill', ['-KILL', '--parent', String(runnerPid(drover))]);
+}
+
+/** Ends that, and leaves the runner nothing to do. */
+export function releaseRunner(drover) {
+  drover.sql("update operations set state = 'cancelled'; update clusters set status = 'terminated'");
+  signalRunner(drover, 'SIGCONT');
+}
+
 /** From now on operations wait before the step of this name, and no longer before any other. Null lets them all go. */
 export function holdBeforeStep(drover, step) {
   if (!drover.sql("select to_regclass('held_step')")) drover.sql(readFileSync(new URL('hold.sql', import.meta.url), 'utf8'));

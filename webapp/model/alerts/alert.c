@@ -5,7 +5,7 @@
 #include "model/alerts/alert_message.h"
 
 #define SELECT_ALERTS                                                                                                  \
-    "select a.*, c.name as cluster, p.simulated,"                                                                      \
+    "select a.*, c.name as cluster, p.simulated, c.status = 'deleted' as cluster_is_deleted,"                          \
     " case when a.ended_at is null then alert_silenced_until(a, $1) end as silenced_until"                             \
     " from alerts a left join clusters c on c.id = a.cluster_id left join plans p on p.id = c.plan_id"                 \
     " where a.fired_at is not null and a.project_id = $2"
@@ -21,6 +21,7 @@ static Alert alert_from_row(Row row) {
         .signal = row_text(row, "signal"),
         .subject = row_text(row, "subject"),
         .summary = row_text(row, "summary"),
+        .incident_id = row_bool(row, "cluster_is_deleted") ? 0 : row_int(row, "incident_id"),
         .fired_at = row_time(row, "fired_at"),
         .ended_at = row_time(row, "ended_at"),
         .outcome = row_text(row, "outcome"),

@@ -12,6 +12,7 @@ typedef struct {
     const char *signal;
     const char *subject;
     const char *summary;
+    Id incident_id; // may be 0
     Time fired_at;
     Time ended_at;
     const char *outcome; // "Resolved", or why else it ended

@@ -35,6 +35,13 @@ static json_t *message_new(Context *ctx, const char *event, const char *title, c
                      "url", url, "project", project, "cluster", "rule", "signal", "simulated_gpus", false, "alerts");
 }
 
+static const char *incident_url(Context *ctx, Row group, Row alert) {
+    if (row_is_null(alert, "incident_id"))
+        return NULL;
+    return text_format(ctx->arena, "%s/projects/%s/clusters/%s/incidents/%s", ctx->settings->public_url,
+                       row_text(group, "project"), row_text(group, "cluster"), row_text(alert, "incident_id"));
+}
+
 static json_t *alerts_of(Context *ctx, Row group) {
     Rows rows = db_query(ctx,
                          "with told as (update alerts set announced = ended_at is null, has_grown = false"
@@ -43,11 +50,11 @@ static json_t *alerts_of(Context *ctx, Row group) {
                          PARAMS(row_text(group, "ids")));
     json_t *alerts = json_keep(ctx->arena, json_array());
     FOR_EACH_ROW (row, rows)
-        json_array_append_new(alerts,
-                              json_pack("{s:I, s:s, s:s, s:o, s:o, s:s?}", "id", (json_int_t)row_int(row, "id"),
-                                        "subject", row_text(row, "subject"), "summary", row_text(row, "summary"),
-                                        "fired_at", json_time(row_time(row, "fired_at")), "ended_at",
-                                        json_time(row_time(row, "ended_at")), "outcome", row_text(row, "outcome")));
+        json_array_append_new(
+            alerts, json_pack("{s:I, s:s, s:s, s:o, s:o, s:s?, s:s?}", "id", (json_int_t)row_int(row, "id"), "subject",
+                              row_text(row, "subject"), "summary", row_text(row, "summary"), "fired_at",
+                              json_time(row_time(row, "fired_at")), "ended_at", json_time(row_time(row, "ended_at")),
+                              "outcome", row_text(row, "outcome"), "incident_url", incident_url(ctx, group, row)));
     return alerts;
 }
 

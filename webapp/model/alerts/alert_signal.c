@@ -175,10 +175,11 @@ static Observation observe_credit(Context *ctx, SignalScope *scope, int threshol
 }
 
 const AlertSignal ALERT_SIGNALS[] = {
-    {"gpu_fault", "Hardware XID or missing GPU", "A worker has a hardware XID, lacks a GPU, or cannot read its GPUs.",
+    {"gpu_fault", "GPU or other hardware fault",
+     "A worker has a hardware XID, lacks a GPU, cannot read its GPUs, or fails a check of its hardware.",
      .observe = observe_gpu_faults},
     {"node_down", "Node down",
-     "Slurm has a worker down or not responding, or another node does not answer the console.",
+     "A worker is silent, down or has booted under its jobs, or another node does not answer the console.",
      .observe = observe_nodes},
     {"controller_down", "Controller not answering", "Slurm's controller does not answer queries.",
      .observe = observe_controller},

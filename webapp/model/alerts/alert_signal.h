@@ -7,6 +7,11 @@ typedef struct {
     const char *subject; // "worker-3", "job 812"
     const char *summary; // what is wrong with it; NULL where there is no telling
     int parts;           // how many of its GPUs are broken, where that is the matter; one more is news
+    // These are set by alert_incident.c.
+    Id incident_id;
+    TextList needs; // what a person is needed for; a further one is news
+    bool is_urgent; // it does not wait for the rule's duration
+    bool is_over;   // this is the last word on an alert that has fired
 } Finding;
 
 // A subject that is not among the findings is well.

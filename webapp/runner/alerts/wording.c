@@ -19,6 +19,8 @@ static const char *details_of(Arena *arena, const json_t *message) {
         const char *outcome = json_get_text(alert, "outcome");
         buffer_format(&out, "%s: %s%s\n", json_get_text(alert, "subject"),
                       outcome ? text_format(arena, "%s. It was: ", outcome) : "", json_get_text(alert, "summary"));
+        if (json_get_text(alert, "incident_url"))
+            buffer_format(&out, "%s\n", json_get_text(alert, "incident_url"));
     }
     if (count > LINES_LIMIT)
         buffer_format(&out, "The console lists %zu more.\n", count - LINES_LIMIT);

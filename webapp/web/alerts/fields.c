@@ -60,6 +60,7 @@ static const Field ALERT_ANSWER_FIELDS[] = {
     {"cluster", IN(Alert, cluster), .flags = FIELD_NULLABLE},
     {"subject", IN(Alert, subject)},
     {"summary", IN(Alert, summary)},
+    {"incident", IN(Alert, incident_id), .flags = FIELD_NULL_IF_ZERO, .about = "The one that it tells of."},
     {"simulated_gpus", IN(Alert, simulated)},
     {"fired_at", AS(FIELD_TIME, Alert, fired_at)},
     {"ended_at", AS(FIELD_TIME, Alert, ended_at)},

@@ -50,6 +50,9 @@ int64_t alerts_add(Request *request, View *view, const char *name, bool firing, 
         view_set_flag(row, "simulated", alert->simulated && text_starts_with(alert->signal, "gpu_"));
         view_set(row, "subject", alert->subject);
         view_set(row, "summary", alert->summary);
+        if (alert->incident_id)
+            view_set(row, "incident_url",
+                     url_in_project(request, "/clusters/%s/incidents/%" PRId64, alert->cluster, alert->incident_id));
         view_set(row, "outcome", alert->outcome);
         view_set_time(row, "fired_at", alert->fired_at);
         view_set_time(row, "ended_at", alert->ended_at);

@@ -27,7 +27,6 @@ static View *incidents_view(Request *request) {
     if (!view)
         return NULL;
     view_set(view, "tab_manual", "/docs/incidents");
-    view_set_flag(view, "dated", false);
     view_set(view, "nodes_url", is_running ? url_in_cluster(request, "/nodes") : NULL);
     return view;
 }
@@ -113,6 +112,8 @@ void page_show_incident(Request *request) {
         view_set(shown, "node_url", url_in_cluster(request, "/nodes/%s", url_encode(request->arena, incident->node)));
     if (is_running && request->project->role >= ROLE_ADMIN && incident_awaits_approval(incident->state))
         view_set(shown, "approve_url", url_in_cluster(request, "/incidents/%" PRId64 "/approve", incident->id));
+    view_set_flag(shown, "evidence_is_simulated",
+                  incident->simulated && !text_equal(incident->kind, "silence") && !text_equal(incident->kind, "boot"));
     view_set_flag(shown, "gave_up", text_equal(incident->state, "attention"));
     view_set(view, "incidents_url", url_in_cluster(request, "/incidents"));
     frame_send(request, "console/repair/incident.cs", view);

@@ -33,7 +33,8 @@
         <tr id="alert-<?cs var:alert.id ?>">
           <th scope="row" class="long-text"><?cs var:alert.rule ?>: <?cs var:alert.subject ?><?cs
             if:?alert.cluster ?> in <?cs var:alert.cluster ?><?cs /if ?>
-            <?cs if:?alert.simulated ?><?cs call:simulated_tag() ?><?cs /if ?><small><?cs var:alert.summary ?></small></th>
+            <?cs if:?alert.simulated ?><?cs call:simulated_tag() ?><?cs /if ?><small><?cs var:alert.summary ?></small><?cs
+            if:?alert.incident_url ?><small class="node-note"><a href="<?cs var:alert.incident_url ?>">View incident</a></small><?cs /if ?></th>
           <td class="alert-state">
             <?cs if:?alert.outcome ?>
               <?cs if:alert.outcome == "Resolved" ?><span class="pill green"><?cs call:icon("circle-check") ?>Resolved</span>

@@ -7,10 +7,10 @@
     </tr></thead>
     <tbody><?cs each:row = incidents ?>
       <tr id="incident-<?cs var:row.id ?>">
-        <th scope="row"><?cs call:incident_title(row) ?><small><?cs var:row.cause ?></small>
+        <td><?cs call:incident_title(row) ?><small><?cs var:row.cause ?></small>
           <?cs if:?row.evidence ?>
             <details><summary>Evidence</summary><pre class="incident-evidence" tabindex="0"><samp><?cs var:row.evidence ?></samp></pre></details>
-          <?cs /if ?></th>
+          <?cs /if ?></td>
         <td><?cs call:pill(row.state) ?></td>
         <td class="secondary"><?cs var:row.cluster ?><small><?cs var:row.node ?></small></td>
         <td class="secondary"><?cs call:time(row.began_at) ?></td>

@@ -310,6 +310,139 @@ static void a_nodes_text_stays_text_in_mail_and_slack(void **state) {
     assert_contains(wording_slack(ctx->arena, message), "&lt;!channel&gt;&amp;");
 }
 
+// Opens one for each worker whose name is like the pattern.
+static void open_incidents(Context *ctx, const char *workers, const char *kind, const char *state) {
+    db_run(ctx,
+           "insert into incidents (cluster_id, node_id, gpus, kind, cause, state, began_at, opened_at)"
+           " select cluster_id, id, 8, $2, 'It broke', $3, $4, $4 from nodes where name like $1 order by id",
+           PARAMS(workers, kind, state, DB_TIME(ctx->now)));
+    assert_not_failed(ctx);
+}
+
+static void resolve_incidents(Context *ctx) {
+    db_run(ctx,
+           "update incidents set state = 'resolved', outcome = 'rebooted', resolved_at = $1 where resolved_at is null",
+           PARAMS(DB_TIME(ctx->now)));
+}
+
+static void assert_news_after(Context *ctx, const char *sql, int minutes, const char *expected) {
+    run(ctx, sql);
+    pass(ctx, 0);
+    pass(ctx, minutes);
+    assert_string_equal(news(ctx), expected);
+}
+
+#define GPU_FAULT_OF_1 ": gpu-fault in default/gpus (worker-1)"
+#define NODE_DOWN_OF_1 ": node-down in default/gpus (worker-1)"
+#define NOTHING "select"
+
+static void an_incident_and_all_that_follows_from_it_are_one_alert(void **state) {
+    Context *ctx = set_up(state, 2);
+    assert_news_after(ctx, CASES[0].cause, 0, "Firing" GPU_FAULT_OF_1);
+    open_incidents(ctx, "worker-1", "gpu", "repairing");
+    run(ctx, CASES[5].cause);
+    run(ctx,
+        "insert into incident_jobs select 1, id, started_at, name, user_name, 2, '{worker-1}', true from live_jobs");
+    run(ctx,
+        OPERATION(
+            "failed") "; insert into incident_steps (incident_id, at, text, operation_id) values (1, now(), '', 1)");
+    assert_news_after(ctx, CASES[2].cause, 40, "");
+    assert_int_equal(firing(ctx).count, 1);
+    assert_int_equal(firing(ctx).items[0].incident_id, 1);
+    assert_contains(firing(ctx).items[0].summary,
+                    "repairing the worker. The fault hit job 7. Cause: GPU 3 (3) has XID 79");
+
+    assert_news_after(ctx, "update incidents set kind = 'silence'", 3, "");
+
+    // The GPUs look well after the reboot, but the worker has yet to pass its check.
+    run(ctx, "delete from live_jobs; update slurm_nodes set state = 'IDLE'");
+    assert_news_after(ctx, CASES[0].cure, 1, "");
+    resolve_incidents(ctx);
+    pass(ctx, 0);
+    const char *message = db_texts(ctx, "select message from alert_deliveries", NO_PARAMS).items[0];
+    assert_contains(message, "The worker was rebooted");
+    assert_contains(wording_slack(ctx->arena, json_parse(ctx, bytes_of(message))), "/clusters/gpus/incidents/1");
+    assert_news_after(ctx, NOTHING, 5, "Resolved" GPU_FAULT_OF_1);
+}
+
+static void an_incident_is_told_again_whenever_a_person_is_needed(void **state) {
+    Context *ctx = set_up(state, 2);
+    open_incidents(ctx, "worker-1", "silence", "asking");
+    assert_news_after(ctx, NOTHING, 0, "Firing" NODE_DOWN_OF_1);
+    assert_news_after(ctx, "update incidents set state = 'repairing'", 3, "");
+    assert_news_after(ctx, "update incidents set state = 'attention'", 3, "Firing" NODE_DOWN_OF_1);
+    assert_news_after(ctx, "update incidents set state = 'repairing'", 3, "");
+    assert_news_after(ctx, "update incidents set state = 'attention'", 3, "Firing" NODE_DOWN_OF_1);
+    assert_news_after(ctx, "insert into incident_jobs values (1, '7', now(), '', '', 1, '{}', true, 'held')", 3,
+                      "Firing" NODE_DOWN_OF_1);
+    assert_contains(firing(ctx).items[0].summary, "Faults keep hitting job 7");
+    assert_news_after(ctx, "update incident_jobs set fate = 'restarted'", 3, "");
+}
+
+static void an_incident_between_two_rounds_is_told_once_and_so_is_the_next(void **state) {
+    Context *ctx = set_up(state, 2);
+    open_incidents(ctx, "worker-1", "boot", "repairing");
+    resolve_incidents(ctx);
+    assert_news_after(ctx, NOTHING, 0, "Firing" NODE_DOWN_OF_1 "|Resolved" NODE_DOWN_OF_1);
+    assert_news_after(ctx, NOTHING, 1, "");
+
+    open_incidents(ctx, "worker-1", "hardware", "repairing");
+    assert_news_after(ctx, NOTHING, 0, "Firing" GPU_FAULT_OF_1);
+    resolve_incidents(ctx);
+    open_incidents(ctx, "worker-1", "check", "repairing");
+    assert_news_after(ctx, NOTHING, 0, "Resolved" GPU_FAULT_OF_1 "|Firing" GPU_FAULT_OF_1);
+    assert_int_equal(firing(ctx).items[0].incident_id, 3);
+}
+
+static void incidents_that_open_together_and_are_not_halted_are_each_told(void **state) {
+    Context *ctx = set_up(state, 2);
+    open_incidents(ctx, "worker-_", "hardware", "repairing");
+    assert_news_after(ctx, NOTHING, 1, "Firing: gpu-fault in default/gpus (2 alerts)");
+}
+
+static void an_incident_keeps_to_silences_longer_rules_and_what_is_attached(void **state) {
+    Context *ctx = set_up(state, 2);
+    run(ctx,
+        "insert into alert_rules (project_id, name, signal, duration_minutes)"
+        " select project_id, 'page', 'node_down', 30 from clusters;"
+        "insert into alert_attachments select r.id, c.id from alert_rules r, clusters c where r.name = 'page';"
+        "insert into alert_rule_channels select r.id, c.id from alert_rules r, alert_channels c where r.name = 'page';"
+        "insert into alert_silences select r.id, c.id, 'worker-1', '2031-01-01' from alert_rules r, clusters c"
+        " where r.name = 'node-down'");
+    open_incidents(ctx, "worker-1", "silence", "repairing");
+    assert_news_after(ctx, NOTHING, 29, "");
+    assert_int_equal(firing(ctx).count, 1);
+    assert_news_after(ctx, NOTHING, 1, "Firing: page in default/gpus (worker-1)");
+
+    // With no rule to tell of its incident, a worker that is down is still news.
+    alert_rule_detach(ctx, cluster, alert_rule_find(ctx, cluster->project_id, "gpu-fault"));
+    open_incidents(ctx, "worker-2", "gpu", "attention");
+    assert_news_after(ctx, "update slurm_nodes set state = 'DOWN' where name = 'worker-2'", 2,
+                      "Firing: node-down in default/gpus (worker-2)");
+}
+
+static void a_tripped_breaker_is_one_alert_until_its_last_incident_is_resolved(void **state) {
+    Context *ctx = set_up(state, 200);
+    open_incidents(ctx, "worker-1", "gpu", "repairing");
+    open_incidents(ctx, "worker-__%", "silence", "repairing");
+    assert_news_after(ctx, CASES[0].cause, 0, "");
+    run(ctx, "update incidents set state = 'halted'");
+    assert_news_after(ctx, "update slurm_nodes set state = 'DOWN' where name like 'worker-__%'", 10,
+                      "Firing: node-down in default/gpus (many workers)");
+    assert_contains(firing(ctx).items[0].summary, "halted for 192 workers");
+    assert_news_after(ctx, "update incidents set state = 'repairing'", 10, "");
+    assert_news_after(ctx,
+                      "update slurm_nodes set state = 'IDLE'; update incidents set state = 'resolved',"
+                      " outcome = 'recovered', resolved_at = (select taken_at from snapshots) where kind = 'silence'",
+                      1, "");
+    assert_news_after(ctx, "update incidents set state = 'attention' where kind = 'gpu'", 1,
+                      "Firing: node-down in default/gpus (many workers)");
+    assert_contains(firing(ctx).items[0].summary, "given up on worker-1.");
+    resolve_incidents(ctx);
+    assert_news_after(ctx, CASES[0].cure, 1, "Resolved: node-down in default/gpus (many workers)");
+    assert_int_equal(db_int(ctx, "select count(*) from alerts", NO_PARAMS), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(each_signal_fires_once_outlasts_missing_data_and_resolves),
@@ -319,6 +452,12 @@ int main(void) {
         DATABASE_TEST(a_silence_is_listed_until_it_is_lifted_or_runs_out),
         DATABASE_TEST(a_further_broken_gpu_is_news_once),
         DATABASE_TEST(a_flood_is_bounded_and_ends_with_its_rule_or_cluster),
+        DATABASE_TEST(an_incident_and_all_that_follows_from_it_are_one_alert),
+        DATABASE_TEST(an_incident_is_told_again_whenever_a_person_is_needed),
+        DATABASE_TEST(an_incident_between_two_rounds_is_told_once_and_so_is_the_next),
+        DATABASE_TEST(incidents_that_open_together_and_are_not_halted_are_each_told),
+        DATABASE_TEST(an_incident_keeps_to_silences_longer_rules_and_what_is_attached),
+        DATABASE_TEST(a_tripped_breaker_is_one_alert_until_its_last_incident_is_resolved),
         DATABASE_TEST(a_quiet_round_writes_nothing),
         DATABASE_TEST(the_outbox_keeps_order_and_backs_off),
         DATABASE_TEST(takes_recipients_as_people_paste_them),
