@@ -6,6 +6,7 @@
 
 #include "model/installation/adoption.h"
 #include "model/network/address.h"
+#include "model/nodes/head_swap.h"
 #include "model/volumes/mount_change.h"
 #include "remote/script.h"
 #include "remote/step.h"
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     bool (*take_stock)(Run *run, Stock *stock);
     // The controller and the login node, and the workers. `peers` is the controller's list of them, as NAME=ADDRESS.
+    // One of the first two that has moved to an unknown machine is sighted without a route.
     SightingList (*sight_heads)(Run *run, const Stock *stock, Adoption *adoption);
     SightingList (*sight_workers)(Run *run, const Stock *stock, Adoption *adoption, TextList peers);
     // Whether a recorded worker that was not sighted has been given back.
@@ -70,6 +72,8 @@ typedef struct {
 
     // Returns when the node accepts SSH again. It keeps its disk, address and host key.
     bool (*reboot)(Run *run, const Node *node);
+    // Orders that reboot, and need not wait for the boot. A machine that does not answer is no failure.
+    bool (*begin_reboot)(Run *run, const Node *node);
     // Cuts the power with no warning and gives it back, and does not wait for the boot. It belongs to no operation, so
     // that a dead worker's jobs wait for none. Where something failed, `fault` says what.
     PowerOutcome (*power_cycle)(Context *ctx, const Node *node, const char **fault);
@@ -92,6 +96,10 @@ typedef struct {
     bool (*detach_address)(Context *ctx, const StepPlace *place, const Address *address);
     // Opens the login node at its attached addresses, as far as its security groups allow.
     bool (*publish)(Run *run, Endpoint *endpoint);
+
+    // After `head_swap_begin`: stops the machine that the controller or the login node had, as far as it can be
+    // reached, and deletes none of its files. Once provisioned, a new login node shows the host key that was kept.
+    bool (*retire_head)(Run *run, const Node *head, const HeadSwap *swap);
 
     // Neither needs a node to answer, and volumes keep their data. The second also takes back what a killed "acquire"
     // never reported.

@@ -61,11 +61,18 @@ static SshRoute hop_from_json(const json_t *tree) {
                       .user = json_get_text(tree, "user"),
                       .host_key = json_get_text(tree, "host_key"),
                       .proxy_command = json_get_text(tree, "proxy_command"),
-                      .proxy_passes_socket = json_get_bool(tree, "proxy_passes_socket")};
+                      .proxy_passes_socket = json_get_bool(tree, "proxy_passes_socket"),
+                      .lent_key = json_get_text(tree, "lent_key")};
+}
+
+const char *ssh_route_shown_key(const SshRoute *route) {
+    return text_or(route->lent_key, route->host_key);
 }
 
 const char *ssh_route_print(Arena *arena, const SshRoute *route) {
     json_t *tree = json_keep(arena, hop_to_json(route));
+    if (route->lent_key)
+        json_object_set_new(tree, "lent_key", json_text(route->lent_key));
     if (route->jump)
         json_object_set_new(tree, "jump", hop_to_json(route->jump));
     return json_print(arena, tree);
@@ -170,9 +177,14 @@ static TextList hop_arguments(Context *ctx, const Node *node, const SshRoute *ho
     Use use = login.use;
     const char *alias = is_jump ? "jump" : "node";
     const char *pin = bare_key(arena, hop->host_key);
+    const char *lent = bare_key(arena, hop->lent_key);
     TextList arguments = text_words(arena, "env SHELL=/bin/sh ssh -F none -T");
     if (use == USE_SIGHTING)
-        add_sighting(arena, &arguments, alias, pin, is_jump);
+        add_sighting(arena, &arguments, alias, lent ? lent : pin, is_jump);
+    else if (pin && lent)
+        add_option(
+            arena, &arguments,
+            text_format(arena, "KnownHostsCommand=/bin/sh -c \"echo %s %s; echo %s %s\"", alias, pin, alias, lent));
     else if (pin)
         add_option(arena, &arguments, text_format(arena, "KnownHostsCommand=/bin/echo %s %s", alias, pin));
     else
@@ -251,7 +263,8 @@ static SshSighting sighting_of(Arena *arena, const SshRoute *route, const Proces
             continue;
         }
         const char *key = bare_key(arena, strchr(lines.items[i], ' ') + 1);
-        if (key && text_equal(key, bare_key(arena, is_jump ? route->jump->host_key : route->host_key)))
+        const SshRoute *hop = is_jump ? route->jump : route;
+        if (key && (text_equal(key, bare_key(arena, hop->host_key)) || text_equal(key, bare_key(arena, hop->lent_key))))
             sighting.verified = !is_jump;
         else if (key)
             sighting = (SshSighting){.key = key, .is_jump = is_jump};

@@ -17,7 +17,11 @@ typedef struct SshRoute {
     const char *proxy_command;   // for ssh's ProxyCommand, or NULL
     bool proxy_passes_socket;    // ProxyUseFdpass
     const struct SshRoute *jump; // the host to go through, or NULL
+    const char *lent_key;        // accepted too: that of the login node whose place the machine has taken; or NULL
 } SshRoute;
+
+// The host key that people meet there.
+const char *ssh_route_shown_key(const SshRoute *route);
 
 // A route as `Node.ssh_route` keeps it, and back. Reading fails for a node that has no machine.
 const char *ssh_route_print(Arena *arena, const SshRoute *route);

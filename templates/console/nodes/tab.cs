@@ -21,6 +21,7 @@
       if:?tile.health ?><span class="<?cs var:tile.health.tone ?>"><?cs call:icon(tile.health.icon) ?></span><?cs /if ?></a><?cs /each ?>
   </div>
 </section>
+<?cs if:?heads ?><?cs include!"console/nodes/parts/heads.cs" ?><?cs /if ?>
 <section class="card node-table" aria-labelledby="metrics-title">
   <div class="card-title node-map-title">
     <h2 id="metrics-title">Node-Level Metrics<?cs if:?has_gpus ?> (DCGM)<?cs /if ?> <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>

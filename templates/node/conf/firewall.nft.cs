@@ -10,6 +10,13 @@ table inet drover {
         include "/var/lib/drover/storage-ports*.nft"
     }
 
+<?cs /if ?><?cs if:?formers ?>    # Jobs that began under a former controller still call its address.
+    chain controller {
+        type nat hook output priority -100;
+<?cs each:former = formers ?><?cs if:?former.successor ?>        <?cs var:former.family ?> daddr <?cs var:former.address ?> tcp dport { 6817, 6819 } dnat <?cs
+    var:former.family ?> to <?cs var:former.successor ?>
+<?cs /if ?><?cs /each ?>    }
+
 <?cs /if ?>    chain input {
         type filter hook input priority filter; policy drop;
         iif lo accept
@@ -28,7 +35,10 @@ table inet drover {
         # The cluster's own nodes and, on a local node, the console.
 <?cs each:peer = peers ?>        <?cs var:peer.family ?> saddr { <?cs var:peer.sources ?> } accept
 <?cs /each ?>
-        # Slurm is closed to all others, whatever a rule says.
+<?cs each:former = formers ?>        # By this error a former controller knows that it is one.
+        <?cs var:former.family ?> saddr <?cs var:former.address ?> tcp dport 6817 reject with <?cs
+    if:former.family == "ip" ?>icmp type prot-unreachable<?cs else ?>icmpv6 type admin-prohibited<?cs /if ?>
+<?cs /each ?>        # Slurm is closed to all others, whatever a rule says.
         tcp dport { 6817-6819, <?cs var:srun_ports ?> } drop
 <?cs if:?trusted ?>
         # The site's trusted ranges. On the login node, SSH is for the rules below to decide.

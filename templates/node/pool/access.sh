@@ -2,6 +2,7 @@
 # Who can log in to a registered machine: the console by a file of its own, and on a login node the cluster's root.
 
 SSHD_FILE=/etc/ssh/sshd_config.d/00-drover.conf
+HOST_KEYS_FILE=/etc/ssh/sshd_config.d/00-drover-host-keys.conf
 CONSOLE_KEYS=/etc/ssh/drover_keys
 ROOT_KEYS=/root/.ssh/authorized_keys
 
@@ -81,8 +82,16 @@ restore_root_keys() {
     put kept-keys "$(realpath "$ROOT_KEYS")" 600
 }
 
+# From a machine that has taken another's place as the login node.
+take_back_host_keys() {
+    [[ -e $HOST_KEYS_FILE ]] || return 0
+    rm "$HOST_KEYS_FILE"
+    reload_sshd
+}
+
 access_close() {
     restore_root_keys
+    take_back_host_keys
     [[ -e $SSHD_FILE || -e $CONSOLE_KEYS ]] || return 0
     rm -f "$SSHD_FILE" "$CONSOLE_KEYS"/*
     [[ ! -d $CONSOLE_KEYS ]] || rmdir "$CONSOLE_KEYS"

@@ -48,7 +48,6 @@ tell_worker() {
     tell name "$STATE/slurmd/name"
     tell hardware "$STATE/slurmd/definition"
     tell lifecycle "$STATE/lifecycle/succeeded"
-    echo "hostname: ${HOSTNAME%%.*}"
     [[ -e expected-cluster ]] || return 0
     echo "addresses: $(ip -oneline address show scope global | awk '{ sub("/.*", "", $4); printf "%s ", $4 }')"
     echo "gpu_numbers: $(find /dev -maxdepth 1 -type c -regex '/dev/nvidia[0-9]+' | tr -dc '0-9\n' | sort -n | head -n "$(<gpus)" | xargs)"
@@ -122,6 +121,7 @@ tell_controller() {
 
 tell_all() {
     tell fence "$STATE/fence"
+    echo "hostname: ${HOSTNAME%%.*}"
     tell_image
     report_mpi
     tell_scripts

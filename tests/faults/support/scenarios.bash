@@ -266,6 +266,42 @@ scenario_reboot-node() {
     refute inside worker-1 test -e /run/old-boot
 }
 
+scenario_reboot-head() {
+    inside controller touch /run/old-boot
+    strike reboot-head ask POST /nodes/controller/reboot '{}'
+    refute inside controller test -e /run/old-boot
+    assert_sound
+}
+
+# assert_replaced_once NODE: after the file /opt/old-machine was made on it.
+assert_replaced_once() {
+    refute inside "$1" test -e /opt/old-machine
+    assert_equal "$(sql "select count(*), count(finished_at) from head_swaps s join nodes n on n.id = node_id
+                         where n.name = '$1'")" '1|1'
+    assert_sound
+    assert_runs_a_job worker-1
+}
+
+scenario_replace-login() {
+    local key
+    key=$(sql 'select host_key_fingerprint from clusters')
+    inside login touch /opt/old-machine
+    strike replace-login ask POST /nodes/login/replace '{}'
+    assert_replaced_once login
+    assert_equal "$(sql 'select host_key_fingerprint from clusters')" "$key"
+}
+
+scenario_replace-controller() {
+    local waiting
+    waiting=$(inside login sbatch --parsable --hold --chdir=/ --wrap true)
+    inside controller touch /opt/old-machine
+    strike_undo replace-controller last-copy ask POST /nodes/controller/replace '{}'
+    assert_sound
+    strike replace-controller ask POST /nodes/controller/replace '{}'
+    assert_replaced_once controller
+    assert_equal "$(inside login squeue --noheader --jobs="$waiting" --format=%T)" PENDING
+}
+
 # scenario_update-image IMAGE: needs two workers, since the first is only the trial.
 scenario_update-image() {
     WHEN_WAITING=end_long_job strike update-image ask POST /actions/update-image "{\"image\": \"$1\"}"

@@ -114,7 +114,8 @@ const Preview *action_preview(Context *ctx, const Cluster *cluster, const Action
 
 static Id carry_out(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     const Action *action = request->action;
-    bool ends_jobs = preview->vacated.count && json_get_bool(preview->parameters, "now");
+    bool ends_jobs =
+        (preview->vacated.count || preview->ends_interactive_jobs) && json_get_bool(preview->parameters, "now");
     preview->audited = text_format(ctx->arena, "%s%s", preview->title, ends_jobs ? ", without waiting for jobs" : "");
     if (ends_jobs)
         preview_note_jobs(ctx, preview->parameters, job_numbers(ctx->arena, preview->jobs));

@@ -39,8 +39,10 @@ typedef struct {
     TextList added;
     TextList vacated; // the workers whose jobs it waits for, or ends
     bool ends_all_jobs;
-    JobList jobs;      // that run in its way; filled in from the two above
-    const char *facts; // whatever else its dialog shows
+    bool ends_interactive_jobs; // it waits for, or ends, those of srun and salloc, and fills in `jobs` itself
+    bool restarts_machine;      // or replaces one, whatever `restarts` says
+    JobList jobs;               // that run in its way; filled in from `vacated` and `ends_all_jobs`
+    const char *facts;          // whatever else its dialog shows
 
     const char *kind; // of its operation
     json_t *parameters;
@@ -81,7 +83,9 @@ struct Action {
     const char *advice; // for when one of those fails
     bool cancellable;
 
-    bool of_worker; // it is in a worker's drawer, and not in the Actions menu
+    bool of_worker;   // it is in a worker's drawer, and not in the Actions menu
+    unsigned head;    // for model/nodes/head_action.h: the role of its node
+    const char *path; // below the cluster's, where that does not follow from its name
     bool destructive;
     const char *heading;       // of its dialog; NULL for the preview's title
     const char *button;        // NULL for the label

@@ -86,7 +86,7 @@ static void pin_offered_key(Context *ctx, const Machine *machine) {
     db_run(ctx,
            machine->offered_by_jump
                ? "update machines set jump_host_key = $2, expected_jump_fingerprint = null where id = $1"
-               : "update machines set host_key = $2, expected_fingerprint = null where id = $1",
+               : "update machines set host_key = $2, lent_host_key = null, expected_fingerprint = null where id = $1",
            PARAMS(DB_INT(machine->id), machine->offered_key));
     db_run(ctx, "update machines set offered_key = null, passed = null, findings = '[]' where id = $1",
            PARAMS(DB_INT(machine->id)));

@@ -114,6 +114,7 @@ static bool leave_node(Context *ctx, Id machine_id, const char *held_reason) {
     db_begin(ctx);
     if (db_find(ctx,
                 "update machines set node_id = null, held_reason = $2, missed_release_at = null,"
+                " lent_host_key = case when $2::text is not null then lent_host_key end,"
                 " revision = revision + 1 where id = $1 returning name",
                 PARAMS(DB_INT(machine_id), held_reason), &row))
         audit_record(ctx, 0, held_reason ? "machine.hold" : "machine.clean", row_text(row, "name"), held_reason);

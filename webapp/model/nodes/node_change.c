@@ -92,8 +92,9 @@ bool node_record_peers(Context *ctx, Id node_id, bool was_told) {
                   PARAMS(DB_INT(node_id), DB_BOOL(was_told)));
 }
 
-TextList workers_that_missed_peers(Context *ctx, Id cluster_id) {
-    return db_texts(ctx, "select name from" PRESENT_WORKERS " and missed_peers_at is not null",
+TextList nodes_that_missed_peers(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select name from nodes where cluster_id = $1 and removal is null and missed_peers_at is not null",
                     PARAMS(DB_INT(cluster_id)));
 }
 

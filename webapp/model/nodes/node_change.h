@@ -40,7 +40,7 @@ bool worker_mark_lost(Context *ctx, Id node_id);
 
 // Whether the node was told of the last change among its peers. One that was not is told once it answers again.
 bool node_record_peers(Context *ctx, Id node_id, bool was_told);
-TextList workers_that_missed_peers(Context *ctx, Id cluster_id);
+TextList nodes_that_missed_peers(Context *ctx, Id cluster_id);
 bool workers_follow_up_peers(Context *ctx);
 
 // The cluster's image becomes this one, and each node that has another is marked with that. It may be repeated.

@@ -15,9 +15,20 @@
     "  select id from operations where id = $1 and fence = $2 for no key update skip locked) returning id)"            \
     "select exists (table changed) as changed, " IS_CANCELLED " from operations where id = $1 and fence = $2"
 
+// Work that brings back the controller or the login node goes first, since most other work would fail without them.
+#define PLACE_OF(operation)                                                                                            \
+    "(" operation ".kind not in ('replace-controller', 'replace-login', 'reboot-head'), " operation ".id)"
+
+// A controller that has a new machine and not yet its state would be started empty by other work, and end every job.
+#define AWAITS_CONTROLLER(operation)                                                                                   \
+    "(" operation ".kind not in ('replace-controller', 'recover', 'terminate', 'delete') and exists ("                 \
+    " select from head_swaps s join nodes n on n.id = s.node_id"                                                       \
+    " where s.finished_at is null and n.is_controller and n.cluster_id = o.cluster_id))"
+
 // A running operation is taken over when it was handed back, its lease has run out or its runner's connection is gone.
 // `resume_after` slows down one that keeps crashing. Any other operation needs its cluster's turn: none may be running
 // there, and queued ones go in order. A waiting one holds up nobody.
+// clang-format off
 static const char CLAIM_NEXT[] =
     "with next as ("
     "  select id from operations o"
@@ -26,7 +37,9 @@ static const char CLAIM_NEXT[] =
     "      and (lease_until <= now() or claimant not in (select pid from pg_stat_activity))"
     "    else (state = 'queued' or wake_at <= now() or cancel_requested) and not exists ("
     "      select from operations other where other.cluster_id = o.cluster_id"
-    "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued' and other.id < o.id))"
+    "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued'"
+    "          and " PLACE_OF("other") " < " PLACE_OF("o") " and not " AWAITS_CONTROLLER("other") "))"
+    "      and (cancel_requested or not " AWAITS_CONTROLLER("o") ")"
     "    end and ($2 or not is_local_cluster(cluster_id))"
     "  order by id limit 1 for update skip locked)"
     "update operations set state = 'running', fence = new_fence, claimant = pg_backend_pid(),"
@@ -36,6 +49,7 @@ static const char CLAIM_NEXT[] =
     "  started_at = coalesce(started_at, now()), wake_at = null, lease_until = now() + make_interval(secs => $1)"
     " from (select id as next_id, nextval('fences') as new_fence from next) taken"
     " where id = next_id returning id, fence, turn_fence, interruptions, " IS_CANCELLED;
+// clang-format on
 
 // The fence's check. Requests lock a cluster and then its operations; the same order here keeps the two from a
 // deadlock. The count is always true, and is there only to make Postgres take the cluster's lock first.

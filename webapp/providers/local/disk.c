@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "base/secret.h"
 #include "providers/local/ids.h"
 
 enum {
@@ -80,6 +81,29 @@ bool disk_destroy(Context *ctx, Id cluster_id, const char *node) {
     FOR_EACH_TEXT (name, names)
         text_list_format(ctx->arena, &paths, "%s/%s", folder, name);
     return ids_remove(ctx, paths);
+}
+
+static bool give_host_key(Context *ctx, const char *folder, const LocalNode *wanted) {
+    const char *state = text_format(ctx->arena, "%s/state", folder);
+    const char *key = text_format(ctx->arena, "%s/ssh_host_ed25519_key", state);
+    Bytes secret;
+    if (!base64_decode(ctx->arena, wanted->private_host_key, &secret))
+        return fail(ctx, ERROR_MALFORMED, "The node's host key is not base64");
+    return folder_make(ctx, state, 0755) && file_write(ctx, key, secret, 0600) &&
+           ((chown(state, 0, 0) == 0 && chown(key, 0, 0) == 0) || fail_errno(ctx, "Cannot hand over the host key")) &&
+           file_write(ctx, text_format(ctx->arena, "%s/%s", folder, PUBLIC_KEY), bytes_of(wanted->host_key), 0644);
+}
+
+bool disk_renew(Context *ctx, Id cluster_id, const LocalNode *wanted) {
+    const char *folder = record_node_path(ctx->arena, cluster_id, wanted->name);
+    const char *shelf = record_path(ctx->arena, cluster_id, "held");
+    const char *held = text_format(ctx->arena, "%s/%s-%" PRId64, shelf, wanted->name, wanted->renewed_at / SECOND_MS);
+    if (!folder_make(ctx, shelf, 0700) || !folder_make(ctx, folder, 0700))
+        return false;
+    if (!file_exists(held) && rename(folder, held) != 0)
+        return fail_errno(ctx, "Cannot keep the disks of %s", wanted->name);
+    return disk_destroy(ctx, cluster_id, wanted->name) && folder_make(ctx, folder, 0700) &&
+           (!wanted->private_host_key || give_host_key(ctx, folder, wanted));
 }
 
 // Clones a folder into a mount that is attached nowhere yet. The descriptor still works after a chroot into the node's

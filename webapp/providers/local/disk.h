@@ -18,5 +18,9 @@ bool disk_clear(Context *ctx, Id cluster_id, const char *node);
 // For a halted node: deletes its disk, its state folder and its host key.
 bool disk_destroy(Context *ctx, Id cluster_id, const char *node);
 
+// For a halted node: moves all that it has to the cluster's folder `held`, and leaves it with nothing but the host key
+// that `wanted` may have. A repeat keeps what the first call moved.
+bool disk_renew(Context *ctx, Id cluster_id, const LocalNode *wanted);
+
 // "ssh-ed25519 AAAA...", from a copy that the node cannot reach.
 const char *disk_host_key(Context *ctx, Id cluster_id, const char *node);

@@ -4,6 +4,7 @@
 #include "model/clusters/provisioning.h"
 #include "model/network/address_use.h"
 #include "model/network/security_group.h"
+#include "model/nodes/login_host_keys.h"
 #include "model/volumes/volume_health.h"
 #include "providers/local/image_step.h"
 #include "providers/local/inventory.h"
@@ -193,6 +194,19 @@ static bool publish(Run *run, Endpoint *endpoint) {
     return open_gateway(run, NULL, endpoint);
 }
 
+// Nothing else has the node's address or can boot its old disk, so the old machine is gone for good.
+static bool retire_head(Run *run, const Node *head, const HeadSwap *swap) {
+    Context *ctx = run->ctx;
+    LocalCluster request = request_for(run, (NodeList){.items = (Node[]){*head}, .count = 1});
+    LocalNode *wanted = request.nodes.items;
+    LoginHostKeys keys = head->roles & NODE_LOGIN ? login_host_keys(ctx, request.id) : (LoginHostKeys){0};
+    wanted->renewed_at = swap->swapped_at;
+    wanted->host_key = keys.public_key;
+    wanted->private_host_key = keys.private_keys.count ? keys.private_keys.items[0] : NULL;
+    return !failed(ctx) && local_provide_image(run, run->blueprint->image) && boot(run, "renew", &request) &&
+           head_swap_mark_retired(ctx, swap->id);
+}
+
 static bool release(Run *run, NodeList nodes) {
     LocalCluster request = request_for(run, nodes);
     return !failed(run->ctx) &&
@@ -288,6 +302,7 @@ const Provider LOCAL_PROVIDER = {
     .steps = (const Step[]){{.name = "acquire", .perform = acquire}, {0}},
     .revive = local_revive,
     .reboot = reboot,
+    .begin_reboot = reboot,
     .power_cycle = power_cycle,
     .prepare_image = local_provide_image,
     .set_image = set_image,
@@ -297,6 +312,7 @@ const Provider LOCAL_PROVIDER = {
     .attach_address = attach_address,
     .detach_address = detach_address,
     .publish = publish,
+    .retire_head = retire_head,
     .release = release,
     .release_all = release_all,
     .audit = &(const ProviderAudit){take_stock, sight_heads, sight_workers, was_released, signs_of_image, find_mounts,

@@ -19,11 +19,11 @@ static json_t *rules_to_json(LocalRuleList rules) {
 }
 
 static json_t *node_to_json(const LocalNode *node) {
-    return json_pack("{ss* si si ss* si ss* so si so sb ss* ss*}", "name", node->name, "number", node->number, "gpus",
-                     node->gpus, "gpu_model", node->gpu_model, "gpu_memory_mib", node->gpu_memory_mib, "image",
+    return json_pack("{ss* si si ss* si ss* so si so sb sI ss* ss* ss*}", "name", node->name, "number", node->number,
+                     "gpus", node->gpus, "gpu_model", node->gpu_model, "gpu_memory_mib", node->gpu_memory_mib, "image",
                      node->image, "hosts", json_texts(node->endpoint.hosts), "port", node->endpoint.port, "rules",
-                     rules_to_json(node->rules), "lost", node->is_lost, "host_key", node->host_key, "fault",
-                     node->fault);
+                     rules_to_json(node->rules), "lost", node->is_lost, "renewed_at", (json_int_t)node->renewed_at,
+                     "private_host_key", node->private_host_key, "host_key", node->host_key, "fault", node->fault);
 }
 
 json_t *record_to_json(Arena *arena, const LocalCluster *cluster) {
@@ -48,6 +48,8 @@ static LocalNode node_from_json(Arena *arena, const json_t *json) {
         .image = json_get_text(json, "image"),
         .endpoint = {json_get_texts(arena, json, "hosts"), (int)json_get_int(json, "port")},
         .is_lost = json_get_bool(json, "lost"),
+        .renewed_at = json_get_int(json, "renewed_at"),
+        .private_host_key = json_get_text(json, "private_host_key"),
         .host_key = json_get_text(json, "host_key"),
         .fault = json_get_text(json, "fault"),
     };

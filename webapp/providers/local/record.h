@@ -42,10 +42,12 @@ typedef struct {
     const char *image;      // the folder that its disk lies over
     LocalEndpoint endpoint; // no hosts until it is published
     LocalRuleList rules;
-    bool is_lost; // its disks were destroyed, so it never boots again
+    bool is_lost;    // its disks were destroyed, so it never boots again
+    Time renewed_at; // of the swap that gave it this machine; 0 for its first
 
-    // Only in an answer.
+    // Only in an answer, and in a request to renew it.
     const char *host_key;
+    const char *private_host_key; // in base64; only in that request
     const char *fault;
 } LocalNode;
 

@@ -185,6 +185,23 @@ static bool set_image(Context *ctx, LocalCluster *cluster, LocalCluster *request
     return record_save(ctx, cluster) && look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
 }
 
+// The node keeps its address and its endpoint, and boots from an empty disk when it is next acquired. The record
+// changes last, so a repeat finishes what was cut short, and after that does nothing.
+static bool renew(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    LocalNode wanted = request->nodes.items[0];
+    if (!look_up(ctx, cluster, request))
+        return false;
+    LocalNode *node = record_node(cluster, wanted.name);
+    if (node->renewed_at == wanted.renewed_at)
+        return true;
+    if (!node_halt_all(ctx, cluster->id, request->nodes, SHUTDOWN_MS) || !disk_renew(ctx, cluster->id, &wanted))
+        return false;
+    node->image = wanted.image;
+    node->is_lost = false;
+    node->renewed_at = wanted.renewed_at;
+    return record_save(ctx, cluster);
+}
+
 static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     LocalNodeList kept = {0};
     for (size_t i = 0; i < cluster->nodes.count; i++)
@@ -201,7 +218,8 @@ static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
 // The cluster's record stays, without nodes, so that its fence still refuses a late request from a stale runner.
 static bool release_all(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
     request->nodes = cluster->nodes;
-    return release(ctx, cluster, request);
+    return release(ctx, cluster, request) &&
+           ids_remove(ctx, text_words(ctx->arena, record_path(ctx->arena, cluster->id, "held")));
 }
 
 static bool restore(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
@@ -281,6 +299,7 @@ static const struct {
     {"power_on", power_on, 1},
     {"destroy", destroy, 1},
     {"set_image", set_image, 1},
+    {"renew", renew, 1},
     {"set_key", set_key, 0},
     {"attach_volume", attach_volume, 0},
     {"detach_volume", detach_volume, 0},

@@ -45,7 +45,7 @@ static bool answers_itself(const Login *login, const char *host) {
     Script script = {.path = "steps/address.sh", .seconds = 2 * ANSWER_SECONDS, .files = {.arena = ctx->arena}};
     bundle_add_value(&script.files, "address", "%s", host);
     bundle_add_value(&script.files, "port", "%d", login->route.port);
-    bundle_add_value(&script.files, "host-key", "%s", login->route.host_key);
+    bundle_add_value(&script.files, "host-key", "%s", ssh_route_shown_key(&login->route));
     bundle_add_value(&script.files, "patience", "%d", ANSWER_SECONDS);
     ScriptCalls calls = script_calls(ctx->arena, login->run->blueprint->login);
     return script_run(ctx, &script, calls, NULL, NULL) && calls.items->outcome == SCRIPT_SUCCEEDED;
@@ -89,6 +89,20 @@ bool pool_detach_address(Context *ctx, const StepPlace *place, const Address *ad
     if (failed(ctx) || (machine && !run_attach_command(ctx, place, machine, address, "detach")))
         return false;
     return address_mark_detached(ctx, address);
+}
+
+// A machine that is dead may make the command fail, which must not keep the addresses from their new one.
+bool pool_take_addresses_from(Run *run, const Machine *machine) {
+    Context *ctx = run->ctx;
+    AddressList addresses = addresses_of_cluster(ctx, run->blueprint->cluster->id);
+    FOR_EACH (address, addresses) {
+        if (address->machine_id != machine->id)
+            continue;
+        if (!run_attach_command(ctx, &run->place, machine, address, "detach"))
+            address_take_fault(ctx, address);
+        address_note_attempt(ctx, address, 0);
+    }
+    return !failed(ctx);
 }
 
 bool pool_publish(Run *run, Endpoint *endpoint) {

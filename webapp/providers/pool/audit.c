@@ -4,9 +4,13 @@
 #include "model/installation/recovery.h"
 #include "model/kit/name.h"
 #include "providers/pool/pool.h"
+#include "remote/ssh.h"
 #include "remote/survey.h"
 
 enum {
+    WITNESS_LIMIT = 9,
+    QUESTION_SECONDS = 20,
+    ADDRESS_LIMIT = 64,
     VOLUME_FIELDS = 4,
     VOLUME_LINE_LIMIT = 100
 };
@@ -23,15 +27,75 @@ static Sighting sighting_of(const Machine *machine, const char *name) {
         .machine_id = machine->id};
 }
 
+static ScriptCalls ask_witnesses(Run *run) {
+    NodeList witnesses = {0};
+    FOR_EACH (worker, run->blueprint->workers)
+        if (worker->ssh_route && witnesses.count < WITNESS_LIMIT)
+            *LIST_PUSH(run->ctx->arena, &witnesses) = *worker;
+    Script script = {.path = "tasks/heads.sh", .seconds = QUESTION_SECONDS, .files = {.arena = run->ctx->arena}};
+    ScriptCalls calls = script_calls(run->ctx->arena, witnesses);
+    return script_run(run->ctx, &script, calls, NULL, NULL) ? calls : (ScriptCalls){0};
+}
+
+// Where most of those that answered take the node to be; NULL where none says.
+static const char *attested_address(Arena *arena, ScriptCalls calls, const char *name) {
+    const char *best = NULL;
+    size_t most = 0;
+    FOR_EACH (call, calls) {
+        const char *address = call->outcome == SCRIPT_SUCCEEDED ? script_reported(arena, call, name) : NULL;
+        size_t votes = 0;
+        FOR_EACH (other, calls)
+            votes += address && text_equal(address, script_reported(arena, other, name));
+        if (votes > most) {
+            best = address;
+            most = votes;
+        }
+    }
+    return best;
+}
+
+// A machine that has taken the login node's place shows the key that the backup has for that.
+static Sighting sight_successor(Run *run, Adoption *adoption, const Node *head, const char *address) {
+    Context *ctx = run->ctx;
+    const char *quoted = name_quote(ctx->arena, address);
+    Id id =
+        head_swap_machine_at(ctx, head->cluster_id, step_log_printable(ctx->arena, bytes_of(address), ADDRESS_LIMIT));
+    const Machine *machine = id ? machine_get(ctx, id) : NULL;
+    if (!machine) {
+        TextList names = {0};
+        text_list_format(ctx->arena, &names, "%s at %s", head->name, quoted);
+        adoption_object(ctx, adoption,
+                        "Replaced by a machine that the backup lacks, or has in a cluster. An operator can register it",
+                        names);
+        return (Sighting){.node = {.name = head->name}};
+    }
+    Sighting sighting = sighting_of(machine, head->name);
+    SshRoute known;
+    SshRoute route;
+    if (head->roles & NODE_LOGIN && ssh_route_of(ctx, head, &known) && ssh_route_of(ctx, &sighting.node, &route)) {
+        route.lent_key = ssh_route_shown_key(&known);
+        sighting.node.ssh_route = ssh_route_print(ctx->arena, &route);
+    }
+    return sighting;
+}
+
+// Either may have been replaced since the backup, and then the workers know where it is.
 static SightingList sight_heads(Run *run, const Stock *stock, Adoption *adoption) {
     (void)stock;
-    (void)adoption;
+    Arena *arena = run->ctx->arena;
     const Blueprint *blueprint = run->blueprint;
+    ScriptCalls witnesses = ask_witnesses(run);
     SightingList sightings = {0};
     FOR_EACH (node, blueprint->nodes) {
         const Machine *machine = blueprint_machine(blueprint, node);
-        if (machine && !(node->roles & NODE_WORKER))
-            *LIST_PUSH(run->ctx->arena, &sightings) = sighting_of(machine, node->name);
+        if (!machine || node->roles & NODE_WORKER)
+            continue;
+        const char *address = attested_address(arena, witnesses, node->name);
+        bool has_moved = address && node->ssh_route && !text_equal(address, node->address) &&
+                         !text_list_has(head_former_addresses(run->ctx, node->cluster_id, node->roles), address);
+        Sighting sighting =
+            has_moved ? sight_successor(run, adoption, node, address) : sighting_of(machine, node->name);
+        *LIST_PUSH(arena, &sightings) = sighting;
     }
     return sightings;
 }

@@ -199,7 +199,7 @@ bool pool_install(Run *run) {
     for (size_t i = 0; i < run->blueprint->targets.count; i++)
         if (!run->blueprint->targets.items[i].old_image_id)
             *LIST_PUSH(run->ctx->arena, &nodes) = run->blueprint->targets.items[i];
-    return install(run, nodes, false);
+    return install(run, nodes, false) && pool_lend_host_keys(run);
 }
 
 bool pool_upgrade(Run *run) {

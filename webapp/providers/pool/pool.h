@@ -24,6 +24,12 @@ bool pool_reimage_or_spare(Context *ctx, const Machine *machine);
 // Cleans one machine that is not in use, and fails the step if it cannot.
 bool pool_clean(Run *run, const Machine *machine);
 
+// Gives a target that is taking the login node's place the host keys that were kept.
+bool pool_lend_host_keys(Run *run);
+
+// Detaches the cluster's addresses from a machine that is no longer its login node. They stay the cluster's.
+bool pool_take_addresses_from(Run *run, const Machine *machine);
+
 // Returns when the machine answers from its next boot. One that SSH does not reach is power-cycled, if its site can.
 // An operation reboots a machine once, however often its step is repeated.
 bool pool_reboot(Run *run, const Machine *machine);
@@ -46,7 +52,9 @@ typedef struct {
 bool pool_run_site_command(Context *ctx, const StepPlace *place, const Machine *machine, const SiteCommand *command);
 
 // As providers/provider.h describes them.
+bool pool_begin_reboot(Run *run, const Node *node);
 PowerOutcome pool_power_cycle(Context *ctx, const Node *node, const char **fault);
+bool pool_retire_head(Run *run, const Node *head, const HeadSwap *swap);
 bool pool_attach_address(Run *run, const Address *address);
 bool pool_detach_address(Context *ctx, const StepPlace *place, const Address *address);
 bool pool_publish(Run *run, Endpoint *endpoint);

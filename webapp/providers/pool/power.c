@@ -197,6 +197,15 @@ static const char *begin_reboot(Run *run, const Machine *machine) {
     return boot;
 }
 
+bool pool_begin_reboot(Run *run, const Node *node) {
+    const Machine *machine = blueprint_machine(run->blueprint, node);
+    if (!machine)
+        return fail(run->ctx, ERROR_CONFLICT, "%s has no machine", node->name);
+    begin_reboot(run, machine);
+    ssh_close(run->ctx, (NodeList){.items = (Node[]){*node}, .count = 1});
+    return !failed(run->ctx);
+}
+
 bool pool_reboot_all(Run *run, MachineList machines) {
     LIST_OF(const char *) boots = {0};
     for (size_t i = 0; i < machines.count && !failed(run->ctx); i++)

@@ -7,6 +7,7 @@
 #include "model/machines/machine_check.h"
 #include "model/machines/machine_holdings.h"
 #include "model/machines/machine_tenants.h"
+#include "model/nodes/head_swap.h"
 #include "providers/pool/preflight_saved.h"
 #include "providers/pool/preflight_uid.h"
 #include "remote/ssh.h"
@@ -137,6 +138,17 @@ int64_t preflight_stored_uid(Context *ctx, const Machine *machine) {
     return machine->node_id ? machine_slurm_uid(controller_beside(ctx, machine)) : 0;
 }
 
+// 0 unless the machine is taking the controller's place in a cluster whose workers have their uid already.
+static int64_t uid_of_workers(Context *ctx, const Machine *controller) {
+    MachineList machines = head_is_unfinished(ctx, controller->node_id)
+                               ? machines_of_cluster(ctx, controller->cluster_id)
+                               : (MachineList){0};
+    FOR_EACH (machine, machines)
+        if (machine->plan_id)
+            return machine_slurm_uid(machine);
+    return 0;
+}
+
 // A cluster's uid is chosen when its controller is checked, from all of its machines that are checked with it.
 static int64_t cluster_uid(Context *ctx, Subjects subjects, const Facts *facts, const Machine *machine) {
     const Machine *controller = controller_beside(ctx, machine);
@@ -146,6 +158,9 @@ static int64_t cluster_uid(Context *ctx, Subjects subjects, const Facts *facts, 
             *LIST_PUSH(ctx->arena, &members) = facts[i];
     if (!members.count)
         return machine_slurm_uid(controller);
+    int64_t settled = uid_of_workers(ctx, controller);
+    if (settled)
+        return settled;
     for (size_t i = 0; i < subjects.count; i++)
         if (subjects.items[i]->cluster_id == machine->cluster_id)
             *LIST_PUSH(ctx->arena, &members) = facts[i];

@@ -32,6 +32,8 @@ extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
 extern const Chore CHORE_CHECK_VOLUMES;
 extern const Chore CHORE_LATE_CLEANING;
+extern const Chore CHORE_HOST_KEYS;
+extern const Chore CHORE_COPY_STATES;
 extern const Chore CHORE_OPERATOR_RANGES;
 
 // clang-format off
@@ -61,6 +63,8 @@ const Chore *const CHORES[] = {
     &CHORE_SWEEP_TASKS,
     &CHORE_CHECK_VOLUMES,
     &CHORE_LATE_CLEANING,
+    &CHORE_HOST_KEYS,
+    &CHORE_COPY_STATES,
     &CHORE_OPERATOR_RANGES,
 };
 // clang-format on

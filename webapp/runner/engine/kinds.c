@@ -24,6 +24,9 @@ extern const Kind KIND_REBOOT_NODE;
 extern const Kind KIND_SCALE_UP;
 extern const Kind KIND_SCALE_DOWN;
 extern const Kind KIND_REPLACE;
+extern const Kind KIND_REBOOT_HEAD;
+extern const Kind KIND_REPLACE_CONTROLLER;
+extern const Kind KIND_REPLACE_LOGIN;
 extern const Kind KIND_TERMINATE;
 extern const Kind KIND_DELETE;
 extern const Kind KIND_UPDATE_IMAGE;
@@ -52,6 +55,9 @@ static const Kind *const KINDS[] = {
     &KIND_SCALE_UP,
     &KIND_SCALE_DOWN,
     &KIND_REPLACE,
+    &KIND_REBOOT_HEAD,
+    &KIND_REPLACE_CONTROLLER,
+    &KIND_REPLACE_LOGIN,
     &KIND_TERMINATE,
     &KIND_DELETE,
     &KIND_UPDATE_IMAGE,

@@ -13,8 +13,8 @@ enum {
 };
 
 static bool tell_latecomers(Run *run) {
-    TextList names = workers_that_missed_peers(run->ctx, run->operation->cluster_id);
-    return peers_update(run, nodes_named(run->ctx->arena, run->blueprint->workers, names));
+    TextList names = nodes_that_missed_peers(run->ctx, run->operation->cluster_id);
+    return peers_update_answering(run, nodes_named(run->ctx->arena, run->blueprint->nodes, names));
 }
 
 static NodeList lacking(const Run *run, const char *part) {

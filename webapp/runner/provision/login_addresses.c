@@ -43,7 +43,7 @@ static bool record_endpoint(Run *run, const SshRoute *route) {
     Endpoint endpoint;
     PublicKey host_key;
     if (!provider_of(run->blueprint)->publish(run, &endpoint) ||
-        !public_key_parse(ctx, "host_key", route->host_key, &host_key))
+        !public_key_parse(ctx, "host_key", ssh_route_shown_key(route), &host_key))
         return false;
     AddressList addresses = addresses_of_cluster(ctx, cluster_id);
     FOR_EACH (address, addresses)

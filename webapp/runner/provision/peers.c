@@ -10,16 +10,16 @@ enum {
     STEP_SECONDS = 120
 };
 
-static bool note_missed(Run *run, const ScriptCall *call, TextList *missed) {
+static bool note_missed(Run *run, const ScriptCall *call, unsigned needed, TextList *missed) {
     Arena *arena = run->ctx->arena;
     text_list_add(arena, missed, call->node->name);
     step_log_output(run->ctx, run->place, call->node->name, call->exit_code, call->output);
-    // Only a worker may be passed over. A new worker cannot be used until the controller and the login node know it.
-    return call->node->roles == NODE_WORKER ||
+    return !(call->node->roles & needed) ||
            run_blame(run, text_words(arena, call->node->name), step_script_cause(arena, call), NULL);
 }
 
-bool peers_update(Run *run, NodeList nodes) {
+// Only a node with one of the roles in `needed` fails the step by its silence.
+static bool tell(Run *run, NodeList nodes, unsigned needed) {
     Context *ctx = run->ctx;
     Script script = step_script(run, "steps/peers.sh", STEP_SECONDS);
     bundle_add_template(ctx, &script.files, "hosts", node_conf_cluster(ctx, run->blueprint));
@@ -34,7 +34,8 @@ bool peers_update(Run *run, NodeList nodes) {
     TextList missed = {0};
     FOR_EACH (call, calls) {
         bool was_told = call->outcome == SCRIPT_SUCCEEDED;
-        if (!node_record_peers(ctx, call->node->id, was_told) || (!was_told && !note_missed(run, call, &missed)))
+        if (!node_record_peers(ctx, call->node->id, was_told) ||
+            (!was_told && !note_missed(run, call, needed, &missed)))
             return false;
     }
     return !missed.count ||
@@ -43,6 +44,15 @@ bool peers_update(Run *run, NodeList nodes) {
                text_format(ctx->arena,
                            "%s could not be told which workers the cluster has. That follows once it answers.",
                            text_join(ctx->arena, missed, ", ")));
+}
+
+// A new worker cannot be used until the controller and the login node know it.
+bool peers_update(Run *run, NodeList nodes) {
+    return tell(run, nodes, NODE_CONTROLLER | NODE_LOGIN);
+}
+
+bool peers_update_answering(Run *run, NodeList nodes) {
+    return tell(run, nodes, 0);
 }
 
 bool peers_let_go(Run *run, TextList removed, TextList replaced) {

@@ -7,6 +7,9 @@
 // so that a dead worker holds up no change. It is told when it answers again.
 bool peers_update(Run *run, NodeList nodes);
 
+// The same, but the controller and the login node may follow later too.
+bool peers_update_answering(Run *run, NodeList nodes);
+
 // Takes the `removed` workers out of Slurm, and sets the `replaced` ones down. It fails where one has a job.
 bool peers_let_go(Run *run, TextList removed, TextList replaced);
 

@@ -8,9 +8,11 @@
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/members/member.h"
+#include "model/nodes/login_host_keys.h"
 #include "model/nodes/node_change.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
+#include "runner/provision/host_keys.h"
 #include "runner/provision/job_defaults.h"
 #include "runner/provision/login_addresses.h"
 #include "runner/provision/node_conf.h"
@@ -150,7 +152,8 @@ bool provision_login(Run *run) {
     View *cluster = node_conf_cluster(ctx, blueprint);
     node_conf_add_slurm(ctx, &script.files, blueprint, NULL);
     bundle_add_template(ctx, &script.files, "topology.conf", cluster);
-    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && login_addresses_publish(run);
+    return step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) && login_addresses_publish(run) &&
+           (login_host_keys_are_kept(ctx, blueprint->cluster->id) || host_keys_keep(ctx, blueprint->login));
 }
 
 bool provision_controller(Run *run) {

@@ -21,21 +21,54 @@ static void survey_sightings(Run *run, const Stock *stock, Adoption *adoption, S
     adoption_object(ctx, adoption, text_format(ctx->arena, "Not checked (%s)", text_or(cause, "")), silent);
 }
 
-// The controller and the login node. A backup that was taken early in a creation has no SSH route to them, so the
-// provider's sighting fills that in.
+static bool is_same_machine(Run *run, const Node *recorded, const Sighting *sighting) {
+    SshRoute known;
+    SshRoute seen;
+    if (!recorded->ssh_route || !text_equal(recorded->name, sighting->node.name))
+        return false;
+    if (sighting->machine_id)
+        return blueprint_machine(run->blueprint, recorded) &&
+               blueprint_machine(run->blueprint, recorded)->id == sighting->machine_id;
+    return ssh_route_of(run->ctx, recorded, &known) && ssh_route_of(run->ctx, &sighting->node, &seen) &&
+           text_equal(known.host_key, seen.host_key);
+}
+
+// The controller and the login node. A backup that was taken early in a creation has no SSH route to them, and one from
+// before their replacement has the wrong one. The provider's sighting then counts.
 static SightingList sight_heads(Run *run, Adoption *adoption, const RollCall *roll) {
     const Blueprint *blueprint = run->blueprint;
     SightingList sighted = provider_of(blueprint)->audit->sight_heads(run, &roll->stock, adoption);
     SightingList heads = {0};
-    for (size_t i = 0; i < blueprint->nodes.count; i++) {
-        Node node = blueprint->nodes.items[i];
-        for (size_t n = 0; n < sighted.count; n++)
-            if (text_equal(sighted.items[n].node.name, node.name))
-                node.ssh_route = text_or(node.ssh_route, sighted.items[n].node.ssh_route);
-        if (node.ssh_route && !(node.roles & NODE_WORKER))
-            *LIST_PUSH(run->ctx->arena, &heads) = (Sighting){.node = node};
+    FOR_EACH (recorded, blueprint->nodes) {
+        Sighting head = {.node = *recorded};
+        FOR_EACH (sighting, sighted) {
+            if (!text_equal(sighting->node.name, recorded->name) ||
+                (sighting->node.ssh_route && is_same_machine(run, recorded, sighting)))
+                continue;
+            head.node.address = sighting->node.address;
+            head.node.ssh_route = sighting->node.ssh_route;
+            head.machine_id = sighting->machine_id;
+        }
+        if (head.node.ssh_route && !(recorded->roles & NODE_WORKER))
+            *LIST_PUSH(run->ctx->arena, &heads) = head;
     }
     return heads;
+}
+
+static bool is_successor(const Run *run, const Sighting *head) {
+    const char *route = blueprint_node(run->blueprint, head->node.id)->ssh_route;
+    return route && !text_equal(route, head->node.ssh_route);
+}
+
+static void adopt_successor(Run *run, Adoption *adoption, const Sighting *head) {
+    Context *ctx = run->ctx;
+    const Node *recorded = blueprint_node(run->blueprint, head->node.id);
+    const char *hostname = survey_worker(ctx->arena, head->call).facts.hostname;
+    if (!head_swap_adopt(ctx, recorded, &head->node, head->machine_id, text_or(hostname, recorded->name)))
+        return;
+    text_list_format(ctx->arena, &adoption->news, "The node %s has another machine.", recorded->name);
+    const Blueprint *fresh = blueprint_load(ctx, recorded->cluster_id);
+    run->blueprint = fresh ? fresh : run->blueprint;
 }
 
 bool roll_call_heads(Run *run, Adoption *adoption, RollCall *roll) {
@@ -48,29 +81,20 @@ bool roll_call_heads(Run *run, Adoption *adoption, RollCall *roll) {
     SightingList heads = sight_heads(run, adoption, roll);
     survey_sightings(run, &roll->stock, adoption, heads);
     FOR_EACH (head, heads) {
+        bool has_moved = is_successor(run, head);
         if (survey_is_ours(ctx->arena, head->call)) {
+            if (has_moved)
+                adopt_successor(run, adoption, head);
             roll->controller = head->node.roles & NODE_CONTROLLER ? head->call : roll->controller;
             roll->login = head->node.roles & NODE_LOGIN ? head->call : roll->login;
             *LIST_PUSH(ctx->arena, &roll->answers) = head->call;
-        } else if (survey_is_elsewhere(ctx->arena, head->call) && head->node.roles & NODE_CONTROLLER) {
+        } else if (survey_is_elsewhere(ctx->arena, head->call) && head->node.roles & NODE_CONTROLLER && !has_moved) {
             roll->has_ended = true;
         } else if (survey_is_elsewhere(ctx->arena, head->call)) {
             adoption_object(ctx, adoption, "No longer this cluster's", text_words(ctx->arena, head->node.name));
         }
     }
     return !failed(ctx);
-}
-
-static bool is_same_machine(Run *run, const Node *recorded, const Sighting *sighting) {
-    SshRoute known;
-    SshRoute seen;
-    if (!recorded->ssh_route || !text_equal(recorded->name, sighting->node.name))
-        return false;
-    if (sighting->machine_id)
-        return blueprint_machine(run->blueprint, recorded) &&
-               blueprint_machine(run->blueprint, recorded)->id == sighting->machine_id;
-    return ssh_route_of(run->ctx, recorded, &known) && ssh_route_of(run->ctx, &sighting->node, &seen) &&
-           text_equal(known.host_key, seen.host_key);
 }
 
 static Sighting *sighting_for(Run *run, SightingList sightings, const Node *recorded) {

@@ -8,6 +8,7 @@
 #include "model/clusters/cluster_release.h"
 #include "model/clusters/update_image.h"
 #include "model/monitoring/watch.h"
+#include "model/nodes/head_action.h"
 #include "model/nodes/worker.h"
 #include "model/slurm_config/slurm_change.h"
 #include "web/clusters/actions.h"
@@ -232,12 +233,14 @@ static void add_preview(Request *request, View *view, const ActionRequest *wante
     view_set_texts(shown, "restarts", preview->restarts);
     view_set_texts(shown, "effects", preview->effects);
     view_set_texts(shown, "warnings", preview->warnings);
-    view_set_flag(shown, "is_mending", text_equal(wanted->action->name, "reconfigure"));
+    view_set_flag(shown, "may_restart", preview->restarts_machine || text_equal(wanted->action->name, "reconfigure"));
     view_set(shown, "image", wanted->image);
-    if (preview->vacated.count || preview->ends_all_jobs)
+    bool can_wait = preview->vacated.count || preview->ends_interactive_jobs;
+    if (can_wait || preview->ends_all_jobs)
         job_add_at_risk(request, view, preview->jobs);
-    view_set_flag(view, "at_risk.can_wait", preview->vacated.count > 0);
-    view_set_flag(shown, "vacates", preview->vacated.count > 0);
+    view_set_flag(view, "at_risk.can_wait", can_wait);
+    view_set_flag(view, "at_risk.is_interactive", preview->ends_interactive_jobs);
+    view_set_flag(shown, "vacates", can_wait);
 }
 
 // A refusal over a field comes with the preview again, so that the next confirmation has one to be bound to.
@@ -329,37 +332,41 @@ static const char *in_camel_case(Arena *arena, const char *name) {
     return buffer_text(&joined);
 }
 
-void actions_add_routes(Arena *arena, RouteList *routes) {
+static void add_routes(Arena *arena, RouteList *routes, const Action *action) {
     static const Access ACCESS[] = {[ROLE_VIEWER] = ACCESS_VIEWER,
                                     [ROLE_RESEARCHER] = ACCESS_RESEARCHER,
                                     [ROLE_ADMIN] = ACCESS_ADMIN,
                                     [ROLE_OPERATOR] = ACCESS_OPERATOR};
-    for (const Action *action = ACTIONS; action < ACTIONS + ACTION_COUNT; action++) {
-        if (!action->preview)
-            continue;
-        Access access = ACCESS[action->role];
-        const char *path =
-            text_format(arena, CLUSTER_PATH "%s/%s", action->of_worker ? "/nodes/{node}" : "/actions", action->name);
-        *LIST_PUSH(arena, routes) = (Route)PAGE(path, show_dialog, access, .subject = action);
-        *LIST_PUSH(arena, routes) = (Route)SUBMIT(path, submit_dialog, access, ROUTE_PREVIEWED, .subject = action);
+    Access access = ACCESS[action->role];
+    const char *usual = text_format(arena, "%s/%s", action->of_worker ? "/nodes/{node}" : "/actions", action->name);
+    const char *path = text_format(arena, CLUSTER_PATH "%s", text_or(action->path, usual));
+    *LIST_PUSH(arena, routes) = (Route)PAGE(path, show_dialog, access, .subject = action);
+    *LIST_PUSH(arena, routes) = (Route)SUBMIT(path, submit_dialog, access, ROUTE_PREVIEWED, .subject = action);
 
-        Call *call = ARENA_NEW(arena, Call);
-        *call = (Call){text_or(action->call_id, in_camel_case(arena, action->name)),
-                       text_or(action->summary, action->label),
-                       action->about,
-                       "Clusters",
-                       .body = action->inputs,
-                       .status = 202,
-                       .form = ANSWER_OPERATION,
-                       .answer = &CLUSTER_ANSWER,
-                       .beside = &WITH_PREVIEW};
-        bool deletes = text_equal(action->name, "delete");
-        *LIST_PUSH(arena, routes) = (Route){deletes ? "DELETE" : "POST",
-                                            deletes ? CLUSTER_API : text_format(arena, API "%s", path),
-                                            call_submit_action,
-                                            access,
-                                            ROUTE_PREVIEWED,
-                                            call,
-                                            action};
-    }
+    Call *call = ARENA_NEW(arena, Call);
+    *call = (Call){text_or(action->call_id, in_camel_case(arena, action->name)),
+                   text_or(action->summary, action->label),
+                   action->about,
+                   action->head ? "Nodes" : "Clusters",
+                   .body = action->inputs,
+                   .status = 202,
+                   .form = ANSWER_OPERATION,
+                   .answer = &CLUSTER_ANSWER,
+                   .beside = &WITH_PREVIEW};
+    bool deletes = text_equal(action->name, "delete");
+    *LIST_PUSH(arena, routes) = (Route){deletes ? "DELETE" : "POST",
+                                        deletes ? CLUSTER_API : text_format(arena, API "%s", path),
+                                        call_submit_action,
+                                        access,
+                                        ROUTE_PREVIEWED,
+                                        call,
+                                        action};
+}
+
+void actions_add_routes(Arena *arena, RouteList *routes) {
+    for (const Action *action = ACTIONS; action < ACTIONS + ACTION_COUNT; action++)
+        if (action->preview)
+            add_routes(arena, routes, action);
+    for (size_t i = 0; i < HEAD_ACTION_COUNT; i++)
+        add_routes(arena, routes, &HEAD_ACTIONS[i]);
 }

@@ -4,6 +4,7 @@
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
 #include "web/nodes/fields.h"
+#include "web/nodes/heads.h"
 #include "web/nodes/routes.h"
 #include "web/nodes/worker_view.h"
 
@@ -28,9 +29,9 @@ void call_list_nodes(Request *request) {
         total++;
     }
     RepairMode mode = repair_mode_of(request->ctx, request->cluster->id);
-    REPLY_PAGE(request, shown, &listing, total,
-               json_pack("{sb ss so}", "auto_drain", mode != REPAIR_OFF, "auto_repair", repair_mode_name(mode),
-                         "snapshot", snapshot_json(request, SOURCE_CONTROLLER)));
+    json_t *beside = json_pack("{sb ss so}", "auto_drain", mode != REPAIR_OFF, "auto_repair", repair_mode_name(mode),
+                               "snapshot", snapshot_json(request, SOURCE_CONTROLLER));
+    REPLY_PAGE(request, shown, &listing, total, heads_add_to_json(request, beside));
 }
 
 void call_get_node(Request *request) {

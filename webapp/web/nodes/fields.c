@@ -7,6 +7,7 @@
 #include "model/repair/repair_mode.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
+#include "web/nodes/heads.h"
 #include "web/repair/fields.h"
 
 static const Field NODE_QUERY_FIELDS[] = {
@@ -89,6 +90,8 @@ const Shape NODE_IN_BRIEF_ANSWER = {ANSWER("Node", Worker), .complete = complete
 static const Field BESIDE_NODES_ANSWER_FIELDS[] = {
     {"auto_drain", COMPUTED(FIELD_FLAG), .about = "Whether `auto_repair` is `on` or `ask`."},
     {"auto_repair", COMPUTED(FIELD_TEXT), .choices = REPAIR_MODES},
+    {"controller", COMPUTED(FIELD_OBJECT), .shape = &HEAD_ANSWER},
+    {"login", COMPUTED(FIELD_OBJECT), .shape = &HEAD_ANSWER},
     {"snapshot", COMPUTED(FIELD_OBJECT), .shape = &SNAPSHOT_ANSWER},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/nodes/fields.h"
+#include "web/nodes/heads.h"
 #include "web/nodes/worker_view.h"
 #include "web/repair/incident_view.h"
 
@@ -133,6 +134,9 @@ void page_show_nodes(Request *request) {
         return;
     add_filters(request, view, workers, has_gpus);
     add_sources(request, view, workers);
+    // A search or a filter is for workers, and they should then come first.
+    if (total == (int64_t)workers.count)
+        present_heads(request, view);
     table_add_columns(request, view, has_gpus ? GPU_COLUMNS : CPU_COLUMNS,
                       has_gpus ? COUNT_OF(GPU_COLUMNS) : COUNT_OF(CPU_COLUMNS), NULL);
     table_add_search(request, view, &listing, total);

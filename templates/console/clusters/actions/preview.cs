@@ -13,7 +13,7 @@
   <?cs each:sent = kept ?><input type="hidden" name="<?cs var:sent.name ?>" value="<?cs var:sent.value ?>"><?cs /each ?>
   <ul class="effects change-effects">
     <?cs each:line = preview.restarts ?><li class="restarts"><?cs call:icon("rotate-cw") ?><span>Restarts <?cs var:line ?>.</span></li><?cs /each ?>
-    <?cs if:!?preview.restarts && !?preview.is_mending ?><li><?cs call:icon("circle-check") ?>Nothing restarts.</li><?cs /if ?>
+    <?cs if:!?preview.restarts && !?preview.may_restart ?><li><?cs call:icon("circle-check") ?>Nothing restarts.</li><?cs /if ?>
     <?cs if:!?preview.vacates ?><li><?cs call:icon("circle-check") ?>No running job ends.</li><?cs /if ?>
     <?cs each:line = preview.effects ?><li><?cs call:icon("circle-check") ?><?cs var:line ?></li><?cs /each ?>
     <?cs each:line = preview.warnings ?><li class="lost"><?cs call:icon("triangle-alert") ?><?cs var:line ?></li><?cs /each ?>

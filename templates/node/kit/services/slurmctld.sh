@@ -7,6 +7,8 @@
 . /var/lib/drover/kit/saved-state.sh
 # shellcheck source=../restoring.sh
 . /var/lib/drover/kit/restoring.sh
+# shellcheck source=../standing.sh
+. /var/lib/drover/kit/standing.sh
 log_as slurmctld
 
 # slurmctld reads this link. At its start that may lead to an amended copy, and afterwards to slurm.conf. Workers fetch
@@ -152,6 +154,8 @@ restart_for_stuck_workers() {
     done
 }
 
+await_office
+stop_once_replaced &
 wait_until 300 test -S /run/munge/munge.socket.2 || die "munge is not running"
 # After its first start it can do without accounting, from what it has saved.
 wait_until 20 is_listening 6819 || echo "Starting without slurmdbd"
