@@ -33,6 +33,20 @@ test('a GPU fault shows on the map and in the drawer, and Reboot Node mends it',
   }).toPass(PATIENCE);
 });
 
+test('the controller and the login node have their health, and dialogs that say what would end', async ({ admin }) => {
+  await admin.goto(`${CLUSTER}/nodes`);
+  await expect(admin.locator('#node-controller')).toContainText('Healthy', PATIENCE);
+  await inspect(admin, 'nodes-heads');
+  await admin.locator('#node-controller').getByRole('link', { name: 'Replace' }).click();
+  await expect(admin.getByRole('dialog')).toContainText('No running job ends.');
+  await inspect(admin, 'replace-controller');
+
+  await admin.goto(`${CLUSTER}/nodes`);
+  await admin.locator('#node-login').getByRole('link', { name: 'Reboot' }).click();
+  await expect(admin.getByRole('dialog')).toContainText('Every SSH session on it ends');
+  await inspect(admin, 'reboot-login');
+});
+
 test('Drain asks for a reason, and shows it as text', async ({ admin }) => {
   await admin.goto(`${CLUSTER}/nodes/worker-1/drain`);
   await admin.getByLabel('Reason').fill('<b>fan</b>');

@@ -20,6 +20,7 @@
     "(" operation ".kind not in ('replace-controller', 'replace-login', 'reboot-head'), " operation ".id)"
 
 // A controller that has a new machine and not yet its state would be started empty by other work, and end every job.
+// That goes for the undoing of work that has begun, too.
 #define AWAITS_CONTROLLER(operation)                                                                                   \
     "(" operation ".kind not in ('replace-controller', 'recover', 'terminate', 'delete') and exists ("                 \
     " select from head_swaps s join nodes n on n.id = s.node_id"                                                       \
@@ -39,7 +40,7 @@ static const char CLAIM_NEXT[] =
     "      select from operations other where other.cluster_id = o.cluster_id"
     "        and (other.state = 'running' or other.state = 'queued' and o.state = 'queued'"
     "          and " PLACE_OF("other") " < " PLACE_OF("o") " and not " AWAITS_CONTROLLER("other") "))"
-    "      and (cancel_requested or not " AWAITS_CONTROLLER("o") ")"
+    "      and (cancel_requested and started_at is null or not " AWAITS_CONTROLLER("o") ")"
     "    end and ($2 or not is_local_cluster(cluster_id))"
     "  order by id limit 1 for update skip locked)"
     "update operations set state = 'running', fence = new_fence, claimant = pg_backend_pid(),"
