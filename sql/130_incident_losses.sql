@@ -36,10 +36,10 @@ returns table (incident_id bigint, gpu_seconds numeric) language sql stable rows
         select o.id, sum(h.gpus_a_node * seconds_within(o.span * h.ran - h.any_hit)) as used
         from outages o join hits h on h.incident_id = o.id and o.node = any(h.nodes) group by o.id),
     stalled as (
-        select h.incident_id as id, sum(h.gpus_a_node * seconds_within(h.first_hit - coalesce(away.span, '{}'))) as wasted
-        from hits h cross join unnest(h.nodes) node
-        left join (select node, range_agg(span) as span from outages group by node) away using (node)
-        where not isempty(h.first_hit) group by h.incident_id)
-    select id, greatest(o.gpus * seconds_within(o.span) - coalesce(used, 0), 0) + coalesce(wasted, 0)
+        select incident_id as id, sum(gpus * seconds_within(first_hit) - gpus_a_node * (
+            select coalesce(sum(seconds_within(o.span * first_hit)), 0) from outages o
+            where o.span && first_hit and o.node = any(nodes))) as wasted
+        from hits where not isempty(first_hit) group by incident_id)
+    select id, greatest(o.gpus * seconds_within(o.span) - coalesce(used, 0), 0) + greatest(wasted, 0)
     from outages o left join spared using (id) left join stalled using (id)
 $$;

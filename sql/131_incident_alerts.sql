@@ -10,8 +10,10 @@ create table incidents_told (
     incident_id bigint not null references incidents on delete cascade,
     rule_id bigint not null references alert_rules on delete cascade,
     is_over boolean not null, -- its end was told too
+    held text[] not null,     -- the jobs that were held by then
     primary key (incident_id, rule_id)
 );
+create index incident_jobs_held on incident_jobs (incident_id) where fate = 'held';
 
 -- Those that the breaker halted share one alert, also once they are approved.
 alter table incidents add was_halted boolean not null default false;

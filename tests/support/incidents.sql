@@ -5,6 +5,8 @@ insert into clusters (project_id, name, status, plan_id, image_id, workers, crea
 insert into meters (project_id, cluster_id, subject, plan_id, kind, nodes, price, prepaid, starts_at, posted_until, follows, confirmed)
     select project_id, id, name, plan_id, 'on-demand', 6, 0, 0, created_at, created_at, false, true from clusters;
 insert into nodes (cluster_id, name, is_worker) select id, 'worker-' || n, true from clusters, generate_series(1, 6) n order by n;
+insert into nodes (cluster_id, name, is_controller, is_login)
+    select clusters.id, role, role = 'controller', role = 'login' from clusters, unnest('{controller,login}'::text[]) role;
 insert into snapshots select id, 'controller', now() + interval '1 hour', now() from clusters;
 insert into sites (name, title, provider) values ('racks', 'Racks', 'pool');
 insert into machines (name, site_id, address, port, ssh_user, allow_console_host, created_at)

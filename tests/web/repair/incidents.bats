@@ -162,6 +162,16 @@ teardown() { show_console_log; }
     assert_lacks "$body" repair-banner
 }
 
+@test "a held job has a banner until it is released, though its incident is resolved" {
+    sql "update incident_jobs set fate = 'held' where job_id = '7';
+         update live_jobs set state = 'PENDING', reason = 'JobHeldUser', started_at = null where id = '7'"
+    browse $CLUSTER/overview
+    assert_contains "$(page_text)" 'faults keep hitting them: job 7'
+    sql "update live_jobs set reason = 'Resources' where id = '7'"
+    browse $CLUSTER/overview
+    assert_lacks "$body" held-jobs
+}
+
 @test "the record can be read after the cluster has ended" {
     sql "update clusters set status = 'terminated', terminated_at = now(); update incidents set state = 'asking' where id = 5"
     browse $CLUSTER/incidents

@@ -185,28 +185,32 @@ static void merge_breaker(Context *ctx, const IncidentWatch *watch, Observation 
 
 // A resolved incident that is told only now comes up once more, to end the alert that it fires.
 static void note_told(Context *ctx, const IncidentWatch *watch, Row incident) {
-    if (!row_bool(incident, "is_told") || is_in_state(incident, "resolved"))
-        db_run(
-            ctx,
-            "insert into incidents_told values ($1, $2, false) on conflict (incident_id, rule_id) do update set is_over = true",
-            PARAMS(row_text(incident, "id"), DB_INT(watch->rule_id)));
+    bool is_told = row_bool(incident, "is_told");
+    if (!is_told || is_in_state(incident, "resolved"))
+        db_run(ctx,
+               "insert into incidents_told values ($1, $2, $3, $4)"
+               " on conflict (incident_id, rule_id) do update set is_over = $3, held = $4",
+               PARAMS(row_text(incident, "id"), DB_INT(watch->rule_id), DB_BOOL(is_told), row_text(incident, "held")));
 }
 
 static bool is_fresh(const Context *ctx, Row incident) {
     return !is_in_state(incident, "resolved") && ctx->now - row_time(incident, "opened_at") < SETTLING_MS;
 }
 
-// A worker's next incident waits a round, until the end of the one before has been told.
+// A worker's next incident waits a round, until the end of the one before has been told. One that is over
+// comes up again if a job is held after that.
 static void merge_incidents(Context *ctx, const IncidentWatch *watch, Observation *seen) {
     Rows incidents = db_query(
         ctx,
         "select distinct on (n.name) i.id, i.kind, i.state, i.outcome, i.cause, i.was_halted, i.opened_at, n.name as node,"
-        "  t.rule_id is not null as is_told, jobs.*, " SIGNAL_OF_INCIDENT " as signal"
+        "  jobs.held <@ t.held as is_told, jobs.*, " SIGNAL_OF_INCIDENT " as signal"
         " from incidents i join nodes n on n.id = i.node_id"
         " left join incidents_told t on (t.incident_id, t.rule_id) = (i.id, $2),"
-        " lateral (select array_agg(distinct job_id) as hit, array_agg(distinct job_id) filter (where fate = 'held') as held"
+        " lateral (select array_agg(distinct job_id) as hit,"
+        "  coalesce(array_agg(distinct job_id::text collate \"default\") filter (where fate = 'held'), '{}') as held"
         "  from incident_jobs where incident_id = i.id and is_hit) jobs"
-        " where i.cluster_id = $1 and (i.resolved_at is null or i.resolved_at > $3) and t.is_over is not true"
+        " where i.cluster_id = $1 and (i.resolved_at is null or i.resolved_at > $3)"
+        "  and (t.is_over and jobs.held <@ t.held) is not true"
         " order by n.name, i.id",
         PARAMS(DB_INT(watch->cluster_id), DB_INT(watch->rule_id), DB_TIME(ctx->now - NEWS_MS)));
     Breaker breaker = {0};

@@ -3,6 +3,7 @@
 #include "db/db.h"
 #include "model/billing/credit.h"
 #include "model/monitoring/snapshot.h"
+#include "model/nodes/worker_guard.h"
 
 enum {
     SNAPSHOT_STALE_MS = 3 * MINUTE_MS,
@@ -64,6 +65,12 @@ static Observation observe_temperatures(Context *ctx, SignalScope *scope, int th
     return seen;
 }
 
+// For a fault that opens no incident, such as a hung mount. Faults of hardware come first among a worker's.
+static bool has_drained_itself(const Worker *worker) {
+    return worker->fresh && text_starts_with(worker->slurm->reason, REASON_HEALTH) && worker->node_faults.count &&
+           !worker->node_faults.items[0].is_hardware;
+}
+
 // Slurm speaks for the workers. Of the other nodes there is only whether they answer the console.
 static Observation observe_nodes(Context *ctx, SignalScope *scope, int threshold) {
     (void)threshold;
@@ -83,6 +90,9 @@ static Observation observe_nodes(Context *ctx, SignalScope *scope, int threshold
                  text_format(ctx->arena, "Slurm has it down: %s", text_or(worker->slurm->reason, "no reason given")));
         else if (text_list_has(worker->slurm->state.flags, "NOT_RESPONDING"))
             note(ctx, &seen, worker->name, "It does not respond to Slurm");
+        else if (has_drained_itself(worker))
+            note(ctx, &seen, worker->name,
+                 text_format(ctx->arena, "It has drained itself: %s", worker->node_faults.items[0].what));
     }
     return seen;
 }
@@ -179,7 +189,7 @@ const AlertSignal ALERT_SIGNALS[] = {
      "A worker has a hardware XID, lacks a GPU, cannot read its GPUs, or fails a check of its hardware.",
      .observe = observe_gpu_faults},
     {"node_down", "Node down",
-     "A worker is silent, down or has booted under its jobs, or another node does not answer the console.",
+     "A worker is silent or down, has booted under its jobs or has drained itself, or another node does not answer the console.",
      .observe = observe_nodes},
     {"controller_down", "Controller not answering", "Slurm's controller does not answer queries.",
      .observe = observe_controller},

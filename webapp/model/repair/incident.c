@@ -215,6 +215,16 @@ OpenIncidentList incidents_open(Context *ctx, Id cluster_id, Id node_id) {
     return incidents;
 }
 
+TextList incidents_held_jobs(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select distinct l.id from incident_jobs j join incidents i on i.id = j.incident_id"
+                    " join live_jobs l on (l.cluster_id, l.id, l.user_name) = (i.cluster_id, j.job_id, j.user_name)"
+                    " where i.cluster_id = $1 and j.fate = 'held' and l.ended_at is null"
+                    "  and (l.state = 'REQUEUE_HOLD' or l.state = 'PENDING' and l.reason ~* 'held')"
+                    "  and " REQUEUED_AS_OF("l.submitted_at") " order by 1",
+                    PARAMS(DB_INT(cluster_id)));
+}
+
 LostTime incidents_lost_time(Context *ctx, Id cluster_id) {
     Row row;
     if (!db_find(

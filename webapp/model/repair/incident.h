@@ -104,6 +104,9 @@ typedef LIST_OF(OpenIncident) OpenIncidentList;
 // Oldest first. `node_id` 0 is every worker.
 OpenIncidentList incidents_open(Context *ctx, Id cluster_id, Id node_id);
 
+// The ids of the jobs that a repair has held, and that nobody has released. They outlast their incidents.
+TextList incidents_held_jobs(Context *ctx, Id cluster_id);
+
 // Of the last LOST_TIME_DAYS.
 typedef struct {
     int64_t incidents;

@@ -10,6 +10,7 @@
 #include "web/repair/fields.h"
 
 enum {
+    HELD_SHOWN = 10,
     SHOWN_OF_WORKER = 5,
     SHOWN_OF_MACHINE = 100,
 };
@@ -139,6 +140,17 @@ static void add_waiting(const Request *request, View *view, TextList nodes, cons
         view_set(waiting, "approve_url", incident_url(request, last->id, "/approve"));
 }
 
+static void add_held(const Request *request, View *view) {
+    TextList held = incidents_held_jobs(request->ctx, request->cluster->id);
+    for (size_t i = 0; i < held.count && i < HELD_SHOWN; i++) {
+        View *job = view_append(view, "held_jobs");
+        view_set(job, "id", held.items[i]);
+        view_set(job, "url", job_url(request, &(Job){.id = held.items[i]}));
+    }
+    if (held.count > HELD_SHOWN)
+        view_set_int(view, "more_held_jobs", (int64_t)held.count - HELD_SHOWN);
+}
+
 void incidents_add_banners(const Request *request, View *view) {
     if (request->cluster->status != STATUS_RUNNING)
         return;
@@ -158,6 +170,7 @@ void incidents_add_banners(const Request *request, View *view) {
         add_breaker(request, view, halted);
     if (last)
         add_waiting(request, view, waiting, last);
+    add_held(request, view);
 }
 
 void incidents_add_lost_time(const Request *request, View *view) {

@@ -17,7 +17,7 @@ void incident_mark_worker(const Request *request, View *view, OpenIncidentList o
 // For the macro `repair_links`: the mode, and the way to the list.
 void incidents_add_links(const Request *request, View *view, OpenIncidentList open);
 
-// For the macro `repair_banners`: the breaker, and the incidents that wait for a person.
+// For the macro `repair_banners`: the breaker, and the incidents and jobs that wait for a person.
 void incidents_add_banners(const Request *request, View *view);
 
 // For parts/overview.cs.

@@ -58,4 +58,10 @@
     <?cs /if ?>
   </div>
   <?cs call:banner_close() ?>
+<?cs /if ?><?cs if:?held_jobs ?>
+  <?cs call:banner_open("amber", "pause") ?>
+  <p id="held-jobs"><strong>Held, because faults keep hitting them:</strong>
+    <?cs each:held_job = held_jobs ?><a href="<?cs var:held_job.url ?>">job <?cs var:held_job.id ?></a><?cs if:!last(held_job) ?>, <?cs /if ?><?cs /each ?><?cs
+    if:?more_held_jobs ?> and <?cs var:more_held_jobs ?> more<?cs /if ?>. A job may be the cause. Release it to run it again.</p>
+  <?cs call:banner_close() ?>
 <?cs /if ?><?cs /def ?>

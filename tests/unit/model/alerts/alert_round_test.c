@@ -385,6 +385,9 @@ static void an_incident_between_two_rounds_is_told_once_and_so_is_the_next(void 
     resolve_incidents(ctx);
     assert_news_after(ctx, NOTHING, 0, "Firing" NODE_DOWN_OF_1 "|Resolved" NODE_DOWN_OF_1);
     assert_news_after(ctx, NOTHING, 1, "");
+    assert_news_after(ctx, "insert into incident_jobs values (1, '7', now(), '', '', 1, '{}', true, 'held')", 0,
+                      "Firing" NODE_DOWN_OF_1 "|Resolved" NODE_DOWN_OF_1);
+    assert_news_after(ctx, NOTHING, 1, "");
 
     open_incidents(ctx, "worker-1", "hardware", "repairing");
     assert_news_after(ctx, NOTHING, 0, "Firing" GPU_FAULT_OF_1);
