@@ -47,6 +47,8 @@ static const char *name_fault(const Check *check) {
         return PARTITION_MANAGED " is the managed partition. Choose another name";
     if (strcasecmp(name, WORKER_TEST_NAME) == 0)
         return "Drover tests new workers in a partition of this name. Choose another";
+    if (strncasecmp(name, CHECK_JOB_NAME, strlen(CHECK_JOB_NAME)) == 0)
+        return "Names that begin with " CHECK_JOB_NAME " are for Drover's active checks. Choose another";
     for (size_t i = 0; i < check->index; i++)
         if (strcasecmp(name, check->all.items[i].name) == 0)
             return text_format(check->ctx->arena, "There is already a partition named %s", check->all.items[i].name);

@@ -23,7 +23,12 @@ bool reservation_parse(Context *ctx, const char *line, Reservation *reservation)
         .groups = text_split(arena, slurm_setting(arena, settings, "Groups"), ','),
         .accounts = text_split(arena, slurm_setting(arena, settings, "Accounts"), ','),
     };
-    reservation->is_drovers = text_equal(reservation->name, WORKER_TEST_NAME);
+    reservation->is_drovers = slurm_name_is_drovers(reservation->name);
     reservation->nodes = hostlist_reported(ctx->arena, reservation->node_list, HOSTLIST_REPORTED_MOST);
     return true;
+}
+
+bool slurm_name_is_drovers(const char *name) {
+    return text_equal(name, WORKER_TEST_NAME) || text_equal(name, CHECK_JOB_NAME) ||
+           text_starts_with(name, CHECK_JOB_NAME "-");
 }

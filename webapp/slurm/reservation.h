@@ -4,9 +4,15 @@
 #include "base/context.h"
 #include "slurm/values.h"
 
-// Drover's only reservation, which keeps other jobs off the workers that are being tested. The test job's QOS has this
+// Drover's reservation that keeps other jobs off the workers that are being tested. The test job's QOS has this
 // name too, and so has its partition, which is there only meanwhile.
 #define WORKER_TEST_NAME "drover-test"
+
+// The partition and the QOS of active checks. The names of their jobs and reservations begin with it.
+#define CHECK_JOB_NAME "drover-check"
+
+// For a reservation, a partition or a QOS.
+bool slurm_name_is_drovers(const char *name);
 
 typedef struct {
     const char *name;

@@ -4,6 +4,7 @@
 #include "web/alerts/routes.h"
 #include "web/billing/routes.h"
 #include "web/catalog/routes.h"
+#include "web/checks/routes.h"
 #include "web/clusters/action_dialog.h"
 #include "web/clusters/routes.h"
 #include "web/clusters/tab.h"
@@ -22,9 +23,9 @@
 #include "web/volumes/routes.h"
 
 static const Route *const TABLES[] = {
-    ACCESS_ROUTES,       ALERTS_ROUTES,     BILLING_ROUTES,  CATALOG_ROUTES,      CLUSTERS_ROUTES,   CONTAINERS_ROUTES,
-    INSTALLATION_ROUTES, JOBS_ROUTES,       MACHINES_ROUTES, MEMBERS_ROUTES,      MONITORING_ROUTES, NETWORK_ROUTES,
-    NODES_ROUTES,        OPERATIONS_ROUTES, REPAIR_ROUTES,   SLURM_CONFIG_ROUTES, VOLUMES_ROUTES,
+    ACCESS_ROUTES,     ALERTS_ROUTES,       BILLING_ROUTES,    CATALOG_ROUTES,  CHECKS_ROUTES,       CLUSTERS_ROUTES,
+    CONTAINERS_ROUTES, INSTALLATION_ROUTES, JOBS_ROUTES,       MACHINES_ROUTES, MEMBERS_ROUTES,      MONITORING_ROUTES,
+    NETWORK_ROUTES,    NODES_ROUTES,        OPERATIONS_ROUTES, REPAIR_ROUTES,   SLURM_CONFIG_ROUTES, VOLUMES_ROUTES,
 };
 
 Site site_open(Arena *arena) {

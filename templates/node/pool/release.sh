@@ -17,7 +17,7 @@
 . pool/leftovers.sh
 
 UNIT_FILES=(/etc/systemd/system/{drover@,drover-boot}.service)
-OWN_FOLDERS=("$LOGS" /run/drover /run/drover-mariadb)
+OWN_FOLDERS=("$LOGS" /run/drover /run/drover-checks /run/drover-mariadb)
 
 # These outlive a cluster. They keep a stale runner out, tell whose Slurm this is, and tell who was root here last.
 list_state() {

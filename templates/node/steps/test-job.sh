@@ -24,4 +24,10 @@ if ((UID != 0)) && [[ -e $HOME || ! ${HOME_MAY_BE_MISSING:-} ]]; then
     [[ -d $HOME && -x $HOME && -w $HOME ]] || fail "$USER cannot use their home $HOME"
 fi
 [[ $1 == 0 || $2 == simulated ]] || try_cuda "$1"
+# The short active check. Its report goes in short lines, since srun may mix long ones with those of other workers.
+if [[ $1 != 0 && ${CHECK_MIB:-} ]]; then
+    # shellcheck source=../kit/check-tests.sh
+    . /var/lib/drover/kit/check-tests.sh
+    { test_dcgm 1 "$1" && test_nccl "$1" "$CHECK_MIB"; } | base64 --wrap=800 | sed "s/^/$SLURMD_NODENAME: report /"
+fi
 echo "$SLURMD_NODENAME: passed"

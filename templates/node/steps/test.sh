@@ -10,7 +10,7 @@
 # shellcheck source=../kit/test-member.sh
 . kit/test-member.sh
 
-ALL_WELL='^\S+: (passed$|CUDA works)'
+ALL_WELL='^\S+: (passed$|CUDA works|report )'
 mapfile -t workers <workers
 mapfile -t mounts <mounts
 list=$(with_commas "${workers[@]}")
@@ -18,9 +18,9 @@ gpus=$(<gpus)
 [[ -e is-simulated ]] && hardware=simulated || hardware=real
 # These say only where it runs and with what. How it is launched is left to the cluster's defaults.
 options=(--job-name=drover-test --reservation="$RESERVATION" --nodelist="$list" --nodes="${#workers[@]}"
-    --ntasks-per-node=1 --time=4 --chdir=/ --quiet --comment="Drover's test of new workers, at no cost to its user")
+    --ntasks-per-node=1 --time=7 --chdir=/ --quiet --comment="Drover's test of new workers, at no cost to its user")
 ((gpus == 0)) || options+=(--gres="gpu:$gpus")
-task=(bash --norc -c "$(<test-job.sh)" test-job "$gpus" "$hardware" "${mounts[@]}")
+task=(env "CHECK_MIB=$(<check-mib)" bash --norc -c "$(<test-job.sh)" test-job "$gpus" "$hardware" "${mounts[@]}")
 
 # Sets `missing` to the workers that have not registered, or that are out of service for more than their test.
 all_ready() {
@@ -160,6 +160,9 @@ if [[ ! $members_job ]]; then
     see_through
 fi
 [[ ! $unstarted ]] || die "$unstarted"
+# The console fetches the reports of the short check.
+mkdir -p /run/drover-checks
+sed -i -E -e '/^\S+: report /{w /run/drover-checks/join' -e 'd}' output
 cat output
 [[ $gpus == 0 || $hardware == real ]] || echo "The GPUs are simulated, so CUDA was not tried"
 missing=()

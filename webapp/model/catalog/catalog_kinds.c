@@ -15,6 +15,7 @@
 enum {
     TEXT_LIMIT = 500,
     COMMAND_LIMIT = 2000,
+    FLOOR_LIMIT = 100000,
     MIB_LIMIT = 1024 * 1024 * 1024,
 };
 
@@ -114,6 +115,11 @@ static const CatalogField PLAN_FIELDS[] = {
     {"gpu_type", "GPU type", ENTRY_LINE, ENTRY_FROZEN, .pattern = &GPU_TYPE, .hint = "As in --gres=gpu:h100:2."},
     {"gpu_memory_mib", "GPU memory in MiB", ENTRY_NUMBER, ENTRY_FROZEN, .least = 1, .most = MIB_LIMIT,
      .hint = "Of one GPU."},
+    {"nccl_floor", "All-reduce floor in GB/s", ENTRY_NUMBER, .least = 1, .most = FLOOR_LIMIT,
+     .hint = "For active checks: the least bus bandwidth within one worker. Workers are also held against each other."},
+    {"nccl_pair_floor", "Pair all-reduce floor in GB/s", ENTRY_NUMBER, .least = 1, .most = FLOOR_LIMIT,
+     .hint = "The same across two workers."},
+    {"rdma_floor", "RDMA floor in Gb/s", ENTRY_NUMBER, .least = 1, .most = FLOOR_LIMIT, .hint = "Of one adapter."},
     {"hourly_price", "Hourly price", ENTRY_PRICE, .usual = "0",
      .hint = "Of one node. Running On-Demand clusters follow a change at once."},
     {"node_limit", "Node limit", ENTRY_NUMBER, ENTRY_LOCAL_ONLY, .most = 10000, .hint = "Workers in all clusters."},
@@ -212,7 +218,8 @@ static void check_plan(const CatalogDraft *draft) {
     if (!draft->id && text_equal(json_get_text(draft->values, "name"), MACHINE_SERVICE))
         fault(draft, "name", "This name stands for the machines of controllers and login nodes. Choose another");
     if (!json_get_int(draft->values, "gpus")) {
-        refuse_all(draft, KEYS("gpu_model", "gpu_type", "gpu_memory_mib", "simulated"), "This plan has no GPUs");
+        refuse_all(draft, KEYS("gpu_model", "gpu_type", "gpu_memory_mib", "simulated", "nccl_floor", "nccl_pair_floor"),
+                   "This plan has no GPUs");
     } else {
         if (!has(draft, "gpu_model"))
             fault(draft, "gpu_model", "A plan with GPUs needs a GPU model");

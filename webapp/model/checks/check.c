@@ -8,9 +8,7 @@
 
 // The ids are there because a machine that takes a worker's name later was never meant.
 json_t *check_parameters(Context *ctx, Id cluster_id, TextList workers, int64_t level, const char *occasion) {
-    TextList ids = db_texts(ctx,
-                            "select max(id) from nodes where cluster_id = $1 and name = any($2) and released_at is null"
-                            " group by name",
+    TextList ids = db_texts(ctx, "select id from nodes where cluster_id = $1 and name = any($2) and removal is null",
                             PARAMS(DB_INT(cluster_id), db_array(ctx->arena, workers)));
     return JSON_MAKE(ctx->arena, "{so so sI ss}", "nodes", json_texts(workers), "node_ids", json_texts(ids), "level",
                      (json_int_t)level, "occasion", occasion);
@@ -35,7 +33,7 @@ Id checks_queue_after_repair(Context *ctx, const Cluster *cluster, const char *w
     int64_t level = db_int(ctx,
                            "select max(case f.test when 'dcgm' then f.level when 'nccl' then 1 else 2 end)"
                            " from check_failures f join nodes n on n.id = f.node_id"
-                           " where n.cluster_id = $1 and n.name = $2 and n.released_at is null",
+                           " where n.cluster_id = $1 and n.name = $2 and n.removal is null",
                            PARAMS(DB_INT(cluster->id), worker));
     return check_queue(ctx, cluster, text_words(ctx->arena, worker), level ? level : CHECK_SHORT, "repair");
 }

@@ -23,6 +23,8 @@ typedef struct {
     int64_t workers; // the size wanted; -1 where it follows from `remove`
     TextList remove; // the workers picked for a scale-down
     const char *term;
+    int64_t level;  // of a check; 0 for the short one
+    TextList nodes; // the workers to check; none for all
     LifecycleScriptChange script;
     SlurmConfig slurm; // what it sets replaces that part of the configuration
 

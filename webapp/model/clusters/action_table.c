@@ -4,7 +4,7 @@
 // Each of these is in the file of its action.
 ActionPart preview_retry, store_retry, preview_ssh_keys, store_ssh_keys, preview_image, preview_scale, store_scale,
     preview_replace, preview_restart_workers, preview_restart_cluster, preview_restart_login, preview_reconfigure,
-    preview_commit, store_commit, preview_terminate, store_terminate, preview_delete, store_delete;
+    preview_check, preview_commit, store_commit, preview_terminate, store_terminate, preview_delete, store_delete;
 void prepare_retry(Context *ctx, const Cluster *cluster);
 
 #define HAS_MACHINES                                                                                                   \
@@ -90,6 +90,14 @@ const Action ACTIONS[] = {
     {"reconfigure", "Reconfigure Cluster", "wrench", CHANGING "#update-ssh-keys-and-reconfigure", WHILE_RUNNING,
      .summary = "Apply the stored settings again", .call_id = "reconfigureCluster",
      INPUTS(WHEN), .preview = preview_reconfigure, .cancellable = true, .button = "Reconfigure"},
+
+    {"check", "Run Checks", "list-checks", "/docs/active-checks", WHILE_RUNNING,
+     .summary = "Run active checks on idle workers", .call_id = "runChecks",
+     .about = "The operation succeeds whether or not the workers pass. `listChecks` has the results.",
+     INPUTS({"level", IN(ActionRequest, level), .least = 1, .most = 3, .usual = "1",
+             .about = "DCGM's level. From 2, pairs of workers are measured too."},
+            {"nodes", IN(ActionRequest, nodes), .most = WORKER_LIMIT, .about = "The workers to check. All otherwise."}),
+     .preview = preview_check, .cancellable = true},
 
     {"clone", "Clone Cluster", "copy", "/docs/creating-a-cluster#clone-cluster", UNLESS_ENDING},
 

@@ -12,7 +12,7 @@ ReservationList reservations_of(Context *ctx, Id cluster_id) {
             .starts_at = row_time(row, "starts_at"),
             .ends_at = row_time(row, "ends_at"),
             .active = row_bool(row, "active"),
-            .is_drovers = text_equal(row_text(row, "name"), WORKER_TEST_NAME),
+            .is_drovers = slurm_name_is_drovers(row_text(row, "name")),
             .node_list = row_text(row, "node_list"),
             .nodes = row_texts(row, "nodes"),
             .flags = row_texts(row, "flags"),

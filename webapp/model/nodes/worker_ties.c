@@ -34,8 +34,7 @@ static const char STRANDED_JOBS[] =
 
 static bool is_own_partition(PartitionList stored, const char *name) {
     const Partition *partition = partition_named(stored, name);
-    return text_equal(name, PARTITION_MANAGED) || text_equal(name, WORKER_TEST_NAME) ||
-           (partition && partition->enabled);
+    return text_equal(name, PARTITION_MANAGED) || slurm_name_is_drovers(name) || (partition && partition->enabled);
 }
 
 static void add_tie(Arena *arena, TieList *ties, const char *kind, const char *name, TextList workers) {
@@ -73,7 +72,7 @@ TieList ties_from_report(Context *ctx, Id cluster_id, const char *report) {
         const char *kind = words.items[0];
         const char *name = words.items[1];
         if (text_equal(kind, "partition") ? !is_own_partition(stored, name)
-                                          : text_equal(kind, "reservation") && !text_equal(name, WORKER_TEST_NAME))
+                                          : text_equal(kind, "reservation") && !slurm_name_is_drovers(name))
             add_tie(ctx->arena, &ties, kind, name, (TextList){.items = words.items + 2, .count = words.count - 2});
     }
     return ties;

@@ -85,13 +85,13 @@ static Rows limits_of(Context *ctx, Id cluster_id) {
         ctx,
         "with limits as (select *, case when user_name <> '' then holder else min(value) filter (where name = 'ParentName')"
         "  over (partition by is_qos, holder, user_name) end as parent from slurm_limits"
-        "  where cluster_id = $1 and not (is_qos and holder = $2))"
+        "  where cluster_id = $1 and not (is_qos and holder in ($2, $3)))"
         " select *, name = 'ParentName' or (" IS_INHERITED ") or (" IS_CLOSURE ")"
         "  or name || '=' || value in ('Fairshare=1', 'QOS=normal', 'Priority=0', 'UsageFactor=1.000000')"
         "  or is_qos and (holder, name, value) = ('normal', 'Flags', 'DenyOnLimit') as is_usual,"
         "  lead(name) over (partition by is_qos, holder, user_name, partition order by name) is null as is_last"
         " from limits order by not is_qos, user_name, holder, partition, is_last, name",
-        PARAMS(DB_INT(cluster_id), WORKER_TEST_NAME));
+        PARAMS(DB_INT(cluster_id), WORKER_TEST_NAME, CHECK_JOB_NAME));
 }
 
 // A QOS is listed even without limits, but for Slurm's own while that is untouched.

@@ -104,7 +104,7 @@ PartitionInfoList partition_info_list(Context *ctx, Id cluster_id) {
     PartitionInfoList partitions = {0};
     row_named(ctx->arena, &partitions, PARTITION_MANAGED)->managed = true;
     for (size_t i = 0; i < reported.count; i++) {
-        if (text_equal(reported.items[i].name, WORKER_TEST_NAME))
+        if (slurm_name_is_drovers(reported.items[i].name))
             continue;
         PartitionInfo *row = row_named(ctx->arena, &partitions, reported.items[i].name);
         *row = info_of(ctx->arena, &reported.items[i]);

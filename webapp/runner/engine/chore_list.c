@@ -31,6 +31,8 @@ extern const Chore CHORE_CONSOLE_KEY;
 extern const Chore CHORE_TASKS;
 extern const Chore CHORE_SWEEP_TASKS;
 extern const Chore CHORE_CHECK_VOLUMES;
+extern const Chore CHORE_SCHEDULE_CHECKS;
+extern const Chore CHORE_EXPIRE_CHECKS;
 extern const Chore CHORE_LATE_CLEANING;
 extern const Chore CHORE_HOST_KEYS;
 extern const Chore CHORE_COPY_STATES;
@@ -62,6 +64,8 @@ const Chore *const CHORES[] = {
     &CHORE_TASKS,
     &CHORE_SWEEP_TASKS,
     &CHORE_CHECK_VOLUMES,
+    &CHORE_SCHEDULE_CHECKS,
+    &CHORE_EXPIRE_CHECKS,
     &CHORE_LATE_CLEANING,
     &CHORE_HOST_KEYS,
     &CHORE_COPY_STATES,

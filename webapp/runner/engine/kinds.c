@@ -6,6 +6,7 @@
 
 extern const Kind KIND_ADDRESSES;
 extern const Kind KIND_CACHE_IMAGE;
+extern const Kind KIND_CHECK;
 extern const Kind KIND_CONFIGURE;
 extern const Kind KIND_CREATE;
 extern const Kind KIND_FIREWALL;
@@ -37,6 +38,7 @@ extern const Kind KIND_RECOVER;
 static const Kind *const KINDS[] = {
     &KIND_ADDRESSES,
     &KIND_CACHE_IMAGE,
+    &KIND_CHECK,
     &KIND_CONFIGURE,
     &KIND_CREATE,
     &KIND_FIREWALL,

@@ -4,6 +4,7 @@
 
 #include "db/db.h"
 #include "model/access/ssh_key.h"
+#include "model/checks/check_job.h"
 #include "model/clusters/cluster_outcome.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
@@ -12,6 +13,7 @@
 #include "model/nodes/node_change.h"
 #include "providers/providers.h"
 #include "remote/step_script.h"
+#include "runner/checks/verdicts.h"
 #include "runner/provision/host_keys.h"
 #include "runner/provision/job_defaults.h"
 #include "runner/provision/login_addresses.h"
@@ -247,7 +249,9 @@ bool provision_test(Run *run) {
     bundle_add_flag(&script.files, "has-topology", layout_has_topology(ctx->arena, blueprint));
     bundle_add_flag(&script.files, "is-running", blueprint->cluster->status == STATUS_RUNNING);
     bundle_add_value(&script.files, "gpus", "%d", fewest_gpus(ctx, blueprint, workers));
-    if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)))
+    bundle_add_value(&script.files, "check-mib", "%d", check_message_mib(blueprint->plan->gpu_memory_mib));
+    if (!step_script_run(run, &script, script_calls(ctx->arena, blueprint->login)) ||
+        !verdicts_record_joining(run, workers))
         return false;
     db_begin(ctx);
     FOR_EACH (worker, workers)
@@ -264,7 +268,8 @@ bool provision_admit(Run *run) {
             text_list_format(ctx->arena, &drains, "%s %s", targets.items[i].name, targets.items[i].kept_reason);
     Script script = step_script(run, "steps/admit.sh", STEP_SECONDS);
     bundle_add_lines(&script.files, "kept-drains", drains);
-    if (!step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller)))
+    if (!verdicts_carry_out(run) ||
+        !step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller)))
         return false;
     FOR_EACH (target, targets)
         if (target->kept_reason)

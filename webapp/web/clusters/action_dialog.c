@@ -11,6 +11,7 @@
 #include "model/nodes/head_action.h"
 #include "model/nodes/worker.h"
 #include "model/slurm_config/slurm_change.h"
+#include "web/checks/routes.h"
 #include "web/clusters/actions.h"
 #include "web/clusters/fields.h"
 #include "web/clusters/routes.h"
@@ -196,6 +197,7 @@ static const Dialog DIALOGS[] = {
     {"update-ssh-keys", .add_choices = add_keys},
     {"update-image", PAGES "update_image.cs", .add_choices = add_images},
     {"scale", PAGES "scale.cs", .add_choices = add_size, .read = read_size},
+    {"check", "console/checks/run.cs", .add_choices = checks_add_choices},
     {"commit", .page = PAGES "commit.cs", .add_choices = add_terms, .notice = {"", " is now on a committed plan."}},
     {"terminate", .page = PAGES "terminate.cs", .add_choices = add_ending,
      .notice = {"Termination of ", " was requested."}},
