@@ -36,6 +36,13 @@ static void check_reading(Arena *arena, const NodeReading *reading) {
     check_space(reading->disk);
     check_space(reading->mounts.items[0].space);
     check_gpus(reading->gpus);
+    CHECK(reading->own_checks.ran_at >= 0 && reading->own_checks.ran_at <= NOW);
+    FOR_EACH_TEXT (check, reading->own_checks.failed)
+        CHECK(is_text(check));
+    FOR_EACH (fault, reading->node_faults) {
+        CHECK(*fault->what && is_text(fault->what) && is_text(fault->check) && is_text(fault->evidence));
+        CHECK(fault->since >= 0 && fault->since <= NOW && fault->harm <= HARM_KILLS);
+    }
     for (size_t i = 0; i < reading->xids.count; i++) {
         const Xid *xid = &reading->xids.items[i];
         CHECK(xid->number > 0 && xid->uptime_us >= 0 && xid->bus && is_text(xid->text));

@@ -1,5 +1,6 @@
 #include "gpu/xid.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,38 +93,50 @@ bool xid_parse(Arena *arena, const char *line, Xid *xid) {
     return true;
 }
 
-// "GPU recovery action changed from 0x0 (None) to 0x2 (Node Reboot Required)"
-static bool names_an_action(const char *text) {
-    const char *action = strstr(text, " to 0x");
-    return action && !text_starts_with(action, " to 0x0 ");
-}
-
 static bool is_of_nvlink(int number) {
     return number >= FIRST_NVLINK && number <= LAST_NVLINK;
 }
 
-// "pid=1, name=a, NETIR_LINK_EVT Fatal XC0 i0 Link 08 (...)". The last such word counts, as a process may have any
-// name.
-static bool link_error_is_fatal(const char *text) {
-    bool fatal = false;
-    for (const char *at = text; *at; at++)
-        if (text_starts_with(at, " Fatal ") || text_starts_with(at, " Nonfatal "))
-            fatal = at[1] == 'F';
-    return fatal;
+// These numbers come both as a fault and as a mere note, and their text tells which.
+static const char *const FATAL_BY_TEXT[] = {
+    // "pid=1, name=a, NETIR_LINK_EVT Fatal XC0 i0 Link 08 (...)": after the last comma, as a process may have any name.
+    "(14[4-9]|150),.*\\sFatal\\s[^,]*$",
+    // "GPU recovery action changed from 0x0 (None) to 0x2 (Node Reboot Required)"
+    "154,.*\\sto\\s0x([^0]|0\\S)",
+    // An NVSwitch's.
+    "[0-9]{5},\\s*Fatal",
+};
+
+const char *xid_hardware_pattern(Arena *arena, const char *also_hardware) {
+    TextList listed = text_words(arena, text_join(arena, text_split(arena, also_hardware, ','), " "));
+    TextList numbers = {0};
+    int64_t number;
+    for (size_t i = 0; i < COUNT_OF(KNOWN); i++)
+        if (KNOWN[i].severity == XID_HARDWARE)
+            text_list_format(arena, &numbers, "%d", KNOWN[i].number);
+    FOR_EACH_TEXT (word, listed)
+        if (text_to_int(word, 1, MOST_SXID, &number))
+            text_list_format(arena, &numbers, "%d", (int)number);
+    TextList kinds = {0};
+    text_list_format(arena, &kinds, "(%s)([^0-9]|$)", text_join(arena, numbers, "|"));
+    for (size_t i = 0; i < COUNT_OF(FATAL_BY_TEXT); i++)
+        text_list_add(arena, &kinds, FATAL_BY_TEXT[i]);
+    return text_join(arena, kinds, "|");
 }
 
-// These numbers come both as a fault and as a mere note, and their text tells which.
-static bool says_it_is_fatal(const Xid *xid) {
-    if (xid->number >= SXID_FIRST)
-        return text_starts_with(xid->text, "Fatal");
-    if (is_of_nvlink(xid->number))
-        return link_error_is_fatal(xid->text);
-    return xid->number == RECOVERY_ACTION && names_an_action(xid->text);
+// Each reading repeats the XIDs of the boot, so the pattern is compiled only when it has changed.
+static bool is_hardware(Arena *arena, const Xid *xid, const char *also_hardware) {
+    static GRegex *compiled;
+    const char *pattern = text_format(arena, "^(%s)", xid_hardware_pattern(arena, also_hardware));
+    if (!compiled || !text_equal(g_regex_get_pattern(compiled), pattern)) {
+        g_clear_pointer(&compiled, g_regex_unref);
+        compiled = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    }
+    return g_regex_match(compiled, text_format(arena, "%d, %s", xid->number, xid->text), 0, NULL);
 }
 
 XidSeverity xid_severity(Arena *arena, const Xid *xid, const char *also_hardware) {
-    TextList listed = text_words(arena, text_join(arena, text_split(arena, also_hardware, ','), " "));
-    if (text_list_has(listed, text_format(arena, "%d", xid->number)) || says_it_is_fatal(xid))
+    if (is_hardware(arena, xid, also_hardware))
         return XID_HARDWARE;
     return known(xid->number) ? known(xid->number)->severity : XID_WARNING;
 }

@@ -27,6 +27,10 @@ bool xid_parse(Arena *arena, const char *line, Xid *xid);
 // `also_hardware` are numbers that the operator counts as hardware faults, separated by commas or spaces.
 XidSeverity xid_severity(Arena *arena, const Xid *xid, const char *also_hardware);
 
+// The rule behind XID_HARDWARE, which the nodes' own checks get too: alternatives for `grep -E`, without white space,
+// of which one matches the beginning of "NUMBER, TEXT".
+const char *xid_hardware_pattern(Arena *arena, const char *also_hardware);
+
 // "application", "warning", "hardware".
 const char *xid_severity_name(XidSeverity severity);
 

@@ -4,6 +4,10 @@
 #include "base/context.h"
 #include "base/text.h"
 
+// The health checks' prologs. The second goes on to the admin's Worker Prolog.
+#define CONF_HEALTH_PROLOG "Prolog=/var/lib/drover/kit/health/prolog.sh"
+#define CONF_HEALTH_AND_ADMINS_PROLOG "Prolog=/var/lib/drover/kit/health/prolog-then-admins.sh"
+
 enum {
     CONF_TEXT_KIB = 32,
     CONF_SETTING_LIMIT = 500,

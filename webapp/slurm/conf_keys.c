@@ -38,6 +38,9 @@ static const char LISTS[] = "SlurmctldParameters SlurmdParameters AccountingStor
 static const char *const RIVAL_KEYS[] = {
     "DefMemPerCPU DefMemPerNode DefMemPerGPU",
     "PropagateResourceLimits PropagateResourceLimitsExcept",
+    // These are no rivals, but Drover's pace must not become that of an admin's program. Its checks go on without
+    // Slurm.
+    "HealthCheckProgram HealthCheckInterval",
 };
 static const char *const RIVAL_ITEMS[] = {
     "CR_CPU CR_CPU_Memory CR_Core CR_Core_Memory CR_Socket CR_Socket_Memory CR_Memory",

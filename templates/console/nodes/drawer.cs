@@ -13,6 +13,7 @@
   </dl>
   <?cs if:?simulated ?><p class="hint">CPU, memory and disk are those of the machine that runs this local node.</p><?cs /if ?>
   <?cs include!"console/repair/parts/of_worker.cs" ?>
+  <?cs include!"console/nodes/own_checks.cs" ?>
   <?cs if:?has_gpus ?>
     <h2>GPUs<?cs if:?model ?>: <?cs var:model ?><?cs elif:?simulated ?> <?cs call:simulated_tag() ?><?cs /if ?></h2>
     <?cs if:?gpus ?>

@@ -27,7 +27,9 @@ ReturnToService=1
 ResumeTimeout=1800
 # A large GPU job can take minutes to give its memory back, and Slurm would drain the node after one.
 UnkillableStepTimeout=300
-# Partitions stay as they are, also those that root made. Drover merges its own changes into them.
+<?cs if:?has_checks ?>HealthCheckProgram=/var/lib/drover/kit/health/periodic.sh
+HealthCheckInterval=60
+<?cs /if ?># Partitions stay as they are, also those that root made. Drover merges its own changes into them.
 ReconfigFlags=KeepPartInfo
 
 # Room for 100,000 jobs in the queue, beside those that have just ended.

@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # What a node says of itself, as lines of "KIND FACTS". The question's words are how to read the GPUs (none, exporter,
-# or nvidia-smi's fields) and then the mount paths.
+# or nvidia-smi's fields), the settings of its health checks (or none), and then the mount paths.
 declare -A stuck
 # Without persistence mode every call of nvidia-smi starts the GPUs anew, which takes about 30 s for 8.
 SMI_SECONDS=120 PERSISTENT_SMI_SECONDS=30 WAIT_SECONDS=8
 DETAILS_FOLLOW=smi-details
+HEALTH=/run/drover/health HEALTH_KEPT=/var/lib/drover/health
 query='' details='' details_due=0
 
 # bounded NAME SECONDS COMMAND...: sets `output`. A command that hangs in a driver or on a mount cannot be killed, so
@@ -147,6 +148,33 @@ report_start() {
     [[ ! -e /run/drover/gpu-fault ]] || tell cuda "$(head -c 1000 /run/drover/gpu-fault 2>/dev/null)"
 }
 
+# The checks need their settings after a boot without the console, and on a full disk too. So there are two copies.
+keep_health_settings() {
+    local folder kept
+    for folder in "$HEALTH" "$HEALTH_KEPT"; do
+        kept=''
+        [[ ! -s $folder/settings ]] || read -r kept <"$folder/settings"
+        [[ $kept == "$1" ]] || { mkdir -p "$folder" && echo "$1" >"$folder/settings.new" && sync "$folder/settings.new" &&
+            mv "$folder/settings.new" "$folder/settings"; } 2>/dev/null
+    done
+}
+
+# From the files of kit/health/findings.sh. A round writes its findings before it says that it has run.
+report_health() {
+    local line file
+    [[ $1 == none ]] || keep_health_settings "$1"
+    [[ -s $HEALTH/settings ]] && read -r line <"$HEALTH/settings" || return 0
+    echo "health-drains ${line%%,*}"
+    [[ ! -s $HEALTH/in-place-of-prolog ]] || echo 'health-lacks prolog'
+    [[ ! -e $HEALTH/ran ]] || { read -r line <"$HEALTH/ran" && echo "health-ran $line"; }
+    for file in "$HEALTH"/failed/*; do
+        [[ ! -e $file ]] || echo "health-failed ${file##*/}"
+    done
+    for file in "$HEALTH"/found/*; do
+        [[ ! -s $file ]] || tell health-fault "$(head -n 64 "$file")"
+    done
+}
+
 report_gpus() {
     report_places
     ! grep -qsE '^ *[0-9]+: [0-9A-F]+:24B8 [0-9A-F]+:0000 0A' /proc/net/tcp /proc/net/tcp6 || echo 'exporter listens'
@@ -158,7 +186,8 @@ report_gpus() {
 answer() {
     echo "began $EPOCHREALTIME"
     report_machine
-    report_space "${@:2}"
+    report_space "${@:3}"
+    [[ ! -e /var/lib/drover/enabled/health ]] || report_health "$2"
     [[ $1 == none ]] || report_gpus "$1"
     echo "ended $EPOCHREALTIME"
 }

@@ -21,6 +21,10 @@ keep_partitions
 install_kit
 [[ ! -d $MADE/users ]] || let_root_enter_accounts
 service_ensure orphans
+if [[ -e $STATE/enabled/slurmd || -e $STATE/enabled/health ]]; then
+    : >"$STATE/outdated/health"
+    service_ensure health
+fi
 # A clean stop writes the headers. Meanwhile slurmctld keeps what it has to tell accounting.
 if [[ -e $STATE/enabled/mariadb && $(innodb_files_without_header) ]]; then
     : >"$STATE/outdated/mariadb"

@@ -28,6 +28,7 @@ secure_network
 [[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"
 service_put munge munge.key "$STATE/munge/munge.key" 400 munge
 services=(munge logrotate orphans)
+[[ ! -e is-worker ]] || services+=(health)
 if [[ -e is-controller ]]; then
     service_put mariadb mariadb.cnf "$STATE/mariadb.cnf"
     service_put slurmdbd slurmdbd.conf /etc/slurm/slurmdbd.conf 600 slurm

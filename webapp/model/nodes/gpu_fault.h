@@ -8,7 +8,8 @@ typedef enum {
     HEALTH_REBOOTING,
     HEALTH_XID_ERROR,
     HEALTH_MISSING_GPU,
-    HEALTH_GPU_ERROR, // one needs a reset, or none can be read
+    HEALTH_GPU_ERROR,  // one needs a reset, or none can be read
+    HEALTH_NODE_FAULT, // anything else that the node's own checks find
     HEALTH_NO_DATA,
     HEALTH_UNAVAILABLE, // the hardware is well, but Slurm gives it no jobs
     HEALTH_HEALTHY,

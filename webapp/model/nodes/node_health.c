@@ -46,8 +46,25 @@ static HealthCheck conclude(Arena *arena, const char *name, const char *well, Fi
     return (HealthCheck){name, "ok", well};
 }
 
-static void check_gpus(Context *ctx, Id cluster_id, HealthCheckList *checks) {
-    WorkerList workers = worker_list(ctx, cluster_id);
+static void check_own_checks(Arena *arena, WorkerList workers, HealthCheckList *checks) {
+    Findings faults = {.grave = true};
+    Findings failures = {0};
+    int64_t silent = 0;
+    FOR_EACH (worker, workers) {
+        const OwnChecks *own = &worker->own_checks;
+        silent += !worker->fresh || !own->ran_at;
+        if (worker->fresh && worker->node_faults.count && !faults.count++)
+            faults.first = text_format(arena, "%s: %s", worker->name, worker->node_faults.items[0].what);
+        if (worker->fresh && own->failed.count && !failures.count++)
+            failures.first =
+                text_format(arena, "%s: could not check %s", worker->name, text_join(arena, own->failed, ", "));
+    }
+    if (workers.count)
+        *LIST_PUSH(arena, checks) =
+            conclude(arena, "Node checks", "No other fault found", faults.count ? faults : failures, silent);
+}
+
+static void check_gpus(Context *ctx, WorkerList workers, HealthCheckList *checks) {
     Findings findings = {.grave = true};
     int64_t silent = 0;
     FOR_EACH (worker, workers) {
@@ -67,7 +84,8 @@ HealthCheckList node_health_checks(Context *ctx, Id cluster_id) {
                             " where n.cluster_id = $1 and n.released_at is null and (" FRESH ") is not true",
                             params);
     HealthCheckList checks = {0};
-    check_gpus(ctx, cluster_id, &checks);
+    WorkerList workers = worker_list(ctx, cluster_id);
+    check_gpus(ctx, workers, &checks);
     for (size_t i = 0; i < COUNT_OF(CHECKS); i++) {
         Rows rows = db_query(ctx, CHECKS[i].sql, params);
         Findings findings = {.count = (int64_t)rows.count};
@@ -78,5 +96,6 @@ HealthCheckList node_health_checks(Context *ctx, Id cluster_id) {
         }
         *LIST_PUSH(ctx->arena, &checks) = conclude(ctx->arena, CHECKS[i].name, CHECKS[i].well, findings, silent);
     }
+    check_own_checks(ctx->arena, workers, &checks);
     return checks;
 }

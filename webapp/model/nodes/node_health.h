@@ -4,7 +4,7 @@
 #include "base/context.h"
 
 typedef struct {
-    const char *name;    // "GPUs", "Disks", "Clocks", "Mounts"
+    const char *name;    // "GPUs", "Disks", "Clocks", "Mounts", "Node checks"
     const char *verdict; // "ok", "warning", "fault" or "unknown"
     const char *detail;
 } HealthCheck;

@@ -42,5 +42,15 @@ TextList node_kit_outdated(Context *ctx, Id cluster_id) {
 }
 
 bool node_kit_set_current(Context *ctx, Id node_id) {
-    return db_run(ctx, "update nodes set kit_is_outdated = false where id = $1", PARAMS(DB_INT(node_id)));
+    return db_run(ctx,
+                  "with checked as (delete from workers_without_checks where node_id = $1)"
+                  " update nodes set kit_is_outdated = false where id = $1",
+                  PARAMS(DB_INT(node_id)));
+}
+
+bool node_kits_have_checks(Context *ctx, Id cluster_id) {
+    return !db_exists(ctx,
+                      "select from workers_without_checks join nodes n on n.id = node_id"
+                      " where n.cluster_id = $1 and n.released_at is null",
+                      PARAMS(DB_INT(cluster_id)));
 }

@@ -21,10 +21,11 @@ static void store_machine(Context *ctx, Id node_id, const NodeReading *reading) 
         "with booted as (insert into node_boots select $1::bigint, $3::text, $4::timestamptz"
         "  where $4::timestamptz is not null on conflict do nothing)"
         " insert into node_readings as old values ($1, null, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12,"
-        "  case when $12::text is not null then $2::timestamptz end, case when not $13 then $2::timestamptz end, $14, $15)"
+        "  case when $12::text is not null then $2::timestamptz end, case when not $13 then $2::timestamptz end,"
+        "  $14, $15, 0, $16)"
         " on conflict (node_id) do update set fault = null, read_at = $2, boot = $3, booted_at = $4, cpu_percent = $5,"
         "  memory_used_mib = $6, memory_total_mib = $7, disk_used_mib = $8, disk_total_mib = $9,"
-        "  clock_offset_ms = $10, gpu_source = $11, awaits_slurmd = $14, cuda_fault = $15,"
+        "  clock_offset_ms = $10, gpu_source = $11, awaits_slurmd = $14, cuda_fault = $15, own_checks = $16,"
         "  gpu_recoveries = case when old.boot = $3 then old.gpu_recoveries else 0 end,"
         "  gpus_read_at = case when $13 and old.boot = $3 then old.gpus_read_at else excluded.gpus_read_at end,"
         "  gpu_fault = case when $13 and old.boot = $3 then old.gpu_fault else $12 end,"
@@ -34,7 +35,8 @@ static void store_machine(Context *ctx, Id node_id, const NodeReading *reading) 
                DB_KNOWN(reading->cpu_percent), DB_KNOWN(reading->memory.used_mib), DB_KNOWN(reading->memory.total_mib),
                DB_KNOWN(reading->disk.used_mib), DB_KNOWN(reading->disk.total_mib), DB_INT(reading->clock_offset_ms),
                reading->gpu_source, reading->gpu_fault, DB_BOOL(reading->gpus_are_pending),
-               DB_BOOL(reading->awaits_slurmd), reading->cuda_fault));
+               DB_BOOL(reading->awaits_slurmd), reading->cuda_fault,
+               own_checks_print(ctx->arena, &reading->own_checks, reading->node_faults)));
 }
 
 static void store_mounts(Context *ctx, Id node_id, const NodeReading *reading) {

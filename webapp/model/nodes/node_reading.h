@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "gpu/gpu.h"
 #include "gpu/xid.h"
+#include "model/nodes/node_fault.h"
 
 enum {
     XIDS_KEPT = 500 // for each node
@@ -29,6 +30,8 @@ typedef struct {
     Space disk;
     int64_t clock_offset_ms;
     LIST_OF(MountReading) mounts;
+    OwnChecks own_checks;
+    NodeFaultList node_faults; // the worst first
 
     const char *gpu_source; // NULL on a node without GPUs
     const char *gpu_fault;  // where set, `gpus` says nothing about which are there

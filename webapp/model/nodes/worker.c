@@ -9,8 +9,8 @@ enum {
     TOOL_PATIENCE_MS = 10 * SECOND_MS // after a first failure, so it takes at least two in a row
 };
 
-static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error",   "Missing GPU", "GPU Error",
-                                                        "No data",   "Unavailable", "Healthy"};
+static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting",  "XID Error", "Missing GPU", "GPU Error",
+                                                        "Node Fault", "No data",   "Unavailable", "Healthy"};
 
 #define WORKERS_OF_CLUSTER                                                                                             \
     "n.cluster_id = $1 and n.is_worker and n.released_at is null and ($2::text is null or n.name = $2)"
@@ -18,7 +18,7 @@ static const char *const HEALTH_LABELS[HEALTH_COUNT] = {"Rebooting", "XID Error"
 static const char SELECT_WORKERS[] =
     "select n.id, n.name, p.gpus as gpus_planned, r.*,"
     "  exists (select from operations o join operation_steps s on s.operation_id = o.id"
-    "   where o.cluster_id = c.id and o.state in ('running', 'waiting') and o.kind = 'reboot-node'"
+    "   where o.cluster_id = c.id and o.state in ('running', 'waiting') and o.kind in ('reboot-node', 'repair')"
     "    and o.parameters ->> 'node' = n.name and s.name = 'reboot' and s.state <> 'pending') as rebooting"
     " from nodes n join clusters c on c.id = n.cluster_id join plans p on p.id = c.plan_id"
     " left join node_readings r on r.node_id = n.id"
@@ -128,6 +128,9 @@ static void judge(Worker *worker, Row row) {
         worker->health = HEALTH_NO_DATA;
         worker->problem = text_or(row_text(row, "fault"),
                                   worker->read_at ? "Its last reading is too old" : "It has not been read yet");
+    } else if (worker->node_faults.count) {
+        worker->health = HEALTH_NODE_FAULT;
+        worker->problem = worker->node_faults.items[0].what;
     } else if (!worker->gpus_are_sound) {
         worker->health = HEALTH_NO_DATA;
         worker->problem = "nvidia-smi is slow to answer";
@@ -159,6 +162,26 @@ static void judge_gpus(Worker *worker, Row row, Rows xids) {
     worker->gpu_fault_is_certain = faults.count && (!faults.items[0].is_of_tool || has_lasted);
 }
 
+// The console reads some of the same, more often, and knows more of it. What has left the kernel's log it cannot read.
+static bool is_told_better(const Worker *worker, const NodeFault *fault) {
+    static const char *const LOGGED[] = {"xid", "switch-xid"};
+    static const char *const QUERIED[] = {"gpu-reset", "gpu-count", "remap", "fabric"};
+    if (text_index(fault->check, QUERIED, COUNT_OF(QUERIED)) >= 0)
+        return worker->gpu_faults.count || (worker->gpus_are_sound && text_equal(worker->gpu_source, "nvidia-smi"));
+    return worker->gpu_faults.count && text_index(fault->check, LOGGED, COUNT_OF(LOGGED)) >= 0;
+}
+
+// Once its GPUs are judged.
+static void add_own_checks(Worker *worker, Row row, Time now) {
+    NodeFaultList faults = {0};
+    worker->own_checks = own_checks_read(row.arena, row_text(row, "own_checks"), &faults);
+    worker->awaits_own_checks =
+        worker->own_checks.exist && !worker->own_checks.ran_at && now - worker->booted_at < START_GRACE_MS;
+    FOR_EACH (fault, faults)
+        if (!is_told_better(worker, fault))
+            *LIST_PUSH(row.arena, &worker->node_faults) = *fault;
+}
+
 static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
     DbParams params = PARAMS(DB_INT(cluster_id), name);
     Rows rows = db_query(ctx, SELECT_WORKERS, params);
@@ -179,6 +202,7 @@ static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {
                 worker->slurm = &known.items[k];
         worker->overall = overall_of(worker);
         judge_gpus(worker, rows_at(rows, i), xids);
+        add_own_checks(worker, rows_at(rows, i), ctx->now);
         judge(worker, rows_at(rows, i));
     }
     return workers;

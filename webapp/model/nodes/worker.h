@@ -29,7 +29,8 @@ typedef struct {
 
     // What the node's own checks last found, in this boot. The worst comes first.
     NodeFaultList node_faults;
-    bool awaits_own_checks; // it has them, and they have not run since the boot
+    bool awaits_own_checks; // it has them, and they have not run since the boot; false after START_GRACE_MS
+    OwnChecks own_checks;
 
     Time read_at;
     bool fresh; // otherwise it has no figures

@@ -13,6 +13,10 @@ enum {
     BOOT_LIMIT = 80,
     CAUSE_BYTES = 300,
     XIDS_AN_ANSWER = 200,
+    FAULTS_AN_ANSWER = 64,
+    CHECKS_AN_ANSWER = 16,
+    CHECK_NAME_BYTES = 30,
+    EVIDENCE_BYTES = 400,
     TICK_MS = 10,
     KIB = 1024
 };
@@ -147,6 +151,77 @@ static void read_slurm_indices(Arena *arena, TextList lines, GpuList gpus) {
     }
 }
 
+static const char *cut_to(Arena *arena, const char *text, size_t bytes) {
+    return unicode_scrub(arena, (Bytes){text, strnlen(text, bytes)});
+}
+
+// The checks count in seconds of uptime. 0 for what is not a number.
+static Time time_of_uptime(const NodeQuestion *question, const NodeReading *reading, TextList words, size_t index) {
+    int64_t uptime = milliseconds_at(words, index);
+    return uptime < 0 ? 0 : CLAMP(reading->kernel_started_at + uptime, 1, question->heard_at);
+}
+
+static int worst_first(const void *left, const void *right) {
+    const NodeFault *one = left, *other = right;
+    if (one->harm != other->harm)
+        return (int)other->harm - (int)one->harm;
+    return one->is_hardware != other->is_hardware ? other->is_hardware - one->is_hardware
+                                                  : strcmp(one->what, other->what);
+}
+
+// The lines of `conclude` in kit/health/findings.sh. What the node itself is not sure of yet is left out.
+static void read_node_faults(Arena *arena, const NodeQuestion *question, TextList lines, NodeReading *reading) {
+    static const char *const HARMS[] = {[HARM_NONE] = "none", [HARM_MAY_KILL] = "may-kill", [HARM_KILLS] = "kills"};
+    enum {
+        FAULT,
+        SUBJECT,
+        SINCE,
+        SEEN,
+        CERTAINTY,
+        KIND,
+        HARM,
+        RESUME,
+        WHAT,
+        EVIDENCE,
+        FIELD_COUNT
+    };
+    NodeFaultList *faults = &reading->node_faults;
+    for (size_t i = 0; i < lines.count && faults->count < FAULTS_AN_ANSWER; i++) {
+        TextList fields = text_split(arena, lines.items[i], '\t');
+        const char **field = fields.items;
+        int harm = fields.count == FIELD_COUNT ? text_index(field[HARM], HARMS, COUNT_OF(HARMS)) : -1;
+        if (harm < 0 || !text_equal(field[CERTAINTY], "sure") || text_equal(field[KIND], "starting") || !*field[WHAT])
+            continue;
+        *LIST_PUSH(arena, faults) = (NodeFault){
+            .check = cut_to(arena, field[FAULT], CHECK_NAME_BYTES),
+            .what = cut_to(arena, field[WHAT], CAUSE_BYTES),
+            .evidence = text_equal(field[EVIDENCE], "-") ? NULL : cut_to(arena, field[EVIDENCE], EVIDENCE_BYTES),
+            .bus = gpu_bus(arena, field[SUBJECT]),
+            .is_hardware = text_equal(field[KIND], "hardware"),
+            .harm = (FaultHarm)harm,
+            .since = time_of_uptime(question, reading, fields, SINCE),
+            .yields_to_resume = text_equal(field[RESUME], "yields"),
+        };
+    }
+    if (faults->count)
+        qsort(faults->items, faults->count, sizeof *faults->items, worst_first);
+}
+
+static void read_own_checks(Arena *arena, const NodeQuestion *question, TextList lines, NodeReading *reading) {
+    int64_t drains = number_at(words_of_kind(arena, lines, "health-drains"), 0);
+    if (drains < 0)
+        return;
+    reading->own_checks =
+        (OwnChecks){.exist = true,
+                    .drain = drains > 0,
+                    .precede_jobs = !text_list_has(lines, "health-lacks prolog"),
+                    .ran_at = time_of_uptime(question, reading, words_of_kind(arena, lines, "health-ran"), 0)};
+    TextList failed = lines_of_kind(arena, lines, "health-failed");
+    for (size_t i = 0; i < failed.count && i < CHECKS_AN_ANSWER; i++)
+        text_list_add(arena, &reading->own_checks.failed, cut_to(arena, failed.items[i], CHECK_NAME_BYTES));
+    read_node_faults(arena, question, lines_of_kind(arena, lines, "health-fault"), reading);
+}
+
 bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *text, CpuTicks *ticks,
                        NodeReading *reading) {
     TextList lines = text_split(arena, text, '\n');
@@ -170,6 +245,7 @@ bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *t
         reading->memory = (Space){(total - available) / KIB, total / KIB};
     reading->disk = space_of(words_of_kind(arena, lines, "disk"));
     read_mounts(arena, question, lines, reading);
+    read_own_checks(arena, question, lines, reading);
     if (question->has_gpus)
         read_gpus(arena, question, lines, reading);
     read_slurm_indices(arena, lines_of_kind(arena, lines, "place"), reading->gpus);

@@ -1,4 +1,5 @@
 // Reads every node's GPUs, XIDs, CPU, memory, disk, clock and mounts.
+#include "base/settings.h"
 #include "gpu/dcgm.h"
 #include "gpu/smi.h"
 #include "model/catalog/plan.h"
@@ -57,6 +58,14 @@ static const GpuList *scraped_gpus(Memory *memory, const char *page) {
     return gpus->count >= (size_t)memory->gpus ? gpus : NULL;
 }
 
+// For kit/health/findings.sh. Each question brings them, so a worker that missed a change has it with its next reading.
+static const char *health_settings(Context *ctx, const Watch *watch, const Memory *memory) {
+    if (!(watch->node->roles & NODE_WORKER) || watch->cluster->status != STATUS_RUNNING)
+        return "none";
+    return text_format(ctx->arena, "%d,%d,%s", auto_drain_is_on(ctx, watch->cluster->id), memory->gpus,
+                       xid_hardware_pattern(ctx->arena, ctx->settings->hardware_xids));
+}
+
 static const char *put_question(Context *ctx, const Watch *watch, Memory *memory, const char *page) {
     arena_free(memory->question_arena);
     Arena *arena = memory->question_arena = arena_new();
@@ -65,9 +74,11 @@ static const char *put_question(Context *ctx, const Watch *watch, Memory *memory
     MountList mounts = mounts_of_cluster(ctx, watch->cluster->id);
     FOR_EACH (mount, mounts)
         text_list_add(arena, &question->mount_paths, text_copy(arena, mount->path));
+    const char *settings = health_settings(ctx, watch, memory);
     question->asked_at = clock_now();
     const char *gpus = !question->has_gpus ? "none" : question->scraped ? "exporter" : SMI_FIELDS;
-    return text_format(ctx->arena, "%s %s", gpus, text_join(ctx->arena, question->mount_paths, " "));
+    return text_format(ctx->arena, "%s %s %s", gpus, failed(ctx) ? "none" : settings,
+                       text_join(ctx->arena, question->mount_paths, " "));
 }
 
 static const char *ask(Context *ctx, Watch *watch) {

@@ -11,6 +11,7 @@
 #include "model/containers/container_runtime.h"
 #include "model/network/firewall.h"
 #include "model/network/security_group.h"
+#include "model/nodes/node_kit.h"
 #include "model/slurm_config/config_history.h"
 #include "providers/providers.h"
 #include "remote/bundle.h"
@@ -80,6 +81,7 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
     view_set_flag(view, "can_disable_cgroups",
                   strtol(blueprint->image->slurm_version, NULL, 10) >= FIRST_SLURM_WITHOUT_CGROUPS);
     set_mpi(ctx, view, blueprint);
+    view_set_flag(view, "has_checks", node_kits_have_checks(ctx, blueprint->cluster->id));
     view_set_flag(view, "refuses_containers", container_support(ctx, blueprint->cluster) == CONTAINERS_REFUSED);
     view_set_flag(view, "confined", provisioning_confinement(ctx, blueprint->cluster->id) == CONFINEMENT_CGROUPS);
     if (defaults.cpus_per_gpu)
@@ -90,6 +92,16 @@ View *node_conf_cluster(Context *ctx, const Blueprint *blueprint) {
         add_host(view, blueprint->nodes.items[i].name, blueprint->nodes.items[i].address);
     add_hostnames(ctx->arena, view, blueprint);
     return view;
+}
+
+static void add_script_lines(Buffer *file, const SlurmConfig *config, bool has_checks) {
+    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++) {
+        bool is_set = !text_is_empty(config->scripts[i]);
+        if (has_checks && text_equal(JOB_SCRIPTS[i].key, "Prolog"))
+            buffer_format(file, "%s\n", is_set ? CONF_HEALTH_AND_ADMINS_PROLOG : CONF_HEALTH_PROLOG);
+        else if (is_set)
+            buffer_format(file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
+    }
 }
 
 bool node_conf_add_slurm(Context *ctx, Buffer *bundle, const Blueprint *blueprint, const SlurmConfig *config) {
@@ -103,9 +115,7 @@ bool node_conf_add_slurm_as(Context *ctx, Buffer *bundle, const char *name, cons
     const char *platform = template_render(ctx, "node/conf/slurm.conf.cs", node_conf_cluster(ctx, blueprint));
     Buffer file = {.arena = ctx->arena};
     buffer_add(&file, conf_merge(ctx->arena, platform, slurm_config_settings(ctx, config)));
-    for (size_t i = 0; i < JOB_SCRIPT_COUNT; i++)
-        if (!text_is_empty(config->scripts[i]))
-            buffer_format(&file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
+    add_script_lines(&file, config, node_kits_have_checks(ctx, blueprint->cluster->id));
     buffer_format(&file, "\n%s", partitions_print(ctx, config->partitions));
     bundle_add(bundle, name, buffer_bytes(&file));
     return !failed(ctx);

@@ -3,6 +3,7 @@
 #include "model/clusters/scale.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/worker_action.h"
+#include "model/repair/repair_mode.h"
 #include "web/kit/age.h"
 #include "web/kit/kit.h"
 #include "web/monitoring/snapshot_view.h"
@@ -84,6 +85,34 @@ static void add_xids(Request *request, View *view, const Worker *worker) {
     }
 }
 
+static const char *mode_note(bool drain, bool should_drain) {
+    if (drain != should_drain)
+        return drain ? "It has not heard yet that repairs are off, and still drains itself."
+                     : "It has not heard yet that it may drain itself.";
+    return drain ? NULL : "They drain nothing, since repairs are off.";
+}
+
+static void add_own_checks(Request *request, View *view, const Worker *worker) {
+    const OwnChecks *checks = &worker->own_checks;
+    if (!checks->exist)
+        return;
+    view_set_flag(view, "exist", true);
+    if (checks->ran_at)
+        view_set_time(view, "ran_at", checks->ran_at);
+    if (!worker->node_faults.count)
+        view_set(view, "found", worker->gpu_fault ? "no other fault" : "no fault");
+    if (checks->failed.count)
+        view_set(view, "failed", text_join(request->arena, checks->failed, ", "));
+    view_set(view, "mode_note", mode_note(checks->drain, auto_drain_is_on(request->ctx, request->cluster->id)));
+    view_set_flag(view, "lacks_prolog", !checks->precede_jobs);
+    FOR_EACH (fault, worker->node_faults) {
+        View *row = view_append(view, "faults");
+        view_set(row, "what", fault->what);
+        view_set(row, "evidence", fault->evidence);
+        view_set_time(row, "since", fault->since);
+    }
+}
+
 void page_show_drawer(Request *request) {
     Arena *arena = request->arena;
     const Worker *worker = worker_of_request(request);
@@ -108,6 +137,7 @@ void page_show_drawer(Request *request) {
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
     add_gpus(request, view, worker, placements);
     add_xids(request, view, worker);
+    add_own_checks(request, view_child(view, "own"), worker);
     incidents_add_of_worker(request, view, worker->name);
     add_actions(request, view, worker);
     frame_send(request, "console/nodes/drawer.cs", view);

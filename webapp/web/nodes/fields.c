@@ -40,6 +40,26 @@ static const Shape GPU_METRICS_ANSWER = {
     .about = "Null is no data. For a whole node, the mean utilisation, the highest temperature, and sums.",
     .fields = GPU_METRICS_ANSWER_FIELDS};
 
+static const Field NODE_FAULT_ANSWER_FIELDS[] = {
+    {"check", IN(NodeFault, check), .about = "Such as `ecc`, `pcie-replays`, `port`, `mount`, `disk`, `clock`."},
+    {"what", IN(NodeFault, what)},
+    {"evidence", IN(NodeFault, evidence), .flags = FIELD_NULLABLE},
+    {"bus", IN(NodeFault, bus), .flags = FIELD_NULLABLE, .about = "Where it is one GPU's."},
+    {"hardware", IN(NodeFault, is_hardware), .about = "Only such a fault is repaired."},
+    {"since", AS(FIELD_TIME, NodeFault, since)},
+    {0},
+};
+static const Shape NODE_FAULT_ANSWER = {ANSWER("NodeFault", NodeFault), .fields = NODE_FAULT_ANSWER_FIELDS};
+
+static const Field OWN_CHECKS_ANSWER_FIELDS[] = {
+    {"ran_at", AS(FIELD_TIME, OwnChecks, ran_at), .about = "Null until they have finished once since the boot."},
+    {"drain", IN(OwnChecks, drain), .about = "False once the worker has heard that repairs are off."},
+    {"before_jobs", IN(OwnChecks, precede_jobs), .about = "False while its slurm.conf is older than the checks."},
+    {"failed", IN(OwnChecks, failed), .about = "The checks that could not run."},
+    {0},
+};
+static const Shape OWN_CHECKS_ANSWER = {ANSWER("OwnChecks", OwnChecks), .fields = OWN_CHECKS_ANSWER_FIELDS};
+
 static void complete_node_in_brief(Request *request, const void *item, json_t *answer) {
     const Worker *worker = item;
     const SlurmNode *slurm = worker->slurm;
@@ -53,6 +73,8 @@ static void complete_node_in_brief(Request *request, const void *item, json_t *a
     OpenIncidentList open = incidents_open(request->ctx, request->cluster->id, worker->id);
     if (open.count)
         JSON_SET(answer, "{so}", "incident", json_of(request, &OPEN_INCIDENT_ANSWER, open.items));
+    if (worker->own_checks.exist)
+        JSON_SET(answer, "{so}", "own_checks", json_of(request, &OWN_CHECKS_ANSWER, &worker->own_checks));
     if (worker->fresh)
         JSON_SET(answer, "{sI}", "clock_offset_ms", (json_int_t)worker->clock_offset_ms);
 }
@@ -64,10 +86,14 @@ static const Field NODE_IN_BRIEF_ANSWER_FIELDS[] = {
     {"reservations", COMPUTED(FIELD_TEXTS), .about = "Those that hold it now."},
     {"reason", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
     {"health", COMPUTED(FIELD_TEXT),
-     .choices = "Healthy|XID Error|Missing GPU|GPU Error|Rebooting|Unavailable|No data"},
+     .choices = "Healthy|XID Error|Missing GPU|GPU Error|Node Fault|Rebooting|Unavailable|No data"},
     {"problem", IN(Worker, problem), .flags = FIELD_NULLABLE},
     {"incident", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &OPEN_INCIDENT_ANSWER,
      .about = "The one that is open."},
+    {"faults", AS(FIELD_OBJECTS, Worker, node_faults), .shape = &NODE_FAULT_ANSWER,
+     .about = "What the worker's own checks have found, beyond the faults of its `devices`."},
+    {"own_checks", COMPUTED(FIELD_OBJECT), .flags = FIELD_NULLABLE, .shape = &OWN_CHECKS_ANSWER,
+     .about = "Null where the worker has not reported any."},
     {"gpus", IN(Worker, gpus_planned)},
     {"gpus_allocated", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "A MIG slice counts as one."},
     {"mig_slices", COMPUTED(FIELD_NUMBER), .flags = FIELD_NULLABLE, .about = "How many Slurm schedules there."},

@@ -11,7 +11,7 @@ static const struct {
     [HEALTH_REBOOTING] = {"amber", "loader-circle"}, [HEALTH_XID_ERROR] = {"red", "circle-x"},
     [HEALTH_MISSING_GPU] = {"red", "circle-x"},      [HEALTH_GPU_ERROR] = {"red", "circle-x"},
     [HEALTH_NO_DATA] = {"grey", "circle-dashed"},    [HEALTH_UNAVAILABLE] = {"amber", "ban"},
-    [HEALTH_HEALTHY] = {"green", "circle-check"},
+    [HEALTH_HEALTHY] = {"green", "circle-check"},    [HEALTH_NODE_FAULT] = {"red", "circle-x"},
 };
 
 const char *worker_url(const Request *request, const Worker *worker, const char *rest) {

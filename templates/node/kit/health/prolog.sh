@@ -1,0 +1,9 @@
+#!/bin/bash
+# Slurm's Prolog. It fails only on purpose, never because the checks do: Slurm would drain the worker and hold the job.
+BARRED=75
+(
+    # shellcheck source=rounds.sh
+    . "${0%/*}/rounds.sh"
+    ! bars_job || exit "$BARRED"
+)
+(($? != BARRED))
