@@ -40,8 +40,9 @@ create table incidents (
     boot text, -- in which the fault was seen
     power_cut_at timestamptz, -- just before the order
     cleared_at timestamptz,   -- since when nothing from before the fault can be running on the machine
+    looked_at timestamptz,    -- when the controller was last asked about its jobs
     operation_id bigint references operations on delete set null,
-    turn bigint not null default 0, -- rises with each claim
+    turn bigint not null default 0, -- rises with each turn of the repair
     due_at timestamptz default now() -- null once there is nothing more to look after
 );
 create unique index incidents_open on incidents (node_id) where resolved_at is null;
@@ -69,6 +70,7 @@ create table incident_jobs (
     note text, -- why it was not requeued, or is held
     stopped_at timestamptz,
     restarted_at timestamptz,
+    is_settled boolean not null default false, -- its fate can change no more
     primary key (incident_id, job_id, started_at)
 );
 create index on incident_jobs (job_id);

@@ -9,6 +9,11 @@ start_old_and_new() {
     wait_for_status old Running
 }
 
+# A command on the controller of the cluster in `cluster`.
+slurm() {
+    on_node "$cluster" controller "$@"
+}
+
 # submit_job CLUSTER SCRIPT [SBATCH_OPTION...]: from /shared, as JOB_USER or root. Prints the id.
 submit_job() {
     on_node "$1" login setpriv --reuid "${JOB_USER:-root}" --regid "${JOB_USER:-root}" --init-groups \

@@ -47,9 +47,11 @@ read_reasons() {
     done <"$1"
 }
 
-# After read_nodes. Slurm's own complaints are about the machine.
+# After read_nodes. Slurm's own complaints are about the machine. It adds its own after a person's reason and " : ", and
+# then names itself as the author. webapp/model/nodes/slurm_node.c has the same rule.
 is_held_by_person() {
-    [[ ${reasons[$1]} && ${authors[$1]} != slurm && ${reasons[$1]} != @('Drover: '|'Kill task failed'|'Prolog error'|'Epilog error')* ]]
+    [[ ${reasons[$1]} && ${reasons[$1]} != @('Drover: '|'Kill task failed'|'Prolog error'|'Epilog error')* ]] &&
+        [[ ${authors[$1]} != slurm || ${reasons[$1]} == *' : '* && ${reasons[$1]} != @('Not responding'|'Node unexpectedly'|'Low '|gres/)* ]]
 }
 
 # lift FILE BEGINNING...: resumes, all at once, those of the file's nodes whose reason begins with any of them.
@@ -74,11 +76,11 @@ read_reason() {
 }
 
 # drain NODE REASON [BEGINNING]: where the node has no reason yet, or one that begins so. Slurm's note that a node does
-# not respond is nobody's decision, and gives way too.
+# not respond is nobody's decision, and gives way too. So does that of the node's own checks, which would lift it.
 drain() {
     local found
     read_reason "$1"
-    if [[ -z $found || $found == 'Not responding' || $found == "${3:-$2}"* ]]; then
+    if [[ -z $found || $found == @('Not responding'|'Drover: health: '*) || $found == "${3:-$2}"* ]]; then
         scontrol update "NodeName=$1" State=DRAIN "Reason=$2"
     else
         echo "$1 is out of service already: $found"

@@ -31,3 +31,12 @@ evict_as_confirmed() {
     [[ ! -e shown-jobs ]] || only='shown-jobs'
     evict "$(<"$1")" "${@:2}"
 }
+
+# must_stay_up PROGRAM NODE JOBS, the last as "%i %T %S %D %B".
+# Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
+# gets no GPUs and never gives them back. So of a batch job's several nodes, the one with the script stays up, and so
+# does any whose job is already completing.
+must_stay_up() {
+    is_before_24 "$1" && awk -v name="$2" '
+        $2 == "COMPLETING" || $5 == name && ($4 > 1 || $1 ~ /[+]/) { found = 1 } END { exit !found }' <<<"$3"
+}

@@ -17,6 +17,10 @@ has_none_completing() {
 }
 
 find_jobs() {
+    if [[ -e ignores-completing ]]; then
+        are_vacant "$HOLDING" || true
+        return
+    fi
     if [[ ! -e evict ]]; then
         are_vacant "$HOLDING,COMPLETING" || true
         return
@@ -33,7 +37,7 @@ report_idle() {
     # shellcheck disable=SC2046 # a word for each hostlist
     occupied=$(set -f && names_in $(cut -d ' ' -f 2 <<<"$jobs" | sort -u))
     for worker in $(<workers); do
-        [[ $'\n'$occupied$'\n' == *$'\n'"$worker"$'\n'* || ${cpus_in_use[$worker]:-0} != 0 ]] || idle+=" $worker"
+        [[ $'\n'$occupied$'\n' == *$'\n'"$worker"$'\n'* || ${cpus_in_use[$worker]:-0} != 0 && ! -e ignores-completing ]] || idle+=" $worker"
     done
     echo "idle:$idle"
     [[ -z $jobs ]] || echo "jobs: $(awk 'NR <= 10 { print $1 }' <<<"$jobs" | xargs)"
@@ -56,7 +60,7 @@ reason=$(<reason)
 read_reasons workers
 list=$(with_commas "${known[@]}")
 for worker in "${known[@]}"; do
-    [[ -z $reason || ${reasons[$worker]} == "$reason" ]] || drain "$worker" "$reason"
+    [[ -z $reason || ${reasons[$worker]} == "$reason"* ]] || drain "$worker" "$reason"
 done
 [[ -z $list ]] || find_jobs
 read_reasons workers

@@ -18,7 +18,6 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
 
-slurm() { on_node "$cluster" controller "$@"; }
 manage() { slurm sacctmgr --immediate "$@"; }
 
 # wait_for_overview FILTER JSON

@@ -19,7 +19,6 @@ teardown() {
     on_both tidy_up
 }
 
-slurm() { on_node "$cluster" controller "$@"; }
 submit() { submit_job "$cluster" "$@"; }
 queue_is_empty() { [[ $(slurm squeue --format=%i) == JOBID ]]; }
 

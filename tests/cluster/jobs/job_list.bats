@@ -21,7 +21,6 @@ teardown() {
     on_both tidy_up
 }
 
-slurm() { on_node "$cluster" controller "$@"; }
 submit() { submit_job "$cluster" "$@"; }
 queue_is_empty() { [[ $(slurm squeue --states=PD,R --format=%i) == JOBID ]]; }
 schedule_often() { configure "$cluster" "$(setting extra_conf SchedulerParameters=bf_interval=1,sched_interval=1)"; }

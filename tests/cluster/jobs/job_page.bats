@@ -16,7 +16,6 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
 
-slurm() { on_node "$cluster" controller "$@"; }
 
 # The clusters share a volume, and have the same job ids.
 submit() {

@@ -14,7 +14,6 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
 
-slurm() { on_node "$cluster" controller "$@"; }
 submit() { submit_job "$cluster" "$@"; }
 
 hostile_text() {

@@ -7,6 +7,7 @@
 #include "model/machines/machine_tenants.h"
 #include "model/machines/machine_use.h"
 #include "model/nodes/node_change.h"
+#include "model/nodes/slurm_node.h"
 #include "model/nodes/worker_ties.h"
 #include "model/slurm_config/partition_use.h"
 
@@ -73,10 +74,11 @@ static TextList choose(Context *ctx, Id cluster_id, int64_t count, TieList ties)
     RemovalOrder order = {
         .busy = db_texts(ctx, "select distinct node from job_placements where cluster_id = $1", cluster),
         .needed = ties_workers(ctx->arena, ties),
-        .held = db_texts(
-            ctx,
-            "select name from slurm_nodes where cluster_id = $1 and reason_by <> 'slurm' and reason not like 'Drover: %'",
-            cluster)};
+    };
+    SlurmNodeList nodes = slurm_nodes_of(ctx, cluster_id, NULL);
+    FOR_EACH (node, nodes)
+        if (node->is_held_by_person)
+            text_list_add(ctx->arena, &order.held, node->name);
     TextList asked_for = workers_asked_for(ctx, cluster_id);
     for (size_t i = 0; i < asked_for.count; i++)
         text_list_add(ctx->arena, &order.needed, asked_for.items[i]);

@@ -1,6 +1,25 @@
 #include "model/nodes/slurm_node.h"
 
+#include <string.h>
+
 #include "db/db.h"
+
+static bool starts_with_any(Arena *arena, const char *text, const char *beginnings) {
+    TextList list = text_split(arena, beginnings, '|');
+    FOR_EACH_TEXT (beginning, list)
+        if (text_starts_with(text, beginning))
+            return true;
+    return false;
+}
+
+// Slurm adds its own complaint after a person's reason and " : ", and then names itself as the author.
+// templates/node/kit/drain.sh has the same rule.
+static bool is_persons(Arena *arena, const char *reason, const char *author) {
+    if (text_is_empty(reason) || starts_with_any(arena, reason, "Drover: |Kill task failed|Prolog error|Epilog error"))
+        return false;
+    return !text_equal(author, "slurm") ||
+           (strstr(reason, " : ") && !starts_with_any(arena, reason, "Not responding|Node unexpectedly|Low |gres/"));
+}
 
 SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
     Rows rows = db_query(ctx,
@@ -17,6 +36,7 @@ SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name) {
             .reason = row_text(row, "reason"),
             .reason_by = row_text(row, "reason_by"),
             .reason_at = row_time(row, "reason_at"),
+            .is_held_by_person = is_persons(ctx->arena, row_text(row, "reason"), row_text(row, "reason_by")),
             .cpus = (int)row_int(row, "cpus"),
             .cpus_used = (int)row_int(row, "cpus_used"),
             .memory_mib = row_int(row, "memory_mib"),

@@ -11,6 +11,7 @@ typedef struct {
     const char *reason; // these three are unset unless it is drained or down
     const char *reason_by;
     Time reason_at;
+    bool is_held_by_person; // the reason is neither Drover's nor a complaint of Slurm's
     int cpus;
     int cpus_used;
     int64_t memory_mib;

@@ -8,15 +8,26 @@
 #include "model/kit/preview.h"
 #include "model/nodes/worker_guard.h"
 #include "model/operations/operation.h"
+#include "model/repair/repair_record.h"
+
+static bool is_for_a_fault(const char *reason) {
+    static const char *const BEGINNINGS[] = {REASON_GPU_FAULT, REASON_CHECKING, REASON_HEALTH, REASON_FAILED_CHECK,
+                                             REASON_REPAIR};
+    for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
+        if (text_starts_with(reason, BEGINNINGS[i]))
+            return true;
+    return false;
+}
 
 static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const Worker *worker) {
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
     if (worker->is_starting)
         return "It has booted, and waits for its GPUs before it joins Slurm.";
+    if (repair_is_under_way(ctx, worker->id))
+        return "It is being repaired, and returns by itself. To use it as it is, switch auto-repair off.";
     if (worker_hold(ctx, worker) && !worker->gpus_are_sound && auto_drain_is_on(ctx, cluster->id))
-        return "It was drained for a GPU fault, and returns by itself once that is gone, which may take a reboot. To use it as it is, switch auto-drain off.";
-    if (text_starts_with(reason, REASON_OURS) && !text_starts_with(reason, REASON_GPU_FAULT) &&
-        !text_starts_with(reason, REASON_CHECKING))
+        return "It was drained for a GPU fault, and returns by itself once that is gone, which may take a reboot. To use it as it is, switch auto-repair off.";
+    if (text_starts_with(reason, REASON_OURS) && !is_for_a_fault(reason))
         return "Drover has drained it for an operation. Cancel that in Activity.";
     return text_is_empty(reason) ? "It is neither drained nor down." : NULL;
 }

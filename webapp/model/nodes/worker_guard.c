@@ -1,6 +1,7 @@
 #include "model/nodes/worker_guard.h"
 
 #include "model/access/audit.h"
+#include "model/repair/repair_record.h"
 
 enum {
     TASK_SECONDS = 30,
@@ -69,7 +70,7 @@ const char *worker_hold(Context *ctx, const Worker *worker) {
 // killed and may hang the node, and Slurm then writes its own note over any other.
 static const char *replaceable_beginning(const char *reason) {
     static const char *const BEGINNINGS[] = {REASON_OURS, "Kill task failed", "Not responding"};
-    for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
+    for (size_t i = 0; i < COUNT_OF(BEGINNINGS) && !text_starts_with(reason, REASON_REPAIR); i++)
         if (text_is_empty(reason) || text_starts_with(reason, BEGINNINGS[i]))
             return BEGINNINGS[i];
     return NULL;
@@ -94,14 +95,16 @@ static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker
                      PARAMS(DB_INT(cluster_id), DB_INT(worker->id), worker->boot));
 }
 
-// Resumes a worker that Drover drained for a GPU fault, or for a reboot that is over, was cancelled or failed. The task
-// is told how the reason must begin, so it does not lift a drain that a person has set since the snapshot.
+// Resumes a worker that Drover drained for a GPU fault, or for a reboot or a repair that is over. The task is
+// told how the reason must begin, so it does not lift a drain that a person has set since the snapshot.
 static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
-    static const char *const BEGINNINGS[] = {REASON_GPU_FAULT, REASON_REBOOT, REASON_CHECKING};
+    static const char *const BEGINNINGS[] = {REASON_GPU_FAULT, REASON_REBOOT, REASON_CHECKING, REASON_REPAIR};
     const char *reason = worker->slurm ? worker->slurm->reason : NULL;
     const char *ours = NULL;
     for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
         ours = text_starts_with(reason, BEGINNINGS[i]) ? BEGINNINGS[i] : ours;
+    if (text_equal(ours, REASON_REPAIR) && repair_keeps_drain(ctx, worker->id))
+        return;
     if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !is_about_to_reboot(ctx, cluster_id, worker) &&
         !failed(ctx))
         start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
@@ -135,10 +138,7 @@ static void release_when_proved(Context *ctx, Id cluster_id, const Worker *worke
         record(ctx, cluster_id, worker, "node.auto_resume", "Its GPUs have come back, and stayed without a fault");
 }
 
-bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
-    const Worker *worker = worker_find(ctx, cluster_id, name);
-    if (!worker || !worker->fresh)
-        return !failed(ctx);
+bool worker_guard(Context *ctx, Id cluster_id, const Worker *worker) {
     db_begin(ctx); // so that an audit entry gets the outcome of its drain or resume
     if (worker->gpu_fault_is_certain && auto_drain_is_on(ctx, cluster_id))
         hold(ctx, cluster_id, worker);
@@ -160,7 +160,7 @@ bool worker_guard(Context *ctx, Id cluster_id, const char *name) {
 Id worker_unfinished_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
     return db_int(ctx,
                   "select id from operations where cluster_id = $1 and state in ('queued', 'running', 'waiting')"
-                  " and kind = 'reboot-node' and parameters ->> 'node_id' = $2",
+                  " and kind in ('reboot-node', 'repair') and parameters ->> 'node_id' = $2",
                   PARAMS(DB_INT(cluster_id), DB_INT(worker->id)));
 }
 

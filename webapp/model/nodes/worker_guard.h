@@ -16,9 +16,9 @@
 #define REASON_FAILED_CHECK REASON_OURS "failed a check: "
 #define REASON_REPAIR REASON_OURS "repair" // takes the place of those three, and only the repair lets it go
 
-// For the collector, after each reading of a worker. It looks at how things stand, not at what has changed, so
+// For the collector, after each fresh reading of a worker. It looks at how things stand, not at what has changed, so
 // whatever was missed or failed is done the next time.
-bool worker_guard(Context *ctx, Id cluster_id, const char *name);
+bool worker_guard(Context *ctx, Id cluster_id, const Worker *worker);
 
 // Why Drover keeps the worker drained; NULL where it does not.
 const char *worker_hold(Context *ctx, const Worker *worker);

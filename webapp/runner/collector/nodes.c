@@ -6,6 +6,8 @@
 #include "model/clusters/cluster.h"
 #include "model/jobs/job_gpu_use.h"
 #include "model/nodes/worker_guard.h"
+#include "model/repair/repair_silence.h"
+#include "model/repair/repair_symptom.h"
 #include "model/volumes/volume.h"
 #include "runner/collector/collector.h"
 #include "runner/collector/node_answer.h"
@@ -113,8 +115,11 @@ static void hear(Context *ctx, Watch *watch, const ProbeAnswer *answer) {
     if (!node_reading_store(ctx, watch->node->id, &reading) || !(watch->node->roles & NODE_WORKER))
         return;
     job_gpu_use_credit(ctx, watch->cluster->id, watch->node->name, reading.gpus);
-    if (watch->cluster->status == STATUS_RUNNING)
-        worker_guard(ctx, watch->cluster->id, watch->node->name);
+    Id cluster_id = watch->cluster->id;
+    const Worker *worker =
+        watch->cluster->status == STATUS_RUNNING ? worker_find(ctx, cluster_id, watch->node->name) : NULL;
+    if (worker && worker->fresh && worker_guard(ctx, cluster_id, worker) && symptom_notice(ctx, cluster_id, worker))
+        silence_notice_time_out(ctx, cluster_id, worker);
 }
 
 static void note_delay(Context *ctx, Watch *watch, int64_t waited_ms) {

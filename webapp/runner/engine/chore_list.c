@@ -25,6 +25,7 @@ extern const Chore CHORE_LOCKOUTS;
 extern const Chore CHORE_NOTE_KIT;
 extern const Chore CHORE_UPDATE_KITS;
 extern const Chore CHORE_PEERS;
+extern const Chore CHORE_REPAIR;
 extern const Chore CHORE_SAMPLE;
 extern const Chore CHORE_EXPIRE_SAMPLES;
 extern const Chore CHORE_CONSOLE_KEY;
@@ -58,6 +59,7 @@ const Chore *const CHORES[] = {
     &CHORE_NOTE_KIT,
     &CHORE_UPDATE_KITS,
     &CHORE_PEERS,
+    &CHORE_REPAIR,
     &CHORE_SAMPLE,
     &CHORE_EXPIRE_SAMPLES,
     &CHORE_CONSOLE_KEY,

@@ -22,6 +22,7 @@ extern const Kind KIND_UNMOUNT;
 extern const Kind KIND_PEERS;
 extern const Kind KIND_PREFLIGHT;
 extern const Kind KIND_REBOOT_NODE;
+extern const Kind KIND_REPAIR;
 extern const Kind KIND_SCALE_UP;
 extern const Kind KIND_SCALE_DOWN;
 extern const Kind KIND_REPLACE;
@@ -54,6 +55,7 @@ static const Kind *const KINDS[] = {
     &KIND_PEERS,
     &KIND_PREFLIGHT,
     &KIND_REBOOT_NODE,
+    &KIND_REPAIR,
     &KIND_SCALE_UP,
     &KIND_SCALE_DOWN,
     &KIND_REPLACE,

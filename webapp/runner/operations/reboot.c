@@ -1,4 +1,5 @@
-// Reboot Node. Where it stops early, the guard in model/nodes/worker_guard.h lifts its drain.
+// Reboot Node, and the reboot of a repair. Where it stops early, the guard in model/nodes/worker_guard.h lifts its
+// drain.
 #include <inttypes.h>
 
 #include "model/monitoring/watch.h"
@@ -40,9 +41,17 @@ static bool vacate(Run *run) {
     return vacate_workers(run, only(run, node->name), REASON_REBOOT, text_equal(parameter(run, "when"), "now"));
 }
 
+// The repair has seen the worker empty, but for jobs that cannot be killed. Somebody may have resumed it since.
+static bool vacate_for_repair(Run *run) {
+    const Node *node = node_of(run);
+    if (!node)
+        return end_without_worker(run);
+    return vacate_running(run, only(run, node->name), REASON_REPAIR);
+}
+
 // Notes the worker's present boot in the operation before it reboots. The guard lifts no drain while the worker still
 // shows that boot, so no job can start on a machine that is about to go down.
-static bool reboot(Run *run) {
+static bool reboot_by(Run *run, bool (*call)(Run *, const Node *)) {
     Context *ctx = run->ctx;
     const Node *node = node_of(run);
     if (!node)
@@ -50,7 +59,16 @@ static bool reboot(Run *run) {
     const Worker *worker = worker_find(ctx, run->blueprint->cluster->id, node->name);
     return worker &&
            operation_set_parameter(ctx, run->operation->id, "boot", json_keep(ctx->arena, json_text(worker->boot))) &&
-           provider_of(run->blueprint)->reboot(run, node) && watch_ask_refresh(ctx, run->blueprint->cluster->id);
+           call(run, node) && watch_ask_refresh(ctx, run->blueprint->cluster->id);
+}
+
+static bool reboot(Run *run) {
+    return reboot_by(run, provider_of(run->blueprint)->reboot);
+}
+
+// The repair waits for the boot, so that the cluster's turn is free meanwhile.
+static bool begin_reboot(Run *run) {
+    return reboot_by(run, provider_of(run->blueprint)->begin_reboot);
 }
 
 static Time step_time(Run *run, const char *name, bool end) {
@@ -105,4 +123,16 @@ const Kind KIND_REBOOT_NODE = {
     .steps = STEPS,
     .step_count = COUNT_OF(STEPS),
     .advice = "Read the step's output and the worker's logs, then retry.",
+};
+
+static const Step REPAIR_STEPS[] = {
+    {"vacate", "Make sure that no job runs on the worker", vacate_for_repair},
+    {"reboot", "Reboot it", begin_reboot},
+};
+
+const Kind KIND_REPAIR = {
+    .name = "repair",
+    .steps = REPAIR_STEPS,
+    .step_count = COUNT_OF(REPAIR_STEPS),
+    .advice = "Read the step's output, and then approve the repair on its incident's page to try again.",
 };

@@ -1,5 +1,6 @@
 // Scale Cluster and Replace. The parameter "nodes" names the workers that come or go.
 #include "db/db.h"
+#include "model/machines/machine_use.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/node_change.h"
 #include "model/nodes/worker_guard.h"
@@ -138,6 +139,22 @@ static bool lift_scale_drain(Run *run) {
     return vacate_undo(run, surplus(run), REASON_SCALE);
 }
 
+// A machine that a repair takes out is neither cleaned nor reimaged, so that its logs and files stay as they are.
+static bool hold_as_evidence(Run *run, const Node *old) {
+    const Machine *machine = blueprint_machine(run->blueprint, old);
+    const char *why = json_get_text(run->parameters, "why");
+    return machine && why &&
+           machine_hold(run->ctx, machine->id,
+                        text_format(run->ctx->arena, "It was taken out, uncleaned, after %s", why));
+}
+
+// The machine may well be dead. The other nodes' firewalls shut it out in any case.
+static bool silence_slurmd(Run *run, const Node *old) {
+    Script script = step_script(run, "steps/halt.sh", STEP_SECONDS);
+    return script_run(run->ctx, &script, script_calls(run->ctx->arena, (NodeList){.items = (Node[]){*old}, .count = 1}),
+                      NULL, NULL);
+}
+
 // Finds the worker idle and replaces its record in one step, so that a resumed operation never swaps on the word of an
 // old look. A node with another id under the worker's name means that the swap is done already.
 static bool swap_when_idle(Run *run) {
@@ -151,8 +168,13 @@ static bool swap_when_idle(Run *run) {
         return false;
     if (vacancy.busy.count)
         return vacate_wait(run);
-    return run_shield(run) && worker_replace(run->ctx, run->operation->cluster_id, old,
-                                             vacancy.held.count ? vacancy.held_reasons.items[0] : NULL);
+    if (!run_shield(run))
+        return false;
+    db_begin(run->ctx);
+    bool is_held = hold_as_evidence(run, old);
+    worker_replace(run->ctx, run->operation->cluster_id, old,
+                   vacancy.held.count ? vacancy.held_reasons.items[0] : NULL);
+    return db_end(run->ctx) && (!is_held || silence_slurmd(run, old));
 }
 
 static bool undo_replace(Run *run) {

@@ -38,12 +38,14 @@ void vacate_add_leave(const Run *run, Buffer *files, const char *name) {
         bundle_add_lines(files, "shown-jobs", json_get_texts(run->ctx->arena, run->parameters, "shown_jobs"));
 }
 
-bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vacancy *vacancy) {
+static bool look(Run *run, TextList workers, const char *reason, bool evict, bool ignores_completing,
+                 Vacancy *vacancy) {
     Arena *arena = run->ctx->arena;
     *vacancy = (Vacancy){0};
     Script script = step_script(run, "steps/vacate.sh", STEP_SECONDS);
     bundle_add_lines(&script.files, "workers", workers);
     bundle_add_value(&script.files, "reason", "%s", text_or(reason, ""));
+    bundle_add_flag(&script.files, "ignores-completing", ignores_completing);
     if (evict)
         vacate_add_leave(run, &script.files, "evict");
     ScriptCalls calls = script_calls(arena, run->blueprint->controller);
@@ -56,6 +58,15 @@ bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vac
                          text_format(arena, "Waiting for %s. Jobs: %s",
                                      text_count(arena, (int64_t)vacancy->busy.count, "busy worker"),
                                      text_or(reported(arena, calls.items, "jobs"), "")));
+}
+
+bool vacate_look(Run *run, TextList workers, const char *reason, bool evict, Vacancy *vacancy) {
+    return look(run, workers, reason, evict, false, vacancy);
+}
+
+bool vacate_running(Run *run, TextList workers, const char *reason) {
+    Vacancy vacancy;
+    return look(run, workers, reason, false, true, &vacancy) && (!vacancy.busy.count || vacate_wait(run));
 }
 
 bool vacate_wait(Run *run) {

@@ -24,6 +24,9 @@ bool vacate_wait(Run *run);
 // Both in one, as a whole step.
 bool vacate_workers(Run *run, TextList workers, const char *reason, bool evict);
 
+// Likewise, but a job that is already ending is not waited for: on a broken GPU it may never finish.
+bool vacate_running(Run *run, TextList workers, const char *reason);
+
 // Resumes those that are drained under `reason`.
 bool vacate_undo(Run *run, TextList workers, const char *reason);
 

@@ -82,14 +82,6 @@ wait_for_late_gpus() {
     done
 }
 
-# Where the last node of a job that is being requeued goes down, Slurm 22.05 leaves the requeue half done: the next run
-# gets no GPUs and never gives them back. So of a batch job's several nodes, the one with the script stays up, and so
-# does any whose job is already completing.
-must_stay_up() {
-    is_before_24 slurmd && awk -v name="$name" '
-        $2 == "COMPLETING" || $5 == name && ($4 > 1 || $1 ~ /[+]/) { found = 1 } END { exit !found }' <<<"$1"
-}
-
 # Before slurmd's first start since the boot, when no job can be running here. Slurm sees a boot only by the uptime, and
 # misses it on a local node, which has its host's, and on one that answers a ping before it registers. So the node does
 # what Slurm would: it goes down, which requeues or fails its jobs, and keeps any reason that it has.
@@ -103,7 +95,7 @@ fail_jobs_from_before_boot() {
     jobs=$(awk -v boot="$boot" 'NF && ($2 == "COMPLETING" || $3 <= boot)' <<<"$jobs")
     [[ $jobs ]] || return 0
     echo "These jobs did not outlive the boot: $(cut -d ' ' -f 1 <<<"$jobs" | xargs)"
-    if must_stay_up "$jobs"; then
+    if must_stay_up slurmd "$name" "$jobs"; then
         (evict $((EPOCHSECONDS - SECONDS - boot)) --nodelist="$name")
         return
     fi

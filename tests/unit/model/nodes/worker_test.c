@@ -89,7 +89,7 @@ static const Worker *read_later(Context *ctx, int seconds) {
     ctx->now += (Time)seconds * SECOND_MS;
     db_run(ctx, "update snapshots set taken_at = $1, tried_at = $1", PARAMS(DB_TIME(ctx->now)));
     const Worker *worker = read_worker(ctx);
-    worker_guard(ctx, cluster->id, worker->name);
+    worker_guard(ctx, cluster->id, worker_find(ctx, cluster->id, worker->name));
     assert_not_failed(ctx);
     return worker;
 }
