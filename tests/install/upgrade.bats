@@ -45,6 +45,11 @@ kits_are_current() {
     [[ $(sql "select count(*) from operations where kind = 'kit' and state = 'succeeded'") == 2 ]]
 }
 
+checks_itself() {
+    api GET "/clusters/$cluster/nodes/worker-1"
+    json --exit-status ".own_checks | .ran_at != null and (.before_jobs | not)" >/dev/null
+}
+
 @test "the upgrade leaves the jobs running" {
     for cluster in old new; do
         start_work
@@ -53,6 +58,7 @@ kits_are_current() {
     resume_console
     wait_until 120 kits_are_current
     for cluster in old new; do
+        wait_until 60 checks_itself
         assert_untouched
     done
 }
@@ -70,6 +76,7 @@ kits_are_current() {
         assert_contains "$(json .effects)" 'fair share weighs GPUs most'
         configure "$cluster" "$change"
         assert_untouched
+        assert_contains "$(slurm scontrol show config)" kit/health/prolog.sh
         assert_equal "$(shown partition main TRESBillingWeights) $(shown partition one TRESBillingWeights)" 'CPU=1,GRES/gpu=100 CPU=3'
         assert_contains "$(slurm sbatch --partition=two --time=31 --wrap true 2>&1)" 'time limit is invalid'
         assert_equal "$(shown job "$(slurm sbatch --parsable --hold --wrap true)" AdminComment)" automatic-time-limit

@@ -25,6 +25,7 @@ Usage: simulate-gpu-fault FAULT [lasting]
   disk              make a disk full, likewise
   clock             set the clock 200 s off, likewise
   slow nvlink|network               halve what active checks measure
+  slow dcgm                         make the levels of DCGM take as long as real ones
   fail dcgm1|dcgm2|dcgm3|nccl|rdma  make an active check fail
   clear             end every fault but an XID
 GPU is 0 to $((count - 1)). A reboot mends every fault that is not lasting.
@@ -67,6 +68,6 @@ slow | fail)
     # shellcheck source=/dev/null
     . /run/local/gpu/check-faults.sh
     ;;
-clear) rm -f {$passing,$lasting}/{hang,fabric,port,flap,mount,disk,clock,injected,{lost,reset,ecc,remap,hot,narrow,replays,nvlink,check}-*} ;;
+clear) rm -f {$passing,$lasting}/{hang,fabric,port,flap,mount,disk,clock,injected,{lost,reset,ecc,remap,hot,narrow,replays,nvlink,check-slow,check-fail}-*} ;;
 *) usage ;;
 esac

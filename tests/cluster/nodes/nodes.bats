@@ -120,8 +120,29 @@ operation_is() {
     assert_json '[.health, .gpu_metrics.utilisation] | tojson' '["GPU Error",null]'
 }
 
+job_runs_on() {
+    [[ $(on_login gpus "squeue -h -j $1 -t running -o %N") == "$2" ]]
+}
+
+@test "a job that meets a fault at its start runs elsewhere at once, and the worker says why" {
+    wait_until 60 node_is worker-1 '.health == "Healthy" and .own_checks.ran_at != null'
+    on_node gpus worker-1 simulate-gpu-fault disk
+    job=$(start_job --gres=gpu:1)
+    wait_until 60 job_runs_on "$job" worker-2
+    on_login gpus "scancel $job"
+    wait_until 60 node_is worker-1 '.health == "Node Fault" and .faults[0].check == "disk" and (.reason // "" | startswith("Drover: health: "))'
+    api POST /clusters/gpus/nodes/worker-1/resume
+    assert_code 409
+    on_node gpus worker-1 simulate-gpu-fault clear
+    on_node gpus worker-1 /var/lib/drover/kit/health/periodic.sh
+    wait_until 60 node_is worker-1 '.faults == []'
+    api POST /clusters/gpus/nodes/worker-1/resume
+    assert_code 202
+}
+
 @test "with auto-drain off a fault is shown and drains nothing" {
     api PUT /clusters/gpus/auto-drain '{"enabled": false}'
+    wait_until 60 node_is worker-2 '.own_checks.drain == false'
     on_node gpus worker-2 simulate-gpu-fault xid 79
     wait_until 60 node_is worker-2 '.health == "XID Error"'
     read_at=$(json .read_at)

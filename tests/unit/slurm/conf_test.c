@@ -82,6 +82,7 @@ static void merges_with_the_platform(void **state) {
         {"GresTypes=gpu", "GresTypes=mps,GPU", "GresTypes=mps,GPU"},
         {"TaskPlugin=task/none", "TaskPlugin=task/affinity", "TaskPlugin=task/affinity"},
         {"MaxJobCount=200000", "maxjobcount=5", "maxjobcount=5"},
+        {"HealthCheckProgram=/a\nHealthCheckInterval=60", "HealthCheckProgram=/b", "HealthCheckProgram=/b"},
         {"DefMemPerCPU=100", "DefMemPerNode=5", "DefMemPerNode=5"},
         {"SelectTypeParameters=CR_Core_Memory", "SelectTypeParameters=CR_LLN",
          "SelectTypeParameters=CR_Core_Memory,CR_LLN"},

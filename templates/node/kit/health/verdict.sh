@@ -77,15 +77,15 @@ settle() {
 } 8>"$HEALTH/lock"
 
 # Slurm makes a requeued job wait two minutes, and sets that time only once its last run has ended on every node. The
-# first pause lets slurmd report the failed prolog, which would hit the next run if that had begun.
+# second pause lets slurmd report the failed prolog, which would hit the next run if that had begun.
 hurry() {
     local states deadline=$((SECONDS + 120))
     while nap 1 && ((SECONDS < deadline)); do
         states=$(slurm squeue --all --noheader --jobs="$1" --format=%T) || continue
-        [[ $states == *PENDING* && $states != *COMPLETING* ]] && break
+        [[ $states != *COMPLETING* ]] || continue
+        [[ $states != *PENDING* ]] || { nap 1 && slurm scontrol update "JobId=$1" StartTime=now; }
+        return
     done
-    nap 1
-    slurm scontrol update "JobId=$1" StartTime=now
 }
 
 # Sets `job`, `started` and `may_requeue`. An array's last task has the number of the whole array, so it goes by its name.

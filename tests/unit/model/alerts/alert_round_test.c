@@ -111,6 +111,10 @@ static const Case CASES[] = {
     {"node-down in default/gpus (worker-1)", "down: Not responding", 2,
      "update slurm_nodes set state = 'DOWN', reason = 'Not responding' where name = 'worker-1'",
      "update slurm_nodes set state = 'IDLE'"},
+    {"node-down in default/gpus (worker-1)", "drained itself: It is full", 2,
+     "update slurm_nodes set reason = 'Drover: health: It is full' where name = 'worker-1';"
+     "update node_readings set own_checks = '{\"faults\": [{\"check\": \"disk\", \"what\": \"It is full\"}]}'",
+     "update node_readings set own_checks = null"},
     {"controller-not-answering in default/gpus (controller)", "timed out", 2,
      "update snapshots set fault = e'timed\\nout'", "update snapshots set fault = null"},
     {"gpu-temperature in default/gpus (worker-1)", "GPU 2 is at 85", 5,
