@@ -4,7 +4,7 @@ load support/all
 
 setup_file() {
     start_first_host
-    create_subject
+    create_subject '{"auto_repair": "ask"}'
 }
 
 teardown_file() { remove_hosts; }

@@ -8,8 +8,8 @@ STATE=/var/lib/drover
 
 setup_file() {
     start_console
-    submit_cluster old '{"image": "v1-slurm22.05-debian12"}'
-    create_cluster new "{\"image\": \"$NEWER_IMAGE\"}"
+    submit_cluster old '{"image": "v1-slurm22.05-debian12", "auto_repair": "ask"}'
+    create_cluster new "{\"image\": \"$NEWER_IMAGE\", \"auto_repair\": \"ask\"}"
     wait_for_status old Running
 }
 teardown_file() { remove_console; }

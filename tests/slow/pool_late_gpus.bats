@@ -22,7 +22,7 @@ setup_file() {
     wait_for_machine head free
     wait_for_machine gpu free
     add_volume srv '{"source": "/srv"}'
-    create_cluster late "$(lab_cluster '{"plan": "one-gpu", "image": "lab", "workers": 1}')"
+    create_cluster late "$(lab_cluster '{"plan": "one-gpu", "image": "lab", "workers": 1, "auto_repair": "ask"}')"
 }
 
 teardown_file() { remove_console; }

@@ -100,6 +100,9 @@ slices_are_scheduled() {
     api GET "/clusters/$cluster/overview"
     assert_json '.gpus | [.total, .allocated, .busy] | tojson' '[20,2,null]'
 
+    api PUT "/clusters/$cluster/auto-repair" '{"mode": "ask"}'
+    assert_code 200
+
     # A driver that hangs does not keep slurmd from its jobs.
     on_node "$cluster" worker-1 simulate-gpu-fault hang
     on_node "$cluster" worker-1 bash -c '. /var/lib/drover/kit/service.sh

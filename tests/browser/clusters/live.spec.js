@@ -33,7 +33,7 @@ async function passRefresh(page) {
 
 test.beforeAll(async ({ drover }) => {
   await addKey(drover, 'laptop');
-  await submitCluster(drover, 'watched', { workers: 1 });
+  await submitCluster(drover, 'watched', { workers: 1, auto_repair: 'ask' });
   await expect.poll(() => drover.sql('select status from clusters'), SLOWLY).toBe('running');
   job = submitJob(drover, '--job-name=pretrain', '--gpus=2');
   await drover.api('POST', '/clusters/watched/refresh');

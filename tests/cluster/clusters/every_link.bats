@@ -19,7 +19,7 @@ has_read() {
 
 use_cluster() {
     local MEMBERS_CLUSTER=$1
-    create_cluster "$1"
+    create_cluster "$1" '{"auto_repair": "ask"}'
     configure "$1" '{"partitions": [{"name": "short"}]}'
     apply POST /groups '{"name": "vision"}'
     add_member "member-$1" '{"groups": ["vision"], "user": "researcher1"}'

@@ -4,7 +4,7 @@ load ../../support/all
 
 setup_file() {
     start_console
-    create_cluster gpus '{"workers": 1}'
+    create_cluster gpus '{"workers": 1, "auto_repair": "ask"}'
     sign_in admin
     api POST /alert-channels '{"name": "team", "kind": "mail", "recipients": ["team@example.org"], "every_rule": true}'
     api POST /clusters/gpus/alert-rules '{"rules": ["gpu-fault"]}'
