@@ -3,6 +3,7 @@
 load ../support/all
 load ../support/jobs
 load ../support/repair
+load ../support/slurm_config
 
 setup_file() { start_console; }
 teardown_file() { remove_console; }
@@ -96,6 +97,25 @@ approve() {
     drover local boot "$(cluster_id "$cluster")" "$worker"
     wait_for_incident "$worker" '.outcome == "recovered" and .jobs[0].fate == "restarted"'
     assert_equal "$(sql "select restarted_at - stopped_at < interval '120 s' from incident_jobs where incident_id = $(json .id)")" t
+    assert_nothing_ran_twice
+}
+
+@test "a person's drain outlasts Slurm's own note and an approved repair, and a job that cannot be killed loses its power" {
+    configure "$cluster" "$(setting extra_conf SlurmdTimeout=100)"
+    slurm scontrol update NodeName=worker-3 State=DRAIN Reason='new fans'
+    drover local fail "$(cluster_id "$cluster")" worker-3 off
+    start_watchful_job 1 --gpus=1
+    slurm scontrol update NodeName=worker-1 State=DRAIN Reason='new disks'
+    # As a process in a dead driver would, this keeps Slurm from ending the job.
+    on_node "$cluster" worker-1 bash -c 'pkill -STOP slurmstepd; simulate-gpu-fault xid 79 0'
+    wait_for_incident worker-1 '.state == "asking" and .jobs[0].fate != "running"' 200
+    approve
+    wait_for_incident worker-1 '.outcome == "rebooted"' 300
+    assert_json 'any(.steps[]; .text | test("cannot be killed"))' true
+    wait_until 60 has_tasks "$job" 2
+    [[ $(slurm sinfo --noheader --nodes=worker-1 --format=%E) == 'new disks'* ]]
+    [[ $(slurm sinfo --noheader --nodes=worker-3 --format=%E) == 'new fans'* ]]
+    run ! incident_is worker-3 true
     assert_nothing_ran_twice
 }
 

@@ -37,6 +37,8 @@ report_idle() {
     # shellcheck disable=SC2046 # a word for each hostlist
     occupied=$(set -f && names_in $(cut -d ' ' -f 2 <<<"$jobs" | sort -u))
     for worker in $(<workers); do
+        # kit/strays.sh: such a job runs outside the queue.
+        [[ -e evict || ${reasons[$worker]:-} != 'Drover: finishing a job from before'* ]] || continue
         [[ $'\n'$occupied$'\n' == *$'\n'"$worker"$'\n'* || ${cpus_in_use[$worker]:-0} != 0 && ! -e ignores-completing ]] || idle+=" $worker"
     done
     echo "idle:$idle"

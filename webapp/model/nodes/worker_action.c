@@ -24,9 +24,12 @@ static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const
     if (worker->is_starting)
         return "It has booted, and waits for its GPUs before it joins Slurm.";
     if (repair_is_under_way(ctx, worker->id))
-        return "It is being repaired, and returns by itself. To use it as it is, switch auto-repair off.";
+        return "It is being repaired, and returns by itself. Its incident says what that waits for.";
     if (worker_hold(ctx, worker) && !worker->gpus_are_sound && auto_drain_is_on(ctx, cluster->id))
         return "It was drained for a GPU fault, and returns by itself once that is gone, which may take a reboot. To use it as it is, switch auto-repair off.";
+    const NodeFault *fault = node_faults_lasting(worker->node_faults);
+    if (fault && auto_drain_is_on(ctx, cluster->id))
+        return text_format(ctx->arena, "%s. It returns by itself once that is gone. To use it as it is, switch auto-repair off.", fault->what);
     if (text_starts_with(reason, REASON_OURS) && !is_for_a_fault(reason))
         return "Drover has drained it for an operation. Cancel that in Activity.";
     return text_is_empty(reason) ? "It is neither drained nor down." : NULL;

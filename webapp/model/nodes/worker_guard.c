@@ -103,10 +103,15 @@ static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
     const char *ours = NULL;
     for (size_t i = 0; i < COUNT_OF(BEGINNINGS); i++)
         ours = text_starts_with(reason, BEGINNINGS[i]) ? BEGINNINGS[i] : ours;
-    if (text_equal(ours, REASON_REPAIR) && repair_keeps_drain(ctx, worker->id))
+    if (!ours || (text_equal(ours, REASON_REPAIR) && repair_keeps_drain(ctx, worker->id)) ||
+        worker_unfinished_reboot(ctx, cluster_id, worker) || is_about_to_reboot(ctx, cluster_id, worker) || failed(ctx))
         return;
-    if (ours && !worker_unfinished_reboot(ctx, cluster_id, worker) && !is_about_to_reboot(ctx, cluster_id, worker) &&
-        !failed(ctx))
+    // What the node's own checks object to is theirs to lift.
+    const NodeFault *fault = auto_drain_is_on(ctx, cluster_id) ? node_faults_lasting(worker->node_faults) : NULL;
+    if (fault)
+        start_task(ctx, cluster_id, "tasks/drain.sh",
+                   json_pack("{s:s, s:s+, s:s}", "node", worker->name, "reason", REASON_HEALTH, fault->what, "replaces", ours));
+    else
         start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
 }
 

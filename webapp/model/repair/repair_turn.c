@@ -80,7 +80,8 @@ static bool set_course(Turn *turn, RepairCourse course, const char *note) {
     Repair *repair = turn->repair;
     bool is_news = repair->course != course;
     repair->course = course;
-    repair->note = note;
+    if (is_news || note)
+        repair->note = note;
     if (is_news)
         repair_log(turn->ctx, repair, text_or(note, "The repair goes ahead"));
     return course == COURSE_REPAIRING;

@@ -12,10 +12,11 @@
 enum {
     RESCUE_SECONDS = 60,
     CALL_SECONDS = 15,
+    CAUSE_LIMIT = 300,
     OUTPUT_LIMIT = 64 * 1024,
 };
 
-// Fails unless the script has succeeded. A tenant's root writes the output, so the failure does not quote it.
+// Gives the output. Fails unless the script has succeeded.
 static const char *run_on_controller(Context *ctx, const Blueprint *blueprint, Script *script) {
     script->output_limit = OUTPUT_LIMIT;
     ScriptCalls calls = script_calls(ctx->arena, blueprint->controller);
@@ -24,7 +25,7 @@ static const char *run_on_controller(Context *ctx, const Blueprint *blueprint, S
     if (calls.count && calls.items->outcome == SCRIPT_SUCCEEDED)
         return step_log_printable(ctx->arena, calls.items->output, OUTPUT_LIMIT);
     fail(ctx, ERROR_EXTERNAL, "%s",
-         calls.count ? step_log_printable(ctx->arena, bytes_of(step_script_cause(ctx->arena, calls.items)), 300)
+         calls.count ? step_log_printable(ctx->arena, bytes_of(step_script_cause(ctx->arena, calls.items)), CAUSE_LIMIT)
                      : "It has no machine");
     return NULL;
 }
