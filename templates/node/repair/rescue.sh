@@ -9,7 +9,7 @@
 #   killed, suspect  Slurm's numbers of its GPUs. A job that has one of the first cannot go on. One that had one of the
 #                    second, or "all", and failed before `suspect-until`, died of the fault.
 #   cleared-workers  NAME TIME for each worker that has had its power cut or has booted, and when.
-#   jobs             ID STARTED hit|near go|hold|held NODES for each run.
+#   jobs             ID STARTED hit|near go|hold|held NODES [IDX:GPUS] for each run. The last counts once it has ended.
 #
 # It prints "job ID STARTED hit|near VERDICT TIME". webapp/model/repair/repair_jobs.c has the verdicts.
 # shellcheck source=../kit/drain.sh
@@ -51,19 +51,25 @@ give_up_on_its_jobs() {
     read_nodes
 }
 
-# had_any FILE: whether the job in `record` was given one of those GPUs on the worker.
-had_any() {
-    local line index
-    [[ $(<"$1") ]] || return 1
-    [[ $(<"$1") != all ]] || { [[ $record == *IDX:* ]] && return; } || return 1
+# Sets `gpus` to what the running job in `record` has on the worker, such as "IDX:0-1,4".
+read_gpus() {
+    local line held
+    gpus=''
     while read -r line; do
-        [[ $line =~ ^Nodes=([^ ]+)\ .*GRES=(.*) ]] || continue
-        set -- "$1" "${BASH_REMATCH[@]:1}"
-        grep -qxF "$node" < <(names_in "$2") || continue
-        for index in $(grep -oE 'IDX:[0-9][0-9,-]*' <<<"$3" | cut -d : -f 2); do
-            ! grep -qxFf "$1" < <(names_in "[$index]") || return 0
-        done
-    done <<<"$record"
+        [[ $line =~ ^Nodes=([^ ]+)\ CPU_IDs=.*GRES=(.*) ]] || continue
+        held=${BASH_REMATCH[2]}
+        ! grep -qxF "$node" < <(names_in "${BASH_REMATCH[1]}") || gpus=$held
+    done <<<"${record%%$'\n'   MinCPUsNode=*}"
+}
+
+# has_any FILE: whether one of those is among `gpus`.
+has_any() {
+    local ranges
+    [[ $(<"$1") && $gpus == *IDX:* ]] || return 1
+    [[ $(<"$1") != all ]] || return 0
+    while read -r ranges; do
+        ! grep -qxFf "$1" < <(names_in "[${ranges#IDX:}]") || return 0
+    done < <(grep -oE 'IDX:[0-9][0-9,-]*' <<<"$gpus")
     return 1
 }
 
@@ -96,7 +102,8 @@ judge_pending() {
 
 judge_running() {
     verdict=running
-    if [[ -e is-lost ]] || had_any killed; then
+    read_gpus
+    if [[ -e is-lost ]] || has_any killed; then
         hit=hit
     fi
     [[ $hit == hit && -e may-act && ! -e is-lost ]] || return 0
@@ -109,7 +116,7 @@ judge_running() {
 
 # A job of one node that could still report its failure did not die with that node.
 judge_failed() {
-    if [[ -e is-lost && $id$nodes == *[+,]* ]] || had_any killed || { ((time <= $(<suspect-until))) && had_any suspect; }; then
+    if [[ -e is-lost && $id$nodes == *[+,]* ]] || has_any killed || { ((time <= $(<suspect-until))) && has_any suspect; }; then
         hit=hit
     fi
     [[ $hit == hit ]] || return 0
@@ -117,7 +124,7 @@ judge_failed() {
         verdict=final
     elif is_followed; then
         verdict=followed
-    elif [[ -e may-act && ( ! -e is-lost || -e is-cleared ) ]] && scontrol "$requeue" "${id%+*}"; then
+    elif [[ -e may-act ]] && old_run_is_gone && scontrol "$requeue" "${id%+*}"; then
         verdict=requeuing
         revive_dependents "$id"
     else
@@ -156,7 +163,7 @@ if [[ -v states[$node] ]]; then
     [[ ! -e may-act || ! -e is-cleared ]] || give_up_on_its_jobs
     [[ ${states[$node]} != *DRAIN* ]] || echo 'drained: yes'
 fi
-while read -r id started hit order nodes; do
+while read -r id started hit order nodes gpus; do
     [[ $id ]] || continue
     judge
     echo "job $id $started $hit $verdict $time"

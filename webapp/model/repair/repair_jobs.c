@@ -55,33 +55,51 @@ static TextList as_slurm_numbers(Context *ctx, const Repair *repair, IndexList g
         PARAMS(DB_INT(repair->node_id), index_array(ctx->arena, gpus)));
 }
 
+// Slurm does not say which GPUs a job had once it has ended, so that comes from the snapshots. Where none saw it
+// running, it may have had any of the faulty ones that no other job is known to have had.
+static TextList job_lines(Context *ctx, const Repair *repair, TextList faulty) {
+    return db_texts(
+        ctx,
+        "with runs as (select j.*, (select array(select jsonb_array_elements_text(l.gpu_indices -> $3)) from live_jobs l"
+        "   where (l.cluster_id, l.id, l.started_at) = ($2, j.job_id, j.started_at) and l.gpu_indices ? $3) as places"
+        "  from incident_jobs j where incident_id = $1)"
+        " select concat_ws(' ', job_id, extract(epoch from started_at)::bigint, case when is_hit then 'hit' else 'near' end,"
+        "  case when fate = 'held' then 'held' when (select count(distinct earlier.started_at)"
+        "   from incident_jobs earlier join incidents i on i.id = earlier.incident_id where i.cluster_id = $2"
+        "    and (earlier.job_id, earlier.user_name) = (j.job_id, j.user_name) and earlier.is_hit"
+        "    and earlier.started_at < j.started_at and i.opened_at > now() - interval '1 day') >= $5"
+        "   then 'hold' else 'go' end, array_to_string(nodes, ','),"
+        "  case when gpus > 0 then 'IDX:' || array_to_string(coalesce(places,"
+        "   array(select unnest($4::text[]) except select unnest(places) from runs)), ',') end)"
+        " from runs j where not is_settled order by not is_hit, started_at limit $6",
+        PARAMS(DB_INT(repair->id), DB_INT(repair->cluster_id), repair->node, db_array(ctx->arena, faulty),
+               DB_INT(HITS_FORGIVEN), DB_INT(JOBS_A_LOOK)));
+}
+
 RescueOrder repair_jobs_order(Context *ctx, const Repair *repair, Reach reach) {
-    return (RescueOrder){
+    bool may_be_back = repair->phase == PHASE_CHECK || repair->phase == PHASE_RETURN ||
+                       repair->course == COURSE_RESOLVED || repair->kind == FAULT_BOOT;
+    RescueOrder order = {
         .is_lost = takes_all(repair),
-        .is_cleared =
-            repair->cleared_at && repair->kind != FAULT_BOOT &&
-            (repair->phase == PHASE_RESCUE || repair->phase == PHASE_BOOT || repair->phase == PHASE_REPLACE) &&
-            repair->course != COURSE_RESOLVED,
+        .is_cleared = repair->cleared_at && !may_be_back,
         .killed = as_slurm_numbers(ctx, repair, reach.killed),
-        .suspect = reach.all_are_suspect ? text_words(ctx->arena, "all") : as_slurm_numbers(ctx, repair, reach.suspect),
+        .suspect = as_slurm_numbers(ctx, repair, reach.suspect),
         .suspect_until = (repair->began_at + SUSPECT_MS) / SECOND_MS,
         .cleared_workers = db_texts(ctx,
                                     "select format('%s %s', n.name, extract(epoch from max(i.cleared_at))::bigint)"
                                     " from incidents i join nodes n on n.id = i.node_id where i.cluster_id = $1"
                                     " and i.cleared_at > now() - interval '1 hour' group by n.name",
                                     PARAMS(DB_INT(repair->cluster_id))),
-        .jobs = db_texts(
-            ctx,
-            "select format('%s %s %s %s %s', job_id, extract(epoch from started_at)::bigint,"
-            "  case when is_hit then 'hit' else 'near' end, case when fate = 'held' then 'held'"
-            "  when (select count(distinct earlier.started_at)"
-            "   from incident_jobs earlier join incidents i on i.id = earlier.incident_id where i.cluster_id = $2"
-            "    and (earlier.job_id, earlier.user_name) = (j.job_id, j.user_name) and earlier.is_hit"
-            "    and earlier.started_at < j.started_at and i.opened_at > now() - interval '1 day') >= $3"
-            "   then 'hold' else 'go' end, array_to_string(nodes, ','))"
-            " from incident_jobs j where incident_id = $1 and not is_settled order by not is_hit, started_at limit $4",
-            PARAMS(DB_INT(repair->id), DB_INT(repair->cluster_id), DB_INT(HITS_FORGIVEN), DB_INT(JOBS_A_LOOK))),
     };
+    TextList faulty = {0};
+    FOR_EACH_TEXT (number, order.killed)
+        text_list_add(ctx->arena, &faulty, number);
+    FOR_EACH_TEXT (number, order.suspect)
+        text_list_add(ctx->arena, &faulty, number);
+    order.jobs = job_lines(ctx, repair, faulty);
+    if (reach.all_are_suspect)
+        order.suspect = text_words(ctx->arena, "all");
+    return order;
 }
 
 typedef struct {
