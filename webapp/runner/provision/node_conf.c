@@ -173,6 +173,20 @@ static void add_machine_needs(Context *ctx, View *view, const Blueprint *bluepri
             view_set_flag(view, "has_lustre", true);
 }
 
+// A job's slurmstepd and srun keep the controller's address for as long as they run, so the firewall leads their calls
+// to the new one.
+static void add_former_controllers(Context *ctx, View *view, const Blueprint *blueprint) {
+    TextList addresses = head_former_addresses(ctx, blueprint->cluster->id, NODE_CONTROLLER);
+    FOR_EACH_TEXT (address, addresses) {
+        const char *present = blueprint->controller.items->address;
+        View *former = view_append(view, "formers");
+        view_set(former, "family", family_of(address));
+        view_set(former, "address", address);
+        if (text_equal(family_of(address), family_of(present)))
+            view_set(former, "successor", present);
+    }
+}
+
 View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login) {
     View *view = view_new(ctx->arena);
     TextList peers;
@@ -187,6 +201,7 @@ View *node_conf_firewall(Context *ctx, const Blueprint *blueprint, bool is_login
         text_list_add(ctx->arena, &peers, address);
     add_peers(ctx->arena, view, peers, "ip");
     add_peers(ctx->arena, view, peers, "ip6");
+    add_former_controllers(ctx, view, blueprint);
     view_set(view, "srun_ports", SRUN_PORTS);
     view_set_flag(view, "is_login", is_login);
     SecurityRuleList rules = is_login ? security_rules_of_cluster(ctx, blueprint->cluster->id) : (SecurityRuleList){0};
