@@ -183,11 +183,17 @@ report_gpus() {
     report_query "$1"
 }
 
+# Whose sessions a reboot would end. Of the system's accounts, only one that has a terminal.
+report_people() {
+    echo "people $(ps -eo uid=,tty=,user:32= | awk '($1 >= 1000 || $2 ~ /^pts/) && !seen[$3]++ { printf "%s ", $3 }')"
+}
+
 answer() {
     echo "began $EPOCHREALTIME"
     report_machine
     report_space "${@:3}"
     [[ ! -e /var/lib/drover/enabled/health ]] || report_health "$2"
+    [[ -e /var/lib/drover/enabled/slurmd ]] || report_people
     [[ $1 == none ]] || report_gpus "$1"
     echo "ended $EPOCHREALTIME"
 }

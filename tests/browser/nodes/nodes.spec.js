@@ -10,7 +10,7 @@ test.describe.configure({ mode: 'serial' });
 
 test('a GPU fault shows on the map and in the drawer, and Reboot Node mends it', async ({ admin, drover }) => {
   await addKey(drover, 'laptop');
-  await submitCluster(drover, 'faulty');
+  await submitCluster(drover, 'faulty', { auto_repair: 'ask' });
   await expect.poll(() => drover.sql('select status from clusters'), PATIENCE).toBe('running');
   drover.run('local', 'enter', '1', 'worker-2', 'simulate-gpu-fault', 'xid', '79', '3');
   await expect.poll(() => drover.sql("select count(*) from slurm_nodes where reason like '%XID 79%'"), PATIENCE).toBe('1');

@@ -51,6 +51,12 @@ previews_jobs() {
     [[ $(json '[.preview.jobs[].id] | join(" ")') == "$2" ]]
 }
 
+previews_session_of() {
+    api POST /clusters/demo/refresh
+    api POST '/clusters/demo/nodes/login/reboot?dry_run=true' '{}'
+    [[ $(json '.preview.warnings[]') == *"At work there, at the last reading: $1."* ]]
+}
+
 @test "both nodes are shown beside the workers, and not among them" {
     wait_until 60 nodes_are '.controller.health == "Healthy" and .login.health == "Healthy"'
     assert_json '[.total, .items[].name, .controller.name, .login.name] | join(" ")' '1 worker-1 controller login'
@@ -76,6 +82,8 @@ previews_jobs() {
 @test "a reboot of the login node names the job of an srun, and waits for it" {
     job=$(on_login demo 'squeue --noheader --name=through-reboot --format=%i')
     wait_until 60 previews_jobs reboot "$job"
+    as_member ada 'setsid sleep 600 </dev/null &>/dev/null &'
+    wait_until 60 previews_session_of ada
     stale=$(json .preview.id)
     ask login reboot
     wait_until 60 waits_in_step "$operation" wait

@@ -57,6 +57,7 @@ steps_of() {
     local unused=slurm
     [[ $1 != create ]] || unused='scripts|accounts|members'
     [[ ${LAB:-} ]] || unused+='|preflight|install|volumes'
+    [[ ${LAB:-} || $1 != replace-controller ]] || unused+='|wait'
     drover operations | awk -v kind="$1" -v part="$2" -v unused="^($unused)$" '$1 == kind && $2 == part && $3 !~ unused { print $3 }'
 }
 

@@ -78,6 +78,7 @@ HeadList head_list(Context *ctx, Id cluster_id) {
             .is_silent = !row_is_null(row, "fault"),
             .is_unfinished = row_bool(row, "is_unfinished"),
             .work = row_text(row, "work"),
+            .people = fresh && !row_is_null(row, "people") ? row_texts(row, "people") : (TextList){0},
             .read_at = row_time(row, "read_at"),
             .booted_at = fresh ? row_time(row, "booted_at") : 0,
             .cpu_percent = (int)figure(row, "cpu_percent", fresh),

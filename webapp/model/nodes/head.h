@@ -15,6 +15,7 @@ typedef struct {
     bool is_silent;      // the console's last attempt got no answer
     bool is_unfinished;  // see head_swap.h
     const char *work;    // the title of its Reboot or Replace that is under way, or NULL
+    TextList people;     // who had something running there at a fresh reading
 
     Time read_at;
     Time booted_at;

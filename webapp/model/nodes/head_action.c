@@ -82,6 +82,9 @@ static const Head *begin(Context *ctx, const Cluster *cluster, const ActionReque
         preview_add(ctx, &preview->warnings,
                     "Every SSH session on it ends, and all else that runs there, such as tmux, srun and salloc.%s",
                     head->is_silent ? " It does not answer, so none of that can be waited for." : "");
+        if (head->people.count)
+            preview_add(ctx, &preview->warnings, "At work there, at the last reading: %s.",
+                        text_join(ctx->arena, head->people, ", "));
     }
     return head;
 }

@@ -112,10 +112,23 @@ static void store_xids(Context *ctx, Id node_id, const NodeReading *reading) {
            PARAMS(DB_INT(node_id), reading->boot, DB_INT(XIDS_KEPT)));
 }
 
+// Nodes are untrusted, so only the names that the console knows are kept.
+static void store_people(Context *ctx, Id node_id, const char *people) {
+    db_run(
+        ctx,
+        "with found as (select array(select login from (select login from members m join nodes n using (cluster_id)"
+        "  where n.id = $1 union select 'root') known where login = any(string_to_array($2, ' ')) order by 1) people)"
+        " update node_readings r set people = found.people from found"
+        " where node_id = $1 and r.people is distinct from found.people",
+        PARAMS(DB_INT(node_id), people));
+}
+
 bool node_reading_store(Context *ctx, Id node_id, const NodeReading *reading) {
     db_begin(ctx);
     store_machine(ctx, node_id, reading);
     store_mounts(ctx, node_id, reading);
+    if (reading->people)
+        store_people(ctx, node_id, reading->people);
     if (reading->gpu_source)
         store_gpus(ctx, node_id, reading);
     if (reading->gpu_source && !reading->gpus_are_pending)

@@ -30,6 +30,7 @@ typedef struct {
     Space disk;
     int64_t clock_offset_ms;
     LIST_OF(MountReading) mounts;
+    const char *people; // their login names, with spaces between; NULL on a worker
     OwnChecks own_checks;
     NodeFaultList node_faults; // the worst first
 

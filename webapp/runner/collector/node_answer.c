@@ -244,6 +244,8 @@ bool node_answer_parse(Arena *arena, const NodeQuestion *question, const char *t
     if (available >= 0 && available <= total)
         reading->memory = (Space){(total - available) / KIB, total / KIB};
     reading->disk = space_of(words_of_kind(arena, lines, "disk"));
+    TextList people = lines_of_kind(arena, lines, "people");
+    reading->people = people.count ? unicode_scrub(arena, bytes_of(people.items[0])) : NULL;
     read_mounts(arena, question, lines, reading);
     read_own_checks(arena, question, lines, reading);
     if (question->has_gpus)

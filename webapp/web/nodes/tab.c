@@ -141,6 +141,7 @@ void page_show_nodes(Request *request) {
                       has_gpus ? COUNT_OF(GPU_COLUMNS) : COUNT_OF(CPU_COLUMNS), NULL);
     table_add_search(request, view, &listing, total);
     table_add_pager(request, view, &listing, total);
+    view_set(view, "checks_url", url_in_cluster(request, "/checks"));
     view_set_flag(view, "has_gpus", has_gpus);
     view_set_flag(view, "simulated", request->cluster->simulated);
     frame_send(request, "console/nodes/tab.cs", view);
