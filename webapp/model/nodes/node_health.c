@@ -69,8 +69,11 @@ static void check_gpus(Context *ctx, WorkerList workers, HealthCheckList *checks
     int64_t silent = 0;
     FOR_EACH (worker, workers) {
         silent += !worker->gpus_are_sound;
-        if (worker->gpu_fault && !findings.count++)
-            findings.first = text_format(ctx->arena, "%s: %s", worker->name, worker->gpu_fault);
+        const char *fault = worker->gpu_fault;
+        FOR_EACH (device, worker->gpus)
+            fault = text_or(fault, device->problem);
+        if (fault && !findings.count++)
+            findings.first = text_format(ctx->arena, "%s: %s", worker->name, fault);
     }
     if (workers.count && workers.items[0].gpus_planned)
         *LIST_PUSH(ctx->arena, checks) =

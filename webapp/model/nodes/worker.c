@@ -171,6 +171,15 @@ static bool is_told_better(const Worker *worker, const NodeFault *fault) {
     return worker->gpu_faults.count && text_index(fault->check, LOGGED, COUNT_OF(LOGGED)) >= 0;
 }
 
+static void mark_gpu(Worker *worker, const NodeFault *fault) {
+    FOR_EACH (device, worker->gpus) {
+        if (!fault->bus || device->problem || !text_equal(device->gpu.bus, fault->bus))
+            continue;
+        device->health = HEALTH_GPU_ERROR;
+        device->problem = fault->what;
+    }
+}
+
 // Once its GPUs are judged.
 static void add_own_checks(Worker *worker, Row row, Time now) {
     NodeFaultList faults = {0};
@@ -180,6 +189,8 @@ static void add_own_checks(Worker *worker, Row row, Time now) {
     FOR_EACH (fault, faults)
         if (!is_told_better(worker, fault))
             *LIST_PUSH(row.arena, &worker->node_faults) = *fault;
+    FOR_EACH (fault, worker->node_faults)
+        mark_gpu(worker, fault);
 }
 
 static WorkerList read_workers(Context *ctx, Id cluster_id, const char *name) {

@@ -69,6 +69,8 @@ static void what_the_console_reads_itself_is_told_once(void **state) {
     const Worker *worker = worker_that_says(ctx, RAN XID COUNT);
     assert_int_equal(worker->node_faults.count, 1);
     assert_string_equal(worker->node_faults.items[0].bus, "0000:01:00");
+    assert_string_equal(worker->gpus.items[1].problem, "It has XID 79");
+    assert_string_equal(node_health_checks(ctx, cluster_id).items[0].verdict, "fault");
     worker = worker_that_says(ctx, RAN XID COUNT "xid [40.0] NVRM: Xid (PCI:0000:01:00): 79, fell off\n");
     assert_int_equal(worker->health, HEALTH_XID_ERROR);
     assert_int_equal(worker->node_faults.count, 0);
