@@ -185,7 +185,8 @@ report_gpus() {
 
 # Whose sessions a reboot would end. Of the system's accounts, only one that has a terminal.
 report_people() {
-    echo "people $(ps -eo uid=,tty=,user:32= | awk '($1 >= 1000 || $2 ~ /^pts/) && !seen[$3]++ { printf "%s ", $3 }')"
+    bounded people 5 ps -eo uid=,tty=,user:32= || return 0
+    echo "people $(awk '($1 >= 1000 || $2 ~ /^pts/) && !seen[$3]++ { printf "%s ", $3 }' <<<"$output")"
 }
 
 answer() {

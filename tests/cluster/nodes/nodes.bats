@@ -3,7 +3,7 @@ load ../../support/all
 
 setup_file() {
     start_console
-    create_cluster gpus '{"workers": 4}'
+    create_cluster gpus '{"workers": 4, "auto_repair": "ask"}'
     # It takes two time limits to be sure of a hang, so that starts now and is looked at last.
     wait_until 60 node_is worker-4 '.health == "Healthy"'
     on_node gpus worker-4 simulate-gpu-fault hang

@@ -111,10 +111,6 @@ static const Case CASES[] = {
     {"node-down in default/gpus (worker-1)", "down: Not responding", 2,
      "update slurm_nodes set state = 'DOWN', reason = 'Not responding' where name = 'worker-1'",
      "update slurm_nodes set state = 'IDLE'"},
-    {"node-down in default/gpus (worker-1)", "drained itself: It is full", 2,
-     "update slurm_nodes set reason = 'Drover: health: It is full' where name = 'worker-1';"
-     "update node_readings set own_checks = '{\"faults\": [{\"check\": \"disk\", \"what\": \"It is full\"}]}'",
-     "update node_readings set own_checks = null"},
     {"controller-not-answering in default/gpus (controller)", "timed out", 2,
      "update snapshots set fault = e'timed\\nout'", "update snapshots set fault = null"},
     {"gpu-temperature in default/gpus (worker-1)", "GPU 2 is at 85", 5,
@@ -134,6 +130,10 @@ static const Case CASES[] = {
      "update mount_readings set used_mib = 5"},
     {"failed-operation in default/gpus (operation 1)", "Scale failed: No room", 0, OPERATION("failed"),
      OPERATION("succeeded")},
+    {"node-down in default/gpus (worker-1)", "drained itself: It is full", 2,
+     "update slurm_nodes set reason = 'Drover: health: It is full' where name = 'worker-1';"
+     "update node_readings set own_checks = '{\"faults\": [{\"check\": \"disk\", \"what\": \"It is full\"}]}'",
+     "update node_readings set own_checks = null"},
 };
 
 static void each_signal_fires_once_outlasts_missing_data_and_resolves(void **state) {
