@@ -114,7 +114,7 @@ teardown() { show_console_log; }
     TOKEN=$VIEWER api POST /clusters/demo/incidents/2/approve '{}'
     assert_code 403
     api POST '/clusters/demo/incidents/2/approve?dry_run=true' '{}'
-    assert_json '[.power_cut, [.jobs[] | .id, .can_requeue]]' '[["worker-2"],["7",true]]'
+    assert_json '[.power_cut, [.jobs[] | .id, .effect]]' '[["worker-2"],["7","requeued"]]'
     local preview
     preview=$(json .preview)
     open_form $CLUSTER/incidents/2/approve
@@ -144,6 +144,16 @@ teardown() { show_console_log; }
         api POST /clusters/demo/incidents/$id/approve '{}'
         assert_code 404
     done
+}
+
+@test "the preview of a hardware fault tells the jobs that are requeued from those that are waited for" {
+    sql "insert into live_jobs (cluster_id, id, name, user_name, partition, state, gpus, nodes, output_pattern, submitted_at)
+         select clusters.id, job, 'train', 'researcher1', 'main', state, 1, '{worker-3}', output, now() from clusters,
+             (values ('20', 'RUNNING', 'out'), ('21', 'RUNNING', ''), ('22', 'FAILED', 'out'), ('23', 'RUNNING', 'out')) v (job, state, output);
+         insert into incident_jobs select 3, id, now(), name, user_name, gpus, nodes, id <> '23',
+             case state when 'FAILED' then 'ended' else 'running' end from live_jobs where id like '2_'"
+    api POST '/clusters/demo/incidents/3/approve?dry_run=true' '{}'
+    assert_json '[.power_cut, [.jobs[] | .id, .effect]]' '[[],["20","requeued","21","left","22","requeued"]]'
 }
 
 @test "the breaker's banner is on every tab until all that it halted are approved" {

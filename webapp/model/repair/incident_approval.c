@@ -32,27 +32,33 @@ static void add_workers(Context *ctx, Approval *approval, DbParams chosen) {
     }
 }
 
-// A silent worker loses all its jobs, also those that its incident has yet to record.
+// A silent worker loses all its jobs, also those that its incident has yet to record. A job that has died of the fault
+// is requeued while Slurm still has it. One that writes to a terminal is no batch job.
 static void add_jobs(Context *ctx, Approval *approval, DbParams chosen) {
     Rows rows = db_query(
         ctx,
         "with chosen as (select i.*, n.name as node from incidents i join nodes n on n.id = i.node_id" CHOSEN "),"
-        " stopped as (select j.job_id as id, j.name, j.user_name from chosen join incident_jobs j on j.incident_id = chosen.id"
-        "  where j.is_hit and j.fate = 'running'"
-        "  union select j.id, j.name, j.user_name from chosen join live_jobs j on j.cluster_id = $1 and node = any(j.nodes)"
+        " hit as (select j.job_id as id, j.name, j.user_name, false as is_cut_off"
+        "  from chosen join incident_jobs j on j.incident_id = chosen.id"
+        "  where j.is_hit and not j.is_settled and j.fate in ('running', 'ended')"
+        "  union all select j.id, j.name, j.user_name, true"
+        "  from chosen join live_jobs j on j.cluster_id = $1 and node = any(j.nodes)"
         "  where chosen.kind = 'silence' and j.state <> 'PENDING' and j.ended_at is null)"
-        " select distinct on (length(id), id) *, not exists (select from live_jobs j"
-        "  where (j.cluster_id, j.id) = ($1, stopped.id) and j.no_requeue) as can_requeue from stopped order by length(id), id",
+        " select distinct on (length(hit.id), hit.id) hit.*, case"
+        "  when (j.no_requeue or j.output_pattern = '') is not true then 'requeued'"
+        "  when is_cut_off or j.ended_at is not null then 'ended' else 'left' end as effect"
+        " from hit left join live_jobs j on (j.cluster_id, j.id) = ($1, hit.id)"
+        " order by length(hit.id), hit.id, not is_cut_off",
         chosen);
     FOR_EACH_ROW (row, rows)
-        *LIST_PUSH(ctx->arena, &approval->jobs) = (StoppedJob){
-            row_text(row, "id"), row_text(row, "name"), row_text(row, "user_name"), row_bool(row, "can_requeue")};
+        *LIST_PUSH(ctx->arena, &approval->jobs) = (StoppedJob){row_text(row, "id"), row_text(row, "name"),
+                                                               row_text(row, "user_name"), row_text(row, "effect")};
 }
 
 static const char *facts_of(Arena *arena, const Approval *approval) {
     TextList jobs = {0};
     FOR_EACH (job, approval->jobs)
-        text_list_format(arena, &jobs, "%s:%d", job->id, job->can_requeue);
+        text_list_format(arena, &jobs, "%s:%s", job->id, job->effect);
     return text_format(arena, "%s\n%s\n%s", text_join(arena, approval->incidents, " "),
                        text_join(arena, approval->power_cut, " "), text_join(arena, jobs, " "));
 }

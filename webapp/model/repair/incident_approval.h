@@ -11,7 +11,7 @@ typedef struct {
     const char *id;
     const char *name;
     const char *user;
-    bool can_requeue; // otherwise it ends
+    const char *effect; // "requeued"; or where it may not be, "ended" or "left" running
 } StoppedJob;
 
 typedef struct {

@@ -51,7 +51,7 @@ void page_approve_repair(Request *request) {
         view_set(row, "id", job->id);
         view_set(row, "name", job->name);
         view_set(row, "user", job->user);
-        view_set_flag(row, "can_requeue", job->can_requeue);
+        view_set(row, "effect", job->effect);
     }
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
     frame_send(request, "console/repair/approve.cs", view);

@@ -105,7 +105,8 @@ static const Field STOPPED_JOB_ANSWER_FIELDS[] = {
     {"id", IN(StoppedJob, id)},
     {"name", IN(StoppedJob, name)},
     {"user", IN(StoppedJob, user)},
-    {"can_requeue", IN(StoppedJob, can_requeue), .about = "Otherwise it ends."},
+    {"effect", IN(StoppedJob, effect), .choices = "requeued|ended|left",
+     .about = "One that may not be requeued ends with a silent worker. Otherwise it is left running."},
     {0},
 };
 static const Shape STOPPED_JOB_ANSWER = {ANSWER(NULL, StoppedJob), .fields = STOPPED_JOB_ANSWER_FIELDS};
@@ -113,7 +114,7 @@ static const Shape STOPPED_JOB_ANSWER = {ANSWER(NULL, StoppedJob), .fields = STO
 static const Field APPROVAL_ANSWER_FIELDS[] = {
     {"nodes", IN(Approval, nodes)},
     {"power_cut", IN(Approval, power_cut), .about = "The silent ones among them, whose power is cut."},
-    {"jobs", AS(FIELD_OBJECTS, Approval, jobs), .shape = &STOPPED_JOB_ANSWER, .about = "Those that the repair stops."},
+    {"jobs", AS(FIELD_OBJECTS, Approval, jobs), .shape = &STOPPED_JOB_ANSWER, .about = "Those that the fault has hit."},
     {0},
 };
 const Shape APPROVAL_ANSWER = {ANSWER("RepairApproval", Approval), .fields = APPROVAL_ANSWER_FIELDS};
