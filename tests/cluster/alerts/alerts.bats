@@ -10,7 +10,7 @@ setup_file() {
     export DROVER_WEBHOOK_RANGES=$RECEIVER DROVER_SMTP_URL=smtp://$RECEIVER:$SMTP_PORT DROVER_MAIL_FROM=drover@example.org
     start_console
     start_receivers
-    create_cluster gpus
+    create_cluster gpus '{"auto_repair": "off"}' # so that its faults stay
 }
 
 teardown_file() {
