@@ -16,7 +16,7 @@ setup_file() {
 }
 teardown_file() { remove_console; }
 teardown() {
-    [[ $BATS_TEST_COMPLETED ]] || at worker-1 'tail -n 20 /var/log/drover/{health,slurmd}.log /run/drover/health/found/*; squeue; sinfo -R'
+    [[ $BATS_TEST_COMPLETED ]] || at worker-1 'tail /var/log/drover/health.log; cat /run/drover/health/found/*; squeue; sinfo -R'
 }
 
 node_is() {
@@ -89,7 +89,6 @@ breaks_for_next_job() {
         "clock dcgm disk ecc mount nvlink pcie-replays pcie-width port port-flaps slowdown"'
     assert_equal "$(at controller 'srun -w worker-3 --gres=gpu:1 hostname')" worker-3
     reason_is worker-3 none
-    [[ ! ${SHOT:-} ]] || "$SHOT"
     api POST /clusters/lab/nodes/worker-3/reboot '{}'
     wait_for_operation "$(json .operation)"
     sql "update clusters set auto_repair = 'ask'"

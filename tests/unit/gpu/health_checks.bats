@@ -218,7 +218,7 @@ END
     stand_in nvidia-smi 'echo "Failed to initialize NVML"; exit 18'
     stand_in dmesg 'exit 1'
     stand_in sdiag 'kill -SEGV $$'
-    assert_equal "$(round)$(round)$(ls run/failed | xargs)" 'clock details gpus xids'
+    assert_equal "$(round)$(round)$(cd run/failed && echo *)" 'clock details gpus xids'
     stand_in nvidia-smi 'echo >>asked; until [[ -e go ]]; do sleep 0.1; done'
     # It has come back while the program still hangs, and a second job starts no second one.
     refute on_worker 'echo "$JOB_WAITS_SECONDS" >limit; bars_job'

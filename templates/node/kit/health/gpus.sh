@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The checks of a worker's GPUs. They only read what the driver has noted: none starts CUDA, so none takes GPU memory.
 # A check that returns false has failed itself, and `output` is its scratch file.
-# shellcheck disable=SC2154 # the variables of findings.sh
+# shellcheck disable=SC2153,SC2154 # the variables of findings.sh and common.sh
 
 NUMBER='^[0-9]{1,15}$'
 # DCGM's limit grows with the link's speed, and is below this for the fastest.

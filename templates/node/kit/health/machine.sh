@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The checks of a worker's InfiniBand ports, mounts, disks and clock. A local node has stand-ins for the functions that
 # read them, in templates/local/gpu/machine.sh.
-# shellcheck disable=SC2154 # the variables of findings.sh
+# shellcheck disable=SC2153,SC2154 # the variables of findings.sh and common.sh
 
 ADAPTERS=/sys/class/infiniband
 MOUNT_TABLE=/proc/self/mounts
@@ -61,7 +61,8 @@ check_ports() {
     done
     for file in "$BEST"/port-*; do
         state=${seen[${file##*/port-}]:-absent}
-        [[ $state != ACTIVE* ]] && read -r name <"$file" || continue
+        [[ $state != ACTIVE* ]] || continue
+        read -r name <"$file" || continue
         if ((now < PORTS_LATE_SECONDS)); then
             found port-late "$name" "The InfiniBand port $name has not come up yet" "$state"
         elif [[ $state == *LinkUp ]]; then
