@@ -13,5 +13,6 @@ teardown() { show_work; }
 @test "update-ssh-keys" { scenario_update-ssh-keys; }
 @test "restart-login" { scenario_restart-login; }
 @test "reconfigure" { scenario_reconfigure; }
+@test "check" { scenario_check; }
 @test "configure" { scenario_configure; }
 @test "recover" { scenario_recover; }

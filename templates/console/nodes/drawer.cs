@@ -5,7 +5,7 @@
   <dl class="facts">
     <div><dt>State</dt><dd><?cs call:node_state(node) ?></dd></div>
     <div><dt>Health</dt><dd><?cs call:node_health(node) ?></dd></div>
-    <div><dt>Allocated</dt><dd><?cs call:or_dash(node.allocated) ?><small><a href="<?cs var:node.jobs_url ?>">Its jobs</a> · <a href="<?cs var:node.logs_url ?>">Its logs</a></small></dd></div>
+    <div><dt>Allocated</dt><dd><?cs call:or_dash(node.allocated) ?><small><a href="<?cs var:node.jobs_url ?>">Its jobs</a> · <a href="<?cs var:node.logs_url ?>">Its logs</a> · <a href="<?cs var:node.checks_url ?>">Its checks</a></small></dd></div>
     <?cs call:fact("CPU", node.cpu) ?><?cs call:fact("Memory", node.host_memory) ?><?cs call:fact("Disk", node.disk) ?>
     <div><dt>Booted</dt><dd><?cs call:time(node.booted_at) ?></dd></div>
     <div><dt>Last read</dt><dd><?cs if:?node.age ?><?cs call:age(node.age) ?> ago<?cs else ?><?cs call:no_data() ?><?cs /if ?></dd></div>

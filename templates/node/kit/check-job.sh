@@ -1,5 +1,6 @@
 #!/bin/bash
-# The batch script of an active check: check-job.sh REPORT LEVEL GPUS MIB [NODE NODE]. With two nodes it tests the pair.
+# The batch script of an active check: check-job.sh REPORT LEVEL GPUS MIB CHECKS [NODE NODE]. CHECKS is how
+# many start at once. With two nodes it tests the pair.
 # shellcheck source=check-way.sh
 . "${BASH_SOURCE[0]%/*}/check-way.sh"
 # shellcheck source=check-tests.sh
@@ -15,12 +16,12 @@ exec >"$REPORTS/$1" 2>&1
 # With a trap, bash waits for the tool, which must first let go of the GPUs.
 trap 'exit 0' TERM
 if ((level > 1)); then
-    keep_giving_way &>/dev/null &
+    keep_giving_way "$5" &>/dev/null &
     lookout=$!
     trap 'kill "$lookout"' EXIT
 fi
-if (($# > 4)); then
-    [[ $5 == "$SLURMD_NODENAME" ]] && partner=$6 || partner=$5
+if (($# > 5)); then
+    [[ $6 == "$SLURMD_NODENAME" ]] && partner=$7 || partner=$6
     test_nccl_pair "$partner" "$gpus" "$mib"
     test_rdma "$partner"
 else

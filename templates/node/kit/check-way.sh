@@ -59,11 +59,11 @@ give_way() {
     done <<<"$check_jobs" | xargs --no-run-if-empty scancel || true
 }
 
-# Each check looks out for all, at random times and the more seldom the more there are. So the controller is asked about
-# every 2 s, however large the cluster, and no check depends on another.
+# keep_giving_way CHECKS: each check looks out for all, at random times and the more seldom the more there are. So one of
+# them looks every second or two, and none depends on another.
 keep_giving_way() {
-    local count=1
-    while nap "$((RANDOM % (count < 15 ? 3 * count : 45) + 1))"; do
+    local count=$1
+    while nap "$((RANDOM % (count < 30 ? 3 * count : 90) + 1))"; do
         give_way
         count=$(grep -c . <<<"${check_jobs:-}") || count=1
     done

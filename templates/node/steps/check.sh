@@ -67,7 +67,7 @@ submit() {
         --partition="$CHECK" --nodelist="$3" --nodes="${#nodes[@]}" --ntasks-per-node=1 --exclusive --mem=0 \
         --time="$minutes" --deadline="now+$((minutes + 2))minutes" --no-requeue --chdir=/ --output=/dev/null \
         --comment="Drover's active check, at no cost to anybody" "${options[@]}" \
-        --wrap="exec bash $STATE/kit/check-job.sh $1 $level $2 $(<mib) ${pair[*]}" 2>complaint); then
+        --wrap="exec bash $STATE/kit/check-job.sh $1 $level $2 $(<mib) $(grep -c . jobs) ${pair[*]}" 2>complaint); then
         echo "${said%%;*}" >"$started/$1"
         to_open+=("${closed[@]}")
     else

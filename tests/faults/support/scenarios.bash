@@ -35,6 +35,21 @@ scenario_update-ssh-keys() {
     assert_sound
 }
 
+# The worker is drained for an earlier check, so this one has to open it.
+scenario_check() {
+    sql "update clusters set auto_repair = 'off'" >/dev/null
+    inside controller scontrol update NodeName=worker-1 State=DRAIN 'Reason=Drover: failed a check: earlier'
+    strike_undo check each ask POST /actions/check '{"level": 2}'
+    assert_equal "$(inside controller sinfo --noheader --Node --format=%E)" 'Drover: failed a check: earlier'
+    inside controller scontrol update NodeName=worker-1 State=RESUME
+    strike check ask POST /actions/check '{"level": 2}'
+    assert_equal "$(sql "select count(*), count(distinct test) from check_results where operation_id = $operation")" '4|4'
+    assert_equal "$(inside controller squeue --all --noheader --states=all --name="drover-check-$operation" | wc -l)" 1
+    assert_lacks "$(inside controller bash -c 'scontrol --all show partitions; scontrol show reservations')" drover-check
+    sql "update clusters set auto_repair = 'on'" >/dev/null
+    assert_sound
+}
+
 # restart_through_faults KIND NODE DAEMON
 restart_through_faults() {
     local before

@@ -92,6 +92,7 @@ export const CALLS = {
   'POST ^/actions/restart-workers': { body: {} },
   'POST ^/actions/restart-cluster': { body: {} },
   'POST ^/actions/restart-login': { body: {} },
+  'POST ^/actions/check': { body: { level: 2, nodes: ['worker-1'] } },
   'POST ^/actions/reconfigure': { body: {} },
   'POST ^/actions/configure': { body: { ...slurm, partitions: [{ name: 'new', options: 'PriorityTier=2 #' }] } },
   'POST ^/configuration/versions/{id}/restore': { body: {}, refusedWith: 409 },

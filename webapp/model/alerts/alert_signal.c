@@ -4,6 +4,7 @@
 #include "model/billing/credit.h"
 #include "model/monitoring/snapshot.h"
 #include "model/nodes/worker_guard.h"
+#include "slurm/reservation.h"
 
 enum {
     SNAPSHOT_STALE_MS = 3 * MINUTE_MS,
@@ -122,6 +123,7 @@ static Observation observe_idle_jobs(Context *ctx, SignalScope *scope, int thres
         " from live_jobs j left join job_gpu_use u on (u.cluster_id, u.job_id, u.started_at) ="
         "  (j.cluster_id, j.id, coalesce(j.resized_at, j.started_at)) and u.read_at > $2"
         " where j.cluster_id = $1 and j.state = 'RUNNING' and j.ended_at is null and j.gpus > 0"
+        "  and j.partition is distinct from '" CHECK_JOB_NAME "'"
         " group by j.cluster_id, j.id having count(u.idle_since) = count(u.node) order by j.gpus desc, j.number, j.part",
         PARAMS(DB_INT(scope->cluster_id), DB_TIME(ctx->now - READING_STALE_MS),
                DB_TIME(ctx->now - (Time)threshold * MINUTE_MS)));
@@ -138,6 +140,7 @@ static Observation observe_pending_jobs(Context *ctx, SignalScope *scope, int th
         "  (array_agg(concat(id, ' (' || reason || ')') order by submitted_at, number, part))[1]) as summary"
         " from live_jobs, unnest(string_to_array(partition, ',')) wanted"
         " where cluster_id = $1 and state = 'PENDING' and ended_at is null and submitted_at <= $2"
+        "  and wanted <> '" CHECK_JOB_NAME "'"
         "  and coalesce(reason, '') not in ('JobHeldUser', 'BeginTime', 'Dependency', 'JobArrayTaskLimit')"
         " group by wanted order by wanted",
         PARAMS(DB_INT(scope->cluster_id), DB_TIME(ctx->now - (Time)threshold * MINUTE_MS), DB_INT(threshold)));
@@ -165,6 +168,7 @@ static Observation observe_operations(Context *ctx, SignalScope *scope, int thre
     return observe_rows(ctx,
                         "select 'operation ' || id as subject, concat(title, ' failed', ': ' || error) as summary"
                         " from operations o where cluster_id = $1 and state = 'failed' and finished_at > $2"
+                        "  and parameters ->> 'occasion' is distinct from 'schedule'"
                         "  and not exists (select from operations where cluster_id = $1 and id > o.id"
                         "   and state = 'succeeded' and kind = o.kind"
                         "   and parameters -> 'node' is not distinct from o.parameters -> 'node') order by id",

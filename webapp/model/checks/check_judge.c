@@ -184,6 +184,7 @@ typedef struct {
     TextList accusers; // its bad partners in a test that has neither cleared it nor been laid to it
     bool is_doubted;   // it has had only bad pairs in some test
     bool is_proven;
+    bool doubts_floor; // most miss it, which may be because every pair so far had a slow worker
 } Candidate;
 
 typedef LIST_OF(Candidate) CandidateList;
@@ -197,6 +198,8 @@ static Candidate describe(Arena *arena, const Findings *findings, const char *na
         candidate.answered += trial->of[TEST_RDMA].outcome != OUTCOME_ABSENT;
     }
     for (CheckTest test = TEST_NCCL_PAIR; test < TEST_COUNT; test++) {
+        const Yardstick *yardstick = &findings->yardsticks[test];
+        candidate.doubts_floor |= misses_floor(yardstick, yardstick->median);
         if (is_proven(findings, name, test)) {
             candidate.is_proven = true;
             continue;
@@ -212,7 +215,7 @@ static Candidate describe(Arena *arena, const Findings *findings, const char *na
 
 static bool wants_partner(const Candidate *one) {
     return one->is_subject && one->met.count < PARTNER_LIMIT &&
-           (one->answered < PARTNERS_WANTED || one->accusers.count);
+           (one->answered < (size_t)PARTNERS_WANTED + one->doubts_floor || one->accusers.count);
 }
 
 static bool may_meet(const Candidate *one, const Candidate *other) {

@@ -132,6 +132,7 @@ void page_show_drawer(Request *request) {
     view_set(node, "source", worker->gpu_source);
     view_set(node, "jobs_url", url_in_cluster(request, "/jobs?node=%s", worker->name));
     view_set(node, "logs_url", url_in_cluster(request, "/logs?node=%s", worker->name));
+    view_set(node, "checks_url", url_in_cluster(request, "/checks/history?node=%s", worker->name));
     view_set_flag(view, "has_gpus", worker->gpus_planned > 0);
     view_set_flag(view, "simulated", request->cluster->simulated);
     snapshot_add(request, view, "snapshot", SOURCE_CONTROLLER);
