@@ -9,6 +9,7 @@ setup_file() {
     make_file_server files
     make_vm head1 1 2048
     make_vm head2 1 2048
+    make_vm head3 1 2048
     make_worker gpu1
     make_worker gpu2
     for name in files head1 head2 gpu1 gpu2; do
@@ -225,4 +226,42 @@ SCRIPT
     wait_until 300 job_is "$(<"$LAB/steady.id")" COMPLETED
     assert_equal "$(in_home 'cat steady.runs queued.runs' | xargs)" 'worker-1 worker-1 worker-1'
     assert_equal "$(in_home 'head -n 3 steady.out' | xargs)" '1 2 3'
+}
+
+@test "a destroyed controller is replaced at another address, with its running jobs and a queue of 1,000" {
+    local running ending queued next operation
+    power_on head3
+    running=$(submit_writer kept '--nodelist=worker-1 --gpus=1 --mem=100M')
+    ending=$(submit_writer ending '--nodelist=worker-2 --mem=100M')
+    # An emulated processor would take ten minutes over as many single jobs.
+    queued=$(as_researcher "sbatch --parsable --array=1-1000 --output=/dev/null --dependency=afterany:$running --wrap 'echo \$SLURM_ARRAY_TASK_ID >>tasks'")
+    await_writing kept
+    await_writing ending
+    await_machines head3
+    register_machine head3 service
+    wait_for_machine head3 free
+    wait_until 120 copy_is_saved_after "$(as_root controller 'date +%s; scontrol requeue 67108863 &>/dev/null || true')"
+    tell_qemu "$(vm_of controller)" quit
+    end_writer ending
+
+    api POST /clusters/real/nodes/controller/replace '{}'
+    assert_code 202
+    operation=$(json .operation)
+    wait_until 1200 operation_has_ended "$operation"
+    finish "$operation"
+    assert_lacks "$(json '.steps[] | select(.name == "settle") | .note')" Held
+    rm "$LAB/controller.machine"
+    assert_equal "$(vm_of controller)" head3
+
+    await_writing kept
+    assert_contains "$(as_researcher "scontrol show job $running")" 'JobState=RUNNING'
+    wait_until 120 job_is "$ending" COMPLETED
+    assert_equal "$(as_researcher "squeue --noheader --array --jobs=$queued --format=%r | grep -cx Dependency")" 1000
+    next=$(as_researcher 'srun --nodelist=worker-2 --gpus=1 printenv SLURM_JOB_ID')
+    ((next > queued + 9000))
+    end_writer kept
+    wait_until 300 job_is "$running" COMPLETED
+    wait_until 300 in_home 'test -s tasks'
+    assert_unbroken kept
+    assert_unbroken ending
 }

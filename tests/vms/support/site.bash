@@ -150,3 +150,8 @@ await_node() {
     await_machines "$(vm_of "$1")"
     refute as_root "$1" 'grep -s unwritten /var/tmp/unwritten'
 }
+
+# copy_is_saved_after EPOCH: the console has the queue as Slurm saved it then, or later.
+copy_is_saved_after() {
+    [[ $(sql "select count(*) from controller_copies where saved_at >= to_timestamp($1)") == 1 ]]
+}
