@@ -248,7 +248,7 @@ SCRIPT
     assert_code 202
     operation=$(json .operation)
     wait_until 1200 operation_has_ended "$operation"
-    finish "$operation"
+    wait_for_operation "$operation" || { show_failure "$operation" && false; }
     assert_lacks "$(json '.steps[] | select(.name == "settle") | .note')" Held
     rm "$LAB/controller.machine"
     assert_equal "$(vm_of controller)" head3

@@ -232,14 +232,18 @@ make_copy() {
     write_manifest
 }
 
+# Replace asks beside the console's watcher.
+locked() {
+    { flock 9 && "$@"; } 9>"$NOTES/lock"
+}
+
 answer_look() {
-    [[ -e $STATE/enabled/slurmctld && ! -e $STATE/restoring ]] || refuse "slurmctld is not set up" || return
     have_changes_saved
     if [[ $1 == all ]] || queue_has_changed || accounting_has_changed; then
         [[ $1 == all ]] || ((SECONDS >= due)) || { echo later && return; }
         # A new controller has yet to save for the first time.
         [[ -e $SAVED/job_state ]] || timeout 5 scontrol requeue "$NO_SUCH_JOB" &>/dev/null
-        read_next_job_id && make_copy 5 || return
+        read_next_job_id && locked make_copy 5 || return
         [[ ! $trouble ]] || echo "trouble ${trouble:0:300}"
         cat "$NOTES/manifest"
     else
@@ -250,7 +254,7 @@ answer_look() {
 answer_last() {
     read -r next <"$STATE/halted" || return
     rm -f "$NOTES"/{queue,accounting}.read
-    make_copy 3000 && { [[ ! $trouble ]] || refuse "$trouble"; } && cat "$NOTES/manifest"
+    locked make_copy 3000 && { [[ ! $trouble ]] || refuse "$trouble"; } && cat "$NOTES/manifest"
 }
 
 answer_send() {
@@ -266,16 +270,13 @@ begin() {
     install -d -m 755 /run/drover
     umask 077
     [[ -d $CHUNKS ]] || rm -rf "$NOTES"
-    mkdir -p "$CHUNKS" "$NOTES/pieces" && exec 9>"$NOTES/lock" || return
+    mkdir -p "$CHUNKS" "$NOTES/pieces" || return
     due=0 recent_due=0 recent_seconds=0
 }
 
+# It leaves nothing on a machine that is not yet the controller, or no longer.
 answer() {
-    local status=0
+    [[ $1 != look || -e $STATE/enabled/slurmctld && ! -e $STATE/restoring ]] || refuse "slurmctld is not set up" || return
     [[ -v due && -d $CHUNKS ]] || begin || return
-    # Only Replace asks beside the console's watcher.
-    flock 9
-    "answer_$1" "${@:2}" || status=$?
-    flock --unlock 9
-    return "$status"
+    "answer_$1" "${@:2}"
 }

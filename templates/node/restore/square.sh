@@ -36,10 +36,22 @@ choose_first_job_id() {
     [[ ! $first ]] || put "$RESTORE/first-job-id" "$FIRST_JOB_ID"
 }
 
+# Of six or more tasks that wait at even steps, as in 1-21:2, squeue leaves out the last unless it is asked for by its
+# id. It fails on a lone id that does not exist, so the task before goes with it.
+list_last_tasks() {
+    awk 'split($1, id, "_") == 2 && $2 == id[1] { step[$2] = id[2] - last[$2]; last[$2] = id[2]; count[$2]++ }
+        END { for (array in count) if (count[array] >= 5 && step[array] > 1) print array "_" last[array], array "_" (last[array] + step[array]) }' \
+        restored-queue | xargs | tr ' ' ,
+}
+
 read_queue() {
-    local format
+    local format tasks
     printf -v format '%s:0 ,' JobArrayID JobID State SubmitTime UserID PriorityLong BatchFlag BatchHost RestartCnt NodeList
     queue --states=all --sort=i --Format="${format%,}" >restored-queue || no_answer
+    tasks=$(list_last_tasks)
+    [[ $tasks ]] || return 0
+    queue --states=all --jobs="$tasks" --Format="${format%,}" | awk '!seen[$1]++' restored-queue - >whole-queue || no_answer
+    mv whole-queue restored-queue
 }
 
 # Accounting was copied after the queue. 4294967294 is Slurm's "no task".
@@ -67,7 +79,7 @@ list_open_workers() {
 }
 
 judge() {
-    awk -v saved="$(<saved)" -v seen="$(<seen)" -f judge.awk evidence restored-queue | sort --unique --version-sort >"$VERDICTS"
+    awk -v saved="$(<saved)" -v seen="$(<seen)" -f judge.awk evidence restored-queue | sort --version-sort --key=2 >"$VERDICTS"
 }
 
 # judged VERDICT [WHY]

@@ -1,15 +1,18 @@
 # The copy of the controller's state, and Replace from it. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
+load ../../support/changes
 
 setup_file() {
     start_console
     create_cluster lab "{\"image\": \"$NEWER_IMAGE\"}"
 }
 teardown_file() { remove_console; }
+setup() { [[ ! -e $CONSOLE/failed ]] || skip "an earlier test failed"; }
 teardown() {
     show_console_log
     [[ ! ${BATS_TEST_COMPLETED:-} ]] || return 0
+    : >"$CONSOLE/failed"
     sql 'select fault, trouble, size, saved_at from controller_copies'
     on_controller 'tail -n 40 /var/log/drover/slurmctld.log; cat /var/lib/drover/restore/verdicts' || true
 }
@@ -20,7 +23,7 @@ on_controller() {
 
 # submit NAME OPTION...: a job that notes each of its runs, and exits with the status in /shared/NAME.end once that exists.
 submit() {
-    on_controller "sbatch --parsable --job-name=$1 --chdir=/ --output=/dev/null --mem=10M ${*:2}" >"$CONSOLE/$1.id" <<'SCRIPT'
+    on_controller "sbatch --parsable --job-name=$1 --chdir=/ --output=/dev/null --mem=10M --time=30 ${*:2}" >"$CONSOLE/$1.id" <<'SCRIPT'
 #!/bin/sh
 echo "$SLURM_JOB_NAME$SLURM_ARRAY_TASK_ID" >>/shared/runs
 until [ -s "/shared/$SLURM_JOB_NAME.end" ]; do sleep 0.5; done
