@@ -62,6 +62,10 @@ ended_as() {
     [[ $(on_controller "sacct --noheader --allocations --parsable2 --jobs=$(id_of "$1") --format=State,ExitCode") == "$2" ]]
 }
 
+history_so_far() {
+    on_controller "sacct --parsable2 --jobs=$(id_of first),$(id_of earlier) --format=JobID,State,ExitCode,End"
+}
+
 copy_has() {
     [[ $(sql "select count(*) from controller_copies where $1") == 1 ]]
 }
@@ -109,7 +113,9 @@ worker_2_has_reason() {
 }
 
 @test "a destroyed controller comes back from an old copy with its queue, and nothing runs twice" {
-    local name
+    local name history
+    submit earlier --nodelist=worker-2
+    end_with 5 earlier
     on_controller 'sacctmgr -i add qos handmade && scontrol create PartitionName=own Nodes=worker-2 MaxMemPerNode=900 &&
         scontrol create ReservationName=later StartTime=now+9days Duration=60 Users=root Nodes=worker-2'
     submit steady --nodelist=worker-1 --gpus=1
@@ -122,6 +128,8 @@ worker_2_has_reason() {
     on_controller "seq 1000 | xargs -P 4 -I {} sbatch --quiet --job-name=bulk --chdir=/ --output=/dev/null --nodelist=worker-1 \
         --exclusive --dependency=afterany:$(id_of steady) --wrap 'echo {} >>/shared/bulk'"
     wait_until 60 has_run early
+    wait_until 60 ended_as earlier 'FAILED|5:0'
+    history=$(history_so_far)
     await_copy
     sql 'update controller_copies set is_frozen = true'
 
@@ -159,12 +167,12 @@ worker_2_has_reason() {
 
     assert_contains "$(on_controller 'scontrol show partition own')" MaxMemPerNode=900
     assert_contains "$(on_controller 'scontrol show reservation later; sacctmgr --noheader show qos handmade format=name')" handmade
-    ended_as first 'CANCELLED by 0|0:0'
+    assert_equal "$(history_so_far)" "$history"
     submit fresh --nodelist=worker-1
     (($(id_of fresh) > $(id_of late) + 9000))
     wait_until 90 has_run fresh
     end_with 0 fresh
-    assert_equal "$(runs)" 'early fresh meanwhile quick steady stray tasks1'
+    assert_equal "$(runs)" 'earlier early fresh meanwhile quick steady stray tasks1'
 }
 
 preview_warns() {
@@ -193,7 +201,7 @@ preview_warns() {
     wait_until 90 on_node lab worker-1 test -s /shared/bulk
     wait_until 60 ended_as steady 'COMPLETED|0:0'
     on_controller 'scancel --name=bulk'
-    assert_equal "$(runs)" 'early fresh meanwhile quick steady stray tasks1'
+    assert_equal "$(runs)" 'earlier early fresh meanwhile quick steady stray tasks1'
 }
 
 @test "a controller that starts anew does not replace the copy" {
