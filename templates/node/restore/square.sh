@@ -1,6 +1,6 @@
 #!/bin/bash
 # Starts slurmctld on the unpacked copy, out of the other nodes' reach, and sees to it that no job runs again that may
-# have ended since. `evidence` is what the workers and the console know; an exact copy needs none. Without a copy it only
+# have ended since. `evidence` is what the workers and the console know. Without a copy it only
 # settles the first job id, and all that runs is a stray.
 # shellcheck source=../kit/service.sh
 . kit/service.sh
@@ -158,7 +158,9 @@ if [[ -e has-copy ]]; then
     service_await slurmctld 600 controller_answers
     pause_partitions
     read_queue
-    if [[ ! -e is-exact ]]; then
+    if [[ -e is-exact ]]; then
+        awk '$1 == "step" && $4 == "ended" { print "await", $2 }' evidence >"$VERDICTS"
+    else
         { list_records && list_places && list_open_workers; } >>evidence
         judge
         apply_verdicts

@@ -2,6 +2,9 @@
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/changes
+load ../../support/members
+
+export MEMBERS_CLUSTER=lab
 
 setup_file() {
     start_console
@@ -63,7 +66,7 @@ ended_as() {
 }
 
 history_so_far() {
-    on_controller "sacct --parsable2 --jobs=$(id_of first),$(id_of earlier) --format=JobID,State,ExitCode,End"
+    on_controller "sacct --parsable2 --jobs=$(id_of earlier) --format=JobID,State,ExitCode,End"
 }
 
 copy_has() {
@@ -133,6 +136,7 @@ worker_2_has_reason() {
     await_copy
     sql 'update controller_copies set is_frozen = true'
 
+    add_member ada
     submit late --hold
     for name in early quick tasks; do
         end_with 0 "$name"
@@ -168,6 +172,7 @@ worker_2_has_reason() {
     assert_contains "$(on_controller 'scontrol show partition own')" MaxMemPerNode=900
     assert_contains "$(on_controller 'scontrol show reservation later; sacctmgr --noheader show qos handmade format=name')" handmade
     assert_equal "$(history_so_far)" "$history"
+    assert_equal "$(as_member ada 'srun --nodelist=worker-1 --mem=10M --time=1 id -un')" ada
     submit fresh --nodelist=worker-1
     (($(id_of fresh) > $(id_of late) + 9000))
     wait_until 90 has_run fresh

@@ -166,7 +166,7 @@ static bool square(Run *run, const ControllerCopy *copy) {
     Id cluster_id = run->blueprint->cluster->id;
     Buffer evidence = {.arena = ctx->arena};
     buffer_format(&evidence, "%s\n", controller_copy_later_jobs(ctx, cluster_id));
-    if (!copy->is_exact && !survey_workers(run, copy->saved_at, &evidence))
+    if (!survey_workers(run, copy->saved_at, &evidence))
         return false;
     Time snapshot_at = snapshot_get(ctx, cluster_id, SOURCE_CONTROLLER).taken_at;
     Script script = step_script(run, "restore/square.sh", DATABASE_SECONDS);
