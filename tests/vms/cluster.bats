@@ -231,16 +231,16 @@ SCRIPT
 @test "a destroyed controller is replaced at another address, with its running jobs and a queue of 1,000" {
     local running ending queued next operation
     power_on head3
+    await_machines head3
+    register_machine head3 service
     running=$(submit_writer kept '--nodelist=worker-1 --gpus=1 --mem=100M')
     ending=$(submit_writer ending '--nodelist=worker-2 --mem=100M')
     # An emulated processor would take ten minutes over as many single jobs.
     queued=$(as_researcher "sbatch --parsable --array=1-1000 --output=/dev/null --dependency=afterany:$running --wrap 'echo \$SLURM_ARRAY_TASK_ID >>tasks'")
     await_writing kept
     await_writing ending
-    await_machines head3
-    register_machine head3 service
     wait_for_machine head3 free
-    wait_until 120 copy_is_saved_after "$(as_root controller 'date +%s; scontrol requeue 67108863 &>/dev/null || true')"
+    wait_until 300 copy_has_job "$queued" || fail "$(sql 'select fault, trouble, saved_at, checked_at from controller_copies')"
     tell_qemu "$(vm_of controller)" quit
     end_writer ending
 

@@ -123,6 +123,7 @@ END {
         split(step, pair, SUBSEP)
         if (!(step in placed)) print "stray", pair[1], pair[2]
     }
+    if (!saved) exit
     for (name in known) if (!(name in queued) && known_submit[name] >= saved - 1) print "lost", name
     for (job in launcher) if (job + 0 > highest && !(job in named) && launched[job] >= saved) print "lost", job
 }

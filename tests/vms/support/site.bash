@@ -151,7 +151,7 @@ await_node() {
     refute as_root "$1" 'grep -s unwritten /var/tmp/unwritten'
 }
 
-# copy_is_saved_after EPOCH: the console has the queue as Slurm saved it then, or later.
-copy_is_saved_after() {
-    [[ $(sql "select count(*) from controller_copies where saved_at >= to_timestamp($1)") == 1 ]]
+# copy_has_job ID: the console has a queue that Slurm saved after the job was submitted.
+copy_has_job() {
+    [[ $(sql "select count(*) > 0 from controller_copies, live_jobs where number = $1 and saved_at > submitted_at") == t ]]
 }
