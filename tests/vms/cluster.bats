@@ -152,6 +152,13 @@ SCRIPT
     refute on_machine files timeout 2 bash -c "exec 3<>/dev/tcp/$(machine_address gpu1)/6818"
 }
 
+@test "an active check measures RDMA between the workers, and says which tools they lack" {
+    api POST /clusters/real/actions/check '{"level": 2}'
+    wait_until 900 operation_has_ended "$(json .operation)"
+    api GET '/clusters/real/checks?latest=true'
+    assert_json '[.items[] | "\(.test) \(.verdict) \(.bandwidth > 0)"] | unique | join(", ")' 'dcgm not_run false, nccl not_run false, nccl_pair not_run false, rdma passed true'
+}
+
 @test "a hung NFS server is shown, holds up neither the console nor Slurm, and costs a job no line" {
     local job
     job=$(submit_writer steady '--nodelist=worker-1 --exclusive')

@@ -213,7 +213,7 @@ write_manifest() {
 # A job whose script is missing fails, and one whose account is missing waits for ever. So the queue comes first, then
 # the scripts, then accounting. Where only accounting fails, the queue is still copied, beside the older records.
 make_copy() {
-    local began=$SECONDS
+    local began=$SECONDS rest
     if queue_has_changed; then
         rm -f "$NOTES/queue.read" "$NOTES/manifest"
         [[ -s $SAVED/drover-lineage ]] || { cat /proc/sys/kernel/random/uuid >"$SAVED/drover-lineage" && sync "$SAVED/drover-lineage"; } || return
@@ -222,13 +222,14 @@ make_copy() {
         stat --format=%Y "$SAVED/job_state" >"$NOTES/queue.saved" && make_piece queue archive_queue && copy_job_files &&
             make_piece settings archive_settings && mv "$NOTES"/queue.{trying,read} || return
     fi
-    # A long queue gets more rest than work.
-    due=$((SECONDS + 3 + 3 * (SECONDS - began)))
     trouble=''
     if accounting_has_changed && ! copy_accounting "$1" &>"$NOTES/complaint"; then
         trouble="The accounting database could not be copied: $(tail -n 1 "$NOTES/complaint")"
         [[ -e $NOTES/pieces/accounts ]] || refuse "$trouble" || return
     fi
+    # A long queue gets more rest than work.
+    rest=$((3 + 2 * (SECONDS - began)))
+    due=$((SECONDS + (rest < 30 ? rest : 30)))
     write_manifest
 }
 

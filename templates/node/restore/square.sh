@@ -133,7 +133,7 @@ close_lost_records() {
 
 drain_for_strays() {
     local worker
-    for worker in $(awk '$1 == "stray" { print $3 }' "$VERDICTS" | sort -u); do
+    awk '$1 == "stray" { print $3 }' "$VERDICTS" | sort -u | while read -r worker; do
         ! grep -qx "open $worker" evidence || scontrol update "NodeName=$worker" State=DRAIN "Reason=$STRAY_REASON"
     done
 }

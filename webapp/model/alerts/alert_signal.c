@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/billing/credit.h"
+#include "model/clusters/controller_copy.h"
 #include "model/monitoring/snapshot.h"
 #include "model/nodes/worker_guard.h"
 #include "slurm/reservation.h"
@@ -109,6 +110,16 @@ static Observation observe_controller(Context *ctx, SignalScope *scope, int thre
     return seen;
 }
 
+// A controller that does not answer has an alert of its own.
+static Observation observe_copy(Context *ctx, SignalScope *scope, int threshold) {
+    (void)threshold;
+    Observation seen = {.blind = !controller_is_heard(ctx, scope)};
+    ControllerCopy copy = controller_copy_find(ctx, scope->cluster_id);
+    if (!seen.blind && (copy.is_stale || copy.fault))
+        note(ctx, &seen, "controller", text_or(copy.fault, "Its copy has not been renewed for two minutes"));
+    return seen;
+}
+
 // A job that is idle, but not yet for long enough, is reported as unknown and not as well. Its idle time starts anew
 // after a gap in the readings, and that must not resolve its alert.
 static Observation observe_idle_jobs(Context *ctx, SignalScope *scope, int threshold) {
@@ -209,6 +220,9 @@ const AlertSignal ALERT_SIGNALS[] = {
      .in_any_life = true, .observe = observe_operations},
     {"low_credit", "Low credit", "The project's credit will not last this long. It needs no cluster.", "h", YEAR_HOURS,
      LOW_CREDIT_HOURS, .of_project = true, .slow = true, .observe = observe_credit},
+    {"copy_stale", "Controller's copy out of date",
+     "Drover cannot renew its copy of the controller's queue and accounting database.", .slow = true,
+     .observe = observe_copy},
 };
 const size_t ALERT_SIGNAL_COUNT = COUNT_OF(ALERT_SIGNALS);
 

@@ -90,6 +90,10 @@ finish_starting() {
     [[ ! -s $UNSAVED ]] || restore_unsaved "$(<"$UNSAVED")"
     [[ ! -s $MISSING ]] || wait_while_serving 600 drop_stand_ins
     wait_while_serving 86400 test ! -e "$RESTORING"
+    if $needs_first_id; then
+        wait_while_serving 600 reconfigure_in_place
+        let_in_other_nodes
+    fi
     ! $holds || wait_until 120 serving_and workers_have_registered || echo "Starting jobs, though a worker has not registered"
     ln -sfn slurm.conf "$LINK"
     ! differs "$AMENDED" "$SLURM_CONF_FILE" || wait_while_serving 600 reconfigure_in_place
@@ -178,7 +182,12 @@ elif miscounts_gpus; then
     holds=true
     hold_scheduling
 fi
-[[ ! -s $FIRST_JOB_ID ]] || amend FirstJobId "$(<"$FIRST_JOB_ID")"
+needs_first_id=false
+if [[ -s $FIRST_JOB_ID ]]; then
+    amend FirstJobId "$(<"$FIRST_JOB_ID")"
+    # Slurm heeds it only as it reads a saved queue, so without one it takes a reconfigure before the first submission.
+    [[ -e $RESTORING ]] || { needs_first_id=true && shut_out_other_nodes; }
+fi
 ln -sfn "$AMENDED" "$LINK"
 if [[ -e admitted ]]; then
     end_old_reservation &

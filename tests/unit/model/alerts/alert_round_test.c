@@ -134,6 +134,9 @@ static const Case CASES[] = {
      "update slurm_nodes set reason = 'Drover: health: It is full' where name = 'worker-1';"
      "update node_readings set own_checks = '{\"faults\": [{\"check\": \"disk\", \"what\": \"It is full\"}]}'",
      "update node_readings set own_checks = null"},
+    {"controller-copy in default/gpus (controller)", "No space left", 5,
+     "insert into controller_copies (cluster_id, fault) select id, 'No space left' from clusters",
+     "update controller_copies set fault = null"},
 };
 
 static void each_signal_fires_once_outlasts_missing_data_and_resolves(void **state) {
