@@ -14,3 +14,5 @@
 . "$checkout/tests/faults/support/scenarios.bash"
 # shellcheck source=mishaps.bash
 . "$checkout/tests/faults/support/mishaps.bash"
+# shellcheck source=repairs.bash
+. "$checkout/tests/faults/support/repairs.bash"

@@ -4,6 +4,7 @@
 --   KIND STEP end    after its work, before its success is stored
 --   KIND - finish    after all steps, before the operation's outcome is stored
 --   KIND - request   in the request that asks for the operation
+--   incident - step  before any step of an incident is stored, unless its text is among the passed ones
 
 -- A held statement must notice that its client was killed.
 alter database drover set client_connection_check_interval = '20ms';
@@ -38,6 +39,22 @@ create trigger hold_finish after update of finished_at on operations
     for each row execute function faults.hold_operation('finish');
 create trigger hold_request after insert on operations
     for each row execute function faults.hold_operation('request');
+
+create table faults.passed_steps (digest text primary key);
+
+create function faults.hold_incident() returns trigger language plpgsql as $$
+begin
+    while exists (select from faults.stops where point = 'incident - step')
+        and not exists (select from faults.passed_steps where digest = md5(new.text)) loop
+        perform set_config('application_name', 'held at step ' || md5(new.text), true), pg_sleep(0.03);
+    end loop;
+    return null;
+end $$;
+
+create trigger hold_incident after insert on incident_steps for each row execute function faults.hold_incident();
+
+create view faults.held_steps as
+    select right(application_name, 32) as digest from pg_stat_activity where application_name like 'held at step %';
 
 create view faults.reached as
     select point from faults.stops join pg_stat_activity on application_name = 'held at ' || point;
