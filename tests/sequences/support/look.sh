@@ -21,6 +21,7 @@ settings=$(scontrol show config)
 part settings echo "$settings"
 part qos sacctmgr --parsable2 show qos
 part associations sacctmgr --parsable2 show associations
-# Asked by time, sacct leaves out the jobs that never became eligible.
-numbers=$(seq --separator=, "$(sed -n 's/^NEXT_JOB_ID *= //p' <<<"$settings")")
+# Asked by time, sacct leaves out the jobs that never became eligible. Ids jump when the controller is replaced.
+sed -n 's/^NEXT_JOB_ID *= //p' <<<"$settings" >>/shared/next-job-ids
+numbers=$(awk '{ for (id = $1 - 50; id <= $1; id++) if (id > 0 && !seen[id]++) print id }' /shared/next-job-ids | paste -sd ,)
 part runs sacct --allusers --allocations --duplicates --parsable2 --jobs="$numbers" --format=JobID,State,End,JobName,Submit
