@@ -3,7 +3,7 @@
 # checks add to a job's start. Each round has a new cluster of three workers.
 #
 #   SLURM_ALONE  `no` leaves out the comparison, which waits for Slurm's timers: about eight minutes, beside the rounds.
-# shellcheck disable=SC2016 # the nodes' shells expand them
+# shellcheck disable=SC2016,SC2154 # variables of the nodes' shells, and of the support files
 # shellcheck source=support/bench.bash
 . "$(dirname "$0")/support/bench.bash"
 # shellcheck source=../support/jobs.bash

@@ -9,7 +9,6 @@ setup_file() {
     create_subject '{"plan": "local-gpu8", "workers": 3}'
 }
 
-# shellcheck disable=SC2034 # for the support files
 setup() { cluster=lab; }
 teardown_file() { remove_hosts; }
 teardown() {

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2154 # variables of the other support files
+# shellcheck disable=SC2034,SC2154 # variables of the other support files
 # Repairs, on a subject with three GPU workers. They need tests/support/repair.bash. The job on worker-1 is a bystander.
 
 # start_victim WORKER: sets `job`, which is free to run again on the other one.
