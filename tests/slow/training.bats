@@ -69,3 +69,13 @@ freeze_while_saving() {
     wait_until 180 answer_has /clusters/torch/incidents '[.items[].state] == ["resolved", "resolved", "resolved"]'
     wait_until 60 workers_are_in_service
 }
+
+@test "a requeued job's srun starts on the very worker that lost its power under it, where PMIx has left its socket" {
+    start_watchful_job 1 --nodelist=worker-4
+    on_node torch worker-4 test -S "/var/lib/drover/slurmd/spool/stepd.slurm.pmix.$job.0"
+    drover local fail "$(cluster_id torch)" worker-4 off
+    drover local boot "$(cluster_id torch)" worker-4
+    wait_until 200 has_tasks "$job" 2
+    finish_job "$job"
+    wait_until 60 job_is "$job" COMPLETED 1
+}

@@ -7,6 +7,8 @@
 . /var/lib/drover/kit/evict.sh
 # shellcheck source=../gpus.sh
 . /var/lib/drover/kit/gpus.sh
+# shellcheck source=../dead-steps.sh
+. /var/lib/drover/kit/dead-steps.sh
 log_as slurmd
 
 REBOOTED='Node unexpectedly rebooted'
@@ -114,6 +116,7 @@ if [[ -e slurmd/has-run ]]; then
     wait_until 300 controller_is_reachable || die "The controller does not answer"
     [[ -d $CONTAINERS ]] || wait_until 60 fail_jobs_from_before_boot || echo "Starting without a look at its jobs"
 fi
+[[ -d $CONTAINERS ]] || remove_dead_steps_files
 mkdir -p /run/drover
 if ((devices)) && [[ ! -d $CONTAINERS ]]; then
     wait_for_gpus
