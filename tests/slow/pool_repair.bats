@@ -24,7 +24,7 @@ setup_file() {
 
 setup() { cluster=demo; }
 teardown_file() { remove_console; }
-teardown() { show_console_log && show_machine_logs; }
+teardown() { show_console_log && show_repairs && show_machine_logs; }
 
 slurm() {
     on_machine head1 "$@"

@@ -15,7 +15,7 @@ setup() {
 }
 
 teardown() {
-    show_console_log
+    show_console_log && show_repairs
     api POST "/clusters/$cluster/actions/terminate" '{}'
     wait_for_operation "$(json .operation)"
 }

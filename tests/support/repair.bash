@@ -72,3 +72,12 @@ reconnect() {
 boot_of() {
     on_node "$cluster" "$1" cut -d ' ' -f 22 /proc/1/stat
 }
+
+# For teardown.
+show_repairs() {
+    say '--- incidents, their steps and jobs, and the queue'
+    sql "select id, node_id, kind, state, phase, note from incidents; select incident_id, at::time(0), text from incident_steps order by id;
+         select incident_id, job_id, is_hit, fate, note from incident_jobs"
+    slurm squeue --all --states=all --format='%i %T %r %N %E' || true
+    slurm sinfo --Node --format='%N %T %E' || true
+}

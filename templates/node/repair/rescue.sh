@@ -139,7 +139,10 @@ judge() {
     verdict=ended time=0
     read_job "$id" || return 0
     case ${job[JobState]} in
-    COMPLETING) verdict=stopping ;;
+    COMPLETING)
+        verdict=stopping
+        ! has_any killed || hit=hit
+        ;;
     PENDING | REQUEUE*) judge_pending ;;
     *)
         time=${job[EndTime]}

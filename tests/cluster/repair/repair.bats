@@ -9,7 +9,7 @@ setup_file() {
 }
 setup() { cluster=heal; }
 teardown_file() { remove_console; }
-teardown() { show_console_log; }
+teardown() { show_console_log && show_repairs; }
 
 @test "after XID 79 a two-node job runs again elsewhere, its neighbour runs to its end, and the worker returns" {
     slurm scontrol update NodeName='worker-[3-4]' State=DRAIN Reason=spare
@@ -49,7 +49,7 @@ teardown() { show_console_log; }
     wait_until 60 job_is "$kept" RUNNING 0
     start_watchful_job 1 --gpus=1 --no-requeue
     own_fault=$(submit_job heal "$dying" --gpus=1)
-    dependent=$(submit_job heal true --dependency="afterok:${died%_*}")
+    dependent=$(submit_job heal true --dependency="afterok:$died")
     wait_until 60 job_is "$own_fault" RUNNING 0
     slurm scontrol update NodeName='worker-[2-4]' State=RESUME
     node_id=$(sql "select id from nodes where name = 'worker-1'")

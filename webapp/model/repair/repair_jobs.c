@@ -104,7 +104,7 @@ RescueOrder repair_jobs_order(Context *ctx, const Repair *repair, Reach reach) {
 
 typedef struct {
     const char *word; // the script's
-    const char *fate;
+    const char *fate; // NULL leaves it as it is
     const char *note;
     const char *step; // follows "Job N "
     bool is_settled;
@@ -112,7 +112,7 @@ typedef struct {
 
 static const Verdict VERDICTS[] = {
     {"running", .fate = "running"},
-    {"stopping", .fate = "running"},
+    {"stopping", .fate = NULL},
     {"stays", "running", "It may not be requeued, so it is left to its owner",
      .step = "is left running: it may not be requeued"},
     {"requeuing", "requeued", .step = "is requeued"},
@@ -157,8 +157,8 @@ static void record_job(Context *ctx, const Repair *repair, TextList words) {
             "with old as (select *, to_timestamp(nullif($9::bigint, 0)) as at from incident_jobs"
             "  where (incident_id, job_id, started_at) = ($1, $2, to_timestamp($3)) and not is_settled)"
             " update incident_jobs j set is_hit = j.is_hit or $4, note = $6, is_settled = $7,"
-            "  fate = $5,"
-            "  stopped_at = coalesce(j.stopped_at, case when $5 <> 'running' then coalesce((select min(ended_at)"
+            "  fate = coalesce($5, j.fate),"
+            "  stopped_at = coalesce(j.stopped_at, case when $5 is distinct from 'running' then coalesce((select min(ended_at)"
             "   from finished_jobs where (cluster_id, id, started_at) = ($8, $2, j.started_at)), at, now()) end),"
             "  restarted_at = case when $5 = 'restarted' then at end"
             " from old where (j.incident_id, j.job_id, j.started_at) = (old.incident_id, old.job_id, old.started_at)"

@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/access/audit.h"
+#include "model/monitoring/watch.h"
 
 static const char *const NAMES[REPAIR_MODE_COUNT] = {"on", "ask", "off"};
 
@@ -16,7 +17,8 @@ RepairMode repair_mode_of(Context *ctx, Id cluster_id) {
 
 static bool store(Context *ctx, const Project *project, const Cluster *cluster, const char *name) {
     return project_require_role(ctx, project, ROLE_ADMIN) &&
-           db_run(ctx, "update clusters set auto_repair = $2 where id = $1", PARAMS(DB_INT(cluster->id), name));
+           db_run(ctx, "update clusters set auto_repair = $2 where id = $1", PARAMS(DB_INT(cluster->id), name)) &&
+           watch_ask_refresh(ctx, cluster->id); // workers hear of the mode with their next reading
 }
 
 bool repair_mode_set(Context *ctx, const Project *project, const Cluster *cluster, const char *name) {
