@@ -9,7 +9,7 @@ load ../support/changes
 setup_file() {
     local name
     start_lab
-    boot_machines first second third fourth node1
+    boot_machines first second third fourth node1 node2
     start_console
     add_site "$(jq -nc --arg attach_command "LAB='$LAB' '$checkout/tests/machines/support/attach'" \
         '{$attach_command, public_addresses: ["10.77.0.200/30"]}')"
@@ -17,10 +17,12 @@ setup_file() {
         register_machine "$name" service
         wait_for_machine "$name" free
     done
-    register_machine node1 lab-cpu
-    wait_for_machine node1 free
+    for name in node1 node2; do
+        register_machine "$name" lab-cpu
+        wait_for_machine "$name" free
+    done
     add_volume srv '{"source": "/srv"}'
-    create_cluster lab "$(lab_cluster '{"workers": 1, "slurm": {"extra_conf": "DefMemPerCPU=50"}}')"
+    create_cluster lab "$(lab_cluster '{"auto_repair": "ask", "slurm": {"extra_conf": "DefMemPerCPU=50"}}')"
 }
 
 teardown_file() { remove_console; }
@@ -40,6 +42,12 @@ holds() {
 
 key_at() {
     ssh-keyscan -t ed25519 "$1" 2>/dev/null | grep -v '^#' | cut -d ' ' -f 2-
+}
+
+is_wholly_applied() {
+    api POST /clusters/lab/refresh
+    api GET /clusters/lab
+    [[ $(json '.partly_applied | length') == 0 ]]
 }
 
 has_ended_well() {
@@ -67,7 +75,7 @@ has_ended_well() {
     api GET /clusters/lab
     assert_equal "$(json --compact-output .ssh)" "$ssh"
     assert_equal "$(key_at "$host")" "$key"
-    assert_equal "$(on_login lab 'hostname && srun hostname' | xargs)" 'third node1'
+    assert_equal "$(on_login lab 'hostname && srun --nodelist=worker-1 hostname' | xargs)" 'third node1'
 
     wait_for_machine second held
     assert_equal "$(on_machine second cat /root/notes)" thesis
@@ -78,15 +86,16 @@ has_ended_well() {
 }
 
 @test "a running job and a waiting srun find a controller at another address" {
-    job=$(on_login lab "sbatch --parsable --exclusive --chdir=/ --output=/dev/null \
+    job=$(on_login lab "sbatch --parsable --nodelist=worker-1 --exclusive --chdir=/ --output=/dev/null \
         --wrap 'until [ -e /run/may-end ]; do sleep 1; done; srun touch /run/step-ran'")
     wait_until 60 job_is lab "$job" RUNNING
-    on_login lab 'setsid srun --job-name=waits --chdir=/ hostname </dev/null &>/root/waited &'
+    on_login lab 'setsid srun --nodelist=worker-1 --job-name=waits --chdir=/ hostname </dev/null &>/root/waited &'
     wait_until 60 on_login lab 'squeue --noheader --name=waits | grep -q .'
     since=$(sql "select now() + interval '7 seconds'")
     wait_until 120 holds "(select checked_at > '$since' from controller_copies)"
 
     kill_machine first
+    kill_machine node2
     replace controller
     assert_equal "$(machine_of lab controller)" fourth
     assert_undisturbed lab "$job"
@@ -94,8 +103,12 @@ has_ended_well() {
     wait_until 60 has_ended_well "$job"
     on_machine node1 test -e /run/step-ran
     wait_until 90 on_login lab 'grep -qx node1 /root/waited'
-    api GET /clusters/lab
-    assert_json '.partly_applied | tojson' '[]'
+}
+
+@test "a worker that was off meanwhile follows" {
+    boot_machines node2
+    wait_until 120 is_wholly_applied
+    assert_equal "$(on_login lab 'srun --immediate=60 --nodelist=worker-2 hostname')" node2
 }
 
 @test "the old controller finds at its boot that it has been replaced, and the console then stops it for good" {
@@ -115,7 +128,7 @@ has_ended_well() {
     finish_check lab succeeded
     assert_equal "$(machine_of lab controller) $(machine_of lab login)" 'fourth third'
     change lab reconfigure
-    assert_equal "$(on_login lab 'srun hostname')" node1
+    assert_equal "$(on_login lab 'srun --nodelist=worker-1 hostname')" node1
 }
 
 @test "a machine that was the login node in another's place shows its own host key again once it is released" {
@@ -123,4 +136,26 @@ has_ended_well() {
     assert_released third fourth
     assert_equal "$(key_at "$(machine_address third)")" "$(cut -d ' ' -f 1,2 "$(machine_root third)/etc/ssh/ssh_host_ed25519_key.pub")"
     assert_equal "$(sql 'select count(lent_host_key) from machines')" 0
+}
+
+@test "a living machine that is both is rebooted, and replaced as both" {
+    sql "update machines set maintenance_reason = 'Kept back' where name in ('third', 'fourth')"
+    create_cluster one "$(lab_cluster '{"workers": 1}')"
+    sql 'update machines set maintenance_reason = null'
+    job=$(on_login one "sbatch --parsable --chdir=/ --output=/dev/null --wrap 'sleep 900'")
+    wait_until 60 job_is one "$job" RUNNING
+    api GET /clusters/one
+    host=$(json .ssh.host)
+    key=$(key_at "$host")
+    for action in reboot replace; do
+        waiting=$(on_login one 'sbatch --parsable --hold --wrap true')
+        api POST "/clusters/one/nodes/login/$action" '{}'
+        assert_code 202
+        finish "$(json .operation)"
+        assert_equal "$(job_field one "$waiting" State)" PENDING
+        assert_undisturbed one "$job"
+    done
+    assert_equal "$(machine_of one controller)" third
+    assert_equal "$(key_at "$host")" "$key"
+    refute on_machine first pgrep --exact slurmctld
 }

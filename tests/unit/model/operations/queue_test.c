@@ -1,6 +1,7 @@
 #include "support/database.h"
 
 #include "db/db.h"
+#include "model/nodes/head_swap.h"
 #include "model/operations/queue.h"
 
 static Id add_cluster(Context *ctx, const char *name) {
@@ -55,6 +56,29 @@ static void a_waiting_operation_gives_up_its_turn(void **state) {
     claim_expecting(ctx, waiting);
 }
 
+static Id add_replacement(Context *ctx, Id cluster_id) {
+    return operation_queue(
+        ctx, &(OperationRequest){.kind = "replace-controller", .title = "Replace", .cluster_id = cluster_id});
+}
+
+static void a_new_controller_goes_first_and_other_work_waits_until_it_has_its_state(void **state) {
+    Context *ctx = *state;
+    Id cluster = add_cluster(ctx, "one");
+    db_run(ctx,
+           "insert into nodes (cluster_id, name, is_controller, address) values ($1, 'controller', true, '10.0.0.1')",
+           PARAMS(DB_INT(cluster)));
+    Id other = add_operation(ctx, cluster);
+    Claim claim = claim_expecting(ctx, add_replacement(ctx, cluster));
+    assert_true(head_swap_begin(ctx, nodes_of_cluster(ctx, cluster).items));
+    queue_finish(ctx, &claim, OPERATION_FAILED, (Failure){0});
+    assert_nothing_to_claim(ctx);
+
+    claim = claim_expecting(ctx, add_replacement(ctx, cluster));
+    assert_true(head_swap_finish(ctx, cluster, NODE_CONTROLLER));
+    queue_finish(ctx, &claim, OPERATION_SUCCEEDED, (Failure){0});
+    claim_expecting(ctx, other);
+}
+
 static void a_runner_that_outsleeps_its_lease_can_write_no_more(void **state) {
     Context *ctx = *state;
     Context *stale = database_other_context(ctx);
@@ -94,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DATABASE_TEST(a_cluster_has_one_operation_at_a_time_in_order),
         DATABASE_TEST(a_waiting_operation_gives_up_its_turn),
+        DATABASE_TEST(a_new_controller_goes_first_and_other_work_waits_until_it_has_its_state),
         DATABASE_TEST(a_runner_that_outsleeps_its_lease_can_write_no_more),
         DATABASE_TEST(a_dead_runner_loses_its_claim_before_the_lease_ends),
         DATABASE_TEST(handing_back_is_no_interruption),
