@@ -26,8 +26,10 @@
   <div class="card-title node-map-title">
     <h2 id="metrics-title">Node-Level Metrics<?cs if:?has_gpus ?> (DCGM)<?cs /if ?> <?cs if:?simulated ?><?cs call:simulated_tag() ?><?cs /if ?></h2>
     <span class="muted"><?cs if:?age ?>Read <?cs if:?sources ?>from <?cs var:sources ?> <?cs /if ?>at most <?cs call:age(age) ?> ago<?cs else ?>No fresh readings<?cs /if ?></span>
-    <?cs call:link_button(checks_url, "Active checks", "list-checks", "quiet") ?>
-    <?cs call:repair_links() ?>
+    <div class="buttons">
+      <?cs call:link_button(checks_url, "Active checks", "list-checks", "quiet") ?>
+      <?cs call:repair_links() ?>
+    </div>
   </div>
   <div class="toolbar">
     <?cs call:table_search("Search name or reason") ?>

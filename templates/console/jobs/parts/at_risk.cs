@@ -14,6 +14,7 @@
     <p class="muted"><?cs if:?at_risk.snapshot.trouble ?><?cs var:at_risk.snapshot.trouble ?>. <?cs /if ?><?cs
       if:!?at_risk.snapshot.age ?>Which jobs are running is not known.<?cs
       elif:?at_risk.jobs ?>As of <?cs call:age(at_risk.snapshot.age) ?> ago.<?cs
+      elif:?at_risk.is_interactive ?>No job of srun or salloc was in the queue <?cs call:age(at_risk.snapshot.age) ?> ago.<?cs
       else ?>No job was running <?cs call:age(at_risk.snapshot.age) ?> ago.<?cs /if ?></p>
   </div>
 <?cs /if ?>
