@@ -10,8 +10,8 @@ echo '# Drover writes this file; changes to it are lost.' >host-keys.conf
 count=0
 while read -r key; do
     count=$((count + 1))
-    base64 --decode <<<"$key" >key
-    put key "$STATE/host-keys/$count" 600
+    base64 --decode <<<"$key" >decoded
+    put decoded "$STATE/host-keys/$count" 600
     echo "HostKey $STATE/host-keys/$count" >>host-keys.conf
 done < <(grep . keys)
 read -r _ shown _ <<<"$(<shown-key)"

@@ -1,5 +1,5 @@
 # Reboot and Replace of the login node, and Reboot of the controller. The tests build on each other.
-# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
+# shellcheck disable=SC2154,SC2016,SC2030,SC2031 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/changes
 load ../../support/members
