@@ -40,3 +40,11 @@ must_stay_up() {
     is_before_24 "$1" && awk -v name="$2" '
         $2 == "COMPLETING" || $5 == name && ($4 > 1 || $1 ~ /[+]/) { found = 1 } END { exit !found }' <<<"$3"
 }
+
+# requeue_heterogeneous PROGRAM JOBS, as above, before their node is set down. Where that is the only node of a part,
+# Slurm would leave the later parts running their old run. Before 24, `must_stay_up` holds instead.
+requeue_heterogeneous() {
+    ! is_before_24 "$1" || return 0
+    awk '$2 != "COMPLETING" && sub(/[+].*/, "", $1) && !seen[$1]++ { print $1 }' <<<"$2" |
+        xargs --no-run-if-empty --max-args=1 scontrol requeue Incomplete || true
+}

@@ -47,6 +47,7 @@ give_up_on_its_jobs() {
     jobs=$(queue --nodelist="$node" --states="$HOLDING,COMPLETING" --format='%i %T %S %D %B') || no_answer
     ! awk -v cleared="$(cleared_at "$node")" '$2 != "COMPLETING" && $3 > cleared { found = 1 } END { exit !found }' <<<"$jobs" || return 0
     [[ $jobs ]] && ! must_stay_up slurmctld "$node" "$jobs" || return 0
+    requeue_heterogeneous slurmctld "$jobs"
     scontrol update "NodeName=$node" State=DOWN "Reason=${reasons[$node]}"
     read_nodes
 }

@@ -102,6 +102,7 @@ fail_jobs_from_before_boot() {
         return
     fi
     [[ ! $record =~ $'\n   Reason='([^$'\n']+)\ \[ ]] || reason=${BASH_REMATCH[1]}
+    requeue_heterogeneous slurmd "$jobs"
     scontrol update "NodeName=$name" State=DOWN "Reason=$reason"
 }
 
