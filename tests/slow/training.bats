@@ -18,7 +18,7 @@ setup() { cluster=torch; }
 teardown_file() { remove_console; }
 teardown() {
     show_console_log
-    slurm bash -c 'squeue; sinfo --list-reasons; tail -n 40 /shared/train-*.out'
+    [[ ${BATS_TEST_COMPLETED:-} ]] || slurm bash -c 'squeue; sinfo --list-reasons; tail -n 40 /shared/train-*.out'
 }
 
 output_of() {
