@@ -23,7 +23,7 @@ open_worker() {
 close_workers() {
     local note name
     for note in "$OPENED"/*.reason; do
-        name=${note##*/} name=${name%.reason}
+        name=$(basename "$note" .reason)
         read_nodes
         [[ ! -v reasons[$name] ]] || is_held_by_person "$name" ||
             scontrol update "NodeName=$name" State=DRAIN "Reason=$(<"$note")"
@@ -35,7 +35,7 @@ close_workers() {
 end_reservations() {
     local records name
     records=$(records_of reservations) || no_answer
-    for name in $(grep -oE "^ReservationName=$CHECK-[0-9]+" <<<"$records"); do
-        scontrol delete "$name" 2>/dev/null || true
-    done
+    while read -r name _; do
+        [[ $name != "ReservationName=$CHECK-"* ]] || scontrol delete "$name" 2>/dev/null || true
+    done <<<"$records"
 }

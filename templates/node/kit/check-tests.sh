@@ -80,11 +80,11 @@ rdma_ports() {
 
 # write_to PARTNER OUR_PORT THEIR_PORT TCP_PORT: the client has no way to wait for its server.
 write_to() {
-    local options=(--port="$4" --size=1048576 --duration=4 --report_gbits --CPU-freq) said status attempt
-    on_partner "$1" timeout 30 ib_write_bw --ib-dev="${3% *}" --ib-port="${3#* }" "${options[@]}" &>/dev/null &
+    local options=(--port="$4" --size=1048576 --tx-depth=16 --duration=4 --report_gbits --CPU-freq) said status attempt
+    on_partner "$1" timeout 70 ib_write_bw --ib-dev="${3% *}" --ib-port="${3#* }" "${options[@]}" &>/dev/null &
     for ((attempt = 0; attempt < 50; attempt++)); do
         sleep 0.2
-        said=$(timeout 20 ib_write_bw --ib-dev="${2% *}" --ib-port="${2#* }" "${options[@]}" "$1" 2>&1) && status=0 || status=$?
+        said=$(timeout 60 ib_write_bw --ib-dev="${2% *}" --ib-port="${2#* }" "${options[@]}" "$1" 2>&1) && status=0 || status=$?
         [[ $said == *"Couldn't connect"* ]] || break
     done
     ((status == 0)) || kill "$!" 2>/dev/null

@@ -29,7 +29,7 @@ find_obstacle() {
         obstacle="Slurm does not know $1"
     elif [[ $state == *NOT_RESPONDING* ]]; then
         obstacle="$1 does not answer Slurm"
-    elif [[ ${cpus_in_use[$1]} != 0 || $state == *COMPLETING* ]]; then
+    elif [[ ${cpus_in_use[$1]:-} != 0 || $state == *COMPLETING* ]]; then
         obstacle="$1 has a job"
     elif may_open "$1"; then
         return 0
@@ -113,7 +113,7 @@ report_jobs() {
         '') echo "job $id: over Its job ended early" ;;
         *) [[ $comment == "$GAVE_WAY"* ]] && echo "job $id: over $comment" || echo "job $id: over Its job ended as $state" ;;
         esac
-    done <jobs
+    done <./jobs
 }
 
 report_free() {
@@ -153,7 +153,7 @@ to_open=()
 survey
 while read -r id gpus nodes; do
     [[ ! $id || -s $started/$id ]] || submit "$id" "$gpus" "$nodes"
-done <jobs
+done <./jobs
 release_held
 if ((${#to_open[@]})); then
     read_nodes
