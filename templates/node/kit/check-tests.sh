@@ -9,12 +9,21 @@ skip() {
     echo "@ $1 skip $2"
 }
 
+# end_section TEST STATUS: Slurm ends a job's tools before its script, and what they say then is no result.
+end_section() {
+    local state
+    if (($2 != 0)) && state=$(squeue --noheader --jobs="$SLURM_JOB_ID" --states=all --format=%T 2>/dev/null); then
+        [[ ${state:-RUNNING} == RUNNING ]] || exit 0
+    fi
+    printf '\n@ %s exit %d\n' "$1" "$2"
+}
+
 # section TEST SECONDS COMMAND...: on TERM, dcgmi stops the diagnostic that it has started outside the job.
 section() {
     local status=0
     echo "@ $1 begin"
     timeout --kill-after=30 "${@:2}" 2>&1 </dev/null || status=$?
-    printf '\n@ %s exit %d\n' "$1" "$status"
+    end_section "$1" "$status"
 }
 
 # has_whole_gpus TEST GPUS
@@ -106,5 +115,5 @@ test_rdma() {
     for ((i = 0; i < ${#ours[@]} && status == 0; i++)); do
         write_to "$1" "${ours[i]}" "${theirs[i]}" $((RDMA_PORT + i)) || status=$?
     done
-    echo "@ rdma exit $status"
+    end_section rdma "$status"
 }
