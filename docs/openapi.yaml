@@ -1967,6 +1967,58 @@ paths:
                   dry_run: {const: true}
                   preview: {type: string, description: To send back with the real call.}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/checks:
+    get:
+      operationId: listChecks
+      summary: List the results of active checks, newest first
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {name: node, in: query, description: A worker's name., schema: {type: string}}
+      - name: verdict
+        in: query
+        schema: {type: string, enum: [passed, warning, failed, not_run]}
+      - name: latest
+        in: query
+        description: 'Only one result for each test of each worker: a failure that still stands, or else the newest.'
+        schema: {type: boolean}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/CheckResult'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                  schedule: {$ref: '#/components/schemas/CheckSchedule'}
+                required: [items, total, next, schedule]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/check-schedule:
+    put:
+      operationId: setCheckSchedule
+      summary: Change the schedule of active checks, or switch it off
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: '#/components/schemas/CheckSchedule'}}}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema: {allOf: [{$ref: '#/components/schemas/CheckSchedule'}], properties: {dry_run: {const: true}}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters:
     get:
       operationId: listClusters
@@ -3966,9 +4018,12 @@ paths:
                   items: {type: array, items: {$ref: '#/components/schemas/Node'}}
                   total: {type: integer}
                   next: {type: [string, "null"]}
-                  auto_drain: {type: boolean}
+                  auto_drain: {type: boolean, description: Whether `auto_repair` is `on` or `ask`.}
+                  auto_repair: {type: string, enum: ["on", ask, "off"]}
+                  controller: {$ref: '#/components/schemas/HeadNode'}
+                  login: {$ref: '#/components/schemas/HeadNode'}
                   snapshot: {$ref: '#/components/schemas/Snapshot'}
-                required: [items, total, next, auto_drain, snapshot]
+                required: [items, total, next, auto_drain, auto_repair, controller, login, snapshot]
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters/{cluster}/nodes/{node}:
     get:
@@ -4101,6 +4156,7 @@ paths:
     put:
       operationId: setAutoDrain
       summary: Switch the draining of workers with GPU faults on or off
+      description: Off is the repair mode `off`. On is `ask`, unless the mode is `on` already.
       tags: [Nodes]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -4247,6 +4303,222 @@ paths:
           description: Accepted
           content:
             application/json: {schema: {type: object, properties: {operation: {type: integer}}, required: [operation]}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/auto-repair:
+    get:
+      operationId: getAutoRepair
+      summary: Read how far Drover goes by itself when a worker fails
+      tags: [Incidents]
+      parameters: [{$ref: '#/components/parameters/project'}, {$ref: '#/components/parameters/cluster'}]
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  mode:
+                    type: string
+                    enum: ["on", ask, "off"]
+                    description: '`on` repairs. `ask` drains the worker and waits for an admin. `off` only shows the fault.'
+                required: [mode]
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: setAutoRepair
+      summary: Choose how far Drover goes by itself when a worker fails
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                mode:
+                  type: string
+                  enum: ["on", ask, "off"]
+                  description: '`on` repairs. `ask` drains the worker and waits for an admin. `off` only shows the fault.'
+              required: [mode]
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  mode:
+                    type: string
+                    enum: ["on", ask, "off"]
+                    description: '`on` repairs. `ask` drains the worker and waits for an admin. `off` only shows the fault.'
+                  dry_run: {const: true}
+                required: [mode]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/incidents:
+    get:
+      operationId: listIncidents
+      summary: List what went wrong with workers, newest first
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - name: state
+        in: query
+        description: '`open` is all but `resolved`, and `waiting` all that an admin can approve.'
+        schema:
+          type: string
+          enum: [open, waiting, repairing, asking, halted, attention, watching, resolved]
+      - name: kind
+        in: query
+        schema: {type: string, enum: [gpu, hardware, check, silence, boot]}
+      - {name: node, in: query, schema: {type: string, maxLength: 100}}
+      - name: job
+        in: query
+        description: The id of a job that was hit, or the number of an array or a heterogeneous job.
+        schema: {type: string, maxLength: 100}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      - {$ref: '#/components/parameters/q'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/IncidentInBrief'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/incidents/{id}:
+    get:
+      operationId: getIncident
+      summary: Read an incident, with its evidence and steps
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/id'}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Incident'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/incidents/{id}/approve:
+    post:
+      operationId: approveRepair
+      summary: Let a repair go on, or try it again
+      description: "409 unless the incident is `asking`, `halted` or `attention`."
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/RepairApproval'}]
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
+        "202":
+          description: Accepted
+          content: {application/json: {schema: {$ref: '#/components/schemas/RepairApproval'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/halted-repairs/approve:
+    post:
+      operationId: approveHaltedRepairs
+      summary: Let all repairs go on that the breaker has halted
+      description: "409 where there is none."
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/RepairApproval'}]
+                properties:
+                  dry_run: {const: true}
+                  preview: {type: string, description: To send back with the real call.}
+                required: [dry_run, preview]
+        "202":
+          description: Accepted
+          content: {application/json: {schema: {$ref: '#/components/schemas/RepairApproval'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/machines/{machine}/incidents:
+    get:
+      operationId: listMachineIncidents
+      summary: List a machine's incidents in all the clusters that it has served, newest first
+      tags: [Incidents]
+      parameters:
+      - {$ref: '#/components/parameters/machine'}
+      - name: state
+        in: query
+        description: '`open` is all but `resolved`, and `waiting` all that an admin can approve.'
+        schema:
+          type: string
+          enum: [open, waiting, repairing, asking, halted, attention, watching, resolved]
+      - name: kind
+        in: query
+        schema: {type: string, enum: [gpu, hardware, check, silence, boot]}
+      - {name: node, in: query, schema: {type: string, maxLength: 100}}
+      - name: job
+        in: query
+        description: The id of a job that was hit, or the number of an array or a heterogeneous job.
+        schema: {type: string, maxLength: 100}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      - {$ref: '#/components/parameters/q'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Incident'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters/{cluster}/actions/configure:
     post:
@@ -5163,6 +5435,55 @@ paths:
                 properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
                 required: [preview, operation]
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/actions/check:
+    post:
+      operationId: runChecks
+      summary: Run active checks on idle workers
+      description: The operation succeeds whether or not the workers pass. `listChecks` has the results.
+      tags: [Clusters]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                level:
+                  type: integer
+                  minimum: 1
+                  maximum: 3
+                  default: 1
+                  description: DCGM's level. From 2, pairs of workers are measured too.
+                nodes:
+                  type: array
+                  items: {type: string}
+                  maxItems: 256
+                  description: The workers to check. All otherwise.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters/{cluster}/actions/terminate:
     post:
       operationId: terminateCluster
@@ -5182,6 +5503,174 @@ paths:
             schema:
               type: object
               properties:
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/controller/reboot:
+    post:
+      operationId: rebootController
+      summary: Stop Slurm in good order and reboot the controller
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                when:
+                  type: string
+                  default: wait
+                  enum: [wait, now]
+                  description: For the jobs of `srun` and `salloc`, which end with the login node. `now` does not wait for them.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/controller/replace:
+    post:
+      operationId: replaceController
+      summary: Give the controller another machine, with its queue and history
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                when:
+                  type: string
+                  default: wait
+                  enum: [wait, now]
+                  description: For the jobs of `srun` and `salloc`, which end with the login node. `now` does not wait for them.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/login/reboot:
+    post:
+      operationId: rebootLogin
+      summary: Reboot the login node
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                when:
+                  type: string
+                  default: wait
+                  enum: [wait, now]
+                  description: For the jobs of `srun` and `salloc`, which end with the login node. `now` does not wait for them.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/nodes/login/replace:
+    post:
+      operationId: replaceLogin
+      summary: Give the login node another machine, with its addresses and host key
+      tags: [Nodes]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                when:
+                  type: string
+                  default: wait
+                  enum: [wait, now]
+                  description: For the jobs of `srun` and `salloc`, which end with the login node. `now` does not wait for them.
                 preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
@@ -5480,6 +5969,7 @@ components:
         cluster: {type: [string, "null"]}
         subject: {type: string}
         summary: {type: string}
+        incident: {type: [integer, "null"], description: The one that it tells of.}
         simulated_gpus: {type: boolean}
         fired_at: {type: [string, "null"], format: date-time}
         ended_at: {type: [string, "null"], format: date-time}
@@ -5495,6 +5985,7 @@ components:
       - cluster
       - subject
       - summary
+      - incident
       - simulated_gpus
       - fired_at
       - ended_at
@@ -5928,6 +6419,17 @@ components:
         gpu_model: {type: [string, "null"], description: As nvidia-smi names it.}
         gpu_type: {type: [string, "null"], description: 'As in --gres=gpu:h100:2.'}
         gpu_memory_mib: {type: [integer, "null"], minimum: 1, maximum: 1073741824, description: Of one GPU.}
+        nccl_floor:
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 100000
+          description: 'For active checks: the least bus bandwidth within one worker. Workers are also held against each other.'
+        nccl_pair_floor:
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 100000
+          description: The same across two workers.
+        rdma_floor: {type: [integer, "null"], minimum: 1, maximum: 100000, description: Of one adapter.}
         hourly_price:
           type: [string, number, "null"]
           description: Of one node. Running On-Demand clusters follow a change at once.
@@ -5971,6 +6473,51 @@ components:
         changes: {type: array, items: {$ref: '#/components/schemas/CatalogChange'}}
         unchanged: {type: integer}
       required: [changes, unchanged]
+    CheckResult:
+      type: object
+      properties:
+        id: {type: integer}
+        node: {type: string}
+        former_machine: {type: boolean, description: The worker has since been replaced or removed.}
+        operation: {type: [integer, "null"]}
+        occasion: {type: string, enum: [join, repair, schedule, demand]}
+        level: {type: integer}
+        test: {type: string, enum: [dcgm, nccl, nccl_pair, rdma]}
+        verdict: {type: string, enum: [passed, warning, failed, not_run]}
+        bandwidth: {type: [number, "null"]}
+        floor: {type: [number, "null"], description: 'The plan''s, at that time.'}
+        median: {type: [number, "null"], description: Of the cluster's workers.}
+        unit: {type: [string, "null"], enum: [GB/s, Gb/s, null]}
+        partners: {type: array, items: {type: string}}
+        detail: {type: [string, "null"], description: Why it did not pass.}
+        evidence: {type: [string, "null"], description: What the tool printed.}
+        consequence: {type: [string, "null"], description: Whether a failure led to a drain.}
+        simulated: {type: boolean}
+        at: {type: [string, "null"], format: date-time}
+      required:
+      - id
+      - node
+      - former_machine
+      - operation
+      - occasion
+      - level
+      - test
+      - verdict
+      - bandwidth
+      - floor
+      - median
+      - unit
+      - partners
+      - detail
+      - evidence
+      - consequence
+      - simulated
+      - at
+    CheckSchedule:
+      type: object
+      properties:
+        every_hours: {type: integer, minimum: 0, maximum: 720, description: "0 is never."}
+        level: {type: integer, minimum: 1, maximum: 3}
     ClusterInBrief:
       type: object
       properties:
@@ -6103,6 +6650,7 @@ components:
           required: [plan_type, term, private_cluster, currency, node_hourly, hourly, prepaid, ends_at]
           description: How it is billed now, or was when it ended.
         has_lifecycle_script: {type: boolean}
+        auto_repair: {type: string, enum: ["on", ask, "off"]}
         confines_jobs:
           type: [boolean, "null"]
           description: Whether cgroups hold jobs to their CPUs, memory and GPUs. Null until it has its machines.
@@ -6143,6 +6691,7 @@ components:
       - security_groups
       - billing
       - has_lifecycle_script
+      - auto_repair
       - confines_jobs
       - mpi
       - versions
@@ -6180,6 +6729,7 @@ components:
           type: string
           description: Runs once as root on every node. Line 1 is a shebang. At most 64 KiB.
         slurm: {$ref: '#/components/schemas/SlurmTexts'}
+        auto_repair: {type: string, default: "on", enum: ["on", ask, "off"]}
       required: [name, workers, ssh_keys, volumes, security_groups]
     LifecycleScript:
       type: object
@@ -6213,6 +6763,16 @@ components:
           type: [object, "null"]
           properties: {running: {type: integer}, pending: {type: integer}}
           required: [running, pending]
+        faults:
+          type: object
+          properties:
+            incidents: {type: integer}
+            open: {type: integer}
+            lost_gpu_hours: {type: number}
+            gpu_hours: {type: number, description: What the cluster had to give.}
+            lost_percent: {type: [number, "null"]}
+          required: [incidents, open, lost_gpu_hours, gpu_hours, lost_percent]
+          description: Of the last 30 days.
         health:
           type: array
           items:
@@ -6282,7 +6842,7 @@ components:
             required: [kind, name, settings]
           description: What else root has set with scontrol or sacctmgr.
         snapshot: {$ref: '#/components/schemas/Snapshot'}
-      required: [gpus, jobs, health, partitions, hand_made, snapshot]
+      required: [gpus, jobs, faults, health, partitions, hand_made, snapshot]
     ContainerRuntimes:
       type: object
       properties:
@@ -6402,6 +6962,60 @@ components:
       - engine_activity
       - memory_used_mib
       - memory_total_mib
+    HitJob:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        user: {type: string}
+        gpus: {type: integer, description: On all its nodes.}
+        fate:
+          type: string
+          enum: [running, requeued, restarted, held, ended]
+          description: '`requeued` has not started again yet. `held` waits for a person to release it. `ended` was not requeued.'
+        note: {type: [string, "null"], description: 'Why it was not requeued, or is held.'}
+        run:
+          type: [string, "null"]
+          format: date-time
+          description: As the `run` of a call about a job, it means this job even if its id was given out again.
+        started_at: {type: [string, "null"], format: date-time}
+        stopped_at: {type: [string, "null"], format: date-time}
+        restarted_at: {type: [string, "null"], format: date-time}
+      required: [id, name, user, gpus, fate, note, run, started_at, stopped_at, restarted_at]
+    IncidentInBrief:
+      type: object
+      properties:
+        id: {type: integer}
+        node: {type: string}
+        kind: {type: string, enum: [gpu, hardware, check, silence, boot]}
+        cause: {type: string}
+        state: {type: string, enum: [repairing, asking, halted, attention, watching, resolved]}
+        outcome: {type: [string, "null"], enum: [rebooted, replaced, recovered, removed, null]}
+        note: {type: [string, "null"], description: 'What it waits for, or why Drover gave up.'}
+        jobs: {type: array, items: {$ref: '#/components/schemas/HitJob'}, description: Those that it hit.}
+        lost_gpu_hours: {type: number, description: So far. Work since a job's last checkpoint is left out.}
+        simulated_gpus: {type: boolean}
+        began_at: {type: [string, "null"], format: date-time, description: 'The fault, as nearly as is known.'}
+        opened_at: {type: [string, "null"], format: date-time}
+        drained_at: {type: [string, "null"], format: date-time}
+        approved_at: {type: [string, "null"], format: date-time}
+        resolved_at: {type: [string, "null"], format: date-time}
+      required:
+      - id
+      - node
+      - kind
+      - cause
+      - state
+      - outcome
+      - note
+      - jobs
+      - lost_gpu_hours
+      - simulated_gpus
+      - began_at
+      - opened_at
+      - drained_at
+      - approved_at
+      - resolved_at
     Job:
       type: object
       properties:
@@ -6458,6 +7072,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/MigSlice'}
           description: The MIG slices that it holds now.
+        incidents:
+          type: array
+          items: {$ref: '#/components/schemas/IncidentInBrief'}
+          description: Those that hit any of its runs, newest first. Their `jobs` list this job alone.
         earlier_runs: {type: array, items: {$ref: '#/components/schemas/JobInBrief'}}
         snapshot: {$ref: '#/components/schemas/Snapshot'}
         simulated: {type: boolean}
@@ -6496,6 +7114,7 @@ components:
       - dependency
       - gpu_use
       - slices
+      - incidents
       - earlier_runs
       - snapshot
       - simulated
@@ -6901,6 +7520,16 @@ components:
         ports: {type: [string, number], description: 'For tcp and udp. Such as `22`, `8000-8100` or `all`.'}
         source: {type: string, maxLength: 100, description: 'Such as `192.0.2.7` or `2001:db8::/32`.'}
       required: [protocol, source]
+    NodeFault:
+      type: object
+      properties:
+        check: {type: string, description: 'Such as `ecc`, `pcie-replays`, `port`, `mount`, `disk`, `clock`.'}
+        what: {type: string}
+        evidence: {type: [string, "null"]}
+        bus: {type: [string, "null"], description: Where it is one GPU's.}
+        hardware: {type: boolean, description: Only such a fault is repaired.}
+        since: {type: [string, "null"], format: date-time}
+      required: [check, what, evidence, bus, hardware, since]
     GpuMetrics:
       type: object
       description: Null is no data. For a whole node, the mean utilisation, the highest temperature, and sums.
@@ -6924,8 +7553,32 @@ components:
         reason: {type: [string, "null"]}
         health:
           type: string
-          enum: [Healthy, XID Error, Missing GPU, GPU Error, Rebooting, Unavailable, No data]
+          enum: [Healthy, XID Error, Missing GPU, GPU Error, Node Fault, Rebooting, Unavailable, No data]
         problem: {type: [string, "null"]}
+        incident:
+          type: [object, "null"]
+          properties:
+            id: {type: integer}
+            state: {type: string, enum: [repairing, asking, halted, attention, watching, resolved]}
+            cause: {type: string}
+          required: [id, state, cause]
+          description: The one that is open.
+        faults:
+          type: array
+          items: {$ref: '#/components/schemas/NodeFault'}
+          description: What the worker's own checks have found, beyond the faults of its `devices`.
+        own_checks:
+          type: [object, "null"]
+          properties:
+            ran_at:
+              type: [string, "null"]
+              format: date-time
+              description: Null until they have finished once since the boot.
+            drain: {type: boolean, description: False once the worker has heard that repairs are off.}
+            before_jobs: {type: boolean, description: False while its slurm.conf is older than the checks.}
+            failed: {type: array, items: {type: string}, description: The checks that could not run.}
+          required: [ran_at, drain, before_jobs, failed]
+          description: Null where the worker has not reported any.
         gpus: {type: integer}
         gpus_allocated: {type: [integer, "null"], description: A MIG slice counts as one.}
         mig_slices: {type: [integer, "null"], description: How many Slurm schedules there.}
@@ -6948,6 +7601,9 @@ components:
       - reason
       - health
       - problem
+      - incident
+      - faults
+      - own_checks
       - gpus
       - gpus_allocated
       - mig_slices
@@ -6962,6 +7618,45 @@ components:
       - clock_offset_ms
       - booted_at
       - read_at
+    HeadNode:
+      type: object
+      properties:
+        name: {type: string, description: '`controller` for a machine that is both.'}
+        address: {type: [string, "null"], description: Where the other nodes reach it.}
+        health: {type: string, enum: [Healthy, Rebooting, Unavailable, No data]}
+        problem: {type: [string, "null"]}
+        cpu_percent: {type: [integer, "null"]}
+        memory_used_mib: {type: [integer, "null"]}
+        memory_total_mib: {type: [integer, "null"]}
+        disk_used_mib: {type: [integer, "null"]}
+        disk_total_mib: {type: [integer, "null"]}
+        booted_at: {type: [string, "null"], format: date-time}
+        read_at: {type: [string, "null"], format: date-time}
+        state_copy:
+          type: [object, "null"]
+          properties:
+            current_at:
+              type: [string, "null"]
+              format: date-time
+              description: When the controller last had nothing newer.
+            bytes: {type: integer}
+            stale: {type: boolean}
+            fault: {type: [string, "null"]}
+          required: [current_at, bytes, stale, fault]
+          description: Drover's copy of the controller's state. Null for the login node, and where there is none.
+      required:
+      - name
+      - address
+      - health
+      - problem
+      - cpu_percent
+      - memory_used_mib
+      - memory_total_mib
+      - disk_used_mib
+      - disk_total_mib
+      - booted_at
+      - read_at
+      - state_copy
     NodeJob:
       type: object
       properties:
@@ -6983,8 +7678,32 @@ components:
         reason: {type: [string, "null"]}
         health:
           type: string
-          enum: [Healthy, XID Error, Missing GPU, GPU Error, Rebooting, Unavailable, No data]
+          enum: [Healthy, XID Error, Missing GPU, GPU Error, Node Fault, Rebooting, Unavailable, No data]
         problem: {type: [string, "null"]}
+        incident:
+          type: [object, "null"]
+          properties:
+            id: {type: integer}
+            state: {type: string, enum: [repairing, asking, halted, attention, watching, resolved]}
+            cause: {type: string}
+          required: [id, state, cause]
+          description: The one that is open.
+        faults:
+          type: array
+          items: {$ref: '#/components/schemas/NodeFault'}
+          description: What the worker's own checks have found, beyond the faults of its `devices`.
+        own_checks:
+          type: [object, "null"]
+          properties:
+            ran_at:
+              type: [string, "null"]
+              format: date-time
+              description: Null until they have finished once since the boot.
+            drain: {type: boolean, description: False once the worker has heard that repairs are off.}
+            before_jobs: {type: boolean, description: False while its slurm.conf is older than the checks.}
+            failed: {type: array, items: {type: string}, description: The checks that could not run.}
+          required: [ran_at, drain, before_jobs, failed]
+          description: Null where the worker has not reported any.
         gpus: {type: integer}
         gpus_allocated: {type: [integer, "null"], description: A MIG slice counts as one.}
         mig_slices: {type: [integer, "null"], description: How many Slurm schedules there.}
@@ -7065,6 +7784,9 @@ components:
       - reason
       - health
       - problem
+      - incident
+      - faults
+      - own_checks
       - gpus
       - gpus_allocated
       - mig_slices
@@ -7112,6 +7834,82 @@ components:
       - created_at
       - started_at
       - finished_at
+    Incident:
+      type: object
+      properties:
+        id: {type: integer}
+        node: {type: string}
+        kind: {type: string, enum: [gpu, hardware, check, silence, boot]}
+        cause: {type: string}
+        state: {type: string, enum: [repairing, asking, halted, attention, watching, resolved]}
+        outcome: {type: [string, "null"], enum: [rebooted, replaced, recovered, removed, null]}
+        note: {type: [string, "null"], description: 'What it waits for, or why Drover gave up.'}
+        jobs: {type: array, items: {$ref: '#/components/schemas/HitJob'}, description: Those that it hit.}
+        lost_gpu_hours: {type: number, description: So far. Work since a job's last checkpoint is left out.}
+        simulated_gpus: {type: boolean}
+        began_at: {type: [string, "null"], format: date-time, description: 'The fault, as nearly as is known.'}
+        opened_at: {type: [string, "null"], format: date-time}
+        drained_at: {type: [string, "null"], format: date-time}
+        approved_at: {type: [string, "null"], format: date-time}
+        resolved_at: {type: [string, "null"], format: date-time}
+        project: {type: string}
+        cluster: {type: string}
+        evidence:
+          type: [string, "null"]
+          description: In the node's own words. Null unless the caller is an admin.
+        steps:
+          type: array
+          items:
+            type: object
+            properties:
+              at: {type: [string, "null"], format: date-time}
+              text: {type: string}
+              operation: {type: [integer, "null"]}
+            required: [at, text, operation]
+          description: Oldest first.
+      required:
+      - id
+      - node
+      - kind
+      - cause
+      - state
+      - outcome
+      - note
+      - jobs
+      - lost_gpu_hours
+      - simulated_gpus
+      - began_at
+      - opened_at
+      - drained_at
+      - approved_at
+      - resolved_at
+      - project
+      - cluster
+      - evidence
+      - steps
+    RepairApproval:
+      type: object
+      properties:
+        nodes: {type: array, items: {type: string}}
+        power_cut:
+          type: array
+          items: {type: string}
+          description: The silent ones among them, whose power is cut.
+        jobs:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              name: {type: string}
+              user: {type: string}
+              effect:
+                type: string
+                enum: [requeued, ended, left]
+                description: One that may not be requeued ends with a silent worker. Otherwise it is left running.
+            required: [id, name, user, effect]
+          description: Those that the fault has hit.
+      required: [nodes, power_cut, jobs]
     Partition:
       type: object
       properties:

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2154 # `code` and `job` are from the support files
+# shellcheck disable=SC2154,SC2016 # variables of the support files, and of the jobs
 load ../../support/all
 load ../../support/jobs
 load ../../support/repair
@@ -60,7 +60,8 @@ teardown() { show_console_log && show_repairs; }
     job_is "$kept" FAILED 0
     job_is "$own_fault" FAILED 0
     wait_for_incident worker-1 ".note == \"It waits for job $job\" and any(.jobs[]; .fate == \"restarted\")"
-    assert_json '[.jobs[] | "\(.id) \(.fate)"] | sort' "$(jq -n '$ARGS.positional | sort' --args "$died restarted" "$kept ended" "$job running")"
+    assert_json '.jobs | sort_by(.id | split("_")[0] | tonumber) | map("\(.id) \(.fate)") | join(", ")' \
+        "$died restarted, $kept ended, $job running"
     job_is "$job" RUNNING 0
 
     finish_job "$job"
@@ -110,9 +111,8 @@ all_incidents_are() {
     start_watchful_job 1 --gpus=8 --nodelist=worker-4
     operations=$(sql 'select max(id) from operations')
     for worker in 3 4 5 6; do
-        on_node heal "worker-$worker" simulate-gpu-fault xid 119 &
+        on_node heal "worker-$worker" simulate-gpu-fault xid 119
     done
-    wait $(jobs -p | tail -n 4)
     wait_until 60 all_incidents_are halted 4
     wait_for_incident worker-5 '.note | test("4 of 6 workers")'
     assert_equal "$(sql "select count(*) from operations where id > $operations")" 0
