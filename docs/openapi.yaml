@@ -4076,7 +4076,7 @@ paths:
     post:
       operationId: resumeNode
       summary: Return a worker to service
-      description: "409 while auto-drain holds it for a GPU fault."
+      description: "409 while it has a fault or is being repaired."
       tags: [Nodes]
       parameters:
       - {$ref: '#/components/parameters/project'}

@@ -21,7 +21,7 @@ const Route NODES_ROUTES[] = {
      CALL("drainNode", "Keep new jobs off a worker", .body = &DRAIN_INPUT, .status = 202,
           .answer = &TASK_STARTED_ANSWER)},
     {"POST", CLUSTER_API "/nodes/{node}/resume", call_resume_node, ACCESS_ADMIN,
-     CALL("resumeNode", "Return a worker to service", "409 while auto-drain holds it for a GPU fault.", .status = 202,
+     CALL("resumeNode", "Return a worker to service", "409 while it has a fault or is being repaired.", .status = 202,
           .answer = &TASK_STARTED_ANSWER)},
     {"POST", CLUSTER_API "/nodes/{node}/reboot", call_reboot_node, ACCESS_ADMIN, ROUTE_PREVIEWED,
      CALL("rebootNode", "Drain, reboot and check a worker",
