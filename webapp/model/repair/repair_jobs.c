@@ -22,14 +22,16 @@ static const char *index_array(Arena *arena, IndexList indices) {
     return db_array(arena, texts);
 }
 
-// The controller's clock may be a few seconds behind. Slurm forgets a job five minutes after its end.
+// The controller's clock may be a few seconds behind. Slurm forgets a job five minutes after its end. A requeued job
+// that is still completing has lost its start time, so such a run comes from accounting.
 int64_t repair_jobs_note(Context *ctx, const Repair *repair, Reach reach) {
     return db_change(
         ctx,
         "with since as (select greatest(began_at - interval '5 s', opened_at - interval '10 minutes') as at"
         "  from incidents where id = $1),"
         " runs as (select id, started_at, name, user_name, gpus, nodes, state, partition, ended_at from live_jobs"
-        "   where cluster_id = $2 and state <> 'PENDING' and coalesce(ended_at, 'infinity') >= (table since)"
+        "   where cluster_id = $2 and state not in ('PENDING', 'COMPLETING')"
+        "    and coalesce(ended_at, 'infinity') >= (table since)"
         "  union all select id, started_at, name, user_name, gpus, nodes, state, partition, ended_at from finished_jobs"
         "   where cluster_id = $2 and ended_at >= (table since))"
         " insert into incident_jobs (incident_id, job_id, started_at, name, user_name, gpus, nodes, is_hit)"
@@ -38,6 +40,7 @@ int64_t repair_jobs_note(Context *ctx, const Repair *repair, Reach reach) {
         "   where (p.cluster_id, p.job_id, p.node, p.started_at) = ($2, r.id, $3, r.started_at) and p.gpus && $6::integer[])"
         " from runs r where $3 = any(nodes) and started_at <= coalesce($4::timestamptz, 'infinity')"
         "  and partition not in ('drover-check', 'drover-test') and name <> 'drover-test'"
+        "  and not exists (select from incident_jobs where incident_id = $1 and job_id = r.id and is_hit)"
         "  and (select count(*) from incident_jobs where incident_id = $1) < $7"
         " order by id, started_at, ended_at nulls last on conflict do nothing",
         PARAMS(DB_INT(repair->id), DB_INT(repair->cluster_id), repair->node, DB_TIME(repair->cleared_at),
@@ -202,9 +205,9 @@ JobTally repair_jobs_tally(Context *ctx, const Repair *repair) {
                       row_texts(row, "occupying"), row_bool(row, "only_stuck")};
 }
 
-bool repair_jobs_spare(Context *ctx, const Repair *repair) {
+bool repair_jobs_spare(Context *ctx, const Repair *repair, bool for_good) {
     return db_run(ctx,
-                  "update incident_jobs set is_hit = false, note = null, is_settled = true"
+                  "update incident_jobs set is_hit = false, note = null, is_settled = $2"
                   " where incident_id = $1 and fate = 'running'",
-                  PARAMS(DB_INT(repair->id)));
+                  PARAMS(DB_INT(repair->id), DB_BOOL(for_good)));
 }

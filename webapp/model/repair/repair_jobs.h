@@ -38,5 +38,6 @@ typedef struct {
 
 JobTally repair_jobs_tally(Context *ctx, const Repair *repair);
 
-// The worker has answered again from the same boot, so what still runs there has come to no harm.
-bool repair_jobs_spare(Context *ctx, const Repair *repair);
+// The worker is back in the same boot, so what still runs there has come to no harm. Unless `for_good`, the next look
+// judges each job anew.
+bool repair_jobs_spare(Context *ctx, const Repair *repair, bool for_good);

@@ -99,6 +99,11 @@ bool repair_save(Context *ctx, const Repair *repair, const char *step) {
     return db_end(ctx);
 }
 
+bool repair_drop_approval(Context *ctx, Repair *repair) {
+    repair->approved_at = 0;
+    return db_run(ctx, "update incidents set approved_at = null where id = $1", PARAMS(DB_INT(repair->id)));
+}
+
 bool repair_add_evidence(Context *ctx, const Repair *repair, const char *evidence) {
     return text_is_empty(evidence) ||
            db_run(ctx,

@@ -74,6 +74,7 @@ bool repair_end_turn(Context *ctx, const Repair *repair, int64_t pause_ms);
 // Stores the struct, and adds a step to the incident's record where `step` is not NULL.
 bool repair_save(Context *ctx, const Repair *repair, const char *step);
 bool repair_log(Context *ctx, const Repair *repair, const char *step);
+bool repair_drop_approval(Context *ctx, Repair *repair);
 bool repair_add_evidence(Context *ctx, const Repair *repair, const char *evidence);
 
 // `outcome` is one of those in sql/124_incidents.sql.

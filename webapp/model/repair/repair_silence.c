@@ -67,7 +67,7 @@ static void open_for_dead(Context *ctx, Id cluster_id, Row row) {
     if (!worker || !deserves_incident(ctx, cluster_id, worker))
         return;
     Symptom symptom = {FAULT_SILENCE, "It answers neither the console nor the controller",
-                       text_format(ctx->arena, "The console: %s\nThe controller has not reached slurmd's port since %s",
+                       text_format(ctx->arena, "The console: %s\nThe controller has not reached slurmd since %s",
                                    row_text(row, "fault"), clock_iso(ctx->arena, row_time(row, "unanswered_since"))),
                        row_time(row, "began_at")};
     if (repair_open(ctx, worker->id, &symptom))

@@ -32,10 +32,17 @@ typedef struct {
     Time snapshot_at;
     JobTally jobs;
     bool may_act;
+    bool is_cutting_power;
 } Turn;
 
+// Where the repair waits for a person, the note says why, and stays.
+static void set_note(Turn *turn, const char *note) {
+    if (turn->repair->course == COURSE_REPAIRING)
+        turn->repair->note = note;
+}
+
 static bool step(Turn *turn, const char *text) {
-    turn->repair->note = NULL;
+    set_note(turn, NULL);
     return repair_save(turn->ctx, turn->repair, text) && watch_ask_refresh(turn->ctx, turn->repair->cluster_id);
 }
 
@@ -68,6 +75,10 @@ static bool is_held_by_person(const Turn *turn) {
     return node && (node->is_held_by_person || node_state_is_in_maintenance(&node->state));
 }
 
+static bool needs_persons_leave(const Turn *turn) {
+    return is_held_by_person(turn) && !turn->repair->approved_at;
+}
+
 static bool is_down(const Turn *turn) {
     return turn->worker->slurm && text_equal(turn->worker->slurm->state.base, "DOWN");
 }
@@ -93,24 +104,32 @@ static bool may_go_on(Turn *turn) {
     Repair *repair = turn->repair;
     RepairMode mode = repair_mode_of(ctx, repair->cluster_id);
     if (repair->course == COURSE_RESOLVED)
-        return repair->approved_at || mode == REPAIR_ON;
+        return mode == REPAIR_ON || (mode == REPAIR_ASK && repair->approved_at);
+    if (mode == REPAIR_OFF)
+        return set_course(turn, COURSE_WATCHING, "Auto-repair is off");
     if (repair->course == COURSE_ATTENTION)
         return false;
     if (repair->approved_at)
         return set_course(turn, COURSE_REPAIRING, NULL);
-    if (mode != REPAIR_ON)
-        return mode == REPAIR_ASK ? set_course(turn, COURSE_ASKING, "It waits for an admin's approval")
-                                  : set_course(turn, COURSE_WATCHING, "Auto-repair is off");
+    if (mode == REPAIR_ASK)
+        return set_course(turn, COURSE_ASKING, "It waits for an admin's approval");
     if (repair->course == COURSE_HALTED)
         return false;
     const char *breaker = repair->kind == FAULT_BOOT ? NULL : repair_breaker(ctx, repair);
     if (breaker)
         return set_course(turn, COURSE_HALTED, breaker);
     // Jobs on a broken GPU are saved all the same, since that leaves the machine alone.
-    if (is_held_by_person(turn) && (repair->kind == FAULT_SILENCE || !turn->jobs.urgent))
+    if (is_held_by_person(turn) && (repair->kind == FAULT_SILENCE || !turn->jobs.urgent || turn->jobs.only_stuck))
         return set_course(turn, COURSE_ASKING, "A person has taken it out of service, so it waits for an approval");
     return set_course(turn, COURSE_REPAIRING, NULL) &&
            (repair->kind == FAULT_SILENCE || ctx->now - repair->opened_at >= GATHERING_MS);
+}
+
+// The worker's own checks forget such a fault when they find it resumed, and a new drain would hide that from them.
+static bool yields_to_resume(const Turn *turn) {
+    const Repair *repair = turn->repair;
+    return repair->drained_at && repair->course != COURSE_REPAIRING && turn->symptom &&
+           turn->symptom->kind == FAULT_HARDWARE && !node_faults_lasting(turn->worker->node_faults);
 }
 
 // NULL where Drover leaves the drain alone. Until the reboot, a fault's drain is lifted as soon as the fault has gone.
@@ -118,8 +137,10 @@ static const char *drain_reason(const Turn *turn) {
     const Repair *repair = turn->repair;
     Arena *arena = turn->ctx->arena;
     const char *for_repair = text_format(arena, REASON_REPAIR ": %s", repair->cause);
+    if (turn->is_cutting_power)
+        return for_repair;
     if (!turn->worker || repair->course == COURSE_RESOLVED || repair->course == COURSE_WATCHING ||
-        repair->phase == PHASE_CHECK || repair->phase == PHASE_RETURN ||
+        repair->phase == PHASE_CHECK || repair->phase == PHASE_RETURN || yields_to_resume(turn) ||
         checks_are_under_way(turn->ctx, repair->cluster_id, repair->node))
         return NULL;
     if (repair->phase != PHASE_RESCUE || repair->kind == FAULT_SILENCE)
@@ -144,7 +165,7 @@ static bool look(Turn *turn) {
     const char *output = repair_save(ctx, repair, NULL) ? turn->hands->rescue(ctx, repair, &order) : NULL;
     if (!output) {
         if (!failed_fatally(ctx))
-            repair->note = text_format(ctx->arena, "The controller could not be asked: %s", error_take(ctx).message);
+            set_note(turn, text_format(ctx->arena, "The controller could not be asked: %s", error_take(ctx).message));
         return false;
     }
     if (!repair->drained_at && turn->worker && text_list_has(text_split(ctx->arena, output, '\n'), "drained: yes") &&
@@ -174,10 +195,8 @@ static bool is_look_due(const Turn *turn, int64_t new_jobs) {
 static bool cut_power(Turn *turn) {
     Context *ctx = turn->ctx;
     Repair *repair = turn->repair;
-    RepairPhase phase = repair->phase;
-    repair->phase = PHASE_BOOT;
+    turn->is_cutting_power = true;
     bool is_drained = look(turn);
-    repair->phase = phase;
     if (!is_drained || !repair_save(ctx, repair, NULL))
         return !failed(ctx);
     Time ordered_at = clock_now();
@@ -231,8 +250,9 @@ static bool reboot_when_empty(Turn *turn) {
     Repair *repair = turn->repair;
     if (turn->jobs.only_stuck && !repair->power_cut_at)
         return repair_log(turn->ctx, repair, "The jobs that it hit cannot be killed") && cut_power(turn);
-    if ((!turn->jobs.only_stuck && must_wait_for_jobs(turn)) || must_wait_for_others(turn) ||
-        has_failed_too_often(turn))
+    // A replacement would wait for ever for jobs that cannot be killed, so it comes after the reboot.
+    if (must_wait_for_others(turn) ||
+        (!turn->jobs.only_stuck && (must_wait_for_jobs(turn) || has_failed_too_often(turn))))
         return !failed(turn->ctx);
     repair->phase = PHASE_REBOOT;
     if (!look(turn)) {
@@ -285,7 +305,7 @@ static bool has_recovered(const Turn *turn) {
 
 static bool rescue(Turn *turn) {
     Repair *repair = turn->repair;
-    if (!turn->may_act)
+    if (!turn->may_act || needs_persons_leave(turn))
         return true;
     if (repair->kind == FAULT_SILENCE && has_booted(turn))
         return enter(turn, PHASE_BOOT, NULL);
@@ -341,7 +361,7 @@ static bool follow_boot(Turn *turn) {
         return ctx->now - turn->worker->booted_at < JOIN_PATIENCE_MS
                    ? wait_for(turn, "It has booted, and waits for its GPUs and for Slurm")
                    : give_up(turn, "It has booted, but has not joined Slurm");
-    if (must_wait_for_jobs(turn) || (repair->kind == FAULT_SILENCE && has_failed_too_often(turn)) || !look(turn))
+    if (must_wait_for_jobs(turn) || has_failed_too_often(turn) || !look(turn))
         return !failed(ctx);
     if (is_held_by_person(turn) || repair_other_operation(ctx, repair))
         return enter(turn, PHASE_RETURN, "It has booted, and shows no fault");
@@ -387,7 +407,7 @@ static bool replace(Turn *turn) {
     if (operation)
         return !operation_is_finished(operation) ||
                give_up(turn, text_or(operation->error, "Its replacement was cancelled"));
-    if (!turn->may_act || must_wait_for_jobs(turn) || must_wait_for_others(turn))
+    if (!turn->may_act || needs_persons_leave(turn) || must_wait_for_jobs(turn) || must_wait_for_others(turn))
         return true;
     db_begin(ctx);
     const char *obstacle = repair_obstacle_to_replacing(ctx, repair);
@@ -411,15 +431,35 @@ static bool follow_successor(Turn *turn) {
     return repair->course != COURSE_REPAIRING || replace(turn);
 }
 
+// A faulty worker without jobs gets the time of a boot, since somebody may be rebooting it.
+static bool has_fallen_silent(const Turn *turn) {
+    return turn->silent_since && turn->worker->health != HEALTH_REBOOTING &&
+           (turn->jobs.occupying.count || turn->ctx->now - turn->silent_since >= turn->hands->boot_ms);
+}
+
+static bool is_back_with_a_fault(const Turn *turn) {
+    const Worker *worker = turn->worker;
+    return turn->symptom && worker->fresh && !has_booted(turn) && worker->slurm && !is_down(turn) &&
+           !text_list_has(worker->slurm->state.flags, "NOT_RESPONDING");
+}
+
 // What the worker has done by itself since the last turn.
 static void take_news(Turn *turn) {
     Repair *repair = turn->repair;
     if (!repair->cleared_at && (repair->kind == FAULT_BOOT || has_booted(turn)))
         repair->cleared_at = turn->worker->booted_at;
-    if (turn->silent_since && repair->phase == PHASE_RESCUE && repair->kind != FAULT_SILENCE) {
+    if (repair->phase != PHASE_RESCUE)
+        return;
+    if (repair->kind != FAULT_SILENCE && has_fallen_silent(turn)) {
+        // An approval was for the jobs that the fault hit, and a power cut would end the others too.
+        repair_drop_approval(turn->ctx, repair);
         repair->kind = FAULT_SILENCE;
-        repair->phase_at = turn->ctx->now;
-        step(turn, "Now it answers neither the console nor the controller");
+        enter(turn, PHASE_RESCUE, "Now it answers neither the console nor the controller");
+    } else if (repair->kind == FAULT_SILENCE && is_back_with_a_fault(turn)) {
+        repair_jobs_spare(turn->ctx, repair, false);
+        repair->kind = turn->symptom->kind;
+        repair->power_cut_at = repair->looked_at = 0;
+        enter(turn, PHASE_RESCUE, text_format(turn->ctx->arena, "It answers again. %s", turn->symptom->cause));
     }
 }
 
@@ -435,8 +475,8 @@ static bool close_after_boot(Turn *turn) {
 
 static bool recover(Turn *turn) {
     Repair *repair = turn->repair;
-    if (repair->kind == FAULT_SILENCE && !has_booted(turn))
-        repair_jobs_spare(turn->ctx, repair);
+    if (!has_booted(turn))
+        repair_jobs_spare(turn->ctx, repair, true);
     return repair_resolve(turn->ctx, repair, "recovered",
                           has_booted(turn) ? "It has booted, and shows no fault" : "It shows no fault any more") &&
            watch_ask_refresh(turn->ctx, repair->cluster_id);
@@ -493,6 +533,7 @@ bool repair_perform_turn(Context *ctx, Repair *repair, const RepairHands *hands)
     if (snapshot.trouble || !snapshot.taken_at)
         return repair_end_turn(ctx, repair, CALM_MS);
     turn.snapshot_at = snapshot.taken_at;
+    turn.jobs = repair_jobs_tally(ctx, repair);
     const Node *node = node_named(nodes_of_cluster(ctx, repair->cluster_id), repair->node);
     if (node && node->id == repair->node_id && (turn.worker = worker_find(ctx, repair->cluster_id, repair->node))) {
         turn.symptom = symptom_of(ctx, turn.worker);
@@ -500,7 +541,6 @@ bool repair_perform_turn(Context *ctx, Repair *repair, const RepairHands *hands)
         if (repair->course != COURSE_RESOLVED)
             take_news(&turn);
     }
-    turn.jobs = repair_jobs_tally(ctx, repair);
     close_if_well(&turn);
     see_to_jobs(&turn);
     int64_t pause = advance(&turn) ? pause_after(&turn) : CALM_MS;
