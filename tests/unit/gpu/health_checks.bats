@@ -86,7 +86,7 @@ port() {
 # on_worker COMMANDS: the file `uptime` is its time.
 on_worker() {
     bash -c ". '$checkout/templates/node/kit/health/rounds.sh'; PATH=$PWD/bin:\$PATH STATE=state LOGS=. HEALTH=run BEST=state/best
-        SLURMD_HAS_RUN=. ADAPTERS=adapters MOUNT_TABLE=mounts SWITCHES=switches MOUNT_SECONDS=0.2
+        SLURMD_HAS_RUN=. ADAPTERS=adapters MOUNT_TABLE=mounts SWITCHES=switches OWN_CGROUPS=cgroups MOUNT_SECONDS=0.2
         read_now() { read -r now <uptime; }; has_dcgm() { [[ -e bin/dcgmi ]]; }; is_ready && { $1; }" 2>>errors
 }
 
@@ -162,6 +162,29 @@ END
     echo '| Overall Health | Healthy |' >dcgm
     assert_contains "$(round 300)" DCGM
     mended
+}
+
+@test "a few NVLink packets that DCGM saw sent again are no fault, unlike a flood or a recovery" {
+    stand_in dcgmi 'echo "| Overall Health | Failure |"; cat dcgm'
+    printf "| Detected %s NvLink errors on GPU 1's NVLink |\n" '1 nvlink_flit_crc_error_count_total' '2 nvlink_replay_error_count_total' >dcgm
+    assert_equal "$(round)$(ls run/failed)" ''
+    local said
+    for said in 'Detected 1 nvlink_recovery_error_count_total NvLink errors' 'Detected 99999 nvlink_replay_error_count_total NvLink errors' \
+        '250.0 nvlink_flit_crc_error_count_total NvLink errors found occuring per second'; do
+        echo "| $said on GPU 1 |" >dcgm
+        assert_equal "$(round)" 'DCGM reports NvLink errors on its GPU 1'
+        : >dcgm
+        mended
+    done
+}
+
+@test "a prolog that runs inside a job does not take the other GPUs for lost" {
+    sed -i 2d smi--query-gpu
+    echo '0::/system.slice/slurmstepd.scope/job_7/step_extern/user/task_special' >cgroups
+    on_worker 'run_checks "${QUICK_CHECKS[@]}"'
+    assert_equal "$(cat run/found/*)" ''
+    echo '0::/system.slice/drover@slurmd.service' >cgroups
+    assert_equal "$(round)" 'It has 1 of its 2 GPUs'
 }
 
 @test "a port that was up drains, also after a boot, until somebody resumes the worker" {

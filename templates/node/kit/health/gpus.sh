@@ -8,6 +8,14 @@ NUMBER='^[0-9]{1,15}$'
 PCIE_REPLAYS_A_MINUTE=64
 NVLINK_CRC_ERRORS_A_MINUTE=6000
 SWITCHES=/proc/driver/nvidia-nvswitch/devices
+# DCGM tells of even one NVLink packet that had to be sent again, which happens on sound links. Only a flood counts.
+DCGM_FAULTS=(
+    'Detected more than [0-9]+ (PCIe replays) per minute for'
+    'Detected [0-9]+ volatile (double-bit ECC error).s. in'
+    'Detected [0-9]+ [^ ]*recovery[^ ]* (NvLink errors) on'
+    'Detected [0-9]{5,} [^ ]+ (NvLink errors) on'
+    '[^ ]+ [^ ]+ (NvLink errors) found occur+ing per second on'
+)
 
 # Without persistence mode a call takes about 30 s for 8 GPUs. One lost GPU fails the call, though it tells of the others.
 ask_smi() {
@@ -155,8 +163,8 @@ check_dcgm() {
     has_dcgm || return 0
     ask_dcgm || return
     report=$(tr -s '|\n ' ' ' <"$output")
-    for pattern in 'PCIe replays) per minute for' 'double-bit ECC error).s. in' 'NvLink errors) on'; do
-        pattern="Detected [^.]{0,80}($pattern GPU ([0-9]+)"
+    for pattern in "${DCGM_FAULTS[@]}"; do
+        pattern+=' GPU ([0-9]+)'
         [[ $report =~ $pattern ]] || continue
         what=${BASH_REMATCH[1]%s}s
         found dcgm "$what" "DCGM reports $what on its GPU ${BASH_REMATCH[2]}" "${BASH_REMATCH[0]}"

@@ -25,6 +25,7 @@ JOB_WAITS_SECONDS=0.6
 FIRST_ROUND_SECONDS=150
 # Made by services/slurmd.sh. Until then the GPUs may still be coming up.
 SLURMD_HAS_RUN=/run/drover/containers
+OWN_CGROUPS=/proc/self/cgroup
 
 is_ready() {
     [[ -d $SLURMD_HAS_RUN && -e $STATE/enabled/slurmd ]] && read_settings && node=$(<"$STATE/slurmd/name") || return
@@ -67,10 +68,17 @@ run_check() {
     fi
 } 9>"$HEALTH/scratch/$1.lock"
 
+# As the prolog is with PrologFlags=RunInJob. nvidia-smi then shows only the job's GPUs, and the others would seem lost.
+is_inside_job() {
+    [[ -e $OWN_CGROUPS && $(<"$OWN_CGROUPS") == */step_* ]]
+}
+
 run_checks() {
     local check pids=()
     for check; do
-        if applies "$check"; then
+        if [[ $check == @(gpus|details|nvlinks) ]] && is_inside_job; then
+            continue
+        elif applies "$check"; then
             run_check "$check" &
             pids+=("$!")
         else
