@@ -51,10 +51,11 @@ static Measurement no_result(Arena *arena, const char *tool, const Section *sect
         .evidence = text_join(arena, section->lines, "\n")};
 }
 
-// Numbers from DCGM's dcgm_errors.h that are about software, permissions, settings or the diagnostic itself.
+// Numbers from DCGM's dcgm_errors.h that are about software, permissions, settings, memory that another program
+// holds, or the diagnostic itself.
 static bool is_about_set_up(const json_t *warning) {
-    static const int IDS[] = {18, 21, 22, 23, 24, 25, 26, 27, 28, 29, 32, 37, 44, 47, 48, 49,  53,  55,
-                              60, 61, 67, 68, 72, 73, 74, 77, 78, 82, 89, 90, 91, 96, 97, 117, 124, 130};
+    static const int IDS[] = {18, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 32, 37, 44, 47, 48, 49,  53,  55,
+                              56, 60, 61, 67, 68, 72, 73, 74, 77, 78, 82, 89, 90, 91, 96, 97, 117, 124, 130};
     for (size_t i = 0; i < COUNT_OF(IDS); i++)
         if (json_get_int(warning, "error_id") == IDS[i])
             return true;

@@ -75,7 +75,8 @@ test_nccl_pair() {
         all_reduce_perf_mpi -b "$3M" -e "$3M" -g "$2" -w 2 -n 10
 }
 
-# The fabric's ports, as "ADAPTER PORT": those that are active at the highest rate. Slower ones are for storage.
+# The fabric's ports, as "ADAPTER PORT": those that are active at the highest rate. Slower ones are for storage, and
+# so are Ethernet ports beside InfiniBand's: they carry other traffic, and may not be set up for RDMA.
 rdma_ports() {
     local port rate adapter
     [[ ! -d /run/local/gpu ]] || { echo 'simulated0 1' && return; }
@@ -83,8 +84,8 @@ rdma_ports() {
         [[ -e $port/state && $(<"$port/state") == *ACTIVE ]] || continue
         read -r rate _ <"$port/rate"
         adapter=${port%/ports/*}
-        echo "$rate ${adapter##*/} ${port##*/}"
-    done | sort -k 1,1nr -k 2V | awk 'NR == 1 { best = $1 } $1 == best { print $2, $3 }'
+        echo "$rate $(<"$port/link_layer") ${adapter##*/} ${port##*/}"
+    done | sort -k 1,1nr -k 2,2r -k 3V | awk 'NR == 1 { best = $1 $2 } $1 $2 == best { print $3, $4 }'
 }
 
 # write_to PARTNER OUR_PORT THEIR_PORT TCP_PORT: the client has no way to wait for its server.
