@@ -146,3 +146,39 @@ all_were_called_late() {
     job_is "$job" RUNNING 0
     assert_equal "$(boot_of worker-1 && boot_of worker-2 && boot_of worker-3)" "$boots"
 }
+
+@test "a worker that a person has drained loses its hit job, and is not rebooted unasked" {
+    start_watchful_job 1 --gpus=1
+    worker=$(batch_host "$job")
+    booted=$(boot_of "$worker")
+    slurm scontrol update "NodeName=$worker" State=DRAIN Reason='new fans'
+    on_node "$cluster" "$worker" simulate-gpu-fault xid 79 0
+    wait_for_incident "$worker" '.state == "asking" and .jobs[0].fate == "restarted"'
+    assert_equal "$(boot_of "$worker")" "$booted"
+}
+
+@test "an approval does not reach to a later silence, and the mode off stops an approved repair" {
+    set_repair_mode ask
+    start_watchful_job 1 --gpus=1 --nodelist=worker-1
+    on_node "$cluster" worker-1 simulate-gpu-fault xid 79 7
+    wait_for_incident worker-1 '.state == "asking"'
+    approve
+    wait_for_incident worker-1 ".note == \"It waits for job $job\""
+
+    cut_off worker-1
+    wait_for_incident worker-1 '.kind == "silence" and .state == "asking"'
+    reconnect worker-1
+    wait_for_incident worker-1 '.kind == "gpu" and .jobs == []' 200
+    approve
+    wait_for_incident worker-1 ".note == \"It waits for job $job\""
+    set_repair_mode off
+    wait_for_incident worker-1 '.state == "watching"'
+    job_is "$job" RUNNING 0
+}
+
+@test "a worker whose programs hang counts as dead once Slurm has given it up" {
+    configure "$cluster" "$(setting extra_conf SlurmdTimeout=100)"
+    on_node "$cluster" worker-1 pkill -STOP '^(slurmd|sshd|sshd-session)$'
+    wait_for_incident worker-1 '.kind == "silence" and .outcome == "rebooted"' 400
+    wait_until 30 workers_are_in_service
+}

@@ -89,7 +89,7 @@ static void keep_drained(Context *ctx, Id cluster_id, const Worker *worker, cons
 // same boot is still there much later, the order never arrived.
 static bool is_about_to_reboot(Context *ctx, Id cluster_id, const Worker *worker) {
     return db_exists(ctx,
-                     "select from operations where cluster_id = $1 and kind = 'reboot-node'"
+                     "select from operations where cluster_id = $1 and kind in ('reboot-node', 'repair')"
                      " and parameters ->> 'node_id' = $2 and parameters ->> 'boot' = $3"
                      " and finished_at > now() - interval '10 minutes'",
                      PARAMS(DB_INT(cluster_id), DB_INT(worker->id), worker->boot));
