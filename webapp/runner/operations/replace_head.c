@@ -19,6 +19,9 @@ enum {
     CONFIGURATION_SECONDS = 300,
 };
 
+// A part without a value leaves no record, and this file has no version of its own.
+static const NodePart MISSED_CONFIGURATION = {PART_SLURM_CONF, "moved"};
+
 static const Node *head_of(const Run *run) {
     return run->blueprint->targets.items;
 }
@@ -136,6 +139,20 @@ static bool prepare(Run *run) {
     return (!has_moved(run) || peers_update_answering(run, others(run, true))) && provision_prepare(run);
 }
 
+// Slurm needs no volume, and a file server may have been lost with the controller. Nothing could unmount that volume
+// either, since all other work waits for this.
+static bool mount_volumes(Run *run) {
+    if (provision_mount(run))
+        return true;
+    if (!(head_of(run)->roles & NODE_CONTROLLER) || !run->culprits || failed_fatally(run->ctx))
+        return false;
+    error_take(run->ctx);
+    run->culprits = run->plain_cause = run->advice = NULL;
+    return step_log_note(run->ctx, run->place,
+                         "Not all could be mounted, and Slurm comes back without. Mend the cause and reconfigure the "
+                         "cluster, or unmount the volume");
+}
+
 // Left to itself, that step also visits the other of the two nodes.
 static bool configure_containers(Run *run) {
     Blueprint *alone = ARENA_NEW(run->ctx->arena, Blueprint);
@@ -151,7 +168,7 @@ static bool open_login(Run *run) {
     const NodeList login = run->blueprint->login;
     if (head_of(run)->roles & NODE_LOGIN || count_answers(run, login))
         return provision_login(run);
-    return node_part_doubt(run->ctx, login, (NodePart){.name = PART_SLURM_CONF}) &&
+    return node_part_doubt(run->ctx, login, MISSED_CONFIGURATION) &&
            step_log_note(run->ctx, run->place, "It does not answer. Reboot or replace it next");
 }
 
@@ -161,7 +178,7 @@ static bool send_configuration(Run *run) {
     Script script = step_script(run, "steps/spread-conf.sh", CONFIGURATION_SECONDS);
     NodeList missed =
         nodes_named(ctx->arena, run->blueprint->workers, nodes_that_missed_peers(ctx, run->operation->cluster_id));
-    return node_part_doubt(ctx, missed, (NodePart){.name = PART_SLURM_CONF}) &&
+    return node_part_doubt(ctx, missed, MISSED_CONFIGURATION) &&
            step_script_run(run, &script, script_calls(ctx->arena, run->blueprint->controller));
 }
 
@@ -174,8 +191,15 @@ static bool finish_login(Context *ctx, Id cluster_id) {
 }
 
 static bool omits(Context *ctx, Id cluster_id, const Step *step) {
+    Step usual = *step;
+    if (step->perform == mount_volumes)
+        usual.perform = provision_mount;
+    return provision_omits(ctx, cluster_id, &usual);
+}
+
+static bool omits_for_controller(Context *ctx, Id cluster_id, const Step *step) {
     if (!text_equal(step->name, "wait"))
-        return provision_omits(ctx, cluster_id, step);
+        return omits(ctx, cluster_id, step);
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
     return node_named(nodes, "login") != NULL;
 }
@@ -190,7 +214,7 @@ static bool omits(Context *ctx, Id cluster_id, const Step *step) {
     {"install", "Install the image", provision_install}, \
     {"prepare", "Set up names, firewall and munge", prepare}, \
     {"accounts", "Add the members' accounts", members_add_accounts}, \
-    {"volumes", "Mount the volumes", provision_mount}, \
+    {"volumes", "Mount the volumes", mount_volumes}, \
     {"containers", "Set up containers", configure_containers}
 // clang-format on
 
@@ -226,7 +250,7 @@ const Kind KIND_REPLACE_CONTROLLER = {
     .step_count = COUNT_OF(CONTROLLER_STEPS),
     .advice = "Read the step's output. Then retry, or replace the controller again to try another machine. Once it has "
               "a new machine, other changes to the cluster wait for this one.",
-    .omits = omits,
+    .omits = omits_for_controller,
     .has_targets = true,
     .undo = {"undo", "Start Slurm again on the old machine", resume_old_controller},
     .succeeded = finish_controller,
@@ -237,7 +261,7 @@ const Kind KIND_REPLACE_LOGIN = {
     .steps = LOGIN_STEPS,
     .step_count = COUNT_OF(LOGIN_STEPS),
     .advice = "Read the step's output. Then retry, or replace the login node again to try another machine.",
-    .omits = provision_omits,
+    .omits = omits,
     .has_targets = true,
     .succeeded = finish_login,
 };
