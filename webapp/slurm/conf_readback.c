@@ -64,8 +64,8 @@ bool conf_read_back(Context *ctx, const char *file, ConfReadback *found) {
         is_extra = *lines.items[i] && (is_extra || text_equal(lines.items[i], EXTRA_HEADING));
         const char *key = text_slice(ctx->arena, lines.items[i], strcspn(lines.items[i], "="));
         bool is_partition = text_equal(key, "PartitionName");
-        bool is_script = *key && conf_is_among(SCRIPT_KEYS, key) && !text_equal(lines.items[i], CONF_HEALTH_PROLOG);
-        if (!is_extra && !is_partition && !is_script)
+        bool is_script = *key && conf_is_among(SCRIPT_KEYS, key);
+        if ((!is_extra && !is_partition && !is_script) || text_equal(lines.items[i], CONF_HEALTH_PROLOG))
             continue;
         if (!conf_parse(ctx, FIELD, lines.items[i], &line))
             return false;
