@@ -178,13 +178,15 @@ queue_has_changed() {
 }
 
 # Slurm does not save its queue when a waiting job is cancelled, or when backfill starts one. Both reach its log, and a
-# request to requeue makes it save even where there is no such job.
+# request to requeue makes it save even where there is no such job. That leaves a line in the log too, so it is spared
+# after what Slurm saves by itself.
 have_changes_saved() {
     local log=/var/log/slurm/slurmctld.log size from=${log_read:-0}
+    local saves='(_slurm_rpc_submit_batch_job:|_slurm_rpc_allocate_resources|sched: Allocate|_job_complete:) JobId='
     [[ ! $log -ot $NOTES/log.read ]] && : >"$NOTES/log.read" && size=$(stat --format=%s "$log" 2>/dev/null) || return 0
     ((size >= from)) || from=0
     log_read=$size
-    awk -v own="$NO_SUCH_JOB" '/JobId=/ && !index($0, own) { found = 1; exit } END { exit !found }' \
+    awk -v known="$NO_SUCH_JOB|$saves" '/JobId=/ && $0 !~ known { found = 1; exit } END { exit !found }' \
         < <(tail --bytes="+$((from + 1))" "$log") || return 0
     timeout 5 scontrol requeue "$NO_SUCH_JOB" &>/dev/null || true
 }
