@@ -102,10 +102,16 @@ has_ended_well() {
     on_machine node1 touch /run/may-end
     wait_until 60 has_ended_well "$job"
     on_machine node1 test -e /run/step-ran
+    # It may have run on the worker that is off.
+    waits=$(on_login lab 'squeue --noheader --name=waits --format=%i')
+    assert_equal "$(job_field lab "$waits" Reason)" JobHeldUser
+    on_login lab "scontrol release $waits"
     wait_until 90 on_login lab 'grep -qx node1 /root/waited'
 }
 
 @test "a worker that was off meanwhile follows" {
+    api GET /clusters/lab
+    assert_contains "$(json '.partly_applied[].part')" slurm
     boot_machines node2
     wait_until 120 is_wholly_applied
     assert_equal "$(on_login lab 'srun --immediate=60 --nodelist=worker-2 hostname')" node2
@@ -138,7 +144,10 @@ has_ended_well() {
     assert_equal "$(sql 'select count(lent_host_key) from machines')" 0
 }
 
-@test "a living machine that is both is rebooted, and replaced as both" {
+@test "a living machine that is both is rebooted, and replaced as both by one that cannot mount the volume" {
+    machine_work first clean
+    wait_for_machine first free
+    on_machine third mv /srv /srv.away
     sql "update machines set maintenance_reason = 'Kept back' where name in ('third', 'fourth')"
     create_cluster one "$(lab_cluster '{"workers": 1}')"
     sql 'update machines set maintenance_reason = null'
@@ -156,6 +165,7 @@ has_ended_well() {
         assert_undisturbed one "$job"
     done
     assert_equal "$(machine_of one controller)" third
+    assert_equal "$(sql "select count(*) from operation_steps where note ~ 'Slurm comes back without'")" 1
     assert_equal "$(key_at "$host")" "$key"
     refute on_machine first pgrep --exact slurmctld
 }
