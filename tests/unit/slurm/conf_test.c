@@ -1,5 +1,6 @@
 #include "slurm/conf.h"
 
+#include "slurm/conf_readback.h"
 #include "support/scratch.h"
 
 static ConfSettings parsed(Context *ctx, const char *text) {
@@ -115,11 +116,26 @@ static void names_changed_keys_that_can_end_jobs(void **state) {
     assert_string_equal(text_join(ctx->arena, keys, ","), "PreemptMode,PriorityTier");
 }
 
+static void reads_back_the_health_prolog_as_no_line_of_the_admins(void **state) {
+    Context *ctx = *state;
+    ConfReadback found;
+    const char *merged = conf_merge(ctx->arena, "ClusterName=a\n", parsed(ctx, "KillWait=3"));
+    assert_true(conf_read_back(
+        ctx, text_format(ctx->arena, "%s" CONF_HEALTH_PROLOG "\n\nPartitionName=" PARTITION_MANAGED "\n", merged),
+        &found));
+    assert_int_equal(found.settings.count, 1);
+    assert_string_equal(found.settings.items[0].key, "KillWait");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(reads_lines_as_slurm_does),       SCRATCH_TEST(refuses_by_line),
-        SCRATCH_TEST(names_every_faulty_line_at_once), SCRATCH_TEST(merges_with_the_platform),
-        SCRATCH_TEST(restarts_only_for_changed_keys),  SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
+        SCRATCH_TEST(reads_lines_as_slurm_does),
+        SCRATCH_TEST(refuses_by_line),
+        SCRATCH_TEST(names_every_faulty_line_at_once),
+        SCRATCH_TEST(merges_with_the_platform),
+        SCRATCH_TEST(restarts_only_for_changed_keys),
+        SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
+        SCRATCH_TEST(reads_back_the_health_prolog_as_no_line_of_the_admins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
