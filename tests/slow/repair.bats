@@ -32,8 +32,8 @@ approve() {
 @test "in the mode ask a worker is only drained until the repair is approved; a heterogeneous job goes as a whole" {
     set_repair_mode ask
     job=$(slurm sbatch --parsable --output=/dev/null --gpus=8 --wrap 'sleep 600' : --gpus=8)
-    wait_until 90 job_is "$job+1" RUNNING 0
-    second=$(job_field "$job+1" NodeList | tail -n 1)
+    wait_until 90 job_is "$job" RUNNING $'0\nRUNNING 0'
+    second=$(job_field "$job" NodeList | tail -n 1)
     on_node "$cluster" "$second" simulate-gpu-fault xid 79 3
     wait_for_incident "$second" '.state == "asking" and (.jobs | length) == 1 and (.steps | length) > 1'
     assert_json '.jobs[0] | "\(.id) \(.fate)"' "$job+1 running"

@@ -51,7 +51,8 @@ wait_for_incident() {
 }
 
 workers_are_in_service() {
-    [[ ! $(slurm sinfo --noheader --Node --format=%T | grep -vxE 'idle|mixed|allocated') ]]
+    local states
+    states=$(slurm sinfo --noheader --Node --format=%T) && ! grep -qvxE 'idle|mixed|allocated' <<<"$states"
 }
 
 set_repair_mode() {

@@ -171,4 +171,4 @@ while read -r id started hit order nodes gpus; do
     [[ $id ]] || continue
     judge
     echo "job $id $started $hit $verdict $time"
-done <jobs
+done <./jobs

@@ -29,7 +29,9 @@ static const char *refusal_to_resume(Context *ctx, const Cluster *cluster, const
         return "It was drained for a GPU fault, and returns by itself once that is gone, which may take a reboot. To use it as it is, switch auto-repair off.";
     const NodeFault *fault = node_faults_lasting(worker->node_faults);
     if (fault && auto_drain_is_on(ctx, cluster->id))
-        return text_format(ctx->arena, "%s. It returns by itself once that is gone. To use it as it is, switch auto-repair off.", fault->what);
+        return text_format(ctx->arena,
+                           "%s. It returns by itself once that is gone. To use it as it is, switch auto-repair off.",
+                           fault->what);
     if (text_starts_with(reason, REASON_OURS) && !is_for_a_fault(reason))
         return "Drover has drained it for an operation. Cancel that in Activity.";
     return text_is_empty(reason) ? "It is neither drained nor down." : NULL;

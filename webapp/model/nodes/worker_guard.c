@@ -110,7 +110,8 @@ static void lift_own_drain(Context *ctx, Id cluster_id, const Worker *worker) {
     const NodeFault *fault = auto_drain_is_on(ctx, cluster_id) ? node_faults_lasting(worker->node_faults) : NULL;
     if (fault)
         start_task(ctx, cluster_id, "tasks/drain.sh",
-                   json_pack("{s:s, s:s+, s:s}", "node", worker->name, "reason", REASON_HEALTH, fault->what, "replaces", ours));
+                   json_pack("{s:s, s:s+, s:s}", "node", worker->name, "reason", REASON_HEALTH, fault->what, "replaces",
+                             ours));
     else
         start_task(ctx, cluster_id, "tasks/resume.sh", json_pack("{s:s, s:s}", "node", worker->name, "lifts", ours));
 }

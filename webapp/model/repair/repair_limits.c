@@ -12,19 +12,22 @@ enum {
 
 // Many faults at once point to something shared, such as a switch, a driver or a job, which no reboot mends. Workers
 // that are falling silent count before they have their incidents, or the first would be repaired ahead of the rest.
+// One that a person has drained and switched off is no fault.
 const char *repair_breaker(Context *ctx, const Repair *repair) {
     Row row;
-    if (!db_find(ctx,
-                 "select workers, exists (select from incidents where cluster_id = $1 and state = 'halted') as tripped,"
-                 " (select count(*) from nodes n where cluster_id = $1 and released_at is null and (exists ("
-                 "   select from incidents where node_id = n.id and resolved_at is null and approved_at is null"
-                 "    and kind <> 'boot' and opened_at between $2::timestamptz - interval '10 minutes'"
-                 "    and $2::timestamptz + interval '10 minutes')"
-                 "  or exists (select from worker_calls w join node_readings r using (node_id) where node_id = n.id"
-                 "   and r.fault is not null and unanswered_since > $2::timestamptz - interval '10 minutes'"
-                 "   and tried_at > now() - interval '20 s'))) as failing"
-                 " from clusters where id = $1",
-                 PARAMS(DB_INT(repair->cluster_id), DB_TIME(repair->opened_at)), &row))
+    if (!db_find(
+            ctx,
+            "select workers, exists (select from incidents where cluster_id = $1 and state = 'halted') as tripped,"
+            " (select count(*) from nodes n where cluster_id = $1 and released_at is null and (exists ("
+            "   select from incidents where node_id = n.id and resolved_at is null and approved_at is null"
+            "    and kind <> 'boot' and opened_at between $2::timestamptz - interval '10 minutes'"
+            "    and $2::timestamptz + interval '10 minutes')"
+            "  or exists (select from worker_calls w join node_readings r using (node_id) where node_id = n.id"
+            "   and r.fault is not null and unanswered_since > $2::timestamptz - interval '10 minutes'"
+            "   and tried_at > now() - interval '20 s' and not exists (select from slurm_nodes s where s.cluster_id = $1"
+            "    and s.name = n.name and s.reason !~ '^(Drover: |Not responding)')))) as failing"
+            " from clusters where id = $1",
+            PARAMS(DB_INT(repair->cluster_id), DB_TIME(repair->opened_at)), &row))
         return NULL;
     int64_t failing = row_int(row, "failing");
     int64_t workers = row_int(row, "workers");

@@ -117,7 +117,7 @@ static bool collect(Run *run, EndedList ended, ScriptCalls calls) {
         return false;
     FOR_EACH (job, ended) {
         const char *report = NULL;
-        for (size_t i = job->first_call; i < job->first_call + job->calls; i++) {
+        for (size_t i = job->first_call; calls.items && i < job->first_call + job->calls; i++) {
             const ScriptCall *call = &calls.items[i];
             if (call->outcome == SCRIPT_SUCCEEDED)
                 report = text_or(report, step_log_printable(ctx->arena, call->output, CHECK_REPORT_LIMIT));

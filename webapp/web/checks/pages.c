@@ -120,7 +120,7 @@ void page_show_checks(Request *request) {
     total = (int64_t)workers.count;
     if (table_redirect_past_end(request, &listing, total))
         return;
-    for (int64_t i = listing.offset; i < total && i < listing.offset + listing.limit; i++)
+    for (int64_t i = listing.offset; workers.items && i < total && i < listing.offset + listing.limit; i++)
         add_worker_row(request, view, workers.items[i], latest);
     Column columns[1 + TEST_COUNT] = {{.label = "Worker"}};
     for (CheckTest test = 0; test < TEST_COUNT; test++)
