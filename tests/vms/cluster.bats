@@ -247,6 +247,8 @@ SCRIPT
     await_writing kept
     await_writing ending
     wait_for_machine head3 free
+    # Slurm may have saved in the very second of the submission, which the times cannot tell from before it.
+    as_researcher "scontrol update JobId=$running Comment=saved"
     wait_until 300 copy_has_job "$queued" || fail "$(sql 'select fault, trouble, saved_at, checked_at from controller_copies')"
     tell_qemu "$(vm_of controller)" quit
     end_writer ending

@@ -38,6 +38,11 @@ Id checks_queue_after_repair(Context *ctx, const Cluster *cluster, const char *w
     return check_queue(ctx, cluster, text_words(ctx->arena, worker), level ? level : CHECK_SHORT, "repair");
 }
 
+bool checks_have_run_since(Context *ctx, Id node_id, Time since) {
+    return db_exists(ctx, "select from check_results where node_id = $1 and at >= $2 and verdict <> 'not_run'",
+                     PARAMS(DB_INT(node_id), DB_TIME(since)));
+}
+
 const CheckFailure *checks_failure_since(Context *ctx, Id node_id, Time since) {
     Row row;
     if (!db_find(ctx,

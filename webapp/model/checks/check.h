@@ -26,6 +26,9 @@ Id checks_queue_after_repair(Context *ctx, const Cluster *cluster, const char *w
 // NULL where the worker's newest results since then hold no failure.
 const CheckFailure *checks_failure_since(Context *ctx, Id node_id, Time since);
 
+// Whether any tool has measured the worker since then.
+bool checks_have_run_since(Context *ctx, Id node_id, Time since);
+
 // Whether an unfinished check has the worker among its own. If it was drained for a repair or a failed check, Slurm
 // shows it without that reason for a moment as each job starts, and a reservation keeps other jobs off.
 bool checks_are_under_way(Context *ctx, Id cluster_id, const char *worker);

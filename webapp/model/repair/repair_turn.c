@@ -372,7 +372,7 @@ static bool follow_boot(Turn *turn) {
     return db_end(ctx);
 }
 
-// A check that could not run is no reason to keep a worker out of service.
+// A check that could not run is no reason to keep a worker out of service, unless the worker had failed it.
 static bool follow_check(Turn *turn) {
     const Operation *operation = repair_operation(turn->ctx, turn->repair);
     if (operation && !operation_is_finished(operation))
@@ -382,8 +382,11 @@ static bool follow_check(Turn *turn) {
         return fail_again(turn, failure->cause, failure->evidence);
     if (turn->symptom)
         return fail_again(turn, turn->symptom->cause, turn->symptom->evidence);
-    bool has_run = operation && operation->state == OPERATION_SUCCEEDED;
-    enter(turn, PHASE_RETURN, has_run ? "The check has found no fault" : "The check did not run to its end");
+    if (turn->repair->kind == FAULT_CHECK &&
+        checks_failure_since(turn->ctx, turn->repair->node_id, turn->repair->began_at - DAY_MS))
+        return give_up(turn, "The check that it had failed could not be run again");
+    bool has_run = checks_have_run_since(turn->ctx, turn->repair->node_id, turn->repair->phase_at);
+    enter(turn, PHASE_RETURN, has_run ? "The check has found no fault" : "No active check could be run on it");
     turn->repair->operation_id = 0;
     return !failed(turn->ctx);
 }
@@ -495,7 +498,8 @@ static bool advance(Turn *turn) {
 // A silent worker that Drover may repair is checked after its boot, and so does not simply recover.
 static void close_if_well(Turn *turn) {
     Repair *repair = turn->repair;
-    if (!turn->worker || repair->course == COURSE_RESOLVED || repair->phase != PHASE_RESCUE)
+    bool awaits_replacing = repair->phase == PHASE_REPLACE && repair->course != COURSE_REPAIRING;
+    if (!turn->worker || repair->course == COURSE_RESOLVED || (repair->phase != PHASE_RESCUE && !awaits_replacing))
         return;
     bool is_due_a_check = repair->kind == FAULT_SILENCE && repair->course == COURSE_REPAIRING && has_booted(turn);
     if (repair->kind == FAULT_BOOT && repair->course != COURSE_ATTENTION && !repair->approved_at)
