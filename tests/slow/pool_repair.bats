@@ -43,6 +43,10 @@ runs_the_job() {
     on_machine "$1" pgrep --full --exact 'sleep 9999' >/dev/null
 }
 
+waits_for_slurm() {
+    [[ $(job_field "$job" Reason) == BeginTime ]]
+}
+
 unplug() {
     ip link set "port$(machine_address "$1" | cut -d . -f 4)" "${2:-down}"
 }
@@ -56,7 +60,7 @@ unplug() {
     job_is "$job" RUNNING 0
     wait_until 200 job_is "$job" PENDING 1
     wait_for_incident "$worker" '.jobs[0].fate == "requeued"'
-    assert_equal "$(job_field "$job" Reason)" BeginTime
+    wait_until 100 waits_for_slurm
     runs_the_job "$machine"
 
     unplug "$machine" up

@@ -176,9 +176,15 @@ all_were_called_late() {
     job_is "$job" RUNNING 0
 }
 
+# Again and again, since the change of configuration makes slurmd start anew.
+hangs_and_is_noticed() {
+    on_node "$cluster" worker-1 pkill -STOP '^(slurmd|sshd|sshd-session)$'
+    [[ $(slurm sinfo --noheader --nodes=worker-1 --format=%T) == *'*' ]]
+}
+
 @test "a worker whose programs hang counts as dead once Slurm has given it up" {
     configure "$cluster" "$(setting extra_conf SlurmdTimeout=100)"
-    on_node "$cluster" worker-1 pkill -STOP '^(slurmd|sshd|sshd-session)$'
+    wait_until 400 hangs_and_is_noticed
     wait_for_incident worker-1 '.kind == "silence" and .outcome == "rebooted"' 400
     wait_until 30 workers_are_in_service
 }
