@@ -17,11 +17,12 @@ delete_clusters() {
     done
 }
 
-# on_both_releases SCENARIO [JSON]: JSON amends the request for three workers. With IMAGE, it runs on that alone.
+# on_both_releases SCENARIO [JSON]: JSON amends the request for three workers. With IMAGE, it runs on that alone,
+# and with OLD_SLURM=no on the newer release alone.
 on_both_releases() {
     local old new status=0
-    if [[ $CHOSEN_IMAGE ]]; then
-        on_cluster "new-$BATS_TEST_NUMBER" "$CHOSEN_IMAGE" "${2:-"{}"}" "$1"
+    if [[ $CHOSEN_IMAGE || ${OLD_SLURM:-} == no ]]; then
+        on_cluster "new-$BATS_TEST_NUMBER" "$NEWER_IMAGE" "${2:-"{}"}" "$1"
         return
     fi
     on_cluster "old-$BATS_TEST_NUMBER" v1-slurm22.05-debian12 "${2:-"{}"}" "$1" > >(sed 's/^/22.05: /') 2>&1 &

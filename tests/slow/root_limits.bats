@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # What root sets with sacctmgr and scontrol, beside Drover's members and groups. Each test runs on both Slurm releases.
 # shellcheck disable=SC2154 # variables of the support files
-load ../../support/all
-load ../../support/changes
-load ../../support/members
+load ../support/all
+load ../support/changes
+load ../support/members
 
 setup_file() {
     start_console

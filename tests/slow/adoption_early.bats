@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # Restoring backups from a cluster's first days: from its creation, on Slurm 22.05, and from before a new image.
 # shellcheck disable=SC2154 # variables of the support files
-load ../../support/all
-load ../../support/backup
-load ../../support/changes
-load ../../support/members
-load ../../support/slurm_config
+load ../support/all
+load ../support/backup
+load ../support/changes
+load ../support/members
+load ../support/slurm_config
 
 export MEMBERS_CLUSTER=young
 
