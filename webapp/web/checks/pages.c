@@ -132,14 +132,10 @@ void page_show_checks(Request *request) {
 
 static void add_filter(Request *request, View *view, const char *key, const char *value, const char *label) {
     bool is_chosen = text_equal(form_raw(&request->query, key), value);
-    Form others = {0};
-    FOR_EACH (field, request->query)
-        if (!text_equal(field->name, "offset"))
-            *LIST_PUSH(request->arena, &others) = *field;
     View *chip = view_append(view, "filters");
     view_set(chip, "label", label);
     view_set_flag(chip, "chosen", is_chosen);
-    view_set(chip, "url", url_with(request->arena, history_url(request, NULL), &others, key, is_chosen ? NULL : value));
+    view_set(chip, "url", table_first_page_with(request, key, is_chosen ? NULL : value));
 }
 
 void page_show_check_history(Request *request) {

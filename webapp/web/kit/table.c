@@ -16,7 +16,7 @@ static Form query_without(const Request *request, const char *dropped) {
     return kept;
 }
 
-static const char *first_page_with(const Request *request, const char *name, const char *value) {
+const char *table_first_page_with(const Request *request, const char *name, const char *value) {
     Form query = query_without(request, name);
     return url_with(request->arena, request->path, &query, name, value);
 }
@@ -52,7 +52,7 @@ void table_add_search(Request *request, View *view, const Listing *listing, int6
         field_fill(view_append(search, "kept"), other->name, other->value.data, NULL);
     if (text_is_empty(listing->search))
         return;
-    view_set(search, "clear_url", first_page_with(request, "q", NULL));
+    view_set(search, "clear_url", table_first_page_with(request, "q", NULL));
     view_format(search, "matches", "%" PRId64 " %s", total, total == 1 ? "match" : "matches");
 }
 
@@ -62,7 +62,7 @@ static void add_page_sizes(Request *request, View *pager, int64_t limit) {
         const char *size = text_format(request->arena, "%" PRId64, PAGE_SIZES[i]);
         View *item = view_append(pager, "sizes");
         view_set(item, "label", size);
-        view_set(item, "url", first_page_with(request, "limit", size));
+        view_set(item, "url", table_first_page_with(request, "limit", size));
         view_set_flag(item, "current", PAGE_SIZES[i] == limit);
     }
 }

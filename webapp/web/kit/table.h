@@ -10,6 +10,9 @@ typedef struct {
     const char *style; // any of "number", "center" and "secondary" (not on phones); the cells take the same classes
 } Column;
 
+// The URL of the table's first page with one parameter changed, or dropped where `value` is NULL.
+const char *table_first_page_with(const Request *request, const char *name, const char *value);
+
 // Adds `table.columns`. `listing` is NULL for a table that does not sort.
 void table_add_columns(Request *request, View *view, const Column *columns, size_t count, const Listing *listing);
 

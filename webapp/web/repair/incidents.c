@@ -34,13 +34,9 @@ static View *incidents_view(Request *request) {
 // A chip that switches one filter on, or off again.
 static void add_filter(Request *request, View *view, const char *name, const char *value, const char *label) {
     bool chosen = text_equal(form_text(request->arena, &request->query, name), value);
-    Form others = {0};
-    FOR_EACH (item, request->query)
-        if (!text_equal(item->name, "offset"))
-            *LIST_PUSH(request->arena, &others) = *item;
     View *chip = view_append(view, "filters");
     view_set(chip, "label", label);
-    view_set(chip, "url", url_with(request->arena, request->path, &others, name, chosen ? NULL : value));
+    view_set(chip, "url", table_first_page_with(request, name, chosen ? NULL : value));
     view_set_flag(chip, "chosen", chosen);
 }
 
