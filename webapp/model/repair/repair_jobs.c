@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "db/db.h"
+#include "slurm/reservation.h"
 
 enum {
     JOBS_A_LOOK = 500,
@@ -39,7 +40,7 @@ int64_t repair_jobs_note(Context *ctx, const Repair *repair, Reach reach) {
         "  $5 and (ended_at is null or state in ('NODE_FAIL', 'REQUEUED')) or exists (select from job_placements p"
         "   where (p.cluster_id, p.job_id, p.node, p.started_at) = ($2, r.id, $3, r.started_at) and p.gpus && $6::integer[])"
         " from runs r where $3 = any(nodes) and started_at <= coalesce($4::timestamptz, 'infinity')"
-        "  and partition not in ('drover-check', 'drover-test') and name <> 'drover-test'"
+        "  and partition not in ('" CHECK_JOB_NAME "', '" WORKER_TEST_NAME "') and name <> '" WORKER_TEST_NAME "'"
         "  and not exists (select from incident_jobs where incident_id = $1 and job_id = r.id and is_hit)"
         "  and (select count(*) from incident_jobs where incident_id = $1) < $7"
         " order by id, started_at, ended_at nulls last on conflict do nothing",
