@@ -62,6 +62,8 @@ async function expectWholeTables(page, name) {
 
 /** Valid HTML, whole tables, every icon there, no fault that axe finds and no sideways scrolling, in the present size and colours. */
 export async function inspectAsShown(page, name) {
+  // A check of text passes on a page that is still loading, which fixtures.js keeps hidden.
+  await expect(page.locator('body')).toBeVisible();
   const [dialog] = await page.locator('dialog [data-source]').all();
   await expectValidHtml(page, dialog ? await dialog.getAttribute('data-source') : page.url());
   await expectWholeTables(page, name);
