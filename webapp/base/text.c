@@ -100,6 +100,17 @@ char *text_join(Arena *arena, TextList list, const char *separator) {
     return joined;
 }
 
+char *text_name_first(Arena *arena, TextList first, int64_t total) {
+    char *named = text_join(arena, first, ", ");
+    int64_t more = total - (int64_t)first.count;
+    return more > 0 ? text_format(arena, "%s and %lld more", named, (long long)more) : named;
+}
+
+char *text_name_some(Arena *arena, TextList names, size_t most) {
+    TextList first = {.items = names.items, .count = names.count < most ? names.count : most};
+    return text_name_first(arena, first, (int64_t)names.count);
+}
+
 void text_list_add(Arena *arena, TextList *list, const char *text) {
     *LIST_PUSH(arena, list) = text;
 }

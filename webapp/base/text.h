@@ -38,6 +38,11 @@ TextList text_split(Arena *arena, const char *text, char separator);
 // Splits at runs of white space.
 TextList text_words(Arena *arena, const char *text);
 char *text_join(Arena *arena, TextList list, const char *separator);
+
+// "a, b and 3 more": the first `most` of the names, or those that were fetched of `total`.
+char *text_name_some(Arena *arena, TextList names, size_t most);
+char *text_name_first(Arena *arena, TextList first, int64_t total);
+
 void text_list_add(Arena *arena, TextList *list, const char *text);
 bool text_list_has(TextList list, const char *text);
 

@@ -118,6 +118,7 @@ Row rows_at(Rows rows, size_t index);
 bool row_is_null(Row row, const char *column);
 const char *row_text(Row row, const char *column);
 int64_t row_int(Row row, const char *column);
+int64_t row_int_or(Row row, const char *column, int64_t if_null);
 double row_real(Row row, const char *column);
 bool row_bool(Row row, const char *column);
 Time row_time(Row row, const char *column);

@@ -28,6 +28,10 @@ int64_t row_int(Row row, const char *column) {
     return strtoll(text_or(row_text(row, column), "0"), NULL, 10);
 }
 
+int64_t row_int_or(Row row, const char *column, int64_t if_null) {
+    return row_is_null(row, column) ? if_null : row_int(row, column);
+}
+
 double row_real(Row row, const char *column) {
     return strtod(text_or(row_text(row, column), "0"), NULL);
 }

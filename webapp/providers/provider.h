@@ -49,13 +49,6 @@ typedef struct {
     int port;         // the same at every address
 } Endpoint;
 
-typedef enum {
-    POWER_NO_SWITCH, // nobody can cut this machine's power
-    POWER_IN_DOUBT,  // that failed, so whatever ran there may still run
-    POWER_CYCLED,
-    POWER_STAYS_OFF, // it is cut, and the machine will not boot
-} PowerOutcome;
-
 typedef struct {
     const char *name;
     bool simulates_hardware; // machines are not what the plan says, and have no cgroups of their own

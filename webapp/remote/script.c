@@ -172,3 +172,8 @@ const char *script_reported(Arena *arena, const ScriptCall *call, const char *na
             last = at + strlen(prefix);
     return last ? text_slice(arena, last, strcspn(last, "\n")) : NULL;
 }
+
+const char *script_reported_text(Arena *arena, const ScriptCall *call, const char *name, size_t limit) {
+    const char *text = script_reported(arena, call, name);
+    return text_is_empty(text) ? NULL : step_log_printable(arena, bytes_of(text), limit);
+}

@@ -64,3 +64,6 @@ bool script_is_in_doubt(const ScriptCall *call);
 
 // What follows "NAME: " on the output's last line that starts so; NULL where there is none.
 const char *script_reported(Arena *arena, const ScriptCall *call, const char *name);
+
+// The same made fit to store and show, from at most `limit` bytes; NULL where it is empty too.
+const char *script_reported_text(Arena *arena, const ScriptCall *call, const char *name, size_t limit);

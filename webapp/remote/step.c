@@ -11,6 +11,14 @@ bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice) 
     return fail(run->ctx, ERROR_EXTERNAL, "%s", cause);
 }
 
+bool run_forget_failure(Run *run) {
+    if (failed_fatally(run->ctx))
+        return false;
+    error_take(run->ctx);
+    run->culprits = run->plain_cause = run->advice = NULL;
+    return true;
+}
+
 bool run_wait(Run *run, int64_t milliseconds) {
     run->wake_at = clock_now() + milliseconds;
     return true;

@@ -58,6 +58,9 @@ typedef struct {
 // Returns false.
 bool run_blame(Run *run, TextList nodes, const char *cause, const char *advice);
 
+// Goes on as if the step had not failed. False for a failure that is fatal, which stays.
+bool run_forget_failure(Run *run);
+
 // For a step to return: the operation gives up its turn, and does this step again after the time. Returns true.
 bool run_wait(Run *run, int64_t milliseconds);
 

@@ -1,10 +1,4 @@
 <?cs include!"console/clusters/macros/tab.cs" ?><?cs include!"console/nodes/macros/node.cs" ?>
-<?cs def:filter_chips(group) ?>
-  <?cs each:filter = group ?>
-    <a class="chip" href="<?cs var:filter.url ?>"<?cs if:?filter.chosen ?> aria-current="true" title="Remove this filter"<?cs /if ?>><?cs
-      var:filter.label ?> <b><?cs var:filter.count ?></b><?cs if:?filter.chosen ?><?cs call:icon("x") ?><?cs /if ?></a>
-  <?cs /each ?>
-<?cs /def ?>
 <?cs call:tab_open() ?>
 <section class="card" aria-labelledby="map-title">
   <div class="card-title node-map-title">

@@ -11,10 +11,7 @@
   <div class="toolbar">
     <?cs call:table_search("Search node or cause") ?>
     <nav class="chips node-filters" aria-label="Filters">
-      <?cs each:filter = filters ?>
-        <a class="chip" href="<?cs var:filter.url ?>"<?cs if:?filter.chosen ?> aria-current="true" title="Remove this filter"<?cs /if ?>><?cs
-          var:filter.label ?><?cs if:?filter.chosen ?><?cs call:icon("x") ?><?cs /if ?></a>
-      <?cs /each ?>
+      <?cs call:filter_chips(filters) ?>
     </nav>
   </div>
   <?cs if:?incidents ?>

@@ -11,6 +11,15 @@ static void splits_and_joins(void **state) {
     assert_string_equal(text_join(arena, text_words(arena, " a \t b\r\n"), "|"), "a|b");
 }
 
+static void names_the_first_and_counts_the_rest(void **state) {
+    Arena *arena = ((Context *)*state)->arena;
+    TextList names = text_words(arena, "a b c");
+    assert_string_equal(text_name_some(arena, names, 3), "a, b, c");
+    assert_string_equal(text_name_some(arena, names, 2), "a, b and 1 more");
+    assert_string_equal(text_name_first(arena, names, 10), "a, b, c and 7 more");
+    assert_string_equal(text_name_some(arena, (TextList){0}, 2), "");
+}
+
 static void reads_only_whole_numbers_in_range(void **state) {
     (void)state;
     int64_t value = 0;
@@ -88,6 +97,7 @@ static void reads_and_writes_times(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(splits_and_joins),
+        SCRATCH_TEST(names_the_first_and_counts_the_rest),
         SCRATCH_TEST(reads_only_whole_numbers_in_range),
         SCRATCH_TEST(scrubs_what_is_not_utf8),
         SCRATCH_TEST(reads_files_as_editors_save_them),

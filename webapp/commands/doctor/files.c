@@ -36,11 +36,8 @@ static bool match_checksums(Context *ctx) {
     if (!file_read(ctx, path, SHIPPED_FILE_LIMIT, &sums))
         return false;
     TextList damaged = find_damaged(ctx, text_split(ctx->arena, sums.data, '\n'));
-    size_t count = damaged.count;
-    damaged.count = count < NAMES_SHOWN ? count : NAMES_SHOWN;
-    return !count || fail(ctx, ERROR_EXTERNAL, "Missing or changed in %s: %s%s", ctx->settings->share,
-                          text_join(ctx->arena, damaged, ", "),
-                          count > NAMES_SHOWN ? text_format(ctx->arena, " and %zu more", count - NAMES_SHOWN) : "");
+    return !damaged.count || fail(ctx, ERROR_EXTERNAL, "Missing or changed in %s: %s", ctx->settings->share,
+                                  text_name_some(ctx->arena, damaged, NAMES_SHOWN));
 }
 
 static bool has_folders(Context *ctx) {

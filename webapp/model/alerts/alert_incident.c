@@ -47,9 +47,7 @@ static void mute(Observation *seen, const char *subject) {
 }
 
 static const char *name_jobs(Arena *arena, TextList ids) {
-    TextList named = {.items = ids.items, .count = ids.count < JOBS_NAMED ? ids.count : JOBS_NAMED};
-    return text_format(arena, "job%s %s%s", ids.count == 1 ? "" : "s", text_join(arena, named, ", "),
-                       ids.count > JOBS_NAMED ? text_format(arena, " and %zu more", ids.count - JOBS_NAMED) : "");
+    return text_format(arena, "job%s %s", ids.count == 1 ? "" : "s", text_name_some(arena, ids, JOBS_NAMED));
 }
 
 static void add_held(Arena *arena, Finding *finding, TextList held) {

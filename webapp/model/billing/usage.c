@@ -82,7 +82,7 @@ UsageRowList usage_rows(Context *ctx, Id project_id, const UsageQuery *query) {
                             .hours = hours_from_row(row),
                             .available = -1,
                             .idle_share = -1,
-                            .cost = row_is_null(row, "cost") ? -1 : row_int(row, "cost")};
+                            .cost = row_int_or(row, "cost", -1)};
         if (row_is_null(row, "available"))
             continue;
         usage->available = row_real(row, "available");

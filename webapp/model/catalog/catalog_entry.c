@@ -105,10 +105,7 @@ TextList catalog_entry_users(Context *ctx, const CatalogEntry *entry) {
 }
 
 const char *catalog_name_users(Arena *arena, TextList users) {
-    if (users.count <= USERS_NAMED)
-        return text_join(arena, users, ", ");
-    TextList first = {users.items, USERS_NAMED, USERS_NAMED};
-    return text_format(arena, "%s and %zu more", text_join(arena, first, ", "), users.count - USERS_NAMED);
+    return text_name_some(arena, users, USERS_NAMED);
 }
 
 static const char *path_of(const CatalogDraft *draft, const char *key) {

@@ -173,8 +173,7 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     check_groups(ctx, project->id, request->security_groups, order.plan);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
     SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
-    if (!text_list_has(text_split(ctx->arena, REPAIR_MODES, '|'), text_or(request->auto_repair, "on")))
-        fail_field(ctx, "auto_repair", "Choose \"on\", \"ask\" or \"off\"");
+    repair_mode_check(ctx, "auto_repair", text_or(request->auto_repair, "on"));
 
     Id id = 0;
     if (order.plan)

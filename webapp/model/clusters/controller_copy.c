@@ -53,9 +53,8 @@ static void warn_of_jobs(Context *ctx, Preview *preview, DbParams params, const 
         text_list_add(ctx->arena, &ids, row_text(row, "id"));
     if (!ids.count)
         return;
-    int64_t more = row_int(rows_at(rows, 0), "total") - (int64_t)ids.count;
-    preview_add(ctx, &preview->warnings, "%s: %s%s. %s", beginning, text_join(ctx->arena, ids, ", "),
-                more ? text_format(ctx->arena, " and %s more", DB_INT(more)) : "", ending);
+    preview_add(ctx, &preview->warnings, "%s: %s. %s", beginning,
+                text_name_first(ctx->arena, ids, row_int(rows_at(rows, 0), "total")), ending);
 }
 
 #define STRAYS_RUN_ON                                                                                                  \

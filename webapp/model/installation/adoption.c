@@ -25,11 +25,8 @@ enum {
 };
 
 static void add_sentence(Arena *arena, TextList *sentences, const char *what, TextList names) {
-    size_t more = names.count > NAMED_LIMIT ? names.count - NAMED_LIMIT : 0;
-    names.count -= more;
     if (names.count)
-        text_list_format(arena, sentences, "%s: %s%s.", what, text_join(arena, names, ", "),
-                         more ? text_format(arena, " and %zu more", more) : "");
+        text_list_format(arena, sentences, "%s: %s.", what, text_name_some(arena, names, NAMED_LIMIT));
 }
 
 // "WHAT: a, b and 3 more." Nothing for no names.

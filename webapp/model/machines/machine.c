@@ -53,7 +53,7 @@ static MachineHardware hardware_from_row(Row row) {
         .os_release = row_text(row, "os_release"),
         .cpus = (int)row_int(row, "cpus"),
         .memory_mib = row_int(row, "memory_mib"),
-        .gpus = row_is_null(row, "gpus") ? -1 : (int)row_int(row, "gpus"),
+        .gpus = (int)row_int_or(row, "gpus", -1),
         .gpu_model = row_text(row, "gpu_model"),
         .gpu_memory_mib = (int)row_int(row, "gpu_memory_mib"),
         .gpu_driver = row_text(row, "gpu_driver"),

@@ -55,7 +55,7 @@ static void read_values(Row row, MemberGroup *group) {
     static const char *const COLUMNS[] = {"fair_share", "gpu_cap", "job_cap", "time_limit_minutes"};
     TextList times = row_texts(row, "changed_at");
     for (size_t i = 0; i < GROUP_VALUE_COUNT; i++) {
-        group->wanted[i] = group->actual[i] = row_is_null(row, COLUMNS[i]) ? NO_LIMIT : row_int(row, COLUMNS[i]);
+        group->wanted[i] = group->actual[i] = row_int_or(row, COLUMNS[i], NO_LIMIT);
         text_to_int(times.items[i], 0, INT64_MAX, &group->changed_at[i]);
     }
     member_group_read_values(row.arena, row_text(row, "slurm_has"), group->actual);

@@ -21,10 +21,6 @@ static const char SELECT_HEADS[] =
     "  order by id desc limit 1) work on true"
     " where n.cluster_id = $1 and not n.is_worker and n.released_at is null order by not n.is_controller";
 
-static int64_t figure(Row row, const char *column, bool fresh) {
-    return fresh && !row_is_null(row, column) ? row_int(row, column) : -1;
-}
-
 static void set_health(Head *head, Health health, const char *problem) {
     head->health = health;
     head->problem = problem;
@@ -81,9 +77,11 @@ HeadList head_list(Context *ctx, Id cluster_id) {
             .people = fresh && !row_is_null(row, "people") ? row_texts(row, "people") : (TextList){0},
             .read_at = row_time(row, "read_at"),
             .booted_at = fresh ? row_time(row, "booted_at") : 0,
-            .cpu_percent = (int)figure(row, "cpu_percent", fresh),
-            .memory = {figure(row, "memory_used_mib", fresh), figure(row, "memory_total_mib", fresh)},
-            .disk = {figure(row, "disk_used_mib", fresh), figure(row, "disk_total_mib", fresh)},
+            .cpu_percent = (int)node_reading_figure(row, "cpu_percent", fresh),
+            .memory = {node_reading_figure(row, "memory_used_mib", fresh),
+                       node_reading_figure(row, "memory_total_mib", fresh)},
+            .disk = {node_reading_figure(row, "disk_used_mib", fresh),
+                     node_reading_figure(row, "disk_total_mib", fresh)},
         };
         judge(ctx, cluster_id, head, row, fresh);
     }

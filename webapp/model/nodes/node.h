@@ -10,6 +10,13 @@ enum {
     NODE_ANY = 7U
 };
 
+typedef enum {
+    POWER_NO_SWITCH, // nobody can cut this machine's power
+    POWER_IN_DOUBT,  // that failed, so whatever ran there may still run
+    POWER_CYCLED,
+    POWER_STAYS_OFF, // it is cut, and the machine will not boot
+} PowerOutcome;
+
 typedef struct {
     Id id;
     Id cluster_id; // a registered machine that is set up for another refuses scripts; 0 is for work on any

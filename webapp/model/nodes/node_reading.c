@@ -144,3 +144,7 @@ bool node_reading_miss(Context *ctx, Id node_id, const char *fault) {
                   " on conflict (node_id) do update set fault = $2 where old.fault is distinct from $2",
                   PARAMS(DB_INT(node_id), fault));
 }
+
+int64_t node_reading_figure(Row row, const char *column, bool fresh) {
+    return fresh ? row_int_or(row, column, GPU_NO_DATA) : GPU_NO_DATA;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "db/db.h"
 #include "gpu/gpu.h"
 #include "gpu/xid.h"
 #include "model/nodes/node_fault.h"
@@ -42,6 +43,9 @@ typedef struct {
     GpuList gpus;
     LIST_OF(Xid) xids; // those seen before too
 } NodeReading;
+
+// A stored figure, or GPU_NO_DATA where there is none or its reading is not fresh.
+int64_t node_reading_figure(Row row, const char *column, bool fresh);
 
 bool node_reading_store(Context *ctx, Id node_id, const NodeReading *reading);
 

@@ -43,24 +43,21 @@ const char *worker_state_label(const Worker *worker) {
     return known < 0 ? worker->slurm->state.base : LABELS[known];
 }
 
-static int64_t figure(Row row, const char *column, bool fresh) {
-    return fresh && !row_is_null(row, column) ? row_int(row, column) : GPU_NO_DATA;
-}
-
 static WorkerGpu gpu_from_row(Row row, bool fresh) {
-    return (WorkerGpu){.present = row_bool(row, "present"),
-                       .gpu = {
-                           .index = (int)row_int(row, "index"),
-                           .bus = row_text(row, "bus"),
-                           .uuid = row_text(row, "uuid"),
-                           .model = row_text(row, "model"),
-                           .fault = row_text(row, "fault"),
-                           .utilisation = (int)figure(row, "utilisation", fresh),
-                           .memory_used_mib = (int)figure(row, "memory_used_mib", fresh),
-                           .memory_total_mib = (int)figure(row, "memory_total_mib", fresh && row_bool(row, "present")),
-                           .temperature = (int)figure(row, "temperature", fresh),
-                           .power_watts = (int)figure(row, "power_watts", fresh),
-                       }};
+    return (WorkerGpu){
+        .present = row_bool(row, "present"),
+        .gpu = {
+            .index = (int)row_int(row, "index"),
+            .bus = row_text(row, "bus"),
+            .uuid = row_text(row, "uuid"),
+            .model = row_text(row, "model"),
+            .fault = row_text(row, "fault"),
+            .utilisation = (int)node_reading_figure(row, "utilisation", fresh),
+            .memory_used_mib = (int)node_reading_figure(row, "memory_used_mib", fresh),
+            .memory_total_mib = (int)node_reading_figure(row, "memory_total_mib", fresh && row_bool(row, "present")),
+            .temperature = (int)node_reading_figure(row, "temperature", fresh),
+            .power_watts = (int)node_reading_figure(row, "power_watts", fresh),
+        }};
 }
 
 static int sum_known(int sum, int value) {
@@ -98,9 +95,10 @@ static Worker worker_from_row(Row row, Time now) {
         .gpus_read_at = row_time(row, "gpus_read_at"),
         .boot = row_text(row, "boot"),
         .booted_at = row_time(row, "booted_at"),
-        .cpu_percent = (int)figure(row, "cpu_percent", fresh),
-        .memory = {figure(row, "memory_used_mib", fresh), figure(row, "memory_total_mib", fresh)},
-        .disk = {figure(row, "disk_used_mib", fresh), figure(row, "disk_total_mib", fresh)},
+        .cpu_percent = (int)node_reading_figure(row, "cpu_percent", fresh),
+        .memory = {node_reading_figure(row, "memory_used_mib", fresh),
+                   node_reading_figure(row, "memory_total_mib", fresh)},
+        .disk = {node_reading_figure(row, "disk_used_mib", fresh), node_reading_figure(row, "disk_total_mib", fresh)},
         .clock_offset_ms = row_int(row, "clock_offset_ms"),
         .gpu_source = row_text(row, "gpu_source"),
         .gpus_planned = (int)row_int(row, "gpus_planned"),
@@ -153,8 +151,8 @@ static void judge_gpus(Worker *worker, Row row, Rows xids) {
                             .tool_fault = row_text(row, "gpu_fault")};
     FOR_EACH_ROW (xid, xids)
         if (row_int(xid, "node_id") == worker->id)
-            *LIST_PUSH(row.arena, &evidence.xids) =
-                (HardwareXid){(int)row_int(xid, "number"), (int)figure(xid, "gpu", true), row_text(xid, "bus")};
+            *LIST_PUSH(row.arena, &evidence.xids) = (HardwareXid){
+                (int)row_int(xid, "number"), (int)node_reading_figure(xid, "gpu", true), row_text(xid, "bus")};
     GpuFaultList faults = worker->gpu_faults = gpu_faults_judge(row.arena, worker->gpus, &evidence);
     worker->gpu_fault = gpu_faults_in_words(row.arena, faults);
     worker->gpus_are_sound = worker->gpu_source ? evidence.is_in && evidence.fresh && !faults.count : worker->fresh;
@@ -236,9 +234,12 @@ XidEventList worker_xids(Context *ctx, const Worker *worker, int64_t limit) {
     XidEventList events = {0};
     FOR_EACH_ROW (row, rows) {
         int number = (int)row_int(row, "number");
-        *LIST_PUSH(ctx->arena, &events) = (XidEvent){row_time(row, "at"),           number,
-                                                     (int)figure(row, "gpu", true), row_text(row, "bus"),
-                                                     row_text(row, "severity"),     xid_meaning(number),
+        *LIST_PUSH(ctx->arena, &events) = (XidEvent){row_time(row, "at"),
+                                                     number,
+                                                     (int)node_reading_figure(row, "gpu", true),
+                                                     row_text(row, "bus"),
+                                                     row_text(row, "severity"),
+                                                     xid_meaning(number),
                                                      row_text(row, "text")};
     }
     return events;

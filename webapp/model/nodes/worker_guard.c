@@ -55,15 +55,13 @@ static void hold(Context *ctx, Id cluster_id, const Worker *worker) {
 
 const char *worker_hold(Context *ctx, const Worker *worker) {
     Row row;
-    if (!db_find(ctx,
-                 "select cause, jobs[:$2] as jobs, cardinality(jobs) > $2 as more from node_holds where node_id = $1",
-                 PARAMS(DB_INT(worker->id), DB_INT(JOBS_NAMED)), &row))
+    if (!db_find(ctx, "select cause, jobs from node_holds where node_id = $1", PARAMS(DB_INT(worker->id)), &row))
         return NULL;
     TextList jobs = row_texts(row, "jobs");
     if (!jobs.count)
         return row_text(row, "cause");
-    return text_format(ctx->arena, "%s; it hit job%s %s%s", row_text(row, "cause"), jobs.count > 1 ? "s" : "",
-                       text_join(ctx->arena, jobs, ", "), row_bool(row, "more") ? " and more" : "");
+    return text_format(ctx->arena, "%s; it hit job%s %s", row_text(row, "cause"), jobs.count > 1 ? "s" : "",
+                       text_name_some(ctx->arena, jobs, JOBS_NAMED));
 }
 
 // How the reason begins, if Drover's may take its place; NULL for a person's. A broken GPU leaves jobs that cannot be

@@ -10,22 +10,18 @@
 #define IS_HELD                                                                                                        \
     "select from job_placements p where (p.cluster_id, p.node) = ($1, n.name) and s.slurm_index = any(p.slices)"
 
-static int known(Row row, const char *column, bool fresh) {
-    return fresh && !row_is_null(row, column) ? (int)row_int(row, column) : GPU_NO_DATA;
-}
-
 static WorkerSlice slice_from_row(Row row, PlacementList placements) {
     bool fresh = row_bool(row, "fresh");
     WorkerSlice found = {.node = row_text(row, "node"),
                          .gpu = (int)row_int(row, "gpu"),
-                         .slice = {.slurm_index = known(row, "slurm_index", true),
+                         .slice = {.slurm_index = (int)node_reading_figure(row, "slurm_index", true),
                                    .instance = (int)row_int(row, "instance"),
                                    .compute = (int)row_int(row, "compute"),
                                    .profile = row_text(row, "profile"),
                                    .uuid = row_text(row, "uuid"),
-                                   .activity = known(row, "activity", fresh),
-                                   .memory_used_mib = known(row, "memory_used_mib", fresh),
-                                   .memory_total_mib = known(row, "memory_total_mib", fresh)}};
+                                   .activity = (int)node_reading_figure(row, "activity", fresh),
+                                   .memory_used_mib = (int)node_reading_figure(row, "memory_used_mib", fresh),
+                                   .memory_total_mib = (int)node_reading_figure(row, "memory_total_mib", fresh)}};
     FOR_EACH (placement, placements)
         FOR_EACH (place, placement->slices)
             if (*place == found.slice.slurm_index && text_equal(placement->node, found.node))

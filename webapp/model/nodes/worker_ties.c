@@ -125,11 +125,9 @@ static void describe_stranded(Arena *arena, Rows rows, TextList *sentences) {
     FOR_EACH_ROW (row, rows)
         text_list_add(arena, &ids, row_text(row, "id"));
     int64_t total = row_int(rows_at(rows, 0), "total");
-    int64_t more = total - (int64_t)rows.count;
     text_list_format(arena, sentences,
-                     "%s cannot start on the workers that stay, and would be stranded in the queue: %s%s.",
-                     text_count(arena, total, "job"), text_join(arena, ids, ", "),
-                     more ? text_format(arena, " and %" PRId64 " more", more) : "");
+                     "%s cannot start on the workers that stay, and would be stranded in the queue: %s.",
+                     text_count(arena, total, "job"), text_name_first(arena, ids, total));
 }
 
 TextList ties_describe_losses(Context *ctx, Id cluster_id, TieList ties, TextList workers) {

@@ -21,10 +21,12 @@ static bool store(Context *ctx, const Project *project, const Cluster *cluster, 
            watch_ask_refresh(ctx, cluster->id); // workers hear of the mode with their next reading
 }
 
+bool repair_mode_check(Context *ctx, const char *field, const char *name) {
+    return text_index(name, NAMES, COUNT_OF(NAMES)) >= 0 || fail_field(ctx, field, "Choose \"on\", \"ask\" or \"off\"");
+}
+
 bool repair_mode_set(Context *ctx, const Project *project, const Cluster *cluster, const char *name) {
-    if (text_index(name, NAMES, COUNT_OF(NAMES)) < 0)
-        return fail_field(ctx, "mode", "Choose \"on\", \"ask\" or \"off\"");
-    return store(ctx, project, cluster, name) &&
+    return repair_mode_check(ctx, "mode", name) && store(ctx, project, cluster, name) &&
            audit_record(ctx, project->id, "cluster.auto_repair", cluster->name, name);
 }
 

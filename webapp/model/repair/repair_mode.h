@@ -17,6 +17,9 @@ const char *repair_mode_name(RepairMode mode);
 
 RepairMode repair_mode_of(Context *ctx, Id cluster_id);
 
+// Fails the field unless `name` is a mode's.
+bool repair_mode_check(Context *ctx, const char *field, const char *name);
+
 // Fails the field "mode" for any other name. Going to "off" resumes nothing, but lets admins do so.
 bool repair_mode_set(Context *ctx, const Project *project, const Cluster *cluster, const char *name);
 

@@ -200,17 +200,18 @@ static bool cut_power(Turn *turn) {
     if (!is_drained || !repair_save(ctx, repair, NULL))
         return !failed(ctx);
     Time ordered_at = clock_now();
-    PowerCut cut = turn->hands->cut_power(ctx, repair);
+    const char *fault = NULL;
+    PowerOutcome power = turn->hands->cut_power(ctx, repair, &fault);
     repair->power_cut_at = ordered_at;
-    if (!cut.is_cut)
-        return step(turn,
-                    text_format(ctx->arena, "%s. Slurm's own time-out decides about its jobs",
-                                cut.has_switch ? text_format(ctx->arena, "Its power could not be cut: %s", cut.fault)
-                                               : "Its site has no power command"));
+    if (power == POWER_NO_SWITCH || power == POWER_IN_DOUBT)
+        return step(turn, text_format(ctx->arena, "%s. Slurm's own time-out decides about its jobs",
+                                      power == POWER_IN_DOUBT
+                                          ? text_format(ctx->arena, "Its power could not be cut: %s", fault)
+                                          : "Its site has no power command"));
     repair->cleared_at = clock_now();
     enter(turn, PHASE_BOOT, "Its power was cut and given back, so nothing of its jobs runs there any more");
-    if (cut.stays_off) {
-        repair_add_evidence(ctx, repair, cut.fault);
+    if (power == POWER_STAYS_OFF) {
+        repair_add_evidence(ctx, repair, fault);
         enter(turn, PHASE_REPLACE, "It does not boot");
     }
     look(turn);
@@ -219,12 +220,9 @@ static bool cut_power(Turn *turn) {
 
 static bool must_wait_for_jobs(Turn *turn) {
     TextList jobs = turn->jobs.occupying;
-    if (!jobs.count)
-        return false;
-    size_t count = jobs.count;
-    jobs.count = count > JOBS_NAMED ? JOBS_NAMED : count;
-    return wait_for(turn, text_format(turn->ctx->arena, "It waits for job%s %s%s", count > 1 ? "s" : "",
-                                      text_join(turn->ctx->arena, jobs, ", "), count > JOBS_NAMED ? " and more" : ""));
+    Arena *arena = turn->ctx->arena;
+    return jobs.count && wait_for(turn, text_format(arena, "It waits for job%s %s", jobs.count > 1 ? "s" : "",
+                                                    text_name_some(arena, jobs, JOBS_NAMED)));
 }
 
 static bool must_wait_for_others(Turn *turn) {

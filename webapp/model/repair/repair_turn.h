@@ -5,18 +5,12 @@
 
 #include "model/repair/repair_jobs.h"
 
-typedef struct {
-    bool has_switch;
-    bool is_cut;
-    bool stays_off;
-    const char *fault; // may be NULL
-} PowerCut;
-
 // What a turn has the runner do on machines.
 typedef struct {
     // Runs repair/rescue.sh. Gives its output, or NULL with the context failed.
     const char *(*rescue)(Context *ctx, const Repair *repair, const RescueOrder *order);
-    PowerCut (*cut_power)(Context *ctx, const Repair *repair);
+    // Sets `fault` where the power is in doubt, or stays off.
+    PowerOutcome (*cut_power)(Context *ctx, const Repair *repair, const char **fault);
     int64_t boot_ms; // how long a sound machine may be silent when it boots
 } RepairHands;
 

@@ -135,20 +135,12 @@ static bool order_reboot(Run *run, ScriptCalls calls, const char *boot) {
     return step_script_run(run, &script, calls);
 }
 
-static bool forget_failure(Run *run) {
-    if (failed_fatally(run->ctx))
-        return false;
-    error_take(run->ctx);
-    run->culprits = run->advice = NULL;
-    return true;
-}
-
 // For an order that may or may not have arrived, as when the reboot itself cut the connection. Cutting the power now
 // could hit a machine that is writing out its disks. So this waits for any answer, and then repeats the order.
 static bool see_reboot_through(Run *run, NodeList alone, const char *boot) {
     if (!await_boot(run->ctx, alone, NULL))
         return false;
-    if (!order_reboot(run, script_calls(run->ctx->arena, alone), boot) && !forget_failure(run))
+    if (!order_reboot(run, script_calls(run->ctx->arena, alone), boot) && !run_forget_failure(run))
         return false;
     return await_boot(run->ctx, alone, boot);
 }
@@ -174,10 +166,10 @@ static bool reboot(Run *run, const Machine *machine, const char *noted) {
     if (is_ordered)
         return await_boot(ctx, alone, boot);
     if (noted || (boot && script_is_in_doubt(calls.items)))
-        return forget_failure(run) && see_reboot_through(run, alone, boot);
+        return run_forget_failure(run) && see_reboot_through(run, alone, boot);
     if (calls.items->outcome != SCRIPT_UNREACHABLE || !site || !site->power_cycle_command)
         return false;
-    return forget_failure(run) && pool_run_command(run, machine, MACHINE_ACTION_POWER_CYCLE) &&
+    return run_forget_failure(run) && pool_run_command(run, machine, MACHINE_ACTION_POWER_CYCLE) &&
            note_boot(run, machine, text_or(boot, "unknown")) && await_boot(ctx, alone, boot);
 }
 
@@ -193,7 +185,7 @@ static const char *begin_reboot(Run *run, const Machine *machine) {
     if (!boot)
         boot = ask_boot(run->ctx, alone);
     if (boot && note_boot(run, machine, boot) && !order_reboot(run, script_calls(run->ctx->arena, alone), boot))
-        forget_failure(run);
+        run_forget_failure(run);
     return boot;
 }
 

@@ -144,10 +144,8 @@ static bool prepare(Run *run) {
 static bool mount_volumes(Run *run) {
     if (provision_mount(run))
         return true;
-    if (!(head_of(run)->roles & NODE_CONTROLLER) || !run->culprits || failed_fatally(run->ctx))
+    if (!(head_of(run)->roles & NODE_CONTROLLER) || !run->culprits || !run_forget_failure(run))
         return false;
-    error_take(run->ctx);
-    run->culprits = run->plain_cause = run->advice = NULL;
     return step_log_note(run->ctx, run->place,
                          "Not all could be mounted, and Slurm comes back without. Mend the cause and reconfigure the "
                          "cluster, or unmount the volume");

@@ -49,7 +49,6 @@ bool configure_concerns_workers(const ConfigMove *move) {
 
 // Like `step_script_run`, but forgives the failure where its only cause is nodes that SSH did not reach.
 static bool run_on_reachable(Run *run, const Script *script, ScriptCalls calls) {
-    Context *ctx = run->ctx;
     if (step_script_run(run, script, calls))
         return true;
     if (!run->culprits)
@@ -57,9 +56,7 @@ static bool run_on_reachable(Run *run, const Script *script, ScriptCalls calls) 
     FOR_EACH (call, calls)
         if (call->outcome != SCRIPT_SUCCEEDED && call->outcome != SCRIPT_UNREACHABLE)
             return false;
-    error_take(ctx);
-    run->culprits = run->advice = NULL;
-    return true;
+    return run_forget_failure(run);
 }
 
 static void add_scripts(Arena *arena, ScriptCall *call, const ConfigMove *move) {

@@ -11,18 +11,13 @@ enum {
     FAULT_LIMIT = 200
 };
 
-static const char *reported(Arena *arena, const ScriptCall *call, const char *name, size_t limit) {
-    const char *text = script_reported(arena, call, name);
-    return text_is_empty(text) ? NULL : step_log_printable(arena, bytes_of(text), limit);
-}
-
 static ContainerRuntimes read_report(Arena *arena, const ScriptCall *call) {
-    return (ContainerRuntimes){.crun = reported(arena, call, "crun", VERSION_LIMIT),
-                               .enroot = reported(arena, call, "enroot", VERSION_LIMIT),
+    return (ContainerRuntimes){.crun = script_reported_text(arena, call, "crun", VERSION_LIMIT),
+                               .enroot = script_reported_text(arena, call, "enroot", VERSION_LIMIT),
                                .has_pyxis = script_reported(arena, call, "pyxis") != NULL,
                                .has_importer = script_reported(arena, call, "importer") != NULL,
                                .has_toolkit = script_reported(arena, call, "toolkit") != NULL,
-                               .pyxis_fault = reported(arena, call, "fault", FAULT_LIMIT)};
+                               .pyxis_fault = script_reported_text(arena, call, "fault", FAULT_LIMIT)};
 }
 
 // Workers that have just booted from the image have exactly what the login node has, and crun needs nothing done on

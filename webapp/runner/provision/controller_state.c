@@ -222,9 +222,7 @@ static void tell_of_jobs(Arena *arena, TextList *news, const char *report, const
         !text_to_int(words.items[0], (int64_t)words.count - 1, UINT32_MAX, &count))
         return;
     TextList jobs = {.items = words.items + 1, .count = words.count - 1};
-    int64_t more = count - (int64_t)jobs.count;
-    text_list_format(arena, news, "%s: %s%s.", what, text_join(arena, jobs, ", "),
-                     more ? text_format(arena, " and %" PRId64 " more", more) : "");
+    text_list_format(arena, news, "%s: %s.", what, text_name_first(arena, jobs, count));
 }
 
 static void tell_of_origin(Arena *arena, TextList *news, const ScriptCall *call) {

@@ -15,11 +15,6 @@ static bool was_busy_lately(const Run *run) {
     return busy_at > run->operation->created_at && run->ctx->now - busy_at < SILENCE_MS;
 }
 
-static const char *reported(Arena *arena, const ScriptCall *call, const char *name) {
-    const char *text = script_reported(arena, call, name);
-    return text_is_empty(text) ? NULL : step_log_printable(arena, bytes_of(text), REPORT_LIMIT);
-}
-
 bool launchers_await(Run *run, const Node *node) {
     Context *ctx = run->ctx;
     if (!(node->roles & NODE_LOGIN))
@@ -33,8 +28,8 @@ bool launchers_await(Run *run, const Node *node) {
     if (calls.items->outcome != SCRIPT_SUCCEEDED)
         return step_log_note(ctx, run->place, "It does not say what runs on it") &&
                (!was_busy_lately(run) || vacate_wait(run));
-    const char *jobs = reported(ctx->arena, calls.items, "jobs");
-    const char *people = reported(ctx->arena, calls.items, "people");
+    const char *jobs = script_reported_text(ctx->arena, calls.items, "jobs", REPORT_LIMIT);
+    const char *people = script_reported_text(ctx->arena, calls.items, "people", REPORT_LIMIT);
     if (!jobs)
         return step_log_note(ctx, run->place,
                              people ? text_format(ctx->arena, "This ends the sessions of: %s", people) : NULL);

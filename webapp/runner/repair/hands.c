@@ -49,18 +49,16 @@ static const char *rescue(Context *ctx, const Repair *repair, const RescueOrder 
     return blueprint ? run_on_controller(ctx, blueprint, &script) : NULL;
 }
 
-static PowerCut cut_power(Context *ctx, const Repair *repair) {
+static PowerOutcome cut_power(Context *ctx, const Repair *repair, const char **fault) {
     const Blueprint *blueprint = blueprint_load(ctx, repair->cluster_id);
     const Node *node = blueprint ? node_named(blueprint->workers, repair->node) : NULL;
-    if (!node || node->id != repair->node_id)
-        return (PowerCut){.has_switch = true, .fault = "It has left the cluster"};
-    const char *fault = NULL;
-    PowerOutcome outcome = provider_of(blueprint)->power_cycle(ctx, node, &fault);
+    if (!node || node->id != repair->node_id) {
+        *fault = "It has left the cluster";
+        return POWER_IN_DOUBT;
+    }
+    PowerOutcome outcome = provider_of(blueprint)->power_cycle(ctx, node, fault);
     ssh_close(ctx, (NodeList){.items = (Node[]){*node}, .count = 1});
-    return (PowerCut){.has_switch = outcome != POWER_NO_SWITCH,
-                      .is_cut = outcome == POWER_CYCLED || outcome == POWER_STAYS_OFF,
-                      .stays_off = outcome == POWER_STAYS_OFF,
-                      .fault = fault};
+    return outcome;
 }
 
 bool hands_perform_turn(Context *ctx, const void *incident_id) {

@@ -130,14 +130,6 @@ void page_show_checks(Request *request) {
     frame_send(request, "console/checks/latest.cs", view);
 }
 
-static void add_filter(Request *request, View *view, const char *key, const char *value, const char *label) {
-    bool is_chosen = text_equal(form_raw(&request->query, key), value);
-    View *chip = view_append(view, "filters");
-    view_set(chip, "label", label);
-    view_set_flag(chip, "chosen", is_chosen);
-    view_set(chip, "url", table_first_page_with(request, key, is_chosen ? NULL : value));
-}
-
 void page_show_check_history(Request *request) {
     static const Column COLUMNS[] = {{.label = "When"}, {.label = "Worker"}, {.label = "Test"}, {.label = "Result"}};
     Listing listing;
@@ -157,9 +149,9 @@ void page_show_check_history(Request *request) {
         view_set(row, "url", history_url(request, result->node));
     }
     if (node_is_worker_name(filter.node))
-        add_filter(request, view, "node", filter.node, filter.node);
+        table_add_filter(request, view, "node", filter.node, filter.node);
     for (size_t i = 0; i < COUNT_OF(VERDICTS); i++)
-        add_filter(request, view, "verdict", VERDICTS[i].state, VERDICTS[i].look.label);
+        table_add_filter(request, view, "verdict", VERDICTS[i].state, VERDICTS[i].look.label);
     view_set_flag(view, "is_history", true);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     table_add_pager(request, view, &listing, total);

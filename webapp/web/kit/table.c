@@ -89,3 +89,11 @@ bool table_redirect_past_end(Request *request, const Listing *listing, int64_t t
     respond_redirect(request, listing_url_at(request, last), NULL);
     return true;
 }
+
+void table_add_filter(const Request *request, View *view, const char *name, const char *value, const char *label) {
+    bool is_chosen = text_equal(form_text(request->arena, &request->query, name), value);
+    View *chip = view_append(view, "filters");
+    view_set(chip, "label", label);
+    view_set(chip, "url", table_first_page_with(request, name, is_chosen ? NULL : value));
+    view_set_flag(chip, "chosen", is_chosen);
+}

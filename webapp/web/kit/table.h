@@ -13,6 +13,9 @@ typedef struct {
 // The URL of the table's first page with one parameter changed, or dropped where `value` is NULL.
 const char *table_first_page_with(const Request *request, const char *name, const char *value);
 
+// Adds to `filters` a chip that switches one filter on, or off again, for the macro `filter_chips`.
+void table_add_filter(const Request *request, View *view, const char *name, const char *value, const char *label);
+
 // Adds `table.columns`. `listing` is NULL for a table that does not sort.
 void table_add_columns(Request *request, View *view, const Column *columns, size_t count, const Listing *listing);
 

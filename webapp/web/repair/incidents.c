@@ -31,20 +31,11 @@ static View *incidents_view(Request *request) {
     return view;
 }
 
-// A chip that switches one filter on, or off again.
-static void add_filter(Request *request, View *view, const char *name, const char *value, const char *label) {
-    bool chosen = text_equal(form_text(request->arena, &request->query, name), value);
-    View *chip = view_append(view, "filters");
-    view_set(chip, "label", label);
-    view_set(chip, "url", table_first_page_with(request, name, chosen ? NULL : value));
-    view_set_flag(chip, "chosen", chosen);
-}
-
 static void add_filters(Request *request, View *view, const IncidentFilter *filter) {
     static const char *const STATES[] = {"open", "waiting", "resolved"};
     static const char *const LABELS[] = {"Open", "Waiting for a person", "Resolved"};
     for (size_t i = 0; i < COUNT_OF(STATES); i++)
-        add_filter(request, view, "state", STATES[i], LABELS[i]);
+        table_add_filter(request, view, "state", STATES[i], LABELS[i]);
     const char *const others[][3] = {
         {"state", "State", text_index(filter->state, STATES, COUNT_OF(STATES)) < 0 ? filter->state : NULL},
         {"kind", "Kind", filter->kind},
@@ -53,8 +44,8 @@ static void add_filters(Request *request, View *view, const IncidentFilter *filt
     };
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (!text_is_empty(others[i][2]))
-            add_filter(request, view, others[i][0], others[i][2],
-                       text_format(request->arena, "%s: %s", others[i][1], others[i][2]));
+            table_add_filter(request, view, others[i][0], others[i][2],
+                             text_format(request->arena, "%s: %s", others[i][1], others[i][2]));
 }
 
 void page_show_incidents(Request *request) {

@@ -14,10 +14,7 @@
       <a class="chip" href="<?cs var:latest_url ?>"<?cs if:!?is_history ?> aria-current="page"<?cs /if ?>>Latest</a>
       <a class="chip" href="<?cs var:history_url ?>"<?cs if:?is_history ?> aria-current="page"<?cs /if ?>>History</a>
     </nav>
-    <?cs if:?filters ?><nav class="chips node-filters" aria-label="Filters"><?cs each:filter = filters ?>
-      <a class="chip" href="<?cs var:filter.url ?>"<?cs if:?filter.chosen ?> aria-current="true" title="Remove this filter"<?cs /if ?>><?cs
-        var:filter.label ?><?cs if:?filter.chosen ?><?cs call:icon("x") ?><?cs /if ?></a>
-    <?cs /each ?></nav><?cs /if ?>
+    <?cs if:?filters ?><nav class="chips node-filters" aria-label="Filters"><?cs call:filter_chips(filters) ?></nav><?cs /if ?>
   </div>
 <?cs /def ?>
 

@@ -59,3 +59,10 @@
     </nav>
   <?cs /if ?>
 <?cs /def ?>
+
+<?cs def:filter_chips(chip_group) ?>
+  <?cs each:filter = chip_group ?>
+    <a class="chip" href="<?cs var:filter.url ?>"<?cs if:?filter.chosen ?> aria-current="true" title="Remove this filter"<?cs /if ?>><?cs
+      var:filter.label ?><?cs if:?filter.count ?> <b><?cs var:filter.count ?></b><?cs /if ?><?cs if:?filter.chosen ?><?cs call:icon("x") ?><?cs /if ?></a>
+  <?cs /each ?>
+<?cs /def ?>
