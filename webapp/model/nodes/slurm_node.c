@@ -79,3 +79,7 @@ PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *nam
     }
     return placements;
 }
+
+bool slurm_node_is_set_aside(const SlurmNode *node) {
+    return node && (node->is_held_by_person || node_state_is_in_maintenance(&node->state));
+}

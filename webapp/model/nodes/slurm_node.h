@@ -38,6 +38,9 @@ typedef struct {
 
 typedef LIST_OF(Placement) PlacementList;
 
+// Whether a person has drained it, or reserved it for maintenance. False for NULL.
+bool slurm_node_is_set_aside(const SlurmNode *node);
+
 // `name` picks one node; NULL gives all. A worker that the controller does not know is not among them.
 SlurmNodeList slurm_nodes_of(Context *ctx, Id cluster_id, const char *name);
 PlacementList slurm_node_placements(Context *ctx, Id cluster_id, const char *name);

@@ -3,15 +3,6 @@
 // replacing the worker are operations, which later turns follow.
 #pragma once
 
-#include "model/repair/repair_jobs.h"
-
-// What a turn has the runner do on machines.
-typedef struct {
-    // Runs repair/rescue.sh. Gives its output, or NULL with the context failed.
-    const char *(*rescue)(Context *ctx, const Repair *repair, const RescueOrder *order);
-    // Sets `fault` where the power is in doubt, or stays off.
-    PowerOutcome (*cut_power)(Context *ctx, const Repair *repair, const char **fault);
-    int64_t boot_ms; // how long a sound machine may be silent when it boots
-} RepairHands;
+#include "model/repair/turn.h"
 
 bool repair_perform_turn(Context *ctx, Repair *repair, const RepairHands *hands);
