@@ -1,4 +1,4 @@
-<?cs if:?all_halted ?><?cs call:form_dialog_open("Approve All Halted Repairs", "") ?>
+<?cs if:?all_waiting ?><?cs call:form_dialog_open("Approve All Waiting Repairs", "") ?>
 <?cs else ?><?cs call:form_dialog_open("Approve Repair: " + nodes, "") ?><?cs /if ?>
 <?cs if:!?dialog.obstacle ?>
   <p>Drover reboots and checks <?cs var:nodes ?>. A worker that passes returns to service, unless a person has drained it.
@@ -21,6 +21,10 @@
     <?cs if:!?jobs ?><li><?cs call:icon("circle-check") ?><span>No job is requeued.</span></li><?cs /if ?>
     <?cs if:!?power_cut && !?no_power ?>
       <li><?cs call:icon("circle-check") ?><span>Jobs that the fault spared run to their end before the reboot. Power is cut only if the worker hangs.</span></li>
+    <?cs /if ?>
+    <?cs if:?left_out ?>
+      <li><?cs call:icon("circle-pause") ?><span>Left out, because a person has taken it out of service: <?cs var:left_out ?>.
+        Approve such a repair on its incident's page.</span></li>
     <?cs /if ?>
   </ul>
 <?cs /if ?>

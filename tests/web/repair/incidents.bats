@@ -161,15 +161,36 @@ teardown() { show_console_log; }
     browse $CLUSTER/jobs
     assert_contains "$(page_text)" 'Waiting: 2 workers, worker-[3-4].'
     assert_contains "$(page_text)" 'Drover could not repair worker-5'
-    api POST /clusters/demo/halted-repairs/approve '{}'
+    api POST /clusters/demo/repairs/approve '{}'
     assert_code 202
     assert_json .nodes '["worker-3","worker-4"]'
-    api POST /clusters/demo/halted-repairs/approve '{}'
+    api POST /clusters/demo/repairs/approve '{}'
     assert_code 409
     api POST /clusters/demo/incidents/5/approve '{}'
     assert_code 202
     browse $CLUSTER/jobs
     assert_lacks "$body" repair-banner
+}
+
+@test "Approve All takes the repairs that ask, but not a worker that a person has drained" {
+    sql "update incidents set approved_at = null, state = case id when 5 then 'attention' else 'asking' end where id > 1;
+         insert into slurm_nodes (cluster_id, name, state, reason, reason_by)
+             select id, 'worker-4', 'IDLE+DRAIN', 'new fans', 'root' from clusters where name = 'demo'"
+    browse $CLUSTER/jobs
+    assert_contains "$(page_text)" '4 repairs wait for an admin'
+    assert_contains "$body" "$CLUSTER/repairs/approve"
+    BROWSER_NAME=viewer browse $CLUSTER/jobs
+    assert_lacks "$body" /approve
+    open_form $CLUSTER/repairs/approve
+    assert_contains "$(page_text)" 'taken it out of service: worker-4'
+    api POST /clusters/demo/repairs/approve '{}'
+    assert_json '[.nodes, .left_out]' '[["worker-2","worker-3"],["worker-4"]]'
+    assert_equal "$(sql 'select state from incidents where id > 1 order by id' | xargs)" 'repairing repairing asking attention'
+    api POST /clusters/demo/repairs/approve '{}'
+    assert_code 409
+    assert_contains "$body" 'A person has taken worker-4 out of service'
+    api POST /clusters/demo/incidents/4/approve '{}'
+    assert_code 202
 }
 
 @test "a held job has a banner until it is released, though its incident is resolved" {

@@ -2,23 +2,38 @@
 
 #include "model/access/audit.h"
 #include "model/kit/preview.h"
+#include "model/nodes/slurm_node.h"
 #include "slurm/hostlist.h"
 
-#define CHOSEN " where i.cluster_id = $1 and (i.id = $2 or $2 = -1 and i.state = 'halted')"
+#define CHOSEN " where i.cluster_id = $1 and (i.id = $2 or $2 = -1 and i.state in ('asking', 'halted'))"
 
 bool incident_awaits_approval(const char *state) {
     return text_equal(state, "asking") || text_equal(state, "halted") || text_equal(state, "attention");
 }
 
-static void add_workers(Context *ctx, Approval *approval, DbParams chosen) {
+static TextList workers_set_aside(Context *ctx, Id cluster_id) {
+    SlurmNodeList nodes = slurm_nodes_of(ctx, cluster_id, NULL);
+    TextList names = {0};
+    FOR_EACH (node, nodes)
+        if (slurm_node_is_set_aside(node))
+            text_list_add(ctx->arena, &names, node->name);
+    return names;
+}
+
+static void add_workers(Context *ctx, Approval *approval, Id cluster_id, Id id) {
+    TextList set_aside = id == ALL_WAITING ? workers_set_aside(ctx, cluster_id) : (TextList){0};
     Rows rows = db_query(ctx,
                          "select i.id, i.state, n.name, i.kind = 'silence' as is_silent,"
                          "  s.provider = 'local' or s.sealed_power_cycle_command is not null as has_power"
                          " from incidents i join nodes n on n.id = i.node_id join clusters c on c.id = i.cluster_id"
                          " join plans p on p.id = c.plan_id join sites s on s.id = p.site_id" CHOSEN
                          " order by length(n.name), n.name",
-                         chosen);
+                         PARAMS(DB_INT(cluster_id), DB_INT(id)));
     FOR_EACH_ROW (row, rows) {
+        if (text_list_has(set_aside, row_text(row, "name"))) {
+            text_list_add(ctx->arena, &approval->left_out, row_text(row, "name"));
+            continue;
+        }
         text_list_add(ctx->arena, &approval->incidents, row_text(row, "id"));
         text_list_add(ctx->arena, &approval->nodes, row_text(row, "name"));
         if (row_bool(row, "is_silent"))
@@ -34,10 +49,10 @@ static void add_workers(Context *ctx, Approval *approval, DbParams chosen) {
 
 // A silent worker loses all its jobs, also those that its incident has yet to record. A job that has died of the fault
 // is requeued while Slurm still has it. One that writes to a terminal is no batch job.
-static void add_jobs(Context *ctx, Approval *approval, DbParams chosen) {
+static void add_jobs(Context *ctx, Approval *approval, Id cluster_id) {
     Rows rows = db_query(
         ctx,
-        "with chosen as (select i.*, n.name as node from incidents i join nodes n on n.id = i.node_id" CHOSEN "),"
+        "with chosen as (select i.*, n.name as node from incidents i join nodes n on n.id = i.node_id where i.id = any($2)),"
         " hit as (select j.job_id as id, j.name, j.user_name, false as is_cut_off"
         "  from chosen join incident_jobs j on j.incident_id = chosen.id"
         "  where j.is_hit and not j.is_settled and j.fate in ('running', 'ended')"
@@ -49,7 +64,7 @@ static void add_jobs(Context *ctx, Approval *approval, DbParams chosen) {
         "  when is_cut_off or j.ended_at is not null then 'ended' else 'left' end as effect"
         " from hit left join live_jobs j on (j.cluster_id, j.id) = ($1, hit.id)"
         " order by length(hit.id), hit.id, not is_cut_off",
-        chosen);
+        PARAMS(DB_INT(cluster_id), db_array(ctx->arena, approval->incidents)));
     FOR_EACH_ROW (row, rows)
         *LIST_PUSH(ctx->arena, &approval->jobs) = (StoppedJob){row_text(row, "id"), row_text(row, "name"),
                                                                row_text(row, "user_name"), row_text(row, "effect")};
@@ -65,13 +80,16 @@ static const char *facts_of(Arena *arena, const Approval *approval) {
 
 Approval incident_preview_approval(Context *ctx, const Cluster *cluster, Id id) {
     Approval approval = {0};
-    DbParams chosen = PARAMS(DB_INT(cluster->id), DB_INT(id));
-    add_workers(ctx, &approval, chosen);
-    add_jobs(ctx, &approval, chosen);
-    if (!approval.incidents.count && id != ALL_HALTED)
+    add_workers(ctx, &approval, cluster->id, id);
+    add_jobs(ctx, &approval, cluster->id);
+    if (!approval.incidents.count && id != ALL_WAITING)
         fail(ctx, ERROR_NOT_FOUND, "This cluster has no such incident");
+    else if (!approval.incidents.count && approval.left_out.count)
+        approval.obstacle = text_format(
+            ctx->arena, "A person has taken %s out of service. Approve such a repair on its incident's page.",
+            hostlist_compress(ctx->arena, approval.left_out));
     else if (!approval.incidents.count)
-        approval.obstacle = "No repair is halted.";
+        approval.obstacle = "No repair waits for approval.";
     else if (cluster->status != STATUS_RUNNING)
         approval.obstacle =
             text_format(ctx->arena, "Workers are repaired when the cluster is running. Its status is %s.",

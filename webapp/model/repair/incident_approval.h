@@ -4,8 +4,9 @@
 #include "model/clusters/cluster.h"
 #include "model/repair/incident.h"
 
-// In place of an incident's id: all that the breaker has halted.
-#define ALL_HALTED INT64_C(-1)
+// In place of an incident's id: all that await approval or are halted. That leaves out a worker that a person has
+// taken out of service, who may have their hands in it.
+#define ALL_WAITING INT64_C(-1)
 
 typedef struct {
     const char *id;
@@ -18,6 +19,7 @@ typedef struct {
     const char *obstacle; // why there is nothing to approve, or NULL
     TextList incidents;   // their ids
     TextList nodes;
+    TextList left_out;  // of all that wait, the workers that a person has taken out of service
     TextList power_cut; // the silent ones among the nodes, whose power will be cut
     TextList no_power;  // the silent ones whose site has no command for that
     LIST_OF(StoppedJob) jobs;

@@ -42,7 +42,8 @@ void page_approve_repair(Request *request) {
     View *view = dialog_view(request, NAV_CLUSTERS, list_url);
     dialog_block(view, approval.obstacle);
     view_set(view, "dialog.manual", "/docs/incidents#approving");
-    view_set_flag(view, "all_halted", id == ALL_HALTED);
+    view_set_flag(view, "all_waiting", id == ALL_WAITING);
+    set_nodes(request->arena, view, "left_out", approval.left_out);
     set_nodes(request->arena, view, "nodes", approval.nodes);
     set_nodes(request->arena, view, "power_cut", approval.power_cut);
     set_nodes(request->arena, view, "no_power", approval.no_power);

@@ -114,6 +114,7 @@ static const Shape STOPPED_JOB_ANSWER = {ANSWER(NULL, StoppedJob), .fields = STO
 static const Field APPROVAL_ANSWER_FIELDS[] = {
     {"nodes", IN(Approval, nodes)},
     {"power_cut", IN(Approval, power_cut), .about = "The silent ones among them, whose power is cut."},
+    {"left_out", IN(Approval, left_out), .about = "Those that a person has taken out of service."},
     {"jobs", AS(FIELD_OBJECTS, Approval, jobs), .shape = &STOPPED_JOB_ANSWER, .about = "Those that the fault has hit."},
     {0},
 };

@@ -35,7 +35,7 @@ static const StateLook FATE_LOOKS[] = {
 };
 
 Id incident_to_approve(const Request *request) {
-    return request_parameter(request, "id") ? request_id_parameter(request, "id") : ALL_HALTED;
+    return request_parameter(request, "id") ? request_id_parameter(request, "id") : ALL_WAITING;
 }
 
 static const char *incident_url(const Request *request, Id id, const char *rest) {
@@ -120,8 +120,6 @@ static void add_breaker(const Request *request, View *view, TextList halted) {
     view_set(view, "breaker.count", text_count(request->arena, (int64_t)halted.count, "worker"));
     view_set(view, "breaker.nodes", hostlist_compress(request->arena, halted));
     view_set(view, "breaker.url", url_in_cluster(request, "/incidents?state=halted"));
-    if (request->project->role >= ROLE_ADMIN)
-        view_set(view, "breaker.approve_url", url_in_cluster(request, "/halted-repairs/approve"));
 }
 
 // `last` is shown in full where it is the only one.
@@ -158,18 +156,22 @@ void incidents_add_banners(const Request *request, View *view) {
     TextList halted = {0};
     TextList waiting = {0};
     const OpenIncident *last = NULL;
+    bool is_any_asking = false;
     FOR_EACH (incident, open) {
         if (text_equal(incident->state, "halted")) {
             text_list_add(request->arena, &halted, incident->node);
         } else if (incident_awaits_approval(incident->state)) {
             text_list_add(request->arena, &waiting, incident->node);
             last = incident;
+            is_any_asking = is_any_asking || text_equal(incident->state, "asking");
         }
     }
     if (halted.count)
         add_breaker(request, view, halted);
     if (last)
         add_waiting(request, view, waiting, last);
+    if (request->project->role >= ROLE_ADMIN && (halted.count || is_any_asking))
+        view_set(view, "approve_all_url", url_in_cluster(request, "/repairs/approve"));
     add_held(request, view);
 }
 

@@ -32,6 +32,10 @@
   <?cs elif:?approvable.approve_url ?><?cs call:dialog_button(approvable.approve_url, "Approve Repair", "wrench", "primary") ?><?cs /if ?>
 <?cs /def ?>
 
+<?cs def:approve_all_button() ?>
+  <?cs if:?approve_all_url ?><?cs call:dialog_button(approve_all_url, "Approve All", "wrench", "") ?><?cs /if ?>
+<?cs /def ?>
+
 <?cs def:repair_banners() ?><?cs if:?breaker.count ?>
   <?cs call:banner_open("red", "circle-stop") ?>
   <div class="banner-row repair-banner" id="breaker">
@@ -39,7 +43,7 @@
       Look for a common cause, such as the network or the power. Waiting: <?cs var:breaker.count ?>, <?cs var:breaker.nodes ?>.</p>
     <div class="buttons">
       <?cs call:link_button(breaker.url, "View incidents", "list", "") ?>
-      <?cs if:?breaker.approve_url ?><?cs call:dialog_button(breaker.approve_url, "Approve All", "wrench", "") ?><?cs /if ?>
+      <?cs call:approve_all_button() ?>
     </div>
   </div>
   <?cs call:banner_close() ?>
@@ -48,7 +52,9 @@
   <div class="banner-row repair-banner" id="waiting-repairs">
     <?cs if:?waiting_repairs.count ?>
       <p><strong><?cs var:waiting_repairs.count ?> repairs wait for an admin</strong> <?cs var:waiting_repairs.nodes ?></p>
-      <div class="buttons"><?cs call:link_button(waiting_repairs.url, "View incidents", "list", "") ?></div>
+      <div class="buttons">
+        <?cs call:link_button(waiting_repairs.url, "View incidents", "list", "") ?><?cs if:!?breaker.count ?><?cs call:approve_all_button() ?><?cs /if ?>
+      </div>
     <?cs else ?>
       <p><strong><?cs if:?waiting_repairs.gave_up ?>Drover could not repair <?cs var:waiting_repairs.nodes ?><?cs
         else ?>The repair of <?cs var:waiting_repairs.nodes ?> waits for an admin<?cs /if ?></strong> <?cs var:waiting_repairs.cause ?></p>
