@@ -110,6 +110,21 @@ teardown() { show_console_log; }
     assert_code 403
 }
 
+@test "what an active check printed is for admins too" {
+    sql "insert into check_results (cluster_id, node_id, occasion, level, test, verdict, detail, evidence, simulated, at)
+         select cluster_id, id, 'demand', 1, 'dcgm', 'failed', 'Memory test', 'private-output', true, now()
+         from nodes where name = 'worker-5'"
+    api GET /clusters/demo/checks
+    assert_json '.items[0].evidence' private-output
+    browse $CLUSTER/checks/history
+    assert_contains "$body" private-output
+    TOKEN=$VIEWER api GET /clusters/demo/checks
+    assert_json '.items[0] | [.detail, .evidence]' '["Memory test",null]'
+    BROWSER_NAME=viewer browse $CLUSTER/checks/history
+    assert_contains "$body" 'Memory test'
+    assert_lacks "$body" private-output
+}
+
 @test "an approval is for the jobs and the power cut that its preview named" {
     TOKEN=$VIEWER api POST /clusters/demo/incidents/2/approve '{}'
     assert_code 403

@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "model/nodes/worker_guard.h"
+#include "model/operations/output.h"
 #include "model/operations/step_log.h"
 
 #define IS_PRESENT "n.released_at is null and n.removal is null"
@@ -27,8 +28,8 @@ static double figure_in(Row row, const char *column) {
     return row_is_null(row, column) ? -1 : row_real(row, column);
 }
 
-CheckResultList check_result_list(Context *ctx, Id cluster_id, const CheckFilter *filter, const Listing *listing,
-                                  int64_t *total) {
+CheckResultList check_result_list(Context *ctx, Id cluster_id, Role reader, const CheckFilter *filter,
+                                  const Listing *listing, int64_t *total) {
     if (!text_is_empty(filter->verdict) && text_index(filter->verdict, VERDICT_NAMES, VERDICT_COUNT) < 0)
         fail_field(ctx, "verdict", "Choose passed, warning, failed or not_run");
     const char *source = !filter->latest
@@ -63,7 +64,7 @@ CheckResultList check_result_list(Context *ctx, Id cluster_id, const CheckFilter
             .unit = test == TEST_DCGM ? NULL : check_unit(test),
             .partners = row_texts(row, "partners"),
             .detail = row_text(row, "detail"),
-            .evidence = row_text(row, "evidence"),
+            .evidence = operation_shows_output(reader) ? row_text(row, "evidence") : NULL,
             .consequence = consequence_of(row_text(row, "drain")),
             .simulated = row_bool(row, "simulated"),
             .at = row_time(row, "at"),

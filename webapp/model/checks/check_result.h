@@ -42,9 +42,9 @@ typedef struct {
     bool latest; // for each test of each present worker: the failure that stands, or else the newest that was tried
 } CheckFilter;
 
-// Newest first. Only the listing's offset and limit count.
-CheckResultList check_result_list(Context *ctx, Id cluster_id, const CheckFilter *filter, const Listing *listing,
-                                  int64_t *total);
+// Newest first. Only the listing's offset and limit count. What the tools printed is for those who may see output.
+CheckResultList check_result_list(Context *ctx, Id cluster_id, Role reader, const CheckFilter *filter,
+                                  const Listing *listing, int64_t *total);
 
 // Which check it is.
 typedef struct {

@@ -12,7 +12,8 @@ void call_list_checks(Request *request) {
     CheckFilter filter = {0};
     query_read(request, &CHECK_QUERY, &filter);
     int64_t total = 0;
-    CheckResultList results = check_result_list(request->ctx, request->cluster->id, &filter, &listing, &total);
+    CheckResultList results =
+        check_result_list(request->ctx, request->cluster->id, request->project->role, &filter, &listing, &total);
     CheckSchedule schedule = check_schedule_of(request->ctx, request->cluster->id);
     REPLY_PAGE(request, results, &listing, total,
                json_pack("{so}", "schedule", json_of(request, &CHECK_SCHEDULE_INPUT, &schedule)));

@@ -114,8 +114,8 @@ void page_show_checks(Request *request) {
     if (!view)
         return;
     int64_t total;
-    CheckResultList latest =
-        check_result_list(request->ctx, request->cluster->id, &(CheckFilter){.latest = true}, &(Listing){0}, &total);
+    CheckResultList latest = check_result_list(request->ctx, request->cluster->id, request->project->role,
+                                               &(CheckFilter){.latest = true}, &(Listing){0}, &total);
     TextList workers = workers_by_urgency(request, latest);
     total = (int64_t)workers.count;
     if (table_redirect_past_end(request, &listing, total))
@@ -139,7 +139,8 @@ void page_show_check_history(Request *request) {
     CheckFilter filter = {0};
     query_read(request, &CHECK_QUERY, &filter);
     int64_t total = 0;
-    CheckResultList results = check_result_list(request->ctx, request->cluster->id, &filter, &listing, &total);
+    CheckResultList results =
+        check_result_list(request->ctx, request->cluster->id, request->project->role, &filter, &listing, &total);
     if (failed(request->ctx) || table_redirect_past_end(request, &listing, total))
         return;
     FOR_EACH (result, results) {

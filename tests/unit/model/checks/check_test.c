@@ -123,7 +123,8 @@ static void old_results_go_but_for_a_failure_that_stands(void **state) {
     ctx->now += 401 * (Time)DAY_MS;
     assert_true(check_results_expire(ctx));
     int64_t total;
-    CheckResultList left = check_result_list(ctx, cluster->id, &(CheckFilter){.latest = true}, &(Listing){0}, &total);
+    CheckResultList left =
+        check_result_list(ctx, cluster->id, ROLE_ADMIN, &(CheckFilter){.latest = true}, &(Listing){0}, &total);
     assert_int_equal(db_int(ctx, "select count(*) from check_results", NO_PARAMS), 1);
     assert_string_equal(left.items->node, "worker-1");
     assert_string_equal(left.items->verdict, "failed");
