@@ -4448,11 +4448,11 @@ paths:
           description: Accepted
           content: {application/json: {schema: {$ref: '#/components/schemas/RepairApproval'}}}
         default: {$ref: '#/components/responses/Problem'}
-  /api/v1/projects/{project}/clusters/{cluster}/halted-repairs/approve:
+  /api/v1/projects/{project}/clusters/{cluster}/repairs/approve:
     post:
-      operationId: approveHaltedRepairs
-      summary: Let all repairs go on that the breaker has halted
-      description: "409 where there is none."
+      operationId: approveAllRepairs
+      summary: Let all repairs go on that are `asking` or `halted`
+      description: A worker that a person has drained, or reserved for maintenance, is left out. 409 where none remains.
       tags: [Incidents]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -6490,7 +6490,7 @@ components:
         unit: {type: [string, "null"], enum: [GB/s, Gb/s, null]}
         partners: {type: array, items: {type: string}}
         detail: {type: [string, "null"], description: Why it did not pass.}
-        evidence: {type: [string, "null"], description: What the tool printed.}
+        evidence: {type: [string, "null"], description: What the tool printed. Null unless you are an admin.}
         consequence: {type: [string, "null"], description: Whether a failure led to a drain.}
         simulated: {type: boolean}
         at: {type: [string, "null"], format: date-time}
@@ -7895,6 +7895,10 @@ components:
           type: array
           items: {type: string}
           description: The silent ones among them, whose power is cut.
+        left_out:
+          type: array
+          items: {type: string}
+          description: Those that a person has taken out of service.
         jobs:
           type: array
           items:
@@ -7909,7 +7913,7 @@ components:
                 description: One that may not be requeued ends with a silent worker. Otherwise it is left running.
             required: [id, name, user, effect]
           description: Those that the fault has hit.
-      required: [nodes, power_cut, jobs]
+      required: [nodes, power_cut, left_out, jobs]
     Partition:
       type: object
       properties:

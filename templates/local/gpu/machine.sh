@@ -15,10 +15,11 @@ has_ports() {
 
 # The second has no cable.
 list_ports() {
-    local state=ACTIVE link=LinkUp drops=0
-    ! has_fault port || state=DOWN link=Polling
+    local state=ACTIVE link=LinkUp drops=0 rate=400
+    ! has_fault rate || rate=100
+    ! has_fault port || state=DOWN link=Polling rate=-
     ! has_fault flap || drops=$((EPOCHSECONDS % 10000000))
-    ports=("0001-1 simulated_0/1 $state $link $drops" '0002-1 simulated_1/1 DOWN Polling 0')
+    ports=("0001-1 simulated_0/1 $state $link $drops $rate" '0002-1 simulated_1/1 DOWN Polling 0 -')
 }
 
 has_dcgm() {

@@ -21,6 +21,7 @@ Usage: simulate-gpu-fault FAULT [lasting]
   fabric            keep the GPUs waiting for Fabric Manager
   port              take an InfiniBand port down
   flap              make that port go down and up
+  rate              make that port run at a quarter of its rate
   mount             make a mount hang, for the health checks alone
   disk              make a disk full, likewise
   clock             set the clock 200 s off, likewise
@@ -63,11 +64,11 @@ inject)
     (($# == 2)) || usage
     echo "$2" >$passing/injected
     ;;
-hang | fabric | port | flap | mount | disk | clock) mark "$1" "${2:-}" ;;
+hang | fabric | port | flap | rate | mount | disk | clock) mark "$1" "${2:-}" ;;
 slow | fail)
     # shellcheck source=/dev/null
     . /run/local/gpu/check-faults.sh
     ;;
-clear) rm -f {$passing,$lasting}/{hang,fabric,port,flap,mount,disk,clock,injected,{lost,reset,ecc,remap,hot,narrow,replays,nvlink,check-slow,check-fail}-*} ;;
+clear) rm -f {$passing,$lasting}/{hang,fabric,port,flap,rate,mount,disk,clock,injected,{lost,reset,ecc,remap,hot,narrow,replays,nvlink,check-slow,check-fail}-*} ;;
 *) usage ;;
 esac

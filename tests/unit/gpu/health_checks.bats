@@ -81,6 +81,7 @@ port() {
     echo "0: $2" >"$folder/state"
     echo "0: $3" >"$folder/phys_state"
     echo "$4" >"$folder/counters/link_downed"
+    echo "${RATE:-400 Gb/sec (4X NDR)}" >"$folder/rate"
 }
 
 # on_worker COMMANDS: the file `uptime` is its time.
@@ -199,6 +200,17 @@ END
     round 200
     assert_contains "$(round)" 'is down'
     [[ -e run/ran ]]
+    : >reason
+    assert_equal "$(round)$(round)$(round)" ''
+}
+
+@test "a port that comes back at a lower rate drains, unlike one that was always slow" {
+    port 0 ACTIVE LinkUp 0
+    RATE='100 Gb/sec (4X EDR)' port 1 ACTIVE LinkUp 0
+    RATE='10 Gb/sec (4X SDR)' port 2 DOWN Polling 0
+    assert_equal "$(round)$(round)" ''
+    RATE='2.5 Gb/sec (1X SDR)' port 0 ACTIVE LinkUp 1
+    assert_equal "$(round)|$(round)" '|The InfiniBand port mlx5_0/1 runs at 2.5 Gb/s, down from 400'
     : >reason
     assert_equal "$(round)$(round)$(round)" ''
 }

@@ -111,8 +111,8 @@ teardown() { show_console_log; }
 }
 
 @test "what an active check printed is for admins too" {
-    sql "insert into check_results (cluster_id, node_id, occasion, level, test, verdict, detail, evidence, simulated, at)
-         select cluster_id, id, 'demand', 1, 'dcgm', 'failed', 'Memory test', 'private-output', true, now()
+    sql "insert into check_results (cluster_id, node_id, occasion, level, test, verdict, was_tried, partners, detail, evidence, simulated, at)
+         select cluster_id, id, 'demand', 1, 'dcgm', 'failed', true, '{}', 'Memory test', 'private-output', true, now()
          from nodes where name = 'worker-5'"
     api GET /clusters/demo/checks
     assert_json '.items[0].evidence' private-output
@@ -189,8 +189,8 @@ teardown() { show_console_log; }
 
 @test "Approve All takes the repairs that ask, but not a worker that a person has drained" {
     sql "update incidents set approved_at = null, state = case id when 5 then 'attention' else 'asking' end where id > 1;
-         insert into slurm_nodes (cluster_id, name, state, reason, reason_by)
-             select id, 'worker-4', 'IDLE+DRAIN', 'new fans', 'root' from clusters where name = 'demo'"
+         insert into slurm_nodes select id, 'worker-4', 'IDLE+DRAIN', 'new fans', 'root', now(), 1, 0, 1, 0, 8, 0, 0, null, '{}'
+             from clusters where name = 'demo'"
     browse $CLUSTER/jobs
     assert_contains "$(page_text)" '4 repairs wait for an admin'
     assert_contains "$body" "$CLUSTER/repairs/approve"

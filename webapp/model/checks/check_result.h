@@ -1,6 +1,7 @@
 // What active checks have found: storing it, what a failure leads to, and the history.
 #pragma once
 
+#include "model/access/project.h"
 #include "model/checks/check_judge.h"
 #include "model/clusters/cluster.h"
 #include "model/kit/listing.h"

@@ -22,6 +22,7 @@ FAULTS=(
     'dcgm           hardware may-kill 0  600       yields'
     'port           hardware may-kill 8  0         yields'
     'port-flaps     hardware may-kill 0  0         yields'
+    'port-rate      hardware none     8  0         yields'
     'pcie-replays   hardware none     0  600       yields'
     'pcie-width     hardware none     8  0         yields'
     'slowdown       hardware none     8  0         stays'

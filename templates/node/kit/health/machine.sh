@@ -19,9 +19,9 @@ has_ports() {
     [[ -d $ADAPTERS || ${known[*]} ]]
 }
 
-# Sets `ports` to lines of KEY NAME STATE LINK DROPS. An adapter's name may change with a boot, and its GUID does not.
+# Sets `ports` to lines of KEY NAME STATE LINK DROPS RATE. An adapter's name may change with a boot, and its GUID does not.
 list_ports() {
-    local port layer guid state link drops adapter
+    local port layer guid state link drops rate adapter
     ports=()
     for port in "$ADAPTERS"/*/ports/*; do
         adapter=${port%/ports/*} drops=0
@@ -29,7 +29,9 @@ list_ports() {
         [[ $layer == InfiniBand ]] || continue
         read -r guid <"$adapter/node_guid" && read -r _ state <"$port/state" && read -r _ link <"$port/phys_state" || return
         [[ ! -e $port/counters/link_downed ]] || read -r drops <"$port/counters/link_downed"
-        ports+=("${guid//:/}-${port##*/} ${adapter##*/}/${port##*/} $state ${link// /} $drops")
+        # A port without a link may refuse to give its rate.
+        [[ $state == ACTIVE* ]] && read -r rate _ <"$port/rate" || rate=-
+        ports+=("${guid//:/}-${port##*/} ${adapter##*/}/${port##*/} $state ${link// /} $drops $rate")
     done
 }
 
@@ -48,16 +50,18 @@ flaps() {
 
 # A port that has never been up on this machine has no cable.
 check_ports() {
-    local ports now line file key name state link drops
+    local ports now line file key name state link drops rate best
     local -A seen=()
     list_ports || return
     read_now
     for line in "${ports[@]}"; do
-        read -r key name state link drops <<<"$line"
+        read -r key name state link drops rate <<<"$line"
         seen[$key]="$state $link"
         [[ $state != ACTIVE* || -s $BEST/port-$key ]] || echo "$name" >"$BEST/port-$key"
         [[ ! -s $BEST/port-$key ]] || ! flaps "$key" "$drops" ||
             found port-flaps "$name" "The InfiniBand port $name has gone down $FLAPS_A_DAY times or more in a day" "link_downed: $drops"
+        [[ ${rate%.*} =~ $NUMBER ]] && falls_short "rate-$key" "${rate%.*}" &&
+            found port-rate "$name" "The InfiniBand port $name runs at $rate Gb/s, down from $best"
     done
     for file in "$BEST"/port-*; do
         state=${seen[${file##*/port-}]:-absent}
