@@ -6,6 +6,7 @@
 
 SAVED_STATE=$STATE/slurmctld
 JOB_FILES_SYNCED=/run/slurm/job-files-synced
+NO_SUCH_JOB=67108863
 SCRIPT_LOST='Drover: the script of this job was lost when the controller lost power. Submit it again'
 
 # slurmctld replaces FILE by linking it to FILE.old, removing it, and linking a whole FILE.new in its place.
@@ -54,6 +55,16 @@ sync_job_files() {
         [[ $SAVED_STATE/job_state -nt $JOB_FILES_SYNCED ]] || continue
         { touch "$JOB_FILES_SYNCED.new" && sync --file-system "$SAVED_STATE" && mv "$JOB_FILES_SYNCED"{.new,}; } || true
     done
+}
+
+# has_saved_next_job_id LEAST: prompts a saving where it has not. The number follows the file's version and time.
+has_saved_next_job_id() {
+    local saved
+    saved=$(od --address-radix=n --skip-bytes=31 --read-bytes=4 --format=u4 --endian=big "$SAVED_STATE/job_state" 2>/dev/null)
+    ((${saved:-0} < $1)) || return 0
+    timeout 5 scontrol requeue "$NO_SUCH_JOB" &>/dev/null
+    nap 0.5
+    return 1
 }
 
 # Just before slurmctld starts.
