@@ -10,6 +10,7 @@ teardown_file() { remove_console; }
 setup() { set_mode ask; }
 teardown() {
     show_console_log
+    sql "update incidents set state = 'resolved', outcome = 'recovered', resolved_at = now() where resolved_at is null and due_at is null"
     for worker in worker-{1,2,3}; do
         on_node lab "$worker" simulate-gpu-fault clear
         in_slurm scontrol update "NodeName=$worker" State=RESUME 2>/dev/null || true
@@ -30,6 +31,9 @@ queue_as() {
 
 @test "after a repair only the check reaches the worker, which stays drained although it fails" {
     set_mode off
+    # An incident that gets no turns. Without one, Drover would lift the drain as a leftover.
+    sql "insert into incidents (cluster_id, node_id, gpus, kind, cause, state, phase, began_at, opened_at, due_at)
+         select cluster_id, id, 8, 'gpu', 'XID 79', 'repairing', 'check', now(), now(), null from nodes where name = 'worker-1'"
     in_slurm scontrol update NodeName=worker-1 State=DRAIN 'Reason=Drover: repair'
     job=$(on_login lab "sbatch --parsable --output=/dev/null --nodelist=worker-1 --wrap true")
     on_node lab worker-1 simulate-gpu-fault fail dcgm1
