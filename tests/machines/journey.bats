@@ -169,7 +169,7 @@ worker_is() {
     wait_until 120 ssh "${ssh_options[@]}" -p 2222 "root@$login" 'sbatch --nodes=2 --chdir=/shared/work --wrap "srun hostname >after"'
     wait_until 120 on_machine gpu2 grep -q 'Fabric Manager' /run/drover/gpu-fault
     assert_contains "$(on_machine head scontrol show node worker-2)" 'Reason=Drover: checking its GPUs'
-    refute on_machine gpu2 pgrep -x slurmd
+    refute on_machine gpu2 pgrep -x 'slurmd(-wlm)?'
     on_machine gpu2 rm /etc/stand-in-cuda
     wait_until 120 grep -qs gpu1 "$(machine_root files)/srv/after"
     resume_console

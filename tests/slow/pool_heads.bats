@@ -121,7 +121,7 @@ has_ended_well() {
     stop_console
     boot_machines first
     wait_until 60 on_machine first grep -q 'Another machine has become the controller' /var/log/drover/slurmctld.log
-    refute on_machine first pgrep --exact slurmctld
+    refute on_machine first pgrep --exact 'slurmctld(-wlm)?'
     resume_console
     wait_until 150 holds 'not exists (select from head_swaps where retired_at is null)'
     assert_equal "$(on_machine first ls /var/lib/drover/enabled)" ''
@@ -167,5 +167,5 @@ has_ended_well() {
     assert_equal "$(machine_of one controller)" third
     assert_equal "$(sql "select count(*) from operation_steps where note ~ 'Slurm comes back without'")" 1
     assert_equal "$(key_at "$host")" "$key"
-    refute on_machine first pgrep --exact slurmctld
+    refute on_machine first pgrep --exact 'slurmctld(-wlm)?'
 }

@@ -66,7 +66,7 @@ worker_shows() {
     on_machine gpu sh -c 'echo init=802 >/etc/stand-in-cuda'
     reboot_machines gpu
     wait_until 180 worker_shows '.health == "GPU Error"'
-    wait_until 60 on_machine gpu pgrep -x slurmd
+    wait_until 60 on_machine gpu pgrep -x 'slurmd(-wlm)?'
     on_login late 'scontrol update NodeName=worker-1 State=RESUME'
     # From here on, a check that made a context would fail.
     on_machine gpu sh -c 'echo context=46 >/etc/stand-in-cuda'

@@ -87,5 +87,5 @@ unplug() {
     assert_json .state held
     assert_contains "$body" uncleaned
     on_machine "$machine" test -e /var/tmp/results -a -e /var/log/slurm/slurmd.log
-    refute on_machine "$machine" pgrep -x slurmd
+    refute on_machine "$machine" pgrep -x 'slurmd(-wlm)?'
 }

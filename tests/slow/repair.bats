@@ -115,7 +115,7 @@ approve() {
     wait_until 60 has_tasks "$job" 2
     [[ $(slurm sinfo --noheader --nodes=worker-1 --format=%E) == 'new disks'* ]]
     [[ $(slurm sinfo --noheader --nodes=worker-3 --format=%E) == 'new fans'* ]]
-    run ! incident_is worker-3 true
+    refute incident_is worker-3 true
     assert_nothing_ran_twice
 }
 
@@ -178,7 +178,7 @@ all_were_called_late() {
 
 # Again and again, since the change of configuration makes slurmd start anew.
 hangs_and_is_noticed() {
-    on_node "$cluster" worker-1 pkill -STOP '^(slurmd|sshd|sshd-session)$'
+    on_node "$cluster" worker-1 pkill -STOP '^(slurmd(-wlm)?|sshd|sshd-session)$'
     [[ $(slurm sinfo --noheader --nodes=worker-1 --format=%T) == *'*' ]]
 }
 

@@ -126,7 +126,7 @@ cancel_promptly() {
         chmod +x /usr/local/bin/s6-svwait; touch /var/lib/drover/outdated/slurmctld'
     start_change hangs reconfigure
     wait_until 120 on_node hangs controller pgrep -fx 'sleep 7001'
-    refute on_node hangs controller pgrep -x slurmctld
+    refute on_node hangs controller pgrep -x 'slurmctld(-wlm)?'
     cancel_promptly "$operation"
     wait_until 60 job_is hangs "$job" RUNNING
     assert_undisturbed hangs "$job"

@@ -66,7 +66,7 @@ sleep 1; printf "no <such> package"; exit 7')"
     browse /projects/default/clusters/failing/details
     assert_contains "$(page_text)" 'exit code 7 no <such> package'
     refute on_node failing login timeout 60 srun --immediate=1 true
-    refute on_node failing worker-1 pgrep -x slurmd
+    refute on_node failing worker-1 pgrep -x 'slurmd(-wlm)?'
 }
 
 @test "Retry takes a corrected script, and does not take its exit code for a fault of SSH" {

@@ -98,7 +98,7 @@ job_is() {
 node_footprint() {
     local node
     for node in controller login worker-1; do
-        on_node lab "$node" sh -c 'pgrep -lx "munged|mariadbd|slurmdbd|slurmctld|slurmd"
+        on_node lab "$node" sh -c 'pgrep -lx "munged|mariadbd|slurmdbd|slurmctld(-wlm)?|slurmd(-wlm)?"
             find /etc/hosts /etc/slurm /root/.ssh /var/lib/drover/kit /var/lib/drover/munge -type f -printf "%p %i %T@\n" 2>&- || true'
     done
 }
@@ -227,7 +227,7 @@ socket.create_connection((sys.argv[2], int(sys.argv[3])), 1, (sys.argv[1], 0))' 
     on_node lab controller rm /etc/slurm/slurm.conf
     on_node lab worker-1 sh -c 's6-svc -d -wD /run/service/drover-slurmd && nft delete table inet drover'
     provision_again
-    on_node lab worker-1 pgrep -x slurmd
+    on_node lab worker-1 pgrep -x 'slurmd(-wlm)?'
     on_node lab worker-1 nft list table inet drover
     job_runs
     on_node lab login touch /shared/done
