@@ -3,8 +3,9 @@ import { basename } from 'node:path';
 
 import { defineConfig } from '@playwright/test';
 
+// The headless shell leaves out the browser's own windows, and with them a third of the processor time.
 const chromium =
-  process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+  process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium-headless-shell'], { encoding: 'utf8' }).trim();
 
 export default defineConfig({
   // tests/run starts one Playwright a file, and each empties its own folder first.
