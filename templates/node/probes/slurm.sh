@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Asks Slurm, on the controller, and sends only what has changed since the last answer.
 #
-#   controller all|changes        nodes, partitions, reservations and the queue
-#   accounting all|changes FROM   limits, and the runs that ended since FROM (seconds since 1970)
-#   more                          the next piece of a long answer
+#   controller all|changes             nodes, partitions, reservations and the queue
+#   accounting all|changes FROM [IDS]  limits, the runs that ended since FROM (seconds since 1970), and those of IDS
+#   more                               the next piece of a long answer
 #
 # An answer is lines of tab-separated fields, in which \\, \t and \n stand for those characters. The first field says
 # what the line is: see webapp/slurm/report.c. The order of a job's fields is that of webapp/slurm/job.c.
@@ -240,6 +240,13 @@ accounting_is_complete() {
     timeout 3 sdiag 2>/dev/null | awk '/^DBD Agent queue size: +0$/ { empty = 1 } END { exit !empty }'
 }
 
+# ask_runs FORMAT FROM TO [OPTION]
+ask_runs() {
+    SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 --format="$1" \
+        --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$2")" \
+        --endtime="$(printf '%(%FT%T)T' "$3")" "${@:4}" | to_lines
+}
+
 # It reads a day at most. "until" says up to when nothing more can arrive, and "behind" that there is more to read.
 read_runs() {
     local from=$1 to=$(($1 + 86400)) now=$EPOCHSECONDS format complete='' fields=("${RUN_FIELDS[@]}")
@@ -251,10 +258,9 @@ read_runs() {
     printf -v format '%s,Submit%%40,' "${fields[@]}"
     format=${format/,Submit,/,Submit%40,}
     format=${format/,Start,/,Start%40,}
-    SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 \
-        --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$from")" \
-        --endtime="$(printf '%(%FT%T)T' "$to")" --format="${format/,End,/,End%40,}Submit%40" | to_lines |
-        in_common_form "${fields[@]}" | sort >jobs.new || return
+    format=${format/,End,/,End%40,}Submit%40
+    { ask_runs "$format" "$from" "$to" && { [[ ! ${2:-} ]] || ask_runs "$format" 86400 $((now + 1)) --jobs="$2"; }; } |
+        in_common_form "${fields[@]}" | sort -u >jobs.new || return
     touch jobs.sent && comm -13 jobs.sent jobs.new || return
     if [[ $complete ]]; then
         printf 'until\t%s\n' $((to - 60))
@@ -263,7 +269,7 @@ read_runs() {
 }
 
 read_accounting() {
-    read_limits >first && read_runs "$1" >rest
+    read_limits >first && read_runs "$@" >rest
 }
 
 send_piece() {

@@ -4,6 +4,10 @@
 #include "db/db.h"
 #include "model/jobs/array_history.h"
 
+enum {
+    SUSPENDED_JOB_LIMIT = 2000 // their ids go on a command line
+};
+
 #define RUN_COLUMNS(row)                                                                                               \
     row "number," row "part," row "tasks," row "raw_id," row "name," row "user_name," row "uid," row "account," row    \
         "partition," row "qos," row "state," row "reason," row "exit_code," row "exit_signal," row "gpus," row         \
@@ -247,6 +251,20 @@ static void retire_replaced(Context *ctx, const char *cluster, JobList jobs) {
         retire(ctx, "id = any($2)", PARAMS(cluster, db_array(ctx->arena, replaced)));
 }
 
+static void note_suspended(Context *ctx, const char *cluster, JobList jobs) {
+    TextList ids = {0};
+    FOR_EACH (job, jobs)
+        if (text_equal(job->state, "SUSPENDED"))
+            text_list_add(ctx->arena, &ids, job->id);
+    if (ids.count)
+        db_run(ctx,
+               "insert into suspended_jobs as old select distinct cluster_id, raw_id from live_jobs"
+               " where cluster_id = $1 and id = any($2) and raw_id is not null"
+               " and not exists (select from suspended_jobs where cluster_id = $1 offset $3 limit 1)"
+               " on conflict (cluster_id, raw_id) do update set left_at = null where old.left_at is not null",
+               PARAMS(cluster, db_array(ctx->arena, ids), DB_INT(SUSPENDED_JOB_LIMIT)));
+}
+
 static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
     retire_replaced(ctx, cluster, jobs);
     db_run(ctx,
@@ -259,6 +277,7 @@ static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
                                             " where (" LIVE_COLUMNS("old.") ") is distinct from (" LIVE_COLUMNS(
                                                 "excluded.") ")",
            PARAMS(cluster, job_rows(ctx->arena, jobs)));
+    note_suspended(ctx, cluster, jobs);
     // Ended jobs have no counter, and are bounded with the rest.
     if (db_exists(ctx, "select from live_jobs where cluster_id = $1 offset $2 limit 1",
                   PARAMS(cluster, DB_INT(STORE_LIVE_JOB_LIMIT))))
@@ -306,8 +325,22 @@ static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jo
     return kept;
 }
 
+// Only its nearness to the next submit time links a run that a node's failure ended to the job's next run. So where
+// Slurm has dated that end back to a suspension, the one that the queue showed stays.
+static void keep_ends_of_suspended(Context *ctx, const char *cluster, JobList jobs) {
+    Row row;
+    FOR_EACH (job, jobs)
+        if (text_equal(job->state, "NODE_FAIL") &&
+            db_find(ctx,
+                    "select ended_at from finished_jobs join suspended_jobs using (cluster_id, raw_id)"
+                    " where cluster_id = $1 and id = $2 and submitted_at = $3 and ended_at > $4",
+                    PARAMS(cluster, job->id, DB_TIME(job->submitted_at), DB_TIME(job->ended_at)), &row))
+            job->ended_at = row_time(row, "ended_at");
+}
+
 static void store_runs(Context *ctx, const char *cluster, JobList reported) {
     JobList jobs = without_known_stubs(ctx, cluster, reported);
+    keep_ends_of_suspended(ctx, cluster, jobs);
     drop_renamed(ctx, cluster, jobs);
     drop_bare_numbers(ctx, cluster, jobs);
     if (db_int(ctx, "select coalesce(sum(rows), 0) from finished_job_counts where cluster_id = $1", PARAMS(cluster)) >
@@ -404,9 +437,29 @@ Time slurm_store_unread_since(Context *ctx, Id cluster_id) {
                : 0;
 }
 
+TextList slurm_store_lately_suspended(Context *ctx, Id cluster_id) {
+    DbParams cluster = PARAMS(DB_INT(cluster_id));
+    if (!db_exists(ctx, "select from suspended_jobs where cluster_id = $1", cluster))
+        return (TextList){0};
+    db_begin(ctx);
+    lock_cluster(ctx, cluster.values[0]);
+    db_run(ctx,
+           "delete from suspended_jobs where cluster_id = $1"
+           " and left_at < (select read_until from accounting_marks where cluster_id = $1)",
+           cluster);
+    db_run(
+        ctx,
+        "update suspended_jobs s set left_at = now() where cluster_id = $1 and left_at is null and not exists ("
+        " select from live_jobs where (cluster_id, raw_id, state) = ($1, s.raw_id, 'SUSPENDED') and ended_at is null)",
+        cluster);
+    TextList ids = db_texts(
+        ctx, "select raw_id from suspended_jobs where cluster_id = $1 and left_at is not null order by 1", cluster);
+    return db_end(ctx) ? ids : (TextList){0};
+}
+
 bool slurm_store_close(Context *ctx, Id cluster_id) {
-    static const char *const PRESENT[] = {"live_job_counts",    "slurm_nodes",  "slurm_partitions",
-                                          "slurm_reservations", "slurm_limits", "snapshots"};
+    static const char *const PRESENT[] = {"live_job_counts", "slurm_nodes", "slurm_partitions", "slurm_reservations",
+                                          "slurm_limits",    "snapshots",   "suspended_jobs"};
     const char *cluster = DB_INT(cluster_id);
     db_begin(ctx);
     lock_cluster(ctx, cluster);

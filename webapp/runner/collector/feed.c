@@ -75,9 +75,12 @@ static const char *next_question(Context *ctx, Feed *feed, const StorePlace *pla
                    .asked_ticks = clock_ticks_ms(),
                    .paid_at = feed->paid_at,
                    .usual_ms = feed->usual_ms};
-    Time since = place->source == SOURCE_ACCOUNTING ? slurm_store_unread_since(ctx, place->cluster_id) : 0;
-    return text_format(ctx->arena, "%s %s %" PRId64, PACES[place->source].name, feed->whole ? "all" : "changes",
-                       since / SECOND_MS);
+    const char *question = text_format(ctx->arena, "%s %s", PACES[place->source].name, feed->whole ? "all" : "changes");
+    if (place->source != SOURCE_ACCOUNTING)
+        return question;
+    Time since = slurm_store_unread_since(ctx, place->cluster_id);
+    return text_format(ctx->arena, "%s %" PRId64 " %s", question, since / SECOND_MS,
+                       text_join(ctx->arena, slurm_store_lately_suspended(ctx, place->cluster_id), ","));
 }
 
 static const char *fault_in(Arena *arena, const ProbeAnswer *answer) {

@@ -111,6 +111,28 @@ static void a_requeue_is_kept_without_accounting_whichever_moment_is_seen(void *
     assert_int_equal(runs.items[1].ended_at - runs.items[1].started_at, 50 * SECOND_MS);
 }
 
+static const char *lately_suspended(Context *ctx, Id cluster_id) {
+    return text_join(ctx->arena, slurm_store_lately_suspended(ctx, cluster_id), ",");
+}
+
+static void a_job_that_fails_while_suspended_is_asked_for_and_stays_linked_to_its_next_run(void **state) {
+    Context *ctx = *state;
+    StorePlace place = {.cluster_id = add_cluster(ctx)};
+    store(ctx, place, LINES(requeued_line(ctx, "SUSPENDED", 1000, 1000, 0)));
+    assert_string_equal(lately_suspended(ctx, place.cluster_id), "");
+    store(ctx, place, LINES(requeued_line(ctx, "PENDING", 90000, 0, 1)));
+    assert_string_equal(lately_suspended(ctx, place.cluster_id), "7");
+
+    place.source = SOURCE_ACCOUNTING;
+    store(ctx, place, LINES(run_line(ctx, "7", "NODE_FAIL", 1000)));
+    JobList runs = job_earlier_runs(ctx, place.cluster_id, job_find(ctx, place.cluster_id, "7"));
+    assert_int_equal(runs.count, 1);
+    assert_string_equal(runs.items[0].state, "NODE_FAIL");
+
+    db_run_script(ctx, "insert into accounting_marks select id, now() + interval '1 s' from clusters");
+    assert_string_equal(lately_suspended(ctx, place.cluster_id), "");
+}
+
 static void report_for(Context *ctx, Id cluster_id, int minutes, int utilisation) {
     Gpu gpus[] = {{.index = 0, .utilisation = 0, .memory_used_mib = 100},
                   {.index = 1, .utilisation = 99, .memory_used_mib = 900},
@@ -233,14 +255,16 @@ static void the_loss_of_the_runner_shows_within_seconds(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
-                                       DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
-                                       DATABASE_TEST(a_task_that_accounting_first_shows_by_its_number_is_kept_once),
-                                       DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
-                                       DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
-                                       DATABASE_TEST(a_job_on_a_slice_is_judged_by_that_slice_alone),
-                                       DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
-                                       DATABASE_TEST(the_loss_of_the_runner_shows_within_seconds),
-                                       DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
+    const struct CMUnitTest tests[] = {
+        DATABASE_TEST(a_whole_queue_in_pieces_replaces_the_stored_one),
+        DATABASE_TEST(every_run_of_a_requeued_job_is_kept_once),
+        DATABASE_TEST(a_task_that_accounting_first_shows_by_its_number_is_kept_once),
+        DATABASE_TEST(a_requeue_is_kept_without_accounting_whichever_moment_is_seen),
+        DATABASE_TEST(a_job_that_fails_while_suspended_is_asked_for_and_stays_linked_to_its_next_run),
+        DATABASE_TEST(a_job_is_shown_on_the_gpus_whose_files_slurm_gave_it),
+        DATABASE_TEST(a_job_on_a_slice_is_judged_by_that_slice_alone),
+        DATABASE_TEST(data_that_nobody_has_renewed_does_not_pass_for_fresh),
+        DATABASE_TEST(the_loss_of_the_runner_shows_within_seconds),
+        DATABASE_TEST(a_job_is_marked_after_15_idle_minutes_but_not_for_missing_data)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
