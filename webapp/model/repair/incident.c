@@ -194,13 +194,13 @@ const char *incident_evidence(const Incident *incident, Role reader) {
 }
 
 OpenIncidentList incidents_open(Context *ctx, Id cluster_id, Id node_id) {
-    Rows rows =
-        db_query(ctx,
-                 text_format(ctx->arena,
-                             "select i.id, node_id, n.name, state, cause, note from incidents i"
-                             " join nodes n on n.id = node_id where i.%s = $1 and resolved_at is null order by i.id",
-                             node_id ? "node_id" : "cluster_id"),
-                 PARAMS(DB_INT(node_id ? node_id : cluster_id)));
+    Rows rows = db_query(ctx,
+                         text_format(ctx->arena,
+                                     "select i.id, node_id, n.name, state, cause, note from incidents i"
+                                     " join nodes n on n.id = node_id where i.%s = $1 and resolved_at is null"
+                                     " order by length(n.name), n.name",
+                                     node_id ? "node_id" : "cluster_id"),
+                         PARAMS(DB_INT(node_id ? node_id : cluster_id)));
     OpenIncidentList incidents = {0};
     FOR_EACH_ROW (row, rows) {
         *LIST_PUSH(ctx->arena, &incidents) = (OpenIncident){

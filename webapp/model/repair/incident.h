@@ -101,7 +101,7 @@ typedef struct {
 
 typedef LIST_OF(OpenIncident) OpenIncidentList;
 
-// Oldest first. `node_id` 0 is every worker.
+// In the order of the workers. `node_id` 0 is every worker.
 OpenIncidentList incidents_open(Context *ctx, Id cluster_id, Id node_id);
 
 // The ids of the jobs that a repair has held, and that nobody has released. They outlast their incidents.
