@@ -2,7 +2,8 @@
 # Asks Slurm, on the controller, and sends only what has changed since the last answer.
 #
 #   controller all|changes             nodes, partitions, reservations and the queue
-#   accounting all|changes FROM [IDS]  limits, the runs that ended since FROM (seconds since 1970), and those of IDS
+#   accounting all|changes FROM [RUNS] limits, the runs that ended since FROM (seconds since 1970), and those of RUNS
+#                                      (ID@START,...) that have ended
 #   more                               the next piece of a long answer
 #
 # An answer is lines of tab-separated fields, in which \\, \t and \n stand for those characters. The first field says
@@ -240,11 +241,20 @@ accounting_is_complete() {
     timeout 3 sdiag 2>/dev/null | awk '/^DBD Agent queue size: +0$/ { empty = 1 } END { exit !empty }'
 }
 
-# ask_runs FORMAT FROM TO [OPTION]
+# ask_runs FROM TO [OPTION]: with the caller's `format` and `fields`.
 ask_runs() {
-    SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 --format="$1" \
-        --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$2")" \
-        --endtime="$(printf '%(%FT%T)T' "$3")" "${@:4}" | to_lines
+    SLURM_TIME_FORMAT=%s$SECRET ask_rows 35 sacct --allusers --allocations --duplicates --parsable2 --format="$format" \
+        --state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,TO --starttime="$(printf '%(%FT%T)T' "$1")" \
+        --endtime="$(printf '%(%FT%T)T' "$2")" "${@:3}" | to_lines | in_common_form "${fields[@]}"
+}
+
+# Not the earlier runs under those ids, which the console may have summed up and dropped.
+ask_named_runs() {
+    [[ $1 ]] || return 0
+    # shellcheck disable=SC2001 # a pattern of the shell's would reach past the comma
+    ask_runs 86400 $((EPOCHSECONDS + 1)) --jobs="$(sed 's/@[0-9]*//g' <<<"$1")" | awk -F '\t' -v runs="$1" '
+        BEGIN { for (n = split(runs, words, /[@,]/); n > 0; n -= 2) started[words[n - 1]] = words[n] }
+        $2 in started && $17 + 0 >= started[$2] + 0'
 }
 
 # It reads a day at most. "until" says up to when nothing more can arrive, and "behind" that there is more to read.
@@ -259,8 +269,7 @@ read_runs() {
     format=${format/,Submit,/,Submit%40,}
     format=${format/,Start,/,Start%40,}
     format=${format/,End,/,End%40,}Submit%40
-    { ask_runs "$format" "$from" "$to" && { [[ ! ${2:-} ]] || ask_runs "$format" 86400 $((now + 1)) --jobs="$2"; }; } |
-        in_common_form "${fields[@]}" | sort -u >jobs.new || return
+    { ask_runs "$from" "$to" && ask_named_runs "${2:-}"; } | sort -u >jobs.new || return
     touch jobs.sent && comm -13 jobs.sent jobs.new || return
     if [[ $complete ]]; then
         printf 'until\t%s\n' $((to - 60))

@@ -257,12 +257,14 @@ static void note_suspended(Context *ctx, const char *cluster, JobList jobs) {
         if (text_equal(job->state, "SUSPENDED"))
             text_list_add(ctx->arena, &ids, job->id);
     if (ids.count)
-        db_run(ctx,
-               "insert into suspended_jobs as old select distinct cluster_id, raw_id from live_jobs"
-               " where cluster_id = $1 and id = any($2) and raw_id is not null"
-               " and not exists (select from suspended_jobs where cluster_id = $1 offset $3 limit 1)"
-               " on conflict (cluster_id, raw_id) do update set left_at = null where old.left_at is not null",
-               PARAMS(cluster, db_array(ctx->arena, ids), DB_INT(SUSPENDED_JOB_LIMIT)));
+        db_run(
+            ctx,
+            "with again as (update suspended_jobs set left_at = null where cluster_id = $1 and id = any($2) and left_at is not null)"
+            " insert into suspended_jobs select cluster_id, id, started_at from live_jobs l"
+            " where cluster_id = $1 and id = any($2) and started_at is not null"
+            " and not exists (select from suspended_jobs where (cluster_id, id) = ($1, l.id))"
+            " limit (select $3 - count(*) from suspended_jobs where cluster_id = $1)",
+            PARAMS(cluster, db_array(ctx->arena, ids), DB_INT(SUSPENDED_JOB_LIMIT)));
 }
 
 static void store_queue(Context *ctx, const char *cluster, JobList jobs) {
@@ -325,14 +327,15 @@ static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jo
     return kept;
 }
 
-// Only its nearness to the next submit time links a run that a node's failure ended to the job's next run. So where
-// Slurm has dated that end back to a suspension, the one that the queue showed stays.
+// Where Slurm has dated a requeued run's end back to a suspension, the end that the queue showed stays. The run held
+// its GPUs until then, and after a failure or a preemption only that time links it to the job's next run.
 static void keep_ends_of_suspended(Context *ctx, const char *cluster, JobList jobs) {
+    static const char *const STATES[] = {"REQUEUED", "NODE_FAIL", "BOOT_FAIL", "PREEMPTED"};
     Row row;
     FOR_EACH (job, jobs)
-        if (text_equal(job->state, "NODE_FAIL") &&
+        if (text_index(job->state, STATES, COUNT_OF(STATES)) >= 0 &&
             db_find(ctx,
-                    "select ended_at from finished_jobs join suspended_jobs using (cluster_id, raw_id)"
+                    "select ended_at from finished_jobs join suspended_jobs using (cluster_id, id)"
                     " where cluster_id = $1 and id = $2 and submitted_at = $3 and ended_at > $4",
                     PARAMS(cluster, job->id, DB_TIME(job->submitted_at), DB_TIME(job->ended_at)), &row))
             job->ended_at = row_time(row, "ended_at");
@@ -447,13 +450,14 @@ TextList slurm_store_lately_suspended(Context *ctx, Id cluster_id) {
            "delete from suspended_jobs where cluster_id = $1"
            " and left_at < (select read_until from accounting_marks where cluster_id = $1)",
            cluster);
-    db_run(
-        ctx,
-        "update suspended_jobs s set left_at = now() where cluster_id = $1 and left_at is null and not exists ("
-        " select from live_jobs where (cluster_id, raw_id, state) = ($1, s.raw_id, 'SUSPENDED') and ended_at is null)",
-        cluster);
-    TextList ids = db_texts(
-        ctx, "select raw_id from suspended_jobs where cluster_id = $1 and left_at is not null order by 1", cluster);
+    db_run(ctx,
+           "update suspended_jobs s set left_at = now() where cluster_id = $1 and left_at is null and not exists ("
+           " select from live_jobs where (cluster_id, id, state) = ($1, s.id, 'SUSPENDED') and ended_at is null)",
+           cluster);
+    TextList ids = db_texts(ctx,
+                            "select id || '@' || extract(epoch from started_at)::bigint from suspended_jobs"
+                            " where cluster_id = $1 and left_at is not null order by 1",
+                            cluster);
     return db_end(ctx) ? ids : (TextList){0};
 }
 

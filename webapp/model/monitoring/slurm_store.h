@@ -24,7 +24,7 @@ bool slurm_store_report(Context *ctx, const StorePlace *place, const SlurmReport
 // From when accounting must be read, so that no run is missed.
 Time slurm_store_unread_since(Context *ctx, Id cluster_id);
 
-// The raw ids of jobs that were suspended until lately. If they have ended, Slurm dates that back before such a time.
+// ID@START for each run that was suspended until lately. If it has ended, Slurm dates that back before such a time.
 TextList slurm_store_lately_suspended(Context *ctx, Id cluster_id);
 
 // For a cluster that ends: keeps the runs that accounting lacks, counting running ones as cancelled now, and forgets

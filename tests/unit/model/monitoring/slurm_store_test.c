@@ -121,7 +121,7 @@ static void a_job_that_fails_while_suspended_is_asked_for_and_stays_linked_to_it
     store(ctx, place, LINES(requeued_line(ctx, "SUSPENDED", 1000, 1000, 0)));
     assert_string_equal(lately_suspended(ctx, place.cluster_id), "");
     store(ctx, place, LINES(requeued_line(ctx, "PENDING", 90000, 0, 1)));
-    assert_string_equal(lately_suspended(ctx, place.cluster_id), "7");
+    assert_string_equal(lately_suspended(ctx, place.cluster_id), "7@1000");
 
     place.source = SOURCE_ACCOUNTING;
     store(ctx, place, LINES(run_line(ctx, "7", "NODE_FAIL", 1000)));
