@@ -57,14 +57,23 @@ sync_job_files() {
     done
 }
 
-# has_saved_next_job_id LEAST: prompts a saving where it has not. The number follows the file's version and time.
-has_saved_next_job_id() {
-    local saved
-    saved=$(od --address-radix=n --skip-bytes=31 --read-bytes=4 --format=u4 --endian=big "$SAVED_STATE/job_state" 2>/dev/null)
-    ((${saved:-0} < $1)) || return 0
+# has_saved COMMAND...: whether the command finds what it wants in the saved queue. If not, it prompts a saving.
+has_saved() {
+    ! "$@" || return 0
     timeout 5 scontrol requeue "$NO_SUCH_JOB" &>/dev/null
     nap 0.5
     return 1
+}
+
+# The number follows the file's version and time.
+next_job_id_from() {
+    local saved
+    saved=$(od --address-radix=n --skip-bytes=31 --read-bytes=4 --format=u4 --endian=big "$SAVED_STATE/job_state" 2>/dev/null)
+    ((${saved:-0} >= $1))
+}
+
+changes_since() {
+    [[ $SAVED_STATE/job_state -nt $1 ]]
 }
 
 # Just before slurmctld starts.

@@ -6,8 +6,8 @@
 . kit/service.sh
 # shellcheck source=../kit/restoring.sh
 . kit/restoring.sh
-# shellcheck source=../kit/slurm.sh
-. kit/slurm.sh
+# shellcheck source=../kit/saved-state.sh
+. kit/saved-state.sh
 # shellcheck source=../kit/strays.sh
 . kit/strays.sh
 # shellcheck source=database.sh
@@ -108,6 +108,13 @@ apply_verdicts() {
     done
 }
 
+# Slurm saves some seconds late, and a crash meanwhile would free the jobs that were held.
+save_verdicts() {
+    [[ -s $VERDICTS ]] || return 0
+    : >applied
+    wait_until 120 has_saved changes_since applied || die "Slurm does not save its queue"
+}
+
 # scontrol's own status says little, since it also fails for a job that has ended meanwhile.
 check_verdicts() {
     local missed
@@ -164,6 +171,7 @@ if [[ -e has-copy ]]; then
         { list_records && list_places && list_open_workers; } >>evidence
         judge
         apply_verdicts
+        save_verdicts
         check_verdicts
         close_lost_records
         drain_for_strays

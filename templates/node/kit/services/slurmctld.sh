@@ -95,8 +95,7 @@ finish_starting() {
         let_in_other_nodes
     fi
     # Once FirstJobId is gone, a crash takes the next id from the saved queue. On 22.05 so does a reconfigure.
-    [[ ! -s $FIRST_JOB_ID ]] || wait_until 60 serving_and has_saved_next_job_id "$(<"$FIRST_JOB_ID")" ||
-        echo "The saved queue does not show the first job id"
+    [[ ! -s $FIRST_JOB_ID ]] || wait_while_serving 86400 has_saved next_job_id_from "$(<"$FIRST_JOB_ID")"
     ! $holds || wait_until 120 serving_and workers_have_registered || echo "Starting jobs, though a worker has not registered"
     ln -sfn slurm.conf "$LINK"
     ! differs "$AMENDED" "$SLURM_CONF_FILE" || wait_while_serving 600 reconfigure_in_place
