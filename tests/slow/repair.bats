@@ -157,6 +157,19 @@ all_were_called_late() {
     assert_equal "$(boot_of "$worker")" "$booted"
 }
 
+@test "a worker that a person has drained keeps no breaker tripped after Approve All" {
+    slurm scontrol update NodeName=worker-3 State=DRAIN Reason='new fans'
+    booted=$(boot_of worker-3)
+    for worker in worker-{1,2,3}; do
+        on_node "$cluster" "$worker" simulate-gpu-fault xid 79 0
+    done
+    wait_until 90 answer_has "/clusters/$cluster/incidents" '[.items | sort_by(.node)[].state] == ["halted", "halted", "asking"]'
+    api POST "/clusters/$cluster/repairs/approve" '{}'
+    assert_json '[.nodes, .left_out]' '[["worker-1","worker-2"],["worker-3"]]'
+    wait_until 200 answer_has "/clusters/$cluster/incidents" '[.items | sort_by(.node)[].state] == ["resolved", "resolved", "asking"]'
+    assert_equal "$(boot_of worker-3)" "$booted"
+}
+
 @test "an approval does not reach to a later silence, and the mode off stops an approved repair" {
     set_repair_mode ask
     start_watchful_job 1 --gpus=1 --nodelist=worker-1

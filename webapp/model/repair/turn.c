@@ -84,14 +84,15 @@ bool turn_may_go_on(Turn *turn) {
         return set_course(turn, COURSE_REPAIRING, NULL);
     if (mode == REPAIR_ASK)
         return set_course(turn, COURSE_ASKING, "It waits for an admin's approval");
-    if (repair->course == COURSE_HALTED)
+    bool is_set_aside = turn_worker_is_set_aside(turn);
+    if (repair->course == COURSE_HALTED && !is_set_aside)
         return false;
     const char *breaker = repair->kind == FAULT_BOOT ? NULL : repair_breaker(ctx, repair);
-    if (breaker)
+    // Approve All leaves a person's worker out, so as a halted one it would keep the breaker tripped.
+    if (breaker && !is_set_aside)
         return set_course(turn, COURSE_HALTED, breaker);
     // Jobs on a broken GPU are saved all the same, since that leaves the machine alone.
-    if (turn_worker_is_set_aside(turn) &&
-        (repair->kind == FAULT_SILENCE || !turn->jobs.urgent || turn->jobs.only_stuck))
+    if (is_set_aside && (breaker || repair->kind == FAULT_SILENCE || !turn->jobs.urgent || turn->jobs.only_stuck))
         return set_course(turn, COURSE_ASKING, "A person has taken it out of service, so it waits for an approval");
     return set_course(turn, COURSE_REPAIRING, NULL) &&
            (repair->kind == FAULT_SILENCE || ctx->now - repair->opened_at >= GATHERING_MS);

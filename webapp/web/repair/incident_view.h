@@ -5,7 +5,7 @@
 #include "http/request.h"
 #include "model/repair/incident.h"
 
-// The path's {id}, or ALL_HALTED where it has none.
+// The path's {id}, or ALL_WAITING where it has none.
 Id incident_to_approve(const Request *request);
 
 // For the macros of macros/incident.cs, with the list `jobs`.
