@@ -35,18 +35,26 @@ scenario_update-ssh-keys() {
     assert_sound
 }
 
-# The worker is drained for an earlier check, so this one has to open it.
+worker_is_idle() {
+    [[ $(inside controller sinfo --noheader --Node --partition=main --format=%T) == idle ]]
+}
+
+# The worker is drained for an earlier check, so this one has to open it. A check passes over a worker with a job.
 scenario_check() {
+    end_long_job
+    wait_until 60 long_job_ran_once
     sql "update clusters set auto_repair = 'off'" >/dev/null
     inside controller scontrol update NodeName=worker-1 State=DRAIN 'Reason=Drover: failed a check: earlier'
     strike_undo check each ask POST /actions/check '{"level": 2}'
     assert_equal "$(inside controller sinfo --noheader --Node --format=%E)" 'Drover: failed a check: earlier'
     inside controller scontrol update NodeName=worker-1 State=RESUME
+    wait_until 60 worker_is_idle
     strike check ask POST /actions/check '{"level": 2}'
     assert_equal "$(sql "select count(*), count(distinct test) from check_results where operation_id = $operation")" '4|4'
     assert_equal "$(inside controller squeue --all --noheader --states=all --name="drover-check-$operation" | wc -l)" 1
     assert_lacks "$(inside controller bash -c 'scontrol --all show partitions; scontrol show reservations')" drover-check
     sql "update clusters set auto_repair = 'on'" >/dev/null
+    start_long_job
     assert_sound
 }
 
