@@ -73,11 +73,15 @@ copy_has() {
     [[ $(sql "select count(*) from controller_copies where $1") == 1 ]]
 }
 
-# Slurm saves at most every 5 s, so a queue that it saved after now is waited for.
+is_copied_after() {
+    copy_has "saved_at > to_timestamp($1)" && return
+    on_controller 'scontrol requeue 67108863' &>/dev/null
+    return 1
+}
+
+# Slurm saves at most every 5 s, and the time is kept in whole seconds: a queue of this second may be older than now.
 await_copy() {
-    local now=$EPOCHSECONDS
-    on_controller 'scontrol requeue 67108863' &>/dev/null || true
-    wait_until 60 copy_has "saved_at >= to_timestamp($now)"
+    wait_until 60 is_copied_after $((EPOCHSECONDS + 1))
 }
 
 console_has_seen() {
