@@ -1,7 +1,6 @@
 #include "runner/collector/feed.h"
 
 #include <inttypes.h>
-#include <poll.h>
 #include <stdio.h>
 
 #include "base/log.h"
@@ -18,7 +17,6 @@ enum {
     FAULT_LIMIT = 300,
     LAST_ANSWER_SECONDS = 10,
     LAST_READ_MS = 60 * SECOND_MS,
-    LAST_TURN_MS = 100,
     BURST_BYTES = 128 * 1024 * 1024, // several times the longest queue
     PIECE_BYTES = 256 * 1024,        // what an answer counts for at least, if it asks for another
 };
@@ -201,8 +199,7 @@ static const char *read_to_end(Context *ctx, const Node *controller, const Store
         Context *piece = context_new(ctx->settings, ctx->db);
         ProbeAnswer answer;
         probe_ask(probe, next_question(piece, &feed, place), LAST_ANSWER_SECONDS, ANSWER_LIMIT);
-        while (probe_read(probe, piece->arena, &answer) == PROBE_WAITING)
-            poll(&(struct pollfd){.fd = probe_descriptor(probe), .events = POLLIN}, 1, LAST_TURN_MS);
+        probe_await(probe, piece->arena, &answer);
         fault = text_copy(ctx->arena, take_answer(piece, &feed, place, &answer));
         context_free(piece);
         if (!fault && clock_ticks_ms() > deadline)

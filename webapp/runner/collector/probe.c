@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -12,6 +13,7 @@
 #include "runner/collector/tunnel.h"
 
 enum {
+    AWAIT_TURN_MS = 100,
     CHUNK = 65536,
     CHUNKS_A_TURN = 16, // so that a node that never stops sending delays no other
     FAULT_LIMIT = 300,
@@ -129,4 +131,9 @@ ProbeState probe_read(Probe *probe, Arena *arena, ProbeAnswer *answer) {
     if (!answer->fault && clock_ticks_ms() >= probe->deadline)
         answer->fault = text_format(arena, "No answer in %d s", probe->seconds);
     return answer->fault ? PROBE_BROKEN : PROBE_WAITING;
+}
+
+void probe_await(Probe *probe, Arena *arena, ProbeAnswer *answer) {
+    while (probe_read(probe, arena, answer) == PROBE_WAITING)
+        poll(&(struct pollfd){.fd = probe_descriptor(probe), .events = POLLIN}, 1, AWAIT_TURN_MS);
 }

@@ -1,4 +1,4 @@
-// One lasting SSH session to a node, which answers questions. Nothing here waits: the caller polls.
+// One lasting SSH session to a node, which answers questions. Only `probe_await` waits: others poll.
 #pragma once
 
 #include "base/buffer.h"
@@ -30,6 +30,9 @@ int probe_descriptor(const Probe *probe);
 
 // Reads what has arrived. An answer that is too long or too late breaks the probe.
 ProbeState probe_read(Probe *probe, Arena *arena, ProbeAnswer *answer);
+
+// Reads until the answer is whole, or the probe has broken.
+void probe_await(Probe *probe, Arena *arena, ProbeAnswer *answer);
 
 // Frees the last answer.
 void probe_forget(Probe *probe);

@@ -1,7 +1,5 @@
 #include "runner/collector/state_copy.h"
 
-#include <poll.h>
-
 #include "base/secret.h"
 #include "base/unicode.h"
 #include "model/clusters/controller_copy.h"
@@ -19,7 +17,6 @@ enum {
     LOOK_MS = 2 * SECOND_MS,
     FAULT_REST_MS = 5 * SECOND_MS,
     NOTE_MS = 6 * SECOND_MS, // between two notes that nothing has changed
-    LAST_TURN_MS = 100,
     BYTES_A_MS = 2 * 1024, // a copy is followed by rest at this rate, so that one cluster cannot wear out the database
     LONGEST_REST_MS = MINUTE_MS,
 };
@@ -167,8 +164,7 @@ const char *state_copy_take_last(Context *ctx, const Node *controller) {
         Context *piece = context_new(ctx->settings, ctx->db);
         ProbeAnswer answer;
         probe_ask(probe, next_question(piece->arena, &round), LAST_ANSWER_SECONDS, ANSWER_LIMIT);
-        while (probe_read(probe, piece->arena, &answer) == PROBE_WAITING)
-            poll(&(struct pollfd){.fd = probe_descriptor(probe), .events = POLLIN}, 1, LAST_TURN_MS);
+        probe_await(probe, piece->arena, &answer);
         if (!take_answer(piece, &round, &answer))
             fault = text_copy(ctx->arena, piece->error.message);
         context_free(piece);
