@@ -331,11 +331,12 @@ static JobList without_known_stubs(Context *ctx, const char *cluster, JobList jo
 // its GPUs until then, and after a failure or a preemption only that time links it to the job's next run.
 static void keep_ends_of_suspended(Context *ctx, const char *cluster, JobList jobs) {
     static const char *const STATES[] = {"REQUEUED", "NODE_FAIL", "BOOT_FAIL", "PREEMPTED"};
+    TextList suspended = db_texts(ctx, "select id from suspended_jobs where cluster_id = $1", PARAMS(cluster));
     Row row;
     FOR_EACH (job, jobs)
-        if (text_index(job->state, STATES, COUNT_OF(STATES)) >= 0 &&
+        if (text_index(job->state, STATES, COUNT_OF(STATES)) >= 0 && text_list_has(suspended, job->id) &&
             db_find(ctx,
-                    "select ended_at from finished_jobs join suspended_jobs using (cluster_id, id)"
+                    "select ended_at from finished_jobs"
                     " where cluster_id = $1 and id = $2 and submitted_at = $3 and ended_at > $4",
                     PARAMS(cluster, job->id, DB_TIME(job->submitted_at), DB_TIME(job->ended_at)), &row))
             job->ended_at = row_time(row, "ended_at");

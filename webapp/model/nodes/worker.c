@@ -152,7 +152,7 @@ static void judge_gpus(Worker *worker, Row row, Rows xids) {
     FOR_EACH_ROW (xid, xids)
         if (row_int(xid, "node_id") == worker->id)
             *LIST_PUSH(row.arena, &evidence.xids) = (HardwareXid){
-                (int)row_int(xid, "number"), (int)node_reading_figure(xid, "gpu", true), row_text(xid, "bus")};
+                (int)row_int(xid, "number"), (int)row_int_or(xid, "gpu", GPU_NO_DATA), row_text(xid, "bus")};
     GpuFaultList faults = worker->gpu_faults = gpu_faults_judge(row.arena, worker->gpus, &evidence);
     worker->gpu_fault = gpu_faults_in_words(row.arena, faults);
     worker->gpus_are_sound = worker->gpu_source ? evidence.is_in && evidence.fresh && !faults.count : worker->fresh;
@@ -236,7 +236,7 @@ XidEventList worker_xids(Context *ctx, const Worker *worker, int64_t limit) {
         int number = (int)row_int(row, "number");
         *LIST_PUSH(ctx->arena, &events) = (XidEvent){row_time(row, "at"),
                                                      number,
-                                                     (int)node_reading_figure(row, "gpu", true),
+                                                     (int)row_int_or(row, "gpu", GPU_NO_DATA),
                                                      row_text(row, "bus"),
                                                      row_text(row, "severity"),
                                                      xid_meaning(number),

@@ -14,7 +14,7 @@ static WorkerSlice slice_from_row(Row row, PlacementList placements) {
     bool fresh = row_bool(row, "fresh");
     WorkerSlice found = {.node = row_text(row, "node"),
                          .gpu = (int)row_int(row, "gpu"),
-                         .slice = {.slurm_index = (int)node_reading_figure(row, "slurm_index", true),
+                         .slice = {.slurm_index = (int)row_int_or(row, "slurm_index", GPU_NO_DATA),
                                    .instance = (int)row_int(row, "instance"),
                                    .compute = (int)row_int(row, "compute"),
                                    .profile = row_text(row, "profile"),
