@@ -5,7 +5,7 @@ load ../support/changes
 load ../support/jobs
 load ../support/releases
 
-setup_file() { start_console && add_key laptop; }
+setup_file() { start_console; }
 teardown_file() { remove_console; }
 teardown() { show_console_log && delete_clusters; }
 

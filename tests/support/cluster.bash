@@ -30,9 +30,13 @@ cluster_json() {
           volumes: [{name: "shared", mount_path: "/shared"}]} + ({$image} | select(.image != "") // {}) + $changes'
 }
 
+have_key() {
+    [[ -e $CONSOLE/laptop.key ]] || add_key laptop
+}
+
 # submit_cluster NAME [JSON]: adds the key "laptop" if need be, and sets `operation`.
 submit_cluster() {
-    [[ -e $CONSOLE/laptop.key ]] || add_key laptop
+    have_key
     api POST /clusters "$(cluster_json "$@")"
     assert_code 202
     # shellcheck disable=SC2034

@@ -25,6 +25,7 @@ on_both_releases() {
         on_cluster "new-$BATS_TEST_NUMBER" "$NEWER_IMAGE" "${2:-"{}"}" "$1"
         return
     fi
+    have_key # or both would make it at once
     on_cluster "old-$BATS_TEST_NUMBER" v1-slurm22.05-debian12 "${2:-"{}"}" "$1" > >(sed 's/^/22.05: /') 2>&1 &
     old=$!
     on_cluster "new-$BATS_TEST_NUMBER" "$NEWER_IMAGE" "${2:-"{}"}" "$1" > >(sed 's/^/24.11: /') 2>&1 &
