@@ -4,7 +4,7 @@ load support/all
 
 setup_file() {
     start_first_host
-    create_subject '{"image": "v1-slurm24.11-debian13"}'
+    create_subject '{"image": "v2-slurm24.11-debian13"}'
 }
 
 teardown_file() { remove_hosts; }
@@ -15,12 +15,12 @@ teardown() { show_work; }
 
 @test "update-image, cancelled while it waits for a job" {
     change lab scale '{"workers": 2}'
-    strike_undo update-image waiting ask POST /actions/update-image '{"image": "v2-slurm24.11-debian13"}'
+    strike_undo update-image waiting ask POST /actions/update-image '{"image": "v3-slurm24.11-debian13"}'
     assert_sound 2
 }
 
 @test "update-image" {
-    scenario_update-image v2-slurm24.11-debian13
+    scenario_update-image v3-slurm24.11-debian13
 }
 
 @test "cache-image" {

@@ -61,11 +61,11 @@ readable_addresses() {
     assert_answers_match_openapi
 }
 
-@test "it gets the versions that were shipped since, and keeps its default" {
+@test "it gets the versions that were shipped since, and their default" {
     api GET /images
     assert_equal "$(jq -r '.image_families[].versions[].name' "$checkout/conf/catalog.json" |
         grep -vxFf <(json '.items[].name'))" ''
-    assert_json '.items[0].name' v2-slurm24.11-debian13
+    assert_json '.items[0].name' v3-slurm24.11-debian13
     assert_json '.items[] | select(.name == "v3-slurm26.05-debian14") | [.latest, .opt_in]' '[true,true]'
     assert_json '[.items[] | select(.gpu and (.name | startswith("v1-"))) | .opt_in]' '[true,true,true]'
 }

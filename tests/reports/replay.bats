@@ -53,8 +53,8 @@ rows() {
 }
 
 @test "a report is judged against another plan and image, from the shipped catalog or a file" {
-    run -1 doctor --report "$bare" --image v2-slurm24.11-debian13
-    assert_contains "$output" 'has no NVIDIA driver, and the image v2-slurm24.11-debian13 brings none'
+    run -1 doctor --report "$bare" --image v3-slurm24.11-debian13
+    assert_contains "$output" 'has no NVIDIA driver, and the image v3-slurm24.11-debian13 brings none'
     run -1 doctor --report "$bare" --image v3-slurm26.05-debian14
     assert_contains "$output" 'runs trixie, but the image v3-slurm26.05-debian14 needs forky'
     sed 's/trixie/forky/' "$bare" >testing

@@ -13,7 +13,7 @@ import {Random} from './support/random.js';
 import {World} from './support/world.js';
 
 // The first is the one that Update Image can leave, and in two steps takes to the last.
-const IMAGES = [ 'v1-slurm24.11-debian13', 'v1-slurm22.05-debian12', 'v3-slurm26.05-debian14' ];
+const IMAGES = [ 'v2-slurm24.11-debian13', 'v1-slurm22.05-debian12', 'v3-slurm26.05-debian14' ];
 const SAMPLE = {
     seed : 3,
     length : 13,

@@ -35,17 +35,17 @@ teardown() { show_console_log; }
 
 @test "a newer image, and a volume that was mounted since, stay" {
     local MEMBERS_CLUSTER=updated
-    create_cluster updated '{"workers": 1, "image": "v1-slurm24.11-debian13"}'
+    create_cluster updated '{"workers": 1, "image": "v2-slurm24.11-debian13"}'
     api POST /volumes '{"name": "scratch", "kind": "sfs", "site": "local"}'
     assert_code 201
     wait_until 60 volume_is_healthy
     drover backup "$CONSOLE/older.tar"
     apply POST /volumes '{"name": "scratch", "mount_path": "/scratch"}'
-    change updated update-image '{"image": "v2-slurm24.11-debian13"}'
+    change updated update-image '{"image": "v3-slurm24.11-debian13"}'
     restore_backup older
     wait_for_check young
     wait_for_check updated
-    answer_is '' '[.image, [.volumes[].mount_path]]' '["v2-slurm24.11-debian13",["/scratch","/shared"]]'
+    answer_is '' '[.image, [.volumes[].mount_path]]' '["v3-slurm24.11-debian13",["/scratch","/shared"]]'
     assert_equal "$(sql 'select count(old_image_id) from nodes')" 0
 }
 

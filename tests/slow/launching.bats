@@ -10,7 +10,7 @@ RANKS='python3 -c "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1))"'
 setup_file() {
     start_console
     submit_cluster old '{"workers": 1, "image": "v1-slurm22.05-debian12"}'
-    create_cluster lab '{"workers": 2, "image": "v2-slurm24.11-debian13"}'
+    create_cluster lab '{"workers": 2, "image": "v3-slurm24.11-debian13"}'
 }
 teardown_file() { remove_console; }
 teardown() { show_console_log; }

@@ -145,7 +145,7 @@ slices_are_scheduled() {
 }
 
 @test "the same on 24.11" {
-    on_cluster middle v2-slurm24.11-debian13 '{"workers": 2}' slices_are_scheduled
+    on_cluster middle v3-slurm24.11-debian13 '{"workers": 2}' slices_are_scheduled
 }
 
 @test "the same on 26.05" {

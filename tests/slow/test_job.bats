@@ -8,7 +8,7 @@ export MEMBERS_CLUSTER=lab
 
 setup_file() {
     start_console
-    create_cluster lab '{"workers": 1, "image": "v2-slurm24.11-debian13"}'
+    create_cluster lab '{"workers": 1, "image": "v3-slurm24.11-debian13"}'
 }
 teardown_file() { remove_console; }
 teardown() { show_console_log; }

@@ -6,7 +6,7 @@ load ../support/all
 load ../support/jobs
 load ../support/repair
 
-IMAGE=v1-pytorch2.6-slurm24.11-debian13
+IMAGE=v2-pytorch2.6-slurm24.11-debian13
 
 setup_file() {
     start_console

@@ -4,7 +4,7 @@
 # `make test IMAGE=NAME` gives that image to every cluster that names none, and to those that ask for the newer Slurm.
 CHOSEN_IMAGE=${IMAGE:-}
 # shellcheck disable=SC2034 # for the tests
-NEWER_IMAGE=${CHOSEN_IMAGE:-v2-slurm24.11-debian13} NEWEST_IMAGE=${CHOSEN_IMAGE:-v3-slurm26.05-debian14}
+NEWER_IMAGE=${CHOSEN_IMAGE:-v3-slurm24.11-debian13} NEWEST_IMAGE=${CHOSEN_IMAGE:-v3-slurm26.05-debian14}
 
 # release_of IMAGE: such as 24.11.
 release_of() {

@@ -6,7 +6,7 @@ import { inspect } from '../support/inspect.js';
 test.beforeAll(async ({ drover }) => {
   signalRunner(drover, 'SIGSTOP');
   await addKey(drover, 'laptop');
-  await submitCluster(drover, 'pretraining', { workers: 4, image: 'v1-slurm24.11-debian13' });
+  await submitCluster(drover, 'pretraining', { workers: 4, image: 'v2-slurm24.11-debian13' });
   drover.sql(`update clusters set status = 'running'; update operations set state = 'succeeded';
     update meters set confirmed = true;
     insert into snapshots select id, 'controller', now(), now() from clusters;
@@ -43,7 +43,7 @@ test('scaling and an image update are previewed, and each keeps its banner', asy
   await expect(dialog).toBeHidden();
 
   await open('Update Image');
-  await expect(dialog.getByRole('radio', { name: /v1-slurm24.11-debian13.*Current/s })).toBeDisabled();
+  await expect(dialog.getByRole('radio', { name: /v2-slurm24.11-debian13.*Current/s })).toBeDisabled();
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await expect(dialog.getByRole('heading', { name: 'Confirm Image Update' })).toBeVisible();
   await inspect(page, 'change-image');
@@ -59,7 +59,7 @@ test('a failed update leaves a short banner that can be dismissed, and a way bac
     update nodes set joined_at = now() where name <> 'worker-1';
     update nodes set old_image_id = (select image_id from clusters) where not is_controller;
     update clusters set earlier_image_id = image_id,
-      image_id = (select id from images where name = 'v2-slurm24.11-debian13')`);
+      image_id = (select id from images where name = 'v3-slurm24.11-debian13')`);
   await page.goto('/projects/default/clusters/pretraining/nodes');
   const banner = page.locator('#cluster-banner');
   expect((await banner.boundingBox()).height).toBeLessThan(100);
@@ -75,6 +75,6 @@ test('a failed update leaves a short banner that can be dismissed, and a way bac
   const gaps = page.getByRole('region', { name: 'Partly applied' });
   await expect(gaps).toContainText('worker-1: half changed');
   await gaps.getByRole('link', { name: 'Go Back' }).click();
-  await expect(page.getByRole('dialog').getByRole('radio', { name: /v1-slurm24.11-debian13.*Current/s })).toBeChecked();
+  await expect(page.getByRole('dialog').getByRole('radio', { name: /v2-slurm24.11-debian13.*Current/s })).toBeChecked();
   await inspect(page, 'go-back');
 });

@@ -7,7 +7,7 @@ load ../../support/jobs
 load ../../support/releases
 load ../../support/slurm_config
 
-OLD_IMAGE=v1-slurm24.11-debian13
+OLD_IMAGE=v2-slurm24.11-debian13
 NEW_IMAGE=$NEWEST_IMAGE
 
 setup_file() {
@@ -102,7 +102,7 @@ scale|{"workers": 500}|at most 256 workers
 scale|{"remove": ["login"]}|no worker named
 scale|{"workers": 1, "when": "soon"}|"wait" or "now"
 update-ssh-keys|{"ssh_keys": []}|at least one SSH key
-update-image|{"image": "v2-slurm24.11-debian13"}|at most 3 releases back, and 22.05 is 4 back
+update-image|{"image": "v3-slurm24.11-debian13"}|at most 3 releases back, and 22.05 is 4 back
 update-image|{"image": "v3-slurm26.05-debian14"}|at most 3 releases back, and 22.05 is 7 back
 END
     api POST /clusters/new/actions/update-image '{"image": "v1-slurm22.05-debian12"}'
@@ -225,8 +225,8 @@ END
     job_is new "$queued" PENDING
     assert_equal "$(reasons new)" 'worker-1 none worker-2 none worker-3 none worker-4 noisy fan'
     for worker in controller login worker-1 worker-4; do
-        assert_equal "$(on_node new "$worker" sh -c 'cat /opt/lifecycle; command -v crun; ls -d /shared/end-new-'"${jobs[0]}" | xargs)" \
-            "ran /usr/bin/crun /shared/end-new-${jobs[0]}"
+        assert_equal "$(on_node new "$worker" sh -c 'cat /opt/lifecycle; command -v gcc; ls -d /shared/end-new-'"${jobs[0]}" | xargs)" \
+            "ran /usr/bin/gcc /shared/end-new-${jobs[0]}"
     done
     assert_contains "$(on_node new controller sh -c 'zcat /var/lib/drover/backups/*/accounting.sql.gz | grep -a "CREATE TABLE"')" job_table
     api GET /clusters/new

@@ -5,8 +5,8 @@
 load ../../support/all
 load ../../support/changes
 
-OLD_IMAGE=v1-slurm24.11-debian13
-NEW_IMAGE=v2-slurm24.11-debian13
+OLD_IMAGE=v2-slurm24.11-debian13
+NEW_IMAGE=v3-slurm24.11-debian13
 PAGES=/projects/default/clusters
 
 # Its children hide in every common way, and one ignores TERM.

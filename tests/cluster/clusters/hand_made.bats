@@ -192,7 +192,7 @@ works_in_windows() {
 }
 
 @test "Update Image, scaling up and Reconfigure work inside a maintenance window, and before a reservation" {
-    on_cluster window v1-slurm24.11-debian13 '{"workers": 2}' works_in_windows
+    on_cluster window v2-slurm24.11-debian13 '{"workers": 2}' works_in_windows
 }
 
 keeps_other_partitions() {
@@ -227,7 +227,7 @@ keeps_other_partitions() {
         change "$cluster" scale '{"workers": 3}'
         assert_equal "$(shown partition main Nodes State) $(shown partition byhand Nodes)" 'worker-[1,3] DRAIN worker-2'
     }
-    on_cluster dedicated v1-slurm24.11-debian13 '{"workers": 2}' dedicates_worker
+    on_cluster dedicated v2-slurm24.11-debian13 '{"workers": 2}' dedicates_worker
 }
 
 reopens_after_cancel() {

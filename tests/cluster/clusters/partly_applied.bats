@@ -6,8 +6,8 @@ load ../../support/all
 load ../../support/changes
 load ../../support/slurm_config
 
-OLD_IMAGE=v1-slurm24.11-debian13
-NEW_IMAGE=v2-slurm24.11-debian13
+OLD_IMAGE=v2-slurm24.11-debian13
+NEW_IMAGE=v3-slurm24.11-debian13
 PAGES=/projects/default/clusters/lab
 
 setup_file() {

@@ -5,8 +5,8 @@
 load ../../support/all
 
 setup_file() {
-    local tools=("${DROVER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/drover}"/images/trixie-????????????????/usr/bin/crun)
-    export REAL_IMAGE=${tools[0]%/usr/bin/crun} STAGE
+    local tools=("${DROVER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/drover}"/images/trixie-????????????????/usr/bin/gcc)
+    export REAL_IMAGE=${tools[0]%/usr/bin/gcc} STAGE
     STAGE=$(mktemp --directory /var/tmp/image-build.XXXXXX)
     chmod 755 "$STAGE"
     export DROVER_CACHE=$STAGE/cache DROVER_SHARE=$STAGE/share
@@ -21,7 +21,7 @@ printf '%s\n' 'E: Unable to locate package typo' 'E: setup failed' >&2
 exit 1
 EOT
     start_console
-    api GET /api/v1/images/v2-slurm24.11-debian13
+    api GET /api/v1/images/v3-slurm24.11-debian13
     api POST /api/v1/images "$(json '.name = "v3-new" | .packages += ["typo"]')"
     assert_code 201
 }
@@ -44,12 +44,12 @@ default_image() {
 
 @test "a version that has never worked is not the default" {
     add_key
-    assert_equal "$(default_image)" v2-slurm24.11-debian13
+    assert_equal "$(default_image)" v3-slurm24.11-debian13
     api GET /images
-    assert_json '.items[0].name' v2-slurm24.11-debian13
+    assert_json '.items[0].name' v3-slurm24.11-debian13
     sign_in
     browse /projects/default/create-cluster
-    assert_contains "$(tr -d '\n' <<<"$body" | grep -oE '<option value="v[^>]* selected')" v2-slurm24.11-debian13
+    assert_contains "$(tr -d '\n' <<<"$body" | grep -oE '<option value="v[^>]* selected')" v3-slurm24.11-debian13
 }
 
 @test "a build shows its progress, then its real error, and a command that repeats it" {

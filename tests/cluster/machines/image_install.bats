@@ -7,7 +7,7 @@ load ../../support/bare_machine
 
 DEBIAN_GPU=v2-slurm24.11-cuda-debian13
 NVIDIA_GPU=v2-slurm24.11-nvidia-debian13
-DEBIAN_SLURM=v2-slurm24.11-debian13
+DEBIAN_SLURM=v3-slurm24.11-debian13
 SCHEDMD_SLURM=v3-slurm26.05-debian13
 
 setup_file() { prepare_bare_machines; }

@@ -7,8 +7,8 @@ import { forgetDrain, recordDrain } from './root.js';
 const FEWEST = 2;
 const MOST = 4;
 const UPDATES = {
-  'v1-slurm24.11-debian13': 'v2-slurm24.11-debian13',
-  'v2-slurm24.11-debian13': 'v3-slurm26.05-debian14',
+  'v2-slurm24.11-debian13': 'v3-slurm24.11-debian13',
+  'v3-slurm24.11-debian13': 'v3-slurm26.05-debian14',
 };
 
 // Mostly one with something to lose. The last task of an array is the one that shares the array's number.

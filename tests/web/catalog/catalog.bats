@@ -30,7 +30,7 @@ upload() {
     api GET /plans
     assert_json '.items[] | select(.name == "local-cpu") | [.hourly_price, .terms]' '["0.05",[1,3,6,12,24,36]]'
     api GET /images
-    assert_json '.items[0].name' v2-slurm24.11-debian13
+    assert_json '.items[0].name' v3-slurm24.11-debian13
     assert_json '[.items[] | .untested == (.providers == ["pool"])] | unique' '[true]'
 }
 
@@ -66,7 +66,7 @@ upload() {
         from image_file_pieces")  -" "$(sha256sum <"$CONSOLE/big.deb")"
     upload v2-lab data.deb "$CONSOLE/package/data"
     assert_fault file 'another kind of file'
-    upload v1-slurm24.11-debian13 big_1_all.deb "$CONSOLE/big.deb"
+    upload v2-slurm24.11-debian13 big_1_all.deb "$CONSOLE/big.deb"
     assert_code 409
 
     sign_in
@@ -163,7 +163,7 @@ upload() {
     (umask 077 && mkdir -p "$DROVER_HOME/local")
     mkdir -p "$folder"
     echo words >"$folder/text"
-    create_cluster reader '{"plan": "local-cpu", "workers": 1, "image": "v1-slurm24.11-debian13", "volumes": [
+    create_cluster reader '{"plan": "local-cpu", "workers": 1, "image": "v2-slurm24.11-debian13", "volumes": [
         {"name": "shared", "mount_path": "/shared"}, {"name": "corpus", "mount_path": "/data"}]}'
     assert_equal "$(on_login reader 'echo kept >/shared/file && cat /data/text')" words
     assert_contains "$(on_login reader 'touch /data/new' 2>&1)" 'Read-only file system'
@@ -173,7 +173,7 @@ upload() {
 
     api GET /volumes/corpus
     assert_json '.mounts | map([.cluster, .mount_path])' '[["reader","/data"]]'
-    for path in /volumes/corpus /volumes/corpus/grant /api/v1/plans/local-cpu /api/v1/images/v1-slurm24.11-debian13; do
+    for path in /volumes/corpus /volumes/corpus/grant /api/v1/plans/local-cpu /api/v1/images/v2-slurm24.11-debian13; do
         api DELETE "$path"
         assert_code 409
         assert_contains "$(json .detail)" default/reader
@@ -184,9 +184,9 @@ upload() {
 
 @test "a cluster and its image show the Slurm that the nodes report" {
     assert_equal "$(sql "select string_agg(left(found_slurm, 6), ' ') from nodes")" '24.11. 24.11. 24.11.'
-    sql "update images set slurm_version = '99.05' where name = 'v1-slurm24.11-debian13'"
+    sql "update images set slurm_version = '99.05' where name = 'v2-slurm24.11-debian13'"
     api GET /images
-    assert_json '.items[] | select(.name == "v1-slurm24.11-debian13") | [.slurm_version, .past_support]' '["24.11",true]'
+    assert_json '.items[] | select(.name == "v2-slurm24.11-debian13") | [.slurm_version, .past_support]' '["24.11",true]'
     api GET /clusters/reader
     assert_json '.versions | [.slurm_past_support, .other_slurm]' '[true,{}]'
     browse /catalog/images
@@ -194,7 +194,7 @@ upload() {
     browse /projects/default/clusters/reader/details
     assert_contains "$(page_text)" 'Slurm 24.11 is past upstream support, which ended in May 2026'
     browse /projects/default/clusters/reader/actions/update-image
-    assert_contains "$(tr '\n' ' ' <<<"$body" | grep -oE '<input [^>]* checked[^>]*>')" v2-slurm24.11-debian13
+    assert_contains "$(tr '\n' ' ' <<<"$body" | grep -oE '<input [^>]* checked[^>]*>')" v3-slurm24.11-debian13
     api POST '/clusters/reader/actions/update-image?dry_run=true' '{"image": "v3-slurm26.05-debian14"}'
     assert_code 200
 }
@@ -215,12 +215,12 @@ upload() {
     assert_equal "$(<"$folder/text")" words
     api DELETE /api/v1/plans/local-cpu
     assert_code 204
-    api DELETE /api/v1/images/v1-slurm24.11-debian13
+    api DELETE /api/v1/images/v2-slurm24.11-debian13
     assert_code 204
     api GET /clusters/reader
     assert_equal "$(json '[.plan, .image, .volumes[].name]')" "$(jq -c '[.plan, .image, .volumes[].name]' <<<"$record")"
     browse /projects/default/clusters/reader/details
-    assert_contains "$(page_text)" v1-slurm24.11-debian13
+    assert_contains "$(page_text)" v2-slurm24.11-debian13
 }
 
 @test "the answers match the API's description" {

@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "model/catalog/catalog.h"
+#include "model/catalog/image.h"
 
 // True the first time.
 static bool note_offered(Context *ctx, const char *name) {
@@ -27,13 +28,41 @@ static bool provide_family(Context *ctx, const json_t *family) {
     return catalog_entry_add(ctx, &CATALOG_FAMILIES, values) != NULL;
 }
 
+// Whether the version is one of the family's in the file, and installs just what it does there.
+static bool is_as_shipped(Context *ctx, const Image *image, const json_t *family) {
+    const json_t *versions = json_object_get(family, "versions");
+    for (size_t v = 0; v < json_array_size(versions); v++) {
+        const json_t *version = json_array_get(versions, v);
+        if (text_equal(json_get_text(version, "name"), image->name))
+            return db_exists(
+                ctx,
+                "select from images where id = $1 and packages <@ $2 and packages @> $2 and sources = '[]'"
+                " and sealed_setup_script is null and not exists (select from image_files where image_id = $1)",
+                PARAMS(DB_INT(image->id), db_array(ctx->arena, json_get_texts(ctx->arena, version, "packages"))));
+    }
+    return false;
+}
+
+// A tried version counts as having worked, and so becomes the default, unless that would push aside an operator's own
+// version or choice, or need another operating system on the machines.
+static void vouch_for(Context *ctx, const Image *image, const json_t *family) {
+    FOR_EACH_TEXT (provider, image->providers) {
+        const Image *usual = image_default_for(ctx, &(Plan){.provider = provider, .site = ""});
+        if (usual && text_equal(usual->release, image->release) && is_as_shipped(ctx, usual, family))
+            db_run(ctx, "update images set worked_on = worked_on || $2::text where id = $1",
+                   PARAMS(DB_INT(image->id), provider));
+    }
+}
+
 static void offer(Context *ctx, const json_t *family, json_t *version) {
     const char *name = json_get_text(version, "name");
     if (!note_offered(ctx, name) || db_exists(ctx, "select from images where name = $1", PARAMS(name)) ||
         !provide_family(ctx, family))
         return;
     json_object_set_new(version, "family", json_text(json_get_text(family, "name")));
-    catalog_entry_add(ctx, &CATALOG_IMAGES, version);
+    const Image *image = catalog_entry_add(ctx, &CATALOG_IMAGES, version) ? image_named(ctx, name) : NULL;
+    if (image && !image->untested)
+        vouch_for(ctx, image, family);
 }
 
 bool shipped_add_new_images(Context *ctx) {

@@ -159,11 +159,34 @@ static void an_upgrade_seals_passwords_and_takes_no_unproven_default(void **stat
     assert_string_equal(image_named(ctx, "")->name, "v2-slurm24.11-debian13");
 }
 
+static void forget_newer_versions(Context *ctx) {
+    db_run_script(ctx, "delete from shipped_images where name !~ '^v1-slurm' and name <> 'v2-slurm24.11-debian13';"
+                       "delete from images where name not in (select name from shipped_images)");
+}
+
+static void an_upgrade_brings_the_new_default_unless_an_operator_has_made_one(void **state) {
+    Context *ctx = *state;
+    static const char *const CASES[][2] = {
+        {"{'notes': 'Ours'}", "v3-slurm24.11-debian13"},
+        {"{'packages': ['slurmd', 'lustre-client']}", "v2-slurm24.11-debian13"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        forget_newer_versions(ctx);
+        assert_non_null(catalog_entry_edit(ctx, &CATALOG_IMAGES, "v2-slurm24.11-debian13", json_of(ctx, CASES[i][0])));
+        db_run_script(ctx, "update images set worked_on = providers where not untested");
+        assert_true(setup_first_start(ctx));
+        assert_string_equal(image_named(ctx, "")->name, CASES[i][1]);
+    }
+    forget_newer_versions(ctx);
+    db_run_script(ctx, "update images set opt_in = true where release = 'trixie'");
+    assert_true(setup_first_start(ctx));
+    assert_string_equal(image_named(ctx, "")->name, "v1-slurm22.05-debian12");
+}
+
 static void a_newly_shipped_version_comes_once_and_nothing_comes_back(void **state) {
     Context *ctx = *state;
     static const char NEW[] = "v3-slurm26.05-debian14";
-    db_run_script(ctx, "delete from shipped_images where name !~ '^v1-slurm' and name <> 'v2-slurm24.11-debian13';"
-                       "delete from images where name not in (select name from shipped_images)");
+    forget_newer_versions(ctx);
     assert_true(catalog_entry_remove(ctx, &CATALOG_FAMILIES, "pytorch"));
     assert_true(catalog_entry_remove(ctx, &CATALOG_IMAGES, "v2-slurm24.11-debian13"));
     catalog_entry_edit(ctx, &CATALOG_IMAGES, "v1-slurm24.11-debian13", json_of(ctx, "{'notes': 'Ours'}"));
@@ -171,9 +194,9 @@ static void a_newly_shipped_version_comes_once_and_nothing_comes_back(void **sta
     assert_true(image_named(ctx, NEW)->latest);
     assert_null(image_named(ctx, "v2-slurm24.11-debian13"));
     assert_null(image_named(ctx, "v1-pytorch2.6-slurm24.11-debian13"));
-    assert_string_equal(image_named(ctx, "")->notes, "Ours");
+    assert_string_equal(image_named(ctx, "v1-slurm24.11-debian13")->notes, "Ours");
     db_run(ctx, "update images set worked_on = providers where name = $1", PARAMS(NEW));
-    assert_string_equal(image_named(ctx, "")->name, "v1-slurm24.11-debian13");
+    assert_string_equal(image_named(ctx, "")->name, "v3-slurm24.11-debian13");
     assert_true(catalog_entry_remove(ctx, &CATALOG_IMAGES, NEW));
     const char *before = catalog_export(ctx);
     assert_true(setup_first_start(ctx));
@@ -214,6 +237,7 @@ int main(void) {
         DATABASE_TEST(a_source_is_checked_and_a_new_one_voids_the_health),
         DATABASE_TEST(what_a_create_has_chosen_cannot_go_meanwhile),
         DATABASE_TEST(a_newly_shipped_version_comes_once_and_nothing_comes_back),
+        DATABASE_TEST(an_upgrade_brings_the_new_default_unless_an_operator_has_made_one),
         DATABASE_TEST(a_package_source_is_checked),
         EMPTY_DATABASE_TEST(an_upgrade_seals_passwords_and_takes_no_unproven_default),
     };
