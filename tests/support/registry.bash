@@ -60,7 +60,7 @@ trust_registry() {
     local node
     for node in $(sql "select name from nodes where cluster_id = $(cluster_id "$1")"); do
         printf '[[registry]]\nlocation = "%s"\ninsecure = true\n' "$(registry_address)" |
-            on_node "$1" "$node" install -D -m 644 /dev/stdin "/etc/containers/registries.conf.d/test-${REGISTRY_PORT:-5000}.conf"
+            on_node "$1" "$node" sh -c "umask 022 && cat >/etc/containers/registries.conf.d/test-${REGISTRY_PORT:-5000}.conf"
     done
 }
 
