@@ -6,7 +6,8 @@ FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) webapp/oidc/id_token.c tes
 	$(patsubst %,webapp/model/%.c,access/public_key alerts/webhook_policy billing/money billing/term catalog/deb \
 		catalog/signing_key clusters/copy_manifest clusters/user_script kit/name machines/machine_address network/security_rule \
 		operations/step_log volumes/mount_path) \
-	$(wildcard webapp/providers/pool/preflight_*.c) webapp/runner/collector/node_answer.c
+	$(wildcard webapp/providers/pool/preflight_*.c) webapp/providers/local/packet.c \
+	webapp/runner/collector/node_answer.c
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/%.o,$(FUZZED) $(wildcard tests/fuzz/*_fuzz.c))
 # clang 14 does not define __SANITIZE_ADDRESS__, by which the arena lets an overrun be seen.
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all -ffunction-sections \

@@ -32,7 +32,7 @@ run_has_settled() {
     local port link
     port=$(free_port)
     CONSOLE=$BATS_TEST_TMPDIR URL=http://127.0.0.1:$port
-    as_user "cd drover && DROVER_PORT=$port make run" >"$LAB/run.log" 2>&1 3>&- 4>&- &
+    as_user "cd drover && DROVER_PORT=$port DROVER_LOCAL_OUTBOUND=off make run" >"$LAB/run.log" 2>&1 3>&- 4>&- &
     wait_until 1500 run_has_settled $!
     link=$(grep -oE "$URL/set-password\S+" "$LAB/run.log")
     open_form "${link#"$URL"}"

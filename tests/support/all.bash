@@ -1,5 +1,8 @@
 # What every bats file loads. docs/dev/development.md shows a whole file.
 
+# Also where a bench or bats itself runs the file: nodes' traffic stays on this machine.
+export DROVER_LOCAL_OUTBOUND=${DROVER_LOCAL_OUTBOUND:-off}
+
 # shellcheck source=../../conf/dev/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../conf/dev/common.sh"
 # shellcheck source=assert.bash

@@ -39,6 +39,7 @@ static const Setting SETTINGS[] = {
     {FIELD(fastcgi)},
     {FIELD(secret_key)},
     {FIELD(local_nodes), .preset = "runner"},
+    {FIELD(local_outbound), .preset = "on"},
     {FIELD(operator_ranges)},
     {FIELD(hardware_xids)},
     {FIELD(smtp_url)},
@@ -219,6 +220,8 @@ static bool check_single_sign_on(Context *ctx, const Settings *settings) {
 static bool check_together(Context *ctx, const Settings *settings) {
     if (!text_list_has(text_words(ctx->arena, "runner service off"), settings->local_nodes))
         return fail(ctx, ERROR_INVALID, "local_nodes must be runner, service or off");
+    if (!text_equal(settings->local_outbound, "on") && !text_equal(settings->local_outbound, "off"))
+        return fail(ctx, ERROR_INVALID, "local_outbound must be on or off");
     if (!text_starts_with(settings->public_url, "http://") && !text_starts_with(settings->public_url, "https://"))
         return fail(ctx, ERROR_INVALID, "public_url must be like https://drover.example.org");
     if (settings->first_member_id > settings->last_member_id)

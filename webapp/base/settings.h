@@ -18,6 +18,7 @@ typedef struct Settings {
     const char *fastcgi;         // where web workers listen: a socket's path, or host:port
     const char *secret_key;      // the file with the key that seals secrets in the database
     const char *local_nodes;     // "runner", "service" or "off"; see base/local_nodes.h
+    const char *local_outbound;  // "on" or "off": whether local nodes reach what the host can
     int64_t web_workers;         // processes that answer requests
     int64_t operations;          // how many one runner works on at once
     int64_t parallel_nodes;      // how many nodes a step reaches at once

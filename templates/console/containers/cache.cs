@@ -1,6 +1,6 @@
 <?cs call:form_dialog_open("Cache Image", "") ?>
 <p>The login node imports the image once. Everyone who can read the volume can then run it. Nothing restarts.</p>
-<?cs if:?is_local ?><?cs call:banner("blue", "info", "Local nodes have no route to the internet. Copy an archive onto a volume.") ?><?cs /if ?>
+<?cs if:?is_cut_off ?><?cs call:banner("blue", "info", "The operator has turned off local nodes' way to the internet. Copy an archive onto a volume.") ?><?cs /if ?>
 <?cs call:text_field(form.source, "Source", "Source is required",
                      "A reference like registry.example/team/image:tag, or the path of a Docker or OCI archive on a volume. Up to 500 characters.") ?>
 <?cs call:text_field(form.name, "Name", "Name is required", "Names its folder. Up to 50 lowercase letters, digits and hyphens.") ?>

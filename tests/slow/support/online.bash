@@ -43,7 +43,8 @@ listen_on_loopback() {
     on_machine console tee /etc/nginx/sites-enabled/default </dev/null
     sed -e "s/^listen 443/listen 127.0.1.1:$1/" -e '/^listen [^1]/d' "$checkout/conf/install/listen.conf" |
         on_machine console tee /etc/drover/listen.conf >/dev/null
-    sed "s|^#public_url = .*|public_url = https://console:$1|" "$checkout/conf/install/drover.conf" |
+    sed "s|^#public_url = .*|public_url = https://console:$1|; s|^#local_outbound = .*|local_outbound = off|" \
+        "$checkout/conf/install/drover.conf" |
         on_machine console tee /etc/drover/drover.conf >/dev/null
     echo force-confold | on_machine console tee /etc/dpkg/dpkg.cfg.d/keep-settings >/dev/null
 }

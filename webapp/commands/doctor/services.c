@@ -5,6 +5,7 @@
 #include "commands/doctor/doctor.h"
 #include "model/installation/local_host.h"
 #include "providers/local/check.h"
+#include "providers/local/outbound.h"
 
 static bool has_units(const Doctor *doctor) {
     return doctor->settings->installed && file_exists("/run/systemd/system");
@@ -87,6 +88,16 @@ static void report_turned_off(Doctor *doctor, int64_t clusters) {
         report_fine(doctor, "Turned off. To try the local plans: %s", how);
 }
 
+static void report_outbound(Doctor *doctor) {
+    Context *ctx = doctor->ctx;
+    if (!outbound_is_wanted(ctx))
+        report_fine(doctor, "They can run on this host, and \"local_outbound = off\" keeps them from reaching out");
+    else if (outbound_check(ctx))
+        report_fine(doctor, "They can run on this host, and reach out through it");
+    else
+        report_warning(doctor, error_take(ctx).message, "They can run on this host, but cannot reach out");
+}
+
 // A console for registered machines does without them, so this is a fault only where a cluster needs them.
 void check_local_nodes(Doctor *doctor) {
     Context *ctx = doctor->ctx;
@@ -109,5 +120,5 @@ void check_local_nodes(Doctor *doctor) {
     else if (!check_host(ctx))
         (clusters ? report_fault : report_warning)(doctor, error_take(ctx).message, "They cannot run on this host");
     else if (!by_service || !has_units(doctor) || check_unit(doctor, "drover-keeper"))
-        report_fine(doctor, "They can run on this host");
+        report_outbound(doctor);
 }

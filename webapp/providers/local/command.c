@@ -22,6 +22,7 @@
 #include "providers/local/local.h"
 #include "providers/local/network.h"
 #include "providers/local/node.h"
+#include "providers/local/outbound.h"
 #include "providers/local/presence.h"
 #include "providers/local/service.h"
 #include "providers/local/work.h"
@@ -50,7 +51,12 @@ static _Noreturn void leave(Context *ctx, int code) {
 
 static int check(Context *ctx, char **arguments) {
     (void)arguments;
-    return exit_code(check_host(ctx) && puts("Local nodes can run on this host.") >= 0);
+    if (!check_host(ctx))
+        return EXIT_FAILURE;
+    puts("Local nodes can run on this host.");
+    if (outbound_is_wanted(ctx) && !outbound_check(ctx))
+        printf("%s.\n", error_take(ctx).message);
+    return EXIT_SUCCESS;
 }
 
 static int stop(Context *ctx, char **arguments) {

@@ -162,10 +162,12 @@ static bool add_ready_socket(Context *ctx, int ready) {
            fail_errno(ctx, "Cannot make %s", address.sun_path);
 }
 
-bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, TextList contents, int ready) {
+bool init_run(Context *ctx, const LocalCluster *cluster, const LocalNode *node, TextList contents,
+              const NodeOutbound *outbound, int ready) {
     if (!mount_system(ctx) || !add_devices(ctx, node->gpus) || !add_files(ctx, contents) ||
         !add_ready_socket(ctx, ready))
         return false;
+    outbound_node_apply(ctx, outbound);
     if (sethostname(node->name, strlen(node->name)) != 0 || setsid() < 0 || !freopen("/dev/null", "r", stdin))
         return fail_errno(ctx, "Cannot name the node");
     for (int number = 1; number < SIGRTMIN; number++)

@@ -11,6 +11,7 @@
 #include "providers/local/check.h"
 #include "providers/local/keeper.h"
 #include "providers/local/network.h"
+#include "providers/local/outbound.h"
 
 enum {
     WORK_MS = HOUR_MS,
@@ -59,9 +60,19 @@ static bool start(Context *ctx) {
            ((keeper_is_running(ctx) || start_keeper(ctx)) && send_request(ctx, "start", &(LocalCluster){0}));
 }
 
+static bool mend_outbound(Context *ctx) {
+    ClusterIds dead = outbound_find_dead(ctx);
+    FOR_EACH (id, dead)
+        if (!local_nodes_obstacle(ctx) && !send_request(ctx, "mend_outbound", &(LocalCluster){.id = *id}))
+            return false;
+    return !failed(ctx);
+}
+
 bool local_revive(Context *ctx, bool is_start) {
     if (is_start)
         return start(ctx);
+    if (keeper_is_running(ctx))
+        return mend_outbound(ctx);
     if (!keeper_has_died(ctx) || local_nodes_obstacle(ctx))
         return true;
     log_error("The keeper of the local nodes has died; booting them again");

@@ -4,28 +4,33 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/ethtool.h>
 #include <linux/magic.h>
+#include <linux/sockios.h>
+#include <net/ethernet.h>
 #include <net/if.h>
 #include <netinet/tcp.h>
+#include <netpacket/packet.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/process.h"
 #include "providers/local/child.h"
 #include "providers/local/ids.h"
 
 enum {
-    FIRST_ADDRESS = 10 << 24 | 88 << 16,
-    PREFIX_LENGTH = 22,
+    WIRE_BUFFER_BYTES = 4 * 1024 * 1024,
     CONNECT_SECONDS = 10,
 };
 
 static struct sockaddr_in socket_address(int number, int port) {
     return (struct sockaddr_in){
-        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr = {htonl(FIRST_ADDRESS + number)}};
+        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr = {htonl(NETWORK_FIRST_ADDRESS + number)}};
 }
 
 const char *network_address(Arena *arena, int number) {
@@ -48,8 +53,8 @@ static bool run_ip(Context *ctx, const Buffer *commands) {
 
 static void bring_up(Buffer *commands, const char *device, int number) {
     buffer_format(commands, "link set lo up\nlink set %s addrgenmode none\nlink set %s up\n", device, device);
-    buffer_format(commands, "address add %s/%d dev %s\n", network_address(commands->arena, number), PREFIX_LENGTH,
-                  device);
+    buffer_format(commands, "address add %s/%d dev %s\n", network_address(commands->arena, number),
+                  NETWORK_PREFIX_LENGTH, device);
 }
 
 // Makes the cluster's network namespace, and mounts it on a file so that it lasts without a process in it. The mount
@@ -60,7 +65,7 @@ static bool make_bridge(Context *ctx, const void *path) {
                   hardware_address(ctx->arena, NETWORK_CONSOLE));
     bring_up(&commands, "hub", NETWORK_CONSOLE);
     buffer_format(&commands, "address add %s/%d dev hub\n", network_address(ctx->arena, NETWORK_GATEWAY),
-                  PREFIX_LENGTH);
+                  NETWORK_PREFIX_LENGTH);
     if (unshare(CLONE_NEWNET) != 0 || (mknod(path, S_IFREG | 0600, 0) != 0 && errno != EEXIST))
         return fail_errno(ctx, "Cannot make the cluster's network");
     return ids_become_root(ctx) && run_ip(ctx, &commands) &&
@@ -108,6 +113,42 @@ bool network_attach(Context *ctx, Id cluster_id, int number, pid_t pid) {
     buffer_format(&outside, "link set %s addrgenmode none\nlink set %s up\n", link, link);
     bring_up(&inside, "eth0", number);
     return run_ip(ctx, &outside) && enter(ctx, text_format(ctx->arena, "/proc/%d/ns/net", pid)) && run_ip(ctx, &inside);
+}
+
+// Each step is safe to repeat. Frames from `out` are addressed to `out` itself, so the kernel ignores them at `wire`.
+static bool lay_wire(Context *ctx, const char *near_hardware_address) {
+    Buffer commands = {.arena = ctx->arena};
+    if (!if_nametoindex("out"))
+        buffer_format(&commands, "link add out address %s type veth peer name wire\n", near_hardware_address);
+    buffer_format(&commands, "link set wire addrgenmode none arp off\nlink set wire up\n");
+    buffer_format(&commands, "link set out addrgenmode none arp off\nlink set out up\nroute replace default dev out\n");
+    if (!run_ip(ctx, &commands))
+        return false;
+    int forwarding = open("/proc/sys/net/ipv4/ip_forward", O_WRONLY | O_CLOEXEC);
+    bool is_on = (forwarding >= 0 && descriptor_write_all(forwarding, bytes_of("1"))) ||
+                 fail_errno(ctx, "Cannot turn on routing in the cluster's network");
+    if (forwarding >= 0)
+        close(forwarding);
+    return is_on;
+}
+
+int network_open_wire(Context *ctx, const char *near_hardware_address) {
+    if (!lay_wire(ctx, near_hardware_address))
+        return -1;
+    // Without this offload the kernel fills in checksums and cuts packets to size, as for a real wire.
+    struct ethtool_value no_offload = {.cmd = ETHTOOL_STXCSUM};
+    struct ifreq request = {.ifr_name = "out", .ifr_data = (void *)&no_offload};
+    struct sockaddr_ll place = {
+        .sll_family = AF_PACKET, .sll_protocol = htons(ETH_P_IP), .sll_ifindex = (int)if_nametoindex("wire")};
+    int wire = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, 0);
+    if (wire >= 0 && ioctl(wire, SIOCETHTOOL, &request) == 0 &&
+        setsockopt(wire, SOL_SOCKET, SO_RCVBUF, &(int){WIRE_BUFFER_BYTES}, sizeof(int)) == 0 &&
+        bind(wire, (struct sockaddr *)&place, sizeof place) == 0)
+        return wire;
+    fail_errno(ctx, "Cannot open the cluster's link to the outside");
+    if (wire >= 0)
+        close(wire);
+    return -1;
 }
 
 static bool limit_sending(int connection, int seconds) {

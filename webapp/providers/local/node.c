@@ -27,12 +27,14 @@ enum {
     BOOT_MS = MINUTE_MS,
     KILL_MS = 2 * MINUTE_MS,
     QUOTED_LOG_BYTES = 1000,
+    OUTBOUND_CHANGE_SECONDS = 10,
 };
 
 typedef struct {
     const LocalCluster *cluster;
     const LocalNode *node;
     TextList files;
+    const NodeOutbound *outbound;
 } Boot;
 
 typedef struct {
@@ -41,6 +43,11 @@ typedef struct {
     const LocalVolume *volume;
     bool attached;
 } VolumeChange;
+
+typedef struct {
+    pid_t init;
+    const NodeOutbound *outbound;
+} OutboundChange;
 
 static const char *node_presence(Arena *arena, Id cluster_id, const char *name) {
     return presence_path(arena, cluster_id, name, "node");
@@ -63,7 +70,7 @@ static pid_t spawn_init(Context *ctx, const Boot *boot, const int go[2], int rea
     char byte;
     close(go[1]);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && read(go[0], &byte, 1) == 1 &&
-        !init_run(ctx, boot->cluster, boot->node, boot->files, ready))
+        !init_run(ctx, boot->cluster, boot->node, boot->files, boot->outbound, ready))
         dprintf(STDERR_FILENO, "%s\n", ctx->error.message);
     _exit(EXIT_FAILURE);
 }
@@ -137,8 +144,8 @@ static const char *take_fault(Context *ctx, Id cluster_id, const char *name) {
     return text_trim(ctx->arena, message);
 }
 
-void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList nodes) {
-    Boot boot = {.cluster = cluster};
+void node_boot_all(Context *ctx, const LocalCluster *cluster, LocalNodeList nodes, const NodeOutbound *outbound) {
+    Boot boot = {.cluster = cluster, .outbound = outbound};
     if (!nodes.count || !init_read_files(ctx, &boot.files) || !network_make(ctx, cluster->id))
         return;
     // A new session keyring, or the nodes would inherit the kernel keys of the console's user.
@@ -206,4 +213,25 @@ bool node_set_volume_all(Context *ctx, const LocalCluster *cluster, const LocalV
         }
     }
     return true;
+}
+
+// It runs none of the node's programs, and stays out of the node's sight, in the keeper's pid namespace.
+static bool change_outbound(Context *ctx, const void *argument) {
+    const OutboundChange *change = argument;
+    alarm(OUTBOUND_CHANGE_SECONDS);
+    if (!ids_become_root(ctx) || prctl(PR_SET_DUMPABLE, 0) != 0 ||
+        setns(child_watch(change->init), CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET) != 0)
+        return fail_errno(ctx, "Cannot enter it");
+    outbound_node_apply(ctx, change->outbound);
+    return true;
+}
+
+bool node_set_outbound_all(Context *ctx, const LocalCluster *cluster, const NodeOutbound *outbound) {
+    const char *fault = NULL;
+    FOR_EACH (node, cluster->nodes) {
+        OutboundChange change = {node_pid(ctx->arena, cluster->id, node->name), outbound};
+        if (change.init && !child_run(ctx, change_outbound, &change))
+            fault = text_format(ctx->arena, "%s: %s", node->name, error_take(ctx).message);
+    }
+    return !fault || fail(ctx, ERROR_EXTERNAL, "%s", fault);
 }

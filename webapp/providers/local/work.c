@@ -12,6 +12,7 @@
 #include "providers/local/keeper.h"
 #include "providers/local/network.h"
 #include "providers/local/node.h"
+#include "providers/local/outbound.h"
 
 enum {
     LONGEST_NAME = 63
@@ -76,7 +77,8 @@ static bool sweep(Context *ctx, const LocalCluster *cluster) {
 }
 
 static bool bring_up(Context *ctx, const LocalCluster *cluster, LocalNodeList nodes) {
-    node_boot_all(ctx, cluster, nodes);
+    NodeOutbound outbound = outbound_node_describe(ctx, outbound_is_open(ctx, cluster->id));
+    node_boot_all(ctx, cluster, nodes, &outbound);
     for (size_t i = 0; i < nodes.count && !failed(ctx); i++)
         if (!nodes.items[i].fault && !gateway_open(ctx, cluster->id, &nodes.items[i]))
             nodes.items[i].fault = error_take(ctx).message;
@@ -98,7 +100,10 @@ static bool acquire(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
         if (!file_exists(record_node(cluster, wanted->name)->image))
             record_node(cluster, wanted->name)->image = wanted->image;
     }
-    return record_save(ctx, cluster) && look_up(ctx, cluster, request) && bring_up(ctx, cluster, request->nodes);
+    if (!record_save(ctx, cluster) || !look_up(ctx, cluster, request))
+        return false;
+    outbound_settle(ctx, cluster, false);
+    return bring_up(ctx, cluster, request->nodes);
 }
 
 static bool publish(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
@@ -210,8 +215,10 @@ static bool release(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
     cluster->nodes = kept;
     if (!record_save(ctx, cluster) || !sweep(ctx, cluster))
         return false;
-    if (!kept.count)
+    if (!kept.count) {
+        outbound_close(ctx, cluster->id);
         network_remove(ctx, cluster->id);
+    }
     return true;
 }
 
@@ -228,7 +235,16 @@ static bool restore(Context *ctx, LocalCluster *cluster, LocalCluster *request) 
     FOR_EACH (node, cluster->nodes)
         if (!node->is_lost)
             *LIST_PUSH(ctx->arena, &whole) = *node;
-    return sweep(ctx, cluster) && bring_up(ctx, cluster, whole);
+    if (!sweep(ctx, cluster))
+        return false;
+    outbound_settle(ctx, cluster, true);
+    return bring_up(ctx, cluster, whole);
+}
+
+static bool mend_outbound(Context *ctx, LocalCluster *cluster, LocalCluster *request) {
+    (void)request;
+    outbound_settle(ctx, cluster, false);
+    return true;
 }
 
 static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
@@ -241,7 +257,8 @@ static bool pass_fence(Context *ctx, LocalCluster *cluster, int64_t fence) {
 // These actions neither add nor remove nodes or volumes, and belong to no operation that could give them a
 // fence.
 static bool needs_no_fence(LocalWork *action) {
-    return action == restore || action == power_off || action == power_on || action == destroy || action == set_key;
+    return action == restore || action == power_off || action == power_on || action == destroy || action == set_key ||
+           action == mend_outbound;
 }
 
 // Checks the fence and acts under one lock, so that a stale runner's request cannot pass the check and then act after a
@@ -301,6 +318,7 @@ static const struct {
     {"set_image", set_image, 1},
     {"renew", renew, 1},
     {"set_key", set_key, 0},
+    {"mend_outbound", mend_outbound, 0},
     {"attach_volume", attach_volume, 0},
     {"detach_volume", detach_volume, 0},
     {"release", release, 0},

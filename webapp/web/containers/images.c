@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/settings.h"
 #include "model/containers/container_image.h"
 #include "model/containers/container_runtime.h"
 #include "web/clusters/tab.h"
@@ -84,7 +85,8 @@ void page_show_cache_form(Request *request) {
     FOR_EACH (mount, mounts) {
         bool chosen = text_equal(form_raw(&request->form, "volume"), mount->volume.name);
         view_set(field_add_choice(field, mount->volume.name, chosen), "path", mount->path);
-        view_set_flag(view, "is_local", mount->volume.local);
+        view_set_flag(view, "is_cut_off",
+                      mount->volume.local && text_equal(request->ctx->settings->local_outbound, "off"));
     }
     frame_send(request, "console/containers/cache.cs", view);
 }
