@@ -11,6 +11,7 @@ teardown_file() { remove_hosts; }
 teardown() { show_work; }
 
 @test "update-ssh-keys" { scenario_update-ssh-keys; }
+@test "install-packages" { scenario_install-packages; }
 @test "restart-login" { scenario_restart-login; }
 @test "reconfigure" { scenario_reconfigure; }
 @test "check" { scenario_check; }

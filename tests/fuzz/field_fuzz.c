@@ -1,10 +1,11 @@
-// Short fields: money, terms, security rules, address ranges, SSH and mail addresses, mount paths and webhooks' URLs.
-// An input is the field, and for a rule two more lines.
+// Short fields: money, terms, security rules, address ranges, SSH and mail addresses, mount paths, packages and
+// webhooks' URLs. An input is the field, and for a rule two more lines.
 #include "base/cidr.h"
 #include "base/mail_address.h"
 #include "model/alerts/webhook_policy.h"
 #include "model/billing/money.h"
 #include "model/billing/term.h"
+#include "model/catalog/package_names.h"
 #include "model/machines/machine_address.h"
 #include "model/network/security_rule.h"
 #include "model/volumes/mount_path.h"
@@ -51,6 +52,16 @@ static void check_addresses(Context *ctx, const char *text) {
         CHECK(has_only(text, ALPHANUMERIC "/._+@=-") && !strstr(text, "/../") && !text_starts_with(text, "/etc/"));
 }
 
+// These become apt's arguments.
+static void check_packages(Context *ctx, const char *text) {
+    TextList names = package_names_read(ctx, "packages", (TextList){.items = &text, .count = 1});
+    if (!accepted(ctx, !failed(ctx)))
+        return;
+    FOR_EACH_TEXT (name, names)
+        CHECK(has_only(name, ALPHANUMERIC ".+-") && *name != '-' && *name != '.' && !text_ends_with(name, "-"));
+    CHECK(names.count <= FURTHER_PACKAGE_LIMIT && package_names_read(ctx, "packages", names).count == names.count);
+}
+
 // The URL is only read: nothing is sent.
 static void check_webhook(Context *ctx, const char *text) {
     const char *host = webhook_check_url(ctx, text);
@@ -66,6 +77,7 @@ void fuzz(Context *ctx, Bytes input) {
     const char *ports = take_line(ctx->arena, &input);
     const Term *term;
     check_money(ctx, text);
+    check_packages(ctx, text);
     if (accepted(ctx, term_parse(ctx, "term", text, &term)))
         CHECK(!term || term == term_of_months(term->months));
     check_rule(ctx, (SecurityRuleText){.source = text, .ports = ports, .protocol = take_line(ctx->arena, &input)});

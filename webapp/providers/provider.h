@@ -75,6 +75,8 @@ typedef struct {
     // Gives the targets the cluster's image. Each keeps its state folder, /root and /home, its address and its host
     // key.
     bool (*set_image)(Run *run);
+    // Lets the script templates/node/software/install.sh find these further packages on the nodes.
+    bool (*supply_packages)(Run *run, NodeList nodes, TextList packages, Script *script);
 
     // Whether the volume can be used, and how full it is.
     VolumeHealth (*inspect_volume)(Context *ctx, const Volume *volume);

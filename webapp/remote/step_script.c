@@ -5,6 +5,8 @@
 enum {
     CAUSE_LIMIT = 400,
     STOP_SECONDS = 5,
+    TRANSFER_SECONDS = 900,
+    BATCH_BYTES = 256 * 1024 * 1024,
 };
 
 static const struct {
@@ -101,6 +103,32 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls) {
 bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds) {
     bool succeeded = queue_limit_shield(run->ctx, run->claim, spared_seconds) && step_script_run(run, script, calls);
     return queue_limit_shield(run->ctx, run->claim, 0) && succeeded;
+}
+
+// Works in a context of its own, which is freed after each batch: every node's input holds a whole copy of the file.
+static bool send_batch(Run *run, const char *name, Bytes content, NodeList nodes) {
+    Run part = *run;
+    part.ctx = context_new(run->ctx->settings, run->ctx->db);
+    Script script = step_script(&part, "software/receive.sh", TRANSFER_SECONDS);
+    bundle_add_value(&script.files, "name", "%s", name);
+    bundle_add(&script.files, "package.deb", content);
+    bool sent = step_script_run(&part, &script, script_calls(part.ctx->arena, nodes));
+    if (!sent) {
+        run->culprits = text_copy(run->ctx->arena, part.culprits);
+        run->advice = text_copy(run->ctx->arena, part.advice);
+        fail(run->ctx, part.ctx->error.kind, "%s", part.ctx->error.message);
+    }
+    context_free(part.ctx);
+    return sent;
+}
+
+bool step_script_send_package(Run *run, const char *name, Bytes content, NodeList nodes) {
+    size_t batch = 1 + BATCH_BYTES / (content.size + 1);
+    for (size_t at = 0; at < nodes.count && !failed(run->ctx); at += batch) {
+        size_t left = nodes.count - at;
+        send_batch(run, name, content, (NodeList){.items = &nodes.items[at], .count = left < batch ? left : batch});
+    }
+    return !failed(run->ctx);
 }
 
 static NodeList nodes_with_scripts(const Run *run) {

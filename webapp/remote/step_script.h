@@ -18,6 +18,9 @@ bool step_script_run(Run *run, const Script *script, ScriptCalls calls);
 // Cancel for that time only.
 bool step_script_run_foreign(Run *run, const Script *script, ScriptCalls calls, int spared_seconds);
 
+// Puts a large file in the nodes' /var/lib/drover/debs, a few nodes at a time.
+bool step_script_send_package(Run *run, const char *name, Bytes content, NodeList nodes);
+
 // Ends the scripts that the operation still has running. A node that does not answer gets a note, and is no failure.
 bool step_script_stop_all(Run *run);
 

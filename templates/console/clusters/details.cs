@@ -38,6 +38,19 @@
       <?cs if:?cluster.past_support ?><small><?cs var:cluster.past_support ?></small><?cs /if ?>
     </dd>
   </div>
+  <?cs if:?packages || ?packages_url ?>
+    <div>
+      <dt>Further Packages</dt>
+      <dd>
+        <?cs if:?packages ?><?cs var:packages ?><?cs else ?>None<?cs /if ?>
+        <?cs if:?packages_url ?>· <a href="<?cs var:packages_url ?>" aria-label="Edit Further Packages" data-dialog>Edit</a><?cs /if ?>
+        <?cs call:gap_note(gaps["packages"]) ?>
+      </dd>
+    </div>
+  <?cs /if ?>
+  <?cs if:?example ?>
+    <div><dt>Example</dt><dd><code>sbatch <?cs var:example ?></code> <small>From a folder of your own on a volume</small></dd></div>
+  <?cs /if ?>
   <div>
     <dt>Job Confinement</dt>
     <dd>

@@ -29,3 +29,15 @@ is_roots() {
 is_roots_alone() {
     [[ $(find "$1" -maxdepth 0 ! -perm /022) ]] && is_roots "$1"
 }
+
+# enter_roots_folder VOLUME NAME: makes the folder if need be, and changes into it. Root writes there, so it must be
+# nobody else's.
+enter_roots_folder() {
+    local folder=$1/$2
+    mountpoint -q "$1" || { echo "No volume is mounted at $1" && return 1; }
+    [[ -e $folder ]] || mkdir -m 755 "$folder" || [[ -d $folder ]] ||
+        { echo "Root cannot write to $1. If the volume squashes root, give its top folder to nobody on the file server" && return 1; }
+    cd -P "$folder" && [[ $PWD == "$(realpath "$1")/$2" ]] && is_roots_alone . && return
+    echo "$folder must be a folder that root owns and nobody else can write to"
+    return 1
+}

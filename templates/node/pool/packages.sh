@@ -11,6 +11,8 @@ SLURM_PACKAGES='slurm-wlm-basic-plugins|slurm-client|slurmd|slurmctld|slurmdbd|s
 # as a .deb file. `ours` has those that Drover installed, for this cluster or an earlier one.
 declare -A installed=() present=() supplied=() ours=()
 missing=()
+# For messages.
+subject='the image' remedy='Give the image a source or .deb files for that'
 
 read_packages() {
     local status name version
@@ -102,7 +104,7 @@ find_missing() {
 die_of_unknown() {
     local unread
     unread=$(grep -m 1 -E '^(E:|W: Failed to fetch) ' update.log) ||
-        die "No package source has $1. Give the image a source or .deb files for that"
+        die "No package source has $1. $remedy"
     die "No package source has $1, and one could not be read: ${unread:3}"
 }
 
@@ -111,7 +113,7 @@ die_of_apt() {
     local unknown
     unknown=$(sed -nE "s/^E: (Unable to locate package (.*)|Package '(.*)' has no installation candidate)$/\2\3/p" "$1" | xargs)
     [[ ! $unknown ]] || die_of_unknown "${unknown// /, }"
-    die "apt could not install the image: $(grep -m 1 -E '^E: |^dpkg: error processing|^Error! |^ [^ ]+ : (Pre)?(Depends|Conflicts|Breaks): ' "$1" || tail -n 1 "$1")"
+    die "apt could not install $subject: $(grep -m 1 -E '^E: |^dpkg: error processing|^Error! |^ [^ ]+ : (Pre)?(Depends|Conflicts|Breaks): ' "$1" || tail -n 1 "$1")"
 }
 
 # simulate APT_ARGUMENT...: sets `coming` to the version of each package that would be installed, and `leaving`.
@@ -177,9 +179,12 @@ change_packages() {
     record_packages
 }
 
-packages_install() {
-    # An earlier attempt may have been cut short.
+finish_earlier_attempt() {
     [[ ! $(dpkg --audit) ]] || dpkg --force-confold --configure --pending || true
+}
+
+packages_install() {
+    finish_earlier_attempt
     find_missing
     driver_check_image
     if ((${#missing[@]} == 0)); then

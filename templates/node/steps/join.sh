@@ -4,6 +4,8 @@
 . kit/service.sh
 # shellcheck source=../kit/gpus.sh
 . kit/gpus.sh
+# shellcheck source=../kit/modules.sh
+. kit/modules.sh
 
 if [[ ! -e $STATE/enabled/slurmd ]]; then
     cp -r slurmd "$STATE/"
@@ -17,4 +19,5 @@ else
     [[ -e /run/slurm/conf/slurm.conf ]] || : >"$STATE/outdated/slurmd"
 fi
 service_ensure slurmd
+set_up_modules
 await_slurmd

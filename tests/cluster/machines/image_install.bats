@@ -15,7 +15,7 @@ setup() { new_bare_machine; }
 
 # stage NAME [ROLE]: without the packages that have no stand-in.
 stage() {
-    stage_image "$(shipped_image "$1" | jq '.packages |= map(select(test("slurm|nvidia|cuda|nccl|linux|nvlsm|datacenter")))')" "${2:-worker}"
+    stage_image "$(shipped_image "$1" | jq '.packages |= map(select(test("slurm|nvidia|cuda|nccl|linux|nvlsm|datacenter") and (test("slurm.*-dev") | not)))')" "${2:-worker}"
 }
 
 assert_installs() {

@@ -35,6 +35,12 @@ scenario_update-ssh-keys() {
     assert_sound
 }
 
+# The image has the package, so that nothing is downloaded.
+scenario_install-packages() {
+    strike install-packages ask POST /actions/install-packages '{"packages": ["munge"]}'
+    assert_sound
+}
+
 worker_is_idle() {
     [[ $(inside controller sinfo --noheader --Node --partition=main --format=%T) == idle ]]
 }

@@ -31,7 +31,7 @@ upload() {
     assert_json '.items[] | select(.name == "local-cpu") | [.hourly_price, .terms]' '["0.05",[1,3,6,12,24,36]]'
     api GET /images
     assert_json '.items[0].name' v3-slurm24.11-debian13
-    assert_json '[.items[] | .untested == (.providers == ["pool"])] | unique' '[true]'
+    assert_json '[.items[] | .untested == (.providers == ["pool"] or .family == "nemo")] | unique' '[true]'
 }
 
 @test "sites, plans and versions are added, changed and listed" {

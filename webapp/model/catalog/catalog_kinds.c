@@ -4,7 +4,9 @@
 
 #include "base/cidr.h"
 #include "db/db.h"
+#include "model/catalog/package_names.h"
 #include "model/catalog/package_source.h"
+#include "model/containers/image_containers.h"
 #include "model/kit/name.h"
 #include "model/machines/machine.h"
 
@@ -29,11 +31,10 @@ static const Pattern IMAGE_NAME = {"^[a-z]([a-z0-9.-]*[a-z0-9])?$", NAME_LIMIT,
                                    "lowercase letters, digits, dots and hyphens, starting with a letter"};
 static const Pattern RELEASE = {"^[a-z]+$", 30, "the code name in lowercase letters, like trixie"};
 static const Pattern SLURM_VERSION = {"^[0-9]{2}\\.[0-9]{2}$", 10, "the release's two numbers, like 24.11"};
-// To apt, a hyphen at the end means "remove".
-static const Pattern PACKAGE = {"^[a-z0-9][a-z0-9.+-]*[a-z0-9+]$", 100,
-                                "names of lowercase letters, digits and . + -, without a version"};
 static const Pattern ALTERNATIVE = {"^([a-z0-9][a-z0-9.+*-]+|(/[A-Za-z0-9._+-]+)+)$", 200,
                                     "names of packages, in which * stands for anything, or absolute paths"};
+static const Pattern CONTAINER = {"^[^=]+=[^=]+$", TEXT_LIMIT,
+                                  "NAME=REFERENCE, like tools=registry.example/team/tools:1"};
 static const Pattern GPU_MODEL = {"^[A-Za-z0-9][A-Za-z0-9 ._()/+-]*$", LABEL_LIMIT,
                                   "letters, digits, spaces and . _ ( ) / + -"};
 static const Pattern GPU_TYPE = {"^[a-z][a-z0-9._-]*$", NAME_LIMIT,
@@ -86,7 +87,7 @@ static const CatalogField IMAGE_FIELDS[] = {
      .hint = "The code name: bookworm, trixie, noble."},
     {"slurm_version", "Slurm version", ENTRY_LINE, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &SLURM_VERSION,
      .hint = "What the packages should hold, like 24.11. What nodes report takes its place."},
-    {"packages", "Packages", ENTRY_WORDS, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &PACKAGE,
+    {"packages", "Packages", ENTRY_WORDS, ENTRY_REQUIRED | ENTRY_FROZEN, .pattern = &PACKAGE_NAME,
      .hint = "Up to 500 names, separated by spaces, commas or lines."},
     {"gpu", "GPU image", ENTRY_FLAG, ENTRY_FROZEN,
      .hint = "It lists the NVIDIA driver and libraries. apt then also uses contrib and non-free."},
@@ -98,6 +99,11 @@ static const CatalogField IMAGE_FIELDS[] = {
          "Up to 8 apt repositories besides the machines' own. One without a key keeps the version from being used."},
     {"setup_script", "Set-up script", ENTRY_SCRIPT, ENTRY_SEALED,
      .hint = "Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB."},
+    {"containers", "Containers", ENTRY_WORDS, .pattern = &CONTAINER,
+     .hint =
+         "Up to 5 container images that a cluster caches on its volume once it is running, each as NAME=REFERENCE."},
+    {"example", "Example", ENTRY_SCRIPT,
+     .hint = "A batch script for the folder examples on that volume, where every member can read it. Up to 64 KiB."},
     {"untested", "Untested", ENTRY_FLAG, .hint = "Nobody has run it yet. It is marked so wherever it shows."},
     {"opt_in", "Opt-in", ENTRY_FLAG,
      .hint = "Any other version makes a better default, and Update Image does not choose it unasked."},
@@ -189,6 +195,8 @@ static void check_image(const CatalogDraft *draft) {
     Arena *arena = draft->ctx->arena;
     if (text_list_has(json_get_texts(arena, draft->values, "providers"), "local"))
         check_local_image(draft);
+    image_containers_check(draft->ctx, text_format(arena, "%scontainers", draft->prefix),
+                           json_get_texts(arena, draft->values, "containers"));
     TextList packages = json_get_texts(arena, draft->values, "packages");
     json_t *alternatives = json_object_get(draft->values, "alternatives");
     for (void *at = json_object_iter(alternatives); at; at = json_object_iter_next(alternatives, at))

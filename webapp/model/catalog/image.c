@@ -58,6 +58,8 @@ static ImageList read_images(Context *ctx, const char *sql, DbParams params) {
             .gpu = row_bool(row, "gpu"),
             .setup_script = sealed_to_text(ctx, row_text(row, "sealed_setup_script")),
             .sources = package_sources_from_json(ctx->arena, json_parse(ctx, bytes_of(row_text(row, "sources")))),
+            .containers = row_texts(row, "containers"),
+            .example = row_text(row, "example"),
             .opt_in = row_bool(row, "opt_in"),
             .untested = row_bool(row, "untested"),
             .notes = row_text(row, "notes"),

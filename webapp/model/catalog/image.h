@@ -33,6 +33,8 @@ typedef struct {
     LIST_OF(ImageAlternative) alternatives;
     PackageSourceList sources;
     const char *setup_script; // runs as root after the packages; has a shebang; NULL for none
+    TextList containers;      // to cache, as NAME=REFERENCE
+    const char *example;      // a batch script; NULL for none
     bool untested;            // nobody has run it; say so wherever it shows
     bool opt_in;              // only for whoever chooses it
     const char *notes;        // may be NULL

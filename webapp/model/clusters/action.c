@@ -1,6 +1,7 @@
 #include "model/clusters/action.h"
 
 #include "model/access/audit.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/provisioning.h"
 #include "model/operations/operation.h"
 
@@ -69,6 +70,7 @@ ActionRequest action_request(Context *ctx, const Action *action, const Project *
     return (ActionRequest){.action = action,
                            .project = project,
                            .workers = -1,
+                           .packages = further_packages(ctx, cluster->id),
                            .script.skip = lifecycle_script_is_skipped(ctx, cluster->id)};
 }
 

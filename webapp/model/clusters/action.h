@@ -20,8 +20,9 @@ typedef struct {
     const char *when; // "wait", the default, or "now"
     TextList ssh_keys;
     const char *image;
-    int64_t workers; // the size wanted; -1 where it follows from `remove`
-    TextList remove; // the workers picked for a scale-down
+    TextList packages; // as they were typed; at first the cluster's own
+    int64_t workers;   // the size wanted; -1 where it follows from `remove`
+    TextList remove;   // the workers picked for a scale-down
     const char *term;
     int64_t level;  // of a check; 0 for the short one
     TextList nodes; // the workers to check; none for all

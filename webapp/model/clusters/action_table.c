@@ -1,10 +1,12 @@
 // The one table of actions. action.h explains the columns, and docs/dev/recipes.md how to add a row.
 #include "model/clusters/action.h"
+#include "model/clusters/further_packages.h"
 
 // Each of these is in the file of its action.
 ActionPart preview_retry, store_retry, preview_ssh_keys, store_ssh_keys, preview_image, preview_scale, store_scale,
     preview_replace, preview_restart_workers, preview_restart_cluster, preview_restart_login, preview_reconfigure,
-    preview_check, preview_commit, store_commit, preview_terminate, store_terminate, preview_delete, store_delete;
+    preview_packages, store_packages, preview_check, preview_commit, store_commit, preview_terminate, store_terminate,
+    preview_delete, store_delete;
 void prepare_retry(Context *ctx, const Cluster *cluster);
 
 #define HAS_MACHINES                                                                                                   \
@@ -21,6 +23,8 @@ void prepare_retry(Context *ctx, const Cluster *cluster);
 // clang-format off
 #define WHEN {"when", IN(ActionRequest, when), .choices = "wait|now", .usual = "wait", \
               .about = "For jobs in the way. `now` requeues those that can be requeued, and cancels the rest."}
+#define PACKAGES {"packages", IN(ActionRequest, packages), .flags = FIELD_OR_TEXT, \
+                  .about = FURTHER_PACKAGES_ABOUT " It replaces the cluster's list, which stays if this is left out."}
 #define INPUTS(...) .inputs = &(const Shape){INPUT(NULL, ActionRequest), .fields = (const Field[]){__VA_ARGS__, {0}}}
 
 const Action ACTIONS[] = {
@@ -31,7 +35,7 @@ const Action ACTIONS[] = {
     {"retry", "Retry", "rotate-ccw", "/docs/troubleshooting#creation-failed",
      .role = ROLE_ADMIN, .statuses = IN_STATUS(STATUS_FAILED), .when = "when creation has failed", .needs = "credit",
      .summary = "Run the creation of a Failed cluster again", .call_id = "retryCreation",
-     INPUTS({AS(FIELD_PART, ActionRequest, script), .shape = &LIFECYCLE_SCRIPT_INPUT},
+     INPUTS({AS(FIELD_PART, ActionRequest, script), .shape = &LIFECYCLE_SCRIPT_INPUT}, PACKAGES,
             {"slurm", AS(FIELD_OBJECT, ActionRequest, slurm), .shape = &SLURM_TEXTS_INPUT}),
      .prepare = prepare_retry, .preview = preview_retry, .store = store_retry, .cancellable = true},
 
@@ -46,6 +50,11 @@ const Action ACTIONS[] = {
      .summary = "Roll the cluster to another image, node by node",
      INPUTS({"image", IN(ActionRequest, image), .flags = FIELD_REQUIRED}, WHEN),
      .preview = preview_image, .cancellable = true, .heading = "Confirm Image Update"},
+
+    {"install-packages", "Install Packages", "package", "/docs/creating-a-cluster#further-packages", WHILE_RUNNING,
+     .summary = "Change the further packages, and install them on every node",
+     INPUTS(PACKAGES), .preview = preview_packages, .store = store_packages, .cancellable = true, .button = "Install",
+     .steps = "install-packages", .advice = "Read the step's output and mend the cause, then retry."},
 
     {"configure", "Slurm Configuration", "sliders-horizontal", "/docs/slurm-configuration", WHILE_RUNNING},
 

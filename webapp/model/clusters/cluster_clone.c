@@ -8,6 +8,7 @@
 #include "model/billing/private_cluster.h"
 #include "model/catalog/image.h"
 #include "model/clusters/action.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/kit/name.h"
 #include "model/machines/machine_tenants.h"
@@ -186,6 +187,7 @@ const ClusterClone *cluster_clone(Context *ctx, const Project *project, const Cl
     Cloning cloning = {.ctx = ctx, .source = cluster, .clone = ARENA_NEW(ctx->arena, ClusterClone)};
     cloning.clone->request = (ClusterRequest){.name = free_name(ctx, cluster),
                                               .workers = cluster->workers,
+                                              .packages = further_packages(ctx, cluster->id),
                                               .auto_repair = repair_mode_name(repair_mode_of(ctx, cluster->id)),
                                               .lifecycle_script = lifecycle_script_read(ctx, project, cluster->id)};
     carry_plan(&cloning);

@@ -8,8 +8,11 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
 #include "model/catalog/image.h"
+#include "model/catalog/package_names.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/user_script.h"
+#include "model/containers/image_containers.h"
 #include "model/kit/name.h"
 #include "model/kit/preview.h"
 #include "model/network/security_group.h"
@@ -104,7 +107,8 @@ static void check_groups(Context *ctx, Id project_id, TextList names, const Plan
         fail_field(ctx, field, "Security Group with port 22 is required when SSH Key is added");
 }
 
-static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan) {
+static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *request, const Plan *plan,
+                         const Image *image) {
     if (!request->volumes.count)
         fail_field(ctx, "volumes", "Please select at least one storage (PFS, SFS, or Dataset)");
     if (request->volumes.count > CLUSTER_MOUNT_LIMIT) {
@@ -113,16 +117,20 @@ static void check_mounts(Context *ctx, Id project_id, const ClusterRequest *requ
     }
     TextList names = {0};
     TextList paths = {0};
+    size_t read_only = 0;
     for (size_t i = 0; i < request->volumes.count; i++) {
         const MountRequest *mount = &request->volumes.items[i];
         const char *field = text_format(ctx->arena, "volumes[%zu].name", i);
-        volume_choose(ctx, field, project_id, mount->name, plan);
+        const Volume *volume = volume_choose(ctx, field, project_id, mount->name, plan);
+        read_only += volume && volume_is_read_only(volume);
         if (text_list_has(names, mount->name))
             fail_field(ctx, field, "This volume is already chosen");
         text_list_add(ctx->arena, &names, text_or(mount->name, ""));
         if (mount_path_check(ctx, text_format(ctx->arena, "volumes[%zu].mount_path", i), mount->mount_path, paths))
             text_list_add(ctx->arena, &paths, mount->mount_path);
     }
+    if (image && read_only && read_only == request->volumes.count && image_volume_need(ctx->arena, image))
+        fail_field(ctx, "volumes", "%s", image_volume_need(ctx->arena, image));
 }
 
 static void attach_choices(Context *ctx, Id project_id, Id id, const ClusterRequest *request) {
@@ -168,8 +176,9 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
     check_name(ctx, project->id, request->name);
     Order order = check_order(ctx, project->id, request);
     const Image *image = check_image(ctx, request->image, order.plan);
+    package_names_read(ctx, "packages", request->packages);
     ssh_keys_check_choice(ctx, project->id, request->ssh_keys);
-    check_mounts(ctx, project->id, request, order.plan);
+    check_mounts(ctx, project->id, request, order.plan, image);
     check_groups(ctx, project->id, request->security_groups, order.plan);
     const char *script = user_script_check(ctx, "lifecycle_script", request->lifecycle_script);
     SlurmConfig slurm = slurm_change_check_first(ctx, &request->slurm);
@@ -180,6 +189,7 @@ Cluster *cluster_create(Context *ctx, const Project *project, const ClusterReque
         cluster_preview_purchase(ctx, order.plan, order.private_cluster_id != 0);
     if (order.plan && image && preview_confirm(ctx)) {
         id = store(ctx, project->id, request, &order, image);
+        further_packages_store(ctx, id, request->packages);
         lifecycle_script_store(ctx, id, script);
         slurm_change_store_first(ctx, id, &slurm);
         *operation_id = operation_queue(ctx, &(OperationRequest){.kind = "create",

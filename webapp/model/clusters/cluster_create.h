@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *image; // empty for the newest that suits the plan
+    TextList packages; // further ones, as they were typed
     const char *plan;  // may be empty on a private cluster
     const char *private_cluster;
     const char *term; // as `term_parse` reads it

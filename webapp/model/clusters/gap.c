@@ -81,6 +81,13 @@ static const Part PARTS[] = {
      "select n.name, null, null from ready n, c where n.members_applied < c.members_wanted",
      "may have the earlier accounts", "members " SETS_UP, NULL, FOLLOWS, NULL},
 
+    {"packages", "Further packages",
+     "select n.name, 'without ' || string_agg(package, ', ' order by place) filter (where p.is_certain), null"
+     " from ready n join further_packages f using (cluster_id) cross join unnest(f.names) with ordinality w (package, place)"
+     " left join node_parts p on p.node_id = n.id and p.part = '" PART_PACKAGES "'"
+     " where n.old_image_id is null and package <> all(string_to_array(coalesce(p.has, ''), ' ')) group by n.name",
+     "may lack some", "install-packages " SETS_UP, "install-packages", "Correct the list, or install it again.", NULL},
+
     {"lifecycle-script", "Lifecycle script",
      "select n.name, null, null from ready n join lifecycle_scripts l using (cluster_id)"
      " where not l.skipped and n.old_image_id is null and not exists ("

@@ -23,7 +23,8 @@ typedef struct {
 
 typedef LIST_OF(Gap) GapList;
 
-#define GAP_PARTS "image|size|slurm|root-keys|firewall|addresses|mounts|members|lifecycle-script|peers|kit"
+#define GAP_PARTS                                                                                                      \
+    "image|size|slurm|root-keys|firewall|addresses|mounts|members|packages|lifecycle-script|peers|kit|registries"
 
 // Empty unless the cluster is running.
 GapList gaps_of_cluster(Context *ctx, const Cluster *cluster);

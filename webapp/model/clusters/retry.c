@@ -3,6 +3,7 @@
 #include "model/access/audit.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_outcome.h"
+#include "model/clusters/further_packages.h"
 #include "model/nodes/node.h"
 #include "model/slurm_config/slurm_change.h"
 
@@ -29,7 +30,12 @@ bool store_retry(Context *ctx, const Cluster *cluster, const ActionRequest *requ
     preview->audited = NULL;
     if (!billing_reopen(ctx, cluster) || !cluster_set_status(ctx, cluster->id, STATUS_CREATING))
         return false;
-    // The configuration is checked even if the script was refused, so that one answer names the faults of both.
+    // Each part is checked even if another was refused, so that one answer names all the faults.
+    TextList earlier = further_packages(ctx, cluster->id);
+    if (further_packages_store(ctx, cluster->id, request->packages) &&
+        text_list_except(ctx->arena, further_packages(ctx, cluster->id), earlier).count)
+        preview->audited = text_format(ctx->arena, "with the packages %s",
+                                       text_join(ctx->arena, further_packages(ctx, cluster->id), ", "));
     lifecycle_script_change(ctx, request->project, cluster, &request->script);
     return slurm_change_correct_first(ctx, cluster, &request->slurm);
 }

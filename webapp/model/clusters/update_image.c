@@ -2,10 +2,13 @@
 
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_release.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
+#include "model/containers/container_image.h"
+#include "model/containers/image_containers.h"
 #include "model/nodes/node_change.h"
 #include "slurm/release.h"
 
@@ -70,6 +73,8 @@ const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Im
                                    update_image_slurm_obstacle(ctx, cluster, image));
     if (obstacle)
         return obstacle;
+    if (image_volume_need(ctx->arena, image) && !container_mounts(ctx, cluster->id).count)
+        return image_volume_need(ctx->arena, image);
     if (!slurm_release_is_before(ctx->arena, present_slurm(ctx, cluster), coming_slurm(ctx, cluster, image)) &&
         is_downgrade(ctx, cluster, image))
         return text_format(ctx->arena, "That would be a downgrade: %s is older than %s", image->name, present->name);
@@ -89,6 +94,8 @@ static void add_effects(Context *ctx, const Cluster *cluster, Preview *preview) 
         ctx, &preview->effects,
         "Then come accounting, the controller, one trial worker, the other workers as each falls idle, and the login node. It stops at the first failure.");
     preview_add(ctx, &preview->effects, "The queue, the history, host keys and mounts are kept.");
+    if (further_packages(ctx, cluster->id).count)
+        preview_add(ctx, &preview->effects, "Each node has the further packages again before it takes jobs.");
     preview_add(ctx, &preview->warnings, "No job starts and none can be submitted while the controller is updated.");
     if (provisioning_is_on_pool(ctx, cluster->id)) {
         preview_add(
@@ -142,6 +149,8 @@ bool preview_image(Context *ctx, const Cluster *cluster, const ActionRequest *re
     if (preview->vacated.count)
         preview_add(ctx, &preview->restarts, "slurmd on %s, each once it has no job",
                     action_name_workers(ctx->arena, preview->vacated));
+    if (image->containers.count)
+        preview_add(ctx, &preview->effects, "%s", image_containers_in_words(ctx->arena, image));
     const char *slurm = present_slurm(ctx, cluster);
     const char *coming = coming_slurm(ctx, cluster, image);
     if (slurm_release_is_before(ctx->arena, slurm, coming)) {

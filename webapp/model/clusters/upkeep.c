@@ -1,6 +1,7 @@
 // The actions that end no job: Update SSH Keys, the restarts, and Reconfigure.
 #include "model/access/ssh_key.h"
 #include "model/clusters/action.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/provisioning.h"
 #include "model/slurm_config/change_effects.h"
 
@@ -58,6 +59,8 @@ bool preview_reconfigure(Context *ctx, const Cluster *cluster, const ActionReque
     action_tell_job_defaults(ctx, cluster, false, preview);
     if (!preview->effects.count)
         preview_add(ctx, &preview->effects, "On a healthy cluster it changes and restarts nothing.");
+    if (further_packages(ctx, cluster->id).count)
+        preview_add(ctx, &preview->effects, "A node that lacks one of the further packages installs it.");
     if (lifecycle_script_exists(ctx, cluster->id) && !lifecycle_script_is_skipped(ctx, cluster->id))
         preview_add(ctx, &preview->effects, "The lifecycle script runs on any node where it has not succeeded.");
     preview_add(ctx, &preview->effects,

@@ -7,6 +7,7 @@
 #include "model/containers/container_runtime.h"
 #include "model/kit/name.h"
 #include "model/kit/pattern.h"
+#include "model/nodes/node_part.h"
 #include "model/operations/operation.h"
 
 #define HOST "([a-zA-Z0-9][a-zA-Z0-9.-]*(:[0-9]{1,5})?/)?"
@@ -105,6 +106,10 @@ static void check_archive(Context *ctx, Id cluster_id, const char *path) {
         fail_field(ctx, "source", "The archive must be on one of the cluster's volumes");
 }
 
+bool container_reference_check(Context *ctx, const char *field, const char *reference) {
+    return pattern_check(ctx, field, "reference", &REFERENCE, reference);
+}
+
 // Gives the source as it is stored.
 static const char *check_source(Context *ctx, Id cluster_id, const char *source) {
     if (text_starts_with(source, SCHEME))
@@ -116,22 +121,38 @@ static const char *check_source(Context *ctx, Id cluster_id, const char *source)
     else if (strchr(source, '@') && !strstr(source, "@sha256:"))
         fail_field(ctx, "source", "Leave credentials out. Run skopeo login as root on the login node instead");
     else
-        pattern_check(ctx, "source", "reference", &REFERENCE, source);
+        container_reference_check(ctx, "source", source);
     return source;
 }
 
-// Without a name it is the volume with the most images, so that mounting another one does not start a second cache.
-static const char *check_volume(Context *ctx, Id cluster_id, const char *name) {
+const Mount *container_usual_mount(Context *ctx, Id cluster_id) {
     MountList mounts = container_mounts(ctx, cluster_id);
     TextList used = db_texts(ctx,
                              "select v.name from container_images i join cluster_volumes v using (volume_id)"
                              " where v.cluster_id = $1 group by v.name order by count(*) desc, v.name limit 1",
                              PARAMS(DB_INT(cluster_id)));
-    for (size_t i = 0; i < mounts.count && text_is_empty(name); i++)
-        if (text_list_has(used, mounts.items[i].volume.name))
-            name = mounts.items[i].volume.name;
     FOR_EACH (mount, mounts)
-        if (text_is_empty(name) || text_equal(name, mount->volume.name))
+        if (text_list_has(used, mount->volume.name))
+            return mount;
+    return mounts.items;
+}
+
+const char *container_example_path(Context *ctx, const Cluster *cluster) {
+    TextList paths = db_texts(ctx,
+                              "select p.has from node_parts p join nodes n on n.id = p.node_id, images i"
+                              " where n.cluster_id = $1 and n.released_at is null and p.part = '" PART_EXAMPLE "'"
+                              " and i.id = $2 and p.has like '%/' || i.name || '.sbatch'",
+                              PARAMS(DB_INT(cluster->id), DB_INT(cluster->image_id)));
+    return paths.count ? paths.items[0] : NULL;
+}
+
+static const char *check_volume(Context *ctx, Id cluster_id, const char *name) {
+    const Mount *usual = container_usual_mount(ctx, cluster_id);
+    if (usual && text_is_empty(name))
+        return usual->volume.name;
+    MountList mounts = container_mounts(ctx, cluster_id);
+    FOR_EACH (mount, mounts)
+        if (text_equal(name, mount->volume.name))
             return mount->volume.name;
     fail_field(ctx, "volume", "This cluster has no read-write volume named %s", name_quote(ctx->arena, name));
     return NULL;
@@ -159,17 +180,7 @@ static Id check_name_is_free(Context *ctx, Id cluster_id, const ContainerImageRe
     return 0;
 }
 
-static Id queue_import(Context *ctx, const Cluster *cluster, const ContainerImageRequest *request) {
-    const char *obstacle = container_cache_obstacle(ctx, cluster);
-    if (obstacle)
-        return fail(ctx, ERROR_CONFLICT, "%s", obstacle);
-    ContainerImageRequest wanted = {.name = request->name};
-    wanted.source = check_source(ctx, cluster->id, request->source);
-    name_check(ctx, "name", "Name", wanted.name);
-    wanted.volume = check_volume(ctx, cluster->id, request->volume);
-    Id under_way = failed(ctx) ? 0 : check_name_is_free(ctx, cluster->id, &wanted);
-    if (under_way || failed(ctx))
-        return under_way;
+static Id queue(Context *ctx, const Cluster *cluster, ContainerImageRequest wanted) {
     audit_record(ctx, cluster->project_id, "container.cache", cluster->name,
                  text_format(ctx->arena, "%s from %s, on %s", wanted.name, wanted.source, wanted.volume));
     json_t *parameters =
@@ -182,6 +193,20 @@ static Id queue_import(Context *ctx, const Cluster *cluster, const ContainerImag
                                                     .cancellable = true});
 }
 
+static Id queue_import(Context *ctx, const Cluster *cluster, const ContainerImageRequest *request) {
+    const char *obstacle = container_cache_obstacle(ctx, cluster);
+    if (obstacle)
+        return fail(ctx, ERROR_CONFLICT, "%s", obstacle);
+    ContainerImageRequest wanted = {.name = request->name};
+    wanted.source = check_source(ctx, cluster->id, request->source);
+    name_check(ctx, "name", "Name", wanted.name);
+    wanted.volume = check_volume(ctx, cluster->id, request->volume);
+    Id under_way = failed(ctx) ? 0 : check_name_is_free(ctx, cluster->id, &wanted);
+    if (under_way || failed(ctx))
+        return under_way;
+    return queue(ctx, cluster, wanted);
+}
+
 Id container_image_cache(Context *ctx, const Project *project, const Cluster *cluster,
                          const ContainerImageRequest *request) {
     if (!project_require_role(ctx, project, ROLE_ADMIN))
@@ -190,6 +215,30 @@ Id container_image_cache(Context *ctx, const Project *project, const Cluster *cl
     cluster = cluster_lock(ctx, cluster->id);
     Id operation_id = cluster ? queue_import(ctx, cluster, request) : 0;
     return db_end(ctx) ? operation_id : 0;
+}
+
+bool container_image_provide(Context *ctx, const Cluster *cluster, ContainerImageRequest wanted) {
+    const Mount *usual = container_usual_mount(ctx, cluster->id);
+    if (!usual)
+        return !failed(ctx);
+    wanted.volume = usual->volume.name;
+    ContainerImageList images = container_images(ctx, cluster->id);
+    FOR_EACH (image, images)
+        if (text_equal(image->name, wanted.name))
+            wanted.volume = image->volume;
+    ContainerImportList imports = container_imports(ctx, cluster->id);
+    FOR_EACH (import, imports)
+        if (text_equal(import->name, wanted.name) && text_equal(import->source, wanted.source))
+            return true;
+    return queue(ctx, cluster, wanted) != 0;
+}
+
+bool container_import_is_second(Context *ctx, Id operation_id) {
+    return db_exists(ctx,
+                     "select from operations own join operations first on first.kind = own.kind and first.id < own.id"
+                     "  and first.parameters::jsonb = own.parameters::jsonb"
+                     " where own.id = $1 and first.state in ('running', 'waiting')",
+                     PARAMS(DB_INT(operation_id)));
 }
 
 bool container_image_record(Context *ctx, Id volume_id, const ContainerImage *image) {

@@ -53,6 +53,14 @@ ContainerImportList container_imports(Context *ctx, Id cluster_id);
 // The mounts that can hold images.
 MountList container_mounts(Context *ctx, Id cluster_id);
 
+// The one with the most images, so that mounting another does not start a second cache; or else the first; or NULL.
+const Mount *container_usual_mount(Context *ctx, Id cluster_id);
+
+// Where the example of the cluster's image was written; NULL for none.
+const char *container_example_path(Context *ctx, const Cluster *cluster);
+
+bool container_reference_check(Context *ctx, const char *field, const char *reference);
+
 // The srun line that opens a shell in it.
 const char *container_image_command(Arena *arena, const ContainerImage *image);
 
@@ -63,6 +71,13 @@ const char *container_cache_obstacle(Context *ctx, const Cluster *cluster);
 // request's fields. 0 on failure.
 Id container_image_cache(Context *ctx, const Project *project, const Cluster *cluster,
                          const ContainerImageRequest *request);
+
+// The same for Drover itself, with a name and a source that were checked, on the volume that has the name or else the
+// usual one. It refuses nothing: the import finds out what is in its way.
+bool container_image_provide(Context *ctx, const Cluster *cluster, ContainerImageRequest wanted);
+
+// Whether another cluster was first to ask for this import's image on its volume, and is still at it.
+bool container_import_is_second(Context *ctx, Id operation_id);
 
 // For the runner, once the bundle is whole.
 bool container_image_record(Context *ctx, Id volume_id, const ContainerImage *image);

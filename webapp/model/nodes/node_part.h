@@ -5,6 +5,8 @@
 
 #define PART_ROOT_KEYS "root-keys"        // the public keys
 #define PART_LIFECYCLE "lifecycle-script" // its mark
+#define PART_PACKAGES "packages"          // those of the further packages that it has, between spaces
+#define PART_EXAMPLE "example"            // its path, as the login node found it
 #define PART_SLURM_CONF "slurm-conf"      // the number of a version that was on trial
 #define PART_JOB_SCRIPTS "job-scripts"    // likewise
 

@@ -14,7 +14,8 @@ static const char *const STATE_NAMES[] = {"queued", "running", "waiting", "succe
     " and (o.kind <> 'recover' or exists (select from restore_checks where cluster_id = c.id)) and not exists ("                   \
     " select from operations later where later.cluster_id = o.cluster_id and later.id > o.id"                                      \
     "  and (later.kind in ('terminate', 'delete') or (later.kind = o.kind or later.kind like 'scale-%' and o.kind like 'scale-%')" \
-    "   and later.parameters -> 'node' is not distinct from o.parameters -> 'node'))"
+    "   and later.parameters -> 'node' is not distinct from o.parameters -> 'node'"                                                \
+    "   and (o.kind <> 'cache-image' or later.parameters -> 'name' = o.parameters -> 'name')))"
 
 #define SELECT_OPERATIONS                                                                                              \
     "select o.*, c.name as cluster, u.name as requester, c.id is not null and " IS_NEWEST " as newest"                 \

@@ -10,6 +10,7 @@
 #include "providers/local/inventory.h"
 #include "providers/local/local.h"
 #include "providers/local/network.h"
+#include "providers/local/packages.h"
 #include "remote/ssh_key_file.h"
 #include "remote/step_script.h"
 
@@ -304,8 +305,9 @@ const Provider LOCAL_PROVIDER = {
     .reboot = reboot,
     .begin_reboot = reboot,
     .power_cycle = power_cycle,
-    .prepare_image = local_provide_image,
+    .prepare_image = local_prepare_image,
     .set_image = set_image,
+    .supply_packages = local_supply_packages,
     .inspect_volume = volume_inspect_folder,
     .attach_volume = attach_volume,
     .detach_volume = detach_volume,

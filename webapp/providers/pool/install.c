@@ -14,7 +14,6 @@
 enum {
     INSTALL_SECONDS = 3600, // CUDA is several gigabytes, and a driver is compiled
     SPARED_SECONDS = 600,
-    TRANSFER_SECONDS = 900,
     ADDRESS_LIMIT = 128,
     GPU_NUMBER_LIMIT = 254,
 };
@@ -47,47 +46,21 @@ static void add_sources(Arena *arena, Buffer *files, const Image *image) {
     bundle_add_lines(files, "sources", lines);
 }
 
-// Works in a context of its own, which is freed after each batch: every node's input holds a whole copy of the file.
-static bool send_file_to(Run *run, const ImageFile *file, Bytes content, NodeList nodes) {
-    Run part = *run;
-    part.ctx = context_new(run->ctx->settings, run->ctx->db);
-    Script script = step_script(&part, "pool/receive.sh", TRANSFER_SECONDS);
-    bundle_add_value(&script.files, "name", "%s", file->name);
-    bundle_add(&script.files, "package.deb", content);
-    bool sent = step_script_run(&part, &script, script_calls(part.ctx->arena, nodes));
-    if (!sent) {
-        run->culprits = text_copy(run->ctx->arena, part.culprits);
-        run->advice = text_copy(run->ctx->arena, part.advice);
-        fail(run->ctx, part.ctx->error.kind, "%s", part.ctx->error.message);
-    }
-    context_free(part.ctx);
-    return sent;
-}
-
 static bool send_file(Run *run, const ImageFile *file, NodeList nodes) {
     Context *holder = context_new(run->ctx->settings, run->ctx->db);
     Bytes content = {0};
-    if (!image_file_read(holder, file, &content))
+    if (image_file_read(holder, file, &content))
+        step_script_send_package(run, file->name, content, nodes);
+    else
         fail(run->ctx, holder->error.kind, "%s", holder->error.message);
-    size_t batch = 1 + IMAGE_FILE_LIMIT / (content.size + 1);
-    for (size_t at = 0; at < nodes.count && !failed(run->ctx); at += batch) {
-        size_t left = nodes.count - at;
-        send_file_to(run, file, content, (NodeList){.items = &nodes.items[at], .count = left < batch ? left : batch});
-    }
     context_free(holder);
     return !failed(run->ctx);
 }
 
-static bool add_image(Run *run, Buffer *files, NodeList nodes) {
+static void add_apt_settings(Run *run, Buffer *files) {
     Context *ctx = run->ctx;
     const Image *image = run->blueprint->image;
     const CatalogSite *site = site_get(ctx, run->blueprint->plan->site_id);
-    ImageFileList debs = image_file_list(ctx, image->id);
-    TextList names = {0};
-    for (size_t i = 0; i < debs.count && send_file(run, &debs.items[i], nodes); i++)
-        text_list_add(ctx->arena, &names, debs.items[i].name);
-    bundle_add_lines(files, "debs", names);
-    bundle_add_lines(files, "packages", package_lines(ctx->arena, image));
     add_sources(ctx->arena, files, image);
     bundle_add_flag(files, "is-gpu-image", image->gpu);
     bundle_add_value(files, "slurm-version", "%s", cluster_preferred_release(ctx, run->blueprint->cluster));
@@ -95,6 +68,25 @@ static bool add_image(Run *run, Buffer *files, NodeList nodes) {
     bundle_add_value(files, "release", "%s", image->release);
     if (site && site->package_mirror)
         bundle_add_value(files, "mirror", "%s", site->package_mirror);
+}
+
+bool pool_supply_packages(Run *run, NodeList nodes, TextList packages, Script *script) {
+    (void)nodes;
+    (void)packages;
+    add_apt_settings(run, &script->files);
+    return !failed(run->ctx);
+}
+
+static bool add_image(Run *run, Buffer *files, NodeList nodes) {
+    Context *ctx = run->ctx;
+    const Image *image = run->blueprint->image;
+    ImageFileList debs = image_file_list(ctx, image->id);
+    TextList names = {0};
+    for (size_t i = 0; i < debs.count && send_file(run, &debs.items[i], nodes); i++)
+        text_list_add(ctx->arena, &names, debs.items[i].name);
+    bundle_add_lines(files, "debs", names);
+    bundle_add_lines(files, "packages", package_lines(ctx->arena, image));
+    add_apt_settings(run, files);
     if (image->setup_script)
         bundle_add(files, "setup", bytes_of(image->setup_script));
     return !failed(ctx);

@@ -181,6 +181,7 @@ const Provider POOL_PROVIDER = {
     .power_cycle = pool_power_cycle,
     .prepare_image = prepare_image,
     .set_image = pool_upgrade,
+    .supply_packages = pool_supply_packages,
     .inspect_volume = pool_inspect_volume,
     .attach_volume = attach_volume,
     .detach_volume = detach_volume,

@@ -15,6 +15,9 @@ bool pool_install(Run *run);
 // The same on the targets, whose packages it upgrades too.
 bool pool_upgrade(Run *run);
 
+// Further packages come from the same sources as the image's.
+bool pool_supply_packages(Run *run, NodeList nodes, TextList packages, Script *script);
+
 // Cleans the machines and frees them. One that cannot be cleaned is held, which is no failure.
 bool pool_release(Run *run, MachineList machines);
 

@@ -55,7 +55,11 @@ static bool look_again(Run *run, const ScriptCall *call) {
            run_wait(run, LOOK_AGAIN_MS);
 }
 
+// A large image is not fetched twice onto one volume. Should the other import fail, this one starts.
 static bool fetch(Run *run) {
+    if (container_import_is_second(run->ctx, run->operation->id))
+        return step_log_note(run->ctx, run->place, "Another cluster is caching it on this volume") &&
+               run_wait(run, LOOK_AGAIN_MS);
     const ScriptCall *call = call_importer(run, false);
     return call &&
            (is_in_phase(run, call, "fetching") ? look_again(run, call) : step_log_note(run->ctx, run->place, NULL));

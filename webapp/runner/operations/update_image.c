@@ -2,6 +2,7 @@
 // asked for again at any point.
 #include "model/clusters/update_image.h"
 #include "db/db.h"
+#include "model/containers/image_containers.h"
 #include "model/monitoring/watch.h"
 #include "model/nodes/node_change.h"
 #include "model/nodes/worker_guard.h"
@@ -212,4 +213,5 @@ const Kind KIND_UPDATE_IMAGE = {
         "No further node was changed. Mend the cause and retry, or use Update Image to go back to the earlier version "
         "if that has the same release of Slurm.",
     .undo = {"undo", "Return the other nodes to service", return_to_service},
+    .succeeded = image_containers_queue,
 };

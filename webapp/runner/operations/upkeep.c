@@ -52,6 +52,7 @@ static const struct {
     Step step;
 } REUSABLE[] = {
     {"write-keys", {"keys", "Replace root's keys on the login node", write_keys}},
+    {"install-packages", {"packages", "Install the further packages", software_add_packages_in_service}},
     {"restart-controller", {"controller", "Restart the controller and accounting", restart_controller}},
     {"restart-login", {"login", "Restart the login node's services", restart_login}},
     {"restart-workers", {"workers", "Restart the workers' services", restart_workers}},

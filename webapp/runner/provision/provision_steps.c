@@ -12,6 +12,8 @@ bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
         return configure_omits(ctx, cluster_id, step);
     if (step->perform == members_add_accounts || step->perform == members_apply)
         return !roster_is_used(ctx, cluster_id);
+    if (software_omits(ctx, cluster_id, step))
+        return true;
     const Cluster *cluster = is_providers(step) ? cluster_get(ctx, cluster_id) : NULL;
     const Plan *plan = cluster ? plan_get(ctx, cluster->plan_id) : NULL;
     return plan && !provider_step(provider_named(plan->provider), step->name);

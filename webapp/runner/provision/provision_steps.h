@@ -7,6 +7,7 @@
 #include "runner/provision/lifecycle.h"
 #include "runner/provision/members.h"
 #include "runner/provision/provision.h"
+#include "runner/provision/software.h"
 
 // Rows for a Kind's steps.
 // clang-format off
@@ -21,6 +22,8 @@
     {"containers", "Set up containers", containers_configure}, \
     {"login", "Open the login node", provision_login}, \
     {"controller", "Start accounting and the controller", provision_controller}, \
+    {"example", "Put the image's example on a volume", software_write_example}, \
+    {"packages", "Install the further packages", software_add_packages}, \
     {"lifecycle", "Run the lifecycle script, if there is one", lifecycle_run}, \
     {"join", "Join the workers", provision_join}, \
     {"test", "Run a test job on each new worker", provision_test}, \

@@ -4,6 +4,7 @@
 #include "model/billing/billing.h"
 #include "model/billing/credit.h"
 #include "model/catalog/image.h"
+#include "model/containers/image_containers.h"
 #include "model/machines/machine_tenants.h"
 #include "model/volumes/volume.h"
 #include "web/catalog/image_view.h"
@@ -169,6 +170,7 @@ static void add_family(const CreateForm *form, View *field, ImageList versions, 
         image_view_fill(form->request->ctx, version, image, NULL);
         view_set_flag(version, "untested", image->untested || !image->worked_on.count);
         view_set(version, "notes", image->notes);
+        view_set(version, "caches", image_containers_in_words(form->request->arena, image));
         view_set_flag(family, "chosen", is_chosen);
         offers_restrict(form, version, suited);
     }
@@ -177,6 +179,7 @@ static void add_family(const CreateForm *form, View *field, ImageList versions, 
 static void show_image(const CreateForm *form, View *view) {
     ImageList images = image_list(form->request->ctx);
     const Image *chosen = image_chosen(form, images);
+    field_add(form->request, view, "packages", text_join(form->request->arena, form->wanted.packages, " "));
     View *field = field_add(form->request, view, "image", NULL);
     for (size_t start = 0, end = 0; start < images.count; start = end) {
         while (end < images.count && text_equal(images.items[end].family, images.items[start].family))

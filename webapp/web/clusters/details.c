@@ -4,10 +4,12 @@
 #include "model/catalog/slurm_support.h"
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_release.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/lifecycle_script.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
+#include "model/containers/container_image.h"
 #include "model/network/security_group.h"
 #include "model/volumes/volume.h"
 #include "web/clusters/routes.h"
@@ -81,6 +83,16 @@ static void add_script(Request *request, View *view) {
         view_set(view, "script_url", url_in_cluster(request, "/lifecycle-script"));
 }
 
+static void add_software(Request *request, View *view) {
+    Context *ctx = request->ctx;
+    const Action *install = action_named("install-packages");
+    view_set(view, "packages",
+             text_or(text_join(request->arena, further_packages(ctx, request->cluster->id), ", "), NULL));
+    if (action_is_permitted(install, request->project) && !action_refusal(ctx, install, request->cluster))
+        view_set(view, "packages_url", url_in_cluster(request, "/actions/%s", install->name));
+    view_set(view, "example", container_example_path(ctx, request->cluster));
+}
+
 Handler page_show_details;
 
 void page_show_details(Request *request) {
@@ -92,6 +104,7 @@ void page_show_details(Request *request) {
     add_release(request, view_child(view, "cluster"));
     present_plan(request->arena, view_child(view, "plan"), plan);
     add_billing(request, view_child(view, "billing"));
+    add_software(request, view);
     add_script(request, view);
     Confinement confinement = provisioning_confinement(request->ctx, request->cluster->id);
     view_set_flag(view, "confined", confinement == CONFINEMENT_CGROUPS);

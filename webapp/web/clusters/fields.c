@@ -5,10 +5,12 @@
 #include "model/clusters/action.h"
 #include "model/clusters/cluster_clone.h"
 #include "model/clusters/cluster_release.h"
+#include "model/clusters/further_packages.h"
 #include "model/clusters/gap.h"
 #include "model/clusters/mpi.h"
 #include "model/clusters/overview.h"
 #include "model/clusters/provisioning.h"
+#include "model/containers/container_image.h"
 #include "model/kit/name.h"
 #include "model/network/security_group.h"
 #include "model/repair/incident.h"
@@ -31,6 +33,7 @@ static const Field CLUSTER_INPUT_FIELDS[] = {
     {"name", IN(ClusterRequest, name), .flags = FIELD_REQUIRED, .most = NAME_LIMIT,
      .pattern = "^[a-z]([a-z0-9-]*[a-z0-9])?$"},
     {"image", IN(ClusterRequest, image), .about = "A version's name. Without it, the first that suits the plan."},
+    {"packages", IN(ClusterRequest, packages), .flags = FIELD_OR_TEXT, .about = FURTHER_PACKAGES_ABOUT},
     {"plan", IN(ClusterRequest, plan), .about = "Required unless `private_cluster` is given."},
     {"private_cluster", IN(ClusterRequest, private_cluster), .about = "Takes the workers from this reserved capacity."},
     {"term", IN(ClusterRequest, term), .flags = FIELD_OR_NUMBER, .usual = "on-demand",
@@ -183,6 +186,8 @@ static void complete_cluster(Request *request, const void *item, json_t *answer)
     JSON_SET(answer, "{so sb so}", "billing", json_of(request, &CLUSTER_BILLING_ANSWER, &billing),
              "has_lifecycle_script", lifecycle_script_exists(ctx, cluster->id), "actions",
              json_texts(possible_actions(request, cluster)));
+    JSON_SET(answer, "{so ss?}", "packages", json_texts(further_packages(ctx, cluster->id)), "example",
+             container_example_path(ctx, cluster));
     JSON_SET(answer, "{ss?}", "mpi", mpi_launch_name(mpi_launch_of(ctx, cluster->id)));
     JSON_SET(answer, "{ss}", "auto_repair", repair_mode_name(repair_mode_of(ctx, cluster->id)));
     if (confinement != CONFINEMENT_UNKNOWN)
@@ -199,6 +204,8 @@ static const Field CLUSTER_ANSWER_FIELDS[] = {
     {"security_groups", COMPUTED(FIELD_TEXTS)},
     {"billing", COMPUTED(FIELD_OBJECT), .shape = &CLUSTER_BILLING_ANSWER,
      .about = "How it is billed now, or was when it ended."},
+    {"packages", COMPUTED(FIELD_TEXTS), .about = "The further ones. `partly_applied` names the nodes that lack some."},
+    {"example", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .about = "The path of the image's example on a volume."},
     {"has_lifecycle_script", COMPUTED(FIELD_FLAG)},
     {"auto_repair", COMPUTED(FIELD_TEXT), .choices = REPAIR_MODES},
     {"confines_jobs", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE,
@@ -269,7 +276,8 @@ static void complete_clone(Request *request, const void *item, json_t *answer) {
     json_t *value;
     void *next;
     json_object_foreach_safe(sent, next, key, value) {
-        if (json_is_null(value) || (json_is_string(value) && !json_string_length(value)))
+        if (json_is_null(value) || (json_is_string(value) && !json_string_length(value)) ||
+            (text_equal(key, "packages") && !json_array_size(value)))
             json_object_del(sent, key);
     }
     if (*slurm_config_summary(request->arena, &wanted->slurm))

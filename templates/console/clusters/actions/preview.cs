@@ -4,6 +4,7 @@
   <?cs call:choices_close(form.ssh_keys, "") ?>
   <p class="hint">Add a key to the project under <a href="<?cs var:keys_url ?>">SSH Keys</a>.</p>
 <?cs /if ?>
+<?cs if:?form.packages.name && !?dialog.blocked ?><?cs include!"console/clusters/actions/parts/packages.cs" ?><?cs /if ?>
 <?cs if:?preview ?>
   <?cs if:?preview.image ?>
     <p><strong><?cs var:cluster.name ?></strong> goes to <strong><?cs var:preview.image ?></strong>.</p>

@@ -5,6 +5,7 @@
 <?cs if:?preview.effects ?><ul class="effects">
   <?cs each:line = preview.effects ?><li><?cs call:icon("circle-check") ?><?cs var:line ?></li><?cs /each ?>
 </ul><?cs /if ?>
+<?cs if:form.packages.value ?><?cs include!"console/clusters/actions/parts/packages.cs" ?><?cs /if ?>
 <?cs if:?has_script ?><?cs call:lifecycle_fields() ?><?cs /if ?>
 <?cs if:?slurm.tab ?>
   <h2>Slurm Configuration</h2>

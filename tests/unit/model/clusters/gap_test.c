@@ -1,6 +1,7 @@
 #include "model/clusters/gap.h"
 
 #include "db/migrate.h"
+#include "model/clusters/further_packages.h"
 #include "model/nodes/node_change.h"
 #include "model/nodes/node_part.h"
 #include "support/database.h"
@@ -49,6 +50,18 @@ static void an_upgrade_finds_what_was_left_half_done(void **state) {
     assert_string_equal(summary_of(ctx, "lifecycle-script"), "worker-2: yet to run it with success.");
 }
 
+static void a_node_is_short_of_the_packages_that_it_has_not_confirmed(void **state) {
+    Context *ctx = *state;
+    upgraded_cluster(ctx);
+    db_run_script(ctx, "update nodes set old_image_id = null");
+    further_packages_store(ctx, 1, text_words(ctx->arena, "zsh bc emacs"));
+    node_part_confirm(ctx, 1, (NodePart){PART_PACKAGES, "bc emacs ffmpeg zsh"});
+    node_part_confirm(ctx, 2, (NodePart){PART_PACKAGES, "bc"});
+    assert_string_equal(summary_of(ctx, "packages"), "worker-1: without zsh, emacs. worker-2: may lack some.");
+    further_packages_store(ctx, 1, (TextList){0});
+    assert_string_equal(summary_of(ctx, "packages"), "");
+}
+
 static void going_back_is_unfinished_until_every_node_is_back(void **state) {
     Context *ctx = *state;
     upgraded_cluster(ctx);
@@ -90,6 +103,7 @@ static void a_removed_key_counts_until_the_node_has_dropped_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         EMPTY_DATABASE_TEST(an_upgrade_finds_what_was_left_half_done),
+        EMPTY_DATABASE_TEST(a_node_is_short_of_the_packages_that_it_has_not_confirmed),
         EMPTY_DATABASE_TEST(going_back_is_unfinished_until_every_node_is_back),
         EMPTY_DATABASE_TEST(a_mount_names_the_nodes_where_its_undo_failed),
         EMPTY_DATABASE_TEST(an_address_on_its_way_is_not_the_nodes),

@@ -33,16 +33,21 @@
 </div>
 <?cs call:field_close(form.image, "Only images that suit the chosen plan are offered.") ?>
 <?cs each:family = form.image.families ?><?cs each:version = family.choices ?>
-  <?cs if:?version.lack || ?version.untested || ?version.notes || ?version.other_slurm || ?version.past_support ?>
+  <?cs if:?version.lack || ?version.untested || ?version.notes || ?version.caches || ?version.other_slurm || ?version.past_support ?>
     <div data-shown-by="image" data-shown-for="<?cs var:version.value ?>"<?cs if:!?version.chosen ?> hidden<?cs /if ?>>
       <?cs if:?version.lack || ?version.untested || ?version.other_slurm ?><?cs call:banner_open("amber", "triangle-alert") ?>
       <?cs else ?><?cs call:banner_open("blue", "info") ?><?cs /if ?>
       <?cs if:?version.lack ?><p><?cs var:version.lack ?></p><?cs /if ?>
       <?cs if:?version.untested ?><p><?cs var:version.value ?> is untested: nobody has run it yet. <?cs var:version.notes ?></p>
       <?cs elif:?version.notes ?><p><?cs var:version.notes ?></p><?cs /if ?>
+      <?cs if:?version.caches ?><p><?cs var:version.caches ?></p><?cs /if ?>
       <?cs if:?version.other_slurm || ?version.past_support ?><p><?cs var:version.other_slurm ?> <?cs var:version.past_support ?></p><?cs /if ?>
       <?cs call:banner_close() ?>
     </div>
   <?cs /if ?>
 <?cs /each ?><?cs /each ?>
+<details class="inset"<?cs if:form.packages.value || ?form.packages.error ?> open<?cs /if ?>>
+  <summary><?cs call:icon("package") ?>Add Packages</summary>
+  <div><?cs include!"console/clusters/actions/parts/packages.cs" ?></div>
+</details>
 <?cs call:section_close() ?>

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Keeps one of the image's .deb files until install.sh runs.
+# Keeps a .deb file, or a piece of an archive of them, until it is installed.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
 
