@@ -14,19 +14,25 @@ setup_file() {
     create_cluster demo '{"plan": "local-cpu", "workers": 20}'
 }
 
-teardown_file() {
-    remove_console
-    stop_internet
-}
-
-teardown() {
-    show_console_log
-    tail -n 20 "$DROVER_HOME/logs/local.log"
-}
+teardown_file() { remove_laptop; }
+teardown() { show_laptop_logs; }
 
 @test "making a cluster and running a job look up no name, so a slow resolver slows neither" {
     on_login demo 'srun -N2 true && sbatch --wait -o /dev/null --wrap true && sacct && sudo true'
     assert_equal "$(grep 'query\[' "$INTERNET/resolver.log" | grep -v www.test)" ''
+}
+
+@test "each node's first lookup is answered at the first try" {
+    on_login demo 'srun -N20 env RES_OPTIONS="attempts:1 timeout:3" getent ahosts www.test >/dev/null'
+}
+
+@test "nodes follow the host to another resolver" {
+    start_server other nsenter --net="$INTERNET/namespace" /usr/sbin/dnsmasq --no-daemon --conf-file=/dev/null \
+        --no-resolv --no-hosts --local /#/ --host-record office.test,203.0.113.10
+    printf 'nameserver %s\n' 2001:db8::2 169.254.7.7 >"$INTERNET/resolv.conf"
+    wait_until 60 reaches login office.test
+    echo 'nameserver 127.0.0.53' >"$INTERNET/resolv.conf"
+    wait_until 60 reaches login www.test
 }
 
 @test "all workers download at once" {

@@ -80,10 +80,17 @@ start_internet() {
     done
 }
 
-stop_internet() {
+# For teardown_file.
+remove_laptop() {
     [[ ${INTERNET:-} ]] || return 0
     xargs kill <"$INTERNET/pids"
     umount /etc/resolv.conf "$INTERNET/namespace"
+    remove_console
+}
+
+show_laptop_logs() {
+    show_console_log
+    tail -n 20 "$DROVER_HOME/logs/local.log"
 }
 
 # fetch NODE HOST [CURL_OPTION...]: who answers there to a node of the cluster "demo".

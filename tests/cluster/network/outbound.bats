@@ -15,15 +15,8 @@ setup_file() {
     create_cluster demo '{"plan": "local-cpu", "workers": 1}'
 }
 
-teardown_file() {
-    remove_console
-    stop_internet
-}
-
-teardown() {
-    show_console_log
-    tail -n 20 "$DROVER_HOME/logs/local.log"
-}
+teardown_file() { remove_laptop; }
+teardown() { show_laptop_logs; }
 
 @test "a running cluster gains a way out when the console starts, and its job runs on" {
     assert_refused 203.0.113.10
@@ -66,14 +59,24 @@ teardown() {
         "$(md5sum <"$INTERNET/www/large")"
 }
 
-@test "the host, its published addresses and link-local ones stay closed, even to a root without a firewall" {
+@test "the host and link-local addresses stay closed, even to a root without a firewall" {
     on_node demo login nft flush ruleset
-    api GET /clusters/demo
     for host in 198.51.100.1:8000 198.51.100.255:8000 169.254.7.7:8000 169.254.88.{2,3}:8000 10.88.0.{1,2}:8000 \
-        "$(json '.ssh | "\(.host):8000"')" '[2001:db8::1]:8000'; do
+        '[2001:db8::1]:8000'; do
         assert_refused "$host"
     done
     assert_equal "$(grep -c GET "$INTERNET/laptop.log")" 1
+}
+
+@test "root gets nowhere by routing a published address out, or by a false source" {
+    api GET /clusters/demo
+    published=$(json .ssh.host)
+    on_node demo worker-1 sh -ec "sysctl --quiet net.ipv4.conf.eth0.route_localnet=1
+        ip route add throw $published table local; ip address add 192.0.2.9/32 dev lo"
+    assert_contains "$(on_node demo worker-1 ip route get "$published")" 'via 10.88.0.1'
+    refute fetch worker-1 "$published:8000" --max-time 1
+    assert_equal "$(grep -c GET "$INTERNET/laptop.log")" 1
+    refute fetch worker-1 203.0.113.10 --interface 192.0.2.9 --max-time 1
 }
 
 @test "the host's resolver on loopback also answers over TCP" {

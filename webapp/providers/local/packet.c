@@ -72,10 +72,11 @@ static bool asks_for_name(const Frame *frame, const struct iphdr *header) {
            (ports[2] << 8 | ports[3]) == DNS_PORT;
 }
 
-PacketVerdict packet_judge_outgoing(const Frame *frame, uint32_t *destination) {
+PacketVerdict packet_judge_outgoing(const Frame *frame, uint32_t *source, uint32_t *destination) {
     struct iphdr header;
     if (!read_header(frame, &header) || !is_node(ntohl(header.saddr)))
         return PACKET_DROP;
+    *source = ntohl(header.saddr);
     *destination = ntohl(header.daddr);
     if (asks_for_name(frame, &header))
         return PACKET_PASS;
@@ -137,20 +138,21 @@ bool packet_make_refusal(const Frame *refused, Frame *refusal) {
     return true;
 }
 
-bool packet_answer_arp(const Frame *question, Frame *answer) {
+void packet_announce(uint32_t node, Frame *announcement) {
+    struct ether_arp reply = {
+        .ea_hdr = {htons(ARPHRD_ETHER), htons(ETH_P_IP), ETH_ALEN, sizeof node, htons(ARPOP_REPLY)}};
+    memcpy(reply.arp_sha, ether_aton(PACKET_HARDWARE_ADDRESS), ETH_ALEN);
+    memcpy(reply.arp_spa, &(uint32_t){htonl(node)}, sizeof node);
+    begin_frame(announcement, reply.arp_tha, reply.arp_sha, ETH_P_ARP);
+    append(announcement, &reply, sizeof reply);
+}
+
+bool packet_asks_for_node(const Frame *frame, uint32_t *node) {
     struct ether_arp asked;
-    if (!has_type(question, ETH_P_ARP, sizeof asked))
+    if (!has_type(frame, ETH_P_ARP, sizeof asked))
         return false;
-    memcpy(&asked, question->bytes + ETH_HLEN, sizeof asked);
-    if (asked.arp_op != htons(ARPOP_REQUEST))
-        return false;
-    const struct ether_addr *own = ether_aton(PACKET_HARDWARE_ADDRESS);
-    asked.arp_op = htons(ARPOP_REPLY);
-    begin_frame(answer, asked.arp_sha, own, ETH_P_ARP);
-    append(answer, &asked.ea_hdr, sizeof asked.ea_hdr);
-    append(answer, own, ETH_ALEN);
-    append(answer, asked.arp_tpa, sizeof asked.arp_tpa);
-    append(answer, asked.arp_sha, ETH_ALEN);
-    append(answer, asked.arp_spa, sizeof asked.arp_spa);
-    return true;
+    memcpy(&asked, frame->bytes + ETH_HLEN, sizeof asked);
+    memcpy(node, asked.arp_tpa, sizeof *node);
+    *node = ntohl(*node);
+    return asked.arp_op == htons(ARPOP_REQUEST) && is_node(*node);
 }

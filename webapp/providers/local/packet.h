@@ -28,7 +28,7 @@ typedef enum {
     PACKET_IF_REMOTE, // may pass unless `destination` is the host itself
 } PacketVerdict;
 
-PacketVerdict packet_judge_outgoing(const Frame *frame, uint32_t *destination);
+PacketVerdict packet_judge_outgoing(const Frame *frame, uint32_t *source, uint32_t *destination);
 
 // True for a packet to a node that does not claim to come from the cluster, whose addresses nodes' firewalls trust.
 bool packet_may_enter(const Frame *frame);
@@ -37,6 +37,8 @@ bool packet_may_enter(const Frame *frame);
 // due.
 bool packet_make_refusal(const Frame *refused, Frame *refusal);
 
-// Answers slirp4netns that every node is behind the cluster's end of the link. False for a frame that asks no such
-// thing.
-bool packet_answer_arp(const Frame *question, Frame *answer);
+// The ARP reply that tells slirp4netns that a node is behind the cluster's end of the link.
+void packet_announce(uint32_t node, Frame *announcement);
+
+// True for an ARP request for a node.
+bool packet_asks_for_node(const Frame *frame, uint32_t *node);

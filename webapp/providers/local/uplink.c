@@ -42,11 +42,12 @@ static const char SLIRP_SOCKET[] = "slirp.sock";
 typedef struct {
     Id cluster_id;
     const char *presence;
-    int courier; // brings `wire` out of the cluster's network
-    int wire;    // a packet socket there
-    int routes;  // a netlink socket in the host's network
-    int slirp;   // -1 while slirp4netns does not run
-    Frame held;  // one that may leave, and for which slirp4netns has no room yet
+    int courier;        // brings `wire` out of the cluster's network
+    int wire;           // a packet socket there
+    int routes;         // a netlink socket in the host's network
+    int slirp;          // -1 while slirp4netns does not run
+    Frame held;         // one that may leave, and for which slirp4netns has no room yet
+    uint32_t announced; // the node that slirp4netns was last told of
 } Uplink;
 
 // True where the host would send a packet for that address to another machine.
@@ -81,9 +82,22 @@ static bool transmit(int to, const Frame *frame) {
     return send(to, frame->bytes, frame->size, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
 }
 
-static bool may_leave(const Uplink *uplink, const Frame *frame) {
+static void announce(Uplink *uplink, uint32_t node) {
+    Frame announcement;
+    packet_announce(node, &announcement);
+    uplink->announced = transmit(uplink->slirp, &announcement) ? node : 0;
+}
+
+// slirp4netns knows only 16 nodes at a time, and answers that find it asking for one are late by seconds, or lost.
+static bool hand_over(Uplink *uplink, uint32_t source, const Frame *frame) {
+    if (source != uplink->announced)
+        announce(uplink, source);
+    return transmit(uplink->slirp, frame);
+}
+
+static bool may_leave(const Uplink *uplink, const Frame *frame, uint32_t *source) {
     uint32_t destination;
-    PacketVerdict verdict = packet_judge_outgoing(frame, &destination);
+    PacketVerdict verdict = packet_judge_outgoing(frame, source, &destination);
     if (verdict == PACKET_DROP)
         return false;
     if (uplink->slirp >= 0 &&
@@ -97,20 +111,22 @@ static bool may_leave(const Uplink *uplink, const Frame *frame) {
 
 static void carry_out(Uplink *uplink) {
     Frame *frame = &uplink->held;
+    uint32_t source;
     for (int i = 0; i < FRAMES_A_TURN && (frame->size || receive(uplink->wire, frame)); i++) {
-        if (may_leave(uplink, frame) && !transmit(uplink->slirp, frame) && errno == EAGAIN)
+        if (may_leave(uplink, frame, &source) && !hand_over(uplink, source, frame) && errno == EAGAIN)
             return;
         frame->size = 0;
     }
 }
 
-static void carry_in(const Uplink *uplink) {
-    Frame frame, answer;
+static void carry_in(Uplink *uplink) {
+    Frame frame;
+    uint32_t node;
     for (int i = 0; i < FRAMES_A_TURN && receive(uplink->slirp, &frame); i++)
         if (packet_may_enter(&frame))
             transmit(uplink->wire, &frame);
-        else if (packet_answer_arp(&frame, &answer))
-            transmit(uplink->slirp, &answer);
+        else if (packet_asks_for_node(&frame, &node))
+            announce(uplink, node);
 }
 
 // False once slirp4netns has ended.
@@ -134,7 +150,7 @@ static bool sandbox_has_resolver(void) {
     return has;
 }
 
-// It keeps no capability either way: the sandbox drops them once it is built.
+// Either way it gives up the powers of the nodes' root: the sandbox drops them once it is built.
 static _Noreturn void become_slirp(Context *ctx) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
@@ -168,6 +184,7 @@ static void run_slirp(Context *ctx, Uplink *uplink) {
             continue;
         close(uplink->slirp);
         uplink->slirp = -1;
+        uplink->announced = 0;
     }
     kill(pid, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));

@@ -29,7 +29,7 @@ static Frame tcp(const char *from, const char *to) {
 }
 
 static PacketVerdict judge(Frame frame) {
-    return packet_judge_outgoing(&frame, &(uint32_t){0});
+    return packet_judge_outgoing(&frame, &(uint32_t){0}, &(uint32_t){0});
 }
 
 static bool enters(Frame frame) {
