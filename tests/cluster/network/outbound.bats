@@ -72,7 +72,7 @@ teardown() { show_laptop_logs; }
     api GET /clusters/demo
     published=$(json .ssh.host)
     on_node demo worker-1 sh -ec "sysctl --quiet net.ipv4.conf.eth0.route_localnet=1
-        ip route add throw $published table local; ip address add 192.0.2.9/32 dev lo"
+        ip route add $published via 10.88.0.1 table local; ip address add 192.0.2.9/32 dev lo"
     assert_contains "$(on_node demo worker-1 ip route get "$published")" 'via 10.88.0.1'
     refute fetch worker-1 "$published:8000" --max-time 1
     assert_equal "$(grep -c GET "$INTERNET/laptop.log")" 1
