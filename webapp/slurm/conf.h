@@ -7,6 +7,11 @@
 // The health checks' prologs. The second goes on to the admin's Worker Prolog.
 #define CONF_HEALTH_PROLOG "Prolog=/var/lib/drover/kit/health/prolog.sh"
 #define CONF_HEALTH_AND_ADMINS_PROLOG "Prolog=/var/lib/drover/kit/health/prolog-then-admins.sh"
+// The epilogs that remove a job's scratch folder. The second runs the admin's Worker Epilog first.
+#define CONF_SCRATCH_EPILOG "Epilog=/var/lib/drover/kit/scratch/epilog.sh"
+#define CONF_ADMINS_AND_SCRATCH_EPILOG "Epilog=/var/lib/drover/kit/scratch/admins-then-epilog.sh"
+// Slurm takes one TaskProlog. So the admin's becomes a comment with this start, which the platform's program reads.
+#define CONF_THEN "# Then "
 
 enum {
     CONF_TEXT_KIB = 32,

@@ -32,7 +32,9 @@ static const struct {
 static const char LISTS[] = "SlurmctldParameters SlurmdParameters AccountingStorageEnforce AccountingStorageTRES "
                             "AccountingStoreFlags GresTypes TaskPlugin PropagateResourceLimitsExcept PrologFlags "
                             "SelectTypeParameters LaunchParameters SchedulerParameters CommunicationParameters "
-                            "JobSubmitPlugins CliFilterPlugins";
+                            "JobSubmitPlugins CliFilterPlugins ScronParameters";
+
+#define TASK_PROLOG "TaskProlog"
 
 // Slurm takes one of each group, so the admin's choice replaces the platform's.
 static const char *const RIVAL_KEYS[] = {
@@ -118,7 +120,8 @@ static ConfSettings copy_platform(Buffer *out, const char *platform, ConfSetting
     FOR_EACH_TEXT (line, lines) {
         size_t length = strcspn(line, "=");
         const char *key = text_slice(arena, line, length);
-        if (line[length] && (conf_find(extra, key) || has_rival(RIVAL_KEYS, COUNT_OF(RIVAL_KEYS), key, extra_keys)))
+        if (line[length] && !text_equal(key, TASK_PROLOG) &&
+            (conf_find(extra, key) || has_rival(RIVAL_KEYS, COUNT_OF(RIVAL_KEYS), key, extra_keys)))
             *LIST_PUSH(arena, &replaced) = (ConfSetting){.key = key, .value = line + length + 1};
         else
             buffer_format(out, "%s\n", line);
@@ -136,7 +139,10 @@ const char *conf_merge(Arena *arena, const char *platform, ConfSettings extra) {
             continue;
         const ConfSetting *own = conf_is_among(LISTS, setting->key) ? conf_find(replaced, setting->key) : NULL;
         const char *value = own ? merge_list(arena, own->value, setting->value) : setting->value;
-        buffer_format(&out, "%s\n", conf_print(arena, setting->key, value));
+        if (conf_is_among(TASK_PROLOG, setting->key) && strstr(platform, "\n" TASK_PROLOG "="))
+            buffer_format(&out, CONF_THEN "%s\n", conf_print(arena, TASK_PROLOG, value));
+        else
+            buffer_format(&out, "%s\n", conf_print(arena, setting->key, value));
     }
     return buffer_text(&out);
 }

@@ -65,9 +65,11 @@ bool conf_read_back(Context *ctx, const char *file, ConfReadback *found) {
         const char *key = text_slice(ctx->arena, lines.items[i], strcspn(lines.items[i], "="));
         bool is_partition = text_equal(key, "PartitionName");
         bool is_script = *key && conf_is_among(SCRIPT_KEYS, key);
-        if ((!is_extra && !is_partition && !is_script) || text_equal(lines.items[i], CONF_HEALTH_PROLOG))
+        if ((!is_extra && !is_partition && !is_script) || text_equal(lines.items[i], CONF_HEALTH_PROLOG) ||
+            text_equal(lines.items[i], CONF_SCRATCH_EPILOG))
             continue;
-        if (!conf_parse(ctx, FIELD, lines.items[i], &line))
+        size_t start = text_starts_with(lines.items[i], CONF_THEN) ? strlen(CONF_THEN) : 0;
+        if (!conf_parse(ctx, FIELD, lines.items[i] + start, &line))
             return false;
         if (is_partition && text_equal(line.items[0].value, PARTITION_MANAGED))
             has_managed = true;

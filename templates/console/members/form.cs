@@ -12,6 +12,11 @@
   <?cs /each ?>
 </select>
 <?cs call:field_close(form.user, "Every SSH key that this person adds to the project opens the account too. As a researcher, they control the member's jobs here.") ?>
+<?cs if:?has_mail_server ?>
+  <?cs call:text_field(form.mail, "Mail Address", "", "Their jobs' --mail-type sends here, whatever --mail-user names.") ?>
+<?cs else ?>
+  <?cs call:text_field(form.mail, "Mail Address", "", "For their jobs' --mail-type. Nothing is sent until the operator sets up a mail server.") ?>
+<?cs /if ?>
 <?cs if:?form.groups.choices || ?form.groups.error ?>
   <?cs call:choices_open(form.groups, "Groups", "") ?>
   <div class="choice-list">

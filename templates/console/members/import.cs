@@ -33,7 +33,7 @@
   <input type="file"<?cs call:field_attributes(form.upload) ?> accept=".csv,.tsv,.txt">
   <?cs call:field_close(form.upload, "As a spreadsheet saves CSV UTF-8; up to 512 KiB and 500 members.") ?>
   <?cs call:code_field(form.file, "Or Paste the Rows", "",
-                       "Headings: login, public key, groups, sudo, console user, uid, home, inherit files. Each member needs a key or a console user. For another key, repeat the login name on another row.") ?>
+                       "Headings: login, public key, groups, sudo, console user, mail, uid, home, inherit files. Each member needs a key or a console user. For another key, repeat the login name on another row.") ?>
   <div class="buttons"><button type="submit" class="button<?cs if:!?preview ?> primary<?cs /if ?>"<?cs
     if:?obstacle ?> disabled<?cs /if ?>>Preview</button></div>
 </div>

@@ -39,7 +39,7 @@
     <?cs call:table_close() ?><?cs call:table_pager("page-sizes") ?>
   <?cs elif:?table.search.clear_url ?>
     <?cs call:empty_open("search", "No member matches") ?>
-    <p>The search looks at login names, groups and console users.</p>
+    <p>The search looks at login names, groups, mail addresses and console users.</p>
     <?cs call:empty_close() ?>
   <?cs elif:?group_filter.clear_url ?>
     <?cs call:empty_open("users", "Nobody is in this group") ?><p>Edit a member to put them in it.</p><?cs call:empty_close() ?>

@@ -11,7 +11,8 @@ SlurmctldLogFile=/var/log/slurm/slurmctld.log
 SlurmdLogFile=/var/log/slurm/slurmd.log
 SrunPortRange=<?cs var:srun_ports ?>
 GroupUpdateTime=5
-MailProg=/bin/true
+MailProg=/var/lib/drover/kit/mail.sh
+ScronParameters=enable
 MpiDefault=<?cs var:mpi ?><?cs if:?needs_mpirun ?> # needs-mpirun<?cs /if ?><?cs if:?pmix_workers ?> # pmix-on:<?cs var:pmix_workers ?><?cs /if ?>
 PropagateResourceLimitsExcept=MEMLOCK
 # A requeued job keeps the output of its earlier runs.
@@ -29,6 +30,7 @@ ResumeTimeout=1800
 UnkillableStepTimeout=300
 <?cs if:?has_checks ?>HealthCheckProgram=/var/lib/drover/kit/health/periodic.sh
 HealthCheckInterval=60
+TaskProlog=/var/lib/drover/kit/scratch/task-prolog.sh
 <?cs /if ?># Partitions stay as they are, also those that root made. Drover merges its own changes into them.
 ReconfigFlags=KeepPartInfo
 

@@ -3,11 +3,13 @@
 -- Gives a job that asks for no time limit the smallest one that applies. Left to itself, Slurm takes the partition's
 -- default or else the account's maximum, without a look at the other limits, and the job may then never start.
 -- Wherever Slurm's own choice fits, it stands, since Slurm keeps that one up to date while the job waits.
+-- It also tells whoever asks for mail that cannot be sent.
 
 -- kit/limits.sh finds such jobs by this AdminComment.
 local AUTOMATIC = 'automatic-time-limit'
 local NONE = math.huge
 local PENDING = 0
+local UNREACHED = '/run/drover/mail-unreached'
 
 local function split(text, separator)
     local parts = {}
@@ -162,7 +164,23 @@ local function check_time(request, job)
     return slurm.SUCCESS
 end
 
+-- probes/mail.sh notes who can get no mail.
+local function warn_of_lost_mail(request)
+    local file = request.mail_type ~= 0 and request.mail_type ~= slurm.NO_VAL16 and io.open(UNREACHED)
+    local note = file and file:read('*a') or ''
+    if file then
+        file:close()
+    end
+    if note:find(' no-server ', 1, true) then
+        slurm.log_user('No mail will be sent: the console has no mail server. Its operator can set one up')
+    elseif note:find((' %d '):format(request.user_id), 1, true) then
+        slurm.log_user("No mail will be sent: it goes only to a member's own address, and the console has none for you. " ..
+                       'An admin sets it under Login User Management')
+    end
+end
+
 function slurm_job_submit(request, partitions)
+    warn_of_lost_mail(request)
     local reservation = slurm.reservations[request.reservation or ''] or {}
     local job = {user = request.user_name or '', account = request.account or request.default_account or '',
                  qos = request.qos or request.default_qos or 'normal',

@@ -7,6 +7,8 @@
 . kit/volumes.sh
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
+# shellcheck source=../kit/scratch/folders.sh
+. kit/scratch/folders.sh
 # shellcheck source=machine.sh
 . pool/machine.sh
 # shellcheck source=access.sh
@@ -109,6 +111,7 @@ stop_services
 [[ ! -e $STATE/cluster ]] || end_tenants
 unmount_volumes
 end_processes 'drover@volumes'
+remove_all_scratch || die "Jobs' scratch folders could not be removed"
 [[ ! -e $STATE/cluster ]] || remove_leftovers
 ! has_firewall || nft delete table inet drover
 access_close

@@ -1,7 +1,6 @@
 #include "model/alerts/alert_outbox.h"
 
 enum {
-    LEASE_MS = 2 * DELIVERY_TIME_LIMIT_MS,
     FIRST_PAUSE_MS = 5 * SECOND_MS,
     LONGEST_PAUSE_MS = 5 * MINUTE_MS,
     REFUSALS_LIMIT = 5,
@@ -61,7 +60,7 @@ DeliveryList alert_outbox_claim(Context *ctx, size_t limit) {
                              " where c.id = d.channel_id and d.state = 'queued' and d.due_at <= $1"
                              "  and d.id in (select id from heads where due_at <= $1 order by due_at limit $3)"
                              " returning " DELIVERY_COLUMNS,
-                             PARAMS(DB_TIME(ctx->now), DB_TIME(ctx->now + LEASE_MS), DB_INT((int64_t)limit))));
+                             PARAMS(DB_TIME(ctx->now), DB_TIME(ctx->now + DELIVERY_LEASE_MS), DB_INT((int64_t)limit))));
 }
 
 static int64_t pause_after(int attempts) {
@@ -71,19 +70,24 @@ static int64_t pause_after(int attempts) {
     return pause < LONGEST_PAUSE_MS ? pause : LONGEST_PAUSE_MS;
 }
 
+Time delivery_next_attempt(const Context *ctx, const Delivery *delivery, Attempt attempt) {
+    bool is_last = attempt.outcome == ATTEMPT_DELIVERED || ctx->now - delivery->created_at >= DAY_MS ||
+                   (attempt.outcome == ATTEMPT_REFUSED && delivery->attempts >= REFUSALS_LIMIT);
+    return is_last ? 0 : ctx->now + pause_after(delivery->attempts);
+}
+
 // A failure counts only while its attempt is the newest, so a sender whose lease ran out cannot undo a later claim. A
 // delivery always counts, since the receiver has the message.
 bool alert_outbox_record(Context *ctx, const Delivery *delivery, Attempt attempt) {
     bool delivered = attempt.outcome == ATTEMPT_DELIVERED;
-    bool is_last = delivered || ctx->now - delivery->created_at >= DAY_MS ||
-                   (attempt.outcome == ATTEMPT_REFUSED && delivery->attempts >= REFUSALS_LIMIT);
+    Time next = delivery_next_attempt(ctx, delivery, attempt);
     return db_run(ctx,
                   "update alert_deliveries set result = $3, due_at = $7, refused = $8,"
                   " state = case when $4 then 'delivered' when $5 or is_test then 'failed' else 'queued' end,"
                   " finished_at = case when $5 or is_test then $6::timestamptz end"
                   " where id = $1 and ($4 or attempts = $2 and state = 'queued')",
                   PARAMS(DB_INT(delivery->id), DB_INT(delivery->attempts), attempt.result, DB_BOOL(delivered),
-                         DB_BOOL(is_last), DB_TIME(ctx->now), DB_TIME(ctx->now + pause_after(delivery->attempts)),
+                         DB_BOOL(!next), DB_TIME(ctx->now), DB_TIME(next ? next : ctx->now),
                          db_array(ctx->arena, attempt.refused)));
 }
 

@@ -7,7 +7,8 @@
 
 enum {
     DELIVERY_TIME_LIMIT_MS = 15 * SECOND_MS, // for one attempt
-    OUTBOX_LIMIT = 500,                      // queued for one channel; past it the oldest are dropped
+    DELIVERY_LEASE_MS = 2 * DELIVERY_TIME_LIMIT_MS,
+    OUTBOX_LIMIT = 500, // queued for one channel; past it the oldest are dropped
 };
 
 typedef enum {
@@ -45,6 +46,9 @@ bool alert_outbox_add(Context *ctx, Id channel_id, const json_t *message, bool i
 // Takes up to `limit` that are due. One whose attempt is not recorded in time becomes due again.
 DeliveryList alert_outbox_claim(Context *ctx, size_t limit);
 bool alert_outbox_record(Context *ctx, const Delivery *delivery, Attempt attempt);
+
+// When to try again after this attempt; 0 for never.
+Time delivery_next_attempt(const Context *ctx, const Delivery *delivery, Attempt attempt);
 
 // The newest first.
 DeliveryList alert_outbox_list(Context *ctx, Id project_id, const Listing *listing, int64_t *total);

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "db/db.h"
+#include "model/jobs/job_mail.h"
 #include "model/repair/incident.h"
 
 enum {
@@ -119,6 +120,7 @@ bool retention_sweep(Context *ctx) {
     drop_operations(ctx, oldest);
     incidents_drop_old(ctx, days_ago(ctx, ctx->settings->history_days));
     drop_readings_of_released_nodes(ctx, oldest);
+    job_mail_sweep(ctx);
     return db_run(ctx, "delete from audit_log where at < $1",
                   PARAMS(DB_TIME(days_ago(ctx, ctx->settings->audit_days))));
 }

@@ -9,7 +9,7 @@
     "  from members m left join users u on u.id = m.user_id where m.cluster_id = $1) m"
 #define SELECT_MEMBERS "select m.*, " ROSTER_UNDER_WAY("$1") " as under_way" FROM_MEMBERS
 #define MATCHING                                                                                                       \
-    " where concat_ws(' ', login, user_name, array_to_string(groups, ' ')) ilike $2 and ($3 = '' or $3 = any(groups))"
+    " where concat_ws(' ', login, user_name, mail, array_to_string(groups, ' ')) ilike $2 and ($3 = '' or $3 = any(groups))"
 
 static const char *const ACCESS_NAMES[] = {"active", "disabled", "removing"};
 
@@ -27,6 +27,8 @@ static Member member_from_row(Row row) {
         .keys = row_texts(row, "keys"),
         .user = row_text(row, "user_name"),
         .linked_keys = row_texts(row, "linked_keys"),
+        .mail = row_text(row, "mail"),
+        .mail_fault = row_text(row, "mail_fault"),
         .groups = row_texts(row, "groups"),
         .access = (MemberAccess)text_index(row_text(row, "access"), ACCESS_NAMES, COUNT_OF(ACCESS_NAMES)),
         .cancel_jobs = row_bool(row, "cancel_jobs"),

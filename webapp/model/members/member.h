@@ -16,10 +16,12 @@ typedef struct {
     int64_t uid; // also the gid of their own group
     const char *home;
     bool sudo;
-    TextList keys;        // lines for authorized_keys
-    const char *user;     // the console user that they are linked to, or NULL
-    TextList linked_keys; // that user's
-    TextList groups;      // the first is their default Slurm account
+    TextList keys;          // lines for authorized_keys
+    const char *user;       // the console user that they are linked to, or NULL
+    TextList linked_keys;   // that user's
+    const char *mail;       // where their jobs' mail goes, or NULL
+    const char *mail_fault; // why the last attempt to send there failed, or NULL
+    TextList groups;        // the first is their default Slurm account
     MemberAccess access;
     bool cancel_jobs;
     bool pending;   // the newest change has yet to be acted on
@@ -39,7 +41,8 @@ typedef LIST_OF(Member) MemberList;
 // "active", "disabled", "removing".
 const char *member_access_name(MemberAccess access);
 
-// By login name. The listing (may be NULL) searches login names, groups and console users. `total` may be NULL.
+// By login name. The listing (may be NULL) searches login names, groups, mail addresses and console users. `total` may
+// be NULL.
 MemberList member_list(Context *ctx, Id cluster_id, const Listing *listing, int64_t *total);
 
 // The same for the members of one group, or for all where `group` is empty.

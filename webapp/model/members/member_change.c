@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/mail_address.h"
 #include "base/unicode.h"
 #include "model/access/audit.h"
 #include "model/access/lockout.h"
@@ -85,6 +86,14 @@ static TextList check_groups(Context *ctx, const Cluster *cluster, TextList name
     return groups;
 }
 
+static const char *check_mail(Context *ctx, const char *given) {
+    const char *address = unicode_tidy(ctx->arena, given);
+    address += text_starts_with(address, "mailto:") ? strlen("mailto:") : 0;
+    if (*address && !mail_address_is_valid(address))
+        fail_field(ctx, "mail", "Give one bare mail address, such as name@example.org");
+    return text_or(address, NULL);
+}
+
 static void take_request(Context *ctx, const Cluster *cluster, const MemberRequest *request, Member *member) {
     if (request->public_keys)
         member->keys = check_keys(ctx, *request->public_keys);
@@ -92,6 +101,8 @@ static void take_request(Context *ctx, const Cluster *cluster, const MemberReque
         member->sudo = *request->sudo;
     if (request->user)
         member->user = check_user(ctx, cluster, member, request->user);
+    if (request->mail)
+        member->mail = check_mail(ctx, request->mail);
     if (request->groups)
         member->groups = check_groups(ctx, cluster, *request->groups);
     if (!member->keys.count && !member->user && !error_in_field(&ctx->error, "public_keys"))
@@ -102,9 +113,10 @@ static void store(Context *ctx, const Cluster *cluster, RosterChange change, con
     Arena *arena = ctx->arena;
     const char *id = DB_INT(member->id);
     db_run(ctx,
-           "update members set keys = $2, sudo = $3, user_id = (select id from users where name = $4), wanted = $5"
-           " where id = $1",
-           PARAMS(id, db_array(arena, member->keys), DB_BOOL(member->sudo), member->user, DB_INT(change.version)));
+           "update members set keys = $2, sudo = $3, user_id = (select id from users where name = $4), wanted = $5,"
+           " mail_fault = case when mail = $6 then mail_fault end, mail = $6 where id = $1",
+           PARAMS(id, db_array(arena, member->keys), DB_BOOL(member->sudo), member->user, DB_INT(change.version),
+                  member->mail));
     db_run(ctx,
            "update members set linked_keys = (select keys from member_user_keys where member_id = $1) where id = $1",
            PARAMS(id));
@@ -115,9 +127,10 @@ static void store(Context *ctx, const Cluster *cluster, RosterChange change, con
            " where g.cluster_id = $2",
            PARAMS(id, DB_INT(cluster->id), db_array(arena, member->groups)));
     audit_record(ctx, cluster->project_id, action, text_format(arena, "%s/%s", cluster->name, member->login),
-                 text_format(arena, "uid %" PRId64 ", %s, %s, groups: %s, console user: %s", member->uid,
+                 text_format(arena, "uid %" PRId64 ", %s, %s, groups: %s, console user: %s%s%s", member->uid,
                              text_count(arena, (int64_t)member->keys.count, "key"), member->sudo ? "sudo" : "no sudo",
-                             text_or(text_join(arena, member->groups, " "), "none"), text_or(member->user, "none")));
+                             text_or(text_join(arena, member->groups, " "), "none"), text_or(member->user, "none"),
+                             member->mail ? ", mail: " : "", text_or(member->mail, "")));
 }
 
 static const char *default_home(Context *ctx, const Cluster *cluster, const Member *member) {

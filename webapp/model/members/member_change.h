@@ -16,6 +16,7 @@ typedef struct {
     const TextList *public_keys; // as pasted; each text may hold several, one after another
     const bool *sudo;
     const char *user; // empty for no link
+    const char *mail; // empty for none
     const TextList *groups;
     // For files that exist already; only at creation.
     const char *uid;

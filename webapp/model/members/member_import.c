@@ -18,6 +18,7 @@ typedef enum {
     COLUMN_SUDO,
     COLUMN_GROUPS,
     COLUMN_USER,
+    COLUMN_MAIL,
     COLUMN_UID,
     COLUMN_HOME,
     COLUMN_INHERIT,
@@ -30,6 +31,7 @@ static const CsvColumn COLUMNS[COLUMN_COUNT] = {
     [COLUMN_SUDO] = {"sudo", false},
     [COLUMN_GROUPS] = {"groups|group", false},
     [COLUMN_USER] = {"console user|linked user", false},
+    [COLUMN_MAIL] = {"mail|mail address|email|email address|e-mail|e-mail address", false},
     [COLUMN_UID] = {"uid", false},
     [COLUMN_HOME] = {"home|home directory|home folder", false},
     [COLUMN_INHERIT] = {"inherit files", false},
@@ -102,6 +104,7 @@ static void add_entry(Context *ctx, const Cluster *cluster, RosterChange change,
                                 .public_keys = &entry->keys,
                                 .sudo = &sudo,
                                 .user = entry->cells[COLUMN_USER],
+                                .mail = entry->cells[COLUMN_MAIL],
                                 .groups = &groups,
                                 .uid = read_uid(ctx->arena, entry->cells[COLUMN_UID]),
                                 .home = entry->cells[COLUMN_HOME],
@@ -139,9 +142,9 @@ static MemberList members_named(Context *ctx, const Cluster *cluster, EntryList 
 static void show(Context *ctx, MemberList members) {
     Buffer facts = {.arena = ctx->arena};
     for (const Member *member = members.items; member && member < members.items + members.count; member++)
-        buffer_format(&facts, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", member->login, DB_INT(member->uid), member->home,
-                      member->sudo, text_or(member->user, ""), text_join(ctx->arena, member->groups, " "),
-                      text_join(ctx->arena, member->keys, "\t"));
+        buffer_format(&facts, "%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", member->login, DB_INT(member->uid), member->home,
+                      member->sudo, text_or(member->user, ""), text_or(member->mail, ""),
+                      text_join(ctx->arena, member->groups, " "), text_join(ctx->arena, member->keys, "\t"));
     preview_show(ctx, buffer_text(&facts));
 }
 

@@ -15,5 +15,5 @@ TextList node_kit_outdated(Context *ctx, Id cluster_id);
 
 bool node_kit_set_current(Context *ctx, Id node_id);
 
-// Whether every worker has the health checks, so that slurm.conf may name them.
+// Whether every worker has the health checks and the scripts for scratch folders, so that slurm.conf may name them.
 bool node_kits_have_checks(Context *ctx, Id cluster_id);

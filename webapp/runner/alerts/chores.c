@@ -66,11 +66,39 @@ static size_t tend_senders(Context *ctx, pid_t *senders, size_t count) {
     return count;
 }
 
+// One child sends jobs' mail in turn, since it all goes to one server.
+static bool deliver_job_mail(Context *ctx, const void *argument) {
+    (void)argument;
+    signal(SIGPIPE, SIG_IGN);
+    for (bool found = true; found;) {
+        Context *turn = context_new(ctx->settings, ctx->db);
+        const JobMail *mail = job_mail_claim(turn);
+        found = mail != NULL;
+        if (found) {
+            Attempt attempt = send_job_mail(turn, mail);
+            turn->now = clock_now();
+            job_mail_record(turn, mail, attempt);
+        }
+        if (!end_turn(ctx, turn))
+            return false;
+    }
+    return true;
+}
+
+static pid_t tend_mailer(Context *ctx, pid_t mailer) {
+    bool succeeded;
+    if (mailer && !forked_has_ended(mailer, &succeeded))
+        return mailer;
+    return job_mail_is_due(ctx) ? forked_start(ctx, "drover-send", deliver_job_mail, NULL) : 0;
+}
+
 static bool empty_outbox(Context *ctx) {
     pid_t senders[SENDERS_LIMIT];
+    pid_t mailer = 0;
     for (size_t count = 0;;) {
         Context *turn = context_new(ctx->settings, ctx->db);
         count = tend_senders(turn, senders, count);
+        mailer = tend_mailer(turn, mailer);
         if (!end_turn(ctx, turn))
             return false;
         clock_sleep(count ? BUSY_PAUSE_MS : IDLE_PAUSE_MS);

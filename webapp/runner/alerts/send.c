@@ -190,12 +190,11 @@ static const char *url_with_greeting(Arena *arena, const Settings *settings) {
     return text_format(arena, "%.*s/%s", (int)(path - settings->smtp_url), settings->smtp_url, name);
 }
 
-static Attempt send_mail(Sending *sending) {
+static Attempt send_mail(Sending *sending, const char *text) {
     Arena *arena = sending->ctx->arena;
     const Settings *settings = sending->ctx->settings;
     TextList recipients = sending->channel->recipients;
-    char *mail =
-        text_copy(arena, wording_mail(arena, sending->delivery, sending->message, settings->mail_from, recipients));
+    char *mail = text_copy(arena, text);
     FILE *source = fmemopen(mail, strlen(mail), "r");
     if (!source)
         return (Attempt){ATTEMPT_FAILED, .result = "The console is out of memory"};
@@ -220,17 +219,31 @@ static Attempt send_mail(Sending *sending) {
     return judge_mail(arena, code, status);
 }
 
+// `mail` is NULL for a webhook.
+static Attempt send_by_curl(Sending sending, const char *mail) {
+    sending.curl = curl_easy_init();
+    curl_easy_setopt(sending.curl, CURLOPT_PROXY, "");
+    Attempt attempt = mail ? send_mail(&sending, mail) : send_webhook(&sending);
+    curl_easy_cleanup(sending.curl);
+    curl_slist_free_all(sending.lines);
+    return attempt;
+}
+
+Attempt send_job_mail(Context *ctx, const JobMail *mail) {
+    AlertChannel channel = {.kind = CHANNEL_MAIL};
+    text_list_add(ctx->arena, &channel.recipients, mail->to);
+    return send_by_curl((Sending){.ctx = ctx, .channel = &channel},
+                        wording_job_mail(ctx->arena, mail, ctx->settings->mail_from, ctx->settings->public_url));
+}
+
 Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery *delivery) {
     if (channel->problem)
         return (Attempt){ATTEMPT_REFUSED, .result = channel->problem};
     json_t *message = json_parse(ctx, bytes_of(delivery->message));
     if (!message)
         return (Attempt){ATTEMPT_REFUSED, .result = error_take(ctx).message};
-    Sending sending = {
-        .ctx = ctx, .curl = curl_easy_init(), .channel = channel, .delivery = delivery, .message = message};
-    curl_easy_setopt(sending.curl, CURLOPT_PROXY, "");
-    Attempt attempt = channel->kind == CHANNEL_MAIL ? send_mail(&sending) : send_webhook(&sending);
-    curl_easy_cleanup(sending.curl);
-    curl_slist_free_all(sending.lines);
-    return attempt;
+    const char *mail = channel->kind == CHANNEL_MAIL
+                           ? wording_mail(ctx->arena, delivery, message, ctx->settings->mail_from, channel->recipients)
+                           : NULL;
+    return send_by_curl((Sending){.ctx = ctx, .channel = channel, .delivery = delivery, .message = message}, mail);
 }

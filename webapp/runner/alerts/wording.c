@@ -2,12 +2,18 @@
 
 #include <sodium.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
+
+#include "base/secret.h"
+#include "base/unicode.h"
 
 enum {
     LINES_LIMIT = 20,
     MAIL_LINE_LIMIT = 72,
     DATE_SIZE = 40,
+    PLAIN_SUBJECT_LIMIT = 900,
+    WORD_BYTES = 39,
 };
 
 static const char *details_of(Arena *arena, const json_t *message) {
@@ -45,20 +51,92 @@ static void add_quoted_printable(Buffer *out, const char *text) {
     }
 }
 
-const char *wording_mail(Arena *arena, const Delivery *delivery, const json_t *message, const char *from, TextList to) {
+typedef struct {
+    const char *id;
+    Time at;
+    const char *from;
+    TextList to;
+    const char *subject;
+    const char *body;
+} Letter;
+
+static bool is_plain(const char *subject) {
+    for (const unsigned char *at = (const unsigned char *)subject; *at; at++)
+        if (*at < ' ' || *at > '~')
+            return false;
+    return strlen(subject) <= PLAIN_SUBJECT_LIMIT && !strstr(subject, "=?");
+}
+
+// What is not plain ASCII goes as the encoded words of RFC 2047, each of whole characters.
+static const char *subject_header(Arena *arena, const char *subject) {
+    if (is_plain(subject))
+        return subject;
+    TextList words = {0};
+    for (size_t size; (size = unicode_valid_size((Bytes){subject, strnlen(subject, WORD_BYTES)})); subject += size)
+        text_list_format(arena, &words, "=?utf-8?B?%s?=", base64_encode(arena, (Bytes){subject, size}));
+    return text_join(arena, words, "\r\n ");
+}
+
+static const char *write_letter(Arena *arena, Letter letter) {
     char date[DATE_SIZE];
-    time_t seconds = delivery->created_at / SECOND_MS;
+    time_t seconds = letter.at / SECOND_MS;
     strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S +0000", gmtime_r(&seconds, &(struct tm){0}));
-    const char *title = json_get_text(message, "title");
     Buffer out = {.arena = arena};
-    buffer_format(&out, "Date: %s\r\nFrom: Drover <%s>\r\nTo: %s\r\nSubject: [Drover] %s\r\nMessage-ID: <%s%s>\r\n",
-                  date, from, text_join(arena, to, ",\r\n "), title, delivery->public_id, strchr(from, '@'));
+    buffer_format(&out, "Date: %s\r\nFrom: Drover <%s>\r\nTo: %s\r\nSubject: %s\r\nMessage-ID: <%s%s>\r\n", date,
+                  letter.from, text_join(arena, letter.to, ",\r\n "), subject_header(arena, letter.subject), letter.id,
+                  strchr(letter.from, '@'));
     buffer_add(&out,
                "Auto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\nContent-Type: text/plain; charset=utf-8\r\n"
                "Content-Transfer-Encoding: quoted-printable\r\n\r\n");
-    add_quoted_printable(
-        &out, text_format(arena, "%s\n\n%s\n%s\n", title, details_of(arena, message), json_get_text(message, "url")));
+    add_quoted_printable(&out, letter.body);
     return buffer_text(&out);
+}
+
+const char *wording_mail(Arena *arena, const Delivery *delivery, const json_t *message, const char *from, TextList to) {
+    const char *title = json_get_text(message, "title");
+    const char *body =
+        text_format(arena, "%s\n\n%s\n%s\n", title, details_of(arena, message), json_get_text(message, "url"));
+    return write_letter(arena, (Letter){delivery->public_id, delivery->created_at, from, to,
+                                        text_format(arena, "[Drover] %s", title), body});
+}
+
+static const char *job_details(Arena *arena, const JobMail *mail, const char *jobs_url) {
+    const SlurmMail *message = &mail->message;
+    Buffer out = {.arena = arena};
+    buffer_format(&out, "%s\n\nCluster: %s, in the project %s\n", message->subject, mail->cluster, mail->project);
+    if (*message->nodes && !text_equal(message->nodes, "(null)"))
+        buffer_format(&out, "Nodes: %s\n", message->nodes);
+    if (*message->folder)
+        buffer_format(&out, "Folder: %s\n", message->folder);
+    bool is_array = text_starts_with(message->subject, "Slurm Array Summary ");
+    buffer_format(&out, "\n%s%s%s\n", jobs_url, is_array ? "?array=" : "/", message->job);
+    // Without --mail-user, Slurm names the login.
+    if (strchr(message->asked_recipient, '@') && strcasecmp(message->asked_recipient, mail->to) != 0)
+        buffer_format(&out, "\nThe job names %s. Mail goes only to a member's own address.\n",
+                      message->asked_recipient);
+    return buffer_text(&out);
+}
+
+const char *wording_job_mail(Arena *arena, const JobMail *mail, const char *from, const char *public_url) {
+    const char *jobs_url =
+        text_format(arena, "%s/projects/%s/clusters/%s/jobs", public_url, mail->project, mail->cluster);
+    Letter letter = {.id = mail->delivery.public_id, .at = mail->message.at, .from = from};
+    text_list_add(arena, &letter.to, mail->to);
+    if (mail->message.job) {
+        letter.subject = mail->message.subject;
+        letter.body = job_details(arena, mail, jobs_url);
+    } else {
+        letter.at = mail->delivery.created_at;
+        letter.subject = text_format(arena, "Slurm on %s: %s left out", mail->cluster,
+                                     text_count(arena, mail->message.left_out, "message"));
+        letter.body = text_format(arena,
+                                  "%s\n\nYour jobs asked for more mail than is sent: %d messages an hour about one job "
+                                  "or array, %d to one member, and %d from one cluster. Without ARRAY_TASKS in "
+                                  "--mail-type, an array sends one for all its tasks.\n\n%s?user=%s\n",
+                                  letter.subject, JOB_MAIL_OF_A_JOB, JOB_MAIL_OF_A_MEMBER, JOB_MAIL_OF_A_CLUSTER,
+                                  jobs_url, mail->login);
+    }
+    return write_letter(arena, letter);
 }
 
 static const char *slack_escape(Arena *arena, const char *text) {

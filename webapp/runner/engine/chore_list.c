@@ -13,6 +13,7 @@ extern const Chore CHORE_BILLING;
 extern const Chore CHORE_WATCH_CONTROLLERS;
 extern const Chore CHORE_WATCH_ACCOUNTING;
 extern const Chore CHORE_COLLECT_LOGS;
+extern const Chore CHORE_COLLECT_MAIL;
 extern const Chore CHORE_SWEEP_LOGS;
 extern const Chore CHORE_COLLECT_NODES;
 extern const Chore CHORE_START_PROVIDERS;
@@ -47,6 +48,7 @@ const Chore *const CHORES[] = {
     &CHORE_WATCH_CONTROLLERS,
     &CHORE_WATCH_ACCOUNTING,
     &CHORE_COLLECT_LOGS,
+    &CHORE_COLLECT_MAIL,
     &CHORE_SWEEP_LOGS,
     &CHORE_COLLECT_NODES,
     &CHORE_START_PROVIDERS,

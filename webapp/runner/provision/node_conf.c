@@ -99,6 +99,8 @@ static void add_script_lines(Buffer *file, const SlurmConfig *config, bool has_c
         bool is_set = !text_is_empty(config->scripts[i]);
         if (has_checks && text_equal(JOB_SCRIPTS[i].key, "Prolog"))
             buffer_format(file, "%s\n", is_set ? CONF_HEALTH_AND_ADMINS_PROLOG : CONF_HEALTH_PROLOG);
+        else if (has_checks && text_equal(JOB_SCRIPTS[i].key, "Epilog"))
+            buffer_format(file, "%s\n", is_set ? CONF_ADMINS_AND_SCRATCH_EPILOG : CONF_SCRATCH_EPILOG);
         else if (is_set)
             buffer_format(file, "%s=/var/lib/drover/job-scripts/run/%s\n", JOB_SCRIPTS[i].key, JOB_SCRIPTS[i].name);
     }

@@ -37,6 +37,7 @@ static MemberRequest request_of(const Request *request, const MemberValues *valu
                            .public_keys = input_has(request, "public_keys") ? &values->keys : NULL,
                            .sudo = input_has(request, "sudo") ? &values->sudo : NULL,
                            .user = values->user,
+                           .mail = values->mail,
                            .groups = input_has(request, "groups") ? &values->groups : NULL,
                            .uid = values->uid,
                            .home = values->home,

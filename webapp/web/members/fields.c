@@ -10,6 +10,8 @@ static const Field MEMBER_CHANGE_INPUT_FIELDS[] = {
     {"public_keys", IN(MemberValues, keys), .most = MEMBER_KEY_LIMIT},
     {"sudo", IN(MemberValues, sudo)},
     {"user", IN(MemberValues, user), .flags = FIELD_NULLABLE, .about = "The console user to link; null ends the link."},
+    {"mail", IN(MemberValues, mail), .flags = FIELD_NULLABLE, .most = 254,
+     .about = "Where the mail of `--mail-type` goes; null for nowhere."},
     {"groups", IN(MemberValues, groups), .about = "The first is the default Slurm account."},
     {0},
 };
@@ -70,6 +72,9 @@ static const Field MEMBER_ANSWER_FIELDS[] = {
     {"public_keys", IN(Member, keys)},
     {"user", IN(Member, user), .flags = FIELD_NULLABLE},
     {"user_keys", IN(Member, linked_keys), .about = "The linked console user's."},
+    {"mail", IN(Member, mail), .flags = FIELD_NULLABLE},
+    {"mail_error", IN(Member, mail_fault), .flags = FIELD_NULLABLE,
+     .about = "Why the last attempt to send there failed."},
     {"groups", IN(Member, groups)},
     {"access", COMPUTED(FIELD_TEXT), .choices = "active|disabled|removing", .about = "What is wanted."},
     {"state", IN(Member, state), .choices = "applying|ready|disabled|removing|failed"},

@@ -8,6 +8,7 @@ typedef struct {
     TextList keys;
     bool sudo;
     const char *user;
+    const char *mail;
     TextList groups;
     const char *uid;
     const char *home;

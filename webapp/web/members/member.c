@@ -1,4 +1,5 @@
 // The dialogs for one member: Create, Edit, Disable, Remove and Enable.
+#include "base/settings.h"
 #include "model/access/project_role.h"
 #include "model/jobs/job.h"
 #include "model/members/member_change.h"
@@ -11,10 +12,13 @@
 
 // As they were sent, or else the member's. The default group stays first, whatever the order of the check boxes.
 static MemberValues values_of(Request *request, const Member *member) {
-    MemberValues values = {.user = ""};
+    MemberValues values = {.user = "", .mail = ""};
     if (request_is_read(request) && member)
-        return (MemberValues){
-            .keys = member->keys, .sudo = member->sudo, .user = member->user, .groups = member->groups};
+        return (MemberValues){.keys = member->keys,
+                              .sudo = member->sudo,
+                              .user = member->user,
+                              .mail = member->mail,
+                              .groups = member->groups};
     input_read(request, &MEMBER_INPUT, &values);
     TextList ticked = values.groups;
     values.groups = (TextList){0};
@@ -56,6 +60,7 @@ static void send_form(Request *request, const Member *member, const MemberValues
         member_present(request, view_child(view, "member"), member);
     fields_add(request, view, &MEMBER_INPUT, values);
     field_add(request, view, "public_keys", text_join(request->arena, values->keys, "\n"));
+    view_set_flag(view, "has_mail_server", request->ctx->settings->smtp_url != NULL);
     add_users(request, view, values->user);
     add_groups(request, view, values->groups);
     frame_send(request, "console/members/form.cs", view);
@@ -72,6 +77,7 @@ void page_save_member(Request *request) {
                             .public_keys = &values.keys,
                             .sudo = &values.sudo,
                             .user = values.user,
+                            .mail = values.mail,
                             .groups = &values.groups,
                             .uid = values.uid,
                             .home = values.home,

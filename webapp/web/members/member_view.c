@@ -38,6 +38,8 @@ void member_present(Request *request, View *view, const Member *member) {
     view_set(view, "home", member->home);
     view_set_flag(view, "sudo", member->sudo);
     view_set(view, "user", member->user);
+    view_set(view, "mail", member->mail);
+    view_set(view, "mail_fault", member->mail_fault);
     view_set(view, "keys",
              text_count(request->arena, (int64_t)(member->keys.count + member->linked_keys.count), "key"));
     view_set_texts(view, "groups", member->groups);

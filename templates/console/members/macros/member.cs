@@ -16,6 +16,7 @@
 <?cs def:member_access(who) ?>
   <?cs var:who.keys ?><?cs if:?who.sudo ?> <span class="tag">sudo</span><?cs /if ?>
   <?cs if:?who.user ?><small>Linked to <?cs var:who.user ?></small><?cs /if ?>
+  <?cs if:?who.mail ?><small class="long-text">Mail to <?cs var:who.mail ?><?cs if:?who.mail_fault ?> failed. <?cs var:who.mail_fault ?><?cs /if ?></small><?cs /if ?>
 <?cs /def ?>
 
 <?cs def:menu_cell(thing) ?>

@@ -6,4 +6,10 @@ BARRED=75
     . "${0%/*}/rounds.sh"
     ! bars_job || exit "$BARRED"
 )
-(($? != BARRED))
+(($? != BARRED)) || exit
+(
+    # shellcheck source=../scratch/folders.sh
+    . "${0%/*}/../scratch/folders.sh"
+    make_scratch
+)
+exit 0

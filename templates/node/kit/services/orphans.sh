@@ -159,6 +159,7 @@ if [[ -e enabled/slurmd ]]; then
     done
     pause=300
     nap $((RANDOM % $(wc -l <hosts)))
+    kit/scratch/sweep.sh || true
 fi
 if read_queue; then
     end_abandoned_allocations "$jobs"
