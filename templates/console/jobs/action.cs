@@ -8,6 +8,9 @@
 <?cs elif:?job_action.takes_one_part && !?dialog.obstacle ?>
   <p>This is for one part of a heterogeneous job. The other parts are not changed.</p>
 <?cs /if ?>
+<?cs if:?job_action.ends_schedule ?>
+  <?cs call:banner("amber", "triangle-alert", "Cancelling a scrontab entry also ends its later runs: Slurm comments out its lines.") ?>
+<?cs /if ?>
 <?cs if:?hint ?><?cs call:text_field(form.time_limit, "Time limit", "Time limit is required", hint) ?><?cs /if ?>
 <?cs if:?form.whole_array.name ?>
   <label class="choice">

@@ -4,6 +4,8 @@
 . kit/evict.sh
 # shellcheck source=../kit/partitions.sh
 . kit/partitions.sh
+# shellcheck source=../kit/cron.sh
+. kit/cron.sh
 
 partitions=$(<partitions)
 
@@ -17,6 +19,15 @@ refuse_if_reserved() {
         [[ ! $value || ,$partitions, != *,$value,* ]] ||
             die "The reservation ${record#*=} belongs to the partition $value. Delete it, or give it another partition"
     done <<<"$reservations"
+}
+
+# Such a job never leaves the queue, and cannot be moved.
+refuse_if_scheduled() {
+    local jobs found
+    jobs=$(rows_of squeue --all --partition="$partitions" --format='%A %u') || no_answer
+    found=$(awk 'FILENAME == ARGV[1] { cron[$1]; next } $1 in cron { print $1 " of " $2; exit }' <(list_cron_jobs) - <<<"$jobs")
+    [[ ! $found ]] ||
+        die "Job $found is a scrontab entry in a partition that is to go. Have its owner name another partition, or cancel it"
 }
 
 close() {
@@ -71,6 +82,7 @@ has_none() {
 }
 
 refuse_if_reserved
+refuse_if_scheduled
 records=$(records_of partitions) || no_answer
 mkdir -p "$CLOSED"
 for partition in ${partitions//,/ }; do

@@ -3,12 +3,14 @@
 -- Gives a job that asks for no time limit the smallest one that applies. Left to itself, Slurm takes the partition's
 -- default or else the account's maximum, without a look at the other limits, and the job may then never start.
 -- Wherever Slurm's own choice fits, it stands, since Slurm keeps that one up to date while the job waits.
--- It also tells whoever asks for mail that cannot be sent.
+-- It also tells whoever asks for mail that cannot be sent, and marks scrontab's jobs.
 
 -- kit/limits.sh finds such jobs by this AdminComment.
 local AUTOMATIC = 'automatic-time-limit'
 local NONE = math.huge
 local PENDING = 0
+-- squeue has no field for it in most releases. Known to webapp/web/jobs/job.c.
+local CRON = 'scrontab entry'
 local UNREACHED = '/run/drover/mail-unreached'
 
 local function split(text, separator)
@@ -181,6 +183,9 @@ end
 
 function slurm_job_submit(request, partitions)
     warn_of_lost_mail(request)
+    if request.cron_job then
+        request.comment = request.comment or CRON
+    end
     local reservation = slurm.reservations[request.reservation or ''] or {}
     local job = {user = request.user_name or '', account = request.account or request.default_account or '',
                  qos = request.qos or request.default_qos or 'normal',

@@ -32,7 +32,7 @@ may_be_requeued() {
 
 # Slurm keeps a requeued job back until its old credentials have expired. A later time is its owner's, or a schedule's.
 sits_out_requeue_delay() {
-    ((job[EligibleTime] > EPOCHSECONDS && job[EligibleTime] - job[SubmitTime] <= 130)) && [[ $record != *CrontabJob=Yes* ]]
+    ((job[EligibleTime] > EPOCHSECONDS && job[EligibleTime] - job[SubmitTime] <= 130)) && [[ $record != *CronJob=Yes* ]]
 }
 
 # skip_requeue_delay ID. A worker refuses a new credential from the very second in which it revoked the old.

@@ -8,11 +8,13 @@
 #   record RAW_ID STATE SUBMITTED          from accounting, about all the waiting tasks of an array
 #   open WORKER                            Slurm could give it jobs when the queue was saved
 #   placed JOB WORKER                      the restored queue has the job there
+#   cron JOB                               it is a scrontab entry
 # The second is the queue, in the order of ids: NAME RAW_ID STATE SUBMITTED UID PRIORITY IS_BATCH BATCH_HOST RESTARTS
 #
 # It prints a verdict a line:
 #   hold NAME WHY | cancel NAME WHY        a waiting job
 #   withdraw NAME WHY | cancel NAME WHY    one that was running, and whose worker no longer has it
+#   reschedule NAME WHY                    the same for a scrontab entry, which goes on at its next time
 #   pin NAME                               one that was running on a silent worker, and must not be requeued
 #   await NAME                             it has ended, and its worker is waiting to say how
 #   stray JOB WORKER                       it runs there, and the queue does not know
@@ -44,6 +46,9 @@ function note_tasks(name, state, submitted,    parts, count, i, range, task) {
 
 function verdict(what, name, why) {
     sub(/\+.*/, "", name)
+    # Slurm refuses to hold a scrontab entry, or to release one that was requeued and held.
+    if (name in cron && (what == "hold" || what == "pin")) return
+    if (name in cron && what == "withdraw") what = "reschedule"
     if (!(name in judged)) print what, name, why
     judged[name]
 }
@@ -82,6 +87,7 @@ function judge_unnamed(i,    array) {
 FILENAME == ARGV[1] {
     if ($1 == "answered") answered[$2]
     else if ($1 == "open") open[$2]
+    else if ($1 == "cron") cron[$2]
     else if ($1 == "placed") placed[$2, $3]
     else if ($1 == "record") { recorded[$2] = $3; recorded_submit[$2] = $4 + 0 }
     else if ($1 == "step" && NF == 5) {

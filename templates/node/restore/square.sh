@@ -10,6 +10,8 @@
 . kit/saved-state.sh
 # shellcheck source=../kit/strays.sh
 . kit/strays.sh
+# shellcheck source=../kit/cron.sh
+. kit/cron.sh
 # shellcheck source=database.sh
 . database.sh
 
@@ -103,6 +105,7 @@ apply_verdicts() {
     judged hold | for_lists uhold
     judged pin | for_lists update JobId= Requeue=0
     judged cancel | xargs --no-run-if-empty scancel --quiet || true
+    judged reschedule | for_lists requeue
     for job in $(judged withdraw); do
         scontrol requeuehold "$job" || { scancel "$job" && sed -i "s/^withdraw $job /cancel $job /" "$VERDICTS"; }
     done
@@ -168,7 +171,7 @@ if [[ -e has-copy ]]; then
     if [[ -e is-exact ]]; then
         awk '$1 == "step" && $4 == "ended" { print "await", $2 }' evidence >"$VERDICTS"
     else
-        { list_records && list_places && list_open_workers; } >>evidence
+        { list_records && list_places && list_open_workers && list_cron_jobs | sed 's/^/cron /'; } >>evidence
         judge
         apply_verdicts
         save_verdicts

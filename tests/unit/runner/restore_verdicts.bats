@@ -45,6 +45,12 @@ verdicts_are() {
     verdicts_are 'hold 1 started,hold 2 started,hold 3 started,hold 4 started'
 }
 
+@test "a scrontab entry is never held, since Slurm would refuse" {
+    waiting 1 && waiting 2 && running 3 w1 && running 4 w3 && waiting 5
+    known 'cron 1' 'cron 2' 'cron 3' 'cron 4' 'launch 1 1500 5001 w1' 'record 2 CANCELLED 4000' 'open w3'
+    verdicts_are 'cancel 2 cancelled,hold 5 silent,reschedule 3 gone'
+}
+
 @test "an earlier run of a requeued job does not count" {
     waiting 1 1 4990 1
     waiting 2 2 4990 1

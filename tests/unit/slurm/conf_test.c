@@ -116,6 +116,19 @@ static void names_changed_keys_that_can_end_jobs(void **state) {
     assert_string_equal(text_join(ctx->arena, keys, ","), "PreemptMode,PriorityTier");
 }
 
+static void keeps_both_task_prologs_and_reads_back_the_admins(void **state) {
+    Context *ctx = *state;
+    ConfReadback found;
+    const char *merged = conf_merge(ctx->arena, "ClusterName=a\nTaskProlog=/own\n", parsed(ctx, "taskprolog=\"/a b\""));
+    assert_int_equal(parsed(ctx, merged).count, 2);
+    assert_string_equal(conf_find(parsed(ctx, merged), "TaskProlog")->value, "/own");
+    assert_true(conf_read_back(
+        ctx, text_format(ctx->arena, "%s" CONF_SCRATCH_EPILOG "\n\nPartitionName=" PARTITION_MANAGED "\n", merged),
+        &found));
+    assert_int_equal(found.settings.count, 1);
+    assert_string_equal(conf_find(found.settings, "TaskProlog")->value, "/a b");
+}
+
 static void reads_back_the_health_prolog_as_no_line_of_the_admins(void **state) {
     Context *ctx = *state;
     ConfReadback found;
@@ -136,6 +149,7 @@ int main(void) {
         SCRATCH_TEST(restarts_only_for_changed_keys),
         SCRATCH_TEST(names_changed_keys_that_can_end_jobs),
         SCRATCH_TEST(reads_back_the_health_prolog_as_no_line_of_the_admins),
+        SCRATCH_TEST(keeps_both_task_prologs_and_reads_back_the_admins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
