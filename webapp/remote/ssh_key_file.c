@@ -16,12 +16,7 @@ enum {
     HISTORY_LIMIT = 1024 * 1024,
 };
 
-typedef struct {
-    const char *public_key;
-    Bytes private_key;
-} Pair;
-
-static bool read_pair(Context *ctx, const char *path, Pair *pair) {
+static bool read_pair(Context *ctx, const char *path, SshPair *pair) {
     Process derive = {.arguments = ARGUMENTS("ssh-keygen", "-y", "-f", path)};
     if (!process_run(ctx, &derive))
         return false;
@@ -29,19 +24,22 @@ static bool read_pair(Context *ctx, const char *path, Pair *pair) {
     return file_read(ctx, path, KEY_FILE_LIMIT, &pair->private_key);
 }
 
-static bool make_pair(Context *ctx, Pair *pair) {
+bool ssh_pair_make(Context *ctx, const char *type, const char *bits, const char *comment, SshPair *pair) {
     const char *draft = text_format(ctx->arena, "%s.%d", home_path(ctx, KEY_FILE), getpid());
-    bool made = process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C",
-                                                                   "drover-console", "-f", draft)}) &&
+    bool made = process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", type, "-b", bits, "-N", "", "-C", comment, "-f", draft)}) &&
                 read_pair(ctx, draft, pair);
     unlink(draft);
     unlink(text_format(ctx->arena, "%s.pub", draft));
     return made;
 }
 
+static bool make_pair(Context *ctx, SshPair *pair) {
+    return ssh_pair_make(ctx, "ed25519", "256", "drover-console", pair);
+}
+
 // A new key is kept only if there is still none. So two processes that race here end up with the same pair.
 static bool store_first_pair(Context *ctx, const char *path) {
-    Pair pair;
+    SshPair pair;
     return (file_exists(path) || (make_pair(ctx, &pair) && file_write_once(ctx, path, pair.private_key, 0600))) &&
            read_pair(ctx, path, &pair) && console_key_store(ctx, pair.public_key, pair.private_key);
 }
@@ -58,7 +56,7 @@ static bool keep_successor(Context *ctx, const char *stored) {
     Context quiet = {.arena = ctx->arena};
     TextList history = text_split(ctx->arena, content_of(ctx, HISTORY_FILE, HISTORY_LIMIT), '\n');
     int place = text_index(stored, history.items, history.count);
-    Pair own;
+    SshPair own;
     if (place < 0 || !read_pair(&quiet, home_path(ctx, KEY_FILE), &own) ||
         text_index(own.public_key, history.items, history.count) <= place)
         return true;
@@ -100,7 +98,7 @@ const char *ssh_old_key_file(Context *ctx) {
 
 bool ssh_key_replace(Context *ctx) {
     const char *present = ssh_console_key(ctx);
-    Pair next;
+    SshPair next;
     if (!present || !make_pair(ctx, &next))
         return false;
     const char *history =

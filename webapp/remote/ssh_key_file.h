@@ -3,6 +3,14 @@
 
 #include "base/context.h"
 
+typedef struct {
+    const char *public_key;
+    Bytes private_key; // followed by a NUL
+} SshPair;
+
+// A new pair for any use, of a type and size as ssh-keygen names them. No file of it stays.
+bool ssh_pair_make(Context *ctx, const char *type, const char *bits, const char *comment, SshPair *pair);
+
 // The public half, as one line. It brings the files in line with the pairs in Postgres. Where there is no pair yet, the
 // file's becomes it, or a new one. So does the file's where a restore has brought back a pair that it has replaced.
 const char *ssh_console_key(Context *ctx);

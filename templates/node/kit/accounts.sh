@@ -7,20 +7,18 @@
 #   groups   NAME GID LOGIN,LOGIN...
 #   limits   NAME SHARE GPUS JOBS MINUTES, each as VALUE@TIME: -1 is no limit, and TIME is when an admin set it, or 0
 #   earlier  LOGIN DEFAULT_ACCOUNT OPEN_ACCOUNT,OPEN_ACCOUNT...: what Drover set before the controller kept notes of it
-#   keys     LOGIN KEY, and `mounts`, on the login node
+#   keys     LOGIN KEY
+#   mounts   on the login node
 # A member is faulty where an earlier script has reported a fault. What they have is then left as it is.
 # shellcheck source=slurm.sh
 . "${BASH_SOURCE[0]%/*}/slurm.sh"
-# shellcheck source=sessions.sh
-. "${BASH_SOURCE[0]%/*}/sessions.sh"
+# shellcheck source=member-ssh.sh
+. "${BASH_SOURCE[0]%/*}/member-ssh.sh"
 
 MADE=$STATE/members
 SUDOERS_FILE=/etc/sudoers.d/drover-members
 SU_SERVICES=(/etc/pam.d/su /etc/pam.d/su-l)
 MEMBERS_SSHD_FILE=/etc/ssh/sshd_config.d/01-drover-members.conf
-# Where sshd looks beside the home: on a registered machine, or else on a local node.
-MEMBER_KEYS=/etc/ssh/drover_keys
-[[ -d $MEMBER_KEYS ]] || MEMBER_KEYS=/etc/ssh/drover/console_keys
 
 # fault NAME WHY: for the console to show. It does not fail the script.
 fault() {
@@ -81,6 +79,31 @@ shut_login() {
     end_sessions "$2" "$spare"
 }
 
+# shut_worker LOGIN: their jobs go on, and with those what they have detached inside them.
+shut_worker() {
+    [[ ! -e $MEMBER_KEYS/$1 ]] || rm "$MEMBER_KEYS/$1"
+    end_logins "$1"
+}
+
+# For a step that has the members' files. On a worker, a member who may log in has a file of keys, even an empty one.
+member_ssh_set_up() {
+    local login uid access logins=()
+    local -A keys=()
+    [[ -e node-keys ]] || return 0
+    if [[ -e workers-key ]]; then
+        read_member_keys
+        while read -r login uid access _; do
+            is_made users "$login" "$uid" || continue
+            logins+=("$login")
+            if [[ $access == active || $access == faulty ]]; then put_member_keys "$login"; else shut_worker "$login"; fi
+        done <members
+        open_worker "${logins[@]}"
+    fi
+    link_host_key
+    trust_nodes
+    [[ ! -e prefix ]] || { put prefix "$STATE/ssh/prefix" && put_hosts; }
+}
+
 # A scrontab entry is one job that is requeued for ever, which no limit on submitting stops. Its lines are commented out
 # as Slurm does it after scancel, so nothing is lost, and a run that is under way goes on.
 stop_scrontab() {
@@ -133,5 +156,6 @@ accounts_remove_all() {
         remove_block "$service"
     done
     rm -f "$SUDOERS_FILE" "$MEMBERS_SSHD_FILE"
+    member_ssh_remove
     accounts_remove_others nobody
 }

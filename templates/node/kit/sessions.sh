@@ -1,7 +1,25 @@
 # shellcheck shell=bash
-# Ending what people have open on the login node.
+# Ending what people have open over SSH.
 # shellcheck source=common.sh
 . "${BASH_SOURCE[0]%/*}/common.sh"
+
+# Where sshd looks beside the home: on a registered machine, or else on a local node.
+MEMBER_KEYS=/etc/ssh/drover_keys
+[[ -d $MEMBER_KEYS ]] || MEMBER_KEYS=/etc/ssh/drover/console_keys
+JOB_SSH=/run/drover/ssh
+# A session on a worker, and all that it starts, carries a mark in a limit that Linux ignores and Slurm does not pass on
+# to new jobs. Its first digit says who opened it, and the rest is the process that waits for it in the job.
+# shellcheck disable=SC2034 # for job-ssh.sh
+BY_PERSON=1 BY_JOB=2
+
+mark_of() {
+    printf %09d "$1"
+}
+
+# marked_processes PATTERN /proc/PID/limits...
+marked_processes() {
+    { grep -lsE "^Max file locks +$1 " "${@:2}" /dev/null || true; } | cut -d / -f 3
+}
 
 # families_of PID...: those processes and their descendants, a root shell under sudo included.
 families_of() {
@@ -70,6 +88,15 @@ end_sessions() {
     ((${#pids[@]})) || return 0
     hang_up "${pids[@]}"
     wait_until 10 killed_processes "$1" "${2:-}"
+}
+
+# end_logins LOGIN: on a worker. A connection from another worker may carry a rank of a job, and stays.
+end_logins() {
+    local pids
+    [[ -d $JOB_SSH ]] || return 0
+    # shellcheck disable=SC2046 # numbers
+    mapfile -t pids < <(families_of $(marked_processes "${BY_PERSON}[0-9]{9}" $(pgrep --uid "$1" ^sshd | sed 's|.*|/proc/&/limits|')))
+    hang_up "${pids[@]}"
 }
 
 print_accepted_logins() {

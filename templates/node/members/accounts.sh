@@ -1,5 +1,5 @@
 #!/bin/bash
-# Gives the node the members' accounts, groups and sudo rights, and the login node their keys.
+# Gives the node the members' accounts, groups and sudo rights, their keys, and their way to workers.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
 # shellcheck source=../kit/accounts.sh
@@ -9,14 +9,11 @@ declare -A wanted=() uids=() gids=() homes=() expiries=() in_group=() keys=() pr
 sudoers=() allowed=()
 
 read_wanted() {
-    local name id key
+    local name id
     while read -r name id _; do
         wanted[$name]=$id
     done < <(cat members groups)
-    [[ -e keys ]] || return 0
-    while read -r name key; do
-        keys[$name]+=$key$'\n'
-    done <keys
+    read_member_keys
 }
 
 read_node() {
@@ -116,8 +113,7 @@ close_account() {
 }
 
 open_account() {
-    printf '%s' "${keys[$1]:-}" >key-file
-    put key-file "$MEMBER_KEYS/$1"
+    put_member_keys "$1"
     [[ ! ${expiries[$1]:-} ]] || attempt "$1" usermod --expiredate '' "$1" || true
     allowed+=("$1")
 }
@@ -214,6 +210,7 @@ set_up_members
 set_up_groups
 set_up_sudo
 admit_members
+member_ssh_set_up
 if [[ -e earlier-logins ]]; then
     stop_scrontabs
     await_new_groups

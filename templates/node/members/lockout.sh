@@ -1,5 +1,5 @@
 #!/bin/bash
-# On the login node: shuts ways in, and ends the sessions that they opened. It runs beside any other script.
+# On the login node and on workers: shuts ways in, and ends the sessions that they opened. It runs beside any other script.
 #   lockouts  ID account|sudo|key LOGIN UID first|again cancel|- KEY|-
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
@@ -60,12 +60,13 @@ shut_sudo() {
     elif [[ $2 == again ]]; then
         return
     fi
-    disconnect "$1"
+    if [[ -e is-worker ]]; then end_logins "$1"; else disconnect "$1"; fi
 }
 
 # shut_account LOGIN UID cancel|-
 shut_account() {
     is_made users "$1" "$2" && [[ $(id -u "$1" 2>/dev/null) == "$2" ]] || return 0
+    [[ ! -e is-worker ]] || { shut_worker "$1" && return; }
     [[ $(getent shadow "$1" | cut -d : -f 8) ]] || usermod --expiredate 1970-01-02 "$1"
     shut_login "$@" || die "Some processes of $1 do not end"
     timed+=("$1")

@@ -91,6 +91,13 @@ LockoutList lockouts_due(Context *ctx) {
                          PARAMS(DB_BOOL(local_host_is_here(ctx))));
 }
 
+TextList lockout_silent_nodes(Context *ctx, Id cluster_id) {
+    return db_texts(ctx,
+                    "select n.name from nodes n join node_readings r on r.node_id = n.id"
+                    " where n.cluster_id = $1 and n.released_at is null and r.fault is not null",
+                    PARAMS(DB_INT(cluster_id)));
+}
+
 // An admin may have let the member in again while the script ran. Another pass then opens what it has shut.
 bool lockout_record_done(Context *ctx, const Lockout *lockout, const char *outcome) {
     DbParams id = PARAMS(DB_INT(lockout->id));

@@ -1,4 +1,4 @@
-// The end of a way in, on its way to a login node.
+// The end of a way in, on its way to a login node and its workers.
 //
 // An operation would wait for its cluster's turn, and could fail. A lockout does neither: a chore sends it beside
 // whatever else goes on, and again until the node has it. It only ever takes away, so it needs no fence.
@@ -46,6 +46,9 @@ LockoutList lockouts_on_their_way(Context *ctx, Id project_id);
 
 // For the runner, by cluster. It first drops those whose way in has been given back, or whose cluster has ended.
 LockoutList lockouts_due(Context *ctx);
+
+// The names of the cluster's nodes that did not answer when they were last asked.
+TextList lockout_silent_nodes(Context *ctx, Id cluster_id);
 
 // `outcome` is for the audit log.
 bool lockout_record_done(Context *ctx, const Lockout *lockout, const char *outcome);

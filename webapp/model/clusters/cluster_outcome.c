@@ -41,6 +41,7 @@ static bool end(Context *ctx, Id id, ClusterStatus status) {
     db_run(ctx, "update nodes set released_at = now(), ssh_route = null where cluster_id = $1 and released_at is null",
            PARAMS(DB_INT(id)));
     db_run(ctx, "delete from login_host_keys where cluster_id = $1", PARAMS(DB_INT(id)));
+    db_run(ctx, "delete from workers_host_keys where cluster_id = $1", PARAMS(DB_INT(id)));
     addresses_end_cluster(ctx, id);
     controller_copy_delete(ctx, id);
     cluster_set_status(ctx, id, status);

@@ -5,6 +5,8 @@
 #include "model/nodes/node_kit.h"
 #include "remote/step_script.h"
 #include "runner/engine/chores.h"
+#include "runner/provision/member_ssh.h"
+#include "runner/provision/members.h"
 
 enum {
     STEP_SECONDS = 120
@@ -21,7 +23,10 @@ static bool update_kit(Run *run) {
     Script script = step_script(run, "steps/kit.sh", STEP_SECONDS);
     TextList outdated = node_kit_outdated(ctx, run->blueprint->cluster->id);
     ScriptCalls calls = script_calls(ctx->arena, nodes_named(ctx->arena, run->blueprint->nodes, outdated));
-    if (!step_log_expect_nodes(ctx, run->place, calls.count) || !script_run(ctx, &script, calls, record, run))
+    FOR_EACH (call, calls)
+        if (call->node->roles & NODE_LOGIN)
+            banner_add(ctx, run->blueprint, &call->files);
+    if (!members_add_files(run, &script, calls) || !step_log_expect_nodes(ctx, run->place, calls.count) || !script_run(ctx, &script, calls, record, run))
         return false;
     TextList silent = {0};
     FOR_EACH (call, calls) {

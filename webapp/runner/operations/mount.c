@@ -4,6 +4,7 @@
 #include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/provision/folders.h"
+#include "runner/provision/member_ssh.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -32,11 +33,15 @@ static bool put_on(Run *run, const ClusterMount *change) {
     run->blueprint = wanted;
     if (text_equal(change->mount.volume.source.type, "lustre") && !rewrite_firewalls(run))
         return false;
-    return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present");
+    return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present") && banner_update(run, wanted->mounts);
 }
 
 static bool take_off(Run *run, const ClusterMount *change) {
-    return provider_of(run->blueprint)->detach_volume(run, change);
+    MountList staying = {0};
+    FOR_EACH (mount, run->blueprint->mounts)
+        if (!text_equal(mount->path, change->mount.path))
+            *LIST_PUSH(run->ctx->arena, &staying) = *mount;
+    return provider_of(run->blueprint)->detach_volume(run, change) && banner_update(run, staying);
 }
 
 // Records the mount or unmount in one transaction with the step's success. A crash or Cancel between the two would

@@ -8,6 +8,7 @@
 #include "model/members/unix_id.h"
 #include "remote/step_script.h"
 #include "runner/provision/folders.h"
+#include "runner/provision/member_ssh.h"
 
 enum {
     STEP_SECONDS = 300,
@@ -104,21 +105,38 @@ static void add_controller_files(const Pass *pass, Buffer *files) {
     bundle_add_lines(files, "earlier", earlier);
 }
 
-static void add_login_files(const Pass *pass, Buffer *files) {
+static void add_keys(const Pass *pass, Buffer *files) {
     Arena *arena = pass->run->ctx->arena;
     TextList keys = {0};
-    TextList mounts = {0};
     FOR_EACH (member, pass->members) {
         for (size_t k = 0; k < member->keys.count; k++)
             text_list_format(arena, &keys, "%s %s", member->login, member->keys.items[k]);
         FOR_EACH_TEXT (linked_key, member->linked_keys)
             text_list_format(arena, &keys, "%s %s", member->login, linked_key);
     }
-    FOR_EACH (mount, pass->run->blueprint->mounts)
-        text_list_add(arena, &mounts, mount->path);
     bundle_add_lines(files, "keys", keys);
+}
+
+static void add_login_files(const Pass *pass, Buffer *files) {
+    TextList mounts = {0};
+    FOR_EACH (mount, pass->run->blueprint->mounts)
+        text_list_add(pass->run->ctx->arena, &mounts, mount->path);
     bundle_add_lines(files, "mounts", mounts);
     bundle_add_flag(files, "is-login", true);
+}
+
+static bool add_shared_files(const Pass *pass, Script *script, ScriptCalls calls) {
+    add_roster(pass, &script->files);
+    add_keys(pass, &script->files);
+    return member_ssh_add_files(pass->run->ctx, pass->run->blueprint, calls);
+}
+
+bool members_add_files(Run *run, Script *script, ScriptCalls calls) {
+    Pass pass = {.run = run, .cluster_id = run->blueprint->cluster->id};
+    if (!roster_is_used(run->ctx, pass.cluster_id))
+        return !failed(run->ctx);
+    read_roster(&pass);
+    return add_shared_files(&pass, script, calls);
 }
 
 static void read_fault(Arena *arena, const ScriptCall *call, const char *name, const char **fault) {
@@ -167,7 +185,6 @@ static ScriptCalls run_on(Pass *pass, unsigned roles, const char *path) {
     }
     Script script = step_script(pass->run, path, STEP_SECONDS);
     script.output_limit = REPORT_LIMIT;
-    add_roster(pass, &script.files);
     ScriptCalls calls = script_calls(ctx->arena, chosen);
     for (size_t i = 0; i < calls.count; i++) {
         if (calls.items[i].node->roles & NODE_LOGIN)
@@ -175,7 +192,7 @@ static ScriptCalls run_on(Pass *pass, unsigned roles, const char *path) {
         if (calls.items[i].node->roles & NODE_CONTROLLER)
             add_controller_files(pass, &calls.items[i].files);
     }
-    if (!script_run(ctx, &script, calls, record_output, pass))
+    if (!add_shared_files(pass, &script, calls) || !script_run(ctx, &script, calls, record_output, pass))
         return (ScriptCalls){0};
     FOR_EACH (call, calls) {
         if (call->outcome == SCRIPT_SUCCEEDED) {

@@ -4,6 +4,7 @@
 #include "providers/providers.h"
 #include "remote/ssh.h"
 #include "remote/step_script.h"
+#include "runner/provision/member_ssh.h"
 #include "runner/provision/node_conf.h"
 
 enum {
@@ -23,6 +24,7 @@ static bool tell(Run *run, NodeList nodes, unsigned needed) {
     Context *ctx = run->ctx;
     Script script = step_script(run, "steps/peers.sh", STEP_SECONDS);
     bundle_add_template(ctx, &script.files, "hosts", node_conf_cluster(ctx, run->blueprint));
+    member_ssh_add_node_keys(ctx, run->blueprint, &script.files);
     View *closed = node_conf_firewall(ctx, run->blueprint, false);
     View *opened = node_conf_firewall(ctx, run->blueprint, true);
     ScriptCalls calls = script_calls(ctx->arena, nodes);

@@ -20,6 +20,18 @@
     <?cs each:other = others ?><?cs call:command(other.id, other.label, other.command) ?><?cs /each ?>
     <p class="hint">At the first login, check that SSH shows this host key:<br>
       <code id="connect-fingerprint"><?cs call:or_dash(fingerprint) ?></code></p>
+    <div class="field">
+      <p class="caption">For VS Code, scp and rsync, add this to <code>~/.ssh/config</code></p>
+      <div class="copy-row lines">
+        <pre id="connect-config" tabindex="0"><code><?cs var:ssh_config ?></code></pre>
+        <?cs call:copy_button("connect-config", "the lines for ssh_config") ?>
+      </div>
+    </div>
+    <?cs if:?own.workers_fingerprint ?>
+      <p class="hint">With it, <code>ssh <?cs var:cluster.name ?>-worker-1</code> reaches that worker while you have a job
+        there. Every worker shows this host key:<br>
+        <code id="connect-workers-fingerprint"><?cs var:own.workers_fingerprint ?></code></p>
+    <?cs /if ?>
     <h2 class="divider">Then, on the login node</h2>
     <?cs call:command("connect-sinfo", "List partitions and the state of their nodes", "sinfo") ?>
     <?cs call:command("connect-nodes", "Show every node in detail", "scontrol show nodes") ?>
