@@ -2,6 +2,7 @@
 # One cluster on virtual machines, for what needs a kernel of its own. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
+load ../support/worker_ssh
 
 setup_file() {
     start_lab
@@ -126,6 +127,36 @@ run_tasks() {
         assert_lacks "$result" 'holds 65536 KiB'
         assert_contains "$result" 'Out Of Memory'
     done
+}
+
+@test "an SSH session is held to its job's CPU, GPU and memory, and all that it started ends with the job" {
+    local SSH_MEMBER=researcher job held result
+    copy_ssh_config
+    assert_refused 'You have no job running on worker-1' jump worker-1
+    hold_job '--nodelist=worker-1 --cpus-per-task=1 --gpus=1 --mem=64M'
+    result=$(jump worker-1 '/sets/taskset --cpu-list 0,1 cat /proc/self/status; cat /proc/self/cgroup; echo "GPUs: $CUDA_VISIBLE_DEVICES."')
+    assert_equal "$(grep -cP '^Cpus_allowed_list:\t[01]$' <<<"$result")" 1
+    assert_contains "$result" /step_0/user/
+    assert_contains "$result" 'GPUs: 0.'
+    assert_equal "$(hop worker-1 'LC_ALL=C cat /dev/nvidia0 /dev/nvidia1 2>&1 || true')" \
+        $'cat: /dev/nvidia0: No such device or address\ncat: /dev/nvidia1: Operation not permitted'
+
+    result=$(jump worker-1 'text=$(cat /proc/self/status); text=$text$text; kib=2
+        while [ $kib -lt 65536 ]; do text=$text$text; kib=$((kib * 2)); echo "holds $kib KiB"; done') || true
+    assert_contains "$result" 'holds 4096 KiB'
+    assert_lacks "$result" 'holds 65536 KiB'
+    state_is "$job" RUNNING
+    cancel_job "$job"
+
+    # Nothing of this job runs on the worker before the login.
+    job=$(at_login 'salloc --no-shell --nodelist=worker-2 --mem=100M 2>&1' | grep -oP 'Granted job allocation \K[0-9]+')
+    jump worker-2 "$LEAVE_BEHIND"
+    held=$(wait_until 60 as_root worker-2 'pgrep -f ^left-behind')
+    assert_contains "$(as_root worker-2 "cat /proc/$held/cgroup")" /step_0/user/
+    refute as_root worker-2 'systemctl is-active --quiet user@1500.service'
+    cancel_job "$job"
+    wait_until 60 as_root worker-2 "test ! -d /proc/$held"
+    assert_refused 'You have no job running on worker-2' hop worker-2
 }
 
 @test "MPI and RDMA pass the firewall between the workers, and others do not" {

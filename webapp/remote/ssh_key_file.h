@@ -1,6 +1,7 @@
 // The console's private key as the file that ssh needs, in the runner's own folder.
 #pragma once
 
+#include "base/buffer.h"
 #include "base/context.h"
 
 typedef struct {

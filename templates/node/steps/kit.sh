@@ -20,6 +20,8 @@ require_room
 keep_partitions
 install_kit
 [[ ! -d $MADE/users ]] || let_root_enter_accounts
+[[ ! -e banner ]] || put banner "$BANNER_FILE"
+member_ssh_set_up
 service_ensure orphans
 if [[ -e $STATE/enabled/slurmd || -e $STATE/enabled/health ]]; then
     : >"$STATE/outdated/health"

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/members
+load ../../support/worker_ssh
 
 export MEMBERS_CLUSTER=team
 TAB=/projects/default/clusters/team
@@ -176,6 +177,21 @@ test_job_is_charged_to() {
     on_login team sacctmgr -i modify user "$second" set MaxTRES=gres/gpu=-1 MaxWall=-1
     assert_equal "$(on_node team worker-2 getent passwd | grep researcher)" "$(on_node team login getent passwd | grep researcher)"
     assert_equal "$(as_member researcher9 'srun --nodelist=worker-2 id -un')" researcher9
+}
+
+@test "a member reaches the worker of their job alone, from the login node and through ProxyJump, until the job ends" {
+    local SSH_MEMBER=researcher9 job
+    copy_ssh_config
+    hold_job '--nodelist=worker-2 --gpus=2'
+    assert_equal "$(hop worker-2 'echo $SLURM_JOB_ID $CUDA_VISIBLE_DEVICES')" "$job 0,1"
+    assert_refused 'You have no job running on worker-1' jump worker-1
+    scp -F "$(laptop_config)" "$BATS_TEST_FILENAME" team-worker-2:copied
+    jump worker-2 "$LEAVE_BEHIND; cat copied" | cmp - "$BATS_TEST_FILENAME"
+    wait_until 20 on_node team worker-2 pgrep --full ^left-behind
+    cancel_job "$job"
+    wait_until 20 refute on_node team worker-2 pgrep --full ^left-behind
+    assert_contains "$(at_login -tt <<<exit)" 'Volume   /shared (shared)'
+    assert_contains "$(at_login -tt <<<exit)" 'Console  http://'
 }
 
 @test "a node that fails keeps nobody out, is named, and gets the member once it works again" {

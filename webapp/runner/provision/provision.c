@@ -17,6 +17,7 @@
 #include "runner/provision/host_keys.h"
 #include "runner/provision/job_defaults.h"
 #include "runner/provision/login_addresses.h"
+#include "runner/provision/member_ssh.h"
 #include "runner/provision/node_conf.h"
 #include "runner/provision/peers.h"
 #include "runner/provision/releases.h"
@@ -148,6 +149,7 @@ bool provision_login(Run *run) {
         return false;
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
     provision_add_root_keys(run, &script);
+    banner_add(ctx, blueprint, &script.files);
     if (!(blueprint->login.items->roles & NODE_CONTROLLER))
         step_script_delivers(&script, (NodePart){.name = PART_SLURM_CONF});
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
