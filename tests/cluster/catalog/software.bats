@@ -1,0 +1,129 @@
+#!/usr/bin/env bats
+# What people get beside Slurm: the default image's tools and modules, further packages, and the NeMo family. Debian's
+# mirror is a stand-in, and so is NeMo's container, in a registry on the login node. The tests build on each other.
+# shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
+load ../../support/all
+load ../../support/members
+load ../../support/registry
+
+export MEMBERS_CLUSTER=lab
+PAGE=/projects/default/clusters/lab
+NEMO=v1-nemo26.06-slurm24.11-debian13
+EXAMPLE=/shared/examples/$NEMO.sbatch
+
+setup_file() {
+    "$checkout/tests/support/stand-in-mirror" "$BATS_FILE_TMPDIR/mirror"
+    APT_CONFIG=$BATS_FILE_TMPDIR/mirror/apt.conf start_console
+    api PATCH "/api/v1/images/$NEMO" "{\"containers\": [\"nemo-26-06=$(registry_address)/nvidia/nemo:26.06\"]}"
+    assert_code 200
+    add_key
+    sign_in
+}
+teardown_file() { remove_console; }
+teardown() { show_console_log; }
+
+newest_operation() {
+    sql "select max(id) from operations where kind = '$1' and cluster_id = $(cluster_id "${2:-lab}")"
+}
+
+# assert_not_installed PACKAGES MESSAGE
+assert_not_installed() {
+    members_api POST /actions/install-packages "$(jq -nc --arg packages "$1" '$ARGS.named')"
+    wait_for_operation "$(json .operation)" failed
+    assert_contains "$(json .error)" "$2"
+}
+
+# batch_output SBATCH_OPTION...: of the member's job.sh, submitted by a command that gets no login shell.
+batch_output() {
+    as_member ada "sbatch --quiet --wait --output=job.out $* job.sh; cat job.out"
+}
+
+@test "a bad name, and a version that has no volume to cache on, are refused" {
+    api POST /api/v1/volumes '{"name": "corpus", "site": "local", "kind": "dataset", "projects": ["default"]}'
+    assert_code 201
+    api POST /clusters "$(cluster_json lab '{"image": "'$NEMO'", "packages": "hello --purge",
+        "volumes": [{"name": "corpus", "mount_path": "/data"}]}')"
+    assert_code 422
+    assert_contains "$(json '.errors[] | select(.field == "packages").message')" --purge
+    assert_contains "$(json '.errors[] | select(.field == "volumes").message')" "$NEMO needs a read-write volume"
+    for containers in '["nemo"]' '["../x=a/b"]' '["x=/etc/shadow"]' '["x=a/b", "x=a/c"]'; do
+        api PATCH "/api/v1/images/$NEMO" "{\"containers\": $containers}"
+        assert_code 422
+    done
+}
+
+@test "an unknown package fails the creation by name, and Retry takes the corrected list" {
+    submit_cluster lab '{"image": "'$NEMO'", "packages": "Hello,\r\nhelo lib.+"}'
+    wait_for_operation "$operation" failed
+    assert_contains "$(json .error)" 'Debian trixie has no package named helo, lib.+'
+    open_form "$PAGE/actions/retry"
+    assert_contains "$body" 'hello, helo, lib.+</textarea>'
+    submit_form "$PAGE/actions/retry" 'packages=hello, jq'
+    assert_code 303
+    wait_for_status lab Running
+    assert_json '[.packages, .partly_applied]' '[["hello","jq"],[]]'
+    assert_equal "$(on_login lab 'hello; srun --nodes=2 hello' | xargs)" 'greeting greeting greeting'
+    assert_equal "$(on_node lab controller hello)" greeting
+    browse "$PAGE/details"
+    assert_contains "$(page_text)" 'hello, jq'
+    members_api GET /clone
+    assert_json .request.packages '["hello","jq"]'
+}
+
+@test "a container that cannot be fetched leaves the cluster running, and is retried" {
+    wait_for_operation "$(newest_operation cache-image)" failed
+    assert_equal "$(cluster_status lab)" Running
+    on_login lab 'mkdir -p /tmp/tree/opt/tools && install /dev/stdin /tmp/tree/opt/tools/python' <<'END'
+#!/bin/sh
+echo "stand-in on $SLURMD_NODENAME in $PWD, image $FROM_IMAGE: $1 $2 $3 $4"
+END
+    on_login lab 'bash -s /tmp/tiny.tar' <"$checkout/tests/support/make-image.sh"
+    start_registry lab
+    trust_registry lab
+    push_image lab oci:/tmp/layout:tiny nvidia/nemo:26.06
+    api POST "/operations/$(newest_operation cache-image)/retry"
+    wait_for_operation "$(newest_operation cache-image)"
+    members_api GET /containers
+    assert_contains "$body" /shared/containers/nemo-26-06
+}
+
+@test "a member has the tools, a venv, and the team's modules in every bash" {
+    add_member ada
+    as_member ada 'type git curl rsync tmux vim nano htop jq cc c++ make && python3 -m venv env && env/bin/pip --version'
+    refute as_member ada 'touch /shared/modulefiles/own.lua'
+    on_login lab 'mkdir /shared/modulefiles/team && cat >/shared/modulefiles/team/1.lua' <<<'setenv("TEAM", "loaded")'
+    assert_equal "$(as_member ada 'module load team && echo $TEAM' 2>&1)" loaded
+    assert_equal "$(as_member ada 'env -i HOME=$HOME bash -l' <<<'ml team && echo $TEAM' 2>&1)" loaded
+    as_member ada 'cat >job.sh' <<<$'#!/bin/bash -eu\nmodule load team\necho "$TEAM $-"'
+    assert_equal "$(batch_output)" 'loaded ehuB'
+    assert_equal "$(batch_output --export=NONE)" 'loaded ehuB'
+}
+
+@test "a member runs the example in the container on two nodes" {
+    answer_is '' .example "$EXAMPLE"
+    local home
+    home=$(as_member ada pwd)
+    assert_equal "$(as_member ada "sbatch --quiet --wait $EXAMPLE; sort nemo-*.out")" "$(printf \
+        "stand-in on %s in $home, image yes: -m torch.distributed.run --nnodes=2 --nproc-per-node=1\n" worker-{1,2})"
+}
+
+@test "further packages neither remove nor change Slurm, and the list can be corrected" {
+    assert_not_installed 'hello rival' 'would remove slurmd'
+    assert_not_installed 'hello needs-newer-slurm' 'would bring slurm-client, a part of Slurm'
+    answer_is '' '.partly_applied[].summary' 'controller, login, worker-1, worker-2: without needs-newer-slurm.'
+    apply POST /actions/install-packages '{"packages": ["hello", "other"]}'
+    answer_is '' .partly_applied '[]'
+    assert_equal "$(on_login lab 'srun --nodes=2 other' | xargs)" 'other other'
+    assert_equal "$(find "$DROVER_HOME/fetched-packages" -type f)$(on_node lab worker-1 ls /var/lib/drover/debs)" ''
+}
+
+@test "a new worker gets the packages, and a changed example stays" {
+    on_login lab "echo '# ours' >>$EXAMPLE"
+    apply POST /nodes/worker-2/replace '{}'
+    assert_equal "$(on_node lab worker-2 hello)" greeting
+    create_cluster second '{"image": "'$NEMO'", "workers": 1}'
+    assert_equal "$(on_login second "tail -n 1 $EXAMPLE")" '# ours'
+    # The second cluster has no registry.
+    wait_for_operation "$(newest_operation cache-image second)"
+    assert_answers_match_openapi
+}
