@@ -2,10 +2,11 @@
 # Sets up the container runtimes that the node has. Lines of the form "name: value" are read by the console.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
-# shellcheck source=cache.sh
-. cache.sh
+# shellcheck source=../kit/containers/cache.sh
+. kit/containers/cache.sh
+# shellcheck source=../kit/containers/plugin.sh
+. kit/containers/plugin.sh
 
-HEADING='# Drover writes this file; changes to it are lost.'
 PYXIS_FILE=/etc/slurm/plugstack.conf.d/drover-pyxis.conf
 SCRATCH=$STATE/containers
 
@@ -13,9 +14,13 @@ has() {
     command -v "$1" >/dev/null
 }
 
+has_enroot() {
+    has enroot && [[ $(readlink "$(command -v enroot)") != "$STATE"/* ]]
+}
+
 # Workers fetch it from the controller, whose step applies it.
 configure_slurm() {
-    [[ ! -e only-works ]] && differs oci.conf /etc/slurm/oci.conf || return 0
+    [[ ! -e is-worker || -e is-head ]] && differs oci.conf /etc/slurm/oci.conf || return 0
     [[ ! -e $STATE/enabled/slurmctld ]] || : >"$STATE/outdated/configuration"
     put oci.conf /etc/slurm/oci.conf
 }
@@ -30,7 +35,7 @@ configure_enroot() {
         shared=$(<volume)/containers/.enroot
     fi
     cat >enroot.conf <<END
-$HEADING
+$PLUGIN_HEADING
 ENROOT_RUNTIME_PATH $SCRATCH/runtime-\$(id -u)
 ENROOT_DATA_PATH $SCRATCH/data-\$(id -u)
 ENROOT_CACHE_PATH \$([ -d $shared ] && echo $shared || echo $SCRATCH)/group-\$(id -g)
@@ -41,11 +46,10 @@ END
 
 # A required plugin that does not load breaks every srun, and slurmd. So Slurm first tries it in a configuration aside.
 try_pyxis() {
-    local help release
-    printf '%s\n' "$HEADING" "required $1 runtime_path=$STATE/pyxis" >pyxis.conf
-    printf '%s\n' ClusterName=trial SlurmctldHost=localhost "PlugStackConfig=$PWD/pyxis.conf" >trial.conf
-    help=$(SLURM_CONF=$PWD/trial.conf timeout 20 srun --help 2>&1) && [[ $help == *--container-image* ]] && return
-    head -n 5 <<<"$help"
+    local release line="required $1 runtime_path=$STATE/pyxis"
+    printf '%s\n' "$PLUGIN_HEADING" "$line" >pyxis.conf
+    plugin_loads "$line" && return
+    printf '%s\n' ClusterName=trial SlurmctldHost=localhost >trial.conf
     release=$(SLURM_CONF=$PWD/trial.conf sinfo --version) || true
     echo "fault: Pyxis does not load in Slurm ${release##* }, and is left off. Build it against that release"
     return 1
@@ -53,15 +57,25 @@ try_pyxis() {
 
 configure_pyxis() {
     local plugins=(/usr/lib/*/slurm/spank_pyxis[.]so /usr/{,local/}lib/slurm/spank_pyxis[.]so) enroot=''
-    if has enroot && configure_enroot; then
+    ((${#plugins[@]} == 0)) && [[ ! -e /usr/bin/enroot ]] || remove_enroot_command
+    if has_enroot && configure_enroot; then
         enroot=$(enroot version) && echo "enroot: $enroot"
     fi
     if ((${#plugins[@]} == 0)); then
         [[ ! $enroot ]] || echo 'fault: Enroot is installed, but Pyxis is not'
         return 1
     fi
-    has enroot || echo 'fault: Pyxis is installed, but Enroot is not'
+    has_enroot || echo 'fault: Pyxis is installed, but Enroot is not'
     [[ $enroot ]] && try_pyxis "${plugins[0]}" && echo 'pyxis: yes'
+}
+
+configure_plugin() {
+    if [[ ! -e is-too-old ]] && { [[ -e $PLUGIN/line || -d plugin ]] || { has crun && plugin_can_be_built; }; }; then
+        plugin_switch_on && echo 'plugin: yes' && return
+        plugin_switch_off
+    fi
+    [[ ! -e is-offered ]] || die "The cluster's jobs may use --container-image, and this node has no plugin for it that \
+loads. Its image version needs gcc, libc6-dev, and the header of its Slurm (libslurm-dev or slurm-smd-dev)"
 }
 
 configure_slurm
@@ -70,9 +84,16 @@ if has crun && has python3 && [[ $(crun --version) =~ [0-9][0-9.]* ]]; then
 fi
 ! has skopeo || ! has umoci || echo 'importer: yes'
 ! has nvidia-container-cli || echo 'toolkit: yes'
-if ! configure_pyxis || [[ -e withholds-pyxis ]]; then
+if configure_pyxis; then
+    plugin_switch_off
+    # Pyxis cannot be told to wait, so it stays off the login node until then.
+    if [[ -e withholds && ! -e is-worker ]]; then
+        rm -f "$PYXIS_FILE"
+    else
+        install -d -m 755 "$STATE/pyxis"
+        put pyxis.conf "$PYXIS_FILE"
+    fi
+elif [[ -e runs-srun ]]; then
     [[ ! -e $PYXIS_FILE ]] || rm "$PYXIS_FILE"
-elif [[ ! -e awaits-workers ]]; then
-    install -d -m 755 "$STATE/pyxis"
-    put pyxis.conf "$PYXIS_FILE"
+    configure_plugin
 fi

@@ -3,8 +3,8 @@
 # under /run, so an import that a reboot cut short starts again. Lines of the form "name: value" are read by the console.
 # shellcheck source=../kit/common.sh
 . kit/common.sh
-# shellcheck source=cache.sh
-. cache.sh
+# shellcheck source=../kit/containers/cache.sh
+. kit/containers/cache.sh
 
 job=/run/drover/imports/$(<draft)
 draft=$(<volume)/containers/$(<draft)
@@ -15,7 +15,7 @@ has_ended() {
 
 start() {
     install -d -m 700 "$job"
-    cp --parents name source volume draft cache.sh kit/squash.sh importer.sh "$job/"
+    cp --parents name source volume draft kit/containers/{cache,unpack}.sh kit/squash.sh importer.sh "$job/"
     echo fetching >"$job/phase"
     : >"$job/wanted"
     (cd "$job" && exec 8>lock && flock 8 && exec setsid --fork bash importer.sh) >"$job/log" 2>&1

@@ -78,7 +78,7 @@ put_plugin_script() {
 # sync_changes EPOCH: writes to disk what steps have changed since then, so that a power cut undoes none that has
 # succeeded. Syncing whole file systems would also wait for all that jobs have written. Slurm and MariaDB see to their own.
 sync_changes() {
-    find /etc /root/.ssh "$STATE" -xdev -type d -regex "$STATE/\(mariadb.*\|slurmctld\|slurmd/spool\|mirror\|scratch\)" -prune -o \
+    find /etc /root/.ssh "$STATE" -xdev -type d -regex "$STATE/\(mariadb.*\|slurmctld\|slurmd/spool\|layers\|mirror\|scratch\)" -prune -o \
         -type f,d -newerct "@$(($1 - 1))" -exec sync {} + 2>/dev/null || true
 }
 

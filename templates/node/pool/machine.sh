@@ -2,7 +2,7 @@
 # What Drover adds to a registered machine outside its own folders, for both adding and removing it.
 
 PACKAGED_UNITS=(munge.service slurmctld.service slurmd.service slurmdbd.service)
-SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology,oci,plugstack.conf.d/drover-pyxis}.conf
+SLURM_FILES=(/etc/slurm/{slurm,slurmdbd,gres,cgroup,topology,oci,plugstack.conf.d/drover-{pyxis,containers}}.conf
     /etc/slurm/{job_submit,cli_filter}.lua
     /etc/enroot/{enroot.conf.d/drover.conf,hooks.d/60-drover.sh})
 LIMITS_FILE=/etc/security/limits.d/drover.conf

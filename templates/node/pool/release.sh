@@ -17,6 +17,8 @@
 . pool/tenants.sh
 # shellcheck source=leftovers.sh
 . pool/leftovers.sh
+# shellcheck source=../kit/containers/plugin.sh
+. kit/containers/plugin.sh
 
 UNIT_FILES=(/etc/systemd/system/{drover@,drover-boot}.service)
 OWN_FOLDERS=("$LOGS" /run/drover /run/drover-checks /run/drover-mariadb)
@@ -82,6 +84,7 @@ remove_files() {
     for path in "${SLURM_FILES[@]}" "$LIMITS_FILE" "$UNATTENDED_FILE" "$PLUGSTACK_FILE"; do
         ! is_written_by_drover "$path" || rm "$path"
     done
+    remove_enroot_command
     restore_hosts
     rm -f /run/drover-*.cursor
     if [[ -e $STATE/cluster ]]; then

@@ -6,7 +6,10 @@
 . kit/gpus.sh
 # shellcheck source=../kit/modules.sh
 . kit/modules.sh
+# shellcheck source=../kit/containers/plugin.sh
+. kit/containers/plugin.sh
 
+[[ ! -d plugin ]] || plugin_switch_on || die "The plugin for containers does not load"
 if [[ ! -e $STATE/enabled/slurmd ]]; then
     cp -r slurmd "$STATE/"
 else

@@ -8,6 +8,8 @@
 . kit/slurmctld.sh
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
+# shellcheck source=../kit/containers/plugin.sh
+. kit/containers/plugin.sh
 
 # The slurm.conf of 0.1.0 lacks this line, without which the reconfigure after a crash drops root's partitions.
 keep_partitions() {
@@ -19,6 +21,7 @@ keep_partitions() {
 require_room
 keep_partitions
 install_kit
+plugin_mend || die "The plugin for containers could not be built"
 [[ ! -d $MADE/users ]] || let_root_enter_accounts
 [[ ! -e banner ]] || put banner "$BANNER_FILE"
 member_ssh_set_up

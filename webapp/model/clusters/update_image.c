@@ -8,6 +8,7 @@
 #include "model/clusters/mpi.h"
 #include "model/clusters/provisioning.h"
 #include "model/containers/container_image.h"
+#include "model/containers/container_runtime.h"
 #include "model/containers/image_containers.h"
 #include "model/nodes/node_change.h"
 #include "slurm/release.h"
@@ -75,8 +76,12 @@ const char *update_image_obstacle(Context *ctx, const Cluster *cluster, const Im
         return obstacle;
     if (image_volume_need(ctx->arena, image) && !container_mounts(ctx, cluster->id).count)
         return image_volume_need(ctx->arena, image);
-    if (!slurm_release_is_before(ctx->arena, present_slurm(ctx, cluster), coming_slurm(ctx, cluster, image)) &&
-        is_downgrade(ctx, cluster, image))
+    bool has_newer_slurm =
+        slurm_release_is_before(ctx->arena, present_slurm(ctx, cluster), coming_slurm(ctx, cluster, image));
+    obstacle = has_newer_slurm ? container_plugin_obstacle(ctx, cluster, image) : NULL;
+    if (obstacle)
+        return obstacle;
+    if (!has_newer_slurm && is_downgrade(ctx, cluster, image))
         return text_format(ctx->arena, "That would be a downgrade: %s is older than %s", image->name, present->name);
     if (text_equal(image->release, present->release) || !provisioning_is_on_pool(ctx, cluster->id))
         return NULL;

@@ -78,8 +78,9 @@ MountList container_mounts(Context *ctx, Id cluster_id) {
     return writable;
 }
 
-const char *container_image_command(Arena *arena, const ContainerImage *image) {
-    return text_format(arena, "srun --container=%s --pty /bin/sh", image->path);
+const char *container_image_command(Arena *arena, const ContainerImage *image, bool by_name) {
+    return text_format(arena, "srun --container%s=%s --pty /bin/sh", by_name ? "-image" : "",
+                       by_name ? image->name : image->path);
 }
 
 const char *container_cache_obstacle(Context *ctx, const Cluster *cluster) {

@@ -62,7 +62,7 @@ const char *container_example_path(Context *ctx, const Cluster *cluster);
 bool container_reference_check(Context *ctx, const char *field, const char *reference);
 
 // The srun line that opens a shell in it.
-const char *container_image_command(Arena *arena, const ContainerImage *image);
+const char *container_image_command(Arena *arena, const ContainerImage *image, bool by_name);
 
 // Why no image can be cached just now, as a sentence; NULL where one can.
 const char *container_cache_obstacle(Context *ctx, const Cluster *cluster);

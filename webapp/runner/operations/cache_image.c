@@ -31,7 +31,6 @@ static const ScriptCall *call_importer(Run *run, bool stops) {
         return NULL;
     }
     Script script = step_script(run, "containers/import.sh", LOOK_SECONDS);
-    bundle_add_shipped(ctx, &script.files, "cache.sh", "containers/cache.sh");
     bundle_add_shipped(ctx, &script.files, "importer.sh", "containers/importer.sh");
     bundle_add_value(&script.files, "name", "%s", json_get_text(run->parameters, "name"));
     bundle_add_value(&script.files, "source", "%s", json_get_text(run->parameters, "source"));

@@ -14,6 +14,7 @@
 #include "providers/providers.h"
 #include "remote/step_script.h"
 #include "runner/checks/verdicts.h"
+#include "runner/provision/containers.h"
 #include "runner/provision/host_keys.h"
 #include "runner/provision/job_defaults.h"
 #include "runner/provision/login_addresses.h"
@@ -204,7 +205,7 @@ bool provision_join(Run *run) {
         bundle_add_value(&call->files, "slurmd/definition", "%s",
                          node_conf_definition(run->ctx, blueprint, call->node));
     }
-    return step_script_run(run, &script, calls);
+    return containers_add_for_join(run, &script) && step_script_run(run, &script, calls);
 }
 
 // A few, in case Slurm refuses the first for a reason of their own.

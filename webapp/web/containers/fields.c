@@ -15,7 +15,8 @@ static const Field CONTAINER_INPUT_FIELDS[] = {
 const Shape CONTAINER_INPUT = {INPUT(NULL, ContainerImageRequest), .fields = CONTAINER_INPUT_FIELDS};
 
 static void complete_container(Request *request, const void *item, json_t *answer) {
-    JSON_SET(answer, "{ss}", "command", container_image_command(request->arena, item));
+    bool takes_names = container_runtimes_take_names(request->ctx, request->cluster->id);
+    JSON_SET(answer, "{ss}", "command", container_image_command(request->arena, item, takes_names));
 }
 
 static const Field CONTAINER_ANSWER_FIELDS[] = {
@@ -47,7 +48,9 @@ static const Field RUNTIMES_ANSWER_FIELDS[] = {
     {"known", IN(ContainerRuntimes, known), .about = "False until a node has reported."},
     {"crun", IN(ContainerRuntimes, crun), .flags = FIELD_NULLABLE, .about = "Its version."},
     {"enroot", IN(ContainerRuntimes, enroot), .flags = FIELD_NULLABLE, .about = "Its version."},
-    {"pyxis", IN(ContainerRuntimes, has_pyxis), .about = "`srun --container-image` works."},
+    {"pyxis", IN(ContainerRuntimes, has_pyxis), .about = "Pyxis serves `srun --container-image`."},
+    {"container_image", IN(ContainerRuntimes, serves_images),
+     .about = "`srun --container-image` works, through Pyxis or Drover's own plugin."},
     {"nvidia_toolkit", COMPUTED(FIELD_FLAG), .flags = FIELD_NULLABLE, .about = "Null without real GPUs."},
     {"warnings", COMPUTED(FIELD_TEXTS)},
     {"cache_obstacle", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE, .about = "Why no image can be cached just now."},

@@ -19,7 +19,8 @@ void runtimes_add(Request *request, View *view) {
     view_set(runtimes, "crun", found.crun);
     view_set_flag(runtimes, "refused", container_support(request->ctx, cluster) == CONTAINERS_REFUSED);
     view_set(runtimes, "enroot", found.has_pyxis ? found.enroot : NULL);
-    view_set_flag(runtimes, "needs_toolkit", container_needs_toolkit(request->ctx, cluster));
+    view_set_flag(runtimes, "serves_images", found.serves_images);
+    view_set_flag(runtimes, "needs_toolkit", found.has_pyxis && container_needs_toolkit(request->ctx, cluster));
     view_set_flag(runtimes, "has_toolkit", found.has_toolkit);
     view_set_texts(runtimes, "warnings", container_runtime_warnings(request->ctx, cluster, &found));
 }
@@ -34,12 +35,13 @@ static const Column COLUMNS[] = {
 
 static void add_images(Request *request, View *view, bool may_change) {
     ContainerImageList images = container_images(request->ctx, request->cluster->id);
+    bool takes_names = container_runtimes_take_names(request->ctx, request->cluster->id);
     FOR_EACH (image, images) {
         View *row = view_append(view, "images");
         view_format(row, "id", "image-%" PRId64, image->id);
         view_set(row, "name", image->name);
         view_set(row, "source", image->source);
-        view_set(row, "command", container_image_command(request->arena, image));
+        view_set(row, "command", container_image_command(request->arena, image, takes_names));
         view_set(row, "size", size_text(request->arena, image->size_bytes));
         view_set_time(row, "cached_at", image->cached_at);
         if (may_change)

@@ -10,14 +10,15 @@
         else ?><?cs call:lacking("Not installed") ?><?cs /if ?></dd>
     </div>
     <div>
-      <dt>Enroot and Pyxis</dt>
-      <dd><?cs if:?runtimes.enroot ?>Enroot <?cs var:runtimes.enroot ?> <small><code>srun --container-image</code></small><?cs
-        else ?><?cs call:lacking("Not available") ?> <small>An operator adds their packages to an image version</small><?cs /if ?></dd>
+      <dt>Pyxis's Options</dt>
+      <dd><?cs if:?runtimes.serves_images ?><?cs if:?runtimes.enroot ?>Pyxis, with Enroot <?cs var:runtimes.enroot ?><?cs
+        else ?>Drover's plugin<?cs /if ?> <small><code>srun --container-image</code></small><?cs
+        else ?><?cs call:lacking("Not available") ?><?cs /if ?></dd>
     </div>
     <?cs if:?runtimes.needs_toolkit ?>
       <div>
         <dt>NVIDIA Container Toolkit</dt>
-        <dd><?cs if:?runtimes.has_toolkit ?>Installed <small>Drover's use of it is untested on real GPUs</small><?cs
+        <dd><?cs if:?runtimes.has_toolkit ?>Installed<?cs
           else ?><?cs call:lacking("Missing") ?><?cs /if ?></dd>
       </div>
     <?cs /if ?>

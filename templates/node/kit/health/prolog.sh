@@ -4,6 +4,9 @@ BARRED=75
 (
     # shellcheck source=rounds.sh
     . "${0%/*}/rounds.sh"
+    # shellcheck source=../containers/plugin.sh
+    . "${0%/*}/../containers/plugin.sh"
+    plugin_mend || { bar_for_plugin; exit "$BARRED"; }
     ! bars_job || exit "$BARRED"
 )
 (($? != BARRED)) || exit

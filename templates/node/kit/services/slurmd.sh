@@ -9,6 +9,8 @@
 . /var/lib/drover/kit/gpus.sh
 # shellcheck source=../dead-steps.sh
 . /var/lib/drover/kit/dead-steps.sh
+# shellcheck source=../containers/plugin.sh
+. /var/lib/drover/kit/containers/plugin.sh
 log_as slurmd
 
 REBOOTED='Node unexpectedly rebooted'
@@ -128,6 +130,7 @@ fi
 until [[ ! -s slurmd/slices ]] || link_slices; do
     nap 10
 done
+plugin_mend || die "The plugin for containers could not be built"
 started=$EPOCHSECONDS
 if [[ -e slurmd/has-run || -e $GPU_FAULT ]]; then
     { wait_for_late_gpus && return_after_boot; } &

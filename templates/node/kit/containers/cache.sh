@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The folder that holds a volume's container images.
-# shellcheck source=../kit/squash.sh
+# shellcheck source=../squash.sh
 . kit/squash.sh
 
 # cache_enter VOLUME: makes the folder if need be, and changes into it. Root writes there, so it must be nobody else's.
