@@ -31,6 +31,8 @@ insert into ssh_keys (project_id, owner_id, name, public_key, fingerprint)
 insert into security_groups (project_id, name, description) select project_id, prefix || 'group', prefix || 'text' from owners;
 insert into security_rules (group_id, protocol, first_port, last_port, source)
     select id, 'tcp', 80, 80, '192.0.2.0/24' from security_groups join owners using (project_id);
+insert into registries (project_id, address, plain_http, changed_at)
+    select project_id, prefix || 'registry.example', true, now() from owners;
 insert into volumes (site_id, name, kind, owner_id) select site_id, prefix || 'volume', 'sfs', project_id from owners;
 insert into volume_grants (project_id, volume_id) select owner_id, id from volumes where owner_id is not null;
 insert into private_clusters (project_id, plan_id, name, nodes, hourly_price, created_at)
@@ -103,6 +105,7 @@ select json_agg(things) from (
         where cluster_id is not null
     union all select 'incidents', id, cause from incidents
     union all select 'containers', id, name from container_images
+    union all select 'registries', id, address from registries
     union all select 'tasks', id, script from tasks
     union all select 'jobs', id::bigint, name from live_jobs
     union all select 'members', id, login from members

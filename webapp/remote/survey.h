@@ -3,6 +3,7 @@
 //
 // Each line is "NAME: VALUE", and a file's content is in base64. The first gives the number of those that follow.
 //   every node   fence, release, slurm, pmix, mpirun, setup and debs (as SHA-256), "script NAME"; or only `elsewhere`
+//                registries, where it has some
 //   a worker     name, hostname, hardware, lifecycle, addresses, gpu_numbers
 //   login        members (LOGIN:UID:open|closed|missing:sudo|-:HOME ...), groups (NAME:GID:LOGIN,LOGIN ...),
 //                "keys LOGIN", root_keys, volumes, firewall

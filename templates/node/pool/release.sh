@@ -9,6 +9,8 @@
 . kit/accounts.sh
 # shellcheck source=../kit/scratch/folders.sh
 . kit/scratch/folders.sh
+# shellcheck source=../kit/registries.sh
+. kit/registries.sh
 # shellcheck source=machine.sh
 . pool/machine.sh
 # shellcheck source=access.sh
@@ -86,6 +88,7 @@ remove_files() {
     done
     remove_enroot_command
     restore_hosts
+    remove_registry_transport
     rm -f /run/drover-*.cursor
     if [[ -e $STATE/cluster ]]; then
         [[ ! -e $PLUGSTACK_FILE ]] || edit_in_place "$PLUGSTACK_FILE" 's/^ (include .*[*])/\1/'

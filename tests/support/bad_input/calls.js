@@ -72,6 +72,8 @@ export const CALLS = {
   'POST ~/security-groups': { body: { name: 'new', description: 'Text' }, made: { name: 'spare' } },
   'POST ~/security-groups/{group}/rules': { body: { protocol: 'tcp', ports: '80', source: '192.0.2.0/24' }, made: { ports: '81' } },
   'PATCH ~/security-groups/{group}/rules/{id}': { body: { source: '192.0.2.7' } },
+  'POST ~/registries': { body: { address: 'new.invalid', username: 'robot', password: 'token' }, made: { address: 'spare.invalid' } },
+  'PATCH ~/registries/{id}': { body: { username: 'robot' } },
   'POST ~/addresses': { body: { site: 'local' } },
   'POST ~/alert-channels': { body: { name: 'new', kind: 'webhook', url: `${HOOKS}/` } },
   'PATCH ~/alert-channels/{channel}': { body: { url: `${HOOKS}/` } },

@@ -1,5 +1,6 @@
 #include "model/clusters/gap.h"
 
+#include "model/containers/registry_delivery.h"
 #include "model/nodes/node_part.h"
 #include "model/operations/operation.h"
 #include "slurm/hostlist.h"
@@ -96,6 +97,9 @@ static const Part PARTS[] = {
 
     {"peers", "Workers' names and addresses", "select name, null, null from n where missed_peers_at is not null",
      "not told of the last change", "peers " SETS_UP, NULL, FOLLOWS, NULL},
+
+    {"registries", "Registries", "select n.name, null, null from n, c where " LACKS_REGISTRIES,
+     "may lack the last change", "registries " SETS_UP, NULL, FOLLOWS, NULL},
 
     {"kit", "Drover's scripts", "select name, null, null from n where kit_is_outdated",
      "those of an earlier release", "kit", NULL, FOLLOWS, NULL},

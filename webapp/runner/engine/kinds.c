@@ -34,6 +34,7 @@ extern const Kind KIND_DELETE;
 extern const Kind KIND_UPDATE_IMAGE;
 extern const Kind KIND_RECONFIGURE;
 extern const Kind KIND_RECOVER;
+extern const Kind KIND_REGISTRIES;
 
 // clang-format off
 static const Kind *const KINDS[] = {
@@ -67,6 +68,7 @@ static const Kind *const KINDS[] = {
     &KIND_UPDATE_IMAGE,
     &KIND_RECONFIGURE,
     &KIND_RECOVER,
+    &KIND_REGISTRIES,
 };
 // clang-format on
 

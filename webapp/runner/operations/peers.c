@@ -2,6 +2,7 @@
 // queues it by itself when they answer.
 #include "runner/provision/peers.h"
 #include "model/clusters/catch_up.h"
+#include "model/containers/registry_delivery.h"
 #include "model/network/firewall.h"
 #include "model/nodes/node_change.h"
 #include "model/slurm_config/config_history.h"
@@ -46,7 +47,8 @@ const Kind KIND_PEERS = {
 };
 
 static bool follow_up(Context *ctx) {
-    return firewall_follow_sites(ctx) && workers_follow_up_peers(ctx) && catch_up_queue(ctx);
+    return firewall_follow_sites(ctx) && workers_follow_up_peers(ctx) && catch_up_queue(ctx) &&
+           registries_follow_up(ctx);
 }
 
 const Chore CHORE_PEERS = {"drover-peers", follow_up, 5 * SECOND_MS};

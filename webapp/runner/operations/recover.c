@@ -1,6 +1,7 @@
 // After a restore: makes a cluster's record say what its nodes have. It changes no node. What it cannot adopt fails the
 // operation, and until a retry succeeds or an admin gives that up, the cluster takes no change.
 #include "db/db.h"
+#include "model/containers/registry_delivery.h"
 #include "model/access/audit.h"
 #include "model/installation/recovery.h"
 #include "model/members/roster.h"
@@ -9,6 +10,7 @@
 #include "runner/restore/found_settings.h"
 
 enum {
+    MARK_LIMIT = 64,
     OBSTACLE_LIMIT = 12
 };
 
@@ -76,6 +78,17 @@ static bool has_come_up(Arena *arena, const Cluster *cluster, const RollCall *ro
     return cluster->status == STATUS_RUNNING || (roll->controller && survey_text(arena, roll->controller, "admitted"));
 }
 
+// Entries cannot be adopted, since no password is read back. A node with others than the backup's then gets those.
+static void note_registries(Context *ctx, Id cluster_id, const RollCall *roll) {
+    NodeList nodes = nodes_of_cluster(ctx, cluster_id);
+    FOR_EACH (answer, roll->answers) {
+        const Node *node = node_named(nodes, text_or(survey_text(ctx->arena, *answer, "name"), (*answer)->node->name));
+        const char *mark = script_reported_text(ctx->arena, *answer, "registries", MARK_LIMIT);
+        if (node)
+            node_part_confirm(ctx, node->id, (NodePart){PART_REGISTRIES, mark});
+    }
+}
+
 static bool compare(Run *run) {
     Context *ctx = run->ctx;
     const Cluster *cluster = run->blueprint->cluster;
@@ -97,6 +110,7 @@ static bool compare(Run *run) {
     if (!roll_call_workers(run, &adoption, &roll))
         return false;
     adopt_workers(ctx, &adoption, roll.arrivals, roll.gone);
+    note_registries(ctx, cluster->id, &roll);
     bool is_newer = was_changed(ctx->arena, &roll, &check);
     if (is_newer)
         adopt_settings(run, &adoption, &roll, &check);

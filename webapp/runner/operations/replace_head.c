@@ -211,6 +211,7 @@ static bool omits_for_controller(Context *ctx, Id cluster_id, const Step *step) 
     {"acquire", "Acquire it", acquire}, \
     {"install", "Install the image", provision_install}, \
     {"prepare", "Set up names, firewall and munge", prepare}, \
+    {"registries", "Add the project's registries", registries_install}, \
     {"accounts", "Add the members' accounts", members_add_accounts}, \
     {"volumes", "Mount the volumes", mount_volumes}, \
     {"containers", "Set up containers", configure_containers}

@@ -1,5 +1,6 @@
 #include "runner/provision/provision_steps.h"
 
+#include "model/containers/registry_delivery.h"
 #include "model/members/roster.h"
 #include "providers/providers.h"
 
@@ -14,6 +15,8 @@ bool provision_omits(Context *ctx, Id cluster_id, const Step *step) {
         return !roster_is_used(ctx, cluster_id);
     if (software_omits(ctx, cluster_id, step))
         return true;
+    if (step->perform == registries_install)
+        return !registries_are_used(ctx, cluster_id);
     const Cluster *cluster = is_providers(step) ? cluster_get(ctx, cluster_id) : NULL;
     const Plan *plan = cluster ? plan_get(ctx, cluster->plan_id) : NULL;
     return plan && !provider_step(provider_named(plan->provider), step->name);

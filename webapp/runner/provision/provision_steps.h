@@ -7,6 +7,7 @@
 #include "runner/provision/lifecycle.h"
 #include "runner/provision/members.h"
 #include "runner/provision/provision.h"
+#include "runner/provision/registries.h"
 #include "runner/provision/software.h"
 
 // Rows for a Kind's steps.
@@ -16,6 +17,7 @@
     {"acquire", "Acquire machines", provision_acquire}, \
     {"install", "Install the image", provision_install}, \
     {"prepare", "Set up names, firewall and munge", provision_prepare}, \
+    {"registries", "Add the project's registries", registries_install}, \
     {"accounts", "Add the members' accounts", members_add_accounts}, \
     {"volumes", "Mount the volumes", provision_mount}, \
     {"scripts", "Install the prologs and epilogs", configure_install_scripts}, \

@@ -3,6 +3,6 @@
 
 #include "model/kit/shape.h"
 
-extern const Shape CONTAINER_INPUT;
+extern const Shape CONTAINER_INPUT, REGISTRY_INPUT, REGISTRY_CHANGE;
 
-extern const Shape CONTAINER_ANSWER, RUNTIMES_ANSWER;
+extern const Shape CONTAINER_ANSWER, RUNTIMES_ANSWER, REGISTRY_ANSWER;

@@ -71,6 +71,7 @@ void page_show_containers(Request *request) {
     add_imports(request, view);
     table_add_columns(request, view, COLUMNS, COUNT_OF(COLUMNS), NULL);
     view_set(view, "details_url", url_in_cluster(request, "/details"));
+    view_set(view, "registries_url", url_in_project(request, "/registries"));
     view_set(view, "cache_url", is_admin ? url_in_cluster(request, "/containers/new") : NULL);
     view_set(view, "obstacle", container_cache_obstacle(request->ctx, request->cluster));
     view_set(view, "tab_manual", "/docs/containers");

@@ -20,6 +20,7 @@ static const NavInfo NAVIGATION[NAV_NONE] = {
     [NAV_SSH_KEYS] = {"RESOURCES", "SSH Keys", "key-round", "/ssh-keys", ROLE_VIEWER,
                       "/docs/getting-started#2-have-an-ssh-key"},
     [NAV_VOLUMES] = {"RESOURCES", "Volumes", "hard-drive", "/volumes", ROLE_VIEWER, "/docs/volumes"},
+    [NAV_REGISTRIES] = {"RESOURCES", "Registries", "container", "/registries", ROLE_VIEWER, "/docs/registries"},
     [NAV_SECURITY_GROUPS] = {"RESOURCES", "Security Groups", "shield", "/security-groups", ROLE_VIEWER,
                              "/docs/security-groups"},
     [NAV_ADDRESSES] = {"RESOURCES", "Addresses", "globe", "/addresses", ROLE_VIEWER, "/docs/network"},
