@@ -4,6 +4,7 @@
 #include "model/containers/registry.h"
 #include "model/containers/registry_delivery.h"
 #include "model/kit/sealed.h"
+#include "model/nodes/node_change.h"
 #include "remote/step_script.h"
 
 enum {
