@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/members
+load ../../support/registry
 
 export MEMBERS_CLUSTER=box
 PAGE=/projects/default/clusters/box/containers
@@ -89,16 +90,18 @@ volume_is_healthy() {
 }
 
 @test "a download shows its progress, lets other operations pass, and leaves nothing when it is cancelled" {
-    on_login box 'cat >/tmp/registry.py && touch /tmp/hold && python3 /tmp/registry.py </dev/null &>/dev/null &&
-        printf "%s\n" "[[registry]]" "location = \"127.0.0.1:5000\"" "insecure = true" >/etc/containers/registries.conf.d/test.conf' \
-        <"$checkout/tests/support/registry.py"
-    cache pulled docker://127.0.0.1:5000/tiny:1
+    start_registry box robot:sesame
+    push_image box oci:/tmp/layout:tiny tiny:1
+    api POST /registries '{"address": "login:5000", "username": "robot", "password": "sesame", "plain_http": true}'
+    assert_code 201
+    signal_registry box STOP
+    cache pulled docker://login:5000/tiny:1
     assert_code 202
     local import
     import=$(json .operation)
     sign_in
     wait_until 60 page_has 'written so far'
-    cache pulled 127.0.0.1:5000/tiny:1
+    cache pulled login:5000/tiny:1
     assert_json .operation "$import"
     apply POST /containers '{"name": "tiny", "source": "/shared/tiny.tar"}'
     api POST "/operations/$import/cancel" '{}'
@@ -106,15 +109,15 @@ volume_is_healthy() {
     assert_cache_holds tiny
     refute on_node box login pgrep skopeo
 
-    on_node box login rm /tmp/hold
-    apply POST /containers '{"name": "pulled", "source": "127.0.0.1:5000/tiny:1", "volume": "shared"}'
+    signal_registry box CONT
+    apply POST /containers '{"name": "pulled", "source": "login:5000/tiny:1", "volume": "shared"}'
     assert_equal "$(on_login box 'srun --container=/shared/containers/pulled cat /etc/release')" tiny
 }
 
 @test "bad sources are refused or fail with their cause, and a user's folder is left alone" {
     assert_refused bad 'tiny; touch /tmp/x' 'Invalid reference'
     assert_refused bad --help 'Invalid reference'
-    assert_refused bad 'researcher1:secret@127.0.0.1:5000/tiny' 'Leave credentials out'
+    assert_refused bad 'researcher1:secret@login:5000/tiny' 'Leave credentials out'
     assert_refused bad /shared/../etc/passwd "must be on one of the cluster's volumes"
     assert_refused ../bad /shared/tiny.tar lowercase
     assert_refused tiny /shared/other.tar 'taken by /shared/tiny.tar'
