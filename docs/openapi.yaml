@@ -2282,6 +2282,121 @@ paths:
             application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
         "204": {description: No Content}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/registries:
+    get:
+      operationId: listRegistries
+      summary: List the project's container registries
+      tags: [Containers]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/offset'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: array, items: {$ref: '#/components/schemas/Registry'}}
+                  total: {type: integer}
+                  next: {type: [string, "null"]}
+                required: [items, total, next]
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: addRegistry
+      summary: Store a registry's credentials, or how to reach it
+      description: An operation brings it to each live cluster. Every member's jobs can then pull what the credentials can.
+      tags: [Containers]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                address:
+                  type: string
+                  maxLength: 255
+                  description: '`host[:port][/path]`, or a URL. Docker Hub''s other names become `docker.io`.'
+                username: {type: [string, "null"], maxLength: 255, description: Null removes the credentials.}
+                password: {type: string, maxLength: 16384, description: Or a token. It is never shown again.}
+                ca_certificate: {type: [string, "null"], maxLength: 32768, description: 'One or more, in PEM format.'}
+                plain_http: {type: boolean, description: 'Nodes may use HTTP, and accept any certificate.'}
+              required: [address]
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Registry'}]
+                properties: {dry_run: {const: true}}
+                required: [dry_run]
+        "201":
+          description: Created
+          content: {application/json: {schema: {$ref: '#/components/schemas/Registry'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/registries/{id}:
+    get:
+      operationId: getRegistry
+      summary: Read a registry
+      tags: [Containers]
+      parameters: [{$ref: '#/components/parameters/project'}, {$ref: '#/components/parameters/id'}]
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Registry'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      operationId: changeRegistry
+      summary: Change a registry
+      description: What is left out stays as it is.
+      tags: [Containers]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                username: {type: [string, "null"], maxLength: 255, description: Null removes the credentials.}
+                password: {type: string, maxLength: 16384, description: Or a token. It is never shown again.}
+                ca_certificate: {type: [string, "null"], maxLength: 32768, description: 'One or more, in PEM format.'}
+                plain_http: {type: boolean, description: 'Nodes may use HTTP, and accept any certificate.'}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema: {allOf: [{$ref: '#/components/schemas/Registry'}], properties: {dry_run: {const: true}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeRegistry
+      summary: Remove a registry from the project and its clusters
+      tags: [Containers]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json: {schema: {type: object, properties: {dry_run: {const: true}}, required: [dry_run]}}
+        "204": {description: No Content}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects/{project}/clusters/{cluster}/jobs:
     get:
       operationId: listJobs
@@ -5023,6 +5138,10 @@ paths:
                   type: boolean
                   default: false
                   description: Runs the script also on the nodes where it has succeeded.
+                packages:
+                  type: [array, string]
+                  items: {type: string}
+                  description: Up to 100 Debian packages for every node, beyond the image's. Commas, spaces and line ends all separate names. It replaces the cluster's list, which stays if this is left out.
                 slurm: {$ref: '#/components/schemas/SlurmTexts'}
                 preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
@@ -5113,6 +5232,47 @@ paths:
                   description: For jobs in the way. `now` requeues those that can be requeued, and cancels the rest.
                 preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
               required: [image]
+      responses:
+        "200":
+          description: A dry run. Nothing has changed.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, dry_run: {const: true}}
+                required: [preview, dry_run]
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: '#/components/schemas/Cluster'}]
+                properties: {preview: {$ref: '#/components/schemas/ChangePreview'}, operation: {type: integer}}
+                required: [preview, operation]
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects/{project}/clusters/{cluster}/actions/install-packages:
+    post:
+      operationId: installPackages
+      summary: Change the further packages, and install them on every node
+      tags: [Clusters]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/preview'}
+      - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                packages:
+                  type: [array, string]
+                  items: {type: string}
+                  description: Up to 100 Debian packages for every node, beyond the image's. Commas, spaces and line ends all separate names. It replaces the cluster's list, which stays if this is left out.
+                preview: {type: [string, object], description: 'What the dry run answered as `preview`, or its `id`.'}
       responses:
         "200":
           description: A dry run. Nothing has changed.
@@ -6388,6 +6548,13 @@ components:
         setup_script:
           type: [string, "null"]
           description: Runs as root after the packages are installed, and must be safe to repeat. Up to 64 KiB.
+        containers:
+          type: [array, "null"]
+          items: {type: string}
+          description: Up to 5 container images that a cluster caches on its volume once it is running, each as NAME=REFERENCE.
+        example:
+          type: [string, "null"]
+          description: A batch script for the folder examples on that volume, where every member can read it. Up to 64 KiB.
         untested: {type: boolean, description: Nobody has run it yet. It is marked so wherever it shows.}
         opt_in:
           type: boolean
@@ -6573,9 +6740,11 @@ components:
           - addresses
           - mounts
           - members
+          - packages
           - lifecycle-script
           - peers
           - kit
+          - registries
         state: {type: string, enum: [Partly applied, Partly updated]}
         wanted: {type: [string, "null"]}
         nodes:
@@ -6649,6 +6818,11 @@ components:
             ends_at: {type: [string, "null"], format: date-time}
           required: [plan_type, term, private_cluster, currency, node_hourly, hourly, prepaid, ends_at]
           description: How it is billed now, or was when it ended.
+        packages:
+          type: array
+          items: {type: string}
+          description: The further ones. `partly_applied` names the nodes that lack some.
+        example: {type: [string, "null"], description: The path of the image's example on a volume.}
         has_lifecycle_script: {type: boolean}
         auto_repair: {type: string, enum: ["on", ask, "off"]}
         confines_jobs:
@@ -6690,6 +6864,8 @@ components:
       - volumes
       - security_groups
       - billing
+      - packages
+      - example
       - has_lifecycle_script
       - auto_repair
       - confines_jobs
@@ -6710,6 +6886,10 @@ components:
       properties:
         name: {type: string, maxLength: 50, pattern: '^[a-z]([a-z0-9-]*[a-z0-9])?$'}
         image: {type: string, description: 'A version''s name. Without it, the first that suits the plan.'}
+        packages:
+          type: [array, string]
+          items: {type: string}
+          description: Up to 100 Debian packages for every node, beyond the image's. Commas, spaces and line ends all separate names.
         plan: {type: string, description: Required unless `private_cluster` is given.}
         private_cluster: {type: string, description: Takes the workers from this reserved capacity.}
         term:
@@ -6849,11 +7029,14 @@ components:
         known: {type: boolean, description: False until a node has reported.}
         crun: {type: [string, "null"], description: Its version.}
         enroot: {type: [string, "null"], description: Its version.}
-        pyxis: {type: boolean, description: '`srun --container-image` works.'}
+        pyxis: {type: boolean, description: Pyxis serves `srun --container-image`.}
+        container_image:
+          type: boolean
+          description: '`srun --container-image` works, through Pyxis or Drover''s own plugin.'
         nvidia_toolkit: {type: [boolean, "null"], description: Null without real GPUs.}
         warnings: {type: array, items: {type: string}}
         cache_obstacle: {type: [string, "null"], description: Why no image can be cached just now.}
-      required: [known, crun, enroot, pyxis, nvidia_toolkit, warnings, cache_obstacle]
+      required: [known, crun, enroot, pyxis, container_image, nvidia_toolkit, warnings, cache_obstacle]
     ContainerImage:
       type: object
       properties:
@@ -6869,6 +7052,17 @@ components:
         path: {type: string, description: For `srun --container`.}
         command: {type: string}
       required: [id, name, source, digest, size_bytes, cached_at, volume, path, command]
+    Registry:
+      type: object
+      properties:
+        id: {type: integer}
+        address: {type: string}
+        has_credentials: {type: boolean}
+        username: {type: [string, "null"], description: Only for admins.}
+        ca_certificate: {type: [string, "null"]}
+        plain_http: {type: boolean}
+        changed_at: {type: [string, "null"], format: date-time}
+      required: [id, address, has_credentials, username, ca_certificate, plain_http, changed_at]
     JobInBrief:
       type: object
       properties:
@@ -7318,11 +7512,17 @@ components:
         public_keys: {type: array, items: {type: string}}
         user: {type: [string, "null"]}
         user_keys: {type: array, items: {type: string}, description: The linked console user's.}
+        mail: {type: [string, "null"]}
+        mail_error: {type: [string, "null"], description: Why the last attempt to send there failed.}
         groups: {type: array, items: {type: string}}
         access: {type: string, enum: [active, disabled, removing], description: What is wanted.}
         state: {type: string, enum: [applying, ready, disabled, removing, failed]}
         error: {type: [string, "null"]}
         ssh_command: {type: [string, "null"]}
+        ssh_config:
+          type: [string, "null"]
+          description: Lines for `~/.ssh/config`. They name the login node CLUSTER, and each worker CLUSTER-worker-N.
+        workers_host_key_fingerprint: {type: [string, "null"], description: Of the key that every worker shows to those lines.}
         created_at: {type: [string, "null"], format: date-time}
       required:
       - login
@@ -7332,11 +7532,15 @@ components:
       - public_keys
       - user
       - user_keys
+      - mail
+      - mail_error
       - groups
       - access
       - state
       - error
       - ssh_command
+      - ssh_config
+      - workers_host_key_fingerprint
       - created_at
     MemberRequest:
       type: object
@@ -7345,6 +7549,10 @@ components:
         public_keys: {type: array, items: {type: string}, maxItems: 20}
         sudo: {type: boolean}
         user: {type: [string, "null"], description: The console user to link; null ends the link.}
+        mail:
+          type: [string, "null"]
+          maxLength: 254
+          description: Where the mail of `--mail-type` goes; null for nowhere.
         groups: {type: array, items: {type: string}, description: The first is the default Slurm account.}
         uid: {type: [string, number], description: The owner of an existing home.}
         home: {type: string, maxLength: 255, description: Inside a read-write volume.}
@@ -7366,6 +7574,10 @@ components:
         public_keys: {type: array, items: {type: string}, maxItems: 20}
         sudo: {type: boolean}
         user: {type: [string, "null"], description: The console user to link; null ends the link.}
+        mail:
+          type: [string, "null"]
+          maxLength: 254
+          description: Where the mail of `--mail-type` goes; null for nowhere.
         groups: {type: array, items: {type: string}, description: The first is the default Slurm account.}
     MemberGroup:
       type: object

@@ -26,7 +26,8 @@ static bool read_pair(Context *ctx, const char *path, SshPair *pair) {
 
 bool ssh_pair_make(Context *ctx, const char *type, const char *bits, const char *comment, SshPair *pair) {
     const char *draft = text_format(ctx->arena, "%s.%d", home_path(ctx, KEY_FILE), getpid());
-    bool made = process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", type, "-b", bits, "-N", "", "-C", comment, "-f", draft)}) &&
+    bool made = process_run(ctx, &(Process){.arguments = ARGUMENTS("ssh-keygen", "-q", "-t", type, "-b", bits, "-N", "",
+                                                                   "-C", comment, "-f", draft)}) &&
                 read_pair(ctx, draft, pair);
     unlink(draft);
     unlink(text_format(ctx->arena, "%s.pub", draft));

@@ -121,11 +121,19 @@ edit_in_place() {
     [[ $new == "$(<"$1")" ]] || printf '%s\n' "$new" >"$1"
 }
 
+# The login node also knows each worker by the name that Connect's ssh_config asks it for, unless a machine has that name.
+print_hosts() {
+    local prefix=''
+    [[ ! -e $STATE/ssh/prefix ]] || prefix=$(<"$STATE/ssh/prefix")
+    awk -v prefix="$prefix" 'NR == FNR { taken[$2]; next }
+        { print $0 ($2 ~ /^worker-/ && !((prefix $2) in taken) ? " " prefix $2 : "") }' "$STATE/hosts" "$STATE/hosts"
+}
+
 # Debian puts a machine's own name on 127.0.1.1, where a job would listen out of the other nodes' reach. So a line that
 # gives one of the block's names a loopback address is set aside, and its other names stay on a line of their own.
 put_hosts() {
     local new
-    put_block "$STATE/hosts" /etc/hosts
+    put_block <(print_hosts) /etc/hosts
     new=$(awk -v set_aside="$SET_ASIDE" -v kept="$KEPT" -f "${BASH_SOURCE[0]%/*}/set-aside-hosts.awk" "$STATE/hosts" /etc/hosts)
     [[ $new == "$(</etc/hosts)" ]] || printf '%s\n' "$new" >/etc/hosts
 }

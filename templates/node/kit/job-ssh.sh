@@ -102,7 +102,8 @@ prefer_jobs_at_origin() {
 admit() {
     local jobs running name first offset
     find_origin
-    mkdir -p "$JOB_SSH"
+    # Whoever can open a file can lock it.
+    [[ -d $JOB_SSH ]] || { install -d -m 755 "${JOB_SSH%/*}" && install -d -m 700 "$JOB_SSH"; }
     if jobs=$(jobs_on "$worker"); then
         running=$(awk '$2 == "RUNNING" || $2 == "SIGNALING"' <<<"$jobs")
         [[ $running ]] || refuse "$jobs"

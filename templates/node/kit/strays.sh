@@ -32,14 +32,22 @@ is_overdue() {
     [[ ${end#*=} =~ ^[1-9][0-9]{0,11}$ ]] && ((EPOCHSECONDS > ${end#*=}))
 }
 
-# tend_stray JOB STEPS: does what the controller would. It ends the job at its time limit, and ends the step that only
-# holds the allocation once it is the last.
+# only_waits STEP PID: it holds the allocation, or a place for SSH sessions, and would never end by itself.
+only_waits() {
+    [[ $1 == extern ]] || pgrep --parent "$2" --full "^/bin/bash $STATE/kit/job-ssh.sh wait_in " >/dev/null
+}
+
+# tend_stray JOB STEPS: does what the controller would. It ends the job at its time limit, and ends the steps that only
+# wait once they are the last.
 tend_stray() {
-    local steps step pid child
+    local steps step pid child is_over=true
     steps=$(grep "^$1 " <<<"$2") || { rm -r "${STRAYS:?}/$1" && return; }
     while read -r _ step pid; do
+        only_waits "$step" "$pid" || is_over=false
+    done <<<"$steps"
+    while read -r _ step pid; do
         for child in $(children_of "$pid"); do
-            if [[ $step == extern && $steps != *$'\n'* ]] || is_overdue "$child"; then
+            if $is_over || is_overdue "$child"; then
                 kill -TERM "$child" || true
             fi
         done

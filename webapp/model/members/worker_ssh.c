@@ -30,18 +30,17 @@ bool workers_host_key_store(Context *ctx, Id cluster_id, const char *fingerprint
 }
 
 // known_hosts gets the key under a name that comes from the key, since another cluster may have had this one's name.
-const char *ssh_config_as(Context *ctx, const Cluster *cluster, const char *login) {
-    if (!cluster_ssh_command_as(ctx->arena, cluster, login))
+const char *ssh_config_as(Arena *arena, const Cluster *cluster, const char *login, const char *workers_fingerprint) {
+    if (!cluster_ssh_command_as(arena, cluster, login))
         return NULL;
-    Buffer config = {.arena = ctx->arena};
+    Buffer config = {.arena = arena};
     buffer_format(&config, "Host %s\n    HostName %s\n    Port %d\n    User %s\n", cluster->name, cluster->ssh_host,
                   cluster->ssh_port, login);
-    const char *fingerprint = text_equal(login, "root") ? NULL : workers_host_key_fingerprint(ctx, cluster->id);
-    if (fingerprint)
+    if (workers_fingerprint)
         buffer_format(&config,
                       "\nHost %s-worker-*\n    User %s\n    ProxyJump %s\n    HostKeyAlias %s-workers-%.8s\n"
                       "    HostKeyAlgorithms ecdsa-sha2-nistp" WORKERS_KEY_BITS "\n",
                       cluster->name, login, cluster->name, cluster->name,
-                      secret_digest(ctx->arena, bytes_of(fingerprint)));
+                      secret_digest(arena, bytes_of(workers_fingerprint)));
     return buffer_text(&config);
 }

@@ -15,6 +15,6 @@ const char *workers_host_key_fingerprint(Context *ctx, Id cluster_id);
 // A key that the cluster has already stays.
 bool workers_host_key_store(Context *ctx, Id cluster_id, const char *fingerprint, const char *private_key);
 
-// Lines for ~/.ssh/config, which name the login node CLUSTER and, for a member, each worker CLUSTER-worker-N. NULL
-// while there is no address to give.
-const char *ssh_config_as(Context *ctx, const Cluster *cluster, const char *login);
+// Lines for ~/.ssh/config, which name the login node CLUSTER and, given their fingerprint, each worker
+// CLUSTER-worker-N. NULL while there is no address to give.
+const char *ssh_config_as(Arena *arena, const Cluster *cluster, const char *login, const char *workers_fingerprint);

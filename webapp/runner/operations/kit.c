@@ -26,7 +26,8 @@ static bool update_kit(Run *run) {
     FOR_EACH (call, calls)
         if (call->node->roles & NODE_LOGIN)
             banner_add(ctx, run->blueprint, &call->files);
-    if (!members_add_files(run, &script, calls) || !step_log_expect_nodes(ctx, run->place, calls.count) || !script_run(ctx, &script, calls, record, run))
+    if (!members_add_files(run, &script, calls) || !step_log_expect_nodes(ctx, run->place, calls.count) ||
+        !script_run(ctx, &script, calls, record, run))
         return false;
     TextList silent = {0};
     FOR_EACH (call, calls) {

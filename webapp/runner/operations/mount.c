@@ -33,7 +33,8 @@ static bool put_on(Run *run, const ClusterMount *change) {
     run->blueprint = wanted;
     if (text_equal(change->mount.volume.source.type, "lustre") && !rewrite_firewalls(run))
         return false;
-    return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present") && banner_update(run, wanted->mounts);
+    return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present") &&
+           banner_update(run, wanted->mounts);
 }
 
 static bool take_off(Run *run, const ClusterMount *change) {

@@ -83,10 +83,11 @@ void page_show_connect(Request *request) {
     view_set(view, "ssh_command", cluster_ssh_command(request->arena, request->cluster));
     add_other_addresses(request, view, "root");
     const Member *member = member_of_user(request->ctx, request->cluster->id, request->user->id);
-    bool is_member = member && member->was_ready;
-    view_set(view, "ssh_config", ssh_config_as(request->ctx, request->cluster, is_member ? member->login : "root"));
-    if (is_member) {
-        view_set(view, "own.workers_fingerprint", workers_host_key_fingerprint(request->ctx, request->cluster->id));
+    view_set(view, "ssh_config", ssh_config_as(request->arena, request->cluster, "root", NULL));
+    if (member && member->was_ready) {
+        const char *fingerprint = workers_host_key_fingerprint(request->ctx, request->cluster->id);
+        view_set(view, "ssh_config", ssh_config_as(request->arena, request->cluster, member->login, fingerprint));
+        view_set(view, "own.workers_fingerprint", fingerprint);
         view_set(view, "own.command", cluster_ssh_command_as(request->arena, request->cluster, member->login));
         add_other_addresses(request, view_child(view, "own"), member->login);
         view_set_flag(view, "own.keyless", !member->keys.count && !member->linked_keys.count);

@@ -3,6 +3,7 @@
 #include "model/members/member_change.h"
 #include "model/members/member_group.h"
 #include "model/members/member_import.h"
+#include "model/members/worker_ssh.h"
 #include "model/slurm_config/partition_use.h"
 #include "web/kit/kit.h"
 
@@ -59,9 +60,13 @@ const Shape MEMBER_GROUP_INPUT = {INPUT("MemberGroupRequest", MemberGroupRequest
 static void complete_member(Request *request, const void *item, json_t *answer) {
     const Member *member = item;
     JSON_SET(answer, "{ss}", "access", member_access_name(member->access));
-    if (member->access == MEMBER_ACTIVE && member->was_ready)
-        JSON_SET(answer, "{ss?}", "ssh_command",
-                 cluster_ssh_command_as(request->arena, request->cluster, member->login));
+    if (member->access != MEMBER_ACTIVE || !member->was_ready)
+        return;
+    const char *fingerprint = workers_host_key_fingerprint(request->ctx, request->cluster->id);
+    JSON_SET(answer, "{ss? ss? ss?}", "ssh_command",
+             cluster_ssh_command_as(request->arena, request->cluster, member->login), "ssh_config",
+             ssh_config_as(request->arena, request->cluster, member->login, fingerprint),
+             "workers_host_key_fingerprint", fingerprint);
 }
 
 static const Field MEMBER_ANSWER_FIELDS[] = {
@@ -80,6 +85,10 @@ static const Field MEMBER_ANSWER_FIELDS[] = {
     {"state", IN(Member, state), .choices = "applying|ready|disabled|removing|failed"},
     {"error", IN(Member, fault), .flags = FIELD_NULLABLE},
     {"ssh_command", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE},
+    {"ssh_config", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE,
+     .about = "Lines for `~/.ssh/config`. They name the login node CLUSTER, and each worker CLUSTER-worker-N."},
+    {"workers_host_key_fingerprint", COMPUTED(FIELD_TEXT), .flags = FIELD_NULLABLE,
+     .about = "Of the key that every worker shows to those lines."},
     {"created_at", AS(FIELD_TIME, Member, created_at)},
     {0},
 };
