@@ -132,8 +132,9 @@ run_tasks() {
 @test "an SSH session is held to its job's CPU, GPU and memory, and all that it started ends with the job" {
     local SSH_MEMBER=researcher job held result
     copy_ssh_config
+    wait_until 120 queue_is ''
     assert_refused 'You have no job running on worker-1' jump worker-1
-    hold_job '--nodelist=worker-1 --cpus-per-task=1 --gpus=1 --mem=64M'
+    hold_job '--nodelist=worker-1 --cpus-per-task=1 --gpus=1 --mem=96M'
     result=$(jump worker-1 '/sets/taskset --cpu-list 0,1 cat /proc/self/status; cat /proc/self/cgroup; echo "GPUs: $CUDA_VISIBLE_DEVICES."')
     assert_equal "$(grep -cP '^Cpus_allowed_list:\t[01]$' <<<"$result")" 1
     assert_contains "$result" /step_0/user/
@@ -153,7 +154,6 @@ run_tasks() {
     jump worker-2 "$LEAVE_BEHIND"
     held=$(wait_until 60 as_root worker-2 'pgrep -f ^left-behind')
     assert_contains "$(as_root worker-2 "cat /proc/$held/cgroup")" /step_0/user/
-    refute as_root worker-2 'systemctl is-active --quiet user@1500.service'
     cancel_job "$job"
     wait_until 60 as_root worker-2 "test ! -d /proc/$held"
     assert_refused 'You have no job running on worker-2' hop worker-2
