@@ -11,6 +11,8 @@
 . kit/scratch/folders.sh
 # shellcheck source=../kit/registries.sh
 . kit/registries.sh
+# shellcheck source=../kit/modules.sh
+. kit/modules.sh
 # shellcheck source=machine.sh
 . pool/machine.sh
 # shellcheck source=access.sh
@@ -87,6 +89,7 @@ remove_files() {
         ! is_written_by_drover "$path" || rm "$path"
     done
     remove_enroot_command
+    remove_modules
     restore_hosts
     remove_registry_transport
     rm -f /run/drover-*.cursor

@@ -90,6 +90,7 @@ export const CALLS = {
   'POST ^/actions/commit': { body: { term: '1-month' } },
   'POST ^/actions/update-ssh-keys': { body: { ssh_keys: ['laptop'] } },
   'POST ^/actions/update-image': { body: { image: 'v1-pytorch2.6-slurm24.11-debian13' } },
+  'POST ^/actions/install-packages': { body: { packages: ['jq'] } },
   'POST ^/actions/scale': { body: { workers: 2 } },
   'POST ^/actions/restart-workers': { body: {} },
   'POST ^/actions/restart-cluster': { body: {} },

@@ -1,12 +1,13 @@
-// The actions that end no job: Update SSH Keys, the restarts, and Reconfigure.
+// The actions that end no job: Update SSH Keys, Install Packages, the restarts, and Reconfigure.
 #include "model/access/ssh_key.h"
+#include "model/catalog/package_names.h"
 #include "model/clusters/action.h"
 #include "model/clusters/further_packages.h"
 #include "model/clusters/provisioning.h"
 #include "model/slurm_config/change_effects.h"
 
-ActionPart preview_ssh_keys, store_ssh_keys, preview_restart_workers, preview_restart_login, preview_restart_cluster,
-    preview_reconfigure;
+ActionPart preview_ssh_keys, store_ssh_keys, preview_packages, store_packages, preview_restart_workers,
+    preview_restart_login, preview_restart_cluster, preview_reconfigure;
 
 bool preview_ssh_keys(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     if (request->ssh_keys.count && !ssh_keys_check_choice(ctx, cluster->project_id, request->ssh_keys))
@@ -24,6 +25,25 @@ bool store_ssh_keys(Context *ctx, const Cluster *cluster, const ActionRequest *r
     preview->audited = text_join(ctx->arena, request->ssh_keys, ", ");
     return ssh_keys_check_choice(ctx, cluster->project_id, request->ssh_keys) &&
            ssh_keys_set_for_cluster(ctx, cluster->project_id, cluster->id, request->ssh_keys);
+}
+
+bool preview_packages(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
+    (void)cluster;
+    package_names_read(ctx, "packages", request->packages);
+    preview_add(ctx, &preview->effects, "Every node installs those that it lacks, and so do nodes that come later.");
+    preview_add(ctx, &preview->effects,
+                "Nothing is removed: a package that you take off the list stays where it is. Slurm and the GPU driver "
+                "stay as they are.");
+    preview_add(ctx, &preview->warnings,
+                "What a new package needs may be upgraded beside running jobs, and its service restarted.");
+    return !failed(ctx);
+}
+
+bool store_packages(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
+    if (!further_packages_store(ctx, cluster->id, request->packages))
+        return false;
+    preview->audited = text_or(text_join(ctx->arena, further_packages(ctx, cluster->id), ", "), "none");
+    return true;
 }
 
 bool preview_restart_workers(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {

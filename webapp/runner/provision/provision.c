@@ -24,6 +24,7 @@
 #include "runner/provision/releases.h"
 #include "runner/provision/slices.h"
 #include "runner/provision/slurm_layout.h"
+#include "runner/provision/software.h"
 #include "slurm/hardware.h"
 
 enum {
@@ -151,6 +152,7 @@ bool provision_login(Run *run) {
     Script script = step_script(run, "steps/login.sh", STEP_SECONDS);
     provision_add_root_keys(run, &script);
     banner_add(ctx, blueprint, &script.files);
+    software_add_module_files(run, &script);
     if (!(blueprint->login.items->roles & NODE_CONTROLLER))
         step_script_delivers(&script, (NodePart){.name = PART_SLURM_CONF});
     bundle_add_flag(&script.files, "is-controller", blueprint->login.items->roles & NODE_CONTROLLER);
@@ -194,6 +196,7 @@ bool provision_join(Run *run) {
     const Blueprint *blueprint = run->blueprint;
     Script script = step_script(run, "steps/join.sh", SLOW_STEP_SECONDS);
     bundle_add_value(&script.files, "slurmd/controller", "%s", blueprint->controller.items->name);
+    software_add_module_files(run, &script);
     NodeList workers = {0};
     FOR_EACH (target, blueprint->targets)
         if (target->roles & NODE_WORKER)

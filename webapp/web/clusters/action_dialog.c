@@ -235,7 +235,9 @@ static void add_preview(Request *request, View *view, const ActionRequest *wante
     view_set_texts(shown, "restarts", preview->restarts);
     view_set_texts(shown, "effects", preview->effects);
     view_set_texts(shown, "warnings", preview->warnings);
-    view_set_flag(shown, "may_restart", preview->restarts_machine || text_equal(wanted->action->name, "reconfigure"));
+    const char *name = wanted->action->name;
+    view_set_flag(shown, "may_restart",
+                  preview->restarts_machine || text_equal(name, "reconfigure") || text_equal(name, "install-packages"));
     view_set(shown, "image", wanted->image);
     bool can_wait = preview->vacated.count || preview->ends_interactive_jobs;
     if (can_wait || preview->ends_all_jobs)
