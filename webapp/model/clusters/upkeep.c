@@ -30,7 +30,8 @@ bool store_ssh_keys(Context *ctx, const Cluster *cluster, const ActionRequest *r
 bool preview_packages(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     (void)cluster;
     package_names_read(ctx, "packages", request->packages);
-    preview_add(ctx, &preview->effects, "Every node installs those that it lacks, and so do nodes that come later.");
+    preview_add(ctx, &preview->effects,
+                "Every node installs those that it lacks. If that succeeds, so do nodes that come later.");
     preview_add(ctx, &preview->effects,
                 "Nothing is removed: a package that you take off the list stays where it is. Slurm and the GPU driver "
                 "stay as they are.");
@@ -39,11 +40,13 @@ bool preview_packages(Context *ctx, const Cluster *cluster, const ActionRequest 
     return !failed(ctx);
 }
 
+// A new name joins the list only once the nodes have it. A misspelt one would otherwise fail every later repair.
 bool store_packages(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
-    if (!further_packages_store(ctx, cluster->id, request->packages))
-        return false;
-    preview->audited = text_or(text_join(ctx->arena, further_packages(ctx, cluster->id), ", "), "none");
-    return true;
+    TextList wanted = package_names_read(ctx, "packages", request->packages);
+    json_object_set_new(preview->parameters, "packages", json_texts(wanted));
+    preview->audited = text_or(text_join(ctx->arena, wanted, ", "), "none");
+    return further_packages_store(ctx, cluster->id,
+                                  text_list_among(ctx->arena, further_packages(ctx, cluster->id), wanted));
 }
 
 bool preview_restart_workers(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {

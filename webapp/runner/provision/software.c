@@ -46,13 +46,12 @@ static bool install(Run *run, NodeList nodes, TextList packages) {
         step_script_run_foreign(run, &script, script_calls(ctx->arena, nodes), SPARED_SECONDS))
         return true;
     run->advice = text_or(run->advice, run->blueprint->cluster->status == STATUS_RUNNING
-                                           ? "Correct the list under Install Packages, or mend the cause. Then retry."
+                                           ? "Correct the list under Install Packages, or mend the cause and retry."
                                            : "Correct the list of packages under Retry, or mend the cause.");
     return false;
 }
 
-static bool add_packages(Run *run, NodeList nodes) {
-    TextList packages = further_packages(run->ctx, run->blueprint->cluster->id);
+static bool add_packages(Run *run, NodeList nodes, TextList packages) {
     NodeList lacking = packages.count && nodes.count ? nodes_lacking(run, nodes, packages) : (NodeList){0};
     if (failed(run->ctx) || !lacking.count)
         return !failed(run->ctx);
@@ -65,7 +64,7 @@ bool software_add_packages(Run *run) {
     FOR_EACH (node, run->blueprint->targets)
         if (!node->old_image_id || node->old_image_id == run->blueprint->image->id)
             *LIST_PUSH(run->ctx->arena, &nodes) = *node;
-    return add_packages(run, nodes);
+    return add_packages(run, nodes, further_packages(run->ctx, run->blueprint->cluster->id));
 }
 
 bool software_add_packages_in_service(Run *run) {
@@ -73,7 +72,8 @@ bool software_add_packages_in_service(Run *run) {
     FOR_EACH (node, run->blueprint->nodes)
         if (!node->old_image_id && (node->joined_at || node->roles != NODE_WORKER))
             *LIST_PUSH(run->ctx->arena, &nodes) = *node;
-    return add_packages(run, nodes);
+    TextList wanted = json_get_texts(run->ctx->arena, run->parameters, "packages");
+    return add_packages(run, nodes, wanted) && further_packages_store(run->ctx, run->blueprint->cluster->id, wanted);
 }
 
 bool software_write_example(Run *run) {

@@ -7,7 +7,7 @@
 // The further packages, on the targets that lack some.
 bool software_add_packages(Run *run);
 
-// The same on all the nodes that are in service.
+// Those in the operation's parameter `packages`, on all the nodes in service. They then become the cluster's list.
 bool software_add_packages_in_service(Run *run);
 
 // On a read-write volume, unless a file is in its place. What keeps it from there is a note, and no failure.

@@ -2,9 +2,9 @@
 # What people get beside Slurm: the default image's tools and modules, further packages, and the NeMo family. Debian's
 # mirror is a stand-in, and so is NeMo's container, in a registry on the login node. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
-load ../../support/all
-load ../../support/members
-load ../../support/registry
+load ../support/all
+load ../support/members
+load ../support/registry
 
 export MEMBERS_CLUSTER=lab
 PAGE=/projects/default/clusters/lab
@@ -29,13 +29,14 @@ newest_operation() {
 # assert_not_installed PACKAGES MESSAGE
 assert_not_installed() {
     members_api POST /actions/install-packages "$(jq -nc --arg packages "$1" '$ARGS.named')"
+    assert_code 202
     wait_for_operation "$(json .operation)" failed
     assert_contains "$(json .error)" "$2"
 }
 
 # batch_output SBATCH_OPTION...: of the member's job.sh, submitted by a command that gets no login shell.
 batch_output() {
-    as_member ada "sbatch --quiet --wait --output=job.out $* job.sh; cat job.out"
+    as_member ada "rm -f job.out; sbatch --quiet --wait --output=job.out $* job.sh; cat job.out"
 }
 
 @test "a bad name, and a version that has no volume to cache on, are refused" {
@@ -53,11 +54,11 @@ batch_output() {
 }
 
 @test "an unknown package fails the creation by name, and Retry takes the corrected list" {
-    submit_cluster lab '{"image": "'$NEMO'", "packages": "Hello,\r\nhelo lib.+"}'
+    submit_cluster lab '{"image": "'$NEMO'", "packages": "Hello,\r\nhelo lib.+d"}'
     wait_for_operation "$operation" failed
-    assert_contains "$(json .error)" 'Debian trixie has no package named helo, lib.+'
+    assert_contains "$(json .error)" 'Debian trixie has no package named helo, lib.+d'
     open_form "$PAGE/actions/retry"
-    assert_contains "$body" 'hello, helo, lib.+</textarea>'
+    assert_contains "$body" 'hello, helo, lib.+d</textarea>'
     submit_form "$PAGE/actions/retry" 'packages=hello, jq'
     assert_code 303
     wait_for_status lab Running
@@ -99,20 +100,28 @@ END
     assert_equal "$(batch_output --export=NONE)" 'loaded ehuB'
 }
 
-@test "a member runs the example in the container on two nodes" {
-    answer_is '' .example "$EXAMPLE"
+# assert_example_starts SCRIPT PROCESSES
+assert_example_starts() {
     local home
     home=$(as_member ada pwd)
-    assert_equal "$(as_member ada "sbatch --quiet --wait $EXAMPLE; sort nemo-*.out")" "$(printf \
-        "stand-in on %s in $home, image yes: -m torch.distributed.run --nnodes=2 --nproc-per-node=1\n" worker-{1,2})"
+    assert_equal "$(as_member ada "rm -f nemo-*.out; sbatch --quiet --wait $1; sort nemo-*.out")" "$(printf \
+        "stand-in on %s in $home, image yes: -m torch.distributed.run --nnodes=2 --nproc-per-node=$2\n" worker-{1,2})"
 }
 
-@test "further packages neither remove nor change Slurm, and the list can be corrected" {
+@test "a member runs both versions' examples in the container on two nodes" {
+    answer_is '' .example "$EXAMPLE"
+    assert_example_starts "$EXAMPLE" 1
+    api GET "/api/v1/images/${NEMO/debian/nvidia-debian}"
+    json .example | as_member ada 'cat >gpu.sbatch'
+    assert_example_starts gpu.sbatch 8
+}
+
+@test "further packages neither remove nor change Slurm, and a name that fails does not join the list" {
     assert_not_installed 'hello rival' 'would remove slurmd'
-    assert_not_installed 'hello needs-newer-slurm' 'would bring slurm-client, a part of Slurm'
-    answer_is '' '.partly_applied[].summary' 'controller, login, worker-1, worker-2: without needs-newer-slurm.'
+    assert_not_installed 'hello needs-newer-slurm' 'would bring libslurm99, a part of Slurm'
+    answer_is '' '[.packages, .partly_applied]' '[["hello"],[]]'
     apply POST /actions/install-packages '{"packages": ["hello", "other"]}'
-    answer_is '' .partly_applied '[]'
+    answer_is '' '[.packages, .partly_applied]' '[["hello","other"],[]]'
     assert_equal "$(on_login lab 'srun --nodes=2 other' | xargs)" 'other other'
     assert_equal "$(find "$DROVER_HOME/fetched-packages" -type f)$(on_node lab worker-1 ls /var/lib/drover/debs)" ''
 }
@@ -126,4 +135,18 @@ END
     # The second cluster has no registry.
     wait_for_operation "$(newest_operation cache-image second)"
     assert_answers_match_openapi
+}
+
+@test "a new login node has the packages, the modules and the example's path" {
+    apply POST /nodes/login/replace '{}'
+    assert_equal "$(as_member ada 'hello; module load team && echo $TEAM' | xargs)" 'greeting loaded'
+    answer_is '' '[.example, .partly_applied]' "[\"$EXAMPLE\",[]]"
+}
+
+@test "Update Image installs the packages again, and caches the new version's container" {
+    create_cluster plain '{"workers": 1, "packages": ["other"]}'
+    MEMBERS_CLUSTER=plain apply POST /actions/update-image '{"image": "'$NEMO'"}'
+    assert_equal "$(on_login plain 'other; srun other' | xargs)" 'other other'
+    MEMBERS_CLUSTER=plain answer_is '' '[.example, .partly_applied]' "[\"$EXAMPLE\",[]]"
+    wait_for_operation "$(newest_operation cache-image plain)"
 }
