@@ -56,7 +56,10 @@ has_session() {
     on_machine a cp /etc/pam.d/su-l /var/lib/su-l.before
     add_member one
     copy_ssh_config
-    assert_refused 'You have no job running on worker-1' jump worker-1
+    # By the fourth refusal, a recent sshd would have shut out the login node's address.
+    for _ in 1 2 3 4 5; do
+        assert_refused 'You have no job running on worker-1' jump worker-1
+    done
     hold_job ''
     assert_equal "$(hop worker-1 'echo $SLURM_JOB_ID $XDG_SESSION_ID')" "$job"
     jump worker-1 "$LEAVE_BEHIND"

@@ -30,6 +30,10 @@ stay() {
     wait_until 60 runs_on "$3" "$1"
 }
 
+copy_has() {
+    [[ $(sql "select $1 from controller_copies") == t ]]
+}
+
 variables() {
     "$@" 'echo $SLURM_JOB_ID $CUDA_VISIBLE_DEVICES'
 }
@@ -58,9 +62,7 @@ variables() {
     scp -F "$(laptop_config)" sent demo-worker-1:/tmp/by-sftp
     scp -O -F "$(laptop_config)" demo-worker-1:/tmp/by-sftp back
     cmp sent back
-    if at_login 'command -v rsync'; then
-        at_login 'rsync worker-1:/tmp/by-sftp by-rsync && cat by-rsync' | cmp - sent
-    fi
+    at_login 'rsync worker-1:/tmp/by-sftp by-rsync && cat by-rsync' | cmp - sent
     assert_contains "$(laptop_ssh -W localhost:22 demo-worker-1 <<<'' | head -n 1)" SSH-2.0
     assert_equal "$(jump worker-1 -T <<<'echo $SLURM_JOB_ID' | tail -n 1)" "$job"
     assert_contains "$(jump worker-1 -tt <<<exit)" "This session is part of job $job"
@@ -118,6 +120,35 @@ variables() {
     assert_equal "$(jump worker-2 'echo $CUDA_VISIBLE_DEVICES')" 0
 }
 
+@test "a session has its job's scratch folder, and Lmod" {
+    local scratch
+    job=$(at_login "sbatch --parsable --nodelist=worker-1 --output=/dev/null --wrap 'echo mine >\$SLURM_TMPDIR/note; exec sleep 3600'")
+    wait_until 60 jump worker-1 'grep mine $SLURM_TMPDIR/note'
+    scratch=$(jump worker-1 'echo $SLURM_TMPDIR')
+    assert_equal "$(jump worker-1 'dirname $(mktemp)')" "$scratch"
+    assert_contains "$(jump worker-1 "bash -lc 'type module'")" 'is a function'
+    cancel_job "$job"
+    wait_until 20 refute on_node demo worker-1 test -e "$scratch"
+}
+
+@test "many sessions at once each get their own job's variables" {
+    local member number
+    local -A held=()
+    for member in ada bob; do
+        SSH_MEMBER=$member hold_job '--nodelist=worker-1 --gpus=1'
+        held[$member]=$job
+    done
+    for number in 1 2 3 4; do
+        for member in ada bob; do
+            SSH_MEMBER=$member jump worker-1 'echo $USER $SLURM_JOB_ID' >"$BATS_TEST_TMPDIR/said-$member-$number" &
+        done
+    done
+    wait
+    assert_equal "$(cat "$BATS_TEST_TMPDIR"/said-* | uniq -c | xargs)" "4 ada ${held[ada]} 4 bob ${held[bob]}"
+    assert_equal "$(at_login "squeue --noheader --steps --format=%j | grep -cx ssh")" 2
+    SSH_MEMBER=bob cancel_job "${held[bob]}"
+}
+
 @test "a job ends well with a session open, is refused while suspended, and loses its sessions when requeued" {
     job=$(at_login "sbatch --parsable --nodelist=worker-1 --output=/dev/null --wrap 'until [ -e done ]; do sleep 0.2; done'")
     wait_until 60 state_is "$job" RUNNING
@@ -159,10 +190,10 @@ variables() {
     done
 }
 
-@test "a removed key and a disabled member lose their connections, also through somebody else's jump, and the job goes on" {
+@test "a leaver's key and a disabled member lose their connections, also through somebody else's jump, and the job goes on" {
     local through=(-F /dev/null -o BatchMode=yes -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null -o IdentityAgent=none
         -o "ProxyCommand=ssh -F $CONSOLE/demo-bob.config -W worker-1:22 demo")
-    make_key spare
+    TOKEN=$(add_user leaver default researcher) add_key spare
     apply PATCH /members/ada "$(jq -nc '{public_keys: $ARGS.positional}' --args "$(<"$CONSOLE/ada.key.pub")" "$(<"$CONSOLE/spare.key.pub")")"
     job=$(at_login "sbatch --parsable --nodelist=worker-[1-2] --output=/dev/null --wrap 'ssh worker-2 exec -a rank sleep 600'")
     wait_until 60 runs_on worker-2 rank
@@ -170,7 +201,7 @@ variables() {
         ssh "${through[@]}" -i "$CONSOLE/$key.key" ada@worker-1 "exec -a by-$key sleep 600" &>/dev/null 3>&- &
         wait_until 60 runs_on worker-1 "by-$key"
     done
-    apply PATCH /members/ada "$(member_json ada | jq -c '{public_keys}')"
+    api DELETE /people/leaver
     wait_until 30 refute runs_on worker-1 by-spare
     refute ssh "${through[@]}" -i "$CONSOLE/spare.key" ada@worker-1 true
     runs_on worker-1 by-ada
@@ -190,4 +221,20 @@ variables() {
     assert_contains "$(at_login -tt <<<exit)" '/corpus (corpus, read-only)'
     apply DELETE /volumes/corpus
     assert_lacks "$(at_login -tt <<<exit)" corpus
+}
+
+@test "a job that a restored controller does not know ends its session too, and its worker returns" {
+    job=$(at_login "sbatch --parsable --nodelist=worker-2 --begin=now+1day --output=/dev/null --wrap 'until [ -e over ]; do sleep 0.2; done'")
+    wait_until 90 copy_has "manifest is not null and next_job_id > $job"
+    sql 'update controller_copies set is_frozen = true'
+    at_login "scontrol update JobId=$job StartTime=now"
+    wait_until 60 state_is "$job" RUNNING
+    stay in-stray jump worker-2
+    drover local fail "$(cluster_id demo)" controller lost
+    apply POST /nodes/controller/replace '{}'
+    assert_contains "$(at_login 'sinfo --list-reasons --format=%E')" 'Drover: finishing a job'
+    runs_on worker-2 in-stray
+    at_login 'touch over'
+    wait_until 60 refute runs_on worker-2 in-stray
+    wait_until 60 refute at_login 'sinfo --list-reasons --format=%E | grep Drover'
 }

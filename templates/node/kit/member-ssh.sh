@@ -13,6 +13,7 @@ BANNER_FILE=/etc/motd.d/drover
 SSH_CLIENT_FILE=/etc/ssh/ssh_config.d/drover.conf
 WORKERS_KEY_FILE=/etc/ssh/sshd_config.d/00-drover-workers-key.conf
 JOB_SSHD_FILE=/etc/ssh/sshd_config.d/01-drover-jobs.conf
+PENALTIES_FILE=/etc/ssh/sshd_config.d/00-drover-penalties.conf
 SSHD_PAM_FILE=/etc/pam.d/sshd
 KNOWN_HOSTS=/etc/ssh/ssh_known_hosts
 TRUSTED_HOSTS=/etc/ssh/shosts.equiv
@@ -62,7 +63,22 @@ put_member_keys() {
     put key-file "$MEMBER_KEYS/$1"
 }
 
-# Each node under its address and all its names.
+# From OpenSSH 9.8 on, sshd shuts out an address after a few refusals, and every member comes from the login node's. It
+# takes the first list that it reads, so the machine's own is repeated. Local nodes have no penalties.
+exempt_login_node() {
+    local own=$STATE/ssh/own-exemptions list
+    [[ -d /run/systemd/system ]] || return 0
+    if [[ ! -e $PENALTIES_FILE ]]; then
+        /usr/sbin/sshd -T | sed -n 's/^persourcepenaltyexemptlist //Ip' >exemptions
+        [[ -s exemptions ]] || return 0
+        put exemptions "$own"
+    fi
+    list=$({ sed /^none$/d "$own" && awk 'NF && !seen[$1]++ && $2 !~ /^worker-/ { print $1 }' "$STATE/hosts"; } | paste -sd ,)
+    printf '%s\n' "$OWN_FILE" "PerSourcePenaltyExemptList $list" >penalties.conf
+    put_sshd_file penalties.conf "$PENALTIES_FILE"
+}
+
+# Each node under its address and all its names. Also for whenever the cluster's nodes have changed.
 trust_nodes() {
     awk 'NR == FNR { names[$1] = names[$1] "," $2; next } { print $1 names[$1], $2, $3 }' "$STATE/hosts" node-keys >known-hosts
     change_whole "$KNOWN_HOSTS" put_block known-hosts
@@ -75,6 +91,10 @@ trust_nodes() {
     [[ -e $STATE/ssh/members ]] || return 0
     awk 'NF { print $1; print $2 }' "$STATE/hosts" | sort -u >trusted-hosts
     change_whole "$TRUSTED_HOSTS" put_block trusted-hosts
+    exempt_login_node
+    [[ -e $STATE/outdated/sshd ]] || return 0
+    reload_own_sshd
+    rm "$STATE/outdated/sshd"
 }
 
 # ssh signs only with a key in the usual place, and a local node keeps its own where it outlives the image.
@@ -131,7 +151,7 @@ session sufficient pam_permit.so
 RULES
 }
 
-# open_worker LOGIN...
+# open_worker LOGIN...: sshd takes it up at the end of trust_nodes.
 open_worker() {
     local settings logins="$*"
     mkdir -p /run/sshd
@@ -150,15 +170,12 @@ open_worker() {
         [[ ! $logins ]] || printf '%s\n' "Match User ${logins// /,}" '    HostbasedAuthentication yes' '    AllowUsers *' '    AllowGroups *'
     } >jobs.conf
     put_sshd_file jobs.conf "$JOB_SSHD_FILE"
-    [[ -e $STATE/outdated/sshd ]] || return 0
-    reload_own_sshd
-    rm "$STATE/outdated/sshd"
 }
 
 member_ssh_remove() {
     local file
     if [[ -e $WORKERS_KEY_FILE || -e $JOB_SSHD_FILE ]]; then
-        rm -f "$WORKERS_KEY_FILE" "$JOB_SSHD_FILE"
+        rm -f "$WORKERS_KEY_FILE" "$JOB_SSHD_FILE" "$PENALTIES_FILE"
         reload_own_sshd
     fi
     for file in "$SSHD_PAM_FILE" "$KNOWN_HOSTS" "$TRUSTED_HOSTS"; do
