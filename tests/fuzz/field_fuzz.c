@@ -1,11 +1,12 @@
-// Short fields: money, terms, security rules, address ranges, SSH and mail addresses, mount paths, packages and
-// webhooks' URLs. An input is the field, and for a rule two more lines.
+// Short fields: money, terms, security rules, address ranges, SSH and mail addresses, mount paths, packages,
+// registries and webhooks' URLs. An input is the field, and for a rule two more lines.
 #include "base/cidr.h"
 #include "base/mail_address.h"
 #include "model/alerts/webhook_policy.h"
 #include "model/billing/money.h"
 #include "model/billing/term.h"
 #include "model/catalog/package_names.h"
+#include "model/containers/registry_text.h"
 #include "model/machines/machine_address.h"
 #include "model/network/security_rule.h"
 #include "model/volumes/mount_path.h"
@@ -62,6 +63,15 @@ static void check_packages(Context *ctx, const char *text) {
     CHECK(names.count <= FURTHER_PACKAGE_LIMIT && package_names_read(ctx, "packages", names).count == names.count);
 }
 
+// An address stands between quotes in registries.conf, and its host names a folder.
+static void check_registry(Context *ctx, const char *text) {
+    const char *address = registry_address_parse(ctx, text, true);
+    if (accepted(ctx, address)) {
+        CHECK(has_only(address, ALPHANUMERIC "._-:/") && !strstr(address, "..") && !strchr("./", *address));
+        CHECK(text_equal(registry_address_parse(ctx, address, false), address));
+    }
+}
+
 // The URL is only read: nothing is sent.
 static void check_webhook(Context *ctx, const char *text) {
     const char *host = webhook_check_url(ctx, text);
@@ -78,6 +88,7 @@ void fuzz(Context *ctx, Bytes input) {
     const Term *term;
     check_money(ctx, text);
     check_packages(ctx, text);
+    check_registry(ctx, text);
     if (accepted(ctx, term_parse(ctx, "term", text, &term)))
         CHECK(!term || term == term_of_months(term->months));
     check_rule(ctx, (SecurityRuleText){.source = text, .ports = ports, .protocol = take_line(ctx->arena, &input)});

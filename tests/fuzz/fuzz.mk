@@ -4,7 +4,7 @@ FUZZED := $(wildcard webapp/slurm/*.c webapp/gpu/*.c) webapp/oidc/id_token.c tes
 		text unicode) \
 	$(patsubst %,webapp/http/%.c,form form_body url) \
 	$(patsubst %,webapp/model/%.c,access/public_key alerts/webhook_policy billing/money billing/term catalog/deb \
-		catalog/package_names catalog/signing_key kit/pattern clusters/copy_manifest clusters/user_script kit/name machines/machine_address network/security_rule \
+		catalog/package_names catalog/signing_key kit/pattern clusters/copy_manifest clusters/user_script containers/registry_text kit/name machines/machine_address network/security_rule \
 		operations/step_log volumes/mount_path) \
 	$(wildcard webapp/providers/pool/preflight_*.c) webapp/providers/local/packet.c \
 	webapp/runner/collector/node_answer.c

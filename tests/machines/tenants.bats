@@ -2,6 +2,7 @@
 # What passes from one tenant of a machine to the next. The tests build on each other.
 # shellcheck disable=SC2034,SC2154,SC2016 # variables of the support files, and of remote shells
 load support/all
+load ../support/registry
 
 setup_file() {
     start_lab
@@ -29,12 +30,20 @@ plan_for() {
     body=$(json '.items[] | select(.name == "lab-cpu")')
 }
 
+registry_files() {
+    on_machine work1 find /etc /var/lib/drover \( -name auth.json -o -path '/etc/containers/*drover*' \) -printf '%f\n' | sort | xargs
+}
+
 rival_orders() {
     api POST '/api/v1/projects/rival/clusters?dry_run=true' "$(cluster_json next "$(lab_cluster '{"workers": 1}')")"
 }
 
 @test "a release removes the tenants' files, and nothing of a volume or of the machine's own" {
+    make_registry_certificate "$CONSOLE"
+    api POST /registries "$(jq -Rs '{address: "a.example", username: "robot", password: "token", ca_certificate: .}' "$CONSOLE/ca.crt")"
+    api POST /registries '{"address": "b.example", "plain_http": true}'
     create_cluster demo "$(lab_cluster '{"workers": 1}')"
+    assert_equal "$(registry_files)" '00-drover.conf auth.json drover.crt'
     api POST /api/v1/volumes '{"name": "late", "site": "lab", "kind": "sfs", "source": "/var/tmp/late"}'
     assert_code 201
     on_login demo srun bash -e <<'EOT'
@@ -56,6 +65,7 @@ EOT
 
     assert_equal "$(on_machine work1 find /tmp /var/tmp /dev/shm /root -name 'tenant*')" ''
     refute on_machine head test -e /root/tenant
+    assert_equal "$(registry_files)" ''
     local file
     for file in /root/{notes,nest/moved} /var/tmp/{kept,late}/file /srv/{data/result,bound/file} /tmp/{of-ops,in-use}; do
         assert_equal "$file: $(on_machine work1 cat "$file")" "$file: precious"

@@ -9,10 +9,12 @@
 <div class="card container-images" id="container-images"<?cs if:?imports ?> data-poll="2000"<?cs /if ?>>
   <div class="toolbar">
     <h2>Cached Images</h2>
-    <?cs call:link_button(registries_url, "Registries", "key-round", "") ?>
-    <?cs if:?cache_url && ?obstacle ?>
-      <button type="button" class="button" disabled aria-describedby="cache-obstacle"><?cs call:icon("download") ?>Cache Image</button>
-    <?cs elif:?cache_url ?><?cs call:dialog_button(cache_url, "Cache Image", "download", "primary") ?><?cs /if ?>
+    <div class="buttons">
+      <?cs call:link_button(registries_url, "Registries", "key-round", "") ?>
+      <?cs if:?cache_url && ?obstacle ?>
+        <button type="button" class="button" disabled aria-describedby="cache-obstacle"><?cs call:icon("download") ?>Cache Image</button>
+      <?cs elif:?cache_url ?><?cs call:dialog_button(cache_url, "Cache Image", "download", "primary") ?><?cs /if ?>
+    </div>
     <?cs if:?obstacle ?><p class="hint" id="cache-obstacle"><?cs var:obstacle ?></p><?cs /if ?>
   </div>
   <?cs if:?images || ?imports ?>

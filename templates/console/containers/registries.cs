@@ -1,5 +1,5 @@
 <?cs call:page_open("Registries") ?>
-<?cs call:header_open("Registries", "Private container registries. Every member's jobs, on all of this project's clusters, can pull whatever these credentials can.") ?>
+<?cs call:header_open("Registries", "Credentials for private container images, which every member's jobs can use.") ?>
   <?cs if:?add_url ?><?cs call:dialog_button(add_url, "Add Registry", "plus", "primary") ?><?cs /if ?>
 <?cs call:header_close() ?>
 <div class="card">
@@ -10,11 +10,11 @@
         <th scope="row" class="long-text"><?cs var:registry.address ?></th>
         <td class="long-text"><?cs if:?registry.username ?><?cs var:registry.username ?> <small>with a stored password</small><?cs
           elif:?registry.has_credentials ?>Stored<?cs else ?>None<?cs /if ?></td>
-        <td><?cs if:?registry.plain_http ?><span class="pill amber"><?cs call:icon("shield-off") ?>Plain HTTP</span><?cs
+        <td class="secondary"><?cs if:?registry.plain_http ?><span class="pill amber"><?cs call:icon("shield-off") ?>Plain HTTP</span><?cs
           else ?>HTTPS<?cs if:?registry.has_certificate ?> <small>with its own CA</small><?cs /if ?><?cs /if ?></td>
         <td class="secondary"><?cs call:time(registry.changed_at) ?></td>
         <?cs if:?registry.url ?>
-          <td class="center">
+          <td class="center entry-actions">
             <a class="button quiet square" href="<?cs var:registry.url ?>/edit" title="Edit"
                aria-label="Edit <?cs var:registry.address ?>" data-dialog><?cs call:icon("pencil") ?></a>
             <a class="button quiet square" href="<?cs var:registry.url ?>/remove" title="Remove"

@@ -121,6 +121,7 @@ tell_controller() {
 
 tell_all() {
     tell fence "$STATE/fence"
+    tell registries "$STATE/registries/mark"
     echo "hostname: ${HOSTNAME%%.*}"
     tell_image
     report_mpi

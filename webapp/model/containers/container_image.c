@@ -120,7 +120,7 @@ static const char *check_source(Context *ctx, Id cluster_id, const char *source)
     else if (*source == '/')
         check_archive(ctx, cluster_id, source);
     else if (strchr(source, '@') && !strstr(source, "@sha256:"))
-        fail_field(ctx, "source", "Leave credentials out. Run skopeo login as root on the login node instead");
+        fail_field(ctx, "source", "Leave credentials out. Add them to the project's Registries instead");
     else
         container_reference_check(ctx, "source", source);
     return source;

@@ -35,18 +35,6 @@ const Registry *registry_find(Context *ctx, Id project_id, Id id) {
     return NULL;
 }
 
-// In the order of addresses, a longer one follows the one that covers it.
-const Registry *registry_for(Context *ctx, Id project_id, const char *reference) {
-    RegistryList registries = registry_list(ctx, project_id);
-    const Registry *found = NULL;
-    FOR_EACH (registry, registries) {
-        TextList spellings = registry_spellings(ctx->arena, registry->address);
-        FOR_EACH_TEXT (spelling, spellings)
-            found = registry_covers(spelling, reference) ? registry : found;
-    }
-    return found;
-}
-
 RegistryRequest registry_request(const Registry *old) {
     if (!old)
         return (RegistryRequest){0};
@@ -84,7 +72,7 @@ static Registry read_request(Context *ctx, const Registry *old, const RegistryRe
     check_credentials(ctx, old, wanted);
     if (entry.plain_http && has_certificate)
         fail_field(ctx, "plain_http", "With Plain HTTP no certificate is checked. Turn it off, or give no certificate");
-    else if (entry.plain_http && entry.address && registry_covers(DOCKER_HUB, entry.address))
+    else if (entry.plain_http && entry.address && text_equal(registry_host(ctx->arena, entry.address), DOCKER_HUB))
         fail_field(ctx, "plain_http", "Docker Hub is reached only over HTTPS");
     if (!failed(ctx) && !entry.username && !has_certificate && !entry.plain_http)
         fail_field(ctx, "username",

@@ -34,9 +34,6 @@ RegistryList registry_list(Context *ctx, Id project_id);
 // Fails with ERROR_NOT_FOUND.
 const Registry *registry_find(Context *ctx, Id project_id, Id id);
 
-// The entry with the longest address that covers a reference such as "host/team/image:tag". NULL where none does.
-const Registry *registry_for(Context *ctx, Id project_id, const char *reference);
-
 // What a change starts from. `old` may be NULL.
 RegistryRequest registry_request(const Registry *old);
 

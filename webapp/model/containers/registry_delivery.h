@@ -20,7 +20,8 @@ bool registries_are_used(Context *ctx, Id cluster_id);
 // The names of the nodes that lack them; with `only_answering`, less the workers that are known to be silent.
 TextList registries_lacking_nodes(Context *ctx, Id cluster_id, bool only_answering);
 
-// In the transaction that changes an entry. Work that is asked for afterwards, such as an import, finds it on the nodes.
+// In the transaction that changes an entry. Work that is asked for afterwards, such as an import, finds it on the
+// nodes.
 bool registries_queue_for_project(Context *ctx, Id project_id);
 
 // For the runner, every few seconds: queues it for the nodes that missed a change and answer again.

@@ -15,8 +15,8 @@
 
 #define HTTPS_PORT ":443"
 
-static const char *const HUB_NAMES[] = {DOCKER_HUB,       "index.docker.io", "registry-1.docker.io",
-                                        "hub.docker.com", "registry.hub.docker.com"};
+static const char *const HUB_NAMES[] = {DOCKER_HUB, "index.docker.io", "registry-1.docker.io", "hub.docker.com",
+                                        "registry.hub.docker.com"};
 
 static bool matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, text, 0, 0);
@@ -107,13 +107,6 @@ TextList registry_spellings(Arena *arena, const char *address) {
         text_list_format(arena, &spellings, "%s" HTTPS_PORT "%s", host, path);
     }
     return spellings;
-}
-
-bool registry_covers(const char *address, const char *reference) {
-    if (!text_starts_with(reference, address))
-        return false;
-    char next = reference[strlen(address)];
-    return !next || next == '/' || (strchr(address, '/') && (next == ':' || next == '@'));
 }
 
 // OpenSSL would otherwise ask the terminal about a block that claims to be encrypted.

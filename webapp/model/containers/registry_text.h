@@ -22,8 +22,5 @@ const char *registry_host(Arena *arena, const char *address);
 // The stored address, and the others by which an image's reference may name the same place.
 TextList registry_spellings(Arena *arena, const char *address);
 
-// Whether the reference, or a longer address, lies below the address.
-bool registry_covers(const char *address, const char *reference);
-
 // Gives the certificates alone, as PEM. NULL after a fault in `ca_certificate`.
 const char *registry_certificates_parse(Context *ctx, const char *pasted);

@@ -1,8 +1,8 @@
 // After a restore: makes a cluster's record say what its nodes have. It changes no node. What it cannot adopt fails the
 // operation, and until a retry succeeds or an admin gives that up, the cluster takes no change.
 #include "db/db.h"
-#include "model/containers/registry_delivery.h"
 #include "model/access/audit.h"
+#include "model/containers/registry_delivery.h"
 #include "model/installation/recovery.h"
 #include "model/members/roster.h"
 #include "model/monitoring/watch.h"
@@ -79,7 +79,8 @@ static bool has_come_up(Arena *arena, const Cluster *cluster, const RollCall *ro
 }
 
 // Entries cannot be adopted, since no password is read back. A node with others than the backup's then gets those.
-static void note_registries(Context *ctx, Id cluster_id, const RollCall *roll) {
+static void note_registries(Context *ctx, Adoption *adoption, const RollCall *roll) {
+    Id cluster_id = adoption->cluster->id;
     NodeList nodes = nodes_of_cluster(ctx, cluster_id);
     FOR_EACH (answer, roll->answers) {
         const Node *node = node_named(nodes, text_or(survey_text(ctx->arena, *answer, "name"), (*answer)->node->name));
@@ -87,6 +88,10 @@ static void note_registries(Context *ctx, Id cluster_id, const RollCall *roll) {
         if (node)
             node_part_confirm(ctx, node->id, (NodePart){PART_REGISTRIES, mark});
     }
+    if (registries_lacking_nodes(ctx, cluster_id, false).count)
+        text_list_add(
+            ctx->arena, &adoption->news,
+            "The registries were changed since the backup, and go back to the backup's. Enter those changes again.");
 }
 
 static bool compare(Run *run) {
@@ -110,7 +115,7 @@ static bool compare(Run *run) {
     if (!roll_call_workers(run, &adoption, &roll))
         return false;
     adopt_workers(ctx, &adoption, roll.arrivals, roll.gone);
-    note_registries(ctx, cluster->id, &roll);
+    note_registries(ctx, &adoption, &roll);
     bool is_newer = was_changed(ctx->arena, &roll, &check);
     if (is_newer)
         adopt_settings(run, &adoption, &roll, &check);

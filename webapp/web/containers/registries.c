@@ -12,7 +12,7 @@
 static const Column COLUMNS[] = {
     {.label = "Address"},
     {.label = "Credentials"},
-    {.label = "Connection"},
+    {.label = "Connection", .style = "secondary"},
     {.label = "Changed At", .style = "secondary"},
     {.label = "Actions", .style = "center"},
 };
@@ -63,22 +63,24 @@ void page_show_registries(Request *request) {
     frame_send(request, "console/containers/registries.cs", view);
 }
 
-// A refused form comes back without what may be a password, wherever that was typed.
-static void withhold_secrets(Request *request, View *view) {
-    const Form *form = &request->form;
-    if (strchr(text_or(form_raw(form, "address"), ""), '@'))
-        field_add(request, view, "address", "");
-    if (strchr(text_or(form_raw(form, "username"), ""), ':'))
-        field_add(request, view, "username", "");
-    View *password = field_add(request, view, "password", "");
-    if (!text_is_empty(form_raw(form, "password")) && !error_in_field(&request->ctx->error, "password"))
+// As it was typed, unless it has the mark of a password that went into the wrong field.
+static void add_unless_secret(Request *request, View *view, const char *name, const char *stored, char mark) {
+    const char *text = request_is_read(request) ? stored : form_raw(&request->form, name);
+    field_add(request, view, name, text && strchr(text, mark) ? NULL : text);
+}
+
+static void add_fields(Request *request, View *view, const RegistryRequest *wanted) {
+    add_unless_secret(request, view, "address", NULL, '@');
+    add_unless_secret(request, view, "username", wanted->username, ':');
+    View *password = field_add(request, view, "password", NULL);
+    if (!text_is_empty(form_raw(&request->form, "password")) && !error_in_field(&request->ctx->error, "password"))
         view_set(password, "error", "Enter it again, since it is never sent back");
+    fields_add(request, view, &REGISTRY_TRANSPORT, wanted);
 }
 
 static void send_form(Request *request, const Registry *old, const RegistryRequest *wanted) {
     View *view = dialog_view(request, NAV_REGISTRIES, list_url(request));
-    fields_add(request, view, &REGISTRY_INPUT, wanted);
-    withhold_secrets(request, view);
+    add_fields(request, view, wanted);
     view_set(view, "dialog.manual", "/docs/registries");
     view_set(view, "title", old ? "Edit Registry" : "Add Registry");
     view_set(view, "address", old ? old->address : NULL);
@@ -92,11 +94,6 @@ void page_save_registry(Request *request) {
     if (failed(ctx))
         return;
     RegistryRequest wanted = registry_request(old);
-    // A link may suggest the address.
-    if (!old && request_is_read(request))
-        wanted.address = form_raw(&request->query, "address");
-    if (text_equal(wanted.address, "nvcr.io"))
-        wanted.username = "$oauthtoken";
     const Registry *saved = input_read(request, old ? &REGISTRY_CHANGE : &REGISTRY_INPUT, &wanted)
                                 ? registry_save(ctx, request->project->id, old, &wanted)
                                 : NULL;

@@ -4,7 +4,7 @@
 #include "web/containers/routes.h"
 #include "web/kit/kit.h"
 
-// A change takes all but the first.
+// A change takes all but the first. The last two hold no secret.
 static const Field INPUT_FIELDS[] = {
     {"address", IN(RegistryRequest, address), .flags = FIELD_REQUIRED, .most = REGISTRY_ADDRESS_LIMIT,
      .about = "`host[:port][/path]`, or a URL. Docker Hub's other names become `docker.io`."},
@@ -19,6 +19,7 @@ static const Field INPUT_FIELDS[] = {
 };
 const Shape REGISTRY_INPUT = {INPUT(NULL, RegistryRequest), .fields = INPUT_FIELDS};
 const Shape REGISTRY_CHANGE = {INPUT(NULL, RegistryRequest), .fields = INPUT_FIELDS + 1};
+const Shape REGISTRY_TRANSPORT = {INPUT(NULL, RegistryRequest), .fields = INPUT_FIELDS + 3};
 
 // For some registries the user name is the token.
 static void complete_registry(Request *request, const void *item, json_t *answer) {

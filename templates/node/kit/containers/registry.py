@@ -3,11 +3,10 @@ reach, a member fetches into their home, with their own.
 
 A tag may move. So the registry is asked once for each job, and a pin holds the answer for all its steps and nodes.
 """
-import base64
 import contextlib
+import functools
 import glob
 import hashlib
-import netrc
 import os
 import pwd
 import re
@@ -17,9 +16,9 @@ import sys
 import tempfile
 import time
 
-from . import node, store
-from .files import PLAIN, STATE, is_within, read_json, read_text, say, write_json
-from .options import canonical_registry, parse_reference
+from . import logins, node, store
+from .files import PLAIN, STATE, is_within, read_text, say, write_json
+from .options import parse_reference
 
 FETCHED = '.fetched'
 DAY = 24 * 3600
@@ -28,7 +27,8 @@ IDLE_SECONDS = 14 * DAY
 FOREIGN_SECONDS = 90 * DAY
 ASK_SECONDS = 60
 ASK_SECONDS_WITH_COPY = 5
-DOCKER_FILES = ('.config/containers/auth.json', '.docker/config.json')
+PRIVATE_ADVICE = ('Check its name. A private image needs credentials: under Registries in the console, or your own in '
+                  '~/.config/enroot/.credentials')
 PROXY_VARIABLES = ('http_proxy', 'https_proxy', 'no_proxy', 'HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY')
 
 
@@ -50,7 +50,7 @@ def cluster_name():
 
 
 class Cache:
-    """`job` is the id of the job, or of its array. `environment` tells skopeo where its credentials are."""
+    """`job` is the id of the job, or of its array. `environment()` tells skopeo where its credentials are."""
 
     def __init__(self, folder, is_shared, environment, job, step):
         self.folder, self.is_shared, self.environment = folder, is_shared, environment
@@ -79,7 +79,7 @@ class Cache:
         copy = may_be_old and self.last_copy(reference)
         try:
             manifest = claim.run(['skopeo', 'inspect', '--raw', '--retry-times', '0' if copy else '2', f'docker://{reference}'],
-                                 ASK_SECONDS_WITH_COPY if copy else ASK_SECONDS, env={**PLAIN, **self.environment})
+                                 ASK_SECONDS_WITH_COPY if copy else ASK_SECONDS, env={**PLAIN, **self.environment()})
         except store.Failure as error:
             if not copy:
                 raise
@@ -99,7 +99,7 @@ class Cache:
         def fetch(claim):
             say(f'Fetching {reference}')
             digest = os.path.basename(image).replace('-', ':')
-            store.unpack(claim, str(reference._replace(version=f'@{digest}')), image, self.is_shared, self.environment)
+            store.unpack(claim, str(reference._replace(version=f'@{digest}')), image, self.is_shared, self.environment())
 
         image = os.path.realpath(store.make_once(pin, make_pin, attempt))
         if not os.path.isdir(image) and os.path.dirname(image) != os.path.realpath(self.folder):
@@ -163,7 +163,7 @@ def share(request, job, step):
     age, _, text = request.partition(' ')
     reference = parse_reference(text) or sys.exit('That is no reference to an image')
     environment = {**site_proxies(), 'HOME': '/nonexistent', 'XDG_RUNTIME_DIR': f'{STATE}/registries'}
-    cache = Cache(shared_folder(), True, environment, job, step)
+    cache = Cache(shared_folder(), True, environment.copy, job, step)
     try:
         print(f'image {cache.get(reference, age == "any")}', flush=True)
     except (store.Failure, OSError) as error:
@@ -184,54 +184,36 @@ def ask_root(fetcher, reference, may_be_old):
     raise store.Failure('The fetch was killed, perhaps for lack of memory')
 
 
-def own_login(reference, home, environment):
-    """The member's entry in the format of auth.json, from Enroot's file, skopeo's or Docker's. None if they have none."""
-    path = f'{environment.get("ENROOT_CONFIG_PATH") or f"{home}/.config/enroot"}/.credentials'
-    if os.path.exists(path):
-        # As in Enroot, $NAME stands for a variable, but NVIDIA's user is really called $oauthtoken.
-        with open(path, encoding='utf-8-sig') as file, tempfile.NamedTemporaryFile('w', dir='/dev/shm') as plain:
-            print(re.sub(r'\$\{?(\w+)\}?', lambda found: environment.get(found[1], found[0]), file.read()), file=plain, flush=True)
-            try:
-                hosts = netrc.netrc(plain.name).hosts
-            except netrc.NetrcParseError as error:
-                sys.exit(f'{path}, line {error.lineno}: Write "machine REGISTRY login NAME password SECRET"')
-        for host, (login, _, password) in hosts.items():
-            if canonical_registry(host.replace('auth.docker.io', 'docker.io')) in (reference.registry, reference.registry.partition(':')[0]):
-                return {'auth': base64.b64encode(f'{login}:{password}'.encode()).decode()}
-    for name in DOCKER_FILES:
-        try:
-            entries = read_json(f'{home}/{name}', {'auths': {}}).get('auths', {})
-        except ValueError as error:
-            sys.exit(f'{home}/{name} is not JSON: {error}')
-        for key in sorted(entries, key=len, reverse=True):
-            host, _, prefix = re.sub(r'^https?://|/v[12]/?$', '', key).partition('/')
-            if canonical_registry(host) == reference.registry and f'{reference.repository}/'.startswith(prefix and f'{prefix}/'):
-                return entries[key]
-    return None
-
-
 @contextlib.contextmanager
 def logged_in(reference, login, environment):
-    """Gives skopeo's environment."""
-    with tempfile.TemporaryDirectory(dir='/dev/shm') as folder:
-        write_json(f'{folder}/containers/auth.json', {'auths': {reference.registry: login} if login else {}})
-        proxies = {name: environment[name] for name in PROXY_VARIABLES if name in environment}
-        yield {**site_proxies(), **proxies, 'HOME': pwd.getpwuid(os.getuid()).pw_dir, 'XDG_RUNTIME_DIR': folder}
+    """Gives a Cache's `environment`. Most tasks never call it, since another of the job's fetches the image."""
+    with contextlib.ExitStack() as stack:
+        @functools.cache
+        def for_skopeo():
+            auths = {reference.registry: login()} if login else {}
+            folder = stack.enter_context(tempfile.TemporaryDirectory(dir='/dev/shm'))
+            write_json(f'{folder}/containers/auth.json', {'auths': auths})
+            proxies = {name: environment[name] for name in PROXY_VARIABLES if name in environment}
+            return {**site_proxies(), **proxies, 'HOME': pwd.getpwuid(os.getuid()).pw_dir, 'XDG_RUNTIME_DIR': folder}
+
+        yield for_skopeo
 
 
 def get(reference, environment, fetcher, step):
     """As the member. Gives the image's folder."""
     home = pwd.getpwuid(os.getuid()).pw_dir
-    login = own_login(reference, home, environment)
+    login = logins.find(reference, home, environment)
     folder = f'{home}/.cache/drover/containers'
     job = environment.get('SLURM_ARRAY_JOB_ID') or step.partition('.')[0]
-    own = Cache(folder, False, {}, job, step)
-    if not own.last_copy(reference) and not (login and reference.user):
+    own = Cache(folder, False, dict, job, step)
+    has_own_copy = (own.last_copy(reference) or '').startswith(f'{os.path.realpath(folder)}/')
+    if not (login and (has_own_copy or reference.user)):
         try:
-            return ask_root(fetcher, reference, may_be_old=not login)
-        except store.Failure:
-            if not login:
-                raise
+            return ask_root(fetcher, reference, may_be_old=not login and not has_own_copy)
+        except store.Failure as error:
+            if not login and not has_own_copy:
+                is_denied = re.search('unauthorized|authentication required|denied:|invalid username', str(error), re.I)
+                raise store.Failure(f'{error}. {PRIVATE_ADVICE}') if is_denied else error
     os.makedirs(folder, 0o700, exist_ok=True)
     with logged_in(reference, login, environment) as own.environment:
         image = own.get(reference)
@@ -246,5 +228,5 @@ def keep(image, environment, fetcher, step):
         if f'/{FETCHED}/' in image:
             ask_root(fetcher, reference, True)
         else:
-            Cache(os.path.dirname(image), False, {}, environment.get('SLURM_ARRAY_JOB_ID') or step.partition('.')[0],
+            Cache(os.path.dirname(image), False, dict, environment.get('SLURM_ARRAY_JOB_ID') or step.partition('.')[0],
                   step).get(reference)
