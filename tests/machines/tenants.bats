@@ -31,7 +31,7 @@ plan_for() {
 }
 
 registry_files() {
-    on_machine work1 find /etc /var/lib/drover \( -name auth.json -o -path '/etc/containers/*drover*' \) -printf '%f\n' | sort | xargs
+    on_machine work1 find /etc /var/lib/drover \( -name auth.json -o -path '/etc/containers/*drover*' \) -printf '%f\n' | sort -u | xargs
 }
 
 rival_orders() {
