@@ -108,7 +108,8 @@ variables() {
     done
     hold_job --nodes=2
     assert_equal "$(jump worker-1 'ssh -o BatchMode=yes worker-2 printenv SLURM_JOB_ID')" "$job"
-    assert_equal "$(jump worker-1 'srun --nodes=2 hostname | sort | xargs')" 'worker-1 worker-2'
+    assert_equal "$(jump worker-2 'echo "$SLURM_JOB_NODELIST"')" 'worker-[1-2]'
+    assert_equal "$(jump worker-1 'srun hostname | sort | xargs')" 'worker-1 worker-2'
     cancel_job "$job"
     hold_job '--nodelist=worker-1 --gpus=1 : --nodelist=worker-2 --gpus=2'
     assert_equal "$(jump worker-2 'echo $CUDA_VISIBLE_DEVICES') $(jump worker-1 'echo $CUDA_VISIBLE_DEVICES')" '0,1 0'
@@ -129,6 +130,19 @@ variables() {
     assert_contains "$(jump worker-1 "bash -lc 'type module'")" 'is a function'
     cancel_job "$job"
     wait_until 20 refute on_node demo worker-1 test -e "$scratch"
+}
+
+@test "a session in a container's job is outside the container, and can start a step inside it" {
+    local option
+    on_login demo 'bash -s /shared/tiny.tar' <"$checkout/tests/support/make-image.sh"
+    apply POST /containers '{"name": "tiny", "source": "/shared/tiny.tar"}'
+    for option in --container-image=tiny --container=/shared/containers/tiny; do
+        job=$(at_login "sbatch --parsable --nodelist=worker-1 --output=inside $option --wrap 'cat /etc/release; exec sleep 3600'")
+        wait_until 60 at_login 'grep -sx tiny inside && rm inside'
+        assert_equal "$(jump worker-1 'test -e /etc/release || echo $SLURM_JOB_ID')" "$job"
+        assert_equal "$(jump worker-1 "srun --overlap $option cat /etc/release")" tiny
+        cancel_job "$job"
+    done
 }
 
 @test "many sessions at once each get their own job's variables" {

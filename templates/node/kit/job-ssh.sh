@@ -23,7 +23,7 @@ ask_slurm() {
 # jobs_on WORKER: the newest first.
 jobs_on() {
     ask_slurm --nodelist="$1" --states="$HOLDING,COMPLETING" --sort=-S,-i \
-        --Format='JobID:0 ,State:0 ,JobArrayID:0 ,HetJobID:0 ,HetJobOffset:0'
+        --Format='JobID:0 ,State:0 ,JobArrayID:0 ,HetJobID:0 ,HetJobOffset:0 ,NodeList:0 ,NumNodes:0'
 }
 
 # Sets `origin` to the node that the connection comes from. Only through the login node do its security groups and
@@ -60,7 +60,8 @@ step_has_settled() {
     find_step "$1" || [[ ! -d /proc/$launcher ]]
 }
 
-# ensure_step JOB FIRST_PART OFFSET: the last two are N/A unless the job is heterogeneous.
+# ensure_step JOB FIRST_PART OFFSET NODES NODE_COUNT: the first part and the offset are N/A unless the job is heterogeneous.
+# srun would name the step's one worker as all of the job's.
 ensure_step() {
     local launcher within=(--jobid="$1")
     [[ $2 == N/A ]] || within=(--jobid="$2" --het-group="$3")
@@ -69,7 +70,8 @@ ensure_step() {
     ! find_step "$1" || return 0
     setsid env --ignore-environment --chdir=/ PATH="$PATH" setpriv --reuid "$PAM_USER" --regid "$PAM_USER" --init-groups \
         srun "${within[@]}" --job-name=ssh --nodelist="$worker" --nodes=1 --ntasks=1 --overlap --whole --mem=0 \
-        --gres="$(print_gres_here "$1")" --mpi=none --input=none --quiet "$SELF" wait_in "$1" &>"$JOB_SSH/$1.log" 8>&- &
+        --gres="$(print_gres_here "$1")" --mpi=none --input=none --quiet \
+        /usr/bin/env SLURM_JOB_NODELIST="$4" SLURM_JOB_NUM_NODES="$5" "$SELF" wait_in "$1" &>"$JOB_SSH/$1.log" 8>&- &
     launcher=$!
     wait_until "$STEP_SECONDS" step_has_settled "$1" && find_step "$1" && return
     kill "$launcher" 2>/dev/null || true
@@ -100,7 +102,7 @@ prefer_jobs_at_origin() {
 }
 
 admit() {
-    local jobs running name first offset
+    local jobs running name first offset nodes count
     find_origin
     # Whoever can open a file can lock it.
     [[ -d $JOB_SSH ]] || { install -d -m 755 "${JOB_SSH%/*}" && install -d -m 700 "$JOB_SSH"; }
@@ -108,8 +110,8 @@ admit() {
         running=$(awk '$2 == "RUNNING" || $2 == "SIGNALING"' <<<"$jobs")
         [[ $running ]] || refuse "$jobs"
         prefer_jobs_at_origin
-        read -r job _ name first offset <<<"$running"
-        ensure_step "$job" "$first" "$offset"
+        read -r job _ name first offset nodes count <<<"$running"
+        ensure_step "$job" "$first" "$offset" "$nodes" "$count"
     else
         find_step '[0-9]+' || die "Slurm's controller does not answer, so $worker cannot tell whether you have a job there."
     fi
