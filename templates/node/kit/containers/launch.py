@@ -112,7 +112,7 @@ def find_or_build(options, step, command):
     if options.mounts:
         say(f'{options.name} is running already, so this step is ignoring --container-mounts')
     for kind in set(options.unshare) - set(namespaces.own_kinds(running[1])):
-        sys.exit(f'{options.name} is running already, and is not in a separate {kind} namespace')
+        sys.exit(f'{options.name} is running already, and is not in a separate {namespaces.KINDS[kind]} namespace')
     return *running, named
 
 

@@ -248,6 +248,8 @@ static void begin_step(spank_t spank) {
         if (all && option->value && list_ends_with(all, option->value))
             option->value = format("%s", all);
     }
+    // For this step's PMIx server. Its usual check takes a task's word for its user, which a remapped root gets wrong.
+    setenv("PMIX_MCA_psec", "none", false);
     const char *name = number == SLURM_BATCH_SCRIPT ? format("%u.batch", job) : format("%u.%u", job, number);
     step.folder = format(LAYERS "/%u/steps/%s-%d", uid, name, getpid());
     step.owner = format("%u:%u", uid, gid);

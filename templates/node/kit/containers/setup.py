@@ -16,6 +16,7 @@ SLURM_COMMANDS = ('srun', 'sbatch', 'scancel', 'scontrol', 'squeue', 'sinfo', 's
 # How srun and sbatch inherit the options of the job that they are in.
 INHERITED = 'SLURM_SPANK__SLURM_SPANK_OPTION_pyxis_container_'
 LIBRARIES = f'/usr/lib/{sysconfig.get_config_var("MULTIARCH")}'
+PMIX = f'{LIBRARIES}/pmix2/lib'
 
 
 class Setup:
@@ -79,6 +80,9 @@ class Setup:
                   node.bind('/run/munge')]
         mounts += [node.bind(path, path, 'ro') for path in
                    (os.path.dirname(plugins[0]), configuration, '/etc/slurm/plugstack.conf.d', f'{STATE}/plugin')]
+        # Slurm loads it by its whole path.
+        if os.path.isdir(PMIX) and not os.path.exists(self.files + resolve(self.files, PMIX)):
+            mounts.append(node.bind(PMIX, PMIX, 'ro'))
         for mount in mounts:
             self.add_folder(mount['destination'])
         return mounts

@@ -58,7 +58,8 @@ def cause_in(output):
     """skopeo and umoci wrap their last words in a log line."""
     line = output.strip().rpartition('\n')[2]
     found = re.search(r'msg="(.*)"', line)
-    return found[1].replace('\\"', '"') if found else line.strip()
+    cause = re.sub(r'^Error parsing image name "[^"]*": ', '', found[1].replace('\\"', '"') if found else line.strip())
+    return 'The registry has no such image, or no such tag' if re.search('(manifest|name) unknown', cause) else cause
 
 
 class Claim:
