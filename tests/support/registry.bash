@@ -64,6 +64,15 @@ trust_registry() {
     done
 }
 
+# mirror_registry CLUSTER HOST: has the cluster's present nodes ask it in place of that registry.
+mirror_registry() {
+    local node
+    for node in $(sql "select name from nodes where cluster_id = $(cluster_id "$1")"); do
+        printf '[[registry]]\nprefix = "%s"\nlocation = "%s"\ninsecure = true\n' "$2" "$(registry_address)" |
+            on_node "$1" "$node" sh -c "umask 022 && cat >/etc/containers/registries.conf.d/test-$2.conf"
+    done
+}
+
 # push_image CLUSTER SOURCE REPOSITORY:TAG, as the first user. SOURCE is on the login node, in skopeo's words:
 # oci:/tmp/layout:tiny, oci-archive:/shared/tiny.tar.
 push_image() {

@@ -111,13 +111,15 @@ follow_redirect() {
     browse "$(header location | sed "s|^$URL||")"
 }
 
+accept_link() {
+    open_form "/${1#http://*/}"
+    post_form /set-password "token=${1#*token=}" "password=$PASSWORD" "confirmation=$PASSWORD"
+    assert_code 303
+}
+
 # set_password [USER]: through the one-time link, to PASSWORD.
 set_password() {
-    local link
-    link=$(drover password-link --user "${1:-admin}")
-    open_form "/${link#http://*/}"
-    post_form /set-password "token=${link#*token=}" "password=$PASSWORD" "confirmation=$PASSWORD"
-    assert_code 303
+    accept_link "$(drover password-link --user "${1:-admin}")"
 }
 
 # sign_in [USER]: sets the password first if there is none.

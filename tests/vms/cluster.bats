@@ -30,6 +30,7 @@ teardown() {
 }
 
 INSIDE=--container=/shared/containers/tiny
+BY_PLUGIN='--container-image=tiny --container-mounts=/sets'
 
 # add_export NAME KIND
 add_export() {
@@ -41,11 +42,12 @@ volume_has_no_warning() {
     json --exit-status '.health.check_pending or .health.warning | not' >/dev/null
 }
 
-# run_tasks OPTIONS SCRIPT: the member runs the script with sh, outside a container and inside one at the same time, on a
-# worker each. Sets `outside` and `inside` to all that each printed.
+# run_tasks OPTIONS SCRIPT: the member runs the script with sh, outside a container and in both kinds. Sets `outside`,
+# `inside` and `by_plugin` to all that each printed.
 run_tasks() {
     as_researcher "srun --quiet --nodelist=worker-1 $1 sh -c ${2@Q} &>outside &
         srun --quiet --nodelist=worker-2 $INSIDE $1 sh -c ${2@Q} &>inside; wait"
+    by_plugin=$(as_researcher "srun --quiet --nodelist=worker-1 $BY_PLUGIN $1 sh -c ${2@Q} 2>&1") || true
     outside=$(as_researcher 'cat outside')
     inside=$(as_researcher 'cat inside')
 }
@@ -101,11 +103,19 @@ run_tasks() {
 @test "a container image is imported to NFS" {
     apply POST /containers '{"name": "tiny", "source": "/sets/tiny.tar"}'
     assert_equal "$(as_researcher "srun $INSIDE cat /etc/release")" tiny
+    assert_equal "$(as_researcher "srun --nodes=2 $BY_PLUGIN sh -c 'echo new >/etc/added && cat /etc/release /etc/added'" | sort | xargs)" \
+        'new new tiny tiny'
+}
+
+@test "a member changes an archive's image as its root, saves it to NFS, and runs that on the other worker" {
+    as_researcher "srun --nodelist=worker-1 --container-image=/sets/tiny.tar --container-remap-root --container-save=own.sqsh \
+        sh -c 'id -u >/etc/release'"
+    assert_equal "$(as_researcher 'srun --nodelist=worker-2 --container-image=./own.sqsh cat /etc/release')" 0
 }
 
 @test "a job is held to its CPU, even if it asks the kernel for more, in a container too" {
     run_tasks --cpus-per-task=1 '/sets/taskset --cpu-list 0,1 cat /proc/self/status'
-    assert_equal "$(grep -cP '^Cpus_allowed_list:\t[01]$' <<<"$outside"$'\n'"$inside")" 2
+    assert_equal "$(grep -cP '^Cpus_allowed_list:\t[01]$' <<<"$outside"$'\n'"$inside"$'\n'"$by_plugin")" 3
 }
 
 @test "a job may open its own GPU and no other, in a container too" {
@@ -113,8 +123,9 @@ run_tasks() {
     run_tasks --gpus=1 'LC_ALL=C cat /dev/nvidia0 /dev/nvidia1 || true'
     assert_equal "$outside" "$expected"
     assert_equal "$inside" "$expected"
+    assert_equal "$by_plugin" "$expected"
     run_tasks '' 'LC_ALL=C cat /dev/nvidia0 /dev/nvidia1 || true'
-    assert_equal "$(grep -c 'Operation not permitted' <<<"$outside"$'\n'"$inside")" 4
+    assert_equal "$(grep -c 'Operation not permitted' <<<"$outside"$'\n'"$inside"$'\n'"$by_plugin")" 6
 }
 
 @test "a job that passes its memory is ended although the worker has swap, in a container too" {
@@ -122,7 +133,7 @@ run_tasks() {
     assert_contains "$(as_root worker-1 'cat /proc/swaps')" /dev/vdb
     run_tasks --mem=64M 'text=$(cat /proc/self/status); text=$text$text; kib=2
         while [ $kib -lt 65536 ]; do text=$text$text; kib=$((kib * 2)); echo "holds $kib KiB"; done'
-    for result in "$outside" "$inside"; do
+    for result in "$outside" "$inside" "$by_plugin"; do
         assert_contains "$result" 'holds 4096 KiB'
         assert_lacks "$result" 'holds 65536 KiB'
         assert_contains "$result" 'Out Of Memory'

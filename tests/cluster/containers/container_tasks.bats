@@ -1,11 +1,13 @@
 #!/usr/bin/env bats
-# A task under `srun --container` behaves as one outside. The image has the worker's /usr and /etc, and so its MPI.
+# A task under `srun --container` or `--container-image` behaves as one outside. The images have the worker's /usr and
+# /etc, and so its MPI.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
 load ../../support/all
 load ../../support/members
 
 export MEMBERS_CLUSTER=box
 INSIDE=--container=/opt/image
+BY_PLUGIN='--container-image=/opt/bare --container-mounts=/usr,/etc,/shared'
 
 setup_file() {
     start_console
@@ -15,8 +17,8 @@ setup_file() {
     for node in worker-1 worker-2; do
         on_node box $node bash -ec 'mkdir -p /opt/image/rootfs/{usr,etc,var,run} && cd /opt/image
             echo "{\"ociVersion\": \"1.0.2\", \"root\": {\"path\": \"rootfs\"}, \"process\": {}}" >config.json
-            mount --rbind /usr rootfs/usr && mount --rbind /etc rootfs/etc
-            ln -s usr/{bin,lib,lib64} rootfs && ln -s /run rootfs/var/run'
+            ln -s usr/{bin,lib,lib64} rootfs && ln -s /run rootfs/var/run && cp -a . ../bare
+            mount --rbind /usr rootfs/usr && mount --rbind /etc rootfs/etc'
     done
     on_login box 'cat >/shared/task.py' <"$checkout/tests/support/task.py"
     on_login box 'cat >/shared/allreduce.py' <"$checkout/docs/examples/allreduce.py"
@@ -24,10 +26,10 @@ setup_file() {
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
 
-# assert_prints OUTPUT SRUN_ARGUMENTS: a member's job, outside the container and inside. The lines are sorted and joined.
+# assert_prints OUTPUT SRUN_ARGUMENTS: a member's job, outside and in both kinds of container. The lines are sorted and joined.
 assert_prints() {
     local place
-    for place in '' $INSIDE; do
+    for place in '' $INSIDE "$BY_PLUGIN"; do
         assert_equal "$place $(as_member researcher1 "srun --quiet --overcommit $place $2" | sort | paste -sd,)" "$place $1"
     done
 }
@@ -37,12 +39,13 @@ require_pmix() {
     [[ $(json .mpi) != mpirun ]] || skip 'This Slurm has no PMIx'
 }
 
-@test "an MPI all-reduce runs on two tasks of two nodes, for a member and for root" {
+@test "an MPI all-reduce runs on two tasks of two nodes, for a member, for root and for a member who appears as root" {
     require_pmix
     local job='--nodes=2 --ntasks=4 python3 /shared/allreduce.py | cut -d " " -f 2-' expected
     expected=$(printf 'rank %s of 4, sum 10\n' 0 1 2 3 | paste -sd,)
     assert_prints "$expected" "$job"
     assert_equal "$(on_login box "srun --overcommit $INSIDE $job" | sort | paste -sd,)" "$expected"
+    assert_equal "$(as_member researcher1 "srun --overcommit $BY_PLUGIN --container-remap-root $job" | sort | paste -sd,)" "$expected"
 }
 
 @test "tasks on a node can read each other's memory" {
@@ -55,7 +58,7 @@ require_pmix() {
 }
 
 @test "each signal arrives once" {
-    as_member researcher1 "srun --job-name=counter $INSIDE python3 /shared/task.py signals" >"$CONSOLE/count" 3>&- &
+    as_member researcher1 "srun --job-name=counter $BY_PLUGIN python3 /shared/task.py signals" >"$CONSOLE/count" 3>&- &
     wait_until 120 grep -q ready "$CONSOLE/count"
     local step
     step=$(on_login box 'squeue -h --name=counter -o %A').0
@@ -70,7 +73,7 @@ require_pmix() {
     local report="sh -c 'cat /proc/\$PPID/comm; grep -E \"^(Sig(Blk|Ign)|Cap(Prm|Eff)|Umask)\" /proc/self/status
         ls -l /proc/self/fd | grep -E \"user:|mnt:|oci-job\"; ps -o comm= --ppid \$\$'"
     assert_prints "$(as_member researcher1 "srun $report" | sort | paste -sd,)" "$report"
-    run as_member researcher1 "srun $INSIDE sh -c 'exit 7'"
+    run as_member researcher1 "srun $BY_PLUGIN sh -c 'exit 7'"
     assert_equal "$status" 7
     run as_member researcher1 "srun $INSIDE absent"
     assert_contains "$output" 'The container has no program absent'

@@ -51,7 +51,7 @@ page_has() {
     sign_in
     submit_form $PAGE/new 'source= /shared/tiny.tar ' name=tiny volume=shared
     assert_code 303
-    wait_until 120 page_has "srun $TINY --pty /bin/sh"
+    wait_until 120 page_has 'srun --container-image=tiny --pty /bin/sh'
     assert_contains "$(page_text)" 'OCI Runtime crun 1.'
     local inode
     inode=$(on_node box login stat -c %i /shared/containers/tiny)
@@ -140,27 +140,33 @@ volume_is_healthy() {
     assert_cache_holds 'notes pulled tiny'
 }
 
-@test "a job with GPUs gets the files that NVIDIA's toolkit names, here a stand-in" {
-    on_node box worker-1 sh -c 'mkdir /opt/driver && cd /opt/driver && echo driver >libcuda.so.550 && ln -s libcuda.so.550 libcuda.so.1 &&
-        printf "%s\n" "#!/bin/sh" "[ \$2 = --binaries ] || echo /opt/driver/libcuda.so.550" | install /dev/stdin /usr/bin/nvidia-container-cli'
-    assert_equal "$(as_member researcher1 "srun --nodelist=worker-1 --gres=gpu:1 $TINY sh -c 'cat \$LD_LIBRARY_PATH/libcuda.so.1'")" driver
+@test "a job with GPUs gets the driver's libraries, here a stand-in, and another job does not" {
+    on_node box worker-1 sh -c 'gcc -shared -Wl,-soname,libcuda.so.1 -x c /dev/null -o /usr/local/lib/libcuda.so.550 && ldconfig'
+    local place
+    for place in $TINY --container-image=tiny; do
+        assert_contains "$(as_member researcher1 "srun --nodelist=worker-1 --gres=gpu:1 $place sh -c 'ls \$LD_LIBRARY_PATH'")" libcuda.so.1
+    done
+    refute as_member researcher1 'srun --nodelist=worker-1 --container-image=tiny ls /run/nvidia-driver'
 }
 
-@test "a Pyxis that Slurm cannot load stays off, and srun goes on working" {
+@test "a Pyxis that Slurm cannot load stays off, and Drover's plugin goes on serving" {
     on_node box login sh -c 'mkdir -p /etc/enroot/enroot.conf.d /usr/lib/slurm && cp /usr/bin/true /usr/lib/slurm/spank_pyxis.so &&
         printf "%s\n" "#!/bin/sh" "echo 4.1.2" | install /dev/stdin /usr/bin/enroot'
     answer_is /container-runtimes '[.pyxis, .nvidia_toolkit, .warnings, .cache_obstacle]' '[false,null,[],null]'
     apply POST /actions/reconfigure '{}'
     members_api GET /container-runtimes
     assert_contains "$(json '.warnings[0]')" "On login: Pyxis does not load in Slurm $(release_of "$NEWER_IMAGE")"
-    assert_equal "$(on_login box 'srun echo works')" works
+    assert_equal "$(on_login box 'srun --container-image=tiny cat /etc/release')" tiny
 }
 
 @test "the console says what a cluster lacks" {
     sign_in
-    sql "update plans set simulated = false where name = 'local-gpu8'"
+    sql 'update node_runtimes set has_plugin = false'
+    page_has 'srun --container-image is not available until every node'
+    sql "update plans set simulated = false where name = 'local-gpu8'; update node_runtimes set has_pyxis = true"
     page_has "A worker lacks NVIDIA's container toolkit"
-    sql "update plans set simulated = true where name = 'local-gpu8'; update volumes set kind = 'dataset'"
+    sql "update plans set simulated = true where name = 'local-gpu8'; update volumes set kind = 'dataset';
+        update node_runtimes set has_pyxis = false"
     page_has 'Images are cached on a read-write volume, and this cluster has none'
     cache more /shared/tiny.tar
     assert_code 409

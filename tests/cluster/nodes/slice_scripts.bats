@@ -91,7 +91,7 @@ slices() {
 @test "an Enroot container that asks for all GPUs is given its step's slices by name" {
     slices link
     mkdir lib/drover/kit
-    cp "$NODE/kit/container.py" lib/drover/kit
+    cp -r "$NODE"/kit/container{.py,s} lib/drover/kit
     echo NVIDIA_VISIBLE_DEVICES=all >environ
     ENROOT_ENVIRON=environ ENROOT_MOUNTS=mounts SLURM_STEP_GPUS=1,3 on_stand_in bash "$NODE/containers/enroot-hook.sh"
     assert_equal "$(tail -n 1 environ)" NVIDIA_VISIBLE_DEVICES=MIG-c,MIG-e

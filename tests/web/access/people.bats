@@ -27,12 +27,6 @@ expect() {
     assert_code "$1"
 }
 
-accept_link() {
-    open_form "${1#"$URL"}"
-    post_form /set-password "token=${1#*token=}" "password=$PASSWORD" "confirmation=$PASSWORD"
-    assert_code 303
-}
-
 @test "a link works once, and disabling ends sessions and tokens for good" {
     BROWSER_NAME=leaver
     expect 201 POST /api/v1/people '{"name": " Leaver1 "}'

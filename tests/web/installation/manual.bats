@@ -3,6 +3,7 @@
 # The manual inside the console, and the commands that its first pages give.
 
 load ../../support/all
+load ../../support/manual
 
 setup_file() {
     start_console
@@ -10,18 +11,6 @@ setup_file() {
 }
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
-
-# commands_in PAGE [FIRST_LINE]: the page's shell blocks; only those that start with this line, if it is given.
-commands_in() {
-    awk -v first="${2:-}" '/^```sh$/ { getline; wanted = !first || $0 == first } /^```$/ { wanted = 0 } wanted' \
-        "$checkout"/docs/*/"$1.md"
-}
-
-# as_reader COMMAND...: in the checkout, with a home folder of its own.
-as_reader() {
-    mkdir -p "$CONSOLE/reader/.ssh"
-    env --chdir "$checkout" HOME="$CONSOLE/reader" no_proxy='*' "$@"
-}
 
 search_manual() {
     browse /docs --get --data-urlencode "q=$1"

@@ -1,6 +1,7 @@
 """From what --container-image names to an unpacked image, and what that image says of itself."""
 import collections
 import contextlib
+import itertools
 import os
 import re
 import shlex
@@ -24,6 +25,16 @@ def unquoted(value):
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in '"\'' else value
 
 
+def entrypoint_in(script):
+    """The words between `exec` and "$@", which may themselves hold both. None if they cannot be read."""
+    found = re.search(r'^\s*exec (.*"\$@")', script, re.M | re.S)
+    words = shlex.shlex(found[1] if found else '', posix=True)
+    words.whitespace_split, words.commenters = True, ''
+    with contextlib.suppress(ValueError):
+        return list(itertools.takewhile(lambda word: word != '$@', words))
+    return None
+
+
 def settings_of(image):
     if os.path.exists(f'{image}/image.json'):
         config = read_json(f'{image}/image.json').get('config') or {}
@@ -35,10 +46,9 @@ def settings_of(image):
     files = files_of(image)
     lines, script = (read_text(files + resolve(files, path), '') for path in ('/etc/environment', '/etc/rc'))
     workdir = re.search(r'^cd (.+) && unset', script, re.M)
-    entrypoint = re.search(r'^\s*exec (.*?)"\$@"', script, re.M | re.S)
     variables = variables_of(line for line in lines.splitlines() if re.match(r'[\w.]+=', line))
     return Settings({name: unquoted(value) for name, value in variables.items()},
-                    unquoted(workdir[1]) if workdir else '/', shlex.split(entrypoint[1]) if entrypoint else [])
+                    unquoted(workdir[1]) if workdir else '/', entrypoint_in(script))
 
 
 def make_on_node(folder, key, make):

@@ -128,7 +128,7 @@ def start_container(options, step, command, record):
     os.umask(umask)
     settings = image.settings_of(os.readlink(f'{os.path.dirname(instance)}/image'))
     if options.entrypoint and settings.entrypoint is None:
-        sys.exit('This image was cached without its entrypoint. Have it cached again, under another name')
+        sys.exit("This image's entrypoint is not known. If an admin cached it, have it cached again under another name")
     variables, workdir = environment.from_image(settings, options, step), settings.workdir
     meeting, home, uid = environment.rendezvous(variables, step), home_of(options, step)[0], os.getuid()
     pmix_folders = node.pmix_folders(step.environment)
@@ -138,6 +138,8 @@ def start_container(options, step, command, record):
             named.unlock()
         variables['HOME'] = '/root' if os.getuid() != uid else home
         node.add_driver_paths(variables)
+        if options.writable is not False:
+            node.list_driver()
         for folder in pmix_folders:
             with contextlib.suppress(OSError):
                 os.makedirs(folder, exist_ok=True)

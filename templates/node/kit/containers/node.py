@@ -50,9 +50,19 @@ def driver_mounts(environment):
             for name, path in files.items() if path and os.path.exists(path)]
 
 
-def add_driver_paths(environment):
+def has_driver():
     """From inside the container."""
-    if os.path.isdir(f'{DRIVER}/lib') and os.listdir(f'{DRIVER}/lib'):
+    return os.path.isdir(f'{DRIVER}/lib') and bool(os.listdir(f'{DRIVER}/lib'))
+
+
+def list_driver():
+    """Triton and NVIDIA's own scripts look for libcuda in the linker's cache, which not every image has."""
+    if has_driver() and os.access('/sbin/ldconfig', os.X_OK):
+        subprocess.call(['/sbin/ldconfig', '-X'], env=PLAIN, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def add_driver_paths(environment):
+    if has_driver():
         for name, folder in ('PATH', 'bin'), ('LD_LIBRARY_PATH', 'lib'):
             environment[name] = ':'.join(filter(None, (environment.get(name), f'{DRIVER}/{folder}')))
 
