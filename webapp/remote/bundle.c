@@ -35,7 +35,8 @@ void bundle_add(Buffer *bundle, const char *name, Bytes content) {
     Header header = {.type = REGTYPE, .magic = TMAGIC};
     memcpy(header.version, TVERSION, TVERSLEN);
     snprintf(header.name, sizeof header.name, "%s", name);
-    snprintf(header.mode, sizeof header.mode, "%07o", text_ends_with(name, ".sh") ? 0755U : 0644U);
+    bool is_program = text_ends_with(name, ".sh") || text_ends_with(name, "kit/container.py");
+    snprintf(header.mode, sizeof header.mode, "%07o", is_program ? 0755U : 0644U);
     snprintf(header.size, sizeof header.size, "%011o", (unsigned)content.size);
     memset(header.checksum, ' ', sizeof header.checksum);
     unsigned sum = 0;

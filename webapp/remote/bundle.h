@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/template.h"
 
-// Names are constants of the program, of under 100 bytes. One that ends in ".sh" is executable.
+// Names are constants of the program, of under 100 bytes. Those that end in ".sh" and kit/container.py are executable.
 void bundle_add(Buffer *bundle, const char *name, Bytes content);
 
 // A value for `$(<name)`, a list for `mapfile`, and a flag for `[[ -e name ]]`.

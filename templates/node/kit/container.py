@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -IS
 """Runs tasks in containers: container.py --VERB ARGUMENT..., or container.py BUNDLE for a task of `srun --container`."""
 import importlib
 import os

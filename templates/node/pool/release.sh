@@ -89,6 +89,7 @@ remove_files() {
         ! is_written_by_drover "$path" || rm "$path"
     done
     remove_enroot_command
+    remove_apparmor_profile
     remove_modules
     restore_hosts
     remove_registry_transport

@@ -54,6 +54,13 @@ assert_fails() {
     assert_fails 'Read-only file system' "$TINY --container-readonly sh -c 'echo >/new && exec \"\$@\"' -"
 }
 
+@test "the path of a volume that is not mounted takes no file, which would be lost" {
+    assert_fails 'Permission denied' "$TINY sh -c 'echo >/shared/checkpoint && exec \"\$@\"' -"
+    assert_fails 'Read-only file system' "$TINY --container-remap-root --container-mounts=\"\$HOME\" \
+        sh -c 'echo >/shared/home/researcher1/kept && echo >/shared/checkpoint && exec \"\$@\"' -"
+    at_login 'rm kept'
+}
+
 @test "a name keeps a container's changes, which are saved as a .sqsh file, and the image stays as it was" {
     assert_prints 'changed by 0,changed by 0 yes yes,tiny' "set -e
         srun -w worker-1 $TINY --container-name=work --container-remap-root sh -c 'echo changed by \$(id -u) >/etc/release'
@@ -74,7 +81,9 @@ assert_fails() {
     assert_fails 'The registry has no such image, or no such tag' --container-image=nvcr.io#nvidia/pytorch:absent
     assert_fails 'No such file or directory' --container-image=./absent.sqsh
     assert_fails 'The source path does not exist: /absent' "$TINY --container-mounts=/absent:/data"
-    assert_fails '"readonly" is no flag of a mount' "$TINY --container-mounts=/shared:/data:readonly"
+    assert_fails 'cannot have different containers' "$TINY true : --container-image=/shared/tiny.tar"
+    run at_login "sbatch $TINY --container-mounts=/shared:/data:readonly --wrap true"
+    assert_equal "$status $output" '1 --container-mounts: "readonly" is no flag of a mount. Use ro, for example, and join flags with +'
 }
 
 @test "a worker's plugin that is gone or damaged is mended before its next job" {

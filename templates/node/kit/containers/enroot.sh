@@ -1,2 +1,2 @@
 #!/bin/sh
-exec /usr/bin/python3 -IS /var/lib/drover/kit/container.py --enroot "$@"
+exec /var/lib/drover/kit/container.py --enroot "$@"

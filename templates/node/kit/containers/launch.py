@@ -67,8 +67,9 @@ def mounts_for(options, step, setup, command):
         mounts += [node.bind(command[0], command[0], 'ro'), *setup.add_slurm()]
     mounts += node.job_mounts(step.environment) + list(asked_mounts(options))
     left_out = [mount.destination for mount in options.mounts if mount.source == 'umount']
-    return sorted((mount for mount in mounts if not is_within(mount['destination'], left_out)),
-                  key=lambda mount: mount['destination'].count('/'))
+    mounts = [mount for mount in mounts if not is_within(mount['destination'], left_out)]
+    mounts += setup.close_volumes(mounts, options.remap_root or os.getuid() == 0)
+    return sorted(mounts, key=lambda mount: mount['destination'].count('/'))
 
 
 def build(container, options, step, command):

@@ -54,8 +54,7 @@ def describe(folder, mounts, is_read_only, as_root=False, unshared=()):
         'mounts': mounts,
         'linux': linux,
         'annotations': {'run.oci.keep_original_groups': '1'},
-        'hooks': {'createContainer': [{'path': sys.executable,
-                                       'args': [sys.executable, '-IS', f'{KIT}/container.py', '--hand-over', folder]}]},
+        'hooks': {'createContainer': [{'path': f'{KIT}/container.py', 'args': ['container.py', '--hand-over', folder]}]},
         # It is never started, but crun wants a program that every image has.
         'process': {'args': ['/proc/self/exe'], 'cwd': '/', 'user': {'uid': uid, 'gid': gid}},
     })

@@ -26,7 +26,7 @@ spank_err_t spank_prepend_task_argv(spank_t spank, int argc, const char *argv[])
 #endif
 
 #define LAYERS "/var/lib/drover/layers"
-#define CONTAINER_PY "/usr/bin/python3", "-IS", "/var/lib/drover/kit/container.py"
+#define CONTAINER_PY "/var/lib/drover/kit/container.py"
 #define STEP_SH "/var/lib/drover/kit/containers/step.sh"
 #define COMMAND(...) ((const char *[]){__VA_ARGS__, NULL})
 
@@ -209,7 +209,7 @@ static bool check_options(bool is_withheld) {
     const char *arguments[MOST_ARGUMENTS] = {CONTAINER_PY, "--check"};
     add_options(arguments);
     // Inside a container there is no kit. The worker checks again.
-    return !any_is_set || access(arguments[2], R_OK) != 0 || run(arguments, environ);
+    return !any_is_set || access(CONTAINER_PY, X_OK) != 0 || run(arguments, environ);
 }
 
 // The parent is root's, so that root can later remove what is below without following a user's link.
@@ -280,9 +280,10 @@ int slurm_spank_init(spank_t spank, int argc, char **argv) {
 int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
     is_wanted = options[IMAGE].value || options[NAME].value || variable(spank, "PYXIS_CONTAINER_IMAGE") ||
                 variable(spank, "PYXIS_CONTAINER_NAME");
-    if (!spank_remote(spank))
-        return check_options(argc && strcmp(argv[0], "withheld") == 0) ? 0 : -1;
-    if (is_wanted)
+    // On the login node the plugin is optional, so Slurm would pass over a failure.
+    if (!spank_remote(spank) && !check_options(argc && strcmp(argv[0], "withheld") == 0))
+        exit(EXIT_FAILURE);
+    if (spank_remote(spank) && is_wanted)
         begin_step(spank);
     return 0;
 }

@@ -7,6 +7,8 @@ PLUGIN_SOURCE=$STATE/kit/containers/plugin.c
 PLUGIN_FILE=/etc/slurm/plugstack.conf.d/drover-containers.conf
 PLUGIN_HEADING='# Drover writes this file; changes to it are lost.'
 ENROOT_COMMAND=/usr/local/bin/enroot
+APPARMOR_PROFILE=$STATE/kit/containers/apparmor.conf
+APPARMOR_MARK=/run/drover-apparmor
 
 # plugin_loads LINE: has Slurm load it in a configuration aside, and prints why it does not.
 plugin_loads() {
@@ -63,6 +65,12 @@ make_layers_folder() {
     install -d -m 755 /run/drover/layers && ln -sfT /run/drover/layers "$STATE/layers"
 }
 
+# Until the next boot. A failure is left to the containers, which say what they lack, so that other jobs still run.
+allow_user_namespaces() {
+    [[ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns && ! -e $APPARMOR_MARK ]] || return 0
+    apparmor_parser --replace --skip-cache "$APPARMOR_PROFILE" && : >"$APPARMOR_MARK" || true
+}
+
 # Does nothing on a node that never had it switched on.
 plugin_mend() {
     [[ -s $PLUGIN/line ]] || return 0
@@ -71,6 +79,7 @@ plugin_mend() {
     plugin_is_current || plugin_build || return
     plugin_folder_is_included || return
     [[ -d $STATE/layers ]] || make_layers_folder
+    allow_user_namespaces
     if [[ ! -e $PLUGIN_FILE || $(<"$PLUGIN_FILE") != "$content" ]]; then
         [[ -d ${PLUGIN_FILE%/*} ]] || mkdir -m 755 "${PLUGIN_FILE%/*}" || return
         (umask 022 && echo "$content" >"$PLUGIN_FILE.$$") && mv "$PLUGIN_FILE.$$" "$PLUGIN_FILE" || return
@@ -97,6 +106,10 @@ plugin_switch_off() {
 
 remove_enroot_command() {
     [[ $(readlink "$ENROOT_COMMAND") != "$STATE"/* ]] || rm "$ENROOT_COMMAND"
+}
+
+remove_apparmor_profile() {
+    [[ ! -e $APPARMOR_MARK ]] || { apparmor_parser --remove "$APPARMOR_PROFILE" && rm "$APPARMOR_MARK"; } || true
 }
 
 # For the prolog, beside health/rounds.sh. No step can start here, so a job that has just come goes back to the queue.

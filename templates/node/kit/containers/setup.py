@@ -9,7 +9,7 @@ import shlex
 import sysconfig
 
 from . import node
-from .files import STATE, read_text, resolve, write_text
+from .files import STATE, is_within, read_text, resolve, write_text
 
 SLURM_PROGRAMS = '/run/slurm-commands'
 SLURM_COMMANDS = ('srun', 'sbatch', 'scancel', 'scontrol', 'squeue', 'sinfo', 'sacct', 'sstat')
@@ -49,6 +49,18 @@ class Setup:
         with contextlib.suppress(KeyError):
             groups = [(grp.getgrgid(os.getgid()).gr_name, 'x', os.getgid(), '')] * (os.getgid() != 0)
         self.add_entries('/etc/group', groups)
+
+    def close_volumes(self, mounts, is_root):
+        """A checkpoint that went to a volume's path without the volume would vanish with the container. So that path takes
+        no files, unless the image has some there. Gives the mounts that this needs, since modes do not stop a root."""
+        closed = [volume for volume in node.volumes() if not is_within(volume, [mount['destination'] for mount in mounts])
+                  and not any(names for _, _, names in os.walk(self.files + resolve(self.files, volume)))]
+        for volume in closed:
+            os.makedirs(self.path_of(volume), exist_ok=True)
+            for folder, below, _ in os.walk(self.path_of(volume)):
+                if below or folder == self.path_of(volume):
+                    os.chmod(folder, 0o555)
+        return [node.memory(volume, 'ro') for volume in closed if is_root]
 
     def link_driver(self, mounts):
         """Where the linker looks by itself, since scripts replace LD_LIBRARY_PATH."""

@@ -13,12 +13,12 @@ LEAST_FREE_PERCENT=25
 fetch() {
     local reference
     read -r -n 1024 reference || return 0
-    exec python3 -IS "$STATE/kit/container.py" --share "$reference" "$@"
+    exec "$STATE/kit/container.py" --share "$reference" "$@"
 }
 
 # save FOLDER UID:GID
 save() {
-    exec setpriv --reuid "${2%:*}" --regid "${2#*:}" --init-groups python3 -IS "$STATE/kit/container.py" --save "$1"
+    exec setpriv --reuid "${2%:*}" --regid "${2#*:}" --init-groups "$STATE/kit/container.py" --save "$1"
 }
 
 is_short_of_room() {
