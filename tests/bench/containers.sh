@@ -1,5 +1,6 @@
 #!/bin/bash
 # What a cached image adds to a member's step, inside one allocation.
+# shellcheck disable=SC2154 # `checkout` is from common.sh
 # shellcheck source=support/bench.bash
 . "$(dirname "$0")/support/bench.bash"
 # shellcheck source=../support/members.bash

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2154,SC2016 # variables of the other support files, and of remote shells
+# shellcheck disable=SC2154,SC2034 # variables of the other support files
 # Running the manual's commands as they are printed.
 
 # commands_in PAGE [FIRST_LINE]: the page's shell blocks; only those that start with this line, if it is given.

@@ -57,7 +57,7 @@ try_pyxis() {
 
 configure_pyxis() {
     local plugins=(/usr/lib/*/slurm/spank_pyxis[.]so /usr/{,local/}lib/slurm/spank_pyxis[.]so) enroot=''
-    ((${#plugins[@]} == 0)) && [[ ! -e /usr/bin/enroot ]] || remove_enroot_command
+    [[ ${#plugins[@]} == 0 && ! -e /usr/bin/enroot ]] || remove_enroot_command
     if has_enroot && configure_enroot; then
         enroot=$(enroot version) && echo "enroot: $enroot"
     fi

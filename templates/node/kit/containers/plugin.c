@@ -167,7 +167,7 @@ static int start(const char **arguments, char *const *environment, pid_t *pid) {
 
 // Shows the program's output to the user. False if it fails.
 static bool run(const char **arguments, char *const *environment) {
-    pid_t pid;
+    pid_t pid = 0;
     FILE *output = fdopen(start(arguments, environment, &pid), "r");
     if (!output)
         return false;

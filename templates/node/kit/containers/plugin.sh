@@ -68,7 +68,7 @@ make_layers_folder() {
 # Until the next boot. A failure is left to the containers, which say what they lack, so that other jobs still run.
 allow_user_namespaces() {
     [[ -e /proc/sys/kernel/apparmor_restrict_unprivileged_userns && ! -e $APPARMOR_MARK ]] || return 0
-    apparmor_parser --replace --skip-cache "$APPARMOR_PROFILE" && : >"$APPARMOR_MARK" || true
+    ! apparmor_parser --replace --skip-cache "$APPARMOR_PROFILE" || : >"$APPARMOR_MARK"
 }
 
 # Does nothing on a node that never had it switched on.
@@ -109,7 +109,7 @@ remove_enroot_command() {
 }
 
 remove_apparmor_profile() {
-    [[ ! -e $APPARMOR_MARK ]] || { apparmor_parser --remove "$APPARMOR_PROFILE" && rm "$APPARMOR_MARK"; } || true
+    [[ ! -e $APPARMOR_MARK ]] || ! apparmor_parser --remove "$APPARMOR_PROFILE" || rm "$APPARMOR_MARK"
 }
 
 # For the prolog, beside health/rounds.sh. No step can start here, so a job that has just come goes back to the queue.
