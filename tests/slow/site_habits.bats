@@ -5,6 +5,7 @@
 load ../support/all
 load ../support/members
 load ../support/releases
+load ../support/repair
 
 export MEMBERS_CLUSTER=site cluster=site
 SCRATCH=/var/lib/drover/scratch
@@ -96,6 +97,21 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     assert_equal "$(as_member one cat inner)" "$job $SCRATCH/$job $SCRATCH/$job"
 }
 
+@test "no other member gets into the folder, and a requeued job starts with an empty one" {
+    local job
+    job=$(as_member one 'sbatch --parsable -w worker-1 -o runs --wrap "echo found \$(ls \$TMPDIR).; touch \$TMPDIR/file; sleep 600"')
+    wait_until 30 on_node site worker-1 test -e "$SCRATCH/$job/file"
+    assert_equal "$(as_member two "srun -w worker-1 ls $SCRATCH $SCRATCH/$job 2>&1 | grep -c 'Permission denied'")" 2
+    slurm scontrol requeue "$job"
+    runs_again() {
+        slurm scontrol update "JobId=$job" StartTime=now 2>/dev/null || true
+        [[ $(as_member one cat runs | grep -c found) == 2 ]]
+    }
+    wait_until 90 runs_again
+    assert_equal "$(as_member one grep found runs)" $'found .\nfound .'
+    as_member one "scancel $job"
+}
+
 @test "the parts of a heterogeneous job have one name for it" {
     local names
     names=$(as_member one 'srun -Q -w worker-1 printenv SLURM_TMPDIR : -w worker-2 printenv SLURM_TMPDIR')
@@ -129,11 +145,37 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     apply POST /actions/configure '{"extra_conf": "", "worker_epilog": ""}'
 }
 
+@test "an admin's own MailProg gets the mail, and nobody is warned" {
+    on_node site controller bash -c 'printf "#!/bin/sh\necho \$3 >>/tmp/mailed\n" >/usr/local/bin/own-mail && chmod 755 /usr/local/bin/own-mail'
+    apply POST /actions/configure '{"extra_conf": "MailProg=/usr/local/bin/own-mail"}'
+    is_quiet() { [[ ! $(as_member two 'sbatch --mail-type=END --mail-user=two@example.com --wrap true 2>&1 >/dev/null') ]]; }
+    wait_until 30 is_quiet
+    wait_until 30 prints two@example.com on_node site controller cat /tmp/mailed
+    apply POST /actions/configure '{"extra_conf": ""}'
+}
+
+@test "a partition is not deleted under a scrontab entry" {
+    apply POST /actions/configure '{"partitions": [{"name": "nightly"}]}'
+    as_member one 'printf "%s\n" "#SCRON -p nightly" "0 0 1 1 * true" | scrontab -'
+    members_api POST /actions/configure '{"partitions": [], "when": "now"}'
+    wait_for_operation "$(json .operation)" failed
+    assert_contains "$body" 'of one is a scrontab entry in a partition that is to go'
+    assert_equal "$(shown partition nightly State) $(as_member one 'squeue --me -h -p nightly -o %T')" 'UP PENDING'
+    as_member one scrontab -r
+    apply POST /actions/configure '{"partitions": []}'
+}
+
 @test "a member's scrontab entry fires, and cancelling it in the console disables it" {
     wait_until 200 prints "two $SCRATCH/" as_member two cat timed
     local job
     job=$(as_member two 'squeue -h -n timed -o %i')
     wait_until 60 answer_is "/jobs/$job" .state PENDING
+    members_api POST "/jobs/$job/hold" '{}'
+    assert_code 409
+    refute slurm scontrol hold "$job"
+    sign_in
+    browse "/projects/default/clusters/site/jobs/$job/cancel"
+    assert_contains "$(page_text)" 'Cancelling a scrontab entry also ends its later runs'
     cancels() {
         members_api POST "/jobs/$job/cancel" '{}'
         prints '#DISABLED: * * * * *' as_member two scrontab -l
@@ -141,12 +183,28 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     wait_until 60 cancels
 }
 
+@test "a scrontab entry that faults keep hitting is not held, and goes on at its next time" {
+    local job
+    as_member one 'printf "%s\n" "#SCRON -J faulted --gpus=8 -w worker-1" "* * * * * sleep 600" | scrontab -'
+    job=$(as_member one 'squeue -h -n faulted -o %i')
+    wait_until 200 answer_is "/jobs/$job" .state RUNNING
+    set_repair_mode ask
+    on_node site worker-1 simulate-gpu-fault xid 79 0
+    wait_for_incident worker-1 '.state == "asking" and (.jobs | length) == 1'
+    sql "insert into incident_jobs (incident_id, job_id, started_at, name, user_name, gpus, nodes, is_hit, is_settled)
+        select incident_id, job_id, started_at - n * interval '1 hour', name, user_name, gpus, nodes, true, true
+        from incident_jobs, generate_series(1, 3) n"
+    members_api POST "/incidents/$(json .id)/approve"
+    wait_for_incident worker-1 '.state == "resolved" and any(.jobs[]; .fate == "restarted")' 240
+    as_member one "scrontab -r; scancel --quiet $job"
+}
+
 @test "a folder that outlives a boot goes afterwards" {
     local job
     job=$(as_member one 'sbatch --parsable --no-requeue -w worker-2 --wrap "touch \$TMPDIR/file; sleep 600"')
     wait_until 30 on_node site worker-2 test -e "$SCRATCH/$job/file"
     drover local fail "$(cluster_id site)" worker-2 off
-    node_action worker-2 reboot
+    node_action worker-2 reboot '{"when": "now"}'
     wait_for_operation "$operation"
     wait_until 60 scratch_is_gone worker-2 "$job"
 }

@@ -196,6 +196,10 @@ bool job_is_part(const Job *job) {
     return strchr(job->id, '+') != NULL;
 }
 
+bool job_is_scheduled(const Job *job) {
+    return text_equal(job->comment, "scrontab entry");
+}
+
 int64_t job_run_time(const Job *job, Time now) {
     if (job->run_seconds >= 0)
         return job->run_seconds * SECOND_MS;

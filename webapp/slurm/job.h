@@ -82,6 +82,9 @@ bool job_parse(Context *ctx, TextList fields, Job *job);
 bool job_is_task(const Job *job); // of an array
 bool job_is_part(const Job *job); // of a heterogeneous job
 
+// Whether it is a scrontab entry, going by the comment that kit/job_submit.lua gives one.
+bool job_is_scheduled(const Job *job);
+
 // In milliseconds, as Slurm counts it against the time limit: without the time for which it was suspended.
 int64_t job_run_time(const Job *job, Time now);
 

@@ -9,7 +9,7 @@
 local AUTOMATIC = 'automatic-time-limit'
 local NONE = math.huge
 local PENDING = 0
--- squeue has no field for it in most releases. Known to webapp/web/jobs/job.c.
+-- squeue has no field for it in most releases. Known to webapp/slurm/job.c.
 local CRON = 'scrontab entry'
 local UNREACHED = '/run/drover/mail-unreached'
 

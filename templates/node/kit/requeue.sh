@@ -30,9 +30,13 @@ may_be_requeued() {
     ((job[BatchFlag] && job[Requeue]))
 }
 
+is_cron_job() {
+    [[ $record == *$'\n   CronJob=Yes '* ]]
+}
+
 # Slurm keeps a requeued job back until its old credentials have expired. A later time is its owner's, or a schedule's.
 sits_out_requeue_delay() {
-    ((job[EligibleTime] > EPOCHSECONDS && job[EligibleTime] - job[SubmitTime] <= 130)) && [[ $record != *CronJob=Yes* ]]
+    ((job[EligibleTime] > EPOCHSECONDS && job[EligibleTime] - job[SubmitTime] <= 130)) && ! is_cron_job
 }
 
 # skip_requeue_delay ID. A worker refuses a new credential from the very second in which it revoked the old.

@@ -136,9 +136,11 @@ judge_failed() {
 # Sets `verdict` and `time`, and may set `hit`.
 judge() {
     local requeue=requeue
-    [[ $order != hold ]] || requeue=requeuehold
     verdict=ended time=0
     read_job "$id" || return 0
+    # Slurm lets nobody hold or release a scrontab entry.
+    ! is_cron_job || order=go
+    [[ $order != hold ]] || requeue=requeuehold
     case ${job[JobState]} in
     COMPLETING)
         verdict=stopping

@@ -30,10 +30,13 @@ test('a group and members are created, imported and removed', async ({ admin, dr
   await admin.getByRole('link', { name: 'Create Member' }).click();
   await dialog.getByLabel('Login Name').fill('slurm');
   await dialog.getByLabel('Public Keys').fill(key);
+  await dialog.getByLabel('Mail Address').fill('one@example.org, two@example.org');
   await dialog.getByLabel('vision').check();
   await dialog.getByRole('button', { name: 'Create Member' }).click();
   await expect(dialog.locator('#login-error')).toContainText('slurm is a system name');
+  await expect(dialog.locator('#mail-error')).toContainText('Give one bare mail address');
   await inspect(admin, 'members-create');
+  await dialog.getByLabel('Mail Address').fill('one@example.org');
   await dialog.getByLabel('Login Name').fill('researcher1');
   await dialog.getByRole('button', { name: 'Create Member' }).click();
   await expect(admin.getByRole('row', { name: 'researcher1' })).toContainText(/Applying\s+vision/);
@@ -45,8 +48,10 @@ test('a group and members are created, imported and removed', async ({ admin, dr
   await admin.getByRole('button', { name: 'Create 2 Members' }).click();
   await expect(admin.getByRole('row', { name: 'researcher2' })).toContainText('sudo');
   drover.sql(`update members set applied = wanted, fault = case login when 'researcher3' then 'On login: <no home>' end;
+    update members set mail_fault = 'The mail server answered 550' where mail is not null;
     update operations set state = 'succeeded'; update nodes set members_applied = 3`);
   await expect(admin.getByRole('row', { name: 'researcher3' })).toContainText('On login: <no home>');
+  await expect(admin.getByRole('row', { name: 'researcher1' })).toContainText('Mail to one@example.org failed. The mail server answered 550');
   await inspect(admin, 'members-list');
 
   await admin.getByRole('button', { name: 'Actions for researcher2' }).click();

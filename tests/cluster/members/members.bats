@@ -31,11 +31,11 @@ test_job_is_charged_to() {
 }
 
 @test "ten members are imported at once, and each runs a job as themselves from a private home" {
-    local n rows='Login;SSH Key;Groups;Desk'
+    local n rows='Login;SSH Key;Groups;Desk;E-mail'
     apply POST /groups '{"name": "vision", "gpu_cap": 2, "fair_share": 3, "time_limit": "2-12"}'
     for n in {0..9}; do
         make_key "researcher$n"
-        rows+=$'\r\n'"researcher$n;$(<"$CONSOLE/researcher$n.key.pub");$( ((n > 2)) || echo vision);$n"
+        rows+=$'\r\n'"researcher$n;$(<"$CONSOLE/researcher$n.key.pub");$( ((n > 2)) || echo vision);$n;r$n@example.org"
     done
     sign_in
     submit_form $TAB/import-members "file=$rows"
@@ -49,6 +49,7 @@ test_job_is_charged_to() {
         assert_equal "$(as_member "researcher$n" 'srun id -un; pwd; ls ../researcher* 2>&1 | grep -c denied')" \
             "researcher$n"$'\n'"/shared/home/researcher$n"$'\n9'
     done
+    answer_is /members/researcher7 .mail r7@example.org
     SSH_KEY=researcher1 refute as_member researcher2 true
     assert_contains "$(as_member researcher1 srun id)" '(vision)'
     assert_equal "$(on_login team sacctmgr -nP show assoc account=vision user="''" format=share,grptres,maxwall)" '3|gres/gpu=2|2-12:00:00'
@@ -76,6 +77,16 @@ test_job_is_charged_to() {
     refute as_member researcher3 sudo -n true
     apply PATCH /members/lead '{"sudo": false}'
     refute as_member lead sudo -n true
+}
+
+@test "a job has a scratch folder until it ends, and a member has scrontab, the reports, and word that no mail can come" {
+    local folder
+    folder=$(as_member researcher3 'srun sh -c "touch \$TMPDIR/file && stat -c \"%a %U %n\" \$SLURM_TMPDIR"')
+    assert_contains "$folder" '700 researcher3 /var/lib/drover/scratch/'
+    wait_until 30 on_node team worker-1 test ! -e "${folder##* }"
+    assert_equal "$(as_member researcher3 'echo "0 0 1 1 * true" | scrontab - && squeue --me -h -t PD -o %k && scrontab -r')" 'scrontab entry'
+    assert_contains "$(as_member researcher3 'sacct -nPX -o User; sshare -nPU -o Account,User')" $'researcher3\nmembers|researcher3'
+    assert_contains "$(as_member researcher3 'sbatch --mail-type=END --wrap true' 2>&1)" 'the console has no mail server'
 }
 
 @test "a linked researcher brings their keys, and controls their own jobs only" {

@@ -122,6 +122,8 @@ const char *job_action_obstacle(Arena *arena, const Project *project, const Clus
         return "The job has ended.";
     if (is_ending(job))
         return "The job has ended, and Slurm is clearing its nodes.";
+    if ((action == JOB_HOLD || action == JOB_TIME_LIMIT) && job_is_scheduled(job))
+        return "Slurm lets only scrontab change one of its entries.";
     if (action == JOB_HOLD && !is_waiting(job))
         return "Only a pending job can be held.";
     if (action == JOB_HOLD && is_held(job))

@@ -152,7 +152,7 @@ static void send_dialog(Request *request, const Job *job, JobAction action) {
     view_set(view, "job_action.effect", LOOKS[action].effect);
     view_set_flag(view, "job_action.takes_all_parts", job_action_takes_all_parts(job, action));
     view_set_flag(view, "job_action.takes_one_part", job_is_part(job) && !job_action_takes_all_parts(job, action));
-    view_set_flag(view, "job_action.ends_schedule", action == JOB_CANCEL && text_equal(job->comment, "scrontab entry"));
+    view_set_flag(view, "job_action.ends_schedule", action == JOB_CANCEL && job_is_scheduled(job));
     field_fill(view_child(view, "run"), JOB_RUN_FIELD, clock_iso(request->arena, job->submitted_at), NULL);
     dialog_block(view, obstacle);
     if (job_action_fits_array(job, action))

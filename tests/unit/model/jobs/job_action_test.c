@@ -40,6 +40,7 @@ static void so_does_each_kind_of_job(void **state) {
         {{.state = "RUNNING", .is_preempted = true}, "requeue cancel"},
         {{.state = "RUNNING", .id = "1+1", .part = 1}, "time-limit cancel"},
         {{.state = "PENDING", .id = "1+1", .part = 1}, "hold time-limit"},
+        {{.state = "PENDING", .comment = "scrontab entry"}, "cancel"},
         {{.state = "PENDING", .reason = "JobHeldUser"}, "release time-limit cancel"},
         {{.state = "PENDING", .reason = "launch failed requeued held"}, "release time-limit cancel"},
         {{.state = "PENDING", .reason = "JobHeldAdmin"}, "time-limit cancel"},
