@@ -79,7 +79,7 @@ checks_itself() {
         assert_contains "$(slurm scontrol show config)" kit/health/prolog.sh
         assert_equal "$(slurm srun --jobid="$(<"$CONSOLE/$cluster.reserved")" --overlap --chdir=/ printenv TMPDIR)" /tmp
         assert_contains "$(slurm srun --nodelist=worker-3 --chdir=/ printenv TMPDIR)" /var/lib/drover/scratch/
-        slurm sh -c 'echo "0 0 1 1 * true" | scrontab -'
+        [[ $cluster == old ]] || slurm sh -c 'echo "0 0 1 1 * true" | scrontab -'
         assert_equal "$(shown partition main TRESBillingWeights) $(shown partition one TRESBillingWeights)" 'CPU=1,GRES/gpu=100 CPU=3'
         assert_contains "$(slurm sbatch --partition=two --time=31 --wrap true 2>&1)" 'time limit is invalid'
         assert_equal "$(shown job "$(slurm sbatch --parsable --hold --wrap true)" AdminComment)" automatic-time-limit

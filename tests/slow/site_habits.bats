@@ -21,6 +21,7 @@ setup_file() {
     create_cluster site '{"workers": 2}'
     add_member one '{"mail": "one@example.org"}'
     add_member two
+    has_scrontab || return 0
     as_member two 'printf "%s\n" "#SCRON -J timed --open-mode=append" "* * * * * echo \$USER \$SLURM_TMPDIR >>timed" | scrontab -'
 }
 
@@ -42,6 +43,8 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 END
 }
 
+has_scrontab() { slurm test -x /usr/bin/scrontab; }
+require_scrontab() { has_scrontab || skip "this image's Slurm packages leave out scrontab"; }
 has_mails() { [[ $(mails "$1" | wc -l) == "$2" ]]; }
 spool_is_empty() { [[ ! $(on_node site controller find /var/lib/drover/slurmctld/drover-mail -type f) ]]; }
 scratch_is_gone() { [[ ! $(on_node site "$1" find "$SCRATCH" -maxdepth 1 -name "*$2" -o -maxdepth 1 -name 'ended.*') ]]; }
@@ -155,8 +158,9 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
 }
 
 @test "a partition is not deleted under a scrontab entry" {
+    require_scrontab
     apply POST /actions/configure '{"partitions": [{"name": "nightly"}]}'
-    as_member one 'printf "%s\n" "#SCRON -p nightly" "0 0 1 1 * true" | scrontab -'
+    as_member one 'printf "%s\n" "#SCRON -p nightly" "0 0 1 1 * true" >table && VISUAL="cp table" scrontab -e'
     members_api POST /actions/configure '{"partitions": [], "when": "now"}'
     wait_for_operation "$(json .operation)" failed
     assert_contains "$body" 'of one is a scrontab entry in a partition that is to go'
@@ -166,6 +170,7 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
 }
 
 @test "a member's scrontab entry fires, and cancelling it in the console disables it" {
+    require_scrontab
     wait_until 200 prints "two $SCRATCH/" as_member two cat timed
     local job
     job=$(as_member two 'squeue -h -n timed -o %i')
@@ -184,6 +189,7 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
 }
 
 @test "a scrontab entry that faults keep hitting is not held, and goes on at its next time" {
+    require_scrontab
     local job
     as_member one 'printf "%s\n" "#SCRON -J faulted --gpus=8 -w worker-1" "* * * * * sleep 600" | scrontab -'
     job=$(as_member one 'squeue -h -n faulted -o %i')

@@ -12,15 +12,14 @@ SPOOL=/var/lib/drover/slurmctld/drover-mail
 MOST_OF_A_JOB=50
 MOST_OF_A_USER=250
 
-count() {
-    found=$#
+# is_full MOST FILE...
+is_full() {
+    (($# > $1))
 }
 
 keep() {
-    local found name field line=''
-    count "$SLURM_JOB_UID.$array".*
-    ((found >= MOST_OF_A_JOB)) && found=$MOST_OF_A_USER || count "$SLURM_JOB_UID".*
-    if ((found >= MOST_OF_A_USER)); then
+    local name field line=''
+    if is_full "$MOST_OF_A_JOB" "$SLURM_JOB_UID.$array".* || is_full "$MOST_OF_A_USER" "$SLURM_JOB_UID".*; then
         printf . >>"left-out/$SLURM_JOB_UID"
         return
     fi

@@ -110,7 +110,8 @@ void change_effects_add_new_defaults(Context *ctx, Id cluster_id, TextList *effe
             text_list_add(ctx->arena, effects,
                           "Slurm gets Drover's present defaults: fair share weighs GPUs most, a GPU brings its share of"
                           " CPUs, a job appends to its output file, and sbatch refuses a job that can never start."
-                          " TMPDIR is a folder of the job's own, which is removed when the job ends. Running jobs keep what they have.");
+                          " TMPDIR is a folder of the job's own, which is removed when the job ends."
+                          " Running jobs keep what they have.");
 }
 
 void change_effects_add(Context *ctx, Id cluster_id, const SlurmConfig *before, SlurmPreview *preview) {

@@ -24,6 +24,7 @@ typedef struct {
     const AlertChannel *channel;
     const Delivery *delivery;
     json_t *message;
+    const char *mail;         // with its headers
     struct curl_slist *lines; // a webhook's headers, or a mail's recipients
     size_t received;
     TextList replies; // the mail server's codes, up to its go-ahead for the text
@@ -190,11 +191,11 @@ static const char *url_with_greeting(Arena *arena, const Settings *settings) {
     return text_format(arena, "%.*s/%s", (int)(path - settings->smtp_url), settings->smtp_url, name);
 }
 
-static Attempt send_mail(Sending *sending, const char *text) {
+static Attempt send_mail(Sending *sending) {
     Arena *arena = sending->ctx->arena;
     const Settings *settings = sending->ctx->settings;
     TextList recipients = sending->channel->recipients;
-    char *mail = text_copy(arena, text);
+    char *mail = text_copy(arena, sending->mail);
     FILE *source = fmemopen(mail, strlen(mail), "r");
     if (!source)
         return (Attempt){ATTEMPT_FAILED, .result = "The console is out of memory"};
@@ -219,11 +220,10 @@ static Attempt send_mail(Sending *sending, const char *text) {
     return judge_mail(arena, code, status);
 }
 
-// `mail` is NULL for a webhook.
-static Attempt send_by_curl(Sending sending, const char *mail) {
+static Attempt send_by_curl(Sending sending, Attempt (*send)(Sending *)) {
     sending.curl = curl_easy_init();
     curl_easy_setopt(sending.curl, CURLOPT_PROXY, "");
-    Attempt attempt = mail ? send_mail(&sending, mail) : send_webhook(&sending);
+    Attempt attempt = send(&sending);
     curl_easy_cleanup(sending.curl);
     curl_slist_free_all(sending.lines);
     return attempt;
@@ -232,8 +232,8 @@ static Attempt send_by_curl(Sending sending, const char *mail) {
 Attempt send_job_mail(Context *ctx, const JobMail *mail) {
     AlertChannel channel = {.kind = CHANNEL_MAIL};
     text_list_add(ctx->arena, &channel.recipients, mail->to);
-    return send_by_curl((Sending){.ctx = ctx, .channel = &channel},
-                        wording_job_mail(ctx->arena, mail, ctx->settings->mail_from, ctx->settings->public_url));
+    const char *text = wording_job_mail(ctx->arena, mail, ctx->settings->mail_from, ctx->settings->public_url);
+    return send_by_curl((Sending){.ctx = ctx, .channel = &channel, .mail = text}, send_mail);
 }
 
 Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery *delivery) {
@@ -242,8 +242,9 @@ Attempt send_delivery(Context *ctx, const AlertChannel *channel, const Delivery 
     json_t *message = json_parse(ctx, bytes_of(delivery->message));
     if (!message)
         return (Attempt){ATTEMPT_REFUSED, .result = error_take(ctx).message};
-    const char *mail = channel->kind == CHANNEL_MAIL
-                           ? wording_mail(ctx->arena, delivery, message, ctx->settings->mail_from, channel->recipients)
-                           : NULL;
-    return send_by_curl((Sending){.ctx = ctx, .channel = channel, .delivery = delivery, .message = message}, mail);
+    Sending sending = {.ctx = ctx, .channel = channel, .delivery = delivery, .message = message};
+    if (channel->kind != CHANNEL_MAIL)
+        return send_by_curl(sending, send_webhook);
+    sending.mail = wording_mail(ctx->arena, delivery, message, ctx->settings->mail_from, channel->recipients);
+    return send_by_curl(sending, send_mail);
 }

@@ -36,6 +36,7 @@ status=0
 for folder in "${@:2}"; do
     folder=$(realpath -- "${folder%/*}/")/${folder##*/}
     # One that is locked is being removed already.
+    # shellcheck disable=SC2094 # the folder is opened only for its lock
     unmount_all_in "$folder" && { ! flock --nonblock 6 || rm -rf --one-file-system -- "$folder"; } 6<"$folder" || status=1
 done
 exit "$status"

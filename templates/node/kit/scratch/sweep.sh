@@ -10,8 +10,9 @@
 drop_claims_of_ended_jobs() {
     local claim ended=()
     for claim; do
-        [[ $claim -ot $CLAIMS/swept ]] && ! grep -qx "${claim##*/}" <<<"$jobs" || continue
-        ended+=("${claim##*/}")
+        if [[ $claim -ot $CLAIMS/swept ]] && ! grep -qx "${claim##*/}" <<<"$jobs"; then
+            ended+=("${claim##*/}")
+        fi
     done
     drop_claims "${ended[@]}"
 }
@@ -24,4 +25,5 @@ done
 if ((${#idle[@]})) && jobs=$(rows_of squeue --all --nodelist="$(<"$STATE/slurmd/name")" --states="$HOLDING,COMPLETING" --format=%A 2>/dev/null); then
     with_claims_locked drop_claims_of_ended_jobs "${idle[@]}"
 fi
+# shellcheck disable=SC2119 # with no job, it removes what has no claim
 [[ ! -d $SCRATCH && ! -e $OTHER_SCRATCH ]] || end_scratch
