@@ -106,11 +106,9 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     wait_until 30 on_node site worker-1 test -e "$SCRATCH/$job/file"
     assert_equal "$(as_member two "srun -w worker-1 ls $SCRATCH $SCRATCH/$job 2>&1 | grep -c 'Permission denied'")" 2
     slurm scontrol requeue "$job"
-    runs_again() {
-        slurm scontrol update "JobId=$job" StartTime=now 2>/dev/null || true
-        [[ $(as_member one cat runs | grep -c found) == 2 ]]
-    }
-    wait_until 90 runs_again
+    wait_until 60 on_node site controller env SLURM_TIME_FORMAT=%s bash -c '. /var/lib/drover/kit/requeue.sh
+        read_job "$1" && [[ ${job[JobState]} == PENDING ]] && skip_requeue_delay "$1"' - "$job"
+    wait_until 90 prints 2 as_member one grep -c found runs
     assert_equal "$(as_member one grep found runs)" $'found .\nfound .'
     as_member one "scancel $job"
 }
