@@ -1,6 +1,6 @@
 // From the one-time link to a real Slurm job and back, all through the browser.
 import { execFileSync } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 
 import { holdBeforeStep, makeKey, statusPill, submitCluster } from '../support/clusters.js';
 import { expect, test } from '../support/fixtures.js';
@@ -13,12 +13,16 @@ const NODES = ['controller', 'login', 'worker-1', 'worker-2'];
 let key;
 let sshCommand;
 
-/** Runs the command that Connect showed, with options that keep the developer's own SSH set-up out of it. */
+/** They keep the developer's own SSH set-up out of it. */
+function sshOptions(drover) {
+  return [`IdentityFile=${key.path}`, 'IdentitiesOnly=yes', 'IdentityAgent=none', 'BatchMode=yes', 'LogLevel=ERROR',
+    'StrictHostKeyChecking=accept-new', `UserKnownHostsFile=${drover.folder}/known_hosts`];
+}
+
+/** Runs the command that Connect showed. */
 function onLogin(drover, script) {
   const [program, ...destination] = sshCommand.split(' ');
-  const options = ['IdentitiesOnly=yes', 'IdentityAgent=none', 'BatchMode=yes', 'LogLevel=ERROR',
-    'StrictHostKeyChecking=accept-new', `UserKnownHostsFile=${drover.folder}/known_hosts`];
-  const own = ['-F', '/dev/null', '-i', key.path, ...options.flatMap((option) => ['-o', option])];
+  const own = ['-F', '/dev/null', ...sshOptions(drover).flatMap((option) => ['-o', option])];
   return execFileSync(program, [...own, ...destination, script], { encoding: 'utf8', timeout: 120_000 }).trim();
 }
 
@@ -117,7 +121,6 @@ test('the command that Connect shows logs in to the host that it names', async (
   await page.evaluate('delete Navigator.prototype.clipboard');
   await dialog.getByRole('button', { name: 'Copy sbatch' }).click();
   await expect.poll(copied).toBe('sbatch <PATH OF SCRIPT>');
-  await inspect(page, 'connect');
 });
 
 test('jobs get GPUs on two hosts, share files and are accounted', async ({ drover }) => {
@@ -126,6 +129,25 @@ test('jobs get GPUs on two hosts, share files and are accounted', async ({ drove
   onLogin(drover, "srun --job-name=writer sh -c 'echo trained > /shared/model.txt'");
   expect(onLogin(drover, 'cat /shared/model.txt')).toBe('trained');
   await expect.poll(() => onLogin(drover, 'sacct -XnP -o JobName,State')).toContain('writer|COMPLETED');
+});
+
+test("a member's lines for ssh_config lead to their job's worker, which shows the key that Connect names", async ({ admin: page, drover }) => {
+  await drover.api('POST', '/clusters/first/members', { login: 'ada', user: 'admin' });
+  await expect.poll(async () => (await drover.api('GET', '/clusters/first/members/ada')).state, { timeout: 60_000 }).toBe('ready');
+  await page.getByRole('link', { name: 'Connect to first' }).click();
+  await page.getByRole('button', { name: 'Copy the lines for ssh_config' }).click();
+  const copied = () => page.evaluate('navigator.clipboard.readText()');
+  await expect.poll(copied).toContain('ProxyJump first');
+  const config = `${drover.folder}/ssh_config`;
+  writeFileSync(config, [await copied(), 'Host *', ...sshOptions(drover)].join('\n'));
+  const ssh = (...words) => execFileSync('ssh', ['-F', config, ...words], { encoding: 'utf8', timeout: 120_000 }).trim();
+
+  ssh('first', 'salloc --quiet --no-shell --nodelist=worker-2');
+  expect(ssh('first-worker-2', 'echo $USER $HOSTNAME')).toBe('ada worker-2');
+  ssh('first', 'scancel --me');
+  const seen = execFileSync('ssh-keygen', ['-lf', `${drover.folder}/known_hosts`], { encoding: 'utf8' });
+  expect(seen).toContain(`384 ${await page.locator('#connect-workers-fingerprint').textContent()} `);
+  await inspect(page, 'connect');
 });
 
 test('Terminate leaves no process behind and keeps the file', async ({ admin: page, drover }) => {
