@@ -39,20 +39,6 @@ batch_output() {
     as_member ada "rm -f job.out; sbatch --quiet --wait --output=job.out $* job.sh; cat job.out"
 }
 
-@test "a bad name, and a version that has no volume to cache on, are refused" {
-    api POST /api/v1/volumes '{"name": "corpus", "site": "local", "kind": "dataset", "projects": ["default"]}'
-    assert_code 201
-    api POST /clusters "$(cluster_json lab '{"image": "'$NEMO'", "packages": "hello --purge",
-        "volumes": [{"name": "corpus", "mount_path": "/data"}]}')"
-    assert_code 422
-    assert_contains "$(json '.errors[] | select(.field == "packages").message')" --purge
-    assert_contains "$(json '.errors[] | select(.field == "volumes").message')" "$NEMO needs a read-write volume"
-    for containers in '["nemo"]' '["../x=a/b"]' '["x=/etc/shadow"]' '["x=a/b", "x=a/c"]'; do
-        api PATCH "/api/v1/images/$NEMO" "{\"containers\": $containers}"
-        assert_code 422
-    done
-}
-
 @test "an unknown package fails the creation by name, and Retry takes the corrected list" {
     submit_cluster lab '{"image": "'$NEMO'", "packages": "Hello,\r\nhelo lib.+d"}'
     wait_for_operation "$operation" failed

@@ -19,6 +19,22 @@ test.afterAll(({ drover }) => {
   signalRunner(drover, 'SIGCONT');
 });
 
+test('Details lead to Install Packages, which keeps a refused list', async ({ admin: page, drover }) => {
+  const dialog = page.getByRole('dialog');
+  await page.goto('/projects/default/clusters/pretraining/details');
+  await page.getByRole('link', { name: 'Edit Further Packages' }).click();
+  await dialog.getByLabel('Further Packages').fill('ffmpeg\nzsh=5.9');
+  await dialog.getByRole('button', { name: 'Install' }).click();
+  await expect(page.locator('#packages-error')).toContainText('zsh=5.9');
+  await expect(dialog.getByLabel('Further Packages')).toHaveValue('ffmpeg\nzsh=5.9');
+  await inspect(page, 'change-packages');
+  await dialog.getByLabel('Further Packages').fill('ffmpeg\nzsh');
+  await dialog.getByRole('button', { name: 'Install' }).click();
+  await expect(dialog).toBeHidden();
+  expect(drover.sql(`with done as (update operations set state = 'succeeded' where kind = 'install-packages' returning parameters)
+    select parameters -> 'packages' from done`).replaceAll(/\s/g, '')).toBe('["ffmpeg","zsh"]');
+});
+
 test('scaling and an image update are previewed, and each keeps its banner', async ({ admin: page, drover }) => {
   const dialog = page.getByRole('dialog');
   const open = async (action) => {

@@ -15,6 +15,8 @@ async function fillInEverything(page, name) {
   await page.goto(FORM);
   await page.getByLabel('Cluster Name').fill(name);
   await page.getByLabel('Version').selectOption('v1-slurm22.05-debian12');
+  await page.getByText('Add Packages').click();
+  await page.getByLabel('Further Packages').fill('ffmpeg, Zsh # shells\nbc');
   await page.getByRole('radio', { name: 'local-gpu8' }).check();
   await page.getByRole('spinbutton').fill('3');
   await page.getByRole('radio', { name: '3 Month Savings Plan Save 14%' }).check();
@@ -27,6 +29,7 @@ async function fillInEverything(page, name) {
 async function expectAsFilledIn(drover, name) {
   expect(await drover.api('GET', `/clusters/${name}`)).toMatchObject({
     image: 'v1-slurm22.05-debian12',
+    packages: ['ffmpeg', 'zsh', 'bc'],
     plan: 'local-gpu8',
     workers: 3,
     billing: { term: '3-month', hourly: '6.4242' },
@@ -127,6 +130,14 @@ test('Back gives the form back whole, also after a refusal, but not a private ke
   await expectAsFilledIn(drover, 'returned');
 });
 
+test('the NeMo family says what it caches, and that it is untested', async ({ admin: page }) => {
+  await page.goto(FORM);
+  await page.getByRole('radio', { name: /NVIDIA NeMo/ }).check();
+  await expect(page.getByText(/caches nvcr.io\/nvidia\/nemo:26.06 as nemo-26-06/).filter({ visible: true })).toHaveCount(1);
+  await expect(page.getByText('v1-nemo26.06-slurm24.11-debian13 is untested')).toBeVisible();
+  await inspect(page, 'create-nemo');
+});
+
 test('terms, the total and the most workers follow the plan', async ({ admin: page }) => {
   await page.goto(`${FORM}?plan=local-gpu8&term=1-year`);
   await expect(total(page)).toContainText('1.8675 USD per hour');
@@ -166,18 +177,21 @@ test('the editor loads when it is opened, checks line 1, and lets the keyboard l
   await expect(page.getByLabel('Upload Script')).toBeFocused();
 });
 
-test('the Retry dialog corrects the script', async ({ admin: page, drover }) => {
-  await submitCluster(drover, 'failed', { lifecycle_script: PYTHON });
+test('the Retry dialog corrects the packages and the script', async ({ admin: page, drover }) => {
+  await submitCluster(drover, 'failed', { lifecycle_script: PYTHON, packages: ['helo'] });
   drover.sql(`update operations set state = 'cancelled'; update clusters set status = 'failed' where name = 'failed'`);
   await page.reload();
   await page.getByRole('link', { name: 'Actions for failed', exact: true }).click();
   await page.getByRole('link', { name: 'Retry' }).click();
-  await expect(page.locator('.cm-content')).toBeFocused();
+  await expect(page.getByLabel('Further Packages')).toBeFocused();
+  await page.getByLabel('Further Packages').fill('hello');
+  await page.locator('.cm-content').click();
   await inspect(page, 'retry');
   await page.keyboard.press('Control+A');
   await page.keyboard.type('#!/bin/sh\ntrue');
   await page.getByRole('button', { name: 'Retry' }).click();
   await expect(page.getByRole('dialog')).toHaveCount(0);
+  expect((await drover.api('GET', '/clusters/failed')).packages).toEqual(['hello']);
   expect(await drover.api('GET', '/clusters/failed/lifecycle-script')).toEqual({
     lifecycle_script: '#!/bin/sh\ntrue\n',
     skip_lifecycle_script: false,

@@ -9,7 +9,8 @@ LONG_NAME=a-name-of-fifty-characters-which-is-the-most-there
 
 setup_file() {
     export DROVER_LEASE_SECONDS=3
-    start_console
+    "$checkout/tests/support/stand-in-mirror" "$BATS_FILE_TMPDIR/mirror"
+    APT_CONFIG=$BATS_FILE_TMPDIR/mirror/apt.conf start_console
     add_key laptop
     sign_in
 }
@@ -36,6 +37,14 @@ runs_in() {
     job_is_accounted() { on_node "$LONG_NAME" login sacct -XnP -o JobName,State | grep -qx 'counted|COMPLETED'; }
     wait_until 60 job_is_accounted
     api POST "/clusters/$LONG_NAME/actions/terminate"
+}
+
+@test "the script has the further packages, and a job has the module that it wrote" {
+    create_cluster tools "$(script_json '#!/bin/bash -e
+mkdir -p /shared/modulefiles/team
+echo "setenv(\"TEAM\", \"$(hello)\")" >/shared/modulefiles/team/1.lua' | jq '.packages = ["hello"]')"
+    assert_equal "$(on_login tools "srun bash -c 'module load team && echo \$TEAM && hello'" | xargs)" 'greeting greeting'
+    api POST /clusters/tools/actions/terminate
 }
 
 @test "a .sh with CRLF runs once on every node though the runner crashes, and its daemon lives on" {

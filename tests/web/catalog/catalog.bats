@@ -182,6 +182,18 @@ upload() {
     assert_fault cpus 'under cluster default/reader'
 }
 
+@test "a bad package or container, and a version that has no volume to cache on, are refused" {
+    local nemo=v1-nemo26.06-slurm24.11-debian13 containers
+    api POST /clusters "$(cluster_json lab '{"image": "'$nemo'", "packages": "hello --purge",
+        "volumes": [{"name": "corpus", "mount_path": "/data"}]}')"
+    assert_fault packages --purge
+    assert_fault volumes "$nemo needs a read-write volume"
+    for containers in '["nemo"]' '["../x=a/b"]' '["x=/shared/image.tar"]' '["x=a/b", "x=a/c"]'; do
+        api PATCH "/api/v1/images/$nemo" "{\"containers\": $containers}"
+        assert_fault containers ''
+    done
+}
+
 @test "a cluster and its image show the Slurm that the nodes report" {
     assert_equal "$(sql "select string_agg(left(found_slurm, 6), ' ') from nodes")" '24.11. 24.11. 24.11.'
     sql "update images set slurm_version = '99.05' where name = 'v2-slurm24.11-debian13'"
