@@ -64,7 +64,7 @@ test('scaling and an image update are previewed, and each keeps its banner', asy
   await expect(dialog.getByRole('heading', { name: 'Confirm Image Update' })).toBeVisible();
   await inspect(page, 'change-image');
   await dialog.getByRole('button', { name: 'Update Image' }).click();
-  await expect(page.locator('#cluster-banner')).toContainText(/Scale down from 4 to 3 workers.*Update the image to v2/s);
+  await expect(page.locator('#cluster-banner')).toContainText(/Scale down from 4 to 3 workers.*Update the image to v3/s);
 });
 
 test('a failed update leaves a short banner that can be dismissed, and a way back', async ({ admin: page, drover }) => {
