@@ -77,6 +77,20 @@ with_own_file() {
     as_member one "rm -rf .config .docker .cache/drover/containers/pins && mkdir -p ${1%/*} && cat >$1" <<<"$2"
 }
 
+@test "without any entry, root's own login serves the import, and is not lent to members" {
+    local REGISTRY_PORT=5001
+    trust_registry box
+    publish roots
+    for node in login worker-1; do
+        on_node box $node skopeo login --authfile /root/.config/containers/auth.json --username one --password-stdin login:5001 <<<'sesame#1'
+    done
+    assert_fails two 'srun --container-image=login:5001#roots:1 ls' 'authentication required'
+    apply POST /containers '{"name": "roots", "source": "login:5001/roots:1"}'
+    for node in login worker-1; do
+        on_node box $node rm /root/.config/containers/auth.json /etc/containers/registries.conf.d/test-5001.conf
+    done
+}
+
 @test "an entry lets members and the import pull what lies below its path, and nothing else" {
     assert_fails two 'srun --container-image=login:5000#team/app:1 ls' 'certificate signed by unknown authority'
     add_team
@@ -130,7 +144,7 @@ with_own_file() {
     assert_fails two "${OWN/:1 /@sha256:${copy##*-} }" 'authentication required'
     assert_fails two "srun --container-image=$copy ls" 'Permission denied'
     assert_equal "$(as_member two "srun find /shared /var/lib/drover/layers /dev/shm -name source -readable \
-        -exec grep -l login:5001 {} + 2>/dev/null")" ''
+        -exec grep -l login:5001/own {} + 2>/dev/null")" ''
     assert_equal "$(on_node box worker-1 find /dev/shm -name auth.json)" ''
     assert_equal "$(as_member one "$OWN")" tiny
     assert_equal "$(REGISTRY_PORT=5001 blob_downloads box own)" 2
@@ -200,14 +214,20 @@ assert_own_works() {
     assert_lacks "$body" 'The registries were changed'
 }
 
-@test "a replaced login node has them, and removing the entries leaves nothing" {
-    local id node
+@test "a replaced login node has them, and so have nodes with another image" {
     apply POST /nodes/login/replace '{"when": "now"}'
     node_has login hunter2-new
+    change box update-image '{"image": "v3-slurm24.11-debian13"}'
+    node_has worker-2 hunter2-new
+    assert_equal "$(on_node box worker-2 cat /etc/containers/certs.d/login:5000/drover.crt)" "$(<"$(registry_ca)")"
+}
+
+@test "removing the entries leaves nothing of them, and cached images stay" {
+    local id node
     for id in $(sql 'select id from registries'); do entry DELETE "/registries/$id"; done
     for node in login worker-2; do
         assert_equal "$(on_node box $node find /var/lib/drover/registries /etc/containers -name auth.json -o -name '*drover*')" ''
     done
-    assert_equal "$(as_member two 'srun --container-image=app cat /etc/release')" tiny
+    assert_equal "$(as_member two 'srun --container=/shared/containers/app cat /etc/release')" tiny
     assert_answers_match_openapi
 }

@@ -8,7 +8,7 @@ test.beforeAll(async ({ drover }) => {
   signalRunner(drover, 'SIGSTOP');
   await submitCluster(drover, 'pretraining');
   drover.sql(`update clusters set status = 'running'; update operations set state = 'succeeded';
-    insert into node_runtimes select id, '1.21', '4.1.2', false, true, false, 'Enroot is installed, but Pyxis is not' from nodes;
+    insert into node_runtimes select id, '1.21', '4.1.2', false, true, false, 'Enroot is installed, but Pyxis is not', true from nodes;
     insert into container_images (volume_id, name, source, digest, size_bytes, cached_at)
       select id, 'trainer', 'registry.example/team/trainer:1.4', '', 21474836480, now() from volumes where name = 'shared'`);
 });
@@ -22,7 +22,7 @@ test('Details leads to the cached images, where a faulty source is mended and an
   await page.goto('/projects/default/clusters/pretraining/details');
   await expect(page.getByText('Enroot is installed, but Pyxis is not')).toBeVisible();
   await page.getByRole('link', { name: 'Cached Images' }).click();
-  await expect(page.getByRole('row', { name: 'trainer' })).toContainText('srun --container=/shared/containers/trainer');
+  await expect(page.getByRole('row', { name: 'trainer' })).toContainText('srun --container-image=trainer');
   await page.getByRole('link', { name: 'Cache Image' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Source').fill('/tmp/eval.tar');
