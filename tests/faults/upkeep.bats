@@ -12,6 +12,7 @@ teardown() { show_work; }
 
 @test "update-ssh-keys" { scenario_update-ssh-keys; }
 @test "install-packages" { scenario_install-packages; }
+@test "registries" { scenario_registries; }
 @test "restart-login" { scenario_restart-login; }
 @test "reconfigure" { scenario_reconfigure; }
 @test "check" { scenario_check; }

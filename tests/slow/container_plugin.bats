@@ -58,6 +58,9 @@ update_image() {
 
 @test "a worker that cannot mend it is drained, and the job runs in its container on another" {
     on_node box worker-1 sh -c 'cd /var/lib/drover/plugin && rm containers.so && mv /usr/bin/gcc /usr/bin/gcc.aside'
+    members_api POST /actions/reconfigure '{}'
+    wait_for_operation "$(json .operation)" failed
+    assert_contains "$(json .error)" 'no plugin for it that loads'
     as_member researcher1 "sbatch --quiet --output=moved $TINY --wrap 'echo \$SLURMD_NODENAME \$(cat /etc/release)'"
     wait_until 240 as_member researcher1 'grep -q worker- moved'
     [[ $(as_member researcher1 'grep worker- moved') == worker-[23]\ tiny ]]

@@ -100,6 +100,12 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     assert_equal "$(as_member one cat inner)" "$job $SCRATCH/$job $SCRATCH/$job"
 }
 
+@test "sbcast fills the folder on every node, as a script's first command" {
+    as_member one 'echo sent >sent && sbatch --quiet --wait -N2 --ntasks-per-node=2 --gpus-per-task=1 -o cast --wrap "
+        sbcast sent \$TMPDIR/sent && srun cat \$TMPDIR/sent"' || true
+    assert_equal "$(as_member one cat cast | xargs)" 'sent sent sent sent'
+}
+
 @test "no other member gets into the folder, and a requeued job starts with an empty one" {
     local job
     job=$(as_member one 'sbatch --parsable -w worker-1 -o runs --wrap "echo found \$(ls \$TMPDIR).; touch \$TMPDIR/file; sleep 600"')
@@ -143,6 +149,8 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
     wait_until 30 prints saved on_node site worker-1 cat /tmp/results
     is_empty() { [[ ! $(on_node site worker-1 find /var/tmp/drover-scratch -name result) ]]; }
     wait_until 30 is_empty
+    apply POST /actions/configure '{"extra_conf": "TmpFS=/shared", "worker_epilog": ""}'
+    assert_contains "$(as_member one 'srun printenv TMPDIR')" "$SCRATCH/"
     apply POST /actions/configure '{"extra_conf": "", "worker_epilog": ""}'
 }
 

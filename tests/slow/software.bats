@@ -86,6 +86,18 @@ END
     assert_equal "$(batch_output --export=NONE)" 'loaded ehuB'
 }
 
+@test "the folders of modules follow Mount and Unmount" {
+    api POST /volumes '{"name": "tools", "site": "local", "kind": "pfs"}'
+    assert_code 201
+    apply POST /volumes '{"name": "tools", "mount_path": "/tools"}'
+    on_login lab 'mkdir /tools/modulefiles'
+    apply DELETE /volumes/tools
+    apply POST /volumes '{"name": "tools", "mount_path": "/tools"}'
+    assert_contains "$(as_member ada 'srun --export=NONE /bin/bash -lc "echo \$MODULEPATH"')" /tools/modulefiles
+    apply DELETE /volumes/tools
+    assert_lacks "$(as_member ada 'echo $LMOD_SITE_MODULEPATH')" /tools
+}
+
 # assert_example_starts SCRIPT PROCESSES
 assert_example_starts() {
     local home
@@ -110,6 +122,15 @@ assert_example_starts() {
     answer_is '' '[.packages, .partly_applied]' '[["hello","other"],[]]'
     assert_equal "$(on_login lab 'srun --nodes=2 other' | xargs)" 'other other'
     assert_equal "$(find "$DROVER_HOME/fetched-packages" -type f)$(on_node lab worker-1 ls /var/lib/drover/debs)" ''
+}
+
+@test "no package is added while some nodes wait for Update Image" {
+    local behind="update nodes set old_image_id = %s where name = 'worker-2'"
+    sql "${behind/\%s/(select min(id) from images)}"
+    members_api POST /actions/install-packages '{"packages": ["hello", "other", "third"]}'
+    sql "${behind/\%s/null}"
+    assert_code 409
+    assert_contains "$body" 'Finish Update Image first'
 }
 
 @test "a new worker gets the packages, and a changed example stays" {

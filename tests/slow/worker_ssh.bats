@@ -121,6 +121,17 @@ variables() {
     assert_equal "$(jump worker-2 'echo $CUDA_VISIBLE_DEVICES')" 0
 }
 
+@test "a job's own ssh joins that job, although a later one has the same workers" {
+    local launcher
+    launcher=$(at_login "sbatch --parsable --nodes=2 --output=launched --wrap 'until [ -e go ]; do sleep 0.2; done
+        ssh -q -o BatchMode=yes worker-2 printenv SLURM_JOB_ID'")
+    wait_until 120 state_is "$launcher" RUNNING
+    hold_job --nodes=2
+    at_login 'touch go'
+    wait_until 120 state_is "$launcher" COMPLETED
+    assert_equal "$(at_login 'cat launched')" "$launcher"
+}
+
 @test "a session has its job's scratch folder, and Lmod" {
     local scratch
     job=$(at_login "sbatch --parsable --nodelist=worker-1 --output=/dev/null --wrap 'echo mine >\$SLURM_TMPDIR/note; exec sleep 3600'")

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # `pool` is the caller's
 # For a script that makes stand-in package sources in the folder that is its first argument.
 umask 022
-mkdir -p "$1" && cd "$1"
+mkdir -p "$1"
+cd "$1" || exit
 export GNUPGHOME=$PWD/gnupg
 
 # package NAME VERSION [FIELD...] [PATH=CONTENT...]: into the folder `pool`. A file with content is a program.

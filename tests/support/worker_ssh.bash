@@ -54,5 +54,4 @@ assert_refused() {
 }
 
 # What a session leaves running. It has an empty environment, and neither the session's terminal nor its parent.
-LEAVE_BEHIND='setsid --fork env -i bash -c "exec -a left-behind sleep 3600" </dev/null &>/dev/null'
-export LEAVE_BEHIND
+export LEAVE_BEHIND='setsid --fork env -i bash -c "exec -a left-behind sleep 3600" </dev/null &>/dev/null'

@@ -163,7 +163,7 @@ static const char *find_share(Arena *arena, const char *program) {
     char *folder = text_copy(arena, program);
     do
         folder = dirname(folder);
-    while (strlen(folder) > 1 && !file_exists(text_format(arena, "%s/templates/node", folder)));
+    while (strlen(folder) > 1 && !file_exists(text_format(arena, "%s/conf/catalog.json", folder)));
     return strlen(folder) > 1 ? folder : "/usr/share/drover";
 }
 

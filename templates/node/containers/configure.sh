@@ -69,10 +69,11 @@ configure_pyxis() {
     [[ $enroot ]] && try_pyxis "${plugins[0]}" && echo 'pyxis: yes'
 }
 
+# Where jobs may ask for containers it stays on after a failure, so that the prolog keeps them off the worker.
 configure_plugin() {
-    if [[ ! -e is-too-old ]] && { [[ -e $PLUGIN/line || -d plugin ]] || { has crun && plugin_can_be_built; }; }; then
+    if [[ ! -e is-too-old ]] && { [[ -e is-offered || -e $PLUGIN/line || -d plugin ]] || { has crun && plugin_can_be_built; }; }; then
         plugin_switch_on && echo 'plugin: yes' && return
-        plugin_switch_off
+        [[ -e is-offered ]] || plugin_switch_off
     fi
     [[ ! -e is-offered ]] || die "The cluster's jobs may use --container-image, and this node has no plugin for it that \
 loads. Its image version needs gcc, libc6-dev, and the header of its Slurm (libslurm-dev or slurm-smd-dev)"

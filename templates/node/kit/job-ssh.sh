@@ -12,6 +12,8 @@
 shopt -s extglob
 SELF=$STATE/kit/job-ssh.sh
 CONTROLLER_SECONDS=15 STEP_SECONDS=60
+# Holds the job of one connection, from `admit` to `adopt`.
+CHOICE="$JOB_SSH/${PAM_USER:-} ${SSH_CONNECTION:-}"
 # Not those that describe the step: an srun in the session would take them for its own wishes.
 VARIABLES='CUDA_VISIBLE_DEVICES|ROCR_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK|TMPDIR|SLURMD_NODENAME'
 VARIABLES+='|SLURM_(JOB_ID|JOBID|JOB_NODELIST|JOB_NUM_NODES|GPUS_ON_NODE|CPUS_ON_NODE|TMPDIR)'
@@ -93,10 +95,13 @@ refuse() {
     die "Your jobs run on: $elsewhere"
 }
 
-# A launcher that comes from another worker belongs in a job that has that one too.
+# A launcher that comes from another worker belongs in the job that its slurmd knows the connection for, or else in one
+# that has that worker too.
 prefer_jobs_at_origin() {
     local there
-    [[ $origin == worker-* && $running == *$'\n'* ]] && there=$(jobs_on "$origin") || return 0
+    [[ $origin == worker-* && $running == *$'\n'* ]] || return 0
+    # shellcheck disable=SC2086 # two addresses, each with its port
+    there=$(timeout "$CONTROLLER_SECONDS" scontrol callerid $SSH_CONNECTION 2>/dev/null) || there=$(jobs_on "$origin") || return 0
     there=$(awk 'NR == FNR { shared[$1]; next } $1 in shared' <(echo "$there") - <<<"$running")
     running=${there:-$running}
 }
@@ -115,8 +120,7 @@ admit() {
     else
         find_step '[0-9]+' || die "Slurm's controller does not answer, so $worker cannot tell whether you have a job there."
     fi
-    echo "$job" >"$JOB_SSH/choice.$$"
-    mv -f "$JOB_SSH/choice.$$" "$JOB_SSH/$PAM_USER@$origin"
+    echo "$job" >"$CHOICE"
 }
 
 # Without cgroups, the job's CPUs are all that there is to take.
@@ -147,10 +151,12 @@ offer_variables() {
 # For sshd's own process, before it forks the member's. The mark comes before the last look at the step, so a job that
 # ends meanwhile either refuses the session or ends it.
 adopt() {
-    local kind=$BY_PERSON
+    local kind=$BY_PERSON chosen
     find_origin
     [[ $origin != worker-* ]] || kind=$BY_JOB
-    find_step "$(<"$JOB_SSH/$PAM_USER@$origin")" || die "Your job on $worker has just ended."
+    chosen=$(<"$CHOICE")
+    rm "$CHOICE"
+    find_step "$chosen" || die "Your job on $worker has just ended."
     prlimit --pid "$PPID" --locks="$kind$(mark_of "$step"):"
     # Where the job runs out of memory, the kernel kills in the session first.
     echo 1000 >"/proc/$PPID/oom_score_adj"

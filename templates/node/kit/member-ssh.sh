@@ -53,7 +53,7 @@ put_sshd_file() {
 read_member_keys() {
     local login key
     while read -r login key; do
-        keys[$login]+=$key$'\n'
+        keys["$login"]+=$key$'\n'
     done <keys
 }
 

@@ -20,12 +20,12 @@ make_module_folder() {
     [[ ! -s usual-volume || $(print_module_folders) ]] || (enter_roots_folder "$(<usual-volume)" modulefiles) || true
 }
 
-# set_up_modules [COMMAND]: the command runs first. A volume that does not answer holds nothing up, and changes nothing.
+# set_up_modules COMMAND: the command runs first. A volume that does not answer holds nothing up, and changes nothing.
 set_up_modules() {
     local folders
     [[ -e module-volumes ]] || return 0
     # shellcheck disable=SC2016 # for the inner shell
-    folders=$(timeout --kill-after=2 15 bash -c '. kit/modules.sh; $0 >&2; print_module_folders' "${1:-true}" | paste -sd :) ||
+    folders=$(timeout --kill-after=2 15 bash -c '. kit/modules.sh; $0 >&2; print_module_folders' "$1" | paste -sd :) ||
         [[ ! -e $MODULES_PROFILE ]] || return 0
     sed "s|%FOLDERS%|$folders|" kit/modules-profile.sh >modules-profile
     put modules-profile "$MODULES_PROFILE"

@@ -5,6 +5,7 @@
 # shellcheck source=../kit/accounts.sh
 . kit/accounts.sh
 
+# shellcheck disable=SC2034 # `keys` is for member-ssh.sh
 declare -A wanted=() uids=() gids=() homes=() expiries=() in_group=() keys=() present=()
 sudoers=() allowed=()
 

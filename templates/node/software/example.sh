@@ -12,7 +12,7 @@ if ! enter_roots_folder "$(<volume)" examples; then
     exit
 fi
 if [[ ! -e $name && ! -L $name ]]; then
-    cp "$work/example" "$draft" && sync "$draft" && mv --no-clobber --no-target-directory "$draft" "$name" || true
+    { cp "$work/example" "$draft" && sync "$draft" && mv --no-clobber --no-target-directory "$draft" "$name"; } || true
     rm -f "$draft"
 fi
 [[ ! -f $name ]] || echo "example: $PWD/$name"

@@ -18,6 +18,7 @@ subject='the further packages' remedy='Check the spelling'
 APT_LOG=$LOGS/further-packages.log
 SENT=$STATE/debs/further
 # Or apt takes a name that it does not know, such as lib.+, for a regular expression.
+# shellcheck disable=SC2031 # the subshell is another function's
 apt_options+=(-o APT::Cmd::Pattern-Only=true)
 
 # The files were chosen for the bare image, and the node may have some of them by now.

@@ -22,5 +22,5 @@ else
     [[ -e /run/slurm/conf/slurm.conf ]] || : >"$STATE/outdated/slurmd"
 fi
 service_ensure slurmd
-set_up_modules
+set_up_modules true
 await_slurmd

@@ -59,6 +59,9 @@ assert_fails() {
     assert_fails 'Read-only file system' "$TINY --container-remap-root --container-mounts=\"\$HOME\" \
         sh -c 'echo >/shared/home/researcher1/kept && echo >/shared/checkpoint && exec \"\$@\"' -"
     at_login 'rm kept'
+    assert_fails 'Permission denied' "$TINY --container-mounts=\"\$HOME:/shared/team/data\" \
+        sh -c 'ls /shared/team/data/home && echo >/shared/team/checkpoint && exec \"\$@\"' -"
+    assert_prints home "srun $TINY --no-container-mount-home --container-mounts=\"\$HOME:\$HOME/code\" sh -c 'echo >~/.cache && ls ~/code'"
 }
 
 @test "a name keeps a container's changes, which are saved as a .sqsh file, and the image stays as it was" {
@@ -67,6 +70,21 @@ assert_fails() {
         srun -w worker-1 --container-name=work --container-save=work.sqsh cat /etc/release
         srun -w worker-2 --container-image=./work.sqsh --container-entrypoint sh -c 'echo \$(cat /etc/release) \$FROM_IMAGE \$ENTERED'
         srun -w worker-1 $TINY cat /etc/release"
+}
+
+@test "a job keeps its named container while another gives that name another image" {
+    assert_prints 'changed by 0,tiny' "salloc --quiet -w worker-1 sh -ec 'srun $TINY --container-name=both true
+        env -i srun -w worker-1 --container-image=./work.sqsh --container-name=both cat /etc/release
+        srun --container-name=both cat /etc/release'"
+}
+
+@test "enroot import writes a file that runs, also when a variable names it and nothing is exported" {
+    assert_prints tiny,tiny 'set -e
+        enroot import --output imported.sqsh docker://nvcr.io#nvidia/pytorch:25.09-py3 >&2
+        export PYXIS_CONTAINER_IMAGE=./imported.sqsh
+        srun --export=NONE /bin/cat /etc/release
+        sbatch --quiet --export=NONE --output=variable.out --wrap "cat /etc/release"
+        until [ -s variable.out ]; do sleep 0.1; done; cat variable.out'
 }
 
 @test "sbatch, #SBATCH lines and salloc take the options, and pass them on to their steps" {
@@ -81,6 +99,7 @@ assert_fails() {
     assert_fails 'The registry has no such image, or no such tag' --container-image=nvcr.io#nvidia/pytorch:absent
     assert_fails 'No such file or directory' --container-image=./absent.sqsh
     assert_fails 'The source path does not exist: /absent' "$TINY --container-mounts=/absent:/data"
+    assert_fails 'Its container never started' '--container-image=./absent.sqsh --container-save=never.sqsh'
     assert_fails 'cannot have different containers' "$TINY true : --container-image=/shared/tiny.tar"
     run at_login "sbatch $TINY --container-mounts=/shared:/data:readonly --wrap true"
     assert_equal "$status $output" '1 --container-mounts: "readonly" is no flag of a mount. Use ro, for example, and join flags with +'

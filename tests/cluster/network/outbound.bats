@@ -91,6 +91,18 @@ teardown() { show_laptop_logs; }
     reaches login 203.0.113.99:8000
 }
 
+@test "a bridge's guests are closed, unless the bridge is the host's way out" {
+    printf '%s\n' 'link add docker0 type bridge' 'link add port type veth peer name guest netns '"$INTERNET/namespace" \
+        'link set port master docker0 up' 'address add 172.17.0.1/16 dev docker0' 'link set docker0 up' | ip -batch -
+    printf '%s\n' 'address add 172.17.0.2/16 dev guest' 'link set guest up' | in_internet ip -batch -
+    wait_until 30 curl --silent --fail --noproxy '*' http://172.17.0.2/who
+    assert_refused 172.17.0.2
+    reaches login 198.51.100.2
+    ip route replace default via 172.17.0.2
+    reaches login 172.17.0.2
+    ip route replace default via 198.51.100.2
+}
+
 @test "while the host is offline, nodes fail at once" {
     ip route delete default
     assert_refused 203.0.113.10

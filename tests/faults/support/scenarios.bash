@@ -41,6 +41,19 @@ scenario_install-packages() {
     assert_sound
 }
 
+ask_registries() {
+    api POST /registries '{"address": "registry.invalid", "username": "robot", "password": "token"}'
+    assert_code 201
+    wait_until 60 sql_holds "exists (select from operations where kind = 'registries')"
+    operation=$(sql "select id from operations where kind = 'registries'")
+}
+
+scenario_registries() {
+    strike registries ask_registries
+    inside worker-1 grep -q registry.invalid /var/lib/drover/registries/containers/auth.json
+    assert_sound
+}
+
 worker_is_idle() {
     [[ $(inside controller sinfo --noheader --Node --partition=main --format=%T) == idle ]]
 }

@@ -55,7 +55,7 @@ restart_postgres() {
 # no scripts or members before that.
 steps_of() {
     local unused=slurm
-    [[ $1 != create ]] || unused='scripts|accounts|members'
+    [[ $1 != create ]] || unused='scripts|accounts|members|packages|example'
     [[ ${LAB:-} ]] || unused+='|preflight|install|volumes'
     [[ ${LAB:-} || $1 != replace-controller ]] || unused+='|wait'
     drover operations | awk -v kind="$1" -v part="$2" -v unused="^($unused)$" '$1 == kind && $2 == part && $3 !~ unused { print $3 }'

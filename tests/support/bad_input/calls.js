@@ -141,4 +141,4 @@ export const FREE_TEXT = {
 };
 
 /** Calls that take such text as another does, and a webhook's URL, which is never shown again. */
-export const ALSO_FREE = /^(POST \/(sites|image-families|images|plans|catalog)|POST (~\/clusters|\^\/members|\^\/actions\/retry)) .*\b(title|description|notes|\w+_(command|script|prolog|epilog)|extra_conf|public_keys\[0\])$|alert-channels\S* url$/;
+export const ALSO_FREE = /^(POST \/(sites|image-families|images|plans|catalog)|POST (~\/clusters|\^\/members|\^\/actions\/retry)) .*\b(title|description|notes|\w+_(command|script|prolog|epilog)|extra_conf|public_keys\[0\])$|alert-channels\S* url$|registries\S* (username|password)$/;

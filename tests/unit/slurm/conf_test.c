@@ -119,7 +119,7 @@ static void names_changed_keys_that_can_end_jobs(void **state) {
 static void keeps_both_task_prologs_and_reads_back_the_admins(void **state) {
     Context *ctx = *state;
     ConfReadback found;
-    const char *merged = conf_merge(ctx->arena, "ClusterName=a\nTaskProlog=/own\n", parsed(ctx, "taskprolog=\"/a b\""));
+    const char *merged = conf_merge(ctx->arena, "KillWait=3\nTaskProlog=/own\n", parsed(ctx, "taskprolog=\"/a b\""));
     assert_int_equal(parsed(ctx, merged).count, 2);
     assert_string_equal(conf_find(parsed(ctx, merged), "TaskProlog")->value, "/own");
     assert_true(conf_read_back(

@@ -7,7 +7,7 @@ setup() {
     STATE=$PWD/drover SCRATCH=$PWD/drover/scratch
     mkdir -p bin run drover/{enabled,slurmctld,slurmd/spool/conf-cache}
     cp -r "$checkout"/templates/node/{kit,probes} drover
-    sed -i "s|/var/lib/drover|$STATE|g; s|/run/drover|$PWD/run|g; s|/etc/slurm/|$PWD/|; s|^export PATH=|&$PWD/bin:|" \
+    sed -i "s|/var/lib/drover|$STATE|g; s|/run/drover|$PWD/run|g; s|/etc/slurm/|$PWD/|; s|/usr/local/bin/sbcast|$PWD/sbcast|; s|^export PATH=|&$PWD/bin:|" \
         drover/kit/{common.sh,mail.sh,scratch/*} drover/probes/mail.sh
     touch drover/enabled/slurmctld
     echo worker-1 >drover/slurmd/name

@@ -4,6 +4,7 @@
 #include "model/clusters/further_packages.h"
 #include "model/clusters/provisioning.h"
 #include "model/operations/operation.h"
+#include "model/slurm_config/change_effects.h"
 
 enum {
     WORKERS_NAMED = 6
@@ -153,6 +154,7 @@ const char *action_name_workers(Arena *arena, TextList names) {
 }
 
 void action_tell_job_defaults(Context *ctx, const Cluster *cluster, bool adds_machine, Preview *preview) {
+    change_effects_add_new_defaults(ctx, cluster->id, &preview->effects);
     if (!provisioning_is_on_pool(ctx, cluster->id))
         return;
     bool is_first = !provisioning_job_defaults(ctx, cluster->id).memory_per_cpu;

@@ -141,5 +141,5 @@ Id action_submit(Context *ctx, const Cluster *cluster, const ActionRequest *requ
 // "worker-1, worker-2", or "7 workers".
 const char *action_name_workers(Arena *arena, TextList names);
 
-// For an action that sets nodes up: says so where that can change what a job gets that asks for no memory or CPUs.
+// For an action that sets nodes up: says so where that changes what a job gets without asking.
 void action_tell_job_defaults(Context *ctx, const Cluster *cluster, bool adds_machine, Preview *preview);

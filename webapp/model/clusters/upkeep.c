@@ -4,7 +4,7 @@
 #include "model/clusters/action.h"
 #include "model/clusters/further_packages.h"
 #include "model/clusters/provisioning.h"
-#include "model/slurm_config/change_effects.h"
+#include "model/nodes/node.h"
 
 ActionPart preview_ssh_keys, store_ssh_keys, preview_packages, store_packages, preview_restart_workers,
     preview_restart_login, preview_restart_cluster, preview_reconfigure;
@@ -28,8 +28,15 @@ bool store_ssh_keys(Context *ctx, const Cluster *cluster, const ActionRequest *r
 }
 
 bool preview_packages(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
-    (void)cluster;
-    package_names_read(ctx, "packages", request->packages);
+    TextList wanted = package_names_read(ctx, "packages", request->packages);
+    // Taking a name off stays possible, since it may be what stops the update.
+    bool adds = text_list_except(ctx->arena, wanted, further_packages(ctx, cluster->id)).count > 0;
+    NodeList nodes = nodes_of_cluster(ctx, cluster->id);
+    FOR_EACH (node, nodes)
+        if (adds && node->old_image_id)
+            return fail(ctx, ERROR_CONFLICT,
+                        "%s still has an earlier image, and would not get the packages. Finish Update Image first.",
+                        node->name);
     preview_add(ctx, &preview->effects,
                 "Every node installs those that it lacks. If that succeeds, so do nodes that come later.");
     preview_add(ctx, &preview->effects,
@@ -78,7 +85,6 @@ bool preview_restart_cluster(Context *ctx, const Cluster *cluster, const ActionR
 
 bool preview_reconfigure(Context *ctx, const Cluster *cluster, const ActionRequest *request, Preview *preview) {
     (void)request;
-    change_effects_add_new_defaults(ctx, cluster->id, &preview->effects);
     action_tell_job_defaults(ctx, cluster, false, preview);
     if (!preview->effects.count)
         preview_add(ctx, &preview->effects, "On a healthy cluster it changes and restarts nothing.");

@@ -4,8 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <linux/in_route.h>
-#include <linux/rtnetlink.h>
+#include <linux/netlink.h>
 #include <linux/securebits.h>
 #include <poll.h>
 #include <signal.h>
@@ -21,6 +20,7 @@
 #include "base/settings.h"
 #include "base/unix_socket.h"
 #include "providers/local/child.h"
+#include "providers/local/host_route.h"
 #include "providers/local/ids.h"
 #include "providers/local/keeper.h"
 #include "providers/local/network.h"
@@ -49,27 +49,6 @@ typedef struct {
     Frame held;         // one that may leave, and for which slirp4netns has no room yet
     uint32_t announced; // the node that slirp4netns was last told of
 } Uplink;
-
-// True where the host would send a packet for that address to another machine.
-static bool is_remote(int routes, uint32_t address) {
-    struct {
-        struct nlmsghdr header;
-        struct rtmsg route;
-        struct rtattr attribute;
-        uint32_t address;
-    } question = {{.nlmsg_len = sizeof question, .nlmsg_type = RTM_GETROUTE, .nlmsg_flags = NLM_F_REQUEST},
-                  {.rtm_family = AF_INET, .rtm_dst_len = 32},
-                  {.rta_len = RTA_LENGTH(sizeof address), .rta_type = RTA_DST},
-                  htonl(address)};
-    struct {
-        struct nlmsghdr header;
-        struct rtmsg route;
-    } answer;
-    return send(routes, &question, sizeof question, 0) == sizeof question &&
-           TEMP_FAILURE_RETRY(recv(routes, &answer, sizeof answer, 0)) == sizeof answer &&
-           answer.header.nlmsg_type == RTM_NEWROUTE && answer.route.rtm_type == RTN_UNICAST &&
-           !(answer.route.rtm_flags & RTCF_LOCAL);
-}
 
 static bool receive(int from, Frame *frame) {
     ssize_t size = recv(from, frame->bytes, sizeof frame->bytes, MSG_DONTWAIT);
@@ -101,7 +80,7 @@ static bool may_leave(const Uplink *uplink, const Frame *frame, uint32_t *source
     if (verdict == PACKET_DROP)
         return false;
     if (uplink->slirp >= 0 &&
-        (verdict == PACKET_PASS || (verdict == PACKET_IF_REMOTE && is_remote(uplink->routes, destination))))
+        (verdict == PACKET_PASS || (verdict == PACKET_IF_REMOTE && host_route_is_remote(uplink->routes, destination))))
         return true;
     Frame refusal;
     if (packet_make_refusal(frame, &refusal))

@@ -6,6 +6,7 @@
 #include "runner/provision/folders.h"
 #include "runner/provision/member_ssh.h"
 #include "runner/provision/node_conf.h"
+#include "runner/provision/software.h"
 
 enum {
     STEP_SECONDS = 90
@@ -34,7 +35,7 @@ static bool put_on(Run *run, const ClusterMount *change) {
     if (text_equal(change->mount.volume.source.type, "lustre") && !rewrite_firewalls(run))
         return false;
     return provider_of(wanted)->attach_volume(run, change) && step_script_check_volume(run, change, "present") &&
-           banner_update(run, wanted->mounts);
+           banner_update(run, wanted->mounts) && software_update_modules(run, wanted->mounts);
 }
 
 static bool take_off(Run *run, const ClusterMount *change) {
@@ -42,7 +43,8 @@ static bool take_off(Run *run, const ClusterMount *change) {
     FOR_EACH (mount, run->blueprint->mounts)
         if (!text_equal(mount->path, change->mount.path))
             *LIST_PUSH(run->ctx->arena, &staying) = *mount;
-    return provider_of(run->blueprint)->detach_volume(run, change) && banner_update(run, staying);
+    return provider_of(run->blueprint)->detach_volume(run, change) && banner_update(run, staying) &&
+           software_update_modules(run, staying);
 }
 
 // Records the mount or unmount in one transaction with the step's success. A crash or Cancel between the two would

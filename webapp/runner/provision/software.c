@@ -97,18 +97,31 @@ bool software_write_example(Run *run) {
            step_log_note(ctx, run->place, text_or(path, "It could not be written. The step's output says why"));
 }
 
-void software_add_module_files(Run *run, Script *script) {
-    Context *ctx = run->ctx;
+// False for a cluster without Lmod.
+static bool add_module_volumes(Run *run, MountList mounts, Script *script) {
     const Blueprint *blueprint = run->blueprint;
     if (!text_list_has(blueprint->image->packages, "lmod") &&
-        !text_list_has(further_packages(ctx, blueprint->cluster->id), "lmod"))
-        return;
+        !text_list_has(further_packages(run->ctx, blueprint->cluster->id), "lmod"))
+        return false;
     TextList volumes = {0};
-    FOR_EACH (mount, blueprint->mounts)
-        text_list_add(ctx->arena, &volumes, mount->path);
+    FOR_EACH (mount, mounts)
+        text_list_add(run->ctx->arena, &volumes, mount->path);
     bundle_add_lines(&script->files, "module-volumes", volumes);
-    const Mount *usual = container_usual_mount(ctx, blueprint->cluster->id);
+    return true;
+}
+
+void software_add_module_files(Run *run, Script *script) {
+    if (!add_module_volumes(run, run->blueprint->mounts, script))
+        return;
+    const Mount *usual = container_usual_mount(run->ctx, run->blueprint->cluster->id);
     bundle_add_value(&script->files, "usual-volume", "%s", usual ? usual->path : "");
+}
+
+bool software_update_modules(Run *run, MountList mounts) {
+    Script script = step_script(run, "software/modules.sh", LOOK_SECONDS);
+    if (!add_module_volumes(run, mounts, &script))
+        return !failed(run->ctx);
+    return step_script_run(run, &script, script_calls(run->ctx->arena, run->blueprint->nodes));
 }
 
 bool software_omits(Context *ctx, Id cluster_id, const Step *step) {

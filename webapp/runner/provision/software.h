@@ -16,5 +16,8 @@ bool software_write_example(Run *run);
 // For a script that calls `set_up_modules` from kit/modules.sh.
 void software_add_module_files(Run *run, Script *script);
 
+// Has the nodes look for modules on those volumes alone. Another volume at a known path may be a member's to write.
+bool software_update_modules(Run *run, MountList mounts);
+
 // For `provision_omits`.
 bool software_omits(Context *ctx, Id cluster_id, const Step *step);

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 
-from . import export, registry, store
+from . import export, logins, registry, store
 from .files import KIT, PLAIN, read_text
 from .named import Named, folder_of_user
 from .options import parse_reference
@@ -34,14 +34,16 @@ def import_image(request):
     reference = parse_reference(request.uri) or sys.exit(f'{request.uri} is not docker://[REGISTRY#]IMAGE[:TAG]')
     name = request.uri.removeprefix('docker://').rpartition('#')[2]
     path = destination(request, name.replace('/', '+').replace(':', '+'))
-    login = registry.own_login(reference, pwd.getpwuid(os.getuid()).pw_dir, os.environ)
+    login = logins.find(reference, pwd.getpwuid(os.getuid()).pw_dir, os.environ)
     draft = tempfile.mkdtemp(prefix='enroot-', dir=os.environ.get('TMPDIR', '/var/tmp'))
     try:
         with registry.logged_in(reference, login, os.environ) as environment:
             if subprocess.call(['bash', f'{KIT}/containers/unpack.sh', str(reference), draft, 'own'],
-                               env={**PLAIN, **environment}, stdout=subprocess.DEVNULL):
+                               env={**PLAIN, **environment()}, stdout=subprocess.DEVNULL):
                 sys.exit(f'{reference} could not be imported')
         export.save(f'{draft}/bundle', None, path)
+    except store.Failure as error:
+        sys.exit(str(error))
     finally:
         store.remove(draft)
 

@@ -61,9 +61,9 @@ def save(base, changes, path):
 
 
 def save_step(folder):
-    view = read_json(f'{folder}/view.json', {'save': None})
-    if not view['save']:
+    if not read_text(f'{folder}/view.json', ''):
         sys.exit('Its container never started')
+    view = read_json(f'{folder}/view.json')
     os.umask(view['umask'])
     container = os.path.dirname(view['instance'])
     save(os.readlink(f'{container}/image'), f'{container}/changes', view['save'])

@@ -93,13 +93,14 @@ def find(text, step):
         sys.exit(f'Cannot use the image {text}: {cause}.{"" if is_path(text) else advice_for(text, step)}')
 
 
-def make_folders(image, copy):
+def make_folders(claim, image, copy):
     """An overlay's folder is that of its upper layer. So over these, a member can add and delete files anywhere."""
     files = files_of(image)
     listed = read_text(f'{image}/folders', '').split('\0')[:-1]
     os.mkdir(copy)
     for folder in listed or (os.path.relpath(path, files) for path, _, _ in os.walk(files) if path != files):
         os.mkdir(f'{copy}/{folder}')
+        os.utime(claim.path)
 
 
 def layers_of(image, step, must_edit):
@@ -116,7 +117,7 @@ def layers_of(image, step, must_edit):
                        f'{claim.work}/copy'])
             claim.run(['chmod', '-R', 'u+rwX', f'{claim.work}/copy'])
         else:
-            make_folders(image, f'{claim.work}/copy')
+            make_folders(claim, image, f'{claim.work}/copy')
         os.rename(f'{claim.work}/copy', f'{claim.work}/rootfs')
         os.rename(claim.work, path)
         os.mkdir(claim.work)

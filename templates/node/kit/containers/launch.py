@@ -68,7 +68,7 @@ def mounts_for(options, step, setup, command):
     mounts += node.job_mounts(step.environment) + list(asked_mounts(options))
     left_out = [mount.destination for mount in options.mounts if mount.source == 'umount']
     mounts = [mount for mount in mounts if not is_within(mount['destination'], left_out)]
-    mounts += setup.close_volumes(mounts, options.remap_root or os.getuid() == 0)
+    mounts += setup.close_volumes(mounts, outside, options.remap_root or os.getuid() == 0)
     return sorted(mounts, key=lambda mount: mount['destination'].count('/'))
 
 
@@ -102,6 +102,7 @@ def find_or_build(options, step, command):
         os.symlink(image.find(options.image, step), f'{step.folder}/image')
         return *build(step.folder, options, step, command), None
     named = names.Named(options.name)
+    os.symlink(options.name, f'{step.folder}/name')
     if options.mode == 'create' and named.exists():
         sys.exit(f'The container {options.name} exists already')
     # Another job's container has that job's mounts, and goes with it.

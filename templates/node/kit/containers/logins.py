@@ -5,7 +5,6 @@ a public image runs no credential program, and a broken file does not stop it.
 """
 import base64
 import json
-import os
 import re
 import subprocess
 

@@ -5,7 +5,7 @@ import os
 import sys
 
 from . import image, namespaces, registry, store
-from .files import STATE, read_text, write_text
+from .files import STATE
 
 
 def folder_of_user():
@@ -43,24 +43,31 @@ class Named:
         return next(((folder, found) for folder, found in self.instances()
                      if found and (not job or os.path.basename(folder).startswith(f'start-{job}.'))), None)
 
+    def link(self, name, target):
+        draft = f'{self.folder}/{os.urandom(4).hex()}.link'
+        os.symlink(target, draft)
+        os.rename(draft, f'{self.folder}/{name}')
+
     def prepare(self, wanted, step):
         """Gives the folder of its changes. A later job that names another image gets that one, and the changes to the
-        earlier image are kept apart."""
+        earlier image are kept apart. NAME/jobs has what each job began with, which it keeps."""
         store.remove(*(folder for folder, found in self.instances() if not found and folder.startswith(f'{self.folder}/')))
-        is_same_job = self.exists() and read_text(f'{self.current}/job', '') == step.job
+        jobs_own = f'{self.folder}/jobs/{step.job}'
+        if os.path.isdir(f'{jobs_own}/image'):
+            return os.path.realpath(jobs_own)
         is_gone_file = self.exists() and wanted and image.is_path(wanted) and not os.path.exists(wanted)
-        if wanted and not is_same_job and not is_gone_file:
+        if wanted and not is_gone_file:
             base = image.find(wanted, step)
             version = store.key_of(base)
             os.makedirs(f'{self.folder}/{version}', exist_ok=True)
-            for target, link in (base, f'{version}/image'), (version, 'current'):
-                os.symlink(target, f'{self.folder}/{step.name}.link')
-                os.rename(f'{self.folder}/{step.name}.link', f'{self.folder}/{link}')
+            self.link(f'{version}/image', base)
+            self.link('current', version)
         elif not self.exists():
             sys.exit(f'This worker has no container named {self.name}, and --container-image is not set')
         elif not os.path.isdir(f'{self.current}/image'):
             sys.exit(f'The image of the container {self.name} has been removed. Name one with --container-image')
-        elif not is_same_job:
+        else:
             registry.keep(os.readlink(f'{self.current}/image'), step.environment, step.fetcher, step.name)
-        write_text(f'{self.current}/job', step.job)
+        os.makedirs(os.path.dirname(jobs_own), exist_ok=True)
+        self.link(f'jobs/{step.job}', self.current)
         return self.current

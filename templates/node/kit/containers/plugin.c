@@ -1,5 +1,6 @@
 // Slurm's plugin for --container-image. It carries the options to the workers and puts kit/container.py before each
 // task, which does all the rest. Each node builds it against its own Slurm: see plugin.sh.
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -190,6 +191,32 @@ static bool parts_agree(void) {
     return spank_context() != S_CTX_LOCAL || strcmp(first, own) == 0;
 }
 
+static char *variable_for(const Option *option) {
+    char *name = format("PYXIS_%s", option->name);
+    for (char *at = name; *at; at++)
+        *at = *at == '-' ? '_' : (char)toupper(*at);
+    return name;
+}
+
+// An option may come from a variable, and under --export only those whose names begin with SLURM_ reach the worker.
+static void carry_variables(spank_t spank) {
+    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
+        char *name = variable_for(option);
+        char *carrier = format("SLURM_DROVER_%s", name);
+        const char *value = variable(spank, spank_remote(spank) ? carrier : name);
+        if (spank_remote(spank) && value) {
+            spank_setenv(spank, name, value, false);
+            spank_unsetenv(spank, carrier);
+        } else if (value) {
+            setenv(carrier, value, true);
+        } else if (!spank_remote(spank)) {
+            unsetenv(carrier);
+        }
+        free(carrier);
+        free(name);
+    }
+}
+
 // In srun, salloc and sbatch, so that a mistake is refused before the job waits for days.
 static bool check_options(bool is_withheld) {
     if (!parts_agree()) {
@@ -233,11 +260,13 @@ static void begin_step(spank_t spank) {
     uint32_t job;
     uint32_t array = 0;
     uint32_t number;
+    uint32_t restarts = 0;
     spank_get_item(spank, S_JOB_UID, &uid);
     spank_get_item(spank, S_JOB_GID, &gid);
     spank_get_item(spank, S_JOB_ID, &job);
     spank_get_item(spank, S_JOB_ARRAY_ID, &array);
     spank_get_item(spank, S_JOB_STEPID, &number);
+    spank_get_item(spank, S_SLURM_RESTART_COUNT, &restarts);
     spank_get_item(spank, S_JOB_NODEID, &step.node);
     spank_get_item(spank, S_JOB_LOCAL_TASK_COUNT, &step.tasks);
     // The shell of salloc runs outside, and passes the options on to its steps.
@@ -255,7 +284,8 @@ static void begin_step(spank_t spank) {
     step.owner = format("%u:%u", uid, gid);
     pid_t pid;
     if (make_user_folders(uid, gid))
-        step.fetcher = start(COMMAND(STEP_SH, "fetch", format("%u", array && array < NO_VAL ? array : job), name),
+        step.fetcher = start(COMMAND(STEP_SH, "fetch", format("%u", array && array < NO_VAL ? array : job),
+                                     format("%s.%u", name, restarts)),
                              (char *[]){NULL}, &pid);
 }
 
@@ -278,6 +308,7 @@ int slurm_spank_init(spank_t spank, int argc, char **argv) {
 }
 
 int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
+    carry_variables(spank);
     is_wanted = options[IMAGE].value || options[NAME].value || variable(spank, "PYXIS_CONTAINER_IMAGE") ||
                 variable(spank, "PYXIS_CONTAINER_NAME");
     // On the login node the plugin is optional, so Slurm would pass over a failure.

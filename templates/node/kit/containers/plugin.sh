@@ -87,16 +87,16 @@ plugin_mend() {
     [[ -e $ENROOT_COMMAND || -e /usr/bin/enroot ]] || ln -sf "$STATE/kit/containers/enroot.sh" "$ENROOT_COMMAND"
 }
 
-# For a step. Its files: `is-worker`; `withholds`, while some worker lacks the option; and perhaps another node's build
-# in `plugin/`. Where the plugin is `optional` and does not load, srun goes on working, without the option.
+# For a step. Its files: `is-worker`; `is-offered`, or `withholds` while some worker lacks the option; and perhaps another
+# node's build in `plugin/`. Where the plugin is `optional` and does not load, srun goes on working, without the option.
 plugin_switch_on() {
     local need=optional withheld=''
     [[ -d $PLUGIN ]] || mkdir "$PLUGIN"
     [[ ! -d plugin || -e $PLUGIN/stamp ]] || cp plugin/* "$PLUGIN/"
     [[ ! -e is-worker ]] || need=required
     [[ ! -e withholds ]] || withheld=' withheld'
-    [[ -e $PLUGIN/line ]] || plugin_is_current || plugin_build || return
-    echo "$need $PLUGIN/containers.so$withheld" >"$PLUGIN/line"
+    [[ -e $PLUGIN/line || -e is-offered ]] || plugin_is_current || plugin_build || return
+    echo "$need $PLUGIN/containers.so$withheld" >"$PLUGIN/line.new" && mv "$PLUGIN"/line{.new,} || return
     plugin_mend
 }
 

@@ -17,7 +17,7 @@ import tempfile
 import time
 
 from . import logins, node, store
-from .files import PLAIN, STATE, is_within, read_text, say, write_json
+from .files import PLAIN, STATE, is_within, read_text, say, write_json, write_text
 from .options import parse_reference
 
 FETCHED = '.fetched'
@@ -27,6 +27,7 @@ IDLE_SECONDS = 14 * DAY
 FOREIGN_SECONDS = 90 * DAY
 ASK_SECONDS = 60
 ASK_SECONDS_WITH_COPY = 5
+REQUEST_LIMIT = 1024
 PRIVATE_ADVICE = ('Check its name. A private image needs credentials: under Registries in the console, or your own in '
                   '~/.config/enroot/.credentials')
 PROXY_VARIABLES = ('http_proxy', 'https_proxy', 'no_proxy', 'HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY')
@@ -49,12 +50,24 @@ def cluster_name():
     return re.search(r'^ClusterName=(\w+)', read_text('/run/slurm/conf/slurm.conf'), re.M)[1]
 
 
+def ask_slurm(*command):
+    return subprocess.run(command, env=PLAIN, stdout=subprocess.PIPE, errors='replace', check=True, timeout=ASK_SECONDS).stdout
+
+
 class Cache:
-    """`job` is the id of the job, or of its array. `environment()` tells skopeo where its credentials are."""
+    """`job` is the id of the job, or of its array, and `step` is JOB.STEP.RESTARTS. `environment()` tells skopeo where its
+    credentials are."""
 
     def __init__(self, folder, is_shared, environment, job, step):
         self.folder, self.is_shared, self.environment = folder, is_shared, environment
-        self.holder, self.step = f'{cluster_name()}-{job}', step
+        self.job, self.step = job, step
+
+    @functools.cached_property
+    def holder(self):
+        """A requeued job goes on with its image. A scrontab entry is one job too, but each of its runs is new work."""
+        restarts = self.step.rpartition('.')[2]
+        is_entry = restarts != '0' and re.search(r'^ +CronJob=Yes', ask_slurm('scontrol', 'show', 'job', self.job), re.M)
+        return f'{cluster_name()}-{self.job}' + (f'+{restarts}' if is_entry else '')
 
     def pins_of(self, reference):
         return f'{self.folder}/pins/{store.key_of(str(reference))}'
@@ -109,10 +122,12 @@ class Cache:
 
     def tidy(self):
         """At most once a day, and beside the task. Removes the images that no job has used lately, and none still does."""
-        stamp = f'{self.folder}/pins'
-        if time.time() - os.stat(stamp).st_mtime < DAY and not glob.glob(f'{glob.escape(self.folder)}/.trash-*'):
+        stamp = f'{self.folder}/.tidied'
+        is_due = not os.path.exists(stamp) or time.time() - os.stat(stamp).st_mtime > DAY
+        if not is_due and not glob.glob(f'{glob.escape(self.folder)}/.trash-*'):
             return
-        os.utime(stamp)
+        with contextlib.suppress(OSError):
+            write_text(stamp, '')
         if child := os.fork():
             os.waitpid(child, 0)
             return
@@ -125,9 +140,8 @@ class Cache:
 
     def remove_idle(self):
         cluster = cluster_name()
-        queue = subprocess.run(['squeue', '--all', '--noheader', '--format=%F'], env=PLAIN, stdout=subprocess.PIPE,
-                               text=True, check=True, timeout=60).stdout.split()
-        queued, pinned = {f'{cluster}-{job}' for job in queue}, set()
+        runs = ask_slurm('squeue', '--all', '--noheader', '--Format=ArrayJobID:0+,RestartCnt').split()
+        queued, pinned = {f'{cluster}-{holder}' for run in runs for holder in (run, run.partition('+')[0])}, set()
         for pin in glob.glob(f'{glob.escape(self.folder)}/pins/*/*'):
             holder, age = os.path.basename(pin), time.time() - os.lstat(pin).st_mtime
             if holder in queued or age < (IDLE_SECONDS if holder.startswith(f'{cluster}-') else FOREIGN_SECONDS):
@@ -159,16 +173,18 @@ def site_proxies():
 
 
 def share(request, job, step):
-    """As root, for `ask_root`. The request is a member's text. Root's own logins to registries are not lent."""
-    age, _, text = request.partition(' ')
-    reference = parse_reference(text) or sys.exit('That is no reference to an image')
+    """As root, for `ask_root`. A request is a member's text. Root's own logins to registries are not lent."""
     environment = {**site_proxies(), 'HOME': '/nonexistent', 'XDG_RUNTIME_DIR': f'{STATE}/registries'}
     cache = Cache(shared_folder(), True, environment.copy, job, step)
-    try:
-        print(f'image {cache.get(reference, age == "any")}', flush=True)
-    except (store.Failure, OSError) as error:
-        sys.exit(f'failure {error}')
-    cache.tidy()
+    while request:
+        age, _, text = request.partition(' ')
+        reference = parse_reference(text) or sys.exit('That is no reference to an image')
+        try:
+            print(f'image {cache.get(reference, age == "any")}', flush=True)
+            return cache.tidy()
+        except (store.Failure, OSError, subprocess.SubprocessError) as error:
+            print(f'failure {error}', flush=True)
+        request = sys.stdin.readline(REQUEST_LIMIT).strip()
 
 
 def ask_root(fetcher, reference, may_be_old):
@@ -199,6 +215,10 @@ def logged_in(reference, login, environment):
         yield for_skopeo
 
 
+def is_denial(error):
+    return re.search('unauthorized|authentication required|denied:|invalid username', str(error), re.I)
+
+
 def get(reference, environment, fetcher, step):
     """As the member. Gives the image's folder."""
     home = pwd.getpwuid(os.getuid()).pw_dir
@@ -207,16 +227,24 @@ def get(reference, environment, fetcher, step):
     job = environment.get('SLURM_ARRAY_JOB_ID') or step.partition('.')[0]
     own = Cache(folder, False, dict, job, step)
     has_own_copy = (own.last_copy(reference) or '').startswith(f'{os.path.realpath(folder)}/')
-    if not (login and (has_own_copy or reference.user)):
+    asks_root = not (login and (has_own_copy or reference.user))
+    if asks_root:
         try:
             return ask_root(fetcher, reference, may_be_old=not login and not has_own_copy)
         except store.Failure as error:
             if not login and not has_own_copy:
-                is_denied = re.search('unauthorized|authentication required|denied:|invalid username', str(error), re.I)
-                raise store.Failure(f'{error}. {PRIVATE_ADVICE}') if is_denied else error
+                raise store.Failure(f'{error}. {PRIVATE_ADVICE}') if is_denial(error) else error
+            asks_root = not is_denial(error)
     os.makedirs(folder, 0o700, exist_ok=True)
-    with logged_in(reference, login, environment) as own.environment:
-        image = own.get(reference)
+    try:
+        with logged_in(reference, login, environment) as own.environment:
+            image = own.get(reference)
+    except store.Failure:
+        # The registry answers neither of the two, so the shared cache's copy is the best there is.
+        if asks_root:
+            with contextlib.suppress(store.Failure):
+                return ask_root(fetcher, reference, may_be_old=True)
+        raise
     own.tidy()
     return image
 

@@ -50,15 +50,19 @@ class Setup:
             groups = [(grp.getgrgid(os.getgid()).gr_name, 'x', os.getgid(), '')] * (os.getgid() != 0)
         self.add_entries('/etc/group', groups)
 
-    def close_volumes(self, mounts, is_root):
+    def close_volumes(self, mounts, home, is_root):
         """A checkpoint that went to a volume's path without the volume would vanish with the container. So that path takes
         no files, unless the image has some there. Gives the mounts that this needs, since modes do not stop a root."""
         closed = [volume for volume in node.volumes() if not is_within(volume, [mount['destination'] for mount in mounts])
                   and not any(names for _, _, names in os.walk(self.files + resolve(self.files, volume)))]
+        # crun would make the folders above a mount, and leave them open. Programs need a home that takes their caches.
+        above = {os.path.dirname(mount['destination']) for mount in mounts}
+        shut = {self.path_of(path) for path in (*closed, *above) if is_within(path, closed) and not is_within(path, [home])}
+        for folder in shut:
+            os.makedirs(folder, exist_ok=True)
         for volume in closed:
-            os.makedirs(self.path_of(volume), exist_ok=True)
             for folder, below, _ in os.walk(self.path_of(volume)):
-                if below or folder == self.path_of(volume):
+                if below or folder in shut:
                     os.chmod(folder, 0o555)
         return [node.memory(volume, 'ro') for volume in closed if is_root]
 

@@ -41,9 +41,14 @@ discard_idle() {
 
 # end FOLDER. Slurm may kill this, so it also removes the folders of steps that are gone.
 end() {
-    local user trash=$LAYERS/trash folder ended=("$1")
+    local user trash=$LAYERS/trash folder name ended=("$1")
     for folder in "$LAYERS"/[0-9]*/steps/*; do
         [[ -d /proc/${folder##*-} ]] || ended+=("$folder")
+    done
+    # A named container is idle from the end of its last step, which may have run for weeks.
+    for folder in "${ended[@]}"; do
+        name=$(readlink "$folder/name") || continue
+        [[ $name == @(.*|*/*) ]] || touch --no-create --no-dereference -- "${folder%/steps/*}/named/$name" || true
     done
     rm -rf --one-file-system -- "${ended[@]}"
     is_short_of_room || [[ ! $(find "$trash" -maxdepth 0 -mmin -60 2>/dev/null) ]] || return 0

@@ -103,7 +103,8 @@ def await_claim(claim, is_done, message):
         elif now - since > STALE_SECONDS:
             discard(claim)
         if message and now - began > STALE_SECONDS:
-            message = say(message)
+            say(message)
+            message = None
         time.sleep(0.02 if now - began < 2 else 0.5)
     return False
 

@@ -9,6 +9,7 @@ SCRATCH=$STATE/scratch
 OTHER_SCRATCH=$STATE/other-scratch
 CLAIMS=/run/drover/scratch
 WORKERS_CONF=$STATE/slurmd/spool/conf-cache/slurm.conf
+SBCAST_COMMAND=/usr/local/bin/sbcast
 # So the next job finds the room free, unless there were very many files.
 REMOVAL_WAIT_SECONDS=5
 
@@ -22,8 +23,17 @@ is_roots_folder() {
     [[ -d $1 && ! -L $1 && -O $1 ]]
 }
 
+# A volume may be on a local disk too, but other workers would take this one's folders for leftovers. A registered machine
+# marks its volumes. On a local node they are the mounts outside the system's own folders.
+is_on_volume() {
+    local point
+    point=$(findmnt --noheadings --first-only --output TARGET --target "$1")
+    [[ -e /run/drover/volumes/${point//\//:} || -d /run/local && $point != /@(|tmp|var|var/*) ]]
+}
+
 is_on_local_disk() {
-    [[ $(timeout --signal=KILL 5 stat --file-system --format=%T -- "$1") == @(ext2/ext3|xfs|btrfs|zfs|f2fs|overlayfs) ]]
+    [[ $(timeout --signal=KILL 5 stat --file-system --format=%T -- "$1") == @(ext2/ext3|xfs|btrfs|zfs|f2fs|overlayfs) ]] &&
+        ! is_on_volume "$1"
 }
 
 # choose_place SLURM_CONF: sets `place`, under the admin's TmpFS if that will do.
@@ -82,6 +92,7 @@ claim_folder() {
 make_scratch() {
     local conf
     conf=$(<"$WORKERS_CONF") && [[ $conf == *$'\n'"TaskProlog=$STATE/kit/scratch/"* ]] || return 0
+    [[ -e $SBCAST_COMMAND ]] || ln -sf "$STATE/kit/scratch/sbcast.sh" "$SBCAST_COMMAND" || true
     with_claims_locked claim_folder "$conf"
 }
 
@@ -116,6 +127,7 @@ end_scratch() {
 # For a machine that is given back, once its jobs have ended.
 remove_all_scratch() {
     local place places
+    [[ $(readlink "$SBCAST_COMMAND") != "$STATE"/* ]] || rm "$SBCAST_COMMAND"
     read_places
     for place in "${places[@]}"; do
         is_roots_folder "$place" || continue

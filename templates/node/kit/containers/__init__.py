@@ -1,0 +1,1 @@
+"""Containers for jobs. ../container.py is the way in, and plugin.c has Slurm call it."""
