@@ -217,7 +217,8 @@ assert_own_works() {
 @test "a replaced login node has them, and so have nodes with another image" {
     apply POST /nodes/login/replace '{"when": "now"}'
     node_has login hunter2-new
-    change box update-image '{"image": "v3-slurm24.11-debian13"}'
+    drover image build "$NEWEST_IMAGE"
+    change box update-image "{\"image\": \"$NEWEST_IMAGE\"}"
     node_has worker-2 hunter2-new
     assert_equal "$(on_node box worker-2 cat /etc/containers/certs.d/login:5000/drover.crt)" "$(<"$(registry_ca)")"
 }
