@@ -69,7 +69,7 @@ has_lines() {
     wait_until 60 has_lines busy version
     on_node box login find $FETCHED -maxdepth 3 ! -name pins -exec touch --no-dereference --date='15 days ago' {} +
     publish fresh fresh
-    as_member one 'srun --container-image=login:5000/fresh sh -c :'
+    as_member one 'srun --container-image=login:5000/fresh ls'
     only_two_stay() {
         [[ $(on_login box "cat $FETCHED/sha256-*/source" | sed 's/@.*//' | sort | xargs) == 'login:5000/busy login:5000/fresh' ]]
     }
@@ -87,7 +87,7 @@ has_lines() {
     wait_until 60 state_is "$job" COMPLETED
     assert_equal "$(as_member one 'srun --container-name=long cat /result')" kept
     "${age[@]}"
-    as_member one 'srun --container-image=login:5000/fresh sh -c :'
+    as_member one 'srun --container-image=login:5000/fresh ls'
     wait_until 30 refute on_node box worker-1 test -e /var/lib/drover/layers/20000/named/long
 }
 

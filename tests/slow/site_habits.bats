@@ -166,7 +166,7 @@ prints() { [[ $("${@:2}" 2>&1) == *"$1"* ]]; }
 @test "a partition is not deleted under a scrontab entry" {
     require_scrontab
     apply POST /actions/configure '{"partitions": [{"name": "nightly"}]}'
-    as_member one 'printf "%s\n" "#SCRON -p nightly" "0 0 1 1 * true" >table && VISUAL="cp table" scrontab -e'
+    as_member one 'scrontab -' <<<$'#SCRON -p nightly\n0 0 1 1 * true'
     members_api POST /actions/configure '{"partitions": [], "when": "now"}'
     wait_for_operation "$(json .operation)" failed
     assert_contains "$body" 'of one is a scrontab entry in a partition that is to go'

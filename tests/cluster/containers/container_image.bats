@@ -73,7 +73,7 @@ assert_fails() {
 }
 
 @test "a job keeps its named container while another gives that name another image" {
-    assert_prints 'changed by 0,tiny' "salloc --quiet -w worker-1 sh -ec 'srun $TINY --container-name=both sh -c :
+    assert_prints 'changed by 0,tiny' "salloc --quiet -w worker-1 sh -ec 'srun $TINY --container-name=both sleep 0
         env -i srun -w worker-1 --container-image=./work.sqsh --container-name=both cat /etc/release
         srun --container-name=both cat /etc/release'"
 }

@@ -260,13 +260,11 @@ static void begin_step(spank_t spank) {
     uint32_t job;
     uint32_t array = 0;
     uint32_t number;
-    uint32_t restarts = 0;
     spank_get_item(spank, S_JOB_UID, &uid);
     spank_get_item(spank, S_JOB_GID, &gid);
     spank_get_item(spank, S_JOB_ID, &job);
     spank_get_item(spank, S_JOB_ARRAY_ID, &array);
     spank_get_item(spank, S_JOB_STEPID, &number);
-    spank_get_item(spank, S_SLURM_RESTART_COUNT, &restarts);
     spank_get_item(spank, S_JOB_NODEID, &step.node);
     spank_get_item(spank, S_JOB_LOCAL_TASK_COUNT, &step.tasks);
     // The shell of salloc runs outside, and passes the options on to its steps.
@@ -284,8 +282,7 @@ static void begin_step(spank_t spank) {
     step.owner = format("%u:%u", uid, gid);
     pid_t pid;
     if (make_user_folders(uid, gid))
-        step.fetcher = start(COMMAND(STEP_SH, "fetch", format("%u", array && array < NO_VAL ? array : job),
-                                     format("%s.%u", name, restarts)),
+        step.fetcher = start(COMMAND(STEP_SH, "fetch", format("%u", array && array < NO_VAL ? array : job), name),
                              (char *[]){NULL}, &pid);
 }
 

@@ -175,21 +175,22 @@ def site_proxies():
 def share(request, job, step):
     """As root, for `ask_root`. A request is a member's text. Root's own logins to registries are not lent."""
     environment = {**site_proxies(), 'HOME': '/nonexistent', 'XDG_RUNTIME_DIR': f'{STATE}/registries'}
-    cache = Cache(shared_folder(), True, environment.copy, job, step)
     while request:
-        age, _, text = request.partition(' ')
-        reference = parse_reference(text) or sys.exit('That is no reference to an image')
+        asked = re.fullmatch(r'(any|current) ([0-9]{1,5}) (.*)', request)
+        reference = asked and parse_reference(asked[3]) or sys.exit('That is no reference to an image')
+        cache = Cache(shared_folder(), True, environment.copy, job, f'{step}.{asked[2]}')
         try:
-            print(f'image {cache.get(reference, age == "any")}', flush=True)
+            print(f'image {cache.get(reference, asked[1] == "any")}', flush=True)
             return cache.tidy()
         except (store.Failure, OSError, subprocess.SubprocessError) as error:
             print(f'failure {error}', flush=True)
         request = sys.stdin.readline(REQUEST_LIMIT).strip()
 
 
-def ask_root(fetcher, reference, may_be_old):
+def ask_root(fetcher, step, reference, may_be_old):
+    """It passes on the count of restarts, since Slurm tells a plugin 0 whatever it is."""
     with socket.socket(fileno=os.dup(fetcher)) as root, root.makefile('r', errors='replace') as answer:
-        root.sendall(f'{"any" if may_be_old else "current"} {reference}\n'.encode())
+        root.sendall(f'{"any" if may_be_old else "current"} {step.rpartition(".")[2]} {reference}\n'.encode())
         for line in answer:
             word, _, rest = line.rstrip('\n').partition(' ')
             if word == 'image':
@@ -230,7 +231,7 @@ def get(reference, environment, fetcher, step):
     asks_root = not (login and (has_own_copy or reference.user))
     if asks_root:
         try:
-            return ask_root(fetcher, reference, may_be_old=not login and not has_own_copy)
+            return ask_root(fetcher, step, reference, may_be_old=not login and not has_own_copy)
         except store.Failure as error:
             if not login and not has_own_copy:
                 raise store.Failure(f'{error}. {PRIVATE_ADVICE}') if is_denial(error) else error
@@ -243,7 +244,7 @@ def get(reference, environment, fetcher, step):
         # The registry answers neither of the two, so the shared cache's copy is the best there is.
         if asks_root:
             with contextlib.suppress(store.Failure):
-                return ask_root(fetcher, reference, may_be_old=True)
+                return ask_root(fetcher, step, reference, may_be_old=True)
         raise
     own.tidy()
     return image
@@ -254,7 +255,7 @@ def keep(image, environment, fetcher, step):
     if os.path.basename(image).startswith('sha256-'):
         reference = parse_reference(read_text(f'{image}/source').strip())
         if f'/{FETCHED}/' in image:
-            ask_root(fetcher, reference, True)
+            ask_root(fetcher, step, reference, True)
         else:
             Cache(os.path.dirname(image), False, dict, environment.get('SLURM_ARRAY_JOB_ID') or step.partition('.')[0],
                   step).get(reference)
