@@ -91,3 +91,15 @@ wait
 EOT
     )" $'apart\n/tmp/first'
 }
+
+@test "a step with --overlap starts beside one that has all of the job's memory, and joins its container" {
+    as_member researcher1 'sbatch --quiet --wait --nodes=1 --output=overlapped' <<EOT
+#!/bin/sh
+srun $BY_PLUGIN --container-name=head sh -c 'touch /tmp/head ~/up; until [ -e ~/done ]; do sleep 0.1; done' &
+until [ -e up ]; do sleep 0.1; done
+srun --overlap --container-name=head sh -c "[ \\\$SLURM_MEM_PER_CPU = \$SLURM_MEM_PER_CPU ] && ls /tmp/head"
+touch done
+wait
+EOT
+    assert_equal "$(as_member researcher1 'cat overlapped')" /tmp/head
+}

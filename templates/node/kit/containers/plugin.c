@@ -82,6 +82,15 @@ static struct {
 } step = {.fetcher = -1};
 
 static bool is_wanted;
+static bool step_overlaps;
+static char *hidden_memory;
+
+// glibc gives a constructor the program's arguments, which Slurm shows to no plugin.
+__attribute__((constructor)) static void look_for_overlap(int argc, char **argv) {
+    step_overlaps = getenv("SLURM_OVERLAP");
+    for (int i = 1; i < argc; i++)
+        step_overlaps = step_overlaps || strcmp(argv[i], "--overlap") == 0;
+}
 
 __attribute__((format(printf, 1, 2))) static char *format(const char *pattern, ...) {
     va_list arguments;
@@ -286,9 +295,21 @@ static void begin_step(spank_t spank) {
                              (char *[]){NULL}, &pid);
 }
 
+// Slurm refuses `srun --overlap` the memory that other steps have, if it asks by the CPU. It does so unasked, through
+// the job's variable. So that is hidden while srun reads its options, and the step shares all of the job's memory.
+static void hide_memory_per_cpu(void) {
+    const char *memory = getenv("SLURM_MEM_PER_CPU");
+    if (!memory || !getenv("SLURM_JOB_ID"))
+        return;
+    hidden_memory = format("%s", memory);
+    unsetenv("SLURM_MEM_PER_CPU");
+}
+
 int slurm_spank_init(spank_t spank, int argc, char **argv) {
     (void)argc;
     (void)argv;
+    if (spank_context() == S_CTX_LOCAL && step_overlaps)
+        hide_memory_per_cpu();
     if (spank_context() != S_CTX_LOCAL && spank_context() != S_CTX_ALLOCATOR && !spank_remote(spank))
         return 0;
     for (int i = 0; i < OPTION_COUNT; i++) {
@@ -305,6 +326,8 @@ int slurm_spank_init(spank_t spank, int argc, char **argv) {
 }
 
 int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
+    if (hidden_memory)
+        setenv("SLURM_MEM_PER_CPU", hidden_memory, false);
     carry_variables(spank);
     is_wanted = options[IMAGE].value || options[NAME].value || variable(spank, "PYXIS_CONTAINER_IMAGE") ||
                 variable(spank, "PYXIS_CONTAINER_NAME");
