@@ -11,7 +11,7 @@ MEMBERS_CLUSTER=bench
 # step_ms SRUN_OPTIONS: timed on the login node.
 step_ms() {
     # shellcheck disable=SC2016
-    as_member researcher1 'start=${EPOCHREALTIME/./};' "srun --jobid=$job $1 sh -c :" '&& echo $(((${EPOCHREALTIME/./} - start) / 1000))'
+    as_member researcher1 'start=${EPOCHREALTIME/./};' "srun --jobid=$job $1 sleep 0" '&& echo $(((${EPOCHREALTIME/./} - start) / 1000))'
 }
 
 start_bench_console
