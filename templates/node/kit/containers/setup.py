@@ -41,10 +41,10 @@ class Setup:
         write_text(self.path_of(path), ''.join(f'{line}\n' for line in lines + [':'.join(map(str, entry)) for entry in entries]))
 
     def add_accounts(self, *further):
-        """Programs look their user up, and PyTorch fails without one."""
+        """Programs look their user up, and PyTorch fails without one. With `x` for a password, PAM would miss a shadow entry."""
         users = [pwd.getpwuid(os.getuid())] * (os.getuid() != 0) + [pwd.getpwnam(name) for name in further]
         has_bash = os.path.exists(self.files + resolve(self.files, '/bin/bash'))
-        self.add_entries('/etc/passwd', [(*user[:6], '/bin/bash' if has_bash else '/bin/sh') for user in users])
+        self.add_entries('/etc/passwd', [(user[0], '*', *user[2:6], '/bin/bash' if has_bash else '/bin/sh') for user in users])
         groups = []
         with contextlib.suppress(KeyError):
             groups = [(grp.getgrgid(os.getgid()).gr_name, 'x', os.getgid(), '')] * (os.getgid() != 0)
