@@ -22,12 +22,13 @@ make_module_folder() {
 
 # set_up_modules COMMAND: the command runs first. A volume that does not answer holds nothing up, and changes nothing.
 set_up_modules() {
-    local folders
+    local folders profile
     [[ -e module-volumes ]] || return 0
     # shellcheck disable=SC2016 # for the inner shell
-    folders=$(timeout --kill-after=2 15 bash -c '. kit/modules.sh; $0 >&2; print_module_folders' "$1" | paste -sd :) ||
+    folders=$(timeout --kill-after=2 15 bash -c '. kit/modules.sh; $0 >&2; print_module_folders' "$1") ||
         [[ ! -e $MODULES_PROFILE ]] || return 0
-    sed "s|%FOLDERS%|$folders|" kit/modules-profile.sh >modules-profile
+    profile=$(<kit/modules-profile.sh)
+    echo "${profile/\%FOLDERS%/"${folders//$'\n'/:}"}" >modules-profile
     put modules-profile "$MODULES_PROFILE"
     echo "[ ! -r $MODULES_PROFILE ] || . $MODULES_PROFILE" >modules-bashrc
     put_block modules-bashrc "$BASHRC"

@@ -16,8 +16,11 @@ fi
 # puts it in place, so a script that is running goes on reading its old one. Services come after what they load.
 install_kit() {
     local fresh=$STATE/kit.new folder
-    mkdir -p "$LOGS" "$STATE"/{enabled,outdated,kit}
-    if ! diff -rq kit "$STATE/kit" >/dev/null; then
+    mkdir -p "$LOGS" "$STATE"/{enabled,outdated}
+    if [[ ! -d $STATE/kit ]]; then
+        # Nothing reads a first one yet. The end of the step syncs it, and a repeat mends one that was cut short.
+        cp -r kit "$STATE/"
+    elif ! diff -rq kit "$STATE/kit" >/dev/null; then
         rm -rf --one-file-system "$fresh"
         cp -r kit "$fresh"
         find "$fresh" -type f -exec sync {} +

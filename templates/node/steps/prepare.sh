@@ -24,6 +24,8 @@ for program in "${programs[@]}"; do
     command -v "$program" >/dev/null || die "$program is not installed"
 done
 install_kit
+# As slices.sh would leave them, so that slices which turn up later are noticed.
+[[ ! -e is-unsliced ]] || { mkdir -p "$STATE/slurmd" && : >>"$STATE/slurmd/slices" && : >>"$STATE/slurmd/minors"; }
 secure_network
 [[ -x $STATE/boot ]] || ln -sf kit/boot.sh "$STATE/boot"
 service_put munge munge.key "$STATE/munge/munge.key" 400 munge

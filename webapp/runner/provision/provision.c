@@ -111,6 +111,12 @@ static bool introduce_new_nodes(Run *run) {
     return !any_is_new || !others.count || peers_update(run, others);
 }
 
+// They come whole, and nobody has been on the node to slice them.
+static bool has_new_simulated_gpus(Context *ctx, const Blueprint *blueprint, const Node *node) {
+    return provider_of(blueprint)->simulates_hardware && blueprint->plan->gpus && node->roles & NODE_WORKER &&
+           !provisioning_node_facts(ctx, node->id).hostname;
+}
+
 bool provision_prepare(Run *run) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
@@ -125,14 +131,20 @@ bool provision_prepare(Run *run) {
     bundle_add_flag(&script.files, "is-simulated", provider_of(blueprint)->simulates_hardware);
     bundle_add_template(ctx, &script.files, "hosts", cluster);
     ScriptCalls calls = script_calls(ctx->arena, blueprint->targets);
-    FOR_EACH (call, calls)
+    TextList unsliced = {0};
+    FOR_EACH (call, calls) {
         add_role_files(ctx, call, cluster, call->node->roles & NODE_LOGIN ? opened : closed);
+        if (has_new_simulated_gpus(ctx, blueprint, call->node)) {
+            bundle_add_flag(&call->files, "is-unsliced", true);
+            text_list_add(ctx->arena, &unsliced, call->node->name);
+        }
+    }
     if (!step_script_run(run, &script, calls) || !releases_record(run, calls))
         return false;
     db_begin(ctx);
     for (size_t i = 0; i < calls.count && !failed(ctx); i++)
         record_report(run, &calls.items[i]);
-    return db_end(ctx) && slices_discover(run);
+    return db_end(ctx) && slices_discover(run, unsliced);
 }
 
 void provision_add_root_keys(Run *run, Script *script) {

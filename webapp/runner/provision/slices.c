@@ -42,12 +42,13 @@ static bool record_layout(Run *run, const ScriptCall *call) {
     return gpu_slice_layout_set(run->ctx, call->node->id, text);
 }
 
-bool slices_discover(Run *run) {
+bool slices_discover(Run *run, TextList unsliced) {
     Context *ctx = run->ctx;
     const Blueprint *blueprint = run->blueprint;
     NodeList workers = {0};
     FOR_EACH (target, blueprint->targets)
-        if (target->roles & NODE_WORKER && (!target->joined_at || text_equal(run->operation->kind, "reconfigure")))
+        if (target->roles & NODE_WORKER && !text_list_has(unsliced, target->name) &&
+            (!target->joined_at || text_equal(run->operation->kind, "reconfigure")))
             *LIST_PUSH(ctx->arena, &workers) = *target;
     if (!blueprint->plan->gpus || !workers.count)
         return true;

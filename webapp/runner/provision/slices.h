@@ -5,8 +5,9 @@
 #include "remote/step.h"
 
 // Records the slices of the new workers among the targets, and in a Reconfigure those of all. A worker whose slices
-// have changed is taken out of service and becomes new, unless it has jobs.
-bool slices_discover(Run *run);
+// have changed is taken out of service and becomes new, unless it has jobs. The workers named in `unsliced` are not
+// asked.
+bool slices_discover(Run *run, TextList unsliced);
 
 // The worker's Gres in Slurm: "gpu:h100:8", or "gpu:h100:7,gpu:1g.10gb:7".
 const char *slices_gres(Context *ctx, const Blueprint *blueprint, const Node *worker);
