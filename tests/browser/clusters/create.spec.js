@@ -14,7 +14,7 @@ const total = (page) => page.locator('#total');
 async function fillInEverything(page, name) {
   await page.goto(FORM);
   await page.getByLabel('Cluster Name').fill(name);
-  await page.getByLabel('Version').selectOption('v1-slurm22.05-debian12');
+  await page.getByLabel('Version', { exact: true }).selectOption('v1-slurm22.05-debian12');
   await page.getByText('Add Packages').click();
   await page.getByLabel('Further Packages').fill('ffmpeg, Zsh # shells\nbc');
   await page.getByRole('radio', { name: 'local-gpu8' }).check();

@@ -133,7 +133,7 @@ test('what cannot be chosen says why, and a refresh finds new images', async ({ 
     select id, 'v1-jax', 1, 'trixie', '24.11', '{}' from image_families where name = 'jax'`);
   await page.getByRole('button', { name: 'Refresh images' }).click();
   await page.getByRole('radio', { name: 'JAX' }).check();
-  await expect(page.getByLabel('Version')).toHaveValue('v1-jax');
+  await expect(page.getByLabel('Version', { exact: true })).toHaveValue('v1-jax');
   await inspect(page, 'create-unavailable');
 });
 
@@ -160,7 +160,7 @@ test.describe('without JavaScript', () => {
   test('a refused form keeps everything, and dialogs are pages', async ({ admin: page, drover }) => {
     await page.goto(FORM);
     await page.getByLabel('Cluster Name').fill('Not Valid');
-    await page.getByLabel('Version').selectOption('v1-slurm22.05-debian12');
+    await page.getByLabel('Version', { exact: true }).selectOption('v1-slurm22.05-debian12');
     await page.getByRole('spinbutton').fill('3');
     await page.getByLabel('Mount Path').fill('/shared/../etc');
     await submitButton(page).click();

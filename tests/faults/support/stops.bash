@@ -52,10 +52,11 @@ restart_postgres() {
 }
 
 # steps_of KIND step|undo: those that this provider does. A cluster gets its first configuration in `slurm`, and has
-# no scripts or members before that.
+# no scripts or members before that. Most have no packages or registries, whose steps are struck in their own kinds.
 steps_of() {
     local unused=slurm
-    [[ $1 != create ]] || unused='scripts|accounts|members|packages|example'
+    [[ $1 != create ]] || unused='scripts|accounts|members'
+    [[ $1 == @(install-packages|registries) ]] || unused+='|packages|registries|example'
     [[ ${LAB:-} ]] || unused+='|preflight|install|volumes'
     [[ ${LAB:-} || $1 != replace-controller ]] || unused+='|wait'
     drover operations | awk -v kind="$1" -v part="$2" -v unused="^($unused)$" '$1 == kind && $2 == part && $3 !~ unused { print $3 }'
