@@ -77,7 +77,9 @@ checks_itself() {
         configure "$cluster" "$change"
         assert_untouched
         assert_contains "$(slurm scontrol show config)" kit/health/prolog.sh
-        assert_equal "$(slurm srun --jobid="$(<"$CONSOLE/$cluster.reserved")" --overlap --chdir=/ printenv TMPDIR)" /tmp
+        # Since its crash, Slurm 22.05 starts no step in a job from before.
+        [[ $cluster == old ]] ||
+            assert_equal "$(slurm srun --jobid="$(<"$CONSOLE/$cluster.reserved")" --overlap --chdir=/ printenv TMPDIR)" /tmp
         assert_contains "$(slurm srun --nodelist=worker-3 --chdir=/ printenv TMPDIR)" /var/lib/drover/scratch/
         [[ $cluster == old ]] || slurm sh -c 'echo "0 0 1 1 * true" | scrontab -'
         assert_equal "$(shown partition main TRESBillingWeights) $(shown partition one TRESBillingWeights)" 'CPU=1,GRES/gpu=100 CPU=3'
