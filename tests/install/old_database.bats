@@ -67,7 +67,7 @@ readable_addresses() {
         grep -vxFf <(json '.items[].name'))" ''
     assert_json '.items[0].name' v3-slurm24.11-debian13
     assert_json '.items[] | select(.name == "v3-slurm26.05-debian14") | [.latest, .opt_in]' '[true,true]'
-    assert_json '[.items[] | select(.gpu and (.name | startswith("v1-"))) | .opt_in]' '[true,true,true]'
+    assert_json '[.items[] | select(.gpu and (.name | startswith("v1-slurm"))) | .opt_in]' '[true,true,true]'
 }
 
 @test "the old password signs in, and every page and API call answers" {
