@@ -29,10 +29,11 @@ new_simulating_machine() {
 # resolve IMAGE_JSON: for a node with every role. Sets `plan` to lines of "PACKAGE VERSION".
 resolve() {
     stage_image "$1" controller login worker
-    # Nothing is really installed, so no GPU would come up.
+    # Nothing is really installed, so no GPU would come up. The real `follow` would show only the end of so long a plan.
     # shellcheck disable=SC2016 # for the machine's shell
     run on_bare 'cd /step && mkdir -p /var/log/drover && rm -f /var/lib/drover/installed-packages &&
-        for part in kit/{common,follow} pool/{packages,sources,driver}; do . $part.sh; done; packages_install'
+        for part in kit/{common,follow} pool/{packages,sources,driver}; do . $part.sh; done
+        follow() { "${@:2}" </dev/null 2>&1 | tee "$1"; } && packages_install'
     assert_equal "$status" 0
     plan=$'\n'$(sed -nE 's/^Inst ([^ ]+) (\[.*\] )?\(([^ ]+) .*/\1 \3/p' <<<"$output")
 }
@@ -72,6 +73,6 @@ assert_planned() {
         else
             assert_planned nvidia-kernel-open-dkms nvidia-driver-cuda datacenter-gpu-manager-4-cuda13 nvidia-container-toolkit
         fi
+        [[ $(jq -r .slurm_version <<<"$image") != 26.05 ]] || assert_planned slurm-smd-slurmd slurm-smd-dev
     done < <(debian_images | jq -c 'select(.gpu)')
-    assert_planned slurm-smd-slurmd
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Machines that die, and the operator's ways of getting them back. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
-load support/all
+load ../machines/support/all
 
 setup_file() {
     start_lab

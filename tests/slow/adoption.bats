@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # A backup, a day's changes, and a restore: the console takes them over. The tests build on each other.
 # shellcheck disable=SC2154,SC2016 # variables of the support files, and of remote shells
-load ../../support/all
-load ../../support/backup
-load ../../support/changes
-load ../../support/members
-load ../../support/slurm_config
+load ../support/all
+load ../support/backup
+load ../support/changes
+load ../support/members
+load ../support/slurm_config
 
 export MEMBERS_CLUSTER=main
 TAB=/projects/default/clusters/main

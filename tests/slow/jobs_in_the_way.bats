@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
 # Operations on workers end only the jobs that were agreed to, and take no worker for idle without proof.
 # shellcheck disable=SC2016 # variables of remote shells
-load ../../support/all
-load ../../support/changes
-load ../../support/jobs
-load ../../support/slurm_config
-load ../../support/releases
+load ../support/all
+load ../support/changes
+load ../support/jobs
+load ../support/slurm_config
+load ../support/releases
 
 setup_file() {
     start_console

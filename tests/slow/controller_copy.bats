@@ -1,8 +1,8 @@
 # The copy of the controller's state, and Replace from it. The tests build on each other.
 # shellcheck disable=SC2154,SC2016,SC2053 # variables of the support files and of remote shells; patterns as arguments
-load ../../support/all
-load ../../support/changes
-load ../../support/members
+load ../support/all
+load ../support/changes
+load ../support/members
 
 export MEMBERS_CLUSTER=lab
 

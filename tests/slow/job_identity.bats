@@ -1,7 +1,7 @@
 # shellcheck disable=SC2154,SC2016
 # Which job is meant, and what is kept of it, against real Slurm: the cluster "old" has 22.05, and "new" has 24.11.
-load ../../support/all
-load ../../support/jobs
+load ../support/all
+load ../support/jobs
 
 # shellcheck disable=SC2034 # for on_both
 CLUSTERS=(old new)

@@ -2,8 +2,8 @@
 # shellcheck disable=SC2016,SC2154 # the scripts are for nodes; the variables are from support/
 # Scripts that fail or never end, and the ways on from there. The tests of each cluster depend on their order.
 
-load ../../support/all
-load ../../support/changes
+load ../support/all
+load ../support/changes
 
 OLD_IMAGE=v2-slurm24.11-debian13
 NEW_IMAGE=v3-slurm24.11-debian13
