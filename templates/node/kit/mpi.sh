@@ -37,5 +37,5 @@ report_mpi() {
 # Debian's Open MPI 6 comes confined to loopback, where ranks start on every node and then cannot reach each other.
 let_mpi_leave_loopback() {
     local conf=/etc/openmpi/openmpi-mca-params.conf
-    [[ ! -w $conf || $'\n'$(<"$conf") != *$'\n'btl_tcp_if_include* ]] || edit_in_place "$conf" 's/^btl_tcp_if_include *= *lo$/# &/'
+    [[ ! -w $conf ]] || edit_in_place "$conf" 's/^btl_tcp_if_include *= *lo$/# &/'
 }

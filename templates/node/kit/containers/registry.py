@@ -175,10 +175,11 @@ def site_proxies():
 def share(request, job, step):
     """As root, for `ask_root`. A request is a member's text. Root's own logins to registries are not lent."""
     environment = {**site_proxies(), 'HOME': '/nonexistent', 'XDG_RUNTIME_DIR': f'{STATE}/registries'}
+    folder = shared_folder()
     while request:
         asked = re.fullmatch(r'(any|current) ([0-9]{1,5}) (.*)', request)
         reference = asked and parse_reference(asked[3]) or sys.exit('That is no reference to an image')
-        cache = Cache(shared_folder(), True, environment.copy, job, f'{step}.{asked[2]}')
+        cache = Cache(folder, True, environment.copy, job, f'{step}.{asked[2]}')
         try:
             print(f'image {cache.get(reference, asked[1] == "any")}', flush=True)
             return cache.tidy()
