@@ -30,6 +30,16 @@ wait_for_answer() {
     wait_until 60 answer_has "$1" "$2" || fail "the last answer: ${body:0:3000}"
 }
 
+has_ended_in_queue() {
+    [[ $(sql "select id from live_jobs where cluster_id = $(cluster_id "$cluster") and id = '$1' and ended_at is not null") ]]
+}
+
+# wait_for_end_in_queue JOB: the API may tell of a short job from accounting first, which knows less than the queue.
+wait_for_end_in_queue() {
+    api POST "/clusters/$cluster/refresh"
+    wait_until 60 has_ended_in_queue "$1"
+}
+
 # run_task PATH [JSON]: starts a short task below a cluster, and leaves its outcome as the last answer.
 run_task() {
     api POST "$@"

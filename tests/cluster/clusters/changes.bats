@@ -251,7 +251,7 @@ END
 
     whole=$(long_job --hold --exclusive)
     shared=$(submit_job new 'readlink /proc/$$/fd/1' --output='%S-%2r-%%r-%N')
-    wait_for_answer "/clusters/new/jobs/$shared" .ended_at
+    wait_for_end_in_queue "$shared"
     assert_equal "$(sql "select string_agg(id, ' ') from live_jobs where cluster_id = $(cluster_id new) and is_exclusive
         and id in ('$whole', '$shared')")" "$whole"
     run_task "/clusters/new/jobs/$shared/output"

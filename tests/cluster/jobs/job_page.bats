@@ -51,7 +51,7 @@ terminal() {
 
 # The job prints the name of its own file, as the kernel knows it.
 assert_finds_file() {
-    wait_for_answer "$jobs/$1" .ended_at
+    wait_for_end_in_queue "$1"
     wait_for_page "$1" 'wrote /shared'
     run_task "$jobs/$1/output"
     assert_json '"wrote \(.file.path)\n" == .output' true

@@ -143,15 +143,9 @@ control() {
     on_both control
 }
 
-is_in_queue() {
-    [[ $(sql "select id from live_jobs where cluster_id = $(cluster_id "$cluster") and id = '$1'") ]]
-}
-
-# Only the queue tells where a job writes, and accounting may report a short one first.
 read_output() {
-    api POST "/clusters/$cluster/refresh"
-    wait_until 60 is_in_queue "$1"
-    run_task "$jobs/$1/output"
+    wait_for_end_in_queue "$1"
+    run_task "$jobs/${1/+/%2B}/output"
 }
 
 output() {
@@ -166,7 +160,6 @@ output() {
     wait_for_answer "$jobs/$id" '.exit_reason == "Exited with code 3"'
     read_output "$id"
     assert_json '.output | [length, endswith("100000\n")]' '[65536,true]'
-    wait_for_answer "$jobs/${array}_7" .ended_at
     read_output "${array}_7"
     assert_json .output task
 
@@ -190,11 +183,9 @@ several_nodes() {
     local second mixed
     second=$(submit 'hostname' --nodes=2 --constraint='worker-1|worker-2' --batch=worker-2 --output=/tmp/%N.out)
     mixed=$(submit 'echo parts' --output="/shared/parts-$cluster-%j" --ntasks=1 : --ntasks=1)
-    wait_for_answer "$jobs/$second" .ended_at
     read_output "$second"
     assert_json '[.node, .file.path, .output]' '["worker-2","/tmp/worker-2.out","worker-2\n"]'
-    wait_for_answer "$jobs/$mixed%2B0" .ended_at
-    run_task "$jobs/$mixed%2B0/output"
+    read_output "$mixed+0"
     assert_json .output parts
 }
 
