@@ -31,7 +31,7 @@
         <?cs call:state_cell(member) ?>
         <td class="secondary"><?cs call:chips(member.groups, "users") ?></td>
         <td class="secondary"><?cs call:member_access(member) ?></td>
-        <td class="secondary long-text"><code><?cs var:member.home ?></code></td>
+        <td class="secondary long-text member-home"><code><?cs var:member.home ?></code></td>
         <td class="number secondary"><?cs var:member.uid ?></td>
         <?cs call:menu_cell(member) ?>
       </tr>
