@@ -3,8 +3,6 @@
 load ../support/all
 load ../support/jobs
 
-# shellcheck disable=SC2034 # for on_both
-CLUSTERS=(old new)
 PAGES=/projects/default/clusters
 
 setup_file() {
@@ -19,7 +17,6 @@ teardown() {
     on_both tidy_up
 }
 
-submit() { submit_job "$cluster" "$@"; }
 queue_is_empty() { [[ $(slurm squeue --format=%i) == JOBID ]]; }
 
 # Accounting has a cancelled job at once, while the queue keeps it until its processes are gone.

@@ -46,6 +46,11 @@ sql() {
     psql --no-psqlrc --quiet --no-align --tuples-only --set ON_ERROR_STOP=1 "$(console_setting database)" <<<"$1"
 }
 
+# has_rows "TABLE where ...": for wait_until.
+has_rows() {
+    [[ $(sql "select exists (select from $1)") == t ]]
+}
+
 # add_user NAME [PROJECT ROLE]: makes the project too if need be, and prints an API token.
 add_user() {
     sql "insert into users (name) values ('$1')"

@@ -1,6 +1,8 @@
 # shellcheck disable=SC2154 # `code` is from request.bash
 # Jobs, through Slurm's own commands and through the API.
 
+CLUSTERS=(old new)
+
 # For setup_file: a console with the cluster "old" on Slurm 22.05, and "new" on the default image.
 start_old_and_new() {
     start_console
@@ -20,6 +22,11 @@ submit_job() {
         env --chdir=/shared sbatch --parsable "${@:3}" --wrap "$2"
 }
 
+# submit SCRIPT [SBATCH_OPTION...]: to the cluster in `cluster`.
+submit() {
+    submit_job "$cluster" "$@"
+}
+
 # answer_has PATH FILTER: for wait_until.
 answer_has() {
     api GET "$1" && [[ $code == 200 ]] && json --exit-status "$2" >/dev/null
@@ -30,14 +37,10 @@ wait_for_answer() {
     wait_until 60 answer_has "$1" "$2" || fail "the last answer: ${body:0:3000}"
 }
 
-has_ended_in_queue() {
-    [[ $(sql "select id from live_jobs where cluster_id = $(cluster_id "$cluster") and id = '$1' and ended_at is not null") ]]
-}
-
 # wait_for_end_in_queue JOB: the API may tell of a short job from accounting first, which knows less than the queue.
 wait_for_end_in_queue() {
     api POST "/clusters/$cluster/refresh"
-    wait_until 60 has_ended_in_queue "$1"
+    wait_until 60 has_rows "live_jobs where cluster_id = $(cluster_id "$cluster") and id = '$1' and ended_at is not null"
 }
 
 # run_task PATH [JSON]: starts a short task below a cluster, and leaves its outcome as the last answer.

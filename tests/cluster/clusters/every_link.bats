@@ -8,10 +8,6 @@ load ../../support/slurm_config
 
 ROLES=(operator admin researcher viewer)
 
-has_rows() {
-    [[ $(sql "select exists (select from $1)") == t ]]
-}
-
 has_read() {
     api POST "/clusters/$1/refresh"
     has_rows "$2 and cluster_id = $(cluster_id "$1")"

@@ -5,8 +5,6 @@ load ../../support/jobs
 load ../../support/members
 load ../../support/slurm_config
 
-# shellcheck disable=SC2034 # for on_both
-CLUSTERS=(old new)
 PAGES=/projects/default/clusters
 
 setup_file() {

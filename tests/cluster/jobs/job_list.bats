@@ -4,8 +4,6 @@ load ../../support/all
 load ../../support/jobs
 load ../../support/slurm_config
 
-# shellcheck disable=SC2034 # for on_both
-CLUSTERS=(old new)
 PAGES=/projects/default/clusters
 
 setup_file() {
@@ -21,7 +19,6 @@ teardown() {
     on_both tidy_up
 }
 
-submit() { submit_job "$cluster" "$@"; }
 queue_is_empty() { [[ $(slurm squeue --states=PD,R --format=%i) == JOBID ]]; }
 schedule_often() { configure "$cluster" "$(setting extra_conf SchedulerParameters=bf_interval=1,sched_interval=1)"; }
 

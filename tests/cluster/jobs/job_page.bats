@@ -3,8 +3,6 @@
 load ../../support/all
 load ../../support/jobs
 
-CLUSTERS=(old new)
-
 setup_file() {
     start_console
     submit_cluster old '{"workers": 1, "image": "v1-slurm22.05-debian12"}'
@@ -15,7 +13,6 @@ setup_file() {
 
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
-
 
 # The clusters share a volume, and have the same job ids.
 submit() {

@@ -3,7 +3,6 @@
 load ../../support/all
 load ../../support/jobs
 
-CLUSTERS=(old new)
 PAGES=/projects/default/clusters
 
 setup_file() {
@@ -13,8 +12,6 @@ setup_file() {
 
 teardown_file() { remove_console; }
 teardown() { show_console_log; }
-
-submit() { submit_job "$cluster" "$@"; }
 
 hostile_text() {
     local name=$'a|b "q" <i>x</i>\n99|0|RUNNING\t\\n' comment=$'one\njob\t77\t77\tRUNNING' id broken

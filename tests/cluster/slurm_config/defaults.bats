@@ -7,7 +7,6 @@ load ../../support/jobs
 load ../../support/members
 load ../../support/slurm_config
 
-CLUSTERS=(old new)
 PARTITIONS='[{"name": "short", "max_time": 30}, {"name": "gpu-long", "max_time": "7-0", "default_time": "2-0"},
     {"name": "tiny", "options": "QOS=tiny"}, {"name": "own", "options": "TRESBillingWeights=CPU=2,GRES/gpu=3"}]'
 

@@ -225,10 +225,6 @@ refused() {
     refused 422 'at most 100 keys' POST /ssh-keys "{name: \"another\", public_key: \"$(<"$CONSOLE/another.key.pub")\"}"
 }
 
-has_rows() {
-    [[ $(sql "select exists ($1)") == t ]]
-}
-
 @test "a cluster whose nodes send false and endless output harms no other" {
     local node liar job since
     liar=$(cluster_id other)
@@ -238,10 +234,10 @@ has_rows() {
     # The console starts its shells anew.
     stop_console
     resume_console
-    wait_until 60 has_rows "select from finished_jobs where cluster_id = $liar and gpus = 10000000"
-    wait_until 60 has_rows "select from gpus join nodes n on n.id = node_id where cluster_id = $liar and index = 63"
-    wait_until 60 has_rows "select from log_reads where fault like '%longer than the limit%'"
-    wait_until 60 has_rows "select from live_jobs where cluster_id = $liar"
+    wait_until 60 has_rows "finished_jobs where cluster_id = $liar and gpus = 10000000"
+    wait_until 60 has_rows "gpus join nodes n on n.id = node_id where cluster_id = $liar and index = 63"
+    wait_until 60 has_rows "log_reads where fault like '%longer than the limit%'"
+    wait_until 60 has_rows "live_jobs where cluster_id = $liar"
     since=$(sql 'select now()')
     node "$HELPERS/pages.js" read first "$BATS_TEST_TMPDIR/pages" '^/projects/default/(clusters/other|billing|alert)'
     request /metrics --header "Authorization: Bearer $TOKEN"
@@ -256,7 +252,7 @@ has_rows() {
     wait_for_operation "$(json .operation)"
     job=$(submit_job good true --hold)
     wait_for_answer "/clusters/good/jobs/$job" '.state == "PENDING"'
-    wait_until 60 has_rows "select from snapshots where cluster_id = $liar and fault like '%reads it slowly'"
-    wait_until 60 has_rows "select from samples where cluster_id = $(cluster_id good) and at > '$since'::timestamptz - interval '15 s'"
+    wait_until 60 has_rows "snapshots where cluster_id = $liar and fault like '%reads it slowly'"
+    wait_until 60 has_rows "samples where cluster_id = $(cluster_id good) and at > '$since'::timestamptz - interval '15 s'"
     refute grep -E 'out of memory|ERROR: ' "$CONSOLE/log" "$DROVER_HOME"/logs/postgres*
 }
