@@ -68,7 +68,8 @@ estimates() {
     wait_for_answer "$jobs/$running" '.state == "RUNNING"'
     waiting=$(submit true --gpus=8 --time=10)
     wait_until 60 is_planned_in_a_year "$waiting"
-    api GET "$jobs/$waiting"
+    # Backfill may plan a job before the main scheduler has given it a reason.
+    wait_for_answer "$jobs/$waiting" '.reason == "Resources" or .reason == "Priority"'
     assert_json .expected_start null
     assert_contains "$(json .explanation)" 'no start estimate, since jobs ahead of it have no time limit'
     browse "$PAGES/$cluster/jobs"
