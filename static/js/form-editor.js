@@ -42,6 +42,8 @@ export async function mountEditor(area) {
     root,
     parent: root,
     doc: area.value,
+    // Someone may be typing in the text area as the editor arrives.
+    selection: { anchor: area.selectionStart, head: area.selectionEnd },
     extensions: [
       cm.lineNumbers(),
       cm.history(),

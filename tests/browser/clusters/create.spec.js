@@ -177,6 +177,18 @@ test('the editor loads when it is opened, checks line 1, and lets the keyboard l
   await expect(page.getByLabel('Upload Script')).toBeFocused();
 });
 
+test('typing goes on at its place when the editor arrives late', async ({ admin: page }) => {
+  const fetching = new Promise((resolve) => void page.route('**/codemirror.js', resolve));
+  await page.goto(FORM);
+  await page.getByText('Advanced Settings').click();
+  await page.getByText('Add Script', { exact: true }).click();
+  await editor(page).fill('#!/bin/sh\necho ');
+  await (await fetching).continue();
+  await expect(page.locator('.cm-content')).toBeFocused();
+  await page.keyboard.type('late');
+  await expect(page.locator('#lifecycle_script')).toHaveValue('#!/bin/sh\necho late');
+});
+
 test('the Retry dialog corrects the packages and the script', async ({ admin: page, drover }) => {
   await submitCluster(drover, 'failed', { lifecycle_script: PYTHON, packages: ['helo'] });
   drover.sql(`update operations set state = 'cancelled'; update clusters set status = 'failed' where name = 'failed'`);

@@ -50,7 +50,8 @@ async function openAsDialog(page, path) {
     main.appendChild(link).click();
     link.remove();
   }, path);
-  await expect.soft(page.locator('dialog :focus'), `${path} takes the focus`).toBeAttached({ timeout: 10_000 });
+  // A script's editor has the focus twice: in its shadow root, and as that root's host.
+  await expect.soft(page.locator('dialog :focus').first(), `${path} takes the focus`).toBeAttached({ timeout: 10_000 });
 }
 
 test('every page and dialog is valid, accessible and fits a phone', async ({ page, drover }) => {
