@@ -103,3 +103,16 @@ wait
 EOT
     assert_equal "$(as_member researcher1 'cat overlapped')" /tmp/head
 }
+
+@test "only srun's own --overlap gives a step all of the job's memory, and a program's does not" {
+    as_member researcher1 'sbatch --quiet --wait --nodes=1 --ntasks=2 --mem-per-cpu=50 --output=memory' <<'EOT'
+#!/bin/sh
+printf '#!/bin/sh\nscontrol show step $SLURM_JOB_ID.$SLURM_STEP_ID | grep -o "mem=[0-9]*M"\n' >show && chmod +x show
+srun -n1 --exact ./show --overlap 5
+srun --exact -ln 1 -u ./show --overlap
+srun --exact --ntasks 1 --container-writable ./show --overlap 2>/dev/null
+srun --exact -ln 1 --job-name name --overlap ./show
+srun --exact --ntasks=1 --overl ./show
+EOT
+    assert_equal "$(as_member researcher1 'grep -o "[0-9]*M" memory' | paste -sd,)" 50M,50M,50M,100M,100M
+}

@@ -85,13 +85,6 @@ static bool is_wanted;
 static bool step_overlaps;
 static char *hidden_memory;
 
-// glibc gives a constructor the program's arguments, which Slurm shows to no plugin.
-__attribute__((constructor)) static void look_for_overlap(int argc, char **argv) {
-    step_overlaps = getenv("SLURM_OVERLAP");
-    for (int i = 1; i < argc; i++)
-        step_overlaps = step_overlaps || strcmp(argv[i], "--overlap") == 0;
-}
-
 __attribute__((format(printf, 1, 2))) static char *format(const char *pattern, ...) {
     va_list arguments;
     char *text;
@@ -101,6 +94,36 @@ __attribute__((format(printf, 1, 2))) static char *format(const char *pattern, .
     if (length < 0)
         abort();
     return text;
+}
+
+static bool takes_next_word(const char *option) {
+    static const char srun_flags[] =
+        " bcast compress contiguous disable-status exact exclusive hold immediate kill-on-bad-exit label multi-prog nice"
+        " no-kill overcommit oversubscribe preserve-env propagate pty quiet quit-on-interrupt resv-ports send-libs"
+        " spread-job unbuffered use-min-nodes verbose whole x11 ";
+    if (option[1] != '-') {
+        const char *after_flags = option + 1 + strspn(option + 1, "EHOQXZlsuv");
+        return strlen(after_flags) == 1 && !strchr("IKk", *after_flags);
+    }
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (strcmp(option + 2, options[i].name) == 0)
+            return options[i].argument;
+    return !strchr(option, '=') && !strstr(srun_flags, format(" %s ", option + 2));
+}
+
+// glibc gives a constructor the program's arguments, which Slurm shows to no plugin. The user's program may have an
+// --overlap of its own, so only the words before it count. A lone colon starts the options of another component.
+__attribute__((constructor)) static void look_for_overlap(int argc, char **argv) {
+    bool in_options = true;
+    step_overlaps = getenv("SLURM_OVERLAP");
+    for (int i = 1; i < argc && !step_overlaps; i++) {
+        if (!in_options || argv[i][0] != '-' || strcmp(argv[i], "--") == 0)
+            in_options = strcmp(argv[i], ":") == 0;
+        else if (strncmp(argv[i], "--overl", strlen("--overl")) == 0) // its shortest spelling
+            step_overlaps = true;
+        else if (takes_next_word(argv[i]))
+            i++;
+    }
 }
 
 static const char *variable(spank_t spank, const char *name) {
